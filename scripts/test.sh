@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# Run the tests. Arguments go to bats in place of tests/; PYTHON names the interpreter under test.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+PATH=$PWD/.tools/node_modules/.bin:$PWD/.tools/bats/usr/bin:$PATH
+
+has_bats() {
+  [[ $(bats --version 2>/dev/null) =~ \ 1\.([7-9]|[1-9][0-9]) ]]
+}
+
+# Into .tools/, so that no root is needed.
+get_bats() {
+  mkdir -p .tools
+  if command -v npm >/dev/null && npm install --silent --no-save --prefix .tools bats@1; then return; fi
+  command -v apt-get >/dev/null || return 0
+  (cd .tools && { apt-get download bats || { apt-get update -qq && apt-get download bats; }; } && dpkg -x bats_*.deb bats) || true
+}
+
+has_bats || get_bats >&2
+has_bats || { echo "test.sh: could not get bats-core 1.7+ from npm or Debian. Install it and run this again." >&2 && exit 69; }
+
+[ $# -gt 0 ] || set -- tests
+bats --tap "$@" | awk '
+  { print; fflush() }
+  /^ok .* # skip/ { skipped++; next }
+  /^ok / { passed++ }
+  /^not ok / { failed++ }
+  END {
+    if (skipped && ENVIRON["NO_SKIPS"]) failed += skipped
+    else if (skipped) printf "%d skipped, for the reasons above\n", skipped
+    printf "%d passed, %d failed\n", passed, failed
+    exit failed || !passed
+  }'

@@ -1,0 +1,182 @@
+#!/usr/bin/env bats
+# web_search.py: instances that fail, hang or lie, and --check.
+
+load helpers
+
+@test "down, an HTTP error, a wrong shape and degraded each mean the next instance" {
+  answer /error/search 404
+  serve /shape/search <<<'{"results":{}}'
+  replay /degraded degraded
+  replay /good healthy
+  SEARXNG_URL="$DOWN, not a url,$STUB/error,$STUB/shape,$STUB/degraded,$STUB/good/" run -0 web_search x
+  assert_contains "$output" "1. Lighthouse" "passed over $STUB/degraded"
+  assert_equal "$(requests '*[x["path"] for x in r]')" "/error/search /shape/search /degraded/search /good/search"
+}
+
+@test "with no usable instance it is 69, with each one's own cause" {
+  replay /a degraded
+  replay /b limiter-429-quota
+  SEARXNG_URL=$DOWN,$STUB/a,$STUB/b run -69 --separate-stderr web_search x --json
+  assert_equal "$output" ""
+  assert_contains "$stderr" "$DOWN: nothing is listening" scripts/searxng "$STUB/a: degraded" "alpha: CAPTCHA" "$STUB/b: HTTP 429" pass_ip
+  assert_equal "$(requests 'len(r)')" 2
+}
+
+@test "no results beside any failed engine is degraded" {
+  for name in degraded-suspended degraded-german zero-one-engine-dead suspended-skipped-engine; do
+    replay /$name $name
+    SEARXNG_URL=$STUB/$name run -69 web_search x
+    assert_contains "$output" degraded
+  done
+}
+
+@test "a reply of the wrong shape is never zero hits" {
+  local n=0
+  for body in '[]' null '{}' '{"error":"x"}' '{"results":[null,3]}' '<html>Welcome</html>' '' "$(generate '"[" * 100000')"; do
+    serve /$((++n))/search <<<"$body"
+    SEARXNG_URL=$STUB/$n run -69 web_search x
+    assert_contains "$output" "not a SearXNG result"
+  done
+}
+
+@test "an answer does not stop a degraded instance from falling through, and is still shown" {
+  serve /a/search <<<'{"results":[],"answers":["Forty-two"],"unresponsive_engines":[["alpha","timeout"]]}'
+  replay /b healthy
+  SEARXNG_URL=$STUB/a,$STUB/b run -0 web_search x
+  assert_contains "$output" "1. Lighthouse"
+  SEARXNG_URL=$STUB/a run -69 web_search x
+  assert_contains "$output" Forty-two
+}
+
+@test "resets and 5xx are retried twice, and no more" {
+  answer /a/search 200 "Stub-Fault: reset"
+  answer /a/search 502
+  replay /a healthy
+  SEARXNG_URL=$STUB/a run -0 web_search x
+  answer /b/search 500
+  SEARXNG_URL=$STUB/b run -69 web_search x
+  assert_equal "$(requests 'len(r)')" 6
+}
+
+@test "a 5xx starts the next instance before its own retry" {
+  answer /a/search 503
+  replay /b healthy
+  SEARXNG_URL=$STUB/a,$STUB/b run -0 web_search x
+  assert_equal "$(requests 'r[1]["path"]')" /b/search
+}
+
+@test "a slow instance keeps its head start" {
+  answer /a/search 200 "Stub-Recording: healthy" "Stub-Delay: 1"
+  SEARXNG_URL=$STUB/a,$STUB/b run -0 web_search x
+  assert_equal "$(requests 'len(r)')" 1
+}
+
+@test "a silent instance is overtaken, then tried last for five minutes, but never skipped" {
+  answer /a/search 200 "Stub-Delay: 60"
+  replay /a healthy
+  replay /b healthy
+  replay /b healthy
+  replay /b healthy
+  replay /b degraded
+  export SEARXNG_URL=$STUB/a,$STUB/b
+  run -0 within 30 web_search x
+  run -0 web_search x
+  age_cache 200
+  run -0 web_search x
+  run -0 web_search x
+  assert_equal "$(requests '*[x["path"][1] for x in r]')" "a b b b b a"
+}
+
+@test "after five minutes an instance that hung is first again" {
+  answer /a/search 200 "Stub-Delay: 60"
+  replay /a healthy
+  SEARXNG_URL=$STUB/a run -69 web_search x --timeout 0.5
+  age_cache 301
+  SEARXNG_URL=$STUB/a,$STUB/b run -0 web_search x
+  assert_equal "$(requests '*[x["path"][1] for x in r]')" "a a"
+}
+
+@test "the deadline holds against dripping and a hung resolver" {
+  answer /a/search 200 "Stub-Recording: healthy" "Stub-Fault: drip-headers"
+  answer /b/search 200 "Stub-Recording: healthy" "Stub-Fault: drip-body"
+  FAKE_DNS=slow.example=hang SEARXNG_URL=$STUB/a,$STUB/b,http://slow.example run -69 within 20 web_search x --timeout 1.5
+  assert_equal "$(grep -c 'timed out' <<<"$output")" 3
+}
+
+@test "cut-off, oversized, bombed and non-HTTP replies are failures; gzip is read" {
+  answer /cut/search 200 "Stub-Recording: healthy" "Content-Length: 99999"
+  answer /big/search 200 "Stub-Fault: endless"
+  generate 'gzip.compress(b" " * 90_000_000, 1)' | serve /bomb/search 200 "Content-Encoding: gzip"
+  serve /junk/search 200 "Stub-Fault: not-http" <<<$'\e[31mjunk'
+  SEARXNG_URL=$STUB/cut,$STUB/big,$STUB/bomb,$STUB/junk run -69 web_search x
+  assert_contains "$output" "cut off" "big: its reply is over the limit of 5 MB" "bomb: its reply is over" malformed
+  assert_lacks "$output" $'\e'
+  generate 'gzip.compress(b"{\"results\": []}")' | serve /ok/search 200 "Content-Encoding: gzip"
+  SEARXNG_URL=$STUB/ok run -0 web_search x
+}
+
+@test "a redirect is followed on the same host only, and the login stays in its origin" {
+  answer /out/search 200 "Stub-Recording: bang-external" "Location: http://site.example/search?q=foo"
+  SEARXNG_URL=$STUB/out run -69 web_search x
+  assert_contains "$output" "redirect to site.example was not followed"
+  answer /limiter/search 302 "Location: /"
+  SEARXNG_URL=$STUB/limiter run -69 web_search x
+  assert_contains "$output" limiter
+  answer /moved/search 308 "Location: $STUB2/new/search?q=x&format=json"
+  replay /new healthy
+  SEARXNG_URL=http://me:p%40ss@127.0.0.1:$PORT/moved run -0 web_search x
+  assert_equal "$(requests '*[x["headers"].get("Authorization") for x in r]')" "None None Basic bWU6cEBzcw== None"
+}
+
+@test "a password is never printed, nor sent in the clear to a public host" {
+  SEARXNG_URL="http://me:hunter2@site.example,http://me:hunter2@[bad,me:hunter2@x,http://me:hun/ter2@127.0.0.1:9" run -69 web_search x
+  assert_contains "$output" "use https"
+  assert_lacks "$output" hunter2 ter2
+  assert_equal "$(cat "$STUB_DIR/connections")" ""
+}
+
+@test "TLS is verified, and SSL_CERT_FILE names a private CA" {
+  certificate site.example
+  replay "" healthy
+  SEARXNG_URL=https://site.example run -69 web_search x
+  assert_contains "$output" certificate
+  settings <<<"SSL_CERT_FILE=$STUB_DIR/cert.pem"
+  SEARXNG_URL=https://me:pw@site.example run -0 web_search x
+}
+
+@test "a proxy is used, but never for loopback" {
+  replay "" healthy
+  http_proxy=$STUB2 SEARXNG_URL=http://far.example run -0 web_search x
+  assert_contains "$(requests 'r[0]["target"]')" http://far.example/search
+  http_proxy=$DOWN SEARXNG_URL=$STUB run -0 web_search x
+}
+
+@test "the default instance, and the shorthand for one box" {
+  run -69 web_search x
+  WEBTOOLS_HOST=10.1.2.3 run -69 web_search x
+  WEBTOOLS_HOST=10.1.2.3 SEARXNG_URL=$DOWN run -69 web_search x
+  assert_equal "$(cat "$STUB_DIR/connections")" $'127.0.0.1 8888\n10.1.2.3 8080\n127.0.0.1 9'
+  replay "" healthy
+  WEBTOOLS_HOST=127.0.0.1 SEARXNG_PORT=$PORT run -0 web_search x
+}
+
+@test "a sandbox is named, not taken for an outage" {
+  FAKE_SANDBOX=1 SEARXNG_URL=$STUB run -69 web_search x
+  assert_contains "$output" sandbox network_access
+  assert_lacks "$output" "is down"
+}
+
+@test "--check gives each instance's state, latency and remedy, and the setting's source" {
+  replay /a healthy
+  replay /b degraded
+  replay /c json-disabled @json
+  replay /c html-healthy
+  replay /d limiter-429-quota
+  settings <<<"SEARXNG_URL=$STUB/a,$STUB/b,$STUB/c,$STUB/d,$DOWN"
+  run -0 web_search --check
+  assert_contains "$output" "$HOME/.config/web-skill/env" " ms" "alpha: CAPTCHA" search.formats pass_ip scripts/searxng
+  run -0 web_search --check --json
+  assert_equal "$(json 'j["ok"], *[i["status"] for i in j["instances"]]')" "True healthy degraded json-off limited down"
+  SEARXNG_URL=$STUB/b run -69 web_search --check
+  assert_contains "$output" "SEARXNG_URL in the environment"
+}
