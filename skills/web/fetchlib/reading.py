@@ -1,0 +1,28 @@
+"""From HTML to everything that a reader could see in it."""
+
+from __future__ import annotations
+
+from urllib.parse import urljoin
+
+from . import dom, repair
+from .blocks import flatten
+from .layout import Layout
+from .metadata import Metadata
+from .visibility import Visibility
+
+
+class Reading:
+    def __init__(self, html: str, url: str) -> None:
+        self.tree = tree = dom.parse(html)
+        self.metadata = Metadata(tree)
+        repair.place_streamed_chunks(tree)
+        repair.label_tab_panels(tree)
+        visibility = Visibility(tree)
+        self.blocks, boxes = flatten(tree, visibility)
+        if visibility.reveal_page_wrapper(sum(len(block.text) for block in self.blocks)):
+            self.blocks, boxes = flatten(tree, visibility)
+        self.layout = Layout(tree, self.blocks, boxes, self.metadata, url)
+        try:
+            self.base = urljoin(url, next((base.get("href") for base in tree.by_tag["base"] if "href" in base.attrs), ""))
+        except ValueError:
+            self.base = url

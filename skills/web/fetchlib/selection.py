@@ -1,0 +1,154 @@
+"""From chances to the blocks that are kept. The classifier judges blocks one by one; these rules keep the whole readable."""
+
+from __future__ import annotations
+
+from collections import Counter
+from itertools import accumulate, compress, groupby
+
+from . import threads
+from .block import CODE, HEADING, IMAGE, PARAGRAPH, TABLE, Block
+from .kinship import CHROME, REGIONS, Kinship
+from .layout import text_size
+
+_SHORT_PAGE = 2000
+_LONG_REPEAT = 80
+_USEFUL_ALT = range(12, 400)
+_HEADING_REACH = 4
+_POW = 1
+
+
+def _best_cut(chances: list[float], sizes: list[int]) -> list[bool]:
+    """Keep blocks in order of chance, up to the point where the expected F1 peaks."""
+    expected = sum([chance * size for chance, size in zip(chances, sizes)])
+    found = taken = best = least = 0.0
+    for chance, size in sorted(zip(chances, sizes), reverse=True):
+        found += chance * size
+        taken += size
+        if found / (taken + expected) < best:
+            break
+        best, least = found / (taken + expected), chance
+    return [chance >= least for chance in chances]
+
+
+def _keep_short_page(kin: Kinship, kept: list[bool]) -> None:
+    """On a short page a line too many costs little, and the classifier has little to go by: trust the landmarks."""
+    landmark = REGIONS["main"] | REGIONS["article"]
+    plain = [not region & (CHROME | REGIONS["comments"]) for region in kin.regions]
+    if any(is_plain and region & landmark for is_plain, region in zip(plain, kin.regions)):
+        plain = [is_plain and region & landmark > 0 for is_plain, region in zip(plain, kin.regions)]
+    else:
+        plain = [p and links < 0.7 and not region & REGIONS["header"] for p, links, region in zip(plain, kin.link_shares, kin.regions)]
+    sizes = kin.layout.sizes
+    is_tiny = kin.layout.total < _SHORT_PAGE
+    if any(plain) and (is_tiny or sum([size for size, p, keep in zip(sizes, plain, kept) if p or keep]) < _SHORT_PAGE / 4):
+        kept[:] = [p or (keep and not (is_tiny and region & CHROME)) for p, keep, region in zip(plain, kept, kin.regions)]
+
+
+def _fill_main_content(kin: Kinship, kept: list[bool], chances: list[float]) -> None:
+    """Restore listings, tables, list items and plain paragraphs that stand among kept text."""
+    layout = kin.layout
+    shares = kin.group_means(kept)
+    paragraphs = Counter(leaf.parent for leaf, b, keep in zip(layout.leaves, layout.blocks, kept) if keep and b.kind == PARAGRAPH and not b.containers)
+    count_before = [0, *accumulate(kept)]
+    # The regions that the main content itself lies in say nothing against a block.
+    usual = Counter(region for region, keep in zip(kin.regions, kept) if keep).most_common(1)[0][0]
+    for index, block in enumerate(layout.blocks):
+        if kept[index] or kin.regions[index] & ~usual & (CHROME | REGIONS["comments"]):
+            continue
+        group = layout.leaves[index].parent
+        if block.kind in (CODE, TABLE):
+            for _ in range(4):
+                if group.index and count_before[group.end] == count_before[group.start]:
+                    group = group.parent
+            kept[index] = (shares[group.index] > 0.3 or paragraphs[group] > 1) and (group.index > 0 or chances[index] > 0.1)
+        elif block.containers and block.kind == PARAGRAPH:
+            owner = layout.group_of(block.containers[0].element.parent or block.element)
+            is_simple = block.element is block.containers[-1].element or block.element.parent is block.containers[-1].element
+            among_prose = paragraphs[owner.parent] > 1 and shares[owner.parent.index] > 0.6 and not _is_page_index(block)
+            kept[index] = is_simple and (shares[owner.index] > 0.3 or among_prose)
+        elif block.element.tag == "p" and paragraphs[group] > 1 and shares[group.index] > 0.7:
+            is_inside = count_before[group.start] < count_before[index] < count_before[group.end]
+            kept[index] = chances[index] > (0.1 if is_inside else 0.25) and kin.link_shares[index] < 0.7
+
+
+def _is_page_index(block: Block) -> bool:
+    return all(text.isspace() or (link and link.attrs["href"][:1] == "#") for text, _, link in block.runs)
+
+
+def _drop_repeats(kin: Kinship, kept: list[bool]) -> None:
+    """Pages carry the same text once for each screen width."""
+    seen: set[str] = set()
+    last = ""
+    for index, block in enumerate(kin.layout.blocks):
+        if kept[index]:
+            if block.kind == HEADING:
+                kept[index] = block.text != last
+            elif block.kind == PARAGRAPH and kin.layout.sizes[index] > _LONG_REPEAT and block.text in seen:
+                kept[index] = _is_worth_repeating(kin, index, seen)
+            last = block.text
+            seen.add(block.text)
+
+
+def _is_worth_repeating(kin: Kinship, index: int, seen: set[str]) -> bool:
+    """A manual repeats a parameter's description among new text; a second copy of a layout repeats its neighbours too."""
+    blocks = kin.layout.blocks
+    return index + 1 < len(blocks) and not ({blocks[index - 1].text, blocks[index + 1].text} <= seen)
+
+
+def _keep_headings(kin: Kinship, kept: list[bool]) -> None:
+    """From the last to the first, so that a restored heading restores the one above it."""
+    blocks = kin.layout.blocks
+    for index in range(len(blocks) - 2, -1, -1):
+        if blocks[index].kind == HEADING and not kept[index]:
+            reach = 3 * _HEADING_REACH if index == kin.title else _HEADING_REACH
+            for below in range(index + 1, min(index + 1 + reach, len(blocks))):
+                if 0 < blocks[below].level <= blocks[index].level:
+                    break
+                if kept[below]:
+                    around = kin.layout.leaves[index].parent.parent
+                    is_above = index == kin.title or below == index + 1 or below < around.end
+                    kept[index] = is_above and not kin.regions[index] & ~kin.regions[below] & CHROME
+                    break
+
+
+def _is_telling(image: Block, neighbours: list[Block]) -> bool:
+    """Alt text that describes something, and is neither a file name nor a copy of the text beside it."""
+    alt = image.text
+    is_phrase = (" " in alt or not alt.isascii()) and not alt.lower().endswith((".png", ".jpg", ".jpeg", ".webp", "logo", "icon"))
+    return is_phrase and text_size(alt) in _USEFUL_ALT and not any(b.text[:25] in alt or alt[:25] in b.text for b in neighbours)
+
+
+def _with_images(blocks: list[Block], kin: Kinship, kept: list[bool]) -> list[Block]:
+    """An image stays where it illustrates kept prose, not where it decorates a card or fills a gallery."""
+    layout = kin.layout
+    result: list[Block] = []
+    said: set[str] = set()
+    index = 0  # of the next text block
+    for is_image, run in groupby(blocks, lambda block: block.kind == IMAGE):
+        members = list(run)
+        if not is_image:
+            result += compress(members, kept[index : index + len(members)])
+            index += len(members)
+            continue
+        for image in members if len(members) < 3 else ():
+            home = layout.group_of(image.element)
+            near = [i for i in (index - 1, index) if 0 <= i < len(kept) and home.start <= i < home.end]
+            prose = [i for i in range(max(index - 2, 0), min(index + 2, len(kept))) if kept[i] and layout.sizes[i] > _LONG_REPEAT]
+            is_linked = any(e and e.tag == "a" for e in (image.element.parent, image.element.parent and image.element.parent.parent))
+            illustrates = layout.total < _SHORT_PAGE or (len(prose) > 1 and not is_linked and not kin.cards[prose[0]].images == 1)
+            if near and all(kept[i] for i in near) and illustrates and image.text not in said:
+                if _is_telling(image, layout.blocks[max(index - 2, 0) : index + 2]):
+                    said.add(image.text)
+                    result.append(image)
+    return result
+
+
+def main_content(blocks: list[Block], kin: Kinship, chances: list[float]) -> list[Block]:
+    smoothed = [(0.7 * own + 0.3 * of_peers) ** _POW for own, of_peers in zip(chances, kin.peer_means(chances))]
+    kept = _best_cut(smoothed, kin.layout.sizes)
+    _fill_main_content(kin, kept, smoothed)
+    _drop_repeats(kin, kept)
+    _keep_short_page(kin, kept)
+    threads.keep_posts(kin, kept)
+    _keep_headings(kin, kept)
+    return _with_images(blocks, kin, kept)

@@ -1,0 +1,239 @@
+#!/usr/bin/env bats
+# web_fetch.py: the direct path, from URL to text.
+
+load helpers
+
+@test "a page comes out between the untrusted lines, with its source and the path that served" {
+  article Lighthouse | serve /page
+  run -0 --separate-stderr web_fetch http://site.example/page
+  assert_equal "$output" "$BEGIN_LINE
+source: http://site.example/page
+title: Lighthouse
+via: direct
+
+# Lighthouse
+
+The lamp turns once in twelve seconds.
+$END_LINE"
+  assert_equal "$stderr" ""
+  assert_contains "$(requests 'r[0]["headers"]["User-Agent"][:10], r[0]["headers"]["Accept"][:14]')" "web-skill/ text/markdown,"
+}
+
+@test "--json gives the documented keys, for a failure too" {
+  article Lighthouse | serve /page
+  run -0 --separate-stderr fetch --json "$STUB/page" "$STUB/missing"
+  assert_equal "$(json '*sorted(j[0])')" "author content final_url next_offset offset published title total_chars untrusted url via"
+  assert_equal "$(json 'j[0]["total_chars"] == len(j[0]["content"]), j[0]["next_offset"], j[1]["exit"], j[1]["error"][:8]')" "True None 69 HTTP 404"
+}
+
+@test "--full keeps the navigation, --raw the tags, and --no-links drops targets" {
+  serve /page <<<"<nav><a href=/a>Site map</a></nav>$(article Lamp 'See <a href="/lens">the lens</a>.')"
+  run -0 fetch "$STUB/page"
+  assert_lacks "$output" "Site map"
+  run -0 fetch "$STUB/page" --full
+  assert_contains "$output" "[Site map]($STUB/a)"
+  run -0 fetch "$STUB/page" --raw
+  assert_contains "$output" "<nav><a href=/a>"
+  run -0 fetch "$STUB/page" --no-links
+  assert_contains "$output" "See the lens."
+  text /notes.md <<<$'A [link](http://x.example/a_(b)).\n\n```\nf[i](x)\n```'
+  run -0 fetch "$STUB/notes.md" --no-links
+  assert_contains "$output" "A link." "f[i](x)"
+}
+
+@test "--stdin converts without the network" {
+  run -0 convert < <(article Lamp '<a href="../lens">Lens</a> data.')
+  assert_contains "$output" "[Lens](http://site.example/lens)"
+  assert_equal "$(cat "$STUB_DIR/connections")" ""
+}
+
+@test "every kind of redirect is followed, with cookies for this one fetch" {
+  answer /1 301 "Location: 2" "Set-Cookie: seen=yes; Path=/"
+  answer /2 302 "Location: /3"
+  answer /3 303 "Location: $STUB/4"
+  answer /4 307 "Location: /5"
+  answer /5 308 "Location: /등대 b"
+  article Arrived | serve "/%EB%93%B1%EB%8C%80%20b" 200 "Stub-Cookie: seen=yes"
+  run -0 fetch "$STUB/1"
+  assert_contains "$output" "source: $STUB/%EB%93%B1%EB%8C%80%20b" Arrived
+  run -69 fetch "$STUB/2"
+}
+
+@test "ten redirects are followed, the eleventh is named, and a redirect's body is not read" {
+  for n in $(seq 0 10); do answer /$n 302 "Location: /$((n + 1))" "Stub-Fault: endless"; done
+  article Arrived | serve /11
+  run -0 fetch "$STUB/1"
+  run -69 fetch "$STUB/0"
+  assert_contains "$output" "limit of 10 redirects"
+}
+
+@test "a redirect to another scheme or a malformed URL is refused" {
+  for target in file:///etc/hostname ftp://site.example/x "http://[bad/"; do
+    answer /go 302 "Location: $target"
+    run -65 fetch "$STUB/go"
+    assert_contains "$output" redirected
+  done
+}
+
+@test "an immediate meta refresh is followed, but not one in noscript or a comment" {
+  serve /old <<<"<META HTTP-EQUIV=Refresh CONTENT=\"0; URL='/new?a=1&amp;b=2'\">"
+  article Arrived | serve /new
+  run -0 fetch "$STUB/old"
+  assert_contains "$output" "source: $STUB/new?a=1&b=2"
+  serve /stay <<<"<noscript><meta http-equiv=refresh content='0;url=/new'></noscript><!-- <meta http-equiv=refresh content='0;url=/new'> -->$(article Stayed)"
+  run -0 fetch "$STUB/stay"
+  assert_contains "$output" Stayed
+}
+
+@test "gzip in several members, and deflate with or without its header" {
+  generate 'gzip.compress(b"first ") + gzip.compress(b"second")' | text /gzip "Content-Encoding: gzip"
+  generate 'zlib.compress(b"first second")' | text /zlib "Content-Encoding: deflate"
+  generate 'zlib.compress(b"first second")[2:-4]' | text /bare "Content-Encoding: deflate"
+  run -0 fetch "$STUB"/{gzip,zlib,bare} --json
+  assert_equal "$(json '{page["content"] for page in j}')" "{'first second'}"
+  text /br "Content-Encoding: br" <<<x
+  run -70 fetch "$STUB/br"
+}
+
+@test "the declared charset is read as browsers read it" {
+  while read -r label codec sample; do
+    generate "'<p>$sample</p>'.encode('$codec')" | serve "/$label" 200 "Content-Type: text/html; charset=\"$label\""
+    run -0 fetch "$STUB/$label"
+    assert_contains "$output" "$sample"
+  done <<'END'
+gb2312 gb18030 朱镕基的讲话
+ks_c_5601-1987 cp949 똠얌꿍 요리
+x-sjis cp932 手順①です
+windows-874 cp874 ภาษาไทย
+iso-8859-1 cp1252 “fresh” €90
+rot13 utf-8 café plain
+utf-7 utf-8 a+b-c café
+anything utf-16 BOM wins é
+END
+}
+
+@test "text in an undeclared charset is named, never guessed" {
+  generate '("<p>" + "등대의 불빛은 멀리 간다. " * 9).encode("cp949")' | serve /korean 200 "Content-Type: text/html"
+  run -70 fetch "$STUB/korean"
+  assert_contains "$output" charset
+  generate '("<p>" + "The caf\xe9 on the upper deck is open all day. " * 3).encode("latin-1")' | serve /latin 200 "Content-Type: text/html"
+  run -0 fetch "$STUB/latin"
+  assert_contains "$output" "characters are lost"
+}
+
+@test "a non-ASCII host and path are encoded" {
+  article Lamp | serve "/%EA%B8%B8%20a%2Fb"
+  FAKE_DNS=xn--bcher-kva.example=$PUBLIC run -0 web_fetch "http://Bücher.example/길 a%2Fb?q=값"
+  assert_equal "$(requests 'r[0]["headers"]["Host"], r[0]["query"]["q"]')" "xn--bcher-kva.example 값"
+}
+
+@test "Markdown, JSON, XML and source files pass through untouched" {
+  local body=$'# a <b>&amp;</b>\n\n\n\t{"x":  [1]} *y*  '
+  for type in text/markdown text/plain application/json application/xml text/x-python video/mp2t; do
+    printf %s "$body" | serve "/$type" 200 "Content-Type: $type"
+    run -0 fetch "$STUB/$type" --json
+    assert_equal "$(json 'j[0]["content"] + "|"')" "$body|"
+  done
+}
+
+@test "a binary or empty body is 70" {
+  generate 'b"\x89PNG\r\n" + bytes(range(256))' | serve /picture 200 "Content-Type: image/png"
+  generate 'bytes(range(256)) * 9' | serve /labelled-html
+  answer /empty 200
+  answer /none 204 "Content-Type: text/plain"
+  for path in picture labelled-html empty none; do run -70 fetch "$STUB/$path"; done
+}
+
+@test "a GitHub blob URL reads the raw file, from the line that it names" {
+  certificate raw.githubusercontent.com
+  text /o/r/main/a.py <<<$'# one\ntwo = 2\nthree = 3'
+  FAKE_DNS=raw.githubusercontent.com=$PUBLIC SSL_CERT_FILE=$STUB_DIR/cert.pem run -0 web_fetch "https://github.com/o/r/blob/main/a.py#L2" --json
+  assert_equal "$(json 'j[0]["final_url"], j[0]["content"].split()[0]')" "https://raw.githubusercontent.com/o/r/main/a.py two"
+}
+
+@test "a PDF goes through pdftotext" {
+  needs pdftotext
+  serve /paper 200 "Content-Type: application/octet-stream" <"$ROOT/tests/pages/paper.pdf"
+  run -0 fetch "$STUB/paper" --section Results
+  assert_contains "$output" "The beam reached 21 nautical miles."
+  assert_lacks "$output" "lens was cleaned"
+}
+
+@test "without pdftotext a PDF is 70, naming it and Firecrawl" {
+  serve /paper <"$ROOT/tests/pages/paper.pdf"
+  run -70 env PATH=/nonexistent "$PYTHON" "$SKILL/web_fetch.py" "http://site.example/paper"
+  assert_contains "$output" pdftotext poppler-utils Firecrawl
+}
+
+@test "transient errors are retried twice; others are not" {
+  answer /flaky 200 "Stub-Fault: reset"
+  answer /flaky 503
+  article Arrived | serve /flaky
+  run -0 fetch "$STUB/flaky"
+  answer /broken 502
+  run -69 fetch "$STUB/broken"
+  serve /gone 404 < <(article "Pretty error page")
+  run -69 fetch "$STUB/gone"
+  assert_lacks "$output" Pretty
+  assert_equal "$(requests 'len(r)')" 7
+}
+
+@test "Retry-After is honoured within the deadline, and reported beyond it" {
+  answer /soon 429 "Retry-After: 1"
+  article Arrived | serve /soon
+  run -0 fetch "$STUB/soon"
+  answer /late 429 "Retry-After: 120"
+  answer /dated 503 "Retry-After: Fri, 01 Jan 2100 00:00:00 GMT"
+  for path in late dated; do
+    run -69 fetch "$STUB/$path"
+    assert_contains "$output" "past the deadline"
+  done
+  assert_equal "$(requests 'len(r)')" 4
+}
+
+@test "TLS is verified, and SSL_CERT_FILE names a private CA" {
+  certificate site.example
+  article Lamp | serve /page
+  run -69 web_fetch https://site.example/page
+  assert_contains "$output" certificate SSL_CERT_FILE
+  SSL_CERT_FILE=$STUB_DIR/cert.pem run -0 web_fetch https://site.example/page
+  SSL_CERT_FILE=/nonexistent run -64 web_fetch https://site.example/page --fresh
+}
+
+@test "a proxy carries http and https, except for no_proxy and loopback" {
+  certificate far.example
+  article Lamp | serve /page
+  export http_proxy=http://me:secret@127.0.0.1:$PORT2 https_proxy=127.0.0.1:$PORT2 SSL_CERT_FILE=$STUB_DIR/cert.pem
+  run -0 web_fetch http://far.example/page
+  run -0 web_fetch https://far.example/page
+  no_proxy=.example run -0 web_fetch http://site.example/page
+  run -0 fetch "$STUB/page"
+  assert_equal "$(requests '*[x["target"] for x in r]')" "http://far.example/page far.example:443 /page /page /page"
+  assert_equal "$(requests '["Proxy-Authorization" in x["headers"] for x in r]')" "[True, False, False, False, False]"
+  http_proxy=http://me:secret@127.0.0.1:9 run -69 web_fetch http://far.example/other
+  assert_contains "$output" "proxy 127.0.0.1:9"
+  assert_lacks "$output" secret
+}
+
+@test "a dead address gives way to the host's next one" {
+  article Lamp | serve /page
+  FAKE_DNS=two.example=2001:db8::1+$PUBLIC run -0 web_fetch http://two.example/page
+}
+
+@test "bad arguments are 64, and bad URLs 65" {
+  for arguments in "" "--max-chars -1 $STUB" "--max-chars x $STUB" "--timeout 0 $STUB" "--full --raw $STUB" "--via firecrawl $STUB" \
+    "--nope $STUB" "--max-sources 2 $STUB" "--out f $STUB $STUB" "--find x --outline $STUB" "--check $STUB"; do
+    run -64 web_fetch $arguments
+    assert_contains "$output" "web_fetch: "
+  done
+  for url in file:///etc/hostname example.org "http://" "http://[bad/" http://a.example:port http://a..example "http://a b/" $'http://\xff/'; do
+    run -65 web_fetch "$url"
+  done
+  assert_equal "$(cat "$STUB_DIR/connections")" ""
+}
+
+@test "it runs through a symlink, under python -I, in any locale" {
+  ln -s "$SKILL/web_fetch.py" linked.py
+  LC_ALL=C run -0 "$PYTHON" -I -X utf8=0 linked.py --stdin http://site.example/ < <(article 등대)
+  assert_contains "$output" "# 등대"
+}

@@ -1,0 +1,145 @@
+#!/usr/bin/env bats
+# The Firecrawl path, against a stub that rejects what the real service rejects.
+
+load helpers
+
+PAGE=http://site.example/page
+
+prepare() {
+  export FIRECRAWL_API_URL=$STUB2/fc
+  article Direct | serve /page
+}
+
+scrapes() { requests 'sum("scrape" in x["path"] for x in r)'; }
+
+@test "Firecrawl goes first, needs no key, and its metadata is shown" {
+  prepare
+  scraped /fc/v2/scrape '# Rendered\n\nText.' '"statusCode":200,"title":["One","Two"],"url":"http://site.example/final","publishedTime":"2025-04-12T08:00:00Z"'
+  run -0 web_fetch $PAGE
+  assert_contains "$output" "via: firecrawl" "title: One" "source: http://site.example/final" "published: 2025-04-12" "# Rendered"
+  assert_equal "$(requests 'len(r), r[0]["json"]["url"], r[0]["json"]["onlyMainContent"], "Authorization" in r[0]["headers"]')" "1 $PAGE True False"
+}
+
+@test "the base URL may carry a version, and an older server gets v1" {
+  scraped /old/v1/scrape "From v1"
+  for base in old old/ old/v1 old/v2/; do
+    FIRECRAWL_API_URL=$STUB/$base run -0 web_fetch $PAGE --fresh
+    assert_contains "$output" "From v1"
+  done
+  assert_equal "$(requests '*[x["path"] for x in r[:2]], r[0]["json"]["maxAge"]')" "/old/v2/scrape /old/v1/scrape 0"
+}
+
+@test "each kind of Firecrawl failure means a direct fetch, with the reason in one line" {
+  article Direct | serve /page
+  serve /1/v2/scrape 500 <<<'{"success":false,"code":"SCRAPE_ALL_ENGINES_FAILED","error":"a\nb\u001b[31m"}'
+  serve /2/v2/scrape <<<'{"success":false,"code":"SCRAPE_DNS_RESOLUTION_ERROR"}'
+  serve /3/v2/scrape 502 <<<'<html>Bad gateway</html>'
+  scraped /4/v2/scrape "Pretty error page" '"statusCode":404'
+  scraped /5/v2/scrape ' \n'
+  scraped /6/v2/scrape 'Verify you are human by completing the action below.' '"title":"Just a moment..."'
+  serve /7/v2/scrape <<<'{"success":true,"data":[]}'
+  serve /8/v2/scrape 404 <<<'{"success":false,"code":"SCRAPE_NO_CACHED_DATA"}'
+  answer /9/v2/scrape 307 "Location: $STUB2/elsewhere"
+  local reasons=(- ALL_ENGINES DNS "HTTP 502" "site answered HTTP 404" empty challenge empty NO_CACHED "HTTP 307")
+  for n in $(seq 9); do
+    FIRECRAWL_API_URL=$STUB/$n run -0 --separate-stderr web_fetch $PAGE --fresh
+    assert_contains "$output" "via: direct" "# Direct"
+    assert_contains "$stderr" "${reasons[n]}"
+    assert_equal "${#stderr_lines[@]}" 1
+  done
+  assert_equal "$(scrapes)" 9
+  FIRECRAWL_API_URL=$DOWN run -69 web_fetch http://site.example/missing
+  assert_contains "$output" "nothing is listening" "HTTP 404"
+}
+
+@test "--via forces one path, and the cache does not get around it" {
+  prepare
+  scraped /fc/v2/scrape Rendered
+  serve /fc/v2/scrape 500 <<<'{"success":false}'
+  run -0 web_fetch $PAGE
+  run -0 web_fetch $PAGE --via direct
+  assert_contains "$output" "# Direct"
+  run -69 web_fetch $PAGE --via firecrawl
+  assert_contains "$output" "Firecrawl: HTTP 500"
+}
+
+@test "a hung Firecrawl gets two thirds of the deadline, and is then passed over for five minutes" {
+  prepare
+  answer /fc/v2/scrape 200 "Stub-Delay: 60"
+  scraped /fc/v2/scrape Rendered
+  run -0 within 20 web_fetch $PAGE --timeout 3
+  assert_contains "$output" "no answer in 2 s" "# Direct"
+  run -0 web_fetch $PAGE --fresh
+  assert_contains "$output" "passed over" "# Direct"
+  assert_equal "$(scrapes)" 1
+  age_cache 301
+  run -0 web_fetch $PAGE --fresh
+  assert_contains "$output" Rendered
+}
+
+@test "a refused account is passed over until the key changes, and the key stays secret" {
+  prepare
+  serve /fc/v2/scrape 401 <<<'{"success":false,"error":"Unauthorized: fc-secret-1"}'
+  scraped /fc/v2/scrape Rendered
+  for _ in 1 2; do
+    FIRECRAWL_API_KEY=fc-secret-1 run -0 web_fetch $PAGE --fresh
+    assert_contains "$output" "HTTP 401"
+    assert_lacks "$output" fc-secret
+  done
+  assert_equal "$(requests '[x["headers"].get("Authorization") for x in r]')" "['Bearer fc-secret-1', None, None]"
+  run ! grep -r fc-secret "$HOME"
+  FIRECRAWL_API_KEY=fc-secret-2 run -0 web_fetch $PAGE --fresh
+  assert_contains "$output" Rendered
+}
+
+@test "a key alone means the cloud, which never gets a private URL or credentials" {
+  certificate api.firecrawl.dev
+  export FIRECRAWL_API_KEY=fc-secret SSL_CERT_FILE=$STUB_DIR/cert.pem FAKE_DNS="$FAKE_DNS api.firecrawl.dev=$PUBLIC"
+  article Direct | serve /page
+  scraped /v2/scrape Rendered
+  run -0 fetch "$STUB/page" "http://me:pw@127.0.0.1:$PORT/page" "$PAGE?access_token=abc"
+  assert_lacks "$output" Rendered
+  run -65 fetch "$STUB/page" --via firecrawl
+  run -69 fetch http://wiki.internal/page
+  assert_equal "$(scrapes)" 0
+  run -0 web_fetch http://unresolved.example/page
+  assert_contains "$output" Rendered
+}
+
+@test "a private Firecrawl is no way around the guard" {
+  prepare
+  scraped /fc/v2/scrape Secret '"url":"http://10.0.0.1/admin"'
+  run -65 web_fetch "$STUB/page"
+  assert_equal "$(scrapes)" 0
+  run -65 web_fetch $PAGE --via firecrawl
+  assert_lacks "$output" Secret
+}
+
+@test "a key does not go over plain http to a public Firecrawl" {
+  article Direct | serve /page
+  FIRECRAWL_API_URL=http://site.example FIRECRAWL_API_KEY=fc-secret run -0 web_fetch $PAGE
+  assert_contains "$output" "plain http"
+  assert_equal "$(scrapes)" 0
+}
+
+@test "WEBTOOLS_HOST names a Firecrawl, --full asks it for the whole page, and its cached copy shows its age" {
+  scraped /v2/scrape Rendered '"cacheState":"hit","cachedAt":"2020-01-01T00:00:00.000Z"'
+  WEBTOOLS_HOST=127.0.0.1 FIRECRAWL_PORT=$PORT run -0 web_fetch $PAGE --full
+  assert_contains "$output" "via: firecrawl, cached" " h ago"
+  assert_equal "$(requests 'r[0]["json"]["onlyMainContent"]')" False
+}
+
+@test "--check reports each part, and fails only for a Firecrawl that cannot serve" {
+  run -0 web_fetch --check
+  assert_contains "$output" "firecrawl: not configured" pdftotext: "proxy: none" allow-list: "cache: $HOME/.cache/web-skill"
+  scraped /old/v1/scrape unused
+  FIRECRAWL_API_URL=$STUB/old FIRECRAWL_API_KEY=fc-secret https_proxy=http://me:secret@proxy.example:3128 WEB_FETCH_ALLOW=wiki.lan \
+    run -0 web_fetch --check
+  assert_contains "$output" "API v1, key accepted" "in the environment" proxy.example:3128 wiki.lan
+  assert_lacks "$output" secret
+  serve /locked/v2/scrape 401 <<<'{"success":false}'
+  FIRECRAWL_API_URL=$STUB/locked run -69 web_fetch --check
+  assert_contains "$output" FIRECRAWL_API_KEY
+  FIRECRAWL_API_URL=$DOWN run -69 web_fetch --check --json
+  assert_equal "$(json 'j["ok"], j["firecrawl"]["ok"], j["cache"]["ok"]')" "False False True"
+}
