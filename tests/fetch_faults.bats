@@ -105,7 +105,8 @@ END
   local n=0
   for tail in '"<a " * 1_000_000' '"<!--" * 500_000' '"<![foo]>&#" + "9" * 5000' '"<a b=\"" + "x" * 4_000_000' '" " * 2_000_000' \
     '"<" * 500_000' '"<div>" * 9000 + "</span>" * 200_000' '"<svg>" * 50_000' '"<table><tr><td colspan=999999999>a<td>b<tr><td>c<td>d"'; do
-    { article Lamp && generate "$tail"; } | serve /$((++n))
+    n=$((n + 1))
+    { article Lamp && generate "$tail"; } | serve /$n
     run -0 capped "$STUB/$n"
     assert_contains "$output" "twelve seconds"
   done

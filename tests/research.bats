@@ -53,7 +53,7 @@ END
   echo mine >saved/notes.md
   ln -s ../outside.md saved/link.md
   local n=0
-  for title in Notes NOTES link ../../etc/passwd _manifest CON AGENTS "***"; do article "$title" | serve /$((++n)); done
+  for title in Notes NOTES link ../../etc/passwd _manifest CON AGENTS "***"; do n=$((n + 1)) && article "$title" | serve /$n; done
   run -0 web_fetch $SITE/{1..8} --save saved
   assert_equal "$(cd saved && LC_ALL=C ls -A | tr '\n' ' ')" \
     "agents-page.md con-page.md etc-passwd.md link-2.md link.md manifest.md notes-2.md notes-3.md notes.md site-example-8.md "

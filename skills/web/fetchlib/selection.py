@@ -14,7 +14,6 @@ _SHORT_PAGE = 2000
 _LONG_REPEAT = 80
 _USEFUL_ALT = range(12, 400)
 _HEADING_REACH = 4
-_POW = 1
 
 
 def _best_cut(chances: list[float], sizes: list[int]) -> list[bool]:
@@ -144,7 +143,7 @@ def _with_images(blocks: list[Block], kin: Kinship, kept: list[bool]) -> list[Bl
 
 
 def main_content(blocks: list[Block], kin: Kinship, chances: list[float]) -> list[Block]:
-    smoothed = [(0.7 * own + 0.3 * of_peers) ** _POW for own, of_peers in zip(chances, kin.peer_means(chances))]
+    smoothed = [0.7 * own + 0.3 * of_peers for own, of_peers in zip(chances, kin.peer_means(chances))]
     kept = _best_cut(smoothed, kin.layout.sizes)
     _fill_main_content(kin, kept, smoothed)
     _drop_repeats(kin, kept)
