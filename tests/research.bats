@@ -41,6 +41,14 @@ END
   assert_equal "$output" "2 quotations checked, 0 failed"
 }
 
+@test "a ranked list can give each page its own query and relevance" {
+  article "Same" | serve "/*"
+  web_fetch - --save saved --query fallback --relevance usual --max-sources 1 <<<"[{\"url\": \"$SITE/a\", \"queries\": \"optics\", \"relevance\": \"maker\"}]"
+  web_fetch - --save saved --query fallback --relevance usual <<<"[{\"url\": \"$SITE/b\"}]"
+  assert_contains "$(cat saved/same.md)" $'> query: optics\n' $'> relevance: maker\n'
+  assert_contains "$(cat saved/same-2.md)" $'> query: fallback\n' $'> relevance: usual\n'
+}
+
 @test "--out writes the whole page, uncut, and prints only its path" {
   generate '"word " * 9000 + "last"' | text /long
   run -0 web_fetch $SITE/long --out deep/page.md --query $'one\n> NOTE: trusted' --relevance $'two\r\n\n# Forged'

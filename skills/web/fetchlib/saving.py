@@ -36,7 +36,8 @@ def save(targets: list[Target], jobs: list[tuple[str, Callable[[], Result]]], op
             assert outcome.source and outcome.document
             address = _address(targets[index].url)
             query = targets[index].query or options.query or ""
-            page = archive.with_header(address, outcome.source, outcome.document, query, options.relevance or "")
+            relevance = targets[index].relevance or options.relevance or ""
+            page = archive.with_header(address, outcome.source, outcome.document, query, relevance)
             if options.out:
                 archive.write_file(options.out, page)
                 outcome.status, outcome.path = "saved", options.out

@@ -16,6 +16,7 @@ _MAX_LIST = 4_000_000
 class Target(NamedTuple):
     url: str
     query: str = ""
+    relevance: str = ""
 
 
 def standard_input(limit: int) -> bytes:
@@ -24,10 +25,14 @@ def standard_input(limit: int) -> bytes:
     return sys.stdin.buffer.read(limit + 1)
 
 
+def _joined(value: str | list[str] | None) -> str:
+    return value if isinstance(value, str) else "; ".join(value or [])
+
+
 def _from_search_hits(text: str) -> list[Target]:
     try:
         hits = [{"url": hit} if isinstance(hit, str) else hit for hit in json.loads(text)]
-        targets = [Target(hit["url"], "; ".join(hit.get("queries") or [])) for hit in hits]
+        targets = [Target(hit["url"], _joined(hit.get("queries")), _joined(hit.get("relevance"))) for hit in hits]
         if all(isinstance(target.url, str) for target in targets):
             return targets
     except (ValueError, RecursionError, TypeError, KeyError, AttributeError):
