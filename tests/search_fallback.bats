@@ -30,6 +30,12 @@ load helpers
   done
 }
 
+@test "an instance that asked no engine, with no filter to explain it, is degraded" {
+  serve /s/search 200 "Server-Timing: total;dur=2.1" <<<'{"results": [], "unresponsive_engines": []}'
+  SEARXNG_URL=$STUB/s run -69 web_search lamp
+  assert_contains "$output" "all are suspended"
+}
+
 @test "a reply of the wrong shape is never zero hits" {
   local n=0
   for body in '[]' null '{}' '{"error":"x"}' '{"results":[null,3]}' '<html>Welcome</html>' '' "$(generate '"[" * 100000')"; do

@@ -383,6 +383,8 @@ def ask_searxng(instance: Endpoint, query: str, options: argparse.Namespace, dea
     reply.notes.extend([f"{instance.url}: {JSON_OFF}"] * json_off)
     timing = headers.get("Server-Timing", "")
     if "total;" in timing and "total_" not in timing and not reply.hits and not reply.answers:
+        if not (options.time or options.page > 1 or options.category or options.engines):
+            raise Failure("degraded (no engine was asked: all are suspended or switched off)", status="degraded")
         reply.notes.append("no engine was asked: none supports this --time, --page, --category or --engines. Drop the filter.")
     for flag, given, key in (("--engines", options.engines, "engine"), ("--category", options.category, "category")):
         seen = {line(result.get(key)) for result in items(record, "results")} - {""}
