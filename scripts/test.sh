@@ -2,7 +2,7 @@
 # Run the tests. Arguments go to bats in place of tests/; PYTHON names the interpreter under test.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
-PATH=$PWD/.tools/node_modules/.bin:$PWD/.tools/bats/usr/bin:$PATH
+PATH=$PWD/.tools/node_modules/.bin:$PWD/.tools/bats/usr/bin:$PWD/.tools/compose/bin:$PATH:$PWD/.tools/venv/bin
 
 has_bats() {
   [[ $(bats --version 2>/dev/null) =~ \ 1\.([7-9]|[1-9][0-9]) ]]
