@@ -194,7 +194,7 @@ class _Flattener:
 
     def _read_listing(self, listing: Element) -> None:
         self._end_block()
-        text = clean(code.read(listing, self._hides))
+        text = code.read(listing, self._hides)
         if text:
             listing.start = len(self.blocks)
             self._add(Block(CODE, listing, text, [(text, MONOSPACE, None)]))
@@ -251,6 +251,8 @@ def _are_two_words(before: Run, after: str, style: int, link: Element | None) ->
         return False
     if link and before[2] and link is not before[2]:
         return link.attrs["href"] != before[2].attrs["href"]
+    if first.isdigit() and min(len(before[0]), len(after)) > 1:
+        return True  # a year and a duration, not one long number
     return last.isascii() and ((first.isupper() and not last.isupper()) or (last.islower() and not first.isalpha()))
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 
 from .dom import BLOCK_TAGS, Element
+from .sanitize import clean
 
 _GUTTER = re.compile(
     r"(?:^|[\s_-])(?:gutters?|linenos?|linenodiv|line-?num(?:ber)?s?(?:-rows|-wrapper)?|lnt?|ln-numbers|blob-num|gl)(?:\s|$)",
@@ -41,6 +42,16 @@ def is_gutter(element: Element) -> bool:
     return all(not node.strip("0123456789.:| \t\n\xa0") for node in element.walk() if isinstance(node, str))
 
 
+def _is_bare_line_number(element: Element) -> bool:
+    """Where class names say nothing: a number that cannot be selected, or that stands beside the box of its line."""
+    if len(element.children) != 1 or not isinstance(element.children[0], str) or not element.children[0].strip().isdecimal():
+        return False
+    if re.search(r"select(?:-|: ?)none", element.get("class") + element.get("style")):
+        return True
+    pair = element.parent.children[:3] if element.parent else []
+    return len(pair) == 2 and pair[0] is element and element.tag == "span" and getattr(pair[1], "tag", "") == "div"
+
+
 def counts_lines(text: str) -> bool:
     numbers = text.split()
     if not numbers or not all(number.isdecimal() and len(number) < 7 for number in numbers):
@@ -66,7 +77,7 @@ def read(listing: Element, hides: Callable[[Element], bool]) -> str:
         elif node.tag == "br":
             parts.append("\n")
             line_ended = False
-        elif not (node.tag == "button" or hides(node) or is_gutter(node) or _is_chrome(node)):
+        elif not (node.tag == "button" or hides(node) or is_gutter(node) or _is_bare_line_number(node) or _is_chrome(node)):
             if _is_line(node):
                 if line_ended or not parts[-1].endswith("\n"):
                     parts.append("\n")
@@ -74,7 +85,7 @@ def read(listing: Element, hides: Callable[[Element], bool]) -> str:
                 if not _holds_lines(node):
                     pending.append(len(parts))
             pending += node.children[::-1]
-    return re.sub(r"\A(?:[ \t]*\n)+", "", "".join(parts).replace("\xa0", " ").rstrip())
+    return re.sub(r"\A(?:[ \t]*\n)+", "", clean("".join(parts)).replace("\xa0", " ").rstrip())
 
 
 def _is_chrome(element: Element) -> bool:

@@ -92,11 +92,15 @@ def _extract(html: str, url: str, full: bool, links: bool, with_rest: bool, mode
     kept = _embedded(page, title, substance)
     visible = page.blocks + kept
     if not kept:
-        if _is_shell(page, substance):
+        chances = model.chances(kin) if kin else []
+        likely = sum([size for size, chance in zip(layout.sizes, chances) if chance > 0.5])
+        if likely < _THIN and _is_shell(page, substance):
             raise Failure(UNREADABLE, "the page is a JavaScript shell with no text of its own", "Firecrawl can render it; or try another source.")
         if not kin:
             raise Failure(UNREADABLE, "the page has no visible text", "Try --raw, or another source.")
-        kept = page.blocks if full else selection.main_content(page.blocks, kin, model.chances(kin))
+        if not (full or likely) and substance < layout.total * 0.3 < _THIN * 2:
+            raise Failure(UNREADABLE, "the page has only menus and small print, as a JavaScript shell does", "--full shows them; or try another source.")
+        kept = page.blocks if full else selection.main_content(page.blocks, kin, chances)
     shown = visible if full else kept
     text, offsets = markdown.render(shown, page.base, links)
     document = Document(text, HTML, title, metadata.author(), metadata.published())

@@ -119,8 +119,8 @@ class Visibility:
     def reveal_page_wrapper(self, visible_size: int) -> bool:
         """Some sites hide the whole page until their scripts have loaded. True if such a wrapper is now shown."""
         by_tag = self._tree.by_tag
-        paragraphs = by_tag["p"]
-        for subject in by_tag["main"][:1] + by_tag["h1"][:1] + paragraphs[len(paragraphs) // 2 :][:1]:
+        middles = [found[len(found) // 2] for found, least in ((by_tag["p"], 1), (by_tag["a"], 50)) if len(found) >= least]
+        for subject in by_tag["main"][:1] + by_tag["h1"][:1] + middles:
             wrappers = []
             element: Element | None = subject
             while element:
@@ -129,7 +129,7 @@ class Visibility:
                 element = element.parent
             if wrappers and not any(wrapper.tag in _NEVER_SHOWN for wrapper in wrappers):
                 size = sum(len(node.strip()) for node in wrappers[-1].walk(lambda inner: inner.tag in _NEVER_SHOWN) if isinstance(node, str))
-                if size > max(_SMALLEST_PAGE, visible_size * (3 if subject.tag == "p" else 0.5)):
+                if size > max(_SMALLEST_PAGE, visible_size * (3 if subject in middles else 0.5)):
                     self._revealed.update(wrappers)
         if self._revealed:  # then its style sheets too describe the page before loading
             self._selectors, self._closed_classes, self._by_class = set(), _HIDING_CLASSES, {}

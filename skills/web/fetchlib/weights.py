@@ -5,252 +5,251 @@ https://github.com/Murrough-Foley/web-content-extraction-benchmark
 """
 # fmt: off
 VOCABULARY = ({
--105: '<footer',
+-104: '<footer',
 -80: '<nav',
--79: '<aside',
--72: 'dialog',
--69: 'footer',
--58: 'related',
+-78: '<aside',
+-73: 'dialog',
+-68: 'footer',
+-57: 'related',
 -48: 'author',
 -47: 'modal',
 -44: '<noscript',
--42: 'banner',
--41: '<header',
--40: 'bar',
--39: 'menu',
+-42: '<header banner',
+-39: 'menu bar',
 -38: 'sidebar',
 -37: 'transform',
--36: 'header',
--35: 'comment disclaimer collections',
+-36: 'header disclaimer collections',
+-35: 'comment',
 -34: 'sections',
 -33: 'btn popup seo literal',
 -32: 'links complementary',
--31: 'navigation archive',
--30: 'privacy <figcaption',
--29: 'button bottom cta fa reviews',
--28: 'hidden gallery',
--27: 'breadcrumbs floating footnotes',
--26: '<button mobile of se',
--25: 'even tb rq',
--24: 'align fixed thread divider signature kw',
--23: '<label breadcrumb presentation',
--22: 'hide font contact bb legal depth store odd popover model',
--21: 'nav screen sr gf mini nocontent',
--20: 'custom status newsletter copy comments policy offset mode promo job latest part justified viewport pairs ht',
--19: 'inline close share slide shadow badge contentinfo carousel alt cart review recommended teaser scroller query',
--18: '<a form justify all xs <figure categories slider transition articles plus float ot var extras',
--17: 'meta middle location component below undefined multi faqs photo uq ov visual od',
--16: 'flex search current on by clear cookie signup flow alert consent inset marketing cw bbb tree ips ultra chapter chapters',
--15: '<form date time li detail bio question service extra switch pages shipping recent trending mn jobs months reduced',
--14: '<h1 copyright <time show buttons navbar caption resources terms ef pagination notice holder subscription pro hs views constrained condition jt month slate rz rx graphic subtle',
--13: 'social action normal language tertiary blocks buy sans populated co qv sw er repeat individual returns aff agent xw placement breaker',
--12: 'widget view underline hero overlay fade min pointer tags byline tooltip invisible loading ls feedback third typography tr shopify chart hd replies qj install popmake pum ze recirc bit',
--11: 'icon dropdown mt horizontal contents db ee fb core controls other selector ps prose sdk tt cr project valign asset delivery io bef magazine lab',
--10: 'info secondary white sticky js table submenu gray subscribe eb add products print clamp tagline rss if bt flyout tw chat metadata gform ow pa reader fz tm highlights opposite catalog fk struct recommendations tabbed instance',
--9: '<div center label width pt publish count side tablet back pr toc ff ac mega ce af ec template fw collection three static figure credit ghost visually offer contains lines woocommerce minor ra ar pattern wg apple bag issue kadence gdpr un surface notifications lighter onebox',
--8: 'item right group email actions your account ca taxonomy disabled settings prev masthead avatar profile note <td book vs country filters expandable guest skin txt hub report selection tool amount init ref course fix intelligence iu lk alignwide expert variable kj plans qf ak lc kk ku soft wm lightbox payments prod wc answers hz activity sources alternative foreground slick sz mount val',
--7: 'link <unspoken sm element card about next region posts rounded scroll login ai us off canvas required head learn red fields or <fieldset textwidget reset warning subnav muted attribution gt swiper images vc map cs flag access likes lp ip opt partners al mq di lu push dh oi sx vb gn nc reduce suggested portfolio append onetrust ready ship experiencefragment rg stick calculator command similar tier dib metric solar',
--6: 'grid desktop more children hover mb end my global line ad visible fc not <small help separator div business aside rating embed key tight square fit subheading ui second fl can go currency widgets download hr scrollbar mob messages variant menubar validation rw foot update aligncenter am live states sublabel symbol uid gfield dom true ds partner hq contained tc role attachment cm subtext cds commerce contrast ek gc gy prompt stretched welcome partial player rel xc citation around raw rh ri classes votes yk cite crumbs graph helper android facet gps util wpcf advice sky bundle facets issues conversation',
--5: 'list top bg image box first trigger input display twitter nowrap price semibold da filter checkbox company chevron <details utility check you youtube click <dd closed pc announcement scale xf vcard elements network demo fj ap st ajax stacked mh questions ta bleed badges disclosure frame dismiss done score inverted crumb version ga bn fp jr threads je ub xa complete groups jm conversion fancy hb notices tk abf references sidenav workflow zo gov zi alignnone kit ni pencil game payment beige flair warranty match vq',
--4: 'container primary has default with logo object arrow brand level code uppercase ae fas caret community accent previous sort inside topics popular megamenu security like track <legend member brands upper rem switcher industry window bl gutters jp shortcode trust toolbar sl insights stars pos kt lower tx bh iconic ki gw cont le outside ln sq stock cz hu infos kl qs sell smart danger qp values xsmall clean whats hot ia range blur cg ij nitro qh qx tz vp he ji snap statistic camera directory hv locked nz projects contextual know owner prices uo <kbd availability git jetpack lx pin podcasts scope silver subscriber xn ao sponsor sponsored xi btm early grp registration screenreader diy force optin purchasable bylines detailed fact faux ftr fullscreen promotion quarter trade ago ccc figcaption fold hash monitor newline showing specifications stripe bcc cls',
--3: 'left block type <em site <ol tag up facebook thumbnail vertical submit media url headline grow focus img be sign selected before shrink address colors our excerpt overview updated error me colophon counter do far shape tips radius result we stats vh sharing compact eyebrow pe nl plan framework kp play <address care dz gk languages without team ex family lazy pop vote apps footnote inactive life posted topbar contain ignore lt ro sp choice ev headings program bm government law modern th context creator eg forms widgettitle bx cy jz audio dp interaction lock picker ratings subhead touch bi food have ih kz la lm tf vd ha owl rk career dm du offers pi sh forum point yx zb aspect dx fallback gg ib nh og ru study super vu zy agents desk uv yd yt clip discount emoji handle helpful models sustainability vk cross ep va zf advertising aria bba wb facts fine initialized jh nx rewards ti ticker yo ast configuration contributor dl experts flags infobox backlink flip great mainmenu pick suite swatches taxable afa colour hubspot prime readmore suggestions summer xo discussions edc equity ind keyboard love plp sprite subcategory versions violet cntr',
--2: '<span title page toggle small blog px skip space icons margin featured order from instagram solid events angle after inherit success register dynamic en create tabpanel explore direction year svg pull hamburger respond work browser cover wt labels lead yes ctas notes <source join sales calendar lw baseline local jc td slogan commentform fi important plain tip united digital menus ss basis closer vm focusable hdr km um xx ch filled gd offcanvas ig ja loader qk quantity gh ax jx less reactions schedule string testimonials ll provider shortcut contacts credits eq here jy lr preferences si specs sqs ge good low via wider hours pager chrome preference scrollable validate xe ada amazon courses extended iq mz official password qt sharedaddy zs <center dir introduction nojs pencraft promoted wishlist allowed ask statistics tel uf yg affiliate ei energy india iv overline snug vg wn age cfc checkout coffee datetime dj eae ffd hierarchy portal portrait res vv xj edd mission navigate tex afb afd alignleft ced config days dev efd ico linklist organic rn technical dac ebb eight foundation lnk move seller shown wj abc bea cyber eeb forgot instant journey palette sheet uy variants wi zj adv breakpoint bundles chips climate eh hard lede made modules persistent profiles sidemenu suggest xxsmall accounts cook',
--1: '<section <main sub none gap user select ab bd faq cat read linkedin ancestor tools expanded at this fn half bullet save enabled log <tr above accept pre set total management now br see et sc callout repeater <picture branding ft cookies clock reference ellipsis flat powered industries press aligned radio smaller apply btns build education indent personal subheader alignfull auth client outlined bs au ug bordered bubble discovery ly sep structural trial users dr learning pf pv trends embedded fail gift mark navgroup progress qz financial jf legend mg mk always bv fo fq hy pink rotate staff city lv ny policies tq bread hn minus mu pk spinner ci cli glass hj honeypot lo locale om programs reddit whatsapp aed confirm ew ixi listbox lq much names paper pills po risk vendor asterisk continue dme dots international ky mj need newspaper nu person rm robots serif variation xd attribute bookmark books buying dq front gravity growth jo kc lazyload motion qd rb uw videos vjz arrows average device entertainment gl lz np oq oy zp bfc checked faded guidance hiring ho making members pinned qo release stay talk timestamp wy xy ay biography brown cab cae cde fourth github hee huge human jl nutrition parts public ribbon server signed stores studies uz winter wpml zc also bdd cfb clipboard college dbc dda estate examples exposed files gecko music nk picks qw rv sorting street trustpilot unloaded visitor xq xz yw archives bce bu certification dashboard dcd deck dee ecc edition executive fad faf functional goals grayscale insert pen permalink qq savings spin thumbnails tray unknown written bcb beauty built ddd dec deep eff environment gifts iab ju rated reports requirements rocket scheme setup speed subfooter ten transformation upvote wo again attr bda comm countdown deal decor ebc edf editing leftnav manual natural null postfix publisher reputation resized subheadline tagged tgl timeline timer tops tweet unauth unset warm wq <base <wbr addon automotive bare bcf cbc ccd def delete discourse downloads dvh eed efa efb estimate estimated favorites fixer heavy holiday inspiration loose matter myr older opinion peer relations revenue sciences searches separated slow soc stop strike taglist tall twelve voting wiki abd alerts apparel aux breakdown captioned cfd cfe combination construction cookielawinfo',
-1: 'in category for color parent message expand get two services it tracking orange call fr short are test lang blurb story choose mm online sale software testimonial equal high file watch web markup power qa mc fu radix using jn tv ez heart english over uc day op wa world origin choices history real budget fx ie place zk zone bw multiple nw qb segment wz hf hg kr leadership sv unit zn <s capitalize kq ma nf portable stat teams trail zero dg engine hk hl jv necessary sides where compliance dy hm ir ko minimal professional rl visit women boc consumer fdd fy getting jb money rate school uep vr zw attributes edge finance license lifestyle pn quality uu <del baf bj byuser enter exp gaming il innovation isolate parallax safe sun that vertically yc areas audience car dba headers math points xb bot bypostauthor friendly living logos optimization org today virtual xg yf zt asked bdf bk cad cee dad database documentation https lst noscript sports standalone takeaways uncategorized aab booking dca dfa dfc flush garden instock leaf session specific used acb architecture bbc borders cameras changes clothing crm daa ded ebf headphones monitoring must qg reporting shoes sold strategies together zr adc bca dbb definition edb fbe room skills swap trusted workforce admissions bec bee bucket cbd club daily dcb devices enhanced fcb ffa iframe indicators ios micro net organization pretty salesforce spanish waypoint ww <header-drawer beb console contactus',
-2: 'wrap active is background max id fe aa bf cursor <h6 editor duration css grey source empty placeholder jump decoration additional yellow initial username visibility internal started benefits dot resource analytics az qe neutral four landscape steps training notification lists num wf rc sg ty ts mi gm impact ox balance jj ur aq awards bz relaxed vx yu ads agency api created cu market nt planning quaternary universal will yn blogs ej fff letter nodes override ratio ve yj za admin cx insight package rgba solution sy cap caps fast interactive safety cfa engineering shell wpb easy machine mixed path property xv act bdc gatsby methods usage admonition cyan eab experiment fcc int task utilities ys bde department may mental oe pulse qc qy ry tap working addons aee anim dff discover ecd pz specialty subject zz academy assistant dce decimal stage stream <mark <thead brush',
-3: 'col column size style only single panel stretch news opacity support option an listing accessibility animate find guides kd fv hw tile shopping experience prefix bp rail rows pill linked locations fg pg bullets kb building cn cmp landing cv kg double hp os process tn ah jq marker round works sk highlighted browse art ix qn su alternate gear ph qr run systems bq redirect teal blk sn vl developer ka xk keyword med nj uh assets eee ext ik infrastructure negative anywhere battery functions larger mention outdoor aef computing send vert aba certificates rtl showcase some sqsrte basics cooking fees javascript listings programming slideout truncated zm bae',
-4: 'article tab py hentry down clearfix ml what regular ea df listitem unstyled drawer reverse alignment indicator step authors class sd general gutter tax xp msg mv concealed publication rank conditions rte xxl so material themed tu wd invert yui example passthrough pdp react kf ng per styled underlined gj uj zh iy vy para percent board fh kn redesign yp laptop zl afc award backdrop beginner men recipes scrolling padded script std dek six titles anchors better editorial instructions clients indigo llm practice caa corner critical gsx include ingredient campaign cdd',
-5: 'text wrapper row items full the <b light <h5 height span wide subtitle ba amp bc green <sup value reply best <summary as shop dt homepage non em es false cost blend original rt ag uk mo final eu generic jw pm entries sa ks lj oc xm ck positive disable editable ke aw effect oz cases premium xt five swatch <abbr beginners cnt rf eo sj within glow packages benefit darker suffix allow capabilities extend mui rust',
-6: 'section md auto medium dark pb collapse mx summary number highlight video whitespace document customer fs index sec big loop event el spacer compare ol styles available accessories pp mid gb slides acc pub dv plugin mf nn rp cj na jd zu commercial fef gv sku tiles cdc genesis spec vj pw studio accessible function <font dual lib corners escape trans',
-7: '<li body area accordion cf cols quote out tabs dc external node design purple fullwidth words <bdi hfeed research tech legacy tp word cons im hc dk acf gi ld fieldset te iw microsoft vf fake revisions cec composition',
-8: '<i large relative outer mr absolute transparent menuitem use cards ms guide pane health slot animated ct dw vz strong hx library ne ud qu gold re gu ux divide hh ii linear overall aad ut designer nine present glossary pest',
-9: '<article padding fd how de responsive free gradient topic solutions centered basic feed italic lh vw numbers gs pd special rs disc ic identity panels tg doc layer gp iz nr picture wk boxes yl zq appearance descriptor pu jsx',
-10: '<ul lg start bold <table blue position data module control circle fill why ul state reading ring <cite most docs pros formatted cms accepted wr ws ltr loc',
-11: 'content home theme pl anchor app cd features target <u tablist nested calc narrow stories comparison nd xlarge kv cos crawler ue dfe oh thumbs python output radiogroup',
-12: 'and between last leading change ease pad cl gen ranking',
-13: 'post standard overflow cell feature richtext truncate con ua snippet insurance master condensed pj yy',
-14: '<h4 open root animation information follow <pre weight cp clr',
-15: '<strong heading border <blockquote base options break pricing mw clickable discussion gr dn components recipe viewer striped wall charcoal',
-16: 'main layout field outline child cb desc rich quick long spacing system term results blockquote ingredients',
-17: 'drop edit <tbody nm variations cq',
-18: 'no new <code answer entity comp yb',
-19: 'description entry collapsed textual lf maincontent',
-20: 'xl boxed collapsible notranslate ace responsivegrid aem california',
-22: 'details wp phone lb markdown cats',
-23: 'common wysiwyg',
+-31: 'navigation <figcaption archive',
+-30: 'privacy reviews',
+-29: 'button bottom cta fa',
+-28: 'hidden gallery floating',
+-27: 'breadcrumbs footnotes',
+-26: '<button mobile se rq',
+-25: 'of fixed even tb',
+-24: 'align divider signature kw',
+-23: '<label hide breadcrumb legal presentation depth thread',
+-22: 'nav font contact bb store odd popover model nocontent',
+-21: 'custom screen sr mode gf mini',
+-20: 'status copy comments policy offset promo job latest part justified viewport pairs ht',
+-19: 'inline close share newsletter slide shadow badge contentinfo carousel alt cart review recommended scroller query var',
+-18: '<a form justify all xs categories slider transition articles plus float ot teaser extras visual',
+-17: 'meta <figure location component below undefined multi marketing faqs photo uq ov bbb od',
+-16: 'flex search current on by middle clear cookie signup flow alert consent inset cw tree ips ultra chapter chapters',
+-15: '<form date time li detail notice bio question service extra switch pages shipping recent constrained trending mn months reduced',
+-14: '<h1 copyright <time show buttons navbar caption resources terms ef pagination holder subscription hs views sans populated condition jt month jobs slate rz aff rx graphic subtle',
+-13: 'social action normal language byline tertiary blocks tooltip pro buy co qv sw er repeat individual returns agent xw placement recirc breaker',
+-12: 'widget view underline hero fade min pointer tags invisible loading ls feedback third typography tr shopify chart asset hd replies qj popmake pum ze bit',
+-11: 'icon dropdown mt horizontal overlay contents subscribe db ee fb core controls other selector ps prose sdk tagline metadata tt cr project valign delivery io bef install magazine lab',
+-10: 'center info secondary white sticky js table submenu tablet toc eb add products print clamp rss if bt flyout tw chat gform ow pa reader fz ra tm highlights opposite catalog fk struct recommendations tabbed instance lighter',
+-9: '<div item label width pt publish count gray back pr ff ac mega ce af ec template fw collection avatar three static figure credit txt ghost visually offer contains lines woocommerce intelligence minor ar plans pattern wg apple prod bag issue kadence gdpr un slick surface notifications onebox',
+-8: 'right group email side actions your ca account taxonomy disabled settings prev masthead profile note <td book vs country filters swiper vc map expandable guest skin hub report selection tool likes amount init ref course fix iu lk alignwide expert variable kj qf ak lc kk ku nc soft wm lightbox payments wc answers hz activity sources alternative foreground sz mount val',
+-7: 'link <unspoken sm card hover about next region posts rounded scroll login us off not canvas required head learn red fields or <fieldset rating textwidget reset warning subnav attribution gt images currency cs flag mob access update aligncenter lp uid ip opt partners al mq di lu push dh oi sx vb gn reduce suggested portfolio append cite onetrust experiencefragment ready ship rg stick util calculator sky command similar tier dib facets metric solar',
+-6: 'grid desktop element more image children mb end my global line ad ai visible fc <small help separator chevron business youtube embed key tight square fit muted subheading ui second fl can go widgets download hr scrollbar messages variant menubar validation rw foot am live states sublabel symbol gfield dom true ds partner hq contained tc ga role attachment cm subtext cds commerce contrast ek gc gy prompt stretched welcome partial player rel xc citation rh around raw ri classes votes yk crumbs graph helper android facet gps wpcf advice bundle issues conversation',
+-5: 'list top box first trigger input display twitter nowrap price semibold da filter div checkbox company <details utility check you click aside <dd closed topics pc announcement scale xf vcard elements network demo fj ap st shortcode ajax stacked mh questions ta bleed badges disclosure frame dismiss done score inverted crumb version bn fp jr danger threads je ub xa complete groups ij jm nitro conversion fancy hb notices tk abf locked projects references sidenav workflow zo gov know zi alignnone kit ni pencil game payment beige flair warranty fullscreen match trade vq hash',
+-4: 'container primary has bg default with logo arrow brand level be code uppercase ae address fas caret community previous sort inside popular megamenu security like track <legend member brands upper rem switcher industry window bl gutters jp trust toolbar sl insights stars pos kt lower tx bh iconic ki law gw cont jz le outside ln ratings sq subhead cz hu ih infos kl qs sell smart qp values xsmall clean whats hot ia range zb blur cg nh qh qx tz vp he ji statistic camera directory helpful hv nz contextual owner prices uo <kbd availability git jetpack lx pin podcasts scope silver subscriber xn ao fine sponsor sponsored ticker xi btm contributor early grp registration screenreader diy force optin purchasable bylines detailed fact faux ftr hubspot promotion quarter ago ccc discussions figcaption fold monitor newline showing specifications stripe bcc cls',
+-3: 'left block type <em site <ol object tag up facebook thumbnail vertical submit media url headline grow focus img sign selected before shrink accent colors our excerpt overview updated register error me dynamic colophon counter do far shape tips radius hamburger result we stats vh sharing compact eyebrow pe nl plan framework baseline kp play <address care dz gk languages without team ex lazy pop vote apps footnote inactive life posted contain ignore lt ro choice ev headings program bm government modern th context creator eg forms widgettitle bx cy testimonials audio dp interaction ll lock picker stock touch bi food have kz la lm tf ha owl rk career dm offers pager pi sh forum point yx aspect dx fallback gg ib og ru study super vu zy agents desk snap uv yd yt clip discount emoji handle models sustainability vk affiliate cross ep va zf advertising aria bba res vv wb facts initialized jh nx rewards ti yo ast configuration dl experts flags infobox rn backlink flip great mainmenu move pick suite swatches taxable afa colour prime readmore suggestions summer xo edc equity hard ind keyboard love sprite subcategory versions violet cntr',
+-2: '<span title page toggle small blog px skip space icons margin featured order from instagram events angle after inherit fn success en create tabpanel explore direction year svg pull respond work browser cover wt ellipsis labels lead yes ctas notes <source join sales calendar lw local jc td slogan commentform fi important plain tip united digital education family menus ss basis closer vm focusable hdr km topbar um xx ch filled gd offcanvas sp dr ig ja loader qk quantity ax jx less reactions schedule string fo provider shortcut contacts credits eq here jy lr preferences si specs sqs vd ge good low via du hours chrome preference scrollable validate vendor xe ada amazon courses extended iq mz official password qt robots sharedaddy zs <center dir introduction nojs pencraft promoted wishlist allowed ask lz oy statistics tel uf yg ei energy guidance india iv overline snug vg wn xy age cab cfc checkout coffee datetime dj eae ffd hierarchy portal portrait studies edd mission navigate tex yw afb afd alignleft ced config days dev efd ico linklist organic technical dac ebb eight foundation gifts lnk seller shown speed wj abc bea cyber eeb forgot instant journey palette sheet uy variants warm wi zj adv breakpoint bundles chips climate eh lede made modules persistent plp profiles sidemenu suggest xxsmall accounts cook',
+-1: '<section <main inner to sub none gap user select ab bd faq cat read solid linkedin ancestor tools expanded at this half bullet save enabled log <tr above accept pre set total management now br see et sc callout repeater <picture branding ft cookies clock reference powered industries press aligned radio smaller apply btns build indent personal subheader alignfull auth client outlined bs au ug bordered bubble discovery ly sep structural trial users learning pf pv trends embedded fail gh gift mark navgroup progress qz financial jf legend mg mk usa always bv folder fq hy pink rotate staff city jk lv ny policies tq bread hn minus mu pk spinner wider ci cli glass hj honeypot lo locale om programs reddit whatsapp aed confirm ew ixi listbox lq much names paper pills po risk continue dme dots international ky mj need newspaper nu person rm serif variation xd attribute bookmark books buying dq front gravity growth jo kc lazyload motion qd rb uw videos vjz arrows average device entertainment gl np oq zp bfc checked faded hiring ho making members pinned qo release stay talk timestamp vi wy ay biography brown cae cde fourth github hardware hee huge human jl nutrition parts public ribbon server signed stores uz winter wpml xj zc also bdd cfb clipboard college dbc dda estate examples exposed files gecko music nk picks qw rv sorting street trustpilot unloaded visitor xq xz archives bce bu certification dashboard dcd deck dee ecc edition executive fad faf functional goals grayscale insert pen permalink qq savings spin thumbnails tray unknown written bcb beauty built ddd dec deep eff environment iab ju rated reports requirements rocket scheme setup subfooter subheadline ten transformation upvote wo again attr bda comm countdown deal decor ebc edf editing leftnav manual natural null postfix publisher reputation resized tagged tgl timeline timer tops tweet unauth unset wq <base <wbr addon automotive bare bcf cbc ccd def delete discourse downloads dvh eed efa efb estimate estimated favorites fixer heavy holiday inspiration loose matter myr older opinion peer relations revenue sciences searches separated slow soc stop strike taglist tall twelve voting wiki abd alerts apparel aux breakdown captioned cfd cfe combination construction cookielawinfo',
+1: 'in for parent fluid expand get two it tracking orange call placeholder fr short are test lang blurb story choose mm online sale software equal high classic file gx watch web markup power qa mc development fu platform radix using jn tv ez heart english over uc day op wa world origin choices history budget fx ie place zk zone bw multiple nw qb segment wz hf hg kr leadership sv unit zn <s capitalize kq ma nf portable stat teams trail zero dg engine hk hl jv necessary sides starter where compliance dy hm ir ko market minimal professional rl visit women boc consumer fdd fy getting jb money rate school uep vr zw attributes edge finance license lifestyle pn quality rgba uu <del baf bj byuser enter fec gaming il innovation isolate parallax safe sun that vertically yc areas audience dba headers math points xb bot bypostauthor friendly living logos optimization org today virtual xg yf zt asked bdf bk cad cee dad database documentation https lst noscript sports standalone takeaways uncategorized aab booking dca dfa dfc flush garden hire instock leaf session specific used acb architecture bbc borders cameras changes clothing crm daa ded ebf headphones monitoring must qg reporting shoes sold strategies together zr adc bac bca dbb definition edb fbe room skills swap trusted workforce admissions bec bee bucket cbd club daily dcb devices enhanced fcb ffa iframe indicators micro net organization pretty salesforce waypoint ww <header-drawer beb console contactus',
+2: 'wrap active category is message max id fe aa bf cursor <h6 editor duration css grey source empty jump decoration additional yellow initial username visibility internal started benefits dot fv resource analytics az qe neutral four landscape steps training notification lists num wf rc sg ty real ts mi gm impact ox balance jj ur aq awards bz relaxed vx yu ads agency api created cu nt planning quaternary universal will yn blogs ej fff nodes override ratio ve yj za cx insight package solution sy cap caps fast interactive safety car cfa engineering shell easy machine mixed path property xv act bdc eab gatsby methods usage admonition cyan experiment fcc int task utilities ys bde department may mental oe pulse qc qy ry tap working addons aee anim dff discover ecd pz subject zz academy assistant dce decimal ios spanish stage stream <mark <thead brush',
+3: 'col column size background only single panel stretch news opacity support option an accessibility animate find guides kd step hw tile shopping experience prefix bp rows pill linked locations fg pg bullets kb building cmp cn landing cv kg double hp os process tn marker round works sk highlighted browse art ix qn su alternate gear letter ph run admin bq redirect teal blk sn vl developer ka wpb xk keyword med nj uh assets eee ext ik infrastructure negative anywhere battery functions larger mention outdoor aef computing send vert aba rtl showcase some specialty sqsrte basics cooking fees javascript programming slideout truncated zm bae',
+4: 'row article style tab py down clearfix ml regular ea df green listitem unstyled drawer reverse listing alignment indicator authors class sd general gutter rail tax xp msg mv concealed publication rank conditions rte xxl so material themed ah jq wd invert yui example passthrough pdp react kf ng per styled underlined gj uj zh iy qr systems vy para percent board fh kn redesign yp laptop zl afc award backdrop beginner men recipes padded script std dek six titles anchors better editorial instructions certificates clients indigo llm practice corner critical gsx include ingredient listings mui campaign cdd',
+5: 'text wrapper items full the <b light <h5 hentry height wide what subtitle ba amp bc <sup value reply best <summary as shop dt homepage non em es false cost blend original rt ag uk mo final eu generic jw pm entries sa tu ks lj oc xm ck positive disable editable ke aw effect oz cases premium xt five swatch <abbr beginners cnt rf eo sj within glow packages benefit darker suffix allow caa capabilities extend rust',
+6: 'section md auto medium dark pb cf collapse mx span summary number dc highlight video whitespace document customer fs index sec big loop event el spacer compare ol styles available hfeed accessories pp mid gb acc pub dv plugin mf nn rp cj na jd zu commercial fef gv sku cdc genesis scrolling spec vf vj pw studio accessible function <font dual lib corners escape trans',
+7: '<li body area accordion cols quote out tabs external node ms design fullwidth words <bdi research tech legacy tp word slides cons im hc dk gi ld fieldset te iw microsoft tiles revisions cec composition',
+8: '<i large relative outer mr absolute transparent menuitem use cards guide basic purple pane health slot animated ct dw rs hx library ne acf qu gold re gu ux divide hh linear aad fake ut designer nine present glossary pest',
+9: '<article bold padding blue fd how de responsive free gradient topic solutions centered feed lh vw gs pd special vz strong disc ic identity panels tg doc ud layer gp iz ii nr picture wk overall boxes yl zq appearance descriptor pu jsx',
+10: '<ul lg start <table position data module control circle why ul state reading italic ring <cite numbers docs pros formatted cms accepted wr ws loc',
+11: 'content home theme pl anchor app cd features fill target <u tablist nested calc narrow stories comparison most nd xlarge kv cos crawler ue dfe oh thumbs ltr python output radiogroup',
+12: 'and between last leading ease pad cl master condensed ranking',
+13: 'post standard overflow cell feature richtext change truncate con ua snippet pj gen yy',
+14: 'heading <h4 options animation information <pre insurance cp clr recipe',
+15: 'border open <blockquote base root follow break weight mw clickable discussion gr dn components viewer striped charcoal',
+16: 'main <strong layout field child cb desc rich quick long spacing system pricing term results blockquote ingredients wall',
+17: 'outline drop edit nm variations cq',
+18: 'no <code entity <tbody comp yb',
+19: 'description new entry collapsed answer textual lf maincontent',
+20: 'xl boxed collapsible ace responsivegrid california',
+21: 'wp notranslate cats',
+22: 'phone lb markdown aem',
+23: 'details common wysiwyg',
 24: 'name',
-26: '<h2 <h3 sect',
+25: 'sect',
+26: '<h2 <h3',
 28: 'html',
 34: 'zg',
 40: 'paragraph',
 49: '<p',
 }, {
--125: 'cookies',
--64: 'terms',
--63: '©',
--60: 'purposes',
--59: 'rights',
--58: 'sign',
+-126: 'cookies',
+-65: '© terms',
+-60: 'sign rights purposes',
 -57: 'privacy',
--56: 'information agree',
--54: 'please',
+-56: 'agree',
+-55: 'please',
+-54: 'information',
 -53: 'apple',
--47: 'shipping',
--42: 'opt',
--41: 'site',
--40: 'us website subscribe order activity',
--38: 'newsletter partners advertising cart',
--37: 'shop purchased',
--36: 'jobs necessary',
--35: 'images consent claims',
--34: 'december deals',
--33: 'skip accessories',
--32: 'email rewards',
--31: 'learn cookie register certain bought',
--30: 'guide personal delivery ad rating',
--29: 'account guides profiles',
--28: 'careers log sale forum checkout',
--27: 'english submit reply law comfort',
--26: 'content may act inbox august viewing',
--25: 'am vary max kids prior seeing',
--24: 'blog read share news reserved current',
--23: 'our tips written he technologies gift q collections replies opens usd',
--22: 'love apply request member https websites amazing nice score dr claim',
--21: 'we policy right copyright inc credit orders',
--20: 'any sell notice earn ads believe uk views loading kit communities registered',
--19: 'contact view range preferences device browser payment regarding computers mac',
--18: 'my latest posts vs categories … comment card enter editor stand payments owned selected bugs affiliates',
--17: 'community great store stories advice pm topic medical hire collect habits engineers signed bags',
--16: 'm add join review login touch compare sharing executive summary hidden reviewed bag packaging',
--15: 'search products follow very had featured statement items purpose trade outdoor gear fashion financing electronics disabled committed',
--14: 'next product explore events reviews would got third worked measure sort beautiful subject replace win refer communications logo condition apr decade',
--13: 'process stay menu press care info topics feedback risk purchase question pr affiliate party finance february messages quote hiring newsletters estate wish edited engineer magazine mail sponsored viewed',
--12: 'all available save page within address receive st far ago author books llc older upgrade college star founder tables finish submitting bundle joined',
--11: 'experience access @ accessibility links report price discover partner limited science helpful staff reason thank interest government cards women trending conduct español holiday carry dev loved readers responsible opinion precise equity exchange laws el liked',
--10: 'years me | benefits updates office comments united finding points fun expand thought section country filter webinars bad statistics item mark cancel shown diverse combination naturally donate logistics saw gifts contribute navigating lifetime twice unit zip advisor filled gone hey applies copilot',
--9: 'how services go life web never legal months twitter helping javascript age january demo advertise absolutely writer director beauty couple accurate commitment ltd approved incredible personally supplies refresh appear dc advisory boards continuing sat medicine finder',
--8: '? new top only been center platform u trusted anything sources fine accept else senior j calendar classes discussion blogs received positive vendors tutorials commission confirm compatible men pc mon concern intended automotive society duration prime trademark accepted collaborative',
--7: 'get service resources list case connect sales faqs select text public dedicated send exclusive sitemap browse november stack tags navigate engage hear photos archive membership transportation lighting feb newsroom window disclaimer resolution respond completed ceo fantastic bug signing interact awesome campus chinese earned reserve',
--6: 'off always faq reading recommend image depends determine welcome later photo ease wellness podcasts july languages flow stores transformation speak disclosure reflect friend ios delivering india organized oct reader deutsch ten banking designing faculty assume scan mixed spotlight warm asset editors teacher demands',
--5: 'home find facebook become improve table education industries board protect answers mode annual usa wrong navigation print forums pinterest canada transform largest testimonials rss ar figure tried emails selling summer styles discovery normal replacement arts sent ship administration breaking photography specialist dates germany imagine dashboard ch goods angeles aug overwhelming morning parents announcements kingdom wear taxes clicking eligible nd asking op dozens elevate estimated footer analyst heavily português drops',
--4: 'program really instagram doing did everyone speed locations school members career developer connected recommendations shopping mission awards stock went edit enabled audio spring adjust upcoming discount nov registration chance visitors checklist subscriptions era alerts operation lock mistakes chosen noise tap units breakdown sciences billing inclusion baby universal ap taste actively',
--3: 'you best free being manage linkedin family note special experts job secure series safety ca useful difference dec culture enjoy stop foundation anyone looks hub provided profile california supply selection remote solid alternative heavy owners saving smooth cybersecurity fits happen editorial inspiration assess insight errors places conversion los recovery australia alternatives interviews clearly reputation definitely explained ii perhaps sun marked regions likes migration alert ga limitations scroll departments spain covid fear',
--2: 'business open things articles call buy yes above matter thanks contents demand suite collection box materials developers guidelines didn expensive weekly sustainability prepare launch independent september listed assistant centers seems investing filters assessment pa markets whatsapp expectations concerns military rule talent survey wasn hold turning downloads london clarity label extremely force titles reddit catalog everywhere hospitality peace empty employment tree watching chart paths relations français looked offices planet publish row references submission fund purchasing refers president unexpected held parent felt modeling interests',
--1: 'used com made solutions close article meet pay financial plans technical download link travel managing behind sets internet exactly original release hour subscription sense retail entertainment october miss paying official guidance protected license delivered listen adoption smarter leader inspired winter ne licensed networking serious threads owner prep transfer repair furniture glossary fewer otherwise scratch exercise garden missing dream agreement detect incredibly connecting workers newest patient boston earth german beta happening responsibility florida creator tracker brought housing oh bold differ secret transactions elite publications da',
-1: 'back provide security insights big tech track already costs success ideas premium practice choices en healthcare trial front ensuring cannot values piece recently discuss games south friday commerce partnerships learned accounting washington whatever ex distribution focusing conversation assets industrial editing extend governance ha performing turns cooking correctly sections fair definition prevention valid evaluation responses west blend contrast featuring qualified appeal carbon labs decided ends evaluating funds layers planner plug recording workspace surprise mexico engaged okay transport waiting leaving philosophy picking wordpress',
-2: 'not world show size line previous videos enough grow enterprise house daily y others field leave map enable remember returns category artificial student ahead forward super sports directory expected larger ma mo screen docs property jump limit remove tests risks rated cleaning showing audit domain federal ground minimal word hosting roles bank verify france brief sector convert startup luxury simplify showcase saas suggestions refund durable libraries myself ny restaurants accelerate associate ba fraud gap connects js wireless calling eco innovations investors cable react codes quotes turned deciding effectiveness lasting necessarily searches fail meetings tracks vital cd journal jun kept losing strengthen mi rooms suggested suggests bluesky',
-3: 'year better related research development k form come pro book ways projects overview mind cloud term fit bring cases done fully worth march operations relevant practical addition face left message matters seen near reporting microsoft z she medium provider stuff perform double grade numbers department android essentials thread highest plenty prioritize visibility aware » combine partnership startups preferred degree aid sounds tour mostly shares relationship pair schools initiatives lose brain drives specialty staying comp primarily residential wants appreciate int cl speaking charging distributed eu rare closer deployment trips funding requiring saved upgrades austin crafted random basis favorites workplace china contributors literally town ultimately freedom grows marketers shouldn ticket authors export fruit guaranteed influence institutions',
-4: 'i help other good end expert style thing settings storage reach side write due room role green maintenance monthly courses boost se interface forms heart podcast coming starts hands templates background significantly street difficult fix floor huge assistance helped identity season stage academy builds layer ui aspects input names wall wit efforts affect round seconds engaging rely guest limits su interview differences versions expenses publishing regulatory successfully combined priority collaborate contract teach competition truth aim curated reliability transition sub perfectly agentic asia matches regardless depend modules thi breaks onboarding creativity door fans japanese roadmap decades exposure openai defining economic attract containers dollar phase enhancing shaping broken bulk transaction basically corner fastest footprint protecting switching adopt appears planned admissions configure css golden hide involve',
-5: 'start know last g live market source unique story v little turn watch published continue factors documentation efficient aren problems giving master manager biggest serve tailored primary processing minute title april interesting studio savings audience workflows reasons comfortable host leads million operating metrics enhanced lifestyle marketplace scalable gen lists stands handling moment cool tha picks unless invest principles operational convenience maps compatibility detection outcomes towards david increasing sold familiar magic pace preparation ux sized transparent texas branding records sync creators poor safely optimized relatively adventure aws exceptional jul array facts mention minimize onto checks land film purchases matching pure interfaces authentication rising became originally adult graduate investments suited acquisition algorithm alignment bed bi launched outline packing tea atlanta blocks consuming eight',
-6: 'be why build ai media quality w still customer give everything pricing updated feel network growth issues month week having running actually youtube asked testing solution reports drive takes engineering fact living reliable break ability amazon prices connection brings display switch feed driving pretty reference blue covered rise activities confidence anywhere knowing maybe opportunity enabling initial customize streamline extensive importance themselves al minimum ac suggest weather meeting properly bigger correct families spaces sensitive beginning millions chatgpt estimate seamlessly treat labor mini oil organize tend colors versatile backed diy immediately seven upon challenging tier competitors cycle allowed licensing perspective highlight ratings loop route offerings putting shoes checked paul balanced disease repeat targeting varies excited schedules excel llms tim immediate organizational rent seasonal solving',
-7: 'about keep post app digital plan getting try non global money click plus similar client talk generation finally commercial keeping construction decisions outside managed agency github sites accessible fall charge involved took kitchen supported lost countries period posted bringing climate accounts picture wait educational exploring vendor gold nutrition john homes selecting button chicago hundreds enterprises situation designer lab serves cheap roi consistently regulations ho commonly numerous reduced installed interaction introducing credits precision knows rankings broader leveraging retention driver drink ip keys ons certificates communicate foot wa alongside entirely equal holds hotels anti credentials desired methodology te attend independently plays roll warning',
-8: 'support started f hours lot test schedule intelligence library international four along match policies private setting changing air notes students nothing affordable certified copy generate dark decide seem led analyze detail chain fields sustainable entry spent discounts informed child evaluate fill ecosystem proven fee calls greater environmental ultra transparency defined networks skill established deeper starter continuous li dual implementing east panel presence warranty accuracy exciting frame hosted unified convenient eat sep talking validation variable association consistency evidence fuel grown quiet searching additionally easiest rapidly capable lo impressive os recommendation databases newer spanish tag targeted increases element former silver boxes compensation opening seek struggle feet moves temperature character excellence',
-9: '0 well e b power quick below leading deep past lead created taking providing play final protection expertise devices resource innovation rest currently base internal weight weeks thinking load ultimate method collaboration covers experienced valuable hi integrations particular separate availability techniques www fees seamless ensures functions europe guarantee generated id worldwide mentioned individuals paper considered document central calculator eye walk applied lots came maximize bill lack broad ins fixed template meets object pop effects supporting cold stream instructions teaching surface intelligent cities discussions identifying transforming club pull widely stick catch sea straightforward exist considerations founded awareness recognition institute eliminate draw unfortunately usb criteria cup zoom consumption contracts conversations interactions motion node economy integrating meaningful processed gas java ownership walking whenever upload animal',
-10: 'more what work based such day choose ready too general powered quickly friendly faster least critical yet answer requires highly applications status existing added probably further efficiency enhance body either issue structure basics smaller automatically path releases prefer generally quite thousands sizes traffic index road productivity introduction present fitness hello define fi solve feels maximum campaigns emergency loss advance fr unlimited efficiently massive evolving intuitive slightly forget stable position meta customized highlights cheaper extended establish inventory recipes adults reduces treatment heat packed properties young heard improves pdf embedded letter wrote objects orange sophisticated tiny humans sp theory curve rock sequence wood experiment gather king strict immersive las',
-11: 'this up team today popular days understand r single results uses possible ask date programs trends scale teams states human studies food opportunities brands examples api paid experiences tell kind recommended university communication standards buying interested balance direct decision car investment gets goes soon competitive says sessions shape material concept mix automate firm python friends increased advantages middle jan agencies documents factor requests taken align offered certifications consumers covering ongoing apis remain released square linux customization tr optimizing scalability stars feeling formats peak dry satisfaction metal constantly integrates addresses di fundamental manually predictive amounts listening located structures tutorial analyzing combining frequent lights container fabric extends',
-12: 'first around questions think conditions change fast comes effective changes yourself rate choice person writing return hand old deliver pre whole professionals focused almost mean personalized edge landscape processes mar although record six implement effectively reality integrate shift windows associated conclusion tv instance haven children meaning channels battery innovative pattern portfolio late applying configuration francisco typical fire suitable exact scaling listing worry timeline connectivity aspect vast builder objectives utility routine distance previously messaging query notable cameras european globally restaurant closely household offline guests curious island generic laptop introduce',
-13: 'use long software down industry few value something name marketing users group standard impact short ever basic apps history steps longer able entire away frequently idea total update powerful rules automation won color trying chat happy inside strategic ones providers becoming prevent changed progress optional workflow desktop voice becomes emerging creation specifically strength organic tiktok academic serving earlier appropriate saying handles capital connections consultation layout machines scope responsive trained raw meals moved begins told workforce plastic timing michael queries represents diet',
-14: 'have was c does th performance must companies say perfect n strategy directly application starting skills strategies city depending gives energy setup art min successful achieve integrated implementation org native challenge compared hybrid rich fo behavior spot tax actual coffee straight capture edition night her tested push designs man environments frameworks lives train combines explain brown carefully approaches promote servers measures ups logic playing realistic height ingredients produces solo rank busy sa',
-15: 'on just data % offer o place systems required h brand tool allow reduce light practices growing clients develop event study likely natural excellent active insurance amount dynamic wi patterns leaders agent functional coding monitoring coverage comparison consulting improving thoughts nature toward continues sound error leverage installation customizable everyday maintaining deploy con apart named effort cutting effect improvements campaign cash meal output vehicle latency drivers reduction graphic',
-16: 'tools create x main part could works working less large future going feature recent area problem move areas machine extra corporate organization easily given drop rates simply goal half organizations parts cross groups engine music description external complexity instant reducing specialized channel enables gaming happens improvement block volume robust scheduling focuses spending wanted french hr billion generative cause pieces rapid booking execution static component prepared string sweet locally root port japan sh',
-17: 'by your re here much look three found mobile together understanding via option increase shows virtual national files head advantage shared components benefit format words contains wh actions extension soft prompt ecommerce portable algorithms damage leaves recognized keyword instantly wave',
-18: 'an do no so take online those makes social code custom planning visit knowledge needed action easier journey class creative engagement gain north cut fresh net beginners lets session nearly particularly cons count → produce managers lessons streaming mental winning monday eating mm encourage manufacturer distinct produced shaped',
-19: 'from at time make who check looking own making user sure video especially language hard put individual rather minutes cover called spend methods computer equipment monitor optimize target crucial classic improved bottom install database slow pressure stress concepts park despite automatic certification http lean',
-20: 'need over d design small two same professional complete doesn customers core various higher early usually challenges white ideal variety true favorite capabilities red flexibility infrastructure optimization completely elements memory alone creates remains adds proper computing url module homeowners',
-21: 'way ve both options management number types point essential details space location environment lower yo york agents throughout context framework america runs trend regularly none glass conference designers io',
-22: 't if want them high company people let technology simple during ensure modern model several choosing tracking average though water black typically identify attention response physical allowing hot manual revenue developing structured unlike increasingly controls compact html import exercises blockchain promise',
-23: 's easy p might building control means strong analysis requirements included american someone supports etc zero tip healthy beginner employee proof pack math',
-24: 'using whether low co l isn beyond models smart goals wide bit safe according adding his consistent levels keeps lightweight income certificate ranking console',
-25: 'it features needs learning training state allows analytics detailed integration against flexible begin pros itself lines electric fl foods',
-26: 'or where $ key because built designed consider run times trust overall game until pages delivers ml researchers desk',
-27: 'are most including project were expect avoid offering clean architecture server default developed san command trip',
-28: 'in these some which through cost across level following instead budget multi driven known sometimes handle visual maintain result usage hardware interactive involves seo pass packages sleep',
-29: 'with one set moving significant steel dimensions',
-30: 'full after without specific major task graphics engines',
-31: 'to a of there system clear common helps de production waste',
-32: 'they every advanced local creating course la',
-33: 'before different step businesses complex version five mid',
-34: 'for is than don real regular camera length capacity',
-35: 'will important self traditional file hotel',
-36: 'but however additional potential among express',
-37: 'offers type once multiple google includes comprehensive employees',
-38: 'its approach platforms require plant',
-39: 'the like between per function programming le electrical',
-40: 'while then',
-41: 'many package',
-42: 'as when should focus',
-43: ': has even ll include',
-44: 'and another',
-46: 'each tasks said',
-47: 'provides',
-49: 'also',
-50: 'into their rental',
-51: 'can',
-55: 'often',
-56: 'that example',
-}, (0.474, -1.951))
+-48: 'shipping',
+-41: 'site subscribe activity opt',
+-40: 'us order advertising',
+-39: 'website partners cart',
+-38: 'newsletter',
+-37: 'shop jobs',
+-36: 'images purchased',
+-35: 'december necessary',
+-34: 'deals accessories consent claims',
+-33: 'email skip',
+-32: 'rewards',
+-31: 'delivery register certain',
+-30: 'learn guide personal account guides cookie ad rating bought',
+-29: 'careers log sale profiles',
+-28: 'english forum reply',
+-27: 'submit law checkout',
+-26: 'may reserved act comfort',
+-25: 'content blog current am inbox august max kids seeing viewing',
+-24: 'share news gift q vary prior',
+-23: 'read tips love apply request written member he technologies replies opens usd',
+-22: 'inc websites score collections claim',
+-21: 'our policy right copyright credit https loading amazing orders nice dr',
+-20: 'we range sell notice earn ads believe uk views kit communities registered mac',
+-19: 'contact any view preferences device browser payment regarding',
+-18: 'my community latest posts vs … pm comment card enter editor stand selected computers',
+-17: 'great review store stories categories advice compare topic medical payments owned collect bags bugs affiliates',
+-16: 'm join had login touch sharing executive summary hidden gear bag habits engineers signed',
+-15: 'search add follow very reviews featured statement items purpose hire trade outdoor reviewed fashion electronics packaging',
+-14: 'next products product explore events would got purchase third measure beautiful subject refer communications logo condition financing apr disabled committed',
+-13: 'process stay menu press care info receive feedback risk question pr affiliate party ago february worked sort messages quote replace newsletters estate win wish engineer mail decade sponsored',
+-12: 'save page within address partner topics st science far author books llc older college star founder edited tables magazine submitting bundle viewed',
+-11: 'all available benefits accessibility links report price discover limited helpful reason thank interest cards women upgrade item hiring trending español carry dev loved finish equity exchange laws el joined',
+-10: 'experience services years me | access @ updates legal office comments united staff points government section country filter webinars bad statistics director conduct diverse holiday readers responsible naturally logistics saw gifts opinion precise zip advisor filled liked',
+-9: 'how new go life web never months twitter finding fun age expand thought january demo advertise mark writer beauty cancel couple shown combination commitment donate ltd men approved contribute incredible appear navigating lifetime twice boards continuing unit medicine gone hey applies copilot',
+-8: '? top resources been center platform u sales trusted anything javascript finance sources fine accept else stack j calendar classes discussion absolutely received positive accurate vendors resolution tutorials confirm compatible pc personally supplies mon refresh dc advisory automotive society duration sat prime trademark accepted finder',
+-7: 'get only service list case connect faqs select text public dedicated send helping exclusive browse sitemap november senior navigate blogs july hear photos stores archive transportation feb newsroom window disclaimer commission ceo fantastic signing interact awesome campus faculty concern chinese intended earned collaborative',
+-6: 'off always faq reading recommend image determine welcome tags later usa ease wellness podcasts languages engage flow speak reflect membership friend lighting ios india respond organized completed oct reader bug ten banking eligible assume scan mixed reserve spotlight warm asset editors teacher demands',
+-5: 'home find facebook become improve table education school industries career depends board developer answers mode annual photo wrong navigation stock print forums pinterest canada largest testimonials rss transformation ar figure emails selling disclosure summer styles discovery normal replacement arts delivering sent ship administration photography dates germany imagine ch deutsch goods aug overwhelming parents kingdom designing wear taxes asking clicking nd dozens elevate analyst estimated heavily português',
+-4: 'you being program really instagram note special doing did everyone speed locations safety members connected protect provided shopping recommendations mission awards went edit enabled audio transform owners spring adjust upcoming discount tried nov registration chance visitors breaking subscriptions specialist era alerts operation dashboard lock angeles morning tap announcements units sciences op inclusion baby universal footer taste actively drops',
+-3: 'best free manage buy linkedin family experts job secure series ca useful collection dec culture enjoy stop foundation anyone looks hub profile california selection remote solid alternative heavy september saving smooth cybersecurity happen editorial inspiration assess insight errors places assessment conversion los recovery australia checklist interviews reputation definitely explained mistakes chosen ii perhaps noise sun breakdown marked billing likes migration ap ga limitations departments spain covid fear',
+-2: 'out business solutions things articles call yes pay above matter thanks contents demand suite difference box materials developers guidelines didn expensive subscription weekly retail supply sustainability launch independent protected listed assistant fits centers seems investing filters pa markets licensed whatsapp expectations concerns military rule survey wasn alternatives hold turning downloads london clarity clearly label force titles reddit catalog everywhere hospitality peace empty employment tree chart relations français looked offices planet publish regions row references submission fund purchasing refers president held parent alert scroll felt modeling interests',
+-1: 'used com open made close article meet plans technical download phone link travel leadership managing behind sets consumer internet exactly original release hour automated sense june prepare entertainment october miss guidance official license delivered listen adoption smarter leader portal inspired winter ne networking serious threads owner prep transfer repair furniture glossary fewer otherwise scratch exercise extremely garden missing dream agreement connecting watching newest paths patient boston earth german beta happening responsibility creator tracker unexpected housing oh bold differ secret elite publications da',
+1: 'now back provide security under insights big size tech track success videos enough field ideas premium practice compliance en healthcare trial front cannot values piece recently discuss games jump south friday commerce partnerships learned award washington whatever ex seeking distribution focusing conversation assets brief sector industrial editing governance extend ha performing saas turns refund cooking correctly sections fair definition prevention valid evaluation west associate blend contrast comparing featuring appeal effectiveness labs decided ends evaluating funds layers planner plug workspace surprise mexico engaged okay transport waiting employers leaving philosophy picking suggested wordpress bluesky',
+2: 'not world year development show line mind previous cloud enterprise house daily y others leave map enable remember returns category relevant artificial student addition face ahead forward sports directory ensuring expected larger ma mo screen she docs property limit remove tests risks rated audit cleaning showing » domain federal ground minimal startups word hosting bank verify france aid convert startup luxury simplify showcase suggestions schools durable libraries myself ny restaurants accelerate brain responses specialty ba fraud gap appreciate connects js wireless calling eco innovations investors cable rare turned closer codes quotes trips carbon deciding lasting necessarily recording searches fail favorites meetings tracks vital strengthen town cd freedom journal jun kept losing mi rooms suggests authors guaranteed',
+3: 'other better related research k form come pro book ways projects overview style term fit grow bring cases done fully worth march practical left message matters seen super near microsoft podcast z medium provider stuff assistance perform double grade numbers department android essentials thread highest plenty prioritize visibility aware partnership efforts roles preferred degree limits versions combined sounds tour contract mostly shares relationship pair initiatives lose drives staying comp matches primarily residential wants int cl speaking charging distributed eu fans react roadmap deployment economic funding requiring saved upgrades austin crafted random basis workplace china contributors literally ultimately switching grows marketers shouldn ticket admissions export fruit golden influence institutions',
+4: 'be i help know good end expert thing settings storage reach side write due room operations role master green maintenance monthly courses se boost reporting interface forms heart coming starts april hands interesting templates background significantly street leads difficult fix floor huge helped identity season stage combine moment academy builds cool layer aspects input names wall wit affect round seconds engaging rely guest interview su sold differences magic expenses priority publishing regulatory successfully transparent collaborate teach competition truth aim curated reliability transition sub aws perfectly agentic asia regardless depend facts minimize modules thi breaks onboarding creativity door japanese decades exposure openai defining attract containers dollar phase enhancing shaping broken bulk transaction basically corner fastest footprint investments protecting suited acquisition adopt alignment appears bi launched planned configure css hide involve',
+5: 'start build media last still g market unique story v turn similar watch continue published factors documentation efficient aren problems giving biggest serve amazon processing tailored primary minute title studio savings audience workflows reasons comfortable host million operating metrics confidence enhanced lifestyle marketplace scalable customize gen lists stands handling tha ui picks unless invest principles suggest operational bigger convenience maps compatibility detection outcomes towards david increasing familiar pace preparation ux sized upon challenging texas branding records sync creators poor safely optimized relatively adventure exceptional array jul mention onto checks land putting balanced film purchases matching pure interfaces authentication rising targeting became excited originally adult graduate algorithm bed organizational outline packing tea atlanta blocks consuming eight',
+6: 'why ai quality w app digital plan customer give everything live pricing source updated feel network growth week little having actually youtube asked testing reports takes engineering fact living manager break finally ability prices connection brings display switch agency feed driving sites pretty reference blue covered rise activities anywhere knowing maybe opportunity enabling initial streamline extensive importance themselves al minimum ac accounting picture weather educational meeting vendor properly correct families spaces john sensitive beginning homes millions button chatgpt estimate seamlessly enterprises treat labor mini oil organize tend colors lab versatile backed diy immediately seven consistently tier competitors cycle allowed commonly licensing perspective reduced interaction introducing credits highlight ratings loop knows offerings route leveraging retention drink shoes checked ip ons paul communicate disease repeat wa holds credentials varies schedules attend excel independently llms plays tim immediate rent seasonal solving firms',
+7: 'about support keep post getting try non global money click plus issues month running solution drive client talk generation students commercial nothing keeping decisions construction outside managed decide github accessible fall charge involved took informed kitchen spent supported discounts child ecosystem lost greater countries period posted bringing defined climate networks wait established deeper exploring starter continuous gold li nutrition selecting chicago hundreds east situation designer presence serves cheap roi exciting regulations ho convenient numerous sep variable installed evidence precision rankings searching additionally broader capable driver databases keys newer spanish tag targeted certificates foot increases alongside element silver boxes entirely equal hotels opening struggle anti desired feet methodology te character roll warning',
+8: 'e b started f hours lot test schedule intelligence international four along match policies private innovation setting changing reliable air notes weeks affordable certified copy generate dark seem analyze hi chain detail separate europe fields guarantee sustainable entry mentioned document evaluate fill proven fee calls environmental lots transparency ultra maximize accounts lack skill template dual supporting cold implementing instructions teaching accuracy panel warranty cities club frame hosted pull unified widely stick catch eat sea straightforward talking validation association considerations consistency fuel grown quiet easiest rapidly institute lo eliminate impressive os recommendation draw unfortunately former node seek integrating meaningful processed moves temperature whenever excellence',
+9: 'more well based power below leading deep past faster lead least library created providing taking play added final protection expertise devices further resource rest currently internal base weight smaller thinking load ultimate collaboration covers quite thousands experienced led traffic valuable integrations road particular availability techniques fees seamless ensures functions introduction generated id worldwide individuals paper considered central calculator eye feels walk emergency applied came fr bill evolving broad ins fixed meets object pop effects stable stream surface intelligent discussions identifying transforming cheaper extended exist recipes adults founded awareness treatment recognition packed young letter usb criteria cup wrote zoom compensation consumption contracts conversations interactions motion orange sophisticated economy humans sp theory curve sequence wood gas java ownership walking experiment gather king strict upload animal',
+10: '0 work team such day choose ready too quick general powered uses quickly friendly studies critical yet answer highly requires applications status existing examples paid kind probably efficiency enhance body either issue structure university basics buying interested direct automatically path releases prefer method goes generally soon sizes says index www productivity present fitness hello mix define fi firm increased middle jan solve agencies maximum campaigns loss advance offered unlimited efficiently massive intuitive slightly forget covering ongoing position remain released customized meta linux customization highlights establish inventory scalability feeling formats reduces heat satisfaction properties constantly heard improves integrates pdf embedded addresses fundamental listening located objects tiny tutorial analyzing combining rock frequent lights immersive',
+11: 'this what up popular days understand r single results possible ask date programs trends scale teams states human food opportunities brands api tell almost recommended mean communication standards balance decision investment gets landscape although six competitive effectively sessions shape material concept associated automate conclusion python friends advantages documents factor instance haven requests taken meaning align pattern portfolio late certifications configuration consumers apis typical suitable exact square scaling listing worry timeline tr aspect vast builder optimizing stars distance peak dry metal previously notable di manually predictive amounts european globally closely structures guests curious island container fabric generic laptop extends introduce',
+12: 'use first today software think conditions change fast comes changes yourself rate choice person writing return hand old deliver pre whole professionals focused experiences won personalized edge ones car processes mar record implement reality integrate progress shift windows becomes emerging specifically tv children channels innovative organic tiktok battery academic applying appropriate francisco saying fire handles connections consultation machines connectivity responsive trained objectives utility routine moved begins told messaging query restaurant cameras timing household michael offline',
+13: 'c long around questions industry few value something name marketing users standard impact effective apps history steps longer able entire frequently away idea depending total powerful rules automation color trying chat happy inside strategic achieve integrated implementation challenge providers becoming behavior prevent changed spot optional tax workflow straight voice her tested creation push designs strength serving environments earlier train capital combines brown carefully layout scope approaches promote raw meals ups logic ingredients workforce plastic produces queries represents busy diet sa',
+14: 'data th down performance must companies group say perfect short n ever basic strategy directly skills city update gives natural energy setup excellent art amount min successful org leaders native agent hybrid compared rich fo consulting comparison improving thoughts actual nature desktop coffee capture edition night man leverage customizable everyday con apart effort cutting effect frameworks improvements lives explain cash servers measures playing realistic drivers height reduction solo rank',
+15: 'on have just was % does x offer o place systems required brand tool allow application reduce starting practices growing clients machine strategies develop event study likely active insurance given drop dynamic wi patterns groups functional coding monitoring coverage external toward reducing continues error happens improvement block installation focuses maintaining deploy spending wanted french named billion campaign cause pieces rapid execution meal output static vehicle component prepared sweet locally root latency port sh graphic',
+16: 'tools create main part works working less future h going feature recent option area light problem move areas extra shows easily rates simply goal advantage organizations parts shared cross engine benefit music description complexity specialized instant channel enables sound words contains volume robust scheduling actions extension hr generative portable booking encourage string algorithms damage leaves recognized instantly japan wave',
+17: 'by do here online much look could social large three found understanding via increase corporate organization easier virtual creative national files head cut fresh net components beginners format lets nearly particularly count gaming → produce wh winning soft prompt ecommerce manufacturer distinct keyword produced',
+18: 'your an at no re make so take those makes code mobile planning together visit needed rather action cover journey class called spend engagement gain monitor target crucial improved bottom session cons pressure managers concepts lessons streaming park despite automatic monday eating certification mm lean shaped',
+19: 'from need who d design looking own sure video custom especially hard knowledge put individual minutes favorite methods flexibility computer equipment half north optimize classic completely install memory database slow alone creates remains adds stress mental proper computing url http homeowners',
+20: 'time over small two check making same user professional complete doesn essential various language early usually challenges white ideal variety true lower capabilities red yo infrastructure throughout optimization elements runs trend regularly none glass module designers io',
+21: 'high way both options management types point space customers core higher environment tracking though identify attention york agents allowing context framework developing structured unlike increasingly controls proof conference exercises blockchain promise',
+22: 't want them company people ve technology simple number details model location several choosing average black typically someone supports etc response physical america hot manual revenue keeps beginner compact html math',
+23: 's if using let easy p might building during ensure means modern isn strong analysis requirements water included american consistent levels tip employee lightweight income pack import ranking console',
+24: 'features whether learning low control co beyond analytics goals wide bit detailed safe according adding his zero begin healthy itself certificate fl',
+25: 'it needs training l models times allows smart integration against overall pros delivers lines ml researchers foods',
+26: 'are which where $ built designed consider state trust avoid clean flexible game until pages default developed command trip electric desk',
+27: 'or some key because project run expect known offering sometimes handle maintain architecture interactive server involves san pass',
+28: 'most these through including cost were following instead multi driven visual significant result usage hardware packages sleep steel dimensions',
+29: 'in with set across level budget moving seo engines',
+30: 'there full without system major task graphics',
+31: 'to a of one every after specific common production waste',
+32: 'they clear helps de five mid la',
+33: 'than before different advanced local creating course complex version capacity',
+34: 'is will real step businesses camera length express hotel',
+35: 'for don self potential regular traditional among',
+36: 'but important however file',
+37: 'its type additional comprehensive require employees',
+38: 'offers once multiple google includes le plant',
+39: 'approach platforms programming electrical',
+40: 'the while many between per function',
+41: 'like then package',
+42: 'as',
+43: 'and : when has should focus',
+44: 'even include another',
+45: 'll',
+46: 'tasks said',
+47: 'also each',
+48: 'into provides',
+49: 'their',
+51: 'can rental',
+56: 'that',
+57: 'often example',
+}, (0.481, -1.953))
 FOREST = ({
-'size': (4,14,17,21,27,37,53,79,130,201,295,493.0),
-'link_share': (0,0.0569,0.915),
+'size': (4,14,21,27,55,81,131,297.0),
+'link_share': (0,0.0518,0.889),
 'heading_level': (1,2,3,4,5,6.0),
 'is_code': (0,),
 'is_p': (0,),
 'ends_sentence': (0,),
-'page_prices': (0,1,2,5,9,20,45,79.0),
+'page_prices': (0,1,2,5,9,18,43,75.0),
 'page_dates': (0,1,2,3,4,5,8,10,15,27,59.0),
-'copies': (1,2,3,11.0),
+'copies': (1,2,11.0),
 'is_repeat': (0,),
-'small_area_repeat_share': (0,0.00189,0.0115,0.0249,0.0425,0.0742,0.122,0.199,0.306,0.496),
+'small_area_repeat_share': (0,0.00199,0.0118,0.025,0.0423,0.073,0.119,0.199,0.31,0.495),
 'is_page_summary': (0,),
-'title_word_share': (0,0.0417,0.0667,0.167,0.333),
-'peer_title_word_share': (0,0.00327,0.0156,0.0248,0.035,0.0457,0.0572,0.0709,0.089,0.122,0.241),
-'text_share_before': (0.118,0.182,0.33,0.413,0.499,0.586,0.676,0.762,0.844,0.916),
-'blocks_from_title': (-1,13,39,55.0),
-'text_from_title': (-15,717,1630,2590,3670,4900,6430.0),
-'share_in_common_with_title': (0.17,0.537,0.71,0.805,0.856,0.904,0.933,0.963,0.988),
-'levels_up_from_title': (0,1,2,3,5.0),
-'blocks_from_heading': (0,1,2,4,5,8,11,18,31,54,104.0),
+'title_word_share': (0,0.0667,0.105,0.167,0.333),
+'peer_title_word_share': (0,0.00333,0.0159,0.0251,0.0353,0.0456,0.0572,0.0706,0.0887,0.122),
+'text_share_before': (0.0601,0.182,0.253,0.331,0.413,0.5,0.586,0.676,0.764,0.846,0.918),
+'blocks_from_title': (0,13,26,40,56.0),
+'text_from_title': (-1610,0,761,1700,2680,3750,5010,6560.0),
+'share_in_common_with_title': (0.17,0.537,0.715,0.804,0.858,0.905,0.935,0.965,0.989),
+'levels_up_from_title': (0,1,2,3,5,6,8.0),
+'blocks_from_heading': (0,1,2,3,4,5,8,12,19,31,55,105.0),
 'section_level': (0,1,2,3,4,5.0),
-'previous_link_share': (0,0.952),
-'next_link_share': (0.0613,0.955),
-'parent_text_share': (0.00135,0.00298,0.00448,0.00631,0.0116,0.0153,0.0283,0.0419,0.0722,0.222,0.752),
-'branch_text_share': (0.0414,0.0778,0.103,0.144,0.201,0.267,0.332,0.403,0.48),
-'card_list_text_share': (0.013,0.0854,0.135,0.243,0.457,0.717,0.871,0.987),
-'parent_link_share': (0,0.00352,0.024,0.0478,0.101,0.275,0.668,0.889,0.997),
-'grandparent_link_share': (0,0.0121,0.0294,0.0477,0.0772,0.134,0.265,0.528,0.797,0.886),
-'large_area_link_share': (0,0.009,0.024,0.0374,0.0551,0.0811,0.117,0.162,0.244,0.382,0.845,0.937),
-'branch_link_share': (0,0.0211,0.0504,0.0923,0.171,0.32,0.52,0.723,0.839,0.958),
-'card_list_link_share': (0,0.0151,0.04,0.0663,0.0968,0.137,0.192,0.273,0.39,0.61,0.89,0.981),
-'grandparent_prose_share': (0,0.17,0.538,0.703,0.793,0.858,0.909,0.96),
-'large_area_prose_share': (0,0.127,0.363,0.496,0.618,0.699,0.757,0.818,0.869,0.913,0.961),
-'branch_prose_share': (0.0152,0.194,0.41,0.618,0.778,0.902),
-'card_list_prose_share': (0,0.0673,0.326,0.459,0.588,0.674,0.736,0.8,0.862,0.932),
-'siblings': (2,3,4,5,6,8,11,21,57,126.0),
-'parent_images': (0,4,19.0),
+'previous_link_share': (0,0.036,0.943),
+'next_link_share': (0,0.947),
+'parent_text_share': (0.0013,0.00294,0.00626,0.0114,0.0151,0.028,0.0415,0.0726,0.234,0.755,0.938),
+'branch_text_share': (0.0102,0.0176,0.0544,0.0751,0.1,0.139,0.194,0.262,0.334,0.405,0.479),
+'card_list_text_share': (0.0516,0.0841,0.134,0.244,0.458,0.72,0.869,0.985),
+'parent_link_share': (0,0.00357,0.0231,0.1,0.265,0.641),
+'grandparent_link_share': (0,0.013,0.0297,0.0478,0.0777,0.131,0.253,0.783),
+'large_area_link_share': (0,0.009,0.0234,0.0366,0.0553,0.0811,0.116,0.158,0.235,0.362,0.601,0.845,0.937),
+'branch_link_share': (0,0.0201,0.0486,0.0916,0.168,0.5,0.712,0.839,0.893,0.957),
+'card_list_link_share': (0,0.0157,0.0395,0.0651,0.0956,0.135,0.191,0.264,0.381,0.812,0.89,0.981),
+'grandparent_prose_share': (0,0.223,0.55,0.705,0.794,0.86,0.909,0.959),
+'large_area_prose_share': (0,0.166,0.373,0.624,0.703,0.76,0.819,0.872,0.916,0.962),
+'branch_prose_share': (0,0.0165,0.196,0.426,0.626,0.782,0.904),
+'card_list_prose_share': (0.093,0.338,0.472,0.596,0.676,0.737,0.801,0.865,0.935),
+'siblings': (2,3,4,5,6,8,11,21,57,128.0),
+'parent_images': (0,1,4,18.0),
 'cards_in_list': (0,3,4,5,7,9,12,18,41.0),
-'card_size': (0,31,68,187,394,649.0),
-'card_blocks': (0,2,3,4,5,6,8,10,14,22.0),
-'peers': (1,3,5,6,9,13,18,24,31,58,92.0),
-'peer_size': (6,13.7,19.5,25,37,55.1,85.6,139,196,255,385.0),
-'peer_text_share': (0.00113,0.00345,0.00664,0.0111,0.0174,0.0266,0.0395,0.0571,0.0834,0.133,0.223,0.347,0.549),
-'peer_share_of_largest': (0.00339,0.0117,0.0229,0.0393,0.0629,0.0966,0.147,0.218,0.339,0.546),
-'page_size': (3050,5030,6470,7410,9150,10400,12400,14000,16000,18800,22100,26200.0),
-'page_link_share': (0.0324,0.0734,0.103,0.127,0.154,0.183,0.216,0.263,0.31,0.364,0.441,0.536,0.616,0.811),
-'page_prose_share': (0.0146,0.101,0.201,0.29,0.359,0.412,0.473,0.552,0.606,0.659,0.703,0.756,0.811,0.901),
-'page_largest_peer_share': (0.0955,0.146,0.169,0.198,0.23,0.27,0.311,0.343,0.383,0.437,0.502),
-'page_card_share': (0.0432,0.196,0.316,0.434,0.553,0.655,0.76,0.804,0.853,0.89,0.923,0.942,0.973,0.994),
+'card_size': (0,32,68,99,401,1380,10100.0),
+'card_blocks': (0,2,3,4,5,8,23,89.0),
+'peers': (1,3,5,6,9,13,18,24,31,41,58,92.0),
+'peer_size': (6,19.9,38,56.5,87.7,141,198,257,383.0),
+'peer_text_share': (0.00107,0.00337,0.00651,0.011,0.0173,0.0263,0.0389,0.0562,0.0818,0.13,0.222,0.346,0.549,0.751),
+'peer_share_of_largest': (0.00329,0.0114,0.0224,0.0389,0.0619,0.0959,0.146,0.215,0.331,0.543),
+'page_size': (3130,5070,6640,7770,9240,10600,12600,14200,16200,19300,22800,26400.0),
+'page_link_share': (0.029,0.072,0.103,0.127,0.154,0.183,0.215,0.262,0.305,0.358,0.429,0.524,0.61,0.811),
+'page_prose_share': (0.0145,0.0969,0.203,0.306,0.364,0.425,0.482,0.553,0.609,0.661,0.705,0.755,0.812,0.903),
+'page_largest_peer_share': (0.0953,0.142,0.169,0.199,0.233,0.272,0.316,0.343,0.441,0.578,0.659),
+'page_card_share': (0.0382,0.19,0.423,0.556,0.662,0.769,0.816,0.861,0.891,0.924,0.944,0.975,0.996),
 'in_nav': (0,),
 'in_header': (0,),
 'in_footer': (0,),
 'in_aside': (0,),
 'in_comments': (0,),
-'page_comments_share': (0,0.0141,0.604),
+'page_comments_share': (0,0.0173,0.675),
 'in_reviews': (0,),
 'in_related': (0,),
 'in_promotion': (0,),
 'in_overlay': (0,),
 'in_filters': (0,),
-'page_filters_share': (0,0.000649,0.00746,0.116),
+'page_filters_share': (0,0.000649,0.00843,0.122),
 'in_byline': (0,),
 'in_caption': (0,),
 'in_carousel': (0,),
@@ -258,9 +257,9 @@ FOREST = ({
 'in_description': (0,),
 'in_form': (0,),
 'in_main': (0,),
-'page_main_share': (0,0.248,0.475,0.619,0.746,0.824,0.877,0.937,0.988),
+'page_main_share': (0,0.203,0.465,0.608,0.735,0.822,0.875,0.935,0.987),
 'in_article': (0,),
-'page_article_share': (0,0.0401,0.245,0.59,0.765,0.88,0.962),
+'page_article_share': (0,0.0384,0.245,0.571,0.765,0.88,0.963),
 'page_says_article': (0,),
 'page_says_thread': (0,),
 'page_says_product': (0,),
@@ -272,1048 +271,1048 @@ FOREST = ({
 'url_says_article': (0,),
 'url_depth': (0,1,2,3,4,5.0),
 'url_last_words': (0,1,2,3,4,5,7,8,11.0),
-'markup': (-10.8,-3.53,-1.44,-0.703,-0.105,0.55,1.17,1.69),
-'markup_above_page': (-1.13,-0.481,0.00535,0.381,0.716,1.08,1.57,2.35,4.3),
-'parent_markup': (-5.05,-3.6,-2.36,-1.39,-0.64,-0.0452,0.638,1.23,1.68,2.66),
-'grandparent_markup': (-4.98,-3.46,-2.17,-1.19,-0.522,0.107,0.731,1.3,1.68,2.0),
-'small_area_markup': (-2.92,-1.66,-0.784,-0.306,0.376,0.918,1.4,1.76),
-'large_area_markup': (-7.34,-5.07,-3,-1.71,-0.813,-0.407,0.189,0.616,1.08,1.47,1.77,2.61),
-'branch_markup': (-3.26,-2.02,-1.15,-0.543,-0.00428,0.616,1.17,2.16),
-'next_markup': (-2.49,-1.56,-0.817,-0.24,0.375,0.978,1.52,2.13),
-'peer_markup': (-10.7,-3.53,-2.39,-1.44,-0.715,-0.0889,0.565,1.18,1.79,2.18,2.74),
-'page_markup': (-6.45,-4.45,-3.2,-2.37,-1.91,-1.45,-0.876,-0.553,-0.161,0.27,0.617,1.35,1.86),
-'wording': (-2.17,-1.96,-1.5,-1.23,0.61,1.18),
-'wording_above_page': (-1.56,-0.694,-0.45,-0.212,-0.0759,0.000878,0.227,0.542),
-'grandparent_wording': (-1.8,-1.25,-0.869,-0.433,0.0211,0.405,0.696,0.961,1.28),
-'large_area_wording': (-1.96,-1.58,-0.903,-0.198,0.0812,0.35,0.563,0.765),
-'card_list_wording': (-2.03,-1.82,-1.52,-1.27,-0.906,-0.564,-0.222,0.0955,0.361,0.572,0.821,1.14),
-'next_wording': (-2.26,-1.97,-1.94,-1.47,-1.19,-0.886,0.0797),
-'peer_wording': (-2.03,-1.94,-1.67,-1.51,-1.26,-0.867,-0.407,0.218,0.777,1.46),
-'page_wording': (-1.91,-1.49,-1.25,-0.886,-0.685,-0.479,-0.274,0.084,0.478),
-'heading_wording': (-2.41,-2.12,-1.97,-1.94,-1.6,-1.36,-1.14,-0.892,-0.552,-0.183,0.48),
-'guess': (0.000129,0.00344,0.00955,0.0629,0.121,0.203,0.316,0.462,0.631,0.8),
-'parent_guess': (0.0302,0.0762,0.149,0.247,0.367,0.517,0.679,0.792),
-'grandparent_guess': (0.0416,0.103,0.192,0.298,0.424,0.56,0.696,0.788),
-'large_area_guess': (0.0168,0.0994,0.199,0.3,0.394,0.486,0.578,0.663,0.741,0.804,0.853),
-'branch_guess': (0.0072,0.0198,0.0567,0.119,0.205,0.305,0.401,0.53,0.655,0.777,0.869),
-'parent_content_share': (0.000352,0.00216,0.00466,0.00956,0.0177,0.0326,0.0675,0.238,0.939),
-'grandparent_content_share': (0.00786,0.0179,0.0393,0.0924,0.298,0.879,0.989),
-'large_area_content_share': (0.00273,0.121,0.246,0.484,0.75,0.899,0.947,0.987,0.996),
-'branch_content_share': (0.00476,0.00834,0.0131,0.0296,0.046,0.0718,0.119,0.225,0.449,0.928),
-'card_list_content_share': (4.1e-05,0.0499,0.154,0.507,0.906,0.981),
-'previous_guess': (0.00821,0.0222,0.101,0.17,0.262,0.382,0.522,0.687),
-'next_guess': (0.00293,0.00802,0.0499,0.0979,0.166,0.258,0.378,0.849),
-'peer_guess': (0.000916,0.0102,0.0671,0.13,0.214,0.33,0.486,0.639,0.805),
-'section_guess': (0.0287,0.129,0.206,0.422,0.544,0.677,0.787,0.858),
-'content_before': (0.00767,0.0333,0.112,0.224,0.345,0.476,0.6,0.725,0.843,0.936),
-'content_after': (0.0558,0.144,0.261,0.385,0.509,0.64,0.762,0.876,0.96),
-'guess_above': (0.0136,0.0426,0.094,0.167,0.259,0.374,0.515,0.661,0.78,0.856),
-'guess_below': (0.00446,0.0405,0.0903,0.165,0.256,0.371,0.515,0.659,0.855),
-'clutter_since_title': (-287,-26,0,1,3,7,13,23,39,63,103,220.0),
-'blocks_to_next_prose': (0,2,6,16,37,1000,1030,1060,1130.0),
-'blocks_outside_core': (-107,-45,-11,0,8,37,131.0),
-'depth_below_core': (0,1,2,3,4,5,6,7,9.0),
-'page_core_fit': (0.113,0.211,0.247,0.28,0.305,0.337,0.358,0.382,0.407,0.422,0.437,0.457),
-'page_content_size': (376,1010,1590,2310,2830,3500,4380,5700,6860,8450,10900,18600.0),
-'page_certainty': (0.155,0.335,0.427,0.495,0.549,0.614,0.666,0.719,0.762,0.795,0.822,0.87),
-}, rb"""`(=#W#P$?+s(&U+H$N%62m5c)S+0#O+>#=&6/c,@'L'KOpO]ReIO`}YuQoP_MePWTWM@PxOiVdRH
-#*W*z+w&n)#+#Q;U-R@R#I3U(Q2M%U>['R5R$H4]%O,I1JB[;RBR2B<U4P@M9YJm,Q5S3UKv)D-C
-q(I$J&#%>'a)1Z.E6oFg/N,BI]5\)K'D8KQQ%Q#D,L#?BbD\=wZoA^>ZQoDjJTLN]gQRGQ:SQOGI
-~)I'x+J*p(I&*E%E$<%I@NNOMOOO=U:0,4?AKiORNKOO.L%I(3(LLOOOOOOOSi8#:6HFOvOTOOOO
-'(2*m(k*F+R#$N9N)B4g3NLN5ND[$N<N5WAs2NHN=]Of%NHN)6:B0NNN0;A4#NHN.>;N/NKN4@<7
-`(A(Z*I'5(:#%CDF3K6L%LNNGNIN.6<N7H4f-F50@M;H,KMNANAN+MNNLNNN6AQgAaIs.G>#D@>P
-P*;(o)N#O'k$*=Qb6UZl);HF-8DF<FJH2GKW;GKJ2CJF%=HL(GRP#?GE%8GMCGJJ2EIJ>JJJ3EIJ
-:(%(O%a)z(A&$E<S-FG[@HYZ/HPd#:9U'B/T0HMh<H?j-H?R8HJZPHBT@HL_/HIT3HL`7HK[0H=[
-%+\+l+((A+x)GGGG#GFGGGGGGGGGGGGG'GGGGGGGGGGGNQNR'>4BY[[fNTN]?H>B$.2;NTD\>@BT
-&(W&3,I,['s((=,CGGGG$>+Y#:&[+D=_GGGG(@;X'JB^GOGbGGGGGUGbGWGhGXGfGGGGGWG[G`Gk
-q(Q+Z#h'*$@,4R=^/>9<9QJQ0FHB#J2b$@57%O=Q'H3F>FD`ACACAFID;EEE'<*Q-B8)9?67:EE3
-r(o'})I'f'p%.J,KFfDj+D6M4#JL?MHM<QJ\KMMMLNMM2M-LMc?e+M0M.>JKHMIMWhLeMMMMPNLM
-q(C)I'z#W&W**?-D(G.J/<-@*16F)FEX*IHJ6R<W.JHC<P=]4EJJ6M6S,51DVhalKJIPBY9a1#@(
-q(:#%+R#S'm'&:3M6P;_#7/2,5<)6C0KCTFY2A;?=6CA&>/?FGD5&B:B>B?:AG>FDKKRBDCBC=D:
-~)D($&',~%c&%G+\BBBB;DBCBBBB3F?R(K8\3DBA+@?D$57QBBBB=ABBBBBB1>KL)47O7=BB#&BB
-q(R#*#d+J*}(%H#>4Y8;2H*<;T4/ARCCCcD?DGBDCNDC(K(=?[<A,F)1/E5,?XD@EcD5?P>B?\D)
-$+Q*e#H+##M&-/></;AC)/??,:AB#/,9%9?L$407%EMXADAC?AA@?BAA?AAA@HCN+JIX.IEQ,QM_
-8(/)8+@,R#m'%=1Q6S@a*719BPCV$,)1>EB6.7=4CBC++=.OCBC;<0E#CCCB*;(CCBC9;BC;CCCC
-9(R&;,I'2+^',E*G+E+I1I*I/H.I2;AY.B8_1B,<0:.#HIIIGIHIIIGIIIIICKRY9C@NIIWIGIIJ
-r(W$2*\#c+H&&<&?4I?G+A'BB>@>*:/;1F:A+@.E9?97#U'QX_WY,B%@A?C.>J5MGZCG?@-?D@1*
-x*_*4*V*n%I'*6,:F@FT7CDQISD^AFAEFFFFEH.QFFJA(8)5FFFF.#.$FHBN=FCFFFFFBCAFFFFF
-G*g+g*7%](I'5I6I5I/I*I,H1M>G@]B1Q\OL4T=TCY9F<I7IEI0I+I0I/I2HFID@BM<#@H;H6?;9
-Q*D(h&2$`(O*+?2?,?1?&?/?#?2?B?I?*?A?(?+?/?.?29?.BC5D3?=7035DIUNS>PKX*)3C>>/M
-9(<&h+B+j&w#*E=T/:..*8,F&<(7(B;V57DD(.-:&2,@????????'/,7&:'1@A?BE??@%:-7#5(9
-#*U)R#&+U(@($6%9#>#<=>0;>>:>$>$?(>'>=@6F>><>7;8A09-:<E??<=694?3G)0+6KM=Q84,)
-D(I'm*P*-%+&8L.9@.-9HZ2KUM44-:)@@G9EA;7EMXAE5A<DHDDCC[BKLZ$#-A.ECEEE8BDEWHEE
-W(W*m).$u+,*=D>D2CA?)CAD(@3C28@?76HL(-,#*23IDDDDCDFCDDDDDDDDABCTJHPXCDEI5DMP
-)(.*a*D+n+#&??68>?5@7?DK7?BW(?):%?#1%?7A&?3O??2;>?6A9?5O9?NW$?(>%?*;$?:E%?BO
-,*s$/*h(I'R'0F.FCL=IDF@FTZHV1F+F-E0DFFEF#H=A4F.FMBJQFFEFMCRO/F-F>GFFFFFFBNEF
-9(I'R#$(?'I&)@-A)B-A8B,00054'B)B)B-B0@6B8B?A0B+B*B3BAV/#;)>@'B*B+B/B:O<@:BBB
-~)>#z(J&g*o*0=+=)=)=:=2=8=:=9=:=:=<===5=====#<#=#>&<&=#=0J;73D/F.=237S4D9O8;
-r(@%n%/),(]##4(A5=0=&9.C4=&1..3@>=55;;@M2=::==;=======?>====>==@====J>JP==<>
-i(/(5'|)m'I*#6/:'6>9/C6K5GDJ(=,=(=4=6>F;,@GG4<=</::=CMCR@JGP<===<===B@=0*;#4
-M&>',+{#S#?)6>1>EH>>6>9>=>>>0>+>>>=>1>2>@>>>:>&/PX.J+-2><D4?0F#.?V-?,<%/5C<B
-o+7(e#E'g#C,60;:=0DM<B=E=A<=====40IR=====;?8)$6-3#E5--)0<9*6====4(L8====93I?
-$+O#3$X&A'$%2D)/)1//FPC4-1<90?3:49=?CW?;>C>?/@,2$0(19O9E)7+>+-460::?6#?>=???
-M(p*v#D&i'v$56.,/9((:DBL):/759(04;+73%+@6;%>&8)1*7*5$9:*#1)-+:,:5;6<&:+:.;/=
-q(3$=#.,-%7#JH4=;?<;;K6@=>8<HC6@FA3C382<;149AN404C,21N$=1;(#2F',>A#6#4#)+/%:
-#*k$I'8&x+Q$53,<4?)?DC9;/*(?*>+?2?1?+-(/*8.?8?1@:?5?BO4B*#285?*?>?<?,1.3/;3?
-Q*B+3$i';#c&6O'<)?%2;B:A7@.:?N+8/;)//@)6(8'4CP1D&@*9>@<:9@=>D57.(%+3-#32%$-.
-,(N#>$e+l+{$ES?%?=??#3>,?+?2@P79?#<2-;-26,:/@T?>?>?=BK=)?C==,F'4'.&,.B/94F+:
-@(d#%$E(P%.'%1%B#.&99,9D90968-6L0+%#9:9I9399&,'E+*'5949N939K774I1,3%999N969G
-#*:(I'n%N#Y)7CDJ(*.-3>988>>>.40+'2:;5<;?9>>>?E@R2#81@D<)<>>>77@08;>@>><<=>>>
--+N#F+>&g'a+:<6<#+#;=:<</5;9<<<<'5%:<<<<9::<,>*.>C190:3)BF6,'0&+0I,8.<8(EM=*
-7(O$3$F+D$,,6A6C&8*.9<@L$;(;78.:4:199?8@897:%-$:#$%(+:)F$-%/,//7-5.6*83>-94<
-.(G)3$4*R*6)/9,='8#2<<<=<<<<<<CM<<9@<<;D<<<<8;2A6<&4<<>;<<8;<<=D<<#%<<>L<<@I
-U'2$r(j$n%i'@F6MNQ=F8D+@DD,0?+:<>#AKE05=BG;>1>*28D'A<6'/;1:7>?:><A?A><:??=>?
-A()(D,q+Z$B#GGOV>QP]E]P`8;OD?]MV;DRTK[OY>GO@KLOIOFSKDIORLNOPTLPPLRO#>ZOPONOV
-O*+(g#U%k%i')0;D,5<H/-:>=:=N;9?19??@?,?,???3':-2.=2@5<2)95=@???2???7???????#
-_*N#,&J&V)5&+('%+1'&.C373L)03,,*1<*,5>979I'0777714,;7777#A$377779;5?7777%9%1
-W*R#1+k*~%D,0948BABB9>;;BAB@;[5=BCBDGR@4BFBB.:.=>RBB4A;0AOB#4I.6HQA=9@95BKB$
-x+N#x#:*9(d&)4'/R/B.->,?B(9+->9?J.773?6?L#.2/?/?1,436?5?5738=???K<E?B???:63=
-,(:&I'j+@*w'@KOY<G?LCAGWIJHILMIXMMMMMMMNMMMM8H>R7A;79IIJ>G?3DJCZLMMMMIN#MMMM
--(t'-)1%t(2$8B459I:B,C588=;;=G<H9H;E81;7;;;;*60-4?;/#1'::<:;86;@;E;>;8;;;:;;
-W&x+v%:#6*`'%%+)76EO5669::::8B&/;U;;>D%,?388%'++98:5<869:::9/0#5<9B84H(2??96
-H(s(E,r)Q&{#*/92&(97549:.*92%E9F#89H.L9A'>9J-.96*%914595/*91-89F$.98<A9B(196
-1+.$Z#{'<*u#EG6B>=/?<D+:3@-;CN1E<#18>S;M749-=5-;5>,>1>*95>0<8<.38169/A0>4858
-i'&#B+0)=*k')'8'#&((8&A-.&.(50=)'3'495E<4717+5)6'4&7-5:<-6.6+6&6271777.677-7
-%+>$i'o'E(i&493-+).'+D/1::::4D;E;19(1E::::::4A0=,:)#'9'(:8::8B872>852E:):;::
-,(3$i'L,@,E+,8(,,3*+(217<<<<3431=86478:<<<<<7G):-6'9-K0D<<<<5@1#8.4$=@9<<<<<
-|#d&9$0)A(E+;(;29&;.;-;6:.;/<,<5;);098<5=6;0(>56#3*3+D:;%A0..A:;(77,/I==1D8,
-B+A(3$m)X$E,N<D8*689I9F=()9167I;52;;<4EB0/A651//2598/+F5/*=./3>9/6#</)=+).0,
-N&6%2$T$k%C'bo]jRlN_bnbm\[WkY[>\YYKU#JeeZ_YY^CSk]YH][^^hZYQYYY[YYYVY[aZ^YYZb
-n(z#`&S#$'h*APCWCYGZ;IAP<S@XQPQQQ_PHQNQOKMP#GcLPP_GQFRPNKVKOQXQSQXQAQRQSQVN7
-++H$k'$'8'd'HW@SHJFKVcVXVVVVK^H[ObO^Q>SRVWVYJaHQURRVU[UUV#TFQhQ_QYPSVWV[VVVV
-R#/*V+k%|#$'87>ANNRNNNNNNNNNG@SBLN[<GNCJNN]HJKKNNNNNNNNNNNNNLKBCNNRNNN#MNN&N
-2$I&k'n%w)q*RLTHIHLLVTUTUUUUORTJUUUUUUUUUUUUSKcPPFXTSIV\EQ#UOO^VTWY[UTXWUTQU
-t$j'n)d&P%<#A38FL>8KM5EELCEE9BEERKIEGEEELKEEA@DAK@ID?<ED;:HDFEEEE9JH*E1E#A4D
-x#I&h+T#r'Z'/=)D9B9-%3';9494+>,H9+9%#/'49,9=0<5B989:+;5K91996:;J969D(/83919?
-N#A+~*>,$'|*+#''@22,/,+1:.0'8888?8;87468%-(57717E(;-8777G5@)888878:88888'3'7
-f#w*P'=#u%9#%*0?32-*&*5607&40<:@6578?A29<:?7-34A134*,:#42631*+<:66A6:6397666
-.(I'u#w'b).(<=*2/9-7/9##&0$$>J87<?7;;B2>.0.7<=*2/9-7/9##&0$$>J87<?7;;B2>.0.7
-C+{)D&/$[#6&*+/(5*A+')0,&%9&/4.1544-+055'*,/888892338888'5#6888858F88888*366
-:#D*R#d#x$A',122+5/,.4<?.43#,@<;/718):87%742+1-12818.4=A4854+6,7584806$34868
-2$B,X#4'g%Q$:/2'01..V@<4S381=86-8730A4:/74-(<7:*:5.3I>=<=.5.+7?CA11#BAE3;75&
-4#?%P*-$N#w'8;>FE?J>9/A;:=C@B589B,8&9':7:4720146=8A?,(2-:)>2=37*?9='7#7'7.7$
-B+F,<$n'd(n%B02,75//=>9<<>7=G=C3:43.O?ICE;G98<9<=<==>>>>>>>>7A34?<#9>>A>>>>>
-/(R#E$:#%)4%<=2>@>:9(8,5?G:3?&58::::BB*,;;::3;+31738=C606C:71?5>8:9:@E+#9:::
-|+#%y+^+c&Y#/>&5'+%%+A0465642.46/'23476B646631'46)&+6%6+66565-56414-6#676666
--$r#k*Z*k%D%TBM@POLHSPRNUMOI8O8FQM?AWUWUMMFEINFLVCD=[]YY]RRTMMMMMMMMS;S#MMMM
-b&H&a+6*#)M(',#&'22/%.%150?055565656,-*5*4/26666666656.6)1;F666666665566,5@6
-m$m'*+I*.$L'NDPMTQYfPQQQZ?OTA<DGM@GFQQQQOOUQIJLPMKYZPQQQVR#LFGJEOEDPQQQQZQAQ
-$'U&n%i'm+;&SOPNQJNNMNNNNNNNFDONKM<N?IBNHNMNJRUJOC_#IKO9LNQNIRURFMZGJJCIKNLN
-'+f)^#o'#)@%2?288<8<67'277*22F)0389767+047/*:?28FH::,7#;2=*C<B,6>E389>(;<B0B
-?'k%L'8'j(E,A4#=64+=L+<;A<==I=?=@=>=J=9=P===5,*=51>=>6==46;=E91=>=@=C<B=7===
-d&k%V$#%/&9+46;3:.:;11::3=::GEC#<-6:=6<<84(189:99@::>;::;:::MHB+B*:5A<;:9>::
->'t#h'J'7%,,A385;3I845:88788B-8220<67;A86888>7593&1849858588:#+%98/316556788
-\'k%c*n%3)^&BQGG8@GGDG=GBFGGLTGGDNGGGH:GDGGGCJ>H<MHMMLH6CH9KHQ6OHXJPLOM#KK7K
-k%R#B+E(O'A$G.<EJGGGIK?GEGDGHGFGFGGG?G9GGGGGL#AH<88FOP6CCH6EEG@G=GBGFGHG:GFG
--(i'm'H){#?&:F6F8@AD<J=CBGC;?E;=>DCGAK46HN?B?VDHDDDDDQ<KDMHE?HEADFDD<=98E#9<
-;#A'S*.$i'@&BH0<LG8I;:-@K5?@B7><C/@CB.??;C@@<?@AQ?I?9@@@I#@BL@@@IF@@46@@?-@@
-X+E'-&`*2$-,/957L>51/8531C5547<:#184+35/)>:4+/58&45*.*73.?6**(5)#*50'-1-'94+
-_*%#w%B'O)s',-/85:-S10-:5546422<557@41=,542&&)-625%654=;55.5614=555745)#555(
-D+x#a'.,_'A#>)0H<+,1=*,@<'(0<=;<<C?E<<<;<=2=</79<9=H<9:2<;7#<<<;<<<9<<<<<<<J
-I'>(Y+@'2,^'+'6)238#&/&345)5*-(/35;1-3+556/6667E66@;86566666664666'766566656
-2$G&A)?(b%U$41533.30/.I?/-<33,4-0,J04*>C/)9<.(>)035/109/7334.%.#0*8-/3;/,.:-
-d#E,x#k&m$3%/247*=7,5165>A536666666666666666,7*068*8,.*(6G):./-+340*(#'%9>0,
-$'k%i':#6$''WHHHNHHHPHHHLHHHDHHHCHHHHHHHHHHHNJ@G>HHHMPS1GFHHC<E:<=0HMFT#B5DH
-y+h'9&w'4%9#:7I@C4EFE:H?M3-?:D>>IBCA4+=6A-B:@F@@4BD:G@A@;2#>>;@@JCN?B?C?B,<E
-N+5#$'{#W)m'>G2CCD@I=B:ACBC5@S9KCFCLCM=ACAC#CK3DCCBCCI;GCCB;EM?GCCCCFFA<CCC7
-@+V+}#I'B(,%:055=16604558&55:876:3>4/655#%65.255?234%5552(55.6439,;+/5559456
-5#:#-,)+-&q+54555255>0;91)6.5(555)55J059E139525552549/99/#0)4)555,55<:7=0&52
-E+k%i'>'A&=*@MC9;AF.8:CF=5FFCJED=9FFEEFFFFFF?LFJDFFF;<FHF7FF9E;#EJFFEGFFFFFF
-k%U&l'5'-'j$1:8468>8:8;7780854E#>8?:58>:78<8,95608.848:6-818&96)787808B77898
-N#x+[%$,'$W*53225.3370/20-331)$$:+%)134./55-:123-+53803361335)-):##,?25=0+)/
-Z*>'w+>,y*u%<(#040.'=1+32-+3://55>719445-;&7;5-5@:.5:525*>2525<588450555+G55
-,&-'p+@)d(p(4,42.+4/7/0,/20244424>111:,/1:,.56455:4748/129.0/D2D171B/4#;02*+
-@+K&h'S'_%J#60<88</#?2C554>99.=62;+2=4@;78;63(B9.183:'8:4261079.6=,380876666
-4#f)P'F$%(g*1)0&22127#.#21206?<-222%4:2,202'4-F12-2+7472436:0;722/1(@3<.811)
-W&_*g'q(-)*$8B582:082./0),)>:.@8205<4/4=1:,D),0@&*).,-4<)#0;4.8;30)#1469*(6=
-n'3$e)E,.$S$<796AA.668562A3:<;06=2+625263.'35866+736=896@B579737=8,67666.=#9
-M+?+N#K&d+Y%/6;7-2:;14<E3<8=?E887A79<C<@<F9?/<<811;0:K<F<<;-BC38;973:C58<3<#
-/)_*N#F*O'R**2,>)3)4.-58+/,02;36340/40,*3410*2)71+07/82;.#5#493343440%193*24
-v#G'w'j'~+A*-022',2214222222&-12#,221222012231013#.,-1227122;6$11+-)..@2+/51
-}$z$%(e$_*P$#16/'1;+013)210-.173(1<411'&01*%(1,+/16$&11+/1++21+:.18<61-*513-
-P'l$O'_'Y$M)15,1;3336073)3/33+/>73036/*4%3339(*1$3437#03.323-..313337+84/333
-7#j$g+X'g)v'3=86495:6-5/54<@=B889A5<9#9*//?368?-87,54>E/./-3810*2*:.>95,9.8,
-e$e+*),)$$O#.->-7/=/3333<A<3954'3.1&33338</'()/-0*643333-2+02/(/,61/3333#4.2
-$'`+L%n%&*}'<H>HHH<EHHFHHHHHFHKEHHI@HHCHHHQ#HH<HHHCHHHHHHHHHHHBHHHCOHHCHHHOA
-z)J)s#e$`&}+//37/)3.00/2/--,243<0,3.3:2=3728&:38+214.5-7.0/&%914+A./260+2-2#
-B+f*W+j'k%-**13470=3899:7763:8::#8%/::::9:6::985@7?7::::7:D@::::=8C=::::7:::
-e*H#S&k'a%s*-7.2+;.2273,432,64656)63666666670-2,6<9?,6+-*#4964675-46366=6668
-$'K(%+Q':'N#770877;,2;1938'6?;>4C?F#A8A:888=27.788)4.88898786547B86308871828
-Y#-*k){)c)N#46;;05;;?:946;D?:;;;=;;;<@G7D=G;00;;54;;874,39>#;;;;;;;;;9;;<;:*
-^$9'B%y+q(X&.0B;3.:<0'4*303.-.9720442#2(3&3/38>83%3G35623+3(379A16353+343-33
-.$<$D'L#2*F)A8?.95@DFK/70208>?0-7-A@B7@7B32;/47:9<E==<<<9G7<A9D4B:ABD@>==<#<
-['k'5'@']$C%8E7?DE>:2<<A899@DDAAL>CA?AAA@AAAELI#;P=D1A@A;>?@CD@AE-<AEAAA;AAA
-K'n%5#;,X%@'87016,26*<21#31193@#4/#(:1421*&10011#*100111+0110011%'002111$.11
-N##%g#C'm#s+20.-8)50)+#(;..-33336)8.33337-611*:1:.73-)2+41323333=31133333334
-`'p'o(P'5#W'>?;AD:=A99<99979GP54D@869;<99900::??J==988;999>9H25-5#?88909A81%
-6#D,J**'<,_'A?D8<<@8J?98<<:A?HF7<<?<>2<3<<7@36D?<<;>=L@5<<=FKL=8<<7#><D<<<BA
-O+Z(:#_*o%K&,665467/)0.3.44-1776957.7940@;7//;7/:.559'79;:9C--7#/477BI72;@7<
-9'o*I*;$-%M&888D886;880888.4464?88-<152688#588@K88C;88(G8859882F8892889<889:
-I'k%k'F*O'~%==1C5?CCE;?C;C#C<CCCDCCC4CCC<CCCF9?AG:CCF0FFBBCCIICC>ACC>CCC;CCC
-k%o'r';+/+B+5>5>0>2>D'D@@?.>BA<?A>8>?HG;A#F>>>>>>>>>9;4?7=/>>>>>>>>>9@39<62>
-E&@,f'.$W(E&4<;=8;8</3.#;;8;,9:G8>7<3>8.9I0'4<;=8;8</3.#;;8;,9:G8>7<3>8.9I0'
--&T&c&7#,#K%4;:78;2=+*54+33522212222.2-3046<-B2,/>2+#.06(/0/12602322)337441,
-B'_*;$*%m'{'8AE66@2#D6B<4CB=6>,>1>8>A>C>9>?>:CJ?@AG@,45;,=6A>>?><>=>=>>>=>>>
-=)[#o'W*7$n*>;B?6<<>AC?@AJ8#9@8C5=6>=D5C7F32H?<>>>>>HF*>2><>D?I>=>>>DB8>??>>
-\+>$v%m'q&]#;@<5<D5+:6?5E#@><927R>W@BC6CPA@>PB>??@>>?>>>>>>>A=>>>>>>>?>>>>>>
-B,i'9&,+])-+1#&$:,0#(/.-822)9,(1D,3+;4-,C9'100000000/.5&:44(0000000044+'610*
-n';'8$+&>'q&6B;80@>28;074:0065/5(5-32545*42349V5;95566858;25-565#2?54555.465
-2)D,B#]#E(X#FK>BBLD6HIDQCECCGJBJAB=#DCDHCCCCCG=C:<Q>DGC@CGCCA>8,DACCCC@?CCCC
-['~%G$)#a*$##7/.&-+>00000000'--)%+/,00000000,318+'.<*7*4(*2-*258&),35.:@)*//
-a%k%2$k't$K(JE,AB5@A?CAAJCAAIA2A:A>ABFAA9AAAEAP.B5DA=B#ABAAA@?BA8AAA?AAA.AAA
-k'j%a*-,d#;)A5/?:5A?5;A?:9A>E</?G<H?990??BI?<D??<???:6??4:D:BJ??FF??<94@JFK#
-c#O'>+a*8#l)28;<44*'0=67/=431566/5664,5622665A56+#41+:24-:206766766677669866
-T'L*Y+:'7,u%#-+0205)3/5-00:-$+'2)..#)/,-1/64/0I;00C200=200*,*1);*/+%,/201/8*
-i'E+M+@*D'8#)+$),'6)00.0#4.8-/,.),+20000&0720000/0&*0000/0-00000/07000000010
-Q'C$i'@'k+v#>8994097044:+:B487#<=:::?9::::::74/892::.72:3:8:::2:<9;:<:8:9:::
-,&k*_*C(t&[&63691?,/33531059-,6E/4<<0+25&9(80'0(3?.A334D4>6@0+02/2451#,+$8+.
-C+.$k%D&x'<)8899<<<<A;;42:<<1011<<<<=.712=38<:=<<<<<8=B:D=><5799<<:<D3D5H;#7
-I'Q',&3,s#I$4336:)4=)566B476-.467%)5#656661675356.19-56602;6.75640-5)666(446
-Z&h#q){#+%;#=5D@::@9567736.2:+?4/.51<1:13/960,6>?>;?5#975*412-783/=755046762
-w'e)O#9#b#k#215./#,*;64)1:&-001200/00001010120532,,(39920*0*53410/++024800)-
-R#J*f#q%<)1#46>;=3=3=3<:A8:;6;:;@<D#69=<>9=3.89:81-;B5=;;25:7::;798:7<<;:<<:
--%%$P%e'y'q(=<8=>8&:?6JB8958>16+B92848.78889:67;4>*=@:HC89'8?)6#E9H4C<F7>998
-I'{$k%o'B'e$9+A59<==G;27><=<4:=9<<<<@<.<<<<<=;;1#<<<D;6<-<A<;<5<<<<<?<2<<<<<
-$'|%Y'9$C$g':>>+9;893(<):98716(98776282006.6794+7+E=,<<&-#,9-786=4D537561386
-E'k'f'r'8$-%;895C8:8>&6=98#88C90:8985-<=:8%8;766G8882621987849+4788855/B:868
-|+6#Y#j(i'J,0?&406$2/6-52?2#56-//$0&2620232*),&.20.)/>/7222#2/10222-2323222-
-t#|#V(a&i'*$14@8111)03;;148,14;5434,34()4412#6?4%38.(4,*05:3'4,&14;7.4(034(2
-A&>'R'N(-%t%WJVUg]_UYXMVR#VURRETiROTHVMURUTUV`RUJNQUVZTU8>UU[ZWURUMUVUUUWUUU
-:'*$>#%%_(T'=>2827+16H-/DH374;5=&>:.37*FE>,757:8:312/5=1$3B//5)54563#57573.5
-N$R'O(P+~+#(9:::::::::::::::56:7::::::::::::+/9;50::5;;/7A:1=@:597:;9:JB291#
-k#C'N#m+B#W&9>4>5::69@398837,=;;:;;;8>;;8;;;?D:E'132A@:@9755#-;;;;;;L2;;4;;;
-:#9'@&E'M'['598A15,;/&8I87<E7=?&<1<#9=9999998BEC29BE74359=98+,D099<>9:999=99
-L,k%i+N#N(6'<4#;:;/:509;;:;;@AD5*=>;02>7<9;;@5;;=:8;98;;7;:;;07?/;;;+4;;2;;;
-R#l+E#E,d%V*9898;9<?;;;66983994299219942:92/C7C2=7A6=-;40.12?7<2;8:1A1AB<#44
-@+r*)$`'?'\$;>3.6.64(#/37'3/,212&--433-8&*0:;2?9$#1$3.2+613+322202022265+240
-U'R#]#*(v#$$.2'(:;&-66(%41.)(.,/....-*......-/-&.0..+,#)....(0%'/...#+*,....
-x#R&h$j$t&}&301>1-041111*+%;%0,3-,,81111$*#11111111111111111.00)..591111()10
-|+{$i'A%B#%$:D.;:>763>.>;>:::::K:4:/:::<87:::C1::38672.?:*71:::9;3:3:#:,:6:E
-G+b#f#E,?'P)3100360:&,00+30/+#013*0//&004+0.9<002>01(,00.640000000001/000000
-s#|#I'k'k%<**2<7.7:*&797471177*%779677777777/8<457)-0825776777?5777777$#7777
-A'T'F${#s+u%78-,11-31/.1/-636231410321+22#2363516-13.3<37+65<243<21322*3D,+3
-Z&Y+T't+D)9'2+8//02%304,161#2(41356*2621222290C81=11366514/,31442282212+2221
-Z#1+D'A)l'8'88<:2.::71=#/3<=;489:79963@5:9<9@5:7@:89A<9#7D<6799979990;=8;9:9
-h#Z&B(\'_*C*#%$$+++++1(+++++,,(.**)+*+&)++*+5H$--0##6,&.-)0*.-+4,0(+*221)2*6
-F%B*}&J%B'*(*23+22-2/24),20/22,/224222:>22#)22.222222233223*2292222222402200
-Q'N#)*_#^$o'.72=:3<2430235413//'2,,+;05/5**+4262223222221222)1*1.,)2/2126.#2
-i(J$E,`#J*R'GG>?::6<<>@E<<><==>?==;C==<>==?B<>AE<=;4==JF==G6======#-==>===64
-m'_+K,L'Q'~%9>2;59@=;5@#><A:3;<<;<;<:;<<<?<<?B;;;8??99=*@<?=83:<4<=<<3<<<=<<
-y+.)''R#,&t)208-#++,2201/1.2//873(3)/1,53,/(1244$2*-22,112,2927B2,7$32/0+0%-
-j$?&0)=(o'N#61+7:62;-24474/68&)1<#;+3.5454=43./322%2223435054,041.&2244444-4
-2$E#O#P'/';(=24//4/,./3610522726-152333233338+,*32#014(.3333:;7>53,5(3'/3333
-))@*l'j+2&)(370)1;763:76567739754'77667262777355307=697$7:77==8;7=798<7#7777
-6#<$R+m%9+Q'1---7--%()-$6,-,'(--51--,---4.-#%%-5+&-(-+-(,(-*-------------,--
-B%*'v'h$V%H*?LB;=;@=BEFD?999>8=6;?8<;C>?=B@?J>;9A8G:7>=?<<39A#?+98C9>8?@/:BH
-a'.&V'h'6+a$?69;;;C8;=J==@=B;3=@>.G(38#=E6D@::C;:5>69@:?=;>?<9CC41>ADA11=479
-a%A#Q$6%t&;'94;4E444;434044457+/42-4/53458*444=44444I4(46414A1%3>#/673;47304
-`#2#I*h#I,3%FEFKEEHFEELGEE#3EEDFEEJFEE=CEE@AKECGFEAGFIGKECEGFE:DFEDEE<DBE=KG
-E%k%P'N&C(Z)09::3:::::::::::.6;:8:::::::::::<;':<:::9-9:::::96>#'/94GFF199::
-/&.#;#R'Y*<(0307474/22-:C977/?8>011#50-4:056+:-1,*03%($,1*4-0?::,29177547&/,
-Q'z)5$'+h'<*,14*(31*11=./10/2162*271119011=011,1,1.211;1113*1111111.11*011#.
-Z)R#n'b(&$h',9,.4=66.:4,7A68/3026A6;376*73665:3;66665+6166664<5968666#666766
-i':'u)f&R'{&P2J<DC?<=4B6:?BF?=<<><<<:A>N6B6C;?65?>;>;/E?6>C;#+E=$>@>>5B:@>=<
-z+D*)),&q*Q'./2//-2/&(2*,'1#),%,-))+/*.+271#////////3/3/:,-.////./'0-/2/'(#)
-P'y&<(l(w$Z#9:::::::>9;,87;$5:9:::::7E38<:4:::::::::68;9/:#:999::::::91:;:::
-E'['4%D(i+K&A6@:78<@0;A947;5=:0:>7;53:;:9:43=#D:;;EG-:I<BD=5*:;:;;73(:::/>E6
-8%$${+F&L(y).'/,0/0/.'..0.0.10000000000000003/5*-,,1841-.5#,+%/*01005//,000/
-n'c({#Z#f%r%21.639#7.5455715=<D9,8184555'5'5;;=58B22157538253991=B<'.5553645
-=$c#M(^&M%n+0+2/,-6+4272,/0--26<'00-)/4#+017,341*.2*214/..4043?7)/%2*3/&,042
-R'-&0(M(h$b'?J=8@KA>;BB<>:D2>???<HAM4AFA7?E=DG=K@;FJ/B@<49<#9A?>;@CC0=B@0AB>
-o'H'9'U*N(P'/,35==/54,32;;8*/5348355654-14*445554555*434A54555555555#135-455
-L'l'E'-&b&*%3+6<:777;2=9@3773E7967778',9#:772569==77:341>:773754.677;:03).77
-'#E#{$3%e(%,735038B=:=917>2<IG=#:71=><847=4:?=01<:74@C7215;C<99:C?8368906:A4
-.&#+k'r(E'N%344703/+0+-7:9-53*-+@89344313805173:3193//,762/&911/306#44465458
-''Z*9#p'2#5+05100000270-00008-023B1+4-+.7..)/000000030/(00005%23#51451450)63
-Q&k')&t*b(I'26*//4/9'2+,-1/7/*0.2<1)*62#36200+1*.#21.-102222252223222+222222
-A'Q'E#}*R$.,*012.1229*117'#9-22262223&92//,2.122-2224322,'/2122202225<.21812
-]#+&&&x&.,:(6C11/1/./51182//+111-1*1.51162)14211;2,1.3111121#2117122/2116431
-x+R#m%U'~):)3+,'(,(.7+*++3,0.$2-00001#*/7/.04,1.///03.0/00/01)&0/0003*(0..,0
-x#`'q(L'v*h'(7+4-60/53004454.;.1'704-45067264;255545405456555G047546443;4#4+
-Z*;(R'.%8#D#<<3:<8=869=>6888:?7868$8888888886;4=A:#;8/2)7888:0=&>98878888888
-J'F+P'g+7+(*4656677755?178:66727777777577777279137-75;62879768;917#747376747
-{#t(k*3%A&R#H=#;?58+6;@:<7@6.9379*<$87D&57>%53267863/58;43-)8898887886885788
-R#}':(t#L#'&60%/1,:130#/,(+//..18262..,1+3225+)070=*1+33;24,-1983)21421501*2
-,&t*?+s$)*,'793/12.7647459-/57.713&-:302:.23451511+3470'05.)11,:-2#552*94.&2
-Q&g'>'h'J#_'08(4--/,3:0#1-44/2++/+1@0,5:2'4410/63%214)3?3A434?34445429484344
-^$`'['f)p'P'3:309:336>3'>.3;:5/151@9611/9;.43533333338333133303/30333/3#3+3,
->'I+Y(3%#+w&+/C23555?4?*65557374+575764#8544+444455543;+.54596>7'2.,3<793393
-9'7$5,p%a$c%,./.'72))..-'9&9..,.*(%&27C7.300-.+-4783..*82-#)+.3.4&)%.-;.44,2
-k%A'}$U'6#.$7655<715777684;'3)659<%48>7829;5:5656535>655C5/56#85-5,5=%?55/*5
-Z&@'V*F&:'K$/,152,100(1/2910141214111A101110.0.-.-.+6++):0'#061/6.114416<500
-P'9'|*9*x+7(63?=43334+21.333//033333,2233333111643531'925#4/23*34333#2)3+343
-L'A'>*m'R#&,@=93=KBB@@C6=#@>84;=1>=>?:==9;@>A<4=<A>>C:>>?>>>F88=?:>>B<>=>>>>
-|#@$u*-+#$^(*/&0#@'90112*9.8111+1<1.111-181,-10//406)1/-'8+3111/1311111/1:10
-n%O'C#$'),K'E;;;;;;;;;;;;;;;9>=;=B1;C;;;5#<;;;;;@4;;;;;;;;;;D@;;70<:;;;;:;;;
-i#R#B%P'J'?&450-692*4402#&43+1.22335333333338510,8,#2333+3333343247333333333
-A&_#v'^'4+y&A=942+87@5:5455534/+4)759575B5;485<5-.8255557575@/F-4668.+33:$A#
-1)Z#T+9#p'2$6<:69#8979789;879>53==8:0:<@-<.(=?:>6698?B3275880644::95-5924<5+
-7#2)R#X*%&I&=4;85475;-=5@392=55:=377:/<9<-82A6689:6;844:;,6#37/<8164::8:429.
-c#E,e%L(r+N(/5-4%-),61+/-5,/25'))2+)/<)/-,7/00000000(7#(.:5600000000..*)120(
-w'U'p$?'[$u&(/*80+35-/00)&9#38)KK-0.0510,-229-$55-511-/6+.5,7$.8456#0/00-).,
-`#5#\$$)+(a$=98C=;::8:5@;;:;B:;<8<>=B=3:65#)?=7>;;8?>:298;>;BA7<6:?DD>>>;9/.
--&Z(a$O'h&r#?82%671?7066334167:<69+?B86636291@.#61%:9564544475..28*66/66-3,5
-E#%#B'u'%'j'3*91333@3333333#20623292225,333=323/3333333333334'73323(33333333
-F+t&v%P#M&0#51,1;3*+2.).4.++2113//.*//24///1*,),G:*0,*/'/'-..#00=D-.////11..
-a#:'),('*%L(*1-0.4;7#*00):851/3021/372K4.9250000).<3000013.20000-4./0000,,40
-E,9#Y#:#E(k&26:0.2E0=;609:;5971,506,9=9:56/#=5853498<5B23;54476./27/90@9845.
-n*p&*,V%A)&&;23D611+?626>73366P9411H366658#,-/;G6:,$7666:746A6A6:1/B/6667474
-b)@**%k'-#^'4@5545%.(-47.?37-=.019+9605896377;65D726.+451444-55719'54#453-44
-]#A#C)-$['H,:A5@572858:8<8-8D;)?F:;848<878<84:;869'8-9F87:#8.838?9C867888788
-r%H'*,d$D'y$(#0/5$+-7///4;./////+:///1//,4//1</,.0+/(:*/,:&,2(//-).-,6//,6,/
-z+w'J%7%U'j);46.<24/4?2#>2*6++D273<.<81-:0,,24=4>12081.,503+14@42463#203=351
-P'3*q&d'q(X&9+;1:@<898;25888426*:88888<028#86@18;;88@8>83888=887>8?8>897C8#8
-E#A&k%R')(6$EDI>4EAAFDF?AAAABEGKDIA2F4;7AAAAC=B90=@@FE:C@AAAG?DE4KA2G?1#AAAA
-E#g${%((b%<(D9:<A?<A;686C1A<@;6:@3>;BC=2F?F6;;8:=6;7:8;<8#=<=;37;786:>;@>B<9
-i'u)8#4#v'7*:5755555D2;55555</85555530-45555=7<655558(16#012?/3755555/4>1577
-Q&]#<#s*[%O#'.-.,/-.%)-.#,.>*'-/20-/&6+3&(.2)*-,),--*%------,#-*/+--)*-**&--
-?+R&9#i%l)P'0/45/*819=0/31<3+.;7,)8#7:1323:2031112.111.022223523233321/-2332
-/)b*8*v'@&r%I[JNJLHPEJD@EIEKGVJJH#JFGCJHBJFKMZJMMPJ<HNIFEIPQJJJJIRJLHLJLKKHT
-C&|'4'h(R#l+3/3)123,443>443:3.333-333#333)3**/-..7-(-302/7/00,230/292636202.
-Y#<(j+x+_'?*>99=?B=:544618@<>;?1;>=<>J<<C6<<@+?,B<#<8;;<<<<<?<<4><<<8;<<<<<<
-k%-*B#S'N#W%=0;>8<#<D<G<H<<<:>4<9<<<8<7<;<=<;+C=><><2<<<@<<<3;-<<<<<;<;<<<<<
-w'2$#%7$v%s(>846A/;009@351/11=89C,?L6,==K?,,C743@=#325=7;02):787:<%68<635866
-|+Q'^$n%h#$':B:G,:50::::34:3:9:;6<96::::7I:::;::85:>:::::#:8:9:>88:;:::::9::
-5#Z&;&b#Z*D+-$-%.*,+///5/01/0-,+2),&///.///1;58-;6*-,17,11+:3#9$7624.-/,,0,.
-:'Y*`&`(^'A&:6940?*63;561>?7F@7<1:474A578A??*>7>4=3C+%:6,?@-77775777677,07#7
-P')(N(>%1#Z#:0774&:.677777775=07,7$787&7679743>747#77777777726;77757?78777:7
-''d'<#5+Q'O%<9;9D?CD@=#GB<=AQE4=D/==:2;=3.==;<=?<2=<B=2BI6='=E=?A8==?6=>=H==
-k%,&'(Q'c%E(76;62676166676)6964#.67%760646:6.646'6/66656462636/5-8<8665666/6
-P&7,a*c%L&r(3=/43-/>4</153/36@6,696H676-6:6K5122662259/76638686#6<6A6:65686:
-n%f'\'~$d)L%65555555B555*555;6:5@8653/6547A6;6557655-555555525=#==;#54964865
-|+|#-+@'E#P'.+0:./57302-331$,(*6()(2321)33/5313(333.33333333332;322#33333333
-k%Y(h'[$i'j&H3FFEGFDQE@CBE.E>EAEIEEE;EGEEE:EEGDJFEEEJ9CEOE#EE5AEVEIEBEFECEJE
-a*~&3%:'E#-*MTJNNNLSbSFMNNLPFF<IINADMWKWSOIOOMPNLQXNPNOMHKDOEO#PSPKUQPQQFUCQ
-w's$$'v)W*0+:AC:B9A:>?G<>>?=?BB;B1=B6=F8>>>>>4F>@G?=?:A9>??>GAF7?.>=#A4:?A>>
-,&Z*\#;([#A)63-:5555,72>55555.543:4.2B57305557.>555530(955554<4#424*2+774)4)
-D+8#v'D(h'B#?E?98>BH;4;,3CB4????AE@A????>8?@?K???9???A??@B??????=I??????>#??
-C+|#@$q(9&0,&1*1%13(.15151-/,1M2.14/&161#22/)1/1-12&/111119-,12101/1*121411%
-k%G#f'T'B$t%;/8;?'@84:6:9:::?46C8)HC79::::::=9D:<:>:/:::::::8:5:=:A:#:C:::::
-Q'5+9$9'[#$,2.7*142(98962:726-#7,2)5/210,4003+1591,.?8644>4(9+5654637A6145;4
-E,b)I%I&Y*B'33,462873154<)16+0+42/50;2975/;91953<3H,#23106B-43335.304343.431
-|#7(?+U'A,[$1;492>6137866;69+>#871>56>4894.6:E696P666:736563)D7974621??6623/
-3#r&A'J&2$@#509./-13@38<./8&601.2-208224232(142;22225;2H2522422.2.22:#202:22
-a*4%h&f+`%E#LVKIKKJGSO@FGHDIOP@ERGLJIKGLLDKI2SGFMCBEBQNLGBFL#LPHQHTJ5NC83JRM
-x#'(P'/'@'A#(7#0/20%,,-61'1&.(1#1111041/1111+-/,0+111@1511111*11111111111111
-4#Y#\&1+B#m'@=G9C929;;;A=?;*=C10=F8=;;;;;>;;;7F>DA?7;5;;;@;5;;;;9*9D;;;;;#;:
-k%q$e'E,\&w'B7B7874787379747+7=7878747<:D9>5A77+77777747;727;'46>7D:594=B#5<
-b)N#?&v'M(9#OHLF<KIHIQCIKOHGGIHH#HHHIOJDANA?OMEEVPAHHJMMBE@HENFH9GGHBPACFL9>
-6$l)1,h'd$4+@A>GC7=?=7>><F>>:9==;9;<=6>>>;>>B;>3E=67FF#7:@?@D=>K@;@?@9A?2:A@
-Q&['k%{$8,]&1=374444-46F4(44.:294444+01-44442%<,4444+<3544444-6>4#3(.7/6575<
-Q&q(|#P'x+`'-..+6<175455453/4355.3-#55555055//2/23055354412%5.55/3.155555555
-P'N(R't%A&b&C8D5QCADIM@A4CHD?DFBDD#DODED?DDDECE;RFNC@CHEGD1D=DFDKDCDHDGDAD9D
-/)`'N'Q%0&p'<E8-?E;;94;;;;;;7C<@=;;;;#;;;;;;7:28>F;<7=:I8(;;;?:<9:4*=<6;;;;;
-:'d)6,v%.*%&/....-)---:---,-3-0304*20-91--0++;%*+-#&--B---*,/-(1(.1,-5,1+-$4
-R#%*P#t)r%B#/*5(/5241/6$1403455-/.298/4,0%2.41#13222-2,2312231024.2242(23222
-k%A&E#8#g$R*E=B><>/>>>E>>>>>==B>=@9>?>@>@>>>D>=>=F?>?>(>A>A>A,?=>CC/A;@>;@#>
-''|#Y$?+Q'q'5,3551>;.:471<K.54<6549(560955G),)=72-59363653:-5,9=556855'/55@#
-''l*Q(T')%U'3131;67)3333423++0H1.0>3013.=8*-3530;7#633333,363;35449/30=3-5+$
-k%E,P%;#A)Q'7*,3>495343/,0/4143=B48.?&5:54(#E4;44444)4*4444434,44404+41404=4
-A,;'Z(B#%(u%.5I042441/494444034:434,594-4#44G-=54643414B4444<14>4<4.4>4'444(
-,&W(8#v'g'X&FJGHAD@DCD>GDIFJB;DDDDDDBA4CDDEEBDC?BBD2MDEEEIEJD?DDDDDDJCAIADD#
-8#X&q'4%g&^%D8>8>929G8@84:D498C8689:585#6=<836/8<93>>4>#:<9*D8A838&8@;@558?>
-N#l+R*F,B#C%1264:/7,0.53=+4565506561259?#515@3>;A19,10556'/975<27545+5252545
-D+&(w*d#v'z(-7---.-*/9-..6.6+,.$-#*)+-(*1/.4*8,+-7((,%-1--,%&,)()*%-*1'%+6&.
-S'4,#,?&N#v'?A;<D;<<4<:<5/<<3<<<>B<<<<<<6<<<;B9;=H9;?>D68E#6846<<99;+;7:5=8<
-P'-*B#L'9)v%5*.43344-0;4=4445-5#*/846392%4#46A34=4445444:34415;34444046434)4
-R#=&'+E({'k'417';213+02,550&%(#0*1.1)0&243<%$)1/2,(0/142-2/1-5B422;423.2321-
-4#.&B'Y#Y({'=6C85?5(52845E5.1+@754565/7'54551*4453620-&.5D88-+>>52554-1#5456
-9'3%_'`&$)t%CK?=?@B@CH>C/EDKEH:A0#@<-MC=IC>B,;GBH?F;8B7?C@4RA@8H@@GC.DD@=@ID
-b)v+0,B#l+k*3?76550955555346.97615316595<54546+965+:659655#*;<5;356/,542?5,5
-P'<(9'3$s*|$8>6:L9#80<?:7:?:97>1B:=898<9/:<:827:=A@886;8:@9:<1:3968:390:<:?:
-k%F#a%:'o$2$:8,858:8G8F8<8?8<&8D<(A8::::#8B3884888:8>778:8:84969488897<:*848
-r%d$~&D)k)y'CA?EH9?I>J;A#<8AEIBC@@BLJLCI4)>L>@=EE=>F@JDACBAA4>9=@?BA>E@FHB@J
-A,2$`*z#`%C(</%,00-.N*,-14..3=.6.(.0.%.%.#.@.0.....).+.&.3.-.8.7.,./.,.,.&.3
-S'<#g'&'*$l*)#-5*+:0652,--3*36//506022/:.-/?),;520957/*?/-441081*0:043'2#.+7
-]#T()$B$m+D'42+/#01-//700/,1:;*/*000./-.+84.2.215/811042(/#/90*03/2/*/)/-0%.
-7,|#v%>(R#=&)*/(//B.'$/0//A.,(.+//3.)-,//0.-14+1//6/1#://3.+///1/////.'#///0
-6${'q$g%[$o&?43=8;+1;*6AE8@83;;849),33;77547)#:<A0&%649CC/830>78@:+07@76/886
-P'N(h'K,m's%B:C5ED>B;AB4@BFBB<>BEB#BDBFBBBBBAGEBMB3BIBCACBFBIBABBB9B;BBBBBBB
-N#,)M'_(?#)$B<@918>=72A2@?9;H:D;59@;;=@8=;5;96<9?=D=;9=3A=?895?7@K;;8;>4=0#;
-S'.&r'=*M'2$868L1295+/8F81:2/637>772.<8:78'6822416.10/>>-<99@9:><847#6*45951
-k%7%O%E#;#0,;3:):3:3.4-344?4;2/&0383;452'/(3<203:#4359-:1;46-44453)375,5/$63
-P'/''(-&t&$%:///////3///2///3)-/,)#)/-,%0)6**/'///+//43/9/;/1-2/'/-/0.,/%-0/
-8#v'g'X&N'd'A5:B2;5==(=@7;<-F;D;;;?;?;1;;;;;.;9>;;?<*;:B;;E#;;;;;;.;;;;;;;/;
-4#i'0$.+p'q&;;;;?C;2:;<;I;</8;B;H93;/;9;=;=7;;;;<9;;;;;;:#;;;;;;F=;7;;;;@?::
-R#,)B#8+x&V%5.8(7/0384;113/31447/343392)2332'2'3:313.333+3#33041332252:&3343
-]#T(T'm*w(V&97771777B7J7=7773G75:7/8?83828/9577747779747>7776<898877A88937#7
-P'?*;'3%A,B#)12222229:22L222/3(2?3;21(7#53)1/222222242222222+2229222<,$2*2)2
-x+a*L($$v%9%957044403,D0016,#0346464)/@464:4246-4,101*7*004*;O:444*419>66/-4
-D+:(b%$'.$~%42'4-2)435333428/1/,-0.62334434'96'+.3/83:4:303216:9*21775354(1#
-P'N(D+h'[$e+=?8AB=B2KBAB?BCBEB<BGAI?CBBBFB<B<A=BB>J>@BBBHD>BAC;BAF?AEB=BGB#B
-P''(<(Z#t&1&64511141'0.111.14+-**,/#2-2111)147?1113100:11141.181-.3/01&111#1
-7%A,s%r*e+A&4=8188;,89=779=:1=A81T-49.93=C<:880:88.8775>88;<88:)88686<#<88;@
-a#S'R#['>&X(5:<<3/-53;D732:53@/=3232=966046422A;75,274;5;6652:5<#12664353445
-P'?*-&[#B'=,3''04491.21302'3@3.3:343?333133303*05/8(231373#31333$33373338343
-D$8#c+R$:$M&DCJFH?EDIHHFEM@F=BJFHBKFCFIF>>KFGFFFM8BFNHCFJF#F>FFFICFFAGDFHIFF
-b),*s*B#&%b'61287?7=532.:4#46835//33E66656666;':5>37=666;666<:*326':.6863666
-P'Q*4#y'#%W(43:47?33:4246/;2<6<7260/)37400/424:450/,-4:4329#7494@3922434+4$4
-6$S'<#d&K&_*1+.*321;2210$/74,-8*#,4&7302.'071,*#2/4691105(47?3<8+;7=;-02%&02
-`':#>&H*f$c+5:8:?=@:?>?<@#E653:7?6A976?8:,?7=6?=5;8@I?6;614:<7?<@/9E89?/506>
-D$E%o$t%`*A,*01142-31113N111*1113111212151116$8:1/*.#153.%144)+/12044+238+(1
-D+a(h'-&1%e+25$.;37(660<8948503155558/0#565138+66=49.4374;5)5043445459223.44
-P&`'x+N'3%9,205=4,404/444=44/7241214244747448=3%4-434<4/4444/6,4-)/02;4#4344
-P'<(B#<*q(.,66230.44>54444445/349484043244442334?44442-.4444*4.4:4446-4'&4#4
-6$L':#B(v%s&1,154+2251>325137K;53304539.533335()8:228,9554+5:5858,/@41,2=/#0
-4#{'o&h%q',%<>432,9=>2;?5977;6.81)1.@7=<;;8::;3)>3.-7775=#752651G9.*9790?@7?
-]#v+Z#N(m'y&:JBI;@<>A@FB@@:=<@GBF@?@@@#@@@F@GC@F>@F?A@?A@@+@F@>A<@>@@@B@@@A>
-S'G+-&g$e+`$20*1-2+*)0,3,3,.7.?4793<20<7/879/#46=3;:-)+;2858/361.--82)-8/=28
-k%e#Z(-&{#R'2575(5(541:698;9.56515167)4,=#4:45852545157545.5;5F53585-49525+5
-Z&-,m&d'*'a*Y9;>C<=<<4<==N=5A996@<:4=?BI===7C:AF787@=7=:=9=#8?7@CEB>=E?<=A=D
-()8#q'#*1#w*FNEF<BEJE;EEE=EEAFEE?HEEEEEEEFEEFIEA;GFDCGE#EFEI=@EE?FEED?EEE9EE
-c#$,f&''N(Z#A<CGBFB?:<BE:B@>?=?B>B@F>F?#6?@?@BL>;;@?;E=?5<@C?>???>>C?6???/<=
-D+Z&K+:(*#/#-7,1010../.80+0'1?//0-01.9(/0-01+9+.0&0,.(*&0-0#+642000=*3'10/0/
-8#v'g'X&.'F%B:>C=><@=,>B>>>9L>@D5>;?J>F?:>B#=<;?>>2>(>5B>>E>>>E>>>=?>>>A>><7
-k%E(N#:#F%[%5*36352567460595.5555555#5:555556'/:555:9'9?23$585.55535259$45/5
-8#M&{*6%`$&$879989%9:9396999==<9@==#82?979A3?<B9>9;9891969995@6:8=5&57@:9:>9
-P'E(h'v%*,X'6222,222M:22)2222+3)62(2,2>052&2.0122222622232222)1#5302+6;4@2-2
-w(d)(*v'k*$$.-.,.0./:.%..1.-.8.8./.)882..,8/./.*.0.3.)-..,./...C.0.#.)/+.,9+
-6$L'x'(#4%|(.,3-38.,'2.049/-60.+-*4/?/#0,10;340+;;/,7#(+,1178/4+3)=(44-3--,2
-b)?,,*M'b'U'26,6/>3148?446*-3B@3/4;3D644::447.9-2:=;4244()441875#>02'6>43244
-S'>&7%7(v'9#@6=69?3658+468#307/35:9A;E923:;(:6:566@6?6703=0)9;31>:;:853@.856
-]#2$R#+#g'-&,4/70.'-03/7..',#.).,./.(-/-).,/40,0,++.14*0(&,//-,.0.1..03.(/).
-c#3(+,w(N*\$.-34//0050&'.4F13004//28,4#3-//73810000025)0)+'5:3540000-/-0...7
-Q'/+#)b%c&x&230%,6:13'0*(3)24.=,61*1)07071)119:'.6#,/153-441603-:2:4.0/,5200
-a#8#X&4%g'q'>=57C:77777759$7567704777;77;:#786:70:>76?<896<85;77+;872697=8&7
-S'.&O)J,X*Z(504<>-3A0526006438011<@?0.=00167/6,60634.3551+;5.78;06#80.97*358
-3#.&a(1%;&$,81>5:3CA64?173908:>:62>;::?9839#;8C::98B758<878<;;06858282:97:88
-a#4#N#,*D$w'=77<81/-943962-333#03311337333.3.32=;422931584+-3306330/33<733(4
-]#N#1*9#t&x$-.+.:.3-(-1-5-0-+:-,/2,'102.,6#(--#-2-$-3-8-3-)-1--.%-&-.-*-#-/-
-3#V)J%v'f%*$=1:2:@<?37F>68379199989#?<@A7=;;<@=6:C>885?6778;94869998=1=7;;C9
-|+i'?*')d$c*5=97;=;A;?;3;#;=2><37;;F;@;9;9;<95;?;.;>;:;<;9;;4;;98=;<;C;<:7;;
-$'0&M(h'Q$m*8757-:?/7C@3:617172=26>(66>6063756:236@69662;6#6=6=.:776:7?/(642
-x+_(v%t&e)l*2-02=573028,058.-0:25=737+3'95036(03:;*3=<6-)3#3('A35>?35412)1+5
-8#:$c+`'q'P*;707@9;7=7572779182965;75817;9/9=7889%/54/459'78;=:;598<68#89(7;
-P'=)N(Y#W(4'/,91#1211021/111)0600.;*31,1'1)1392011,1.-9121014*=11%1,<031*1'1
-3#r&X&1%g(b(:778<97B3675?4<3889:<47:85<07/:D7177777776777577=58979777.777#79
-8#M&X(t(,&q'C6@?;???A???D????BA?D=I#>?/?<?E?<@FA4B??9???>????HBA@BH1B?>?>A=?
-:'a$)*H,]$o$6>48:E4:5978#DC;>:5888688888::7899;54@679<6=148647:B58@?787808@)
-3#.&]&B':%-,76683/1/2<2-2F2352>35/022.2#25230,8321942=27232*.,B/10232-202222
-P':#<(N#q'8#7?8/625236+575954/7-..8-423455&5#535'525655555556585957575554555
-S'G+O'4&9(l#.+./)-0+,:,4/-2+*-,6)&%11154-./.203<-.,5+.#*....2+/6,%-0+.*.....
-P'=)\#f+R$l&3-.1,2.21-8282421(;'/2#2..4202320.82*22247:24102<2:2-222&292*222
-4#n%h#_'1#K#6353765;983#566;234+90478/4*-%?41.409544725429408353,443DD447/44
-4#W)5&(%k*9*:-4/0,1213174-12-3231-1*<9951#1*/18347+.-,1,1/1+,-7029.40;:9131,
-()3#J&%,>+X$+-#)+0).+,',++*#,1$*+3'/+++4+',%--$.+4*3+,+'+)*)*)#)+9%&+$*/+++-
-P'^+k%F%Y(s)4-53$3'3-4:33333107-738363230323488/231303.23333,31%53:3-33333#3
-$'{#n%6&p%y$>696755755455555<7*6455545655555482694:'.6,0380#5:70293-02;$5565
-Q'+)p*W&p%6#62/16/2.3121-1:15230904-8121-//,-123,..(/D532106-5;3/*3#*1)0383)
-8#g'c$r*M&[%?>9?????>?I?<=E@=?<?????H?G?M?6?BB8@????E;D@>H><A?4?????;1C?BBB#
-8#m%:$V'b&{$>=6:A;@:8.>:4;;:3>:-2<0:@>3:4@2:;=;9;=2:9#888;4:A>?::;6:=5A:9:::
-A&2%p'v&9(g%60=>6358L/,6724616867:B8<)*645-606565646463647566666=<36#706:1,6
-w(&+z$d)Z*{#./.082.+9/05&-1..0.0.-.1./.72)20....9-.*/#.#-0:..*.../.1.+.3/(..
-''U#m*n&*$^%@5:5?1.0)>/<C>63>385:88;519.?D9@?58-:E9=%685?0:#771<A*=+/=57:96:
-k%F#Q%<#{#t(83/675C56095;565:,3?'5:54)96+5(55677=895;42;:525389=-#960+,+7565
-a#,&/,e'}&Y*,9-+-0+4*->2)-4.,,.0).%.,-+-,-0.(2+5%(01+-1*/+6,1-1-#'.0+-2.)-)0
-S'E#A#8'p&_(3046/>9$27504<,829,,52222164.21229/3#29,7729A9$544(*622243;5*262
-]#A#[(R#g'g&3/:/)///)/6/////..5/4///7/%/0///0=,;20#/-%'/-///./1/'///-02/+///
-E#T'9(3%b%s)B648E:=8;>77::-=5:<:=?:::62C=:03?C989#:6=;;:<99<169;C?::@:8=<80;
-x+'(2#P'1#.,87/2502+2222//.2522210502222711202'22,3%2222,2#2523240%)22222222
-''Y$6'T(-%i''+>7(+:0=1>+#0.-(**,351-?(1##.:5)5'/.-='4*0#6/.+-+-.,.-%-,*1:(+%
-k%F%{#F#x&`(72255-852525850561554+.585>436.595;555#5.565045564:86,-$59497><-
-P'N(N#l#6#w'>0:2426231324222362//1(18290+1.2*862;29232/222321-1#11)3:/31,0.2
-0$_(''x+[&m*0;1A/5)/1.19251#111,61+212103*1$2-213:)/1*151.10061<14./1E141/1-
-A,,%c+w+o&y'422/1;764343-586331'0<B;3115-#C34/4/8?4+494+274044=1447;454843>.
-8#k(q'A&]$$)336324541/7%3<83C3336393:3436443348333334-7#073+.3333323'233&5&3
-$'@,.&M&#,N(9>:C8=E3E<.:??B.;;6:;;>04:::;:=:17<<>6=?8<::@<?89;?:8:<51:::3;>#
-P'/':(O'Y*$&3-/1(.00,0+0&000/-/0213#40.0%0*00-110+8040/0-000*6704(1--010-0/0
-T'B'v%C$%%]&65:8#255765485:54+:5;F'4+-55&6555,A79/%<42*4/5=55,/D@1558055<(55
-D$|&{$z''&I+4.*58-:5A800#.//..447035<505<54353,>5+86>4944124A4,41,724.=43581
-Q'2*}(z$R'J+44=>A7?0;8>#8>97.<5=9:,:C7E:>9?66D=:69:=<5749I7@9:>:::1:9:>;=:88
-D$w'7#b)r$t)56:52+123332>-21?21-6)023323;1662582%2;132*3;-6677025/-333237#76
-D$/&3*N'=&-%.+3#-365,1//2/7-2-1%+6/.5-$/3.00*-0%*/2,9/'/2/(1-.7/,2&(8/#/,/0/
-T'B'v%`$<$%%5-.2433331/63.7://03.33301B2/0#36,336@333$005)23-/2>4633,15<B.&2
-P'<([#b*w&#,046/,/#/1.//%.1/.(/))/&/0)2%-/3/189/..-/'.4/,////*)+3/)/5-$/0/1/
-4#i'#)]$i#b)A:51<9;4>A9A88:1@86A;8?68B9<9#:799:=:9:::B:;:;:59A;=9=:E:A:8:=:;
-8#v'T*d'.&q(8465764616:=6656<663666646886646=%3?365(#6256695066<96<;/6;7767$
-k%$'a*u(E#p#705564199555967547053977:7.545707'8573@#7665477525*58?8.02&5776+
-$'#,4,A&C'0&4;64*6-56;(427-5/89:2485*6<55555748+9:7)<(85595699.54/6#=5856755
-a#0$,%o&($I(-,*/-/*7-..---A4--*/--27--%,--()-#/2-/%--)#0-..4--/3--*+--$&--*/
-k%n%E#Q+E(V#2.3&.,..6$;/-30#-/-/%///4/(#/97--.+/0/&/0,././4/,/0/////*1.0(011
-S'R#+#{$=#D(7,1-10+/.4)3///+/=.-'++./7-&850/021+.0#+/17)1'2/)81/%3(1+5/33/&.
-S'[';&N'-%v'0.-1/7+(80005000-0184%/210000000.679/24:+4.03*20.(1708*+3-%064#0
-w(\(\$_'m'E#0375:.D12/802225..-.2.29224:222722302,2/25122C2501:9212#222A222$
-()''Y$H+S'q'*--/-@-&.1'-/1/-.&.609.7.&.4/2.4*+(0*7'(+0(/+-%0.(/#.)--.;.1/./9
-b)2&~).$3(A#5:63.7?74@/337//84>49<A74434244454/1.83/9444=69124#420=434445544
-3#0$x+q(2&l#008200--006,00-#00//009*002400/)10242019$.5400.0004(000'00--0000
-t'T'%,9(z(X%41/0/21292%2#2022,*.6,72020232*22/-13<.2652262224.123(6?2,,32)-5
-Q']*L+['K(}$/913/37382B*3213/22/22(6137022.2763%-1/37@-10235$22#/2*5.51742,2
-D$t*]$[&M&#)7-0801823*.0=<63=30222326/228372;0*2/2320130%2529#53(242.134$032
-H'|%~'g$O%y&564/4323226.340(;3#41333*3933333317423630/7)425393/.13533/318303
-P'N(:#f%Q*X&69589153019546;634,46014;3?,55;.7=6665261676562638#6<57676,546;6
-t'@,$'n'p%8#3685;4,4675244444/=&=-14@8C/44#4.4*4/40455644454+464646494:.4424
-]#I%W(Y&U&M(024011.1-;46801181?2.1+1/411>1231111+1.13102*1//111142./01#3:115
-S')%&%R'M(l*=889186=72>B68;=<4453<.+<96;8898?469389=14=A4823A66@88;9#<5B88<8
-k%F#T'g&d$K%D151311130/5#141;13221111(/3-0.1&1=2+10162-111512#63,1010'3501.1
-P'<(v&A'1#s(67756,3*'57555655;656205-555055585;5734.45;59595:595#5%555554555
-Q'B(z(v&8)v'//,,-;-5601/2.*05-40'.*0<63/9+*#0(*,-122))/&/:11:(3,0213-/4%2..&
-A,s&l%M'd)'$**++*+*(*********50$*,)'**&6***/,')+0)**<(*,,+*+)#,+=%+(%'*%.6'-
-D$E%z#c+8#A&32?8=9+7;4;@8/57;777;7579737945798<8<7.776;7:1.657878777.737#7<7
-a#R#N*4)v%l%*3+,..-*/10..6%#.(,+-4/(+,2.+0.-.1-.(,'+34,-.3*.731-*3%(2---,/--
-8#M&X(8'U([&>=8=====G=E=====>>D>8>>=D<5===A=>>1=====8:I=====897??@B#DFJ>:=;0
-''~$r$d'W(h'7/%8::503H'#36$2=49/413335434367:57:9483771334350+5545>33/3432.1
-k%$'{#o'&&=)3/700+7&+345.71#32/646%+0252533231847266534231/2;30243$23202.222
-T)2*B#p'v&i$/)2+4;233366.6236F5$2222/1.30,2*61.62222-13;//351554222242&24;2#
-H'P'$%e(m*p'<.5/3,//1+,/'+//2///8///#0//////-&,/0.-.0.%-,,-/;&-.034/0((.03,1
-P'=)N(Y#$,<*13=/3.41,/61+11120+1,1-12,7141113-700'7(52.1'1#1.462/1,1;1310101
-8#g'{&A&<(P);9:<;?;48>=;7@;#===<9=4<<,9;=88;B9@;?<:;>;5;B?9<E:C;5>9;8;?;.<A;
-3#0$8(T'k'{'6193*0:2111-11,#110*01-)1113111311+-+00,112+111+3120/116111?1112
-w(d)D*W*y''&,.).,/0/,.(*,31,5*+-,(,$-2,+,'/+,+*',#9,,/+,,02*7++*,*+.,,,),..2
-]#R#T(K$9#+%.1.1415100,2318001116131-3<226#.*1)111712@,115+*.10161;15221.5,/
-P&P'5*[#:(K#17411855.3545555045,375(99546#55145<3855345557552755575351555955
-D+H*$'5)k'%$).$..+-.)/$0-3-/*',&.+-*,/12---.+-#0.1+#0+/.-.-&(3.*/*-'-9-)1--&
-A,s$;'M'J&8)&-5'-21)'(.23*9,,2:,-81.-))'-.0>-,4--0-+,6/2-%-(+,6/---2-.+#-%-%
-()+$M#S'p'2$.&020/00032:0000%1/00:0313/8020015-700/00#03000((0(.04/#29/.0000
-8#1'P)v'g%&(I<@<<<D<8<<>:<?=;<6<<<<<A<:<:<A<><<+9<<<1;;D9=>=><*<<<<<D#>A9@>;
-4#Q'V*J&N#w'//*/40*%-,*,;/2(.--.2(,'/)-3.')()-+*-*(%'.-<1/.-1-,+4-.1-+--+#,*
-k%n%U#K%P(y(.111/111.111?111C19)11013111+1110111/11111111111204306*1197#1*47
-P'E(Q&u%r&3+02130013633363332333,3334333F73300035,3#.343/7730333.3431333;653
-D+'(P'W($%\$0.-1/.0../)2/(,$,1(*.-///7-,///.060.///0.'#,///,0)3)03/./2/</.//
-D$S)1+1#A%H,526+.4;5/34.64447.4165594411443403616&64235534/4)0367/48243:14#4
-4#a#_*v%p(x'/*--1-+40:/-2&,,2,0)2,+2#',-0&+./,.6(*/4/#/(4),-(%**-,+.%*)-06-0
-P''(r&L+p'V$.4821111212151111+3%4161.0'0011190'1#101.1/111111,0,27;100)11111
-a#Q#D+s(N#B''4,,-0,,#-,,-1,,&,++,*&#',,,(,1*/-,,(2,,1,,,7.,,.,,,1)+,,,,,#*,,
-P'Q*@''(5&_%3/5*-2(2/02+02(227#2.22272622222<73/32/2713)/202+2(2822212-22222
-D$w'6$b)R*.,825,3'2340.25(;22133.2210013>/1-56.+4-2084,2;#/58054'3*774857255
-P'N(m'#%y&_';9A939#97<;8:9@9;:8149=93589?57938<9;9-9:949K999@770=9;979497999
-P'<(1#0+(%c%730465467314%676/666=5666666=67683<-3646648106#616665;6666665636
-8#^'Q*C#v'^%.04070-01/80)#40+1208/-0/090076-30,020&+?0/010*0532114*111710*0$
-3(9*t&8,m*h)849896:9:7@8295:8@7B7:3;:#@M;8984888A3786878888;8888J81=8888I879
-3#(%h%]'9$p'7/0?100014010/000.0,0/0*0#020+00./;;849*33+*4100000,010101040,0&
-H'$'v(|%p$@,5595:55539:5>5555355,5557#85?65575;51555@5-4:5&1<7*5126543:58555
-8#1'l)`&C'$,453.2/.58*681957-33504957#857434-48-3424045284-4:43534<4440854'4
-H'~',%%%v%>#0)+#,*6.()-..6,/..+.....'...)0...)..**0.(+...)..,...#.......:+..
-8#q'M&T#t%D$4+6;5#5662084(4&0205;314.453;38383/3433333,3234313-33343/321$323
-]#p+w&''j)Q'5766>667865@154:#54555?59505641585A5)55515)54595-53595<5555506-5
-3(p)A#-*9*.$927;5#2*444254334;3=/..A763=46:).312437644444444244374D4,46645/4
-8#/$v'g'a&q&2#50064-00/0/1*';/+,/7,500001)7#$0/0:0(0'0.030)0:070.0000000.000
-P'/'u%c&9(b)1(/0177020)1,020-.2&(.:14+0/3270-.40>0507190*0#0303,/0804.//20(0
-k%h$E#n%I+{#627262-222;242526/02141426/054.33)03/;312#1-4%58<.22/36723202+24
-8#r%((M&H$`&83774;=9<7>78(57586717;7/7B725@77?79917937178#:889952967A787;847
-t'}(C$q#['K'0,0,11533;-&.15,1161:1-.615.:1.*61723?/)0101#.)(01(111+1-11101-0
-w(:%n*9,t&W*.275D#5124222E232/1.2*212322222709/+>(0521292>2/03476+30222.2121
-8#:$`'($m%X(=;?88:3::89=<=7@=:::2:3:8:6:A:9:69?8;:.:<@>A:#89=:8:9:8:</::980;
-8#v'1'S$Q%M&B719827>97965769779735394755&7<87777>,97777#9777777777<7775477=8
-P'Y(Y&B%z%_*40(05/10=0(0,/,05/00-.115000,/1./1#0/./13010,-2%5050233-10104.,*
-8#q'W&Z&o&Q'=<6=M<@=?<<A>#<<:<:<B<@<8;<:1<>=:<9<5<=<=<6<;<=<<<8<J<E<7<4<6<3<
-]#:*N#G(v'F%:43434/444-444643C6:353+<45624,334#44444444444441425/44444344414
-~&a*7,X$d's*>:*52#8576854.=55555761:5555E'55=613,;8945<23146554567435555695,
-8#M&e&6&L,X(@>;@>AC?8>>>=>:>>>>>=>:>>>>>>>>>GC>>?=A#>>?>;>C>8>C>6?A>>>,>>>B>
-3#/#o&1$m*6,132&0-2)13-&.+89.,0//71;0+2&0;/(,.3-0+8960*/,#4&.5//.0.)./0/-0/1
-()w*R*w(T)n*+-+++*++#)&(+%)-+(*++)+.(,$,)&(++,+'+,+-*+*&+%+++8*:+,+0*(')*(,.
-H'|%k*]$|&4%313202:21111=1&172,,%1*2111171'12,2+072#/10160<01./1)1:1111141(+
-:'F(8#g'M&0&161547020,0.2132.=6&332'7022#222046,635/393312313<284222/;4*(222
-8#g'Z(~&#,{$.8<3:3574<2,09;799;784@6:6+6(6#568876326;97'44:66856C0-6;36775:6
-P''(0$x+r&x#////*.&/////)/./////+/0/////-///0/$/1+0#1///++$/////)57/////;///
-J'^%Y+H%n*d&56778)1794:7648?C:77;7774467961867779577466775777777#7777777?7:7
-D$E%z#y'^&D(<6<>;94<D4G;95<A=?==?3877>BB;;;=99C@D9#A7=<=7?>8;>>=@55=>?A<<:?9
-D$O':(h'_'W'3/6464'472/4.114A3438;34D99*#6444.955/03526424442(0229/4;3924514
-0$S$4+f'Z#r%:22'11&732333<3,3331124#33333<3338352532343337334133313733333733
-T'9(?&'+B't'5-0#38518682/62/579336:41826-69/+.+41474145464343A16651422.504/4
-T'B'I$q(x'`&5+0109.10#,16-014243,*621/;/#1:31-%14.214.211111/*072/-B2,)--102
-3#/#{'L#;&',329.0/3#1'1,/)091160,1)&1):</4/&170+090,0-11010/06,20$0/0(0.0B0)
-[*:'o$t&i'h'',2,*+3,+/8--*-#6,3,0,#,&*.,'.(,1,5,-,4,$,',/((.,,,,,,,,1,1,)07-
-H'Q#M$[&/,/#)...5.,-,+--/)&/+....0-.0,//.&1.7-7..(&.-+%..-#//./.'...52/.+)+/
-8#:$v'M&P)=,721333289*144/:4846435A5844434:4)0.3621>64549#43/4046733644466,4
-H'~'P$')m*`(.(2.*'/-1-----.--(--82----------/*,,-+(-.---*).--2,--..#&---#'--
-]#J(t&+,2$$%,,1,,/*+,,,,--,+6,&,(29,,,4,--,0+,9,4-+-,,5-.-*-#,$-,,*-(,;,'1',
-a#8#M&Z$d&[#:@@;B@#;<::;9=<;>C=<7<7;9<7;7;;;87;;<>;;>:;;28;;@:;;@;;;-7;;6;;;
-w(z$e+A$1$o$332+2571252#2500393/8>6,48166*362+53216)2<372121293-258:20302(42
-J'/$w(n*A)S%10625&'5B522#22222221-427222?222.2123,734222,122223221187222/142
-]#R#:*Y*1*$&-9/+,*'+*+%+2++++,)+'.,*,.'+,-''-+'*.+.+%,#+++++#,%+-.-&3+&++,&+
-8#q'.&a(5%s%675:D59:6#67:0486/37265/71-7:58/352545+695+66536:5<6366445<525:3
-P'<(W(1#b(v%1,,01(8).-.0/01030)03//(&000+0#0+4005/304600:0101000/14/0000/0-0
-%'h&''8%U'X$93#722222*/62.2249-72327210-25212:,<2.2222062)212<7+2,25226:2.2.
-P'<(v%%%*,q'=3338333/413<933513.38.34253#3431223.3333133A3333+1)-4833213:172
-P'W&Y*'(z#a$/-*...).%0#.1.0.3--.,.+.,,/.4.6.1.-,*)>/-)1.-#6/--0.%*)4.-..1+*/
-Q#k#N*p',$=,7=02//201/301)2)-/115161-,:10-1*2111#1&1324112913121-131305/0/.0
-a#i'u)5$w's$6,)()--+-+#.$./-11+0/+$.,1(-/)2/5/.11)-,.+-7+)40,)%)$-+.*0$1(,..
-D$['g(N'K&D(1.4)1,/144/142-13*6',4<20111$1&1-0,./35/3111:.1143+#143621112211
-t'T'B'K(0&E,--*):./=-/(-0,-*-$*+-3+.5*(,#-,/.)'-4'4-+.(-3$*-.+(-%+3-/&%-)%--
-J'^%Y+p&;,[$3-232-74.20331+362433.454323#33330:32*83::1391&3*23362,923339353
-P'<(1#6#c%O'5667969784346657<6@78;;7749,48#72777?777.7.7>7777787877777572767
-P'Y(+$t(:,h+6/*12/(39362#37326.+419.9311-31204'360135343/3739883039253130383
-()8#:$P)A&l*3<:658:=7<:=86:;89:#:<:=:<:=:::;69:;39:<9<:8;H:8:6:8:;:>:7:;:7::
-J'F)}(o&[$e+-/000.,/*-2/2+1/5.8/2///02,/9/-/2%;/00//+-./).0//%8/%.'510./8/#/
-T'l*B'K(U'_'.-2#3A02/-31+..27*./51/14-/.'130:<2111>1500151611/-1);51//3&./50
-]#**t&B(h'9%5/./09*1#/3/-0//1/0/4/;/;/1/,-,.-0+/140-1/;0/.-2,///+03/2/1/</%/
-S'3$L#l*['y&00'173+0-5.4836&0:40#3.(.-2/1///-'1*,-4/16&(.55/462,+/2.'7.2.///
-8#q'P*e'k'u$=8256#5=:6@9</;/087606:<662666)45696468676?69616156606,666766666
-Q#$,j#?&p'+%32*14121$1#1)1515-:11110/1+121=1/1:81101;1/1-1.1/'/12&3,31,14111
-P'-*[#y($,N'1650,0'00*3%-0#031501.00//,02050;0100000-080$0000000.00020108000
-%'&,I&\+Q'q'*-*9),+)-/-0+--.)5-1-.-5,(---#---+(4-.)*3,#<4.*',(,%-.--)-+-'+-.
-A,u%K'y'%%l*510///1#//14030.107,*10=0(0/<-02,00&0.0*/004020.25B=-+0(0*0.3260
-0$q(S*\#]#r&20,/.-$2/00.0/0#3:1400020-0/000/0507/'040*050.0/0000000000000000
-D$w'&#+$x+u%/40,,*29/22,8,/-2/%/9,./.1%-0-().0200./5*..08#/.>,1-8-'/10/0-0+/
-8#q'/+h(8(N#:77:<7<7278827/77447336=:873=#99<747379777<8776707:7+75718779716
-Q#a#s%R'r*;*.6-.,'1/5.//$-+/*.7/4%4)5/1/,///.04.2.5/</6/#/*//2./1-6*'/3/1///
-P&8#M&{*h''(7::=:8::7<:9:3::6=:::?:::<:::>::28:8:@:;<=:=:;:#7=:;:?:::2:<:;:;
-w(d)n*+,Z#p&7:77777<737878767779777-7976777+7>39:6>;777178=:C643=5A#7653776H
-%'{$p'4$6$g$56-?55:447443083:(.4:5*64@4477+.55492225454534584#033/144313442-
-`'f&W'~&1$S*D?F?@?><EC@;=D;#/K??MD?;4BD:EA<??>A;?@>AF@B?<?8@;CC:A>9>49BA?8>@
-%'_%<,#,y&X$,,-(..-/(2$0+#.0.)-,+/-14.-3%.*(.+-%-/-+1..-)1,..*-6--.),#-@%/%-
-V'8#m%0'Z$g&723#(8013=5/1-)02)121111,+401011%-115.112/6/05119:1/1111404+.(11
-0$_(U(b(_%_&841010-2333/33,23F3/31243337333/313.5318333;3312333#4;2833383333
-D$['J%1+W()'/,0%4--1532132318,>10,21521152/13-,0.3?,02,1.411,.93/63341.#0121
-P'q(d&:(-,H%368/#2)232+26282210282-22102222241.1*2.4,24121<22/308513/,2(312.
-P'5*v%/#h'W(/+*/)3//--//05//511/./-/+///9///1'3$7/9.-.(.4..0(0-/+/#/4/4/5///
-V'B,K)B#;'J&0)-)3/1,.005..))::-.8'-/.,(*./#../*0?*.-.2/1..,$73/72+./.(;5..)/
-0$^+M'{&W(A#3524424-52464>4644-:5;4421/44.467/4347434.444?444?4>404#46404444
-Q#?+s&>$_*v'#.(.1-17....*.-.0.-.*.-.....0.2-*-1.1-)(4.;.+-,.3-3-/(.*-,5,-*1*
-0$i'3#?*[$e+/:82333..633303714222:34143224383:30323335353<3>3:3,363,31333#37
-3(Q&a*r%F'$,)$+2+1.2+,/-+-37..*..-0.-.*./.0/0+1/./*3/1-5-,-5,.#+/.;.-.1...4.
-t'D$w'r#A$T(-.---)--7---;,----,-170-,**-&2(,+---,)--.---0#---&#-0)(-4%&-*(/.
-P'-*N#B%1$h+6/,.-.1..).+%-'.-*2/-.2.-+1#,/&/&15.)/..+.4.-././2&./*...-0.-.,.
-8#v'x&d'Q%N'4359@*44#5?5:561%5;5/39:55555550?57555>555(5555555,555+555555555
-Q#a#v'q&+%($%/+/3.-/&///0/3/1/./+.4-;/0/304/-03/0,3.#/./,/,/59...(1()-0/2(/-
-S'?+q's&A$6,)+++3+?+//+/&,0$++0+),-(-,63,.$%.+++*+(+',*-)31+%,#,,,3,,-)0-1)%
-S'.&H+T%F,`(0,3:160/5+11882<0115133<62.71(/5,+64263271..4:65033:022/.#17.76<
-8#M&M(h't(q'505421>#0464844424&484844444(4443:7557<*86=5-5/4;43455049454.4:4
-A,,%o&;'3%~#6C5)317278777?7788:602<677757:E8337:7#797B78787849:675A477767+B9
-c#q'X*Y#8#I(<615=8.5A:4163214444444444444444903366/63-2>.1--04380#3654444444
-P'Q*:#J%e#7#2.,-),,-1-5-*-,-+-701-/-,-/-(-,-,.(,3,(-//#++++))-3+/.-,22'$.)/%
-A,s&<%X'*$&(9064@/3+/912731*1103930/02/00#0511-2122612/.161&1010113*3:221*16
-%'i'U+.+=&5$,3/*.1./-,../7.2.7.,....-+.%.+..'-/..&./*31%.2..42.0./..#-3*2..5
-D$S)b)3*n*Z#..4.4/5),//82#55119*-20213772235301-:260512760,43211.22212.-2222
-A,A${#?&c+<',(*-.&.6.6,-.0.#70.0=1/-..-1-9/+7,.2./.4.2.5.0.10'./7'.1...,.*.(
-w(\(\$_'E*%+'++,4#;*,-+.,9,&,7(),,,*,,/,,,,-,)//,++,,,0),.,),/8-,,,),,,,,,,0
-''Q'6,g&J+Y$5411652,,58-11#210110/2;.-1,2.961*13>*5035@%4/2%201123/1247014/-
-8#X(X&1'R')$<6,6B6766534667366666666;6:718;6/657;62#6;6858;;56762676859696+.
-D$I,Q#M*V&['4.,/113122,3,021-+9122011,26&3112041-1313,2/)141615171114#13*101
-w(D*4&n*9,d&01222012809+21;#10101+171116111D11111111111-111,141110101110111+
-P'N(/#v&n*I#438/-+4/0)/%./&-1/+/,/1/-/8///#/'/2/06.////)2-.12/0/4/2/-/1/./-/
-Q#N*T&p'9#g'32./15).1+1,-)0#1/1..23.22,.720**/2///5/+1/14+2.-/,///$/40#/42-+
-w(R(()V&\$7#/-/10.12///./-.3///0/0/2///-///#/+.'+-<..,.++/*/20/,417,/./'7+21
-8#g'M&'&[$m*6817768#2;93?-256783+5*543;5657532=5355585<555555756862572853565
-H']$')Q)$)T#2$;/0000,42000001/,071'*42,0&,00//4.00002/600000/-#02000/,10.000
-()8#L'`'8'/'+003-000.10.*+00-500)*00+*0)0605./0,0300/10#0500/0021:00-5000200
-P'q(|#Q*8(I+(---.+*-/---,,'-0-.-.4-,/-0-,*,%&,,-2.2-*,*-4,(---&-,.,,0-#-%*1&
-8#k(A&E%q'a$5182)2228242+02212+21242226235130432604#52623.6/2486534*1/..,9-3
-0$4+9(+,n*\$300-/+021/.//&&//2/#/-.1/1/?//.2//.-/./1/*-4//,./=/*////0*/'//--
-P'-*m'A#y&;(145292420052/2223181325253320/22328142#2:2:2*2$2.-2(72428222.232
-S'R#>&p'Q%]&3;49:6655=2)6-.5555535556565;675<7255'.54=735</15555#555:5455+45
-0$q(x+T'B'&'//1102040*0+0/000/0,08000?00000012%02-0#0.0#0+0,0+040/00090-0.01
-H'V'B,='e)+#0+0+(,'*./?/0-1-?.)-/*/,....0-+/2./-2.30./../+/.=.#//',2....-*()
-%'b(h'_%+'\$,491232+'82.2/2=2.24292(25212C2621579-2'2?283523272022242#2-2.2%
-8#M&H$N#7%z'05.#014///)020/01.312.:001)0.0108.6$2141/0*0/0*0*110'1$0-0/0,020
-O'F&r'i'2*w%232(,93)10/9-2*21-1)/33#21-3-35-31<.00'7,1+111110143112011011111
-k%F%G#S'H+k#-%,#.8.$/.'.0.'..#,..0/57.0.).+.0.&.-*3...0.#./.0/,..50.<...6...
-3(c#~+d&6&+,%2/.0&020/0/0,60,/*/2)6/////0+./(..213/71020))05////+>03//./2'#/
-O&8#:$c+\+M(12442-440445/7442:4843444541204930454/4421443+45/5434247164#4446
-P'Y(X#l*Y*m'3445713566/25605526+386786>2.7#5/585=585=545428575953575;5%50505
-0$q(i'-%o&2(,/#..+-+-/,%/'..+#,&-3-2.--,-(-+,8,1.$,.-/-..)-.-#++-3-#-3-/-.-1
-z+s&4(p*U':'**&((+)(*9-')+,$++-)*+00)+)-/+)$3,()**,%-+,+0*+'*+,*7+6'*+)*%+0#
-Q#X$$,X&9#@+.&.(0'.-/*',(-(+-'00'/0/4,1-%.3.0*))4*//9+,.,-12#-),./+,/+&-$.1.
-3#2%)(;&t&y'1,/(.6..2/35...03-1(2,.30..0.-.#.4.5.1./+'.4.-..,-0&.4.+)/2*/..&
-J'U%A(m*+,l'.+%,+--,(2A,()4,.$'+,%,4,(8,2+)-(*.,5,1,,+*,/)-,2*#,)'&,+,',',-,
-H'V'v'|$z(9#A<8<8@7;G<<;<6:?H=#<?;B?;<>8>;:=B<;<5;<<F<==B4@??<?;<7;97<<7:6;7
-a#4)R#7+M't$472=6131229:54+0157</36334/646141848.01321977474:6285/5352#.4454
-%'Q'/+''#)6'.1-635.0.-.#.,.).1.307...+.-.-.,)0*5**#&...*.5.&3-.40-.-...3.+./
-J'^%o(y(9$R'52-///#/0,-//%1/-.?/2/1/.,0/-+-/+/*/4/000/+/,/012,./2///3-//.*35
-Q#p*r$U'p'#$55642434-404B:24/255134/A351985+84@4.48446#893511528346/4254583)
-J'(%,$^(1#L#.%+,',,,-%*,.0$,*+-0+-)0$%B,+)(,.+,,1,,,+,,,&,,,3,),/,/,8,2,.,#,
-()0+w*9#_(k')/.-(/.320.-,/.++-.#-1/.-$.)+-'.**.-,'.6-6.1.9.2,,..().2.-.*-..)
-D$8+t(S*H,F)918:6:9848;8A;6;8:8<8#6987998:<9?1>998<8=6;898<857>8(87:588:097:
-0$i(3(Q'm'.+.-&)-/-,--,,,,,,-0-/,%+-,&,.,,,,(*#.,3-5+&,(,#,-,-,%,1,*,*,+,+,,
-Q#a#.+a*L(F'.&1'(31.-+4-1+3++*,--3.,)-,,-*-*(---#-)-;-.-4---/---.-,-.-------
-8#v'd'F%^'p$501..267#20512:5(0;23212214222025*26%24,222222(361<402.)22(2224.
-O'F&L'i'M(_'..0,,8-'1/+3*/*2.,2#-0)/-/,/0/=/7/6&74/)-..3)/*/,*+0./4*/1.,-///
-H'$&a%;'5,c*1.0//////1?////////+70//533#-0(&--///////////////.,.&/2/,.+-1/0/
-V'7,8)p&K#:'6-208,0//3$+426#3.+(?22.)1//80,0/,2;1,/1225.246(06-004.060000084
-8#M&X(3%?*/'6547:7#77;576;;477774797775784;277;7889777<986>&7777;78747976957
-8#q'M&F%v'&'+.000000/0000000C0/10000005000005-007(00#/000000//040)2'*0.43,+2
-z+](m*<&-%F,,#+)4,+..$-+232-02)%*+-'0+,#6-(,)+1*,,),,0,&,,','(+&.,7,4+&&,,6.
-8#^'l)a)]$k'/,9&)3/+-#0,,03/0/*-/.,.4.*.0.%.'2/.'-(.2/..1.&.*/....../.......
-A,)$A$L'p(v%<61005.3349-,$.,.+1323001:12/131?*1/6.1+6(1125191/1411141=1/1#3-
-P'E(8'.+r*n),+.-)---(,#-1-8-+,--..,-#-'-/-0-/(*-/+.-&3+,/-,---,--0(+.*1&0*('
-J'U%p&($r*Y'%%,.8-#.0,,4%-,./,//11-..-..10-.5,0.5...0%2.'.#.+.'.0.'..,/./,*.
-8#g's*M&u%b&/+*/,-,,,'&.5/3$0.).,/0.6.+.0.2./14.170/+.7.(0/$'++-3.8...#.6/,.
-t'k'Y#T'q#B'1.)-1-'/(/0,-.//0.+'-'*/,///#-1/,))7/..5//3,//./+$2+7+7,./.1//3>
-V'8#B,M&~#J(213335335-330433F.346.368033/43337333161473390435/3333:/7;3325-#
-J'U%Y+b)^*i)4-136*233333#30335+33)45:32343248323/344534344616213410583433358
-P'q(0$x+('2$/000+13.10001/3010%03-1%1000./#0000042.000000.400000/00-0000,/%0
-V'p'h)+%2$u&;4:@89::67>==1<<52219;994655@93<:3;>>#9;<C<0AA88<>17J3=:7C>87597
-~&d${$[#z''&9#29868:813/9748G876*8343466,4/27.66834725563456;5;4764:5</4;999
-Q#Q'p*K+t$9,)'/024+-4.40/0/071061'(.+//0+/,0193011.//070+/3003000'#000810+20
-w(I(<&A$x#V')#*#*$*&*&*#*'*/)74%*;&.)*/-)/(*0$*'*-*/*$*(+*+&7%+'*(**(+.*)(-(
-J'b)v+(*l&',1)+++)*+%(7+).+//),++(.+'(++,#0,-+++4+3+5+++*+)+&*++0*,+&+++&+*+
-z+l%r&4#T'o$4,(---.-/#)0,-1-+.,-----(+1,----.'/-/,5-.&,(,)+:1+02----+#%2--*-
-%'\$D'o&,%r(1402*)12+,1-1*13(31)*58801111,14134+0316**1.1.113(11171013171#14
-D$j'K#S+G$t(1+022,*'35411/+00/31463111312.11/3315/21047140(12.111201.#11,111
-v)P'Y(c%b+_&78574#679867@566990601677-875:368:774-777277:67768<7>3867<:68<04
-()0+-%($&%I%233/15350039133-3735-736/,3//324.,2428322614.32+313-5737203+453#
-P'q(-&0'v'6$0///.///--5/7.2/2/#/0/7/2-++/52*3/+/6///(/,0.2%/)0'.4.,/2,.,.+0)
-P'u%9%n*<&1#3+(/0/2+00#020?00&/60//240/000*0*0800-/4-0+0*070,0'0-0:2-0002030
-D$8+9'x'p$2$+$6238#1.082;-604-;23*(1,2/4..0/.,1/2-11-+91.151/-.31'71/,.13+0/
-8#M&e&#,-&E)<55630;6955572.5592555;#165559230655-57556555755:7:67:6523(56282
-a#Q#4'/)p'0*),,,(+.,.+,,4.5,&4*,-+'+*71,-/#*-*,,*/++)*,,*,+,(*--+-&)++/,-1+'
-w(:%A$H+6'U(+3+-)-'(++*)+/-*.5.92#++8).'***++&,',+,'+),+-.-0+0+,*+*,+(*++,+/
-H'9#;*%%K&1#43:09642636095.7495168807657?946020562169526:<46665606#637=6A866
-T)`)B#t$Q+;'+,/,.3-*,.12/-.,,1+.22-+2*#//5.%00+..2.///0%-.+..,+1..-&27&3,..,
-T''(0$B'9$h$+.).0'/&....(0(2....0++*....,3/02.'../0#.....0'+....-*,-....-<;)
-8#v'M&Q%W']$944<544-3406446530346-5*#39444<0=494:4)444544455-4544494434444,5
-P'v)q(Y*1$p%/34241#2015271226262,1,2//501/0012425/*235,2:0*23/013330.5423.50
-k%O#Y*.,?%:'+.*,.%%,(,.,&,,,0,),+#&,(,(,/'*1-+/,6,',2,-,,,,,.,#,.)&,0,,,(-',
-D$/&R)=*B#t(041&8+30,-56506140100000.0*00010214#0000/4/,20)020200000.0$00000
-%'#)=,_%M'`$5584&146-54#0<49274+4<4/4;454443248204454=42/643834/47474@494440
-z+l%M'1,?#/%2'365,<463/1325270,02)(3+122#2821+0,/,020/+122424/2:92<;4222-2<2
-P'q(,&r%R'w'-,*,,(,,+*0,/.,+/,,,(,2+,,.,*,7,,,#*+'+&.,0,+0/&,,1,;-++/,.,&,$-
-%'b(_%*%h'B$1*39281.,26/,61/191/1110811.2<1872161012*14+%11/1.1%1.13131#1712
-w(D*g$W**#[)+',$3'+.+),)*(*#+++)+0+7+*+(+-+00)7*)(***'/1+/0)+.+)+1+.*),+++,+
-O&8#T$M&M(h',3342-3332333;34.4361632343.333#163532333=3333341+33373332333633
-a#4)T)@*<#i'-.,4-./.&-.*+)2/./)21.15-.//&-#/./0.2220-.../.2.(-(.(1*7....//4/
-8#q'/+O%Q'['///1/#16./*01/,3//,/&/#/1/./,/6/13/1/*2.2+1)9+.+:/-/)///2/2/////
-w(='),7(Y%V&*09,--,)-%,,7),-,1,,*.+),/,,0,/#(.0,0*,*,(,,&+,9,*,,,-,-,),,-,,*
-a#w%x'o(T'F#07,1370257=2/2./14321122#022./224132/?.201>22302322262222/22540.
-w(n*<&-%8)o)(,,(+.,-,++(,1,/,,-#+(+',2,+,,,/-+4&./,+0+8#++--,0,+,,/(,)49,)'6
-R#,)%$=*G,P%/*2%1+,4/+3+).00./)+,2+.,04),32'0,3,*+'-..5.*.#.602.02*.(-../.-*
-l)8#M&3%P)s%6%13'3222,3428#-3522,2228/34=023+.22322221328222;&2213229303-222
-%'V(>,E)i'\'&05,$3.450..#)1,4*/-.$.(./.5.3.2.*0/.(.4.9.$.0.1.2.<.'.../.0.)./
-D$8+[#l#t(z%2+756014:51464441648/2048494041451:945-43455,-451#37;3/326A54424
-H'|%O%;#1$*'96C-852556,5<5#578109555549.45+5;8743446/555:555182594835.?11511
-~&_'c$)%I#q'=&6768;8;5/174078916:43807G6.9:9:84459;257=/4192478#:<;918<38836
-P'Q*{#p'X&q$11*33322375.4262033393#393:2/3+3732391432/2(350/)343572334754462
-P'E(X#~$4%_$31(,5.+.+.(.*.-.-.#-7.(././.1+0.0/0-)-#.'.2.....-*0$50&0--.,-.0.
-Q#5#i#N#,*P)*+*+-+.+3(*),'(#1+*+*+(+0,'+/+#)&+*+$+5+*+-+,+(*/+++-+0+++#,*+'+
-]#S(W%R#m*M%+6,1$,/*(-*),,+,4,,2,,,,/,)),,,,.-*/(,,,/,.(,,)-<,/.-,(-/,#*,,),
-0$i(N#=&k'I+/--3-/-2-+---&-$-'-/-+-).2-,-+-).-#,*,-./2-1-'-/-%,)-(-,-.-.-(-$
-w(d)n*D#+,t*>:1391;#331433:)3105308-3/23363;41133167323/3302335134353333343/
-8#^'M&c*h'M(02/-/070-211211032/0:100.0800000241,2#(0(080100('0/0/00040203000
-D$;(1#u$X&N'8367292843689576:26<47#7@-;866779:<83977>7779797/5:57777-7774777
-w(d)p'@&W'f&555<55525553555/555;575<55585654585:5465555<54695;52E3;3555#5748
-P'P$q(G)##+)*+++++++#+*+#+)+(+*+3+(++,(),*-%++++++++5+*+(+,+*+*+++++-.+%+)*$
-k%G#a%I+b)C,2+//+/1/.,.///////-/-/-/,/;/////0(-3)/4'/*-4*/04+*240#8/7,30/4-/
-C$T#9#%(D'U(212025=1?'160/2-5/1.75<9517'/+4-6/60335373192423135-33334.3<3/7#
-w(d)D*I)j'+$0-'-*,4(**(**..)***)***(***(***35+'%*(,.*)))**-****)*#*$***(***$
-''d*i'^(u&7')1-+.*..-/,)22..6-.,#/.0;-1,-).1.-,.6-.-(/,(...,2/(13*,-,/#,1)?0
-8#^'M&m*`%#)0231415121116111331101119111412109=+1$7101#0511111.222,)).41(3(1
-0$'(Y*D+T'K&...+./.'10/,-($3.*...-.../.#.+.*.+.,.2.).+.2/1.....-./.+.,.,./..
-D$t*w'd$#'=)3)-421/0923482034222,/1282:2*2137,*4444432525-71022223#232224241
-]#**<#Q'5+g'/-,0/;-08///)/0//02040.02/000/#/,0&.:/0/4/1/,/0///.-./.0*/#///2/
-B&8#v'h+g'g%111'.2171911+0130*11,/111/1106111#11/5131,111-121311041$11111011
-O'a(f)_'N'^%//3/02-&,)6/8.1+-0.007100000#0504050-.4+.0414/+/0000803000000000
-w(&+>&M'R#='.+5-(-0,,*-4,0,#.*.-,$*$'),*,1,..(-1,',)71,',+,%+,,.,,,,2*,+,,,,
-O&Q'p(]*n#|#/.///-//.,/-.#/./(/./-//.*/,/5/,/2///0/.-2/8*,23.4/</(/1*0.*)0/'
-%'_%<,p&*%5%6/-6015/./0,0(0,2(15(6,3.7+.0103/,000603//000,00000<(/(//10#0)01
-T''(k'<&%%h$3,1,%...-./).7/28'2,.../4,&/./%2*.//,/-.2)/./43*002-(/'/3.0%#;1,
-J']+|)(%9,^$+///#/0/7///////0///:.5/////////0)./.&0/16//7/2/0++/.+04-/./%/4/
-8#M&e&/$n'k'413//00&)3(0/(2#--%/628/0///20-/////,4//5//0-/2/////,-//////////
-Q#k#N**#/#9#--2/2.1..0100120//2/0++)=0:0103036112/0.4040.0503440#+&.2020/0/0
-8#g'X&F(.%t%4614496#63042+7333231313932313(304343343,19283(372.323;343735313
-]#R#i'%'<*@#(-#,1,2,,1)')0',3,,,,,,,,.0+..(($,(,1,&,3./,(4#,-,.,,,,,*,(+5,,,
-C$K'='%(T&3&134.*/1/-40*/.-.1+-+..4//-1#(2-**/,-//./40-14/./0((-0/A/2/-014++
-''^'\&g&;#[',.,,1(,,1*,,&/,,,+,,5.,,++,,1),,,.-,,5,*?.,1$*7.0,,$,2,&1.-,#,,3
-P'<(1#=&<%N*2353725373/3A333033343332333<333526//4-33.2*33#3.3332153,3730763
-k%Y(Y&M(Y#P'7.$..$,.2.'..%//-.....+.-...01&+..../.......,.#.....*...........
-8#:$E)^'e&)%*01/10-.2//.-//.2#(/00502#0-*.+.5.*.).%,*...0/...,-5,,//3,4-*.*.
-P'Q*:#U%f%\%-/+,2-.+/10-*-.-(*4---1-(-0-,-(..-'--+)-13#.+).(0,.'--*-,-*(.-0'
-J'U%%(p&&'m*5/314-130/,101#15+,00*17+3/121/1*0@10-31-2114111,/>1000265-15/.1
-P'5*N#Q*f%W&02313/02/*,0.2+10.60-1215,6)50213601/1012371)0#1,0/1-111211001/1
-A,h%q&;'.%d'./,4+$/4/./+450//-./=/*0///+<11//./1/#///8///////0/*/%///7/-/7/,
-P'<(q(8*Y&(%1+,,(,,,3-,,*,%,,*,,,,',+*'),),#-,,,,,,,4,,,0,,,-1,,)),,0,,,,,+,
-S'^$',U$R#b&-..1..+9.5-0/.2/*//&.././2+%..0.4/0#-./.-1/8+.(1...-/...1/(1..1.
-k%f'$%L(g'I+2),//.1//33#1/0/*/1/3+3,/,0+#17/0*./////.424)/0/2///.,1102/+10./
-0$S*\#l#f+c%20232-2214+81.22232#2521242-2+2223252/2'55-:202.202.262124212.21
-P'-*j'm'g'/%/.0+#.7.++#.-./.,+0&0../<...1./...,.2.-.5...*...),&.4.-.+...2...
-Q#v'z%_$Q%w&3;12:172/35+,34,3333333333933333745274/5@315434-33333363#3532313
-J'/$o(q'7,w&<.&,+,/,+*'.0'-,-+',#,5,#*-,0$%,4,.,2,),2+%,(,&,0-1,+,,,+'++,'+4
-0$+*'+;*_(t&**+)*'+)+,++++++,,+++4,1+*+,+/+00++&+*,*,-+4+0+/*)+)((+),-'()1#+
-O'**_*6%p%q'7-3-4-..3-))---)+-',5-1-(1,..,,,+.0-'+*,+1*#-,,.+)1'1(,(-2'-.03,
-z+r&3&['v%;%-(-.1)...+1.4,..-)..+,../...--...(7+-##,7,$./0,.082/1.1:#.0.+,2.
-P'<(0$q(_(r*+++++(++++++)(&+++++-,*+++++).,).+++-)+*-+++/*,+*+*+)0')$+&+,&*#
-P'q(P$8(l#q*.*,-*,--2.--/-#-1-,-2-.-)-&-/-0-./0-,*$-*4.++*,$,+.-5-+-0,.-&+1*
-O&3$Q)`(F(g#%,+)+'-.)/,),-.1,.-,,,--,2.-,'-/-/-/-/-*+.,#,--6-/-+-(--,).7,,-2
-T''(/#z$E'|(%0.,+,#,0'-'(+.#,,,,,,,,/9*/%-+)+--',,$,,%,)0-*+,.2,,,,,%-*,,/3)
-8#:$e+k'Y'T'03+/-).-,/0.,0-0.&.02#-4).*-#.+.*.*.*.'.,...,.=.*...(.*.....3...
-##(*3+^)7&6(2111/01110112111//11111/151/1:134000).#17:112234011+22221.1)1601
-P'5*N#r*>%Y*,++,/,,-.,.,+-#-,-0-/---7-.-.-.-&.9-+-.-.-.%',(-1-------4-.-'---
-8#:$q'k'T'''6151420232&202734272+2.22232-2@24#122/29-3/2-312)2/202(222226242
-w(d)&+v'z$a&,,,*,,,#,)4),.-2,3,+,.,*<-*+,+/+,,,*,,,',-,%,,,(,,,:,,,-,&'+,*6.
-A,A$;'3%o&z$07-,050601*0050*050#00050401000001.10,0:2/410,010/-%0004:.0.A43.
-H'T#B'-+:%a&*%-''+,+,$(*++9+.(+)+++++()1#+%+***(.+(*,*+(#+(+1+,'++++4,*-++++
-0$S*@'J(a(0%111-0)0,10+40/0&100)0700/0(10+0.01/(0-0012040/01000/00000-0#0/00
-w(&+\$\*2'7,++,,-,,,,).#,5,-.(,,,,,,+.12>(+),-,,,,,,,&,-,,,2,*,,,*,,&+4,,+,*
-k%n%/$S(^'q';-+-----,%1(0./(4---,---.--------,)-&-,--5/3-'/&1---,-----0#+0--
-w(R(:%@#A(y'/**(&%.*'#*%),+7(*-)-)++**4+*,%)*/+()$*+*'0+5****',+***%********
-w(n*A#$%t&A)48;3444471>3244#4543454631424:4+455.444<47;<451?55604.46434<434&
-H'|%)%]$.&|&0,/.-*,$../.3.4-3/30.41%..%.4-..--#-,,4+/./.4.)./0.0*.-,0.*.,.')
-P'q(T'Q*5$1#-.*./.+..-2.+././1/-+-).-(.$1,(.0./.7.(.014....../..+.*.*.#+-.-.
-]#^(:+N#J&w'&+)-*/01(,),1+)*,,+,*,/-,,+,,,&-,-#,,2*/*,)++-/*-,-----0+,+,(,%'
-O'**e%_*<&~$3-4.90301,*,20:1/5/#/0305.2+5/.105,/*/00.0200+01/3',1040381/00/.
-B&8#M&X(-&B'-43/34351.333433023935343733333#2>33333335333333233331333,333933
-8#M&X(]'o$9,.//030/0'/0000000120.1706021#0.0235022%0,.30,15006,2012$/.=01-.)
-w(R(A#3(G+9*74453.7410824455;274225452:5341#474244464375445;4444444444;>4413
-P':#6$-+V%p'3.2/125/3/1.)0//////.///2/2/#/$/0.2..+4-06-,/*/-0/'/-30/3/1*(-1,
-Q#j#s&v'g%Y$22022221:1.22,4(1252-202.0012242)2/29:32;221/03.2222#21232225532
-P'\%{$n&='K'8755987,<6#65886@5265656868656.646563574667664<5662636566666E666
-''~$2$*'H*5%)>..8)+)16161/126..49)401011171+6004=11.1-10181132553#-/1111151)
-z+](U'p'Q%3$./;6?6,/642,452(221222#20172327260.02470/)1-:,4/2222222202&222-2
-{'e%k*k'\(z$+0-1/-/00111/11117-4.3/84222664/150/?1.0-0/07:163)2/2#56-4$5--*5
-O&N*O#w*S(3%/*/,/,/3/1/*/././-/#/-/001.1../.-./2/1/1./.1///-,5,+.3/-,/)0.3-'
-H'B%}$;'%%2$2.,0-)0,900(&/('..../5#.....7/.,/-1,*+.-1.-*/--+.....*(/.....,3.
-8#g'v'Q%>&Z'0.4//1.0////1/2/7/)/13,+#///*36/2/)/13./////0/1/*',/,.1'+.//20-*
-J'^%a$['v'D(.-:./.1.4.3.).#./$(3-.-/.*;./.2.*.0.(...1.)./.+.+.).0,/13.1.,...
-4,K*L)p'U'f%,./.4./.--..-)8,7...'+0...,./(0,*...1...-...1+5+#...%./.0.$..(43
-##4%D&a*`*_%755634=78888888868447=698;271>898:798=9=8888888888788#898;768>88
-P'q(a$|&;)_&5365535185#5:424-565836485)5636273452:653626346505<564=3A6552730
-r%>)N#M'*#V().,++*,,+',,..,,+.+-)$,(47.$*3,,*--+/.++2,,,+),,,27)%(')#*.,/+,,
-k%F%h(G${#^&22423252207222.212/202$23-4202120/0474471232/2122*-2344#5042.312
-##F*',B'g&.&//00/3/4/0/7///1)..-/0/,.>.0/801///./5/3/3/-//////&130.#-*++/7/,
-/)9#F+z*o(h')0.1*,/60+--.%.0).'&*-+.42%)0/#0,,,,.'+2----.)--.9/1/--0.2.+*(,)
-##&(9#]*k*Y'+,-*-4-)*-&1/+(+-1-'-4-#2+'--1,,-)-&-+-(*0+--+-,/3+3,623,)+.,7,,
-t',,f&R%&#k*0/-/-*,-0/0/)./.1/2/22.)1/1+010,</0/5.,/0/-/,10.+/1/-+0-2/(0/>0#
-O&3#x'.&B'd&/1+/-,(+/;/0/3.///.1//.;///#///1.102//,3/1/,/,-.///1///-///5///)
-P'<(8$$,;&Y#,/2*+,)-0-/--,.-/),&.-,,+22,,-#-+-0-'+.-3,.-.+,-,/'--+&-&,1-5-2-
-t'T'{#P%K(x&1.0.1*.>.111.111130.22-26111#1114/+/0121=261+1111+-13*,136-1-&/1
-w(u$$&u%q'r(1.0254/+/-/3/2/*/1.00.4./(/99*.3//0.10/5/3/./*/#-..+0//+///(/0/=
-T'C(B'9$.&%%*'*''-)/++*)8/2$+&-'',(+++)*&/.+,'((,+++''+,)8++/-1#)(*++&++)+%-
-P'N(h'm*}$:#..)%.,,,201,*,%,++',-,(,++.,*,*,,).)/..,,,.+-,#,,(.+.,&,/(-)7,#,
-C$B,='u%W'\),***--(,.*(/,,5,.)++8,*,,$.'/,,,3(-.,,*+=)+(,,)((),,-,).+,.#-,+,
-z+](l%T'9#>$-&0#/++)))*-35',5(,'11+/3&&,.-)-+)*(*43,,-)---+-56)-)/0-4-3-----
-C$K#F$u%1+_'.0,..+-+,)(+5*2*.13$1+,*./6*1#2..62(-,543,0$,/23,/1.,.011-/*-.0-
-0$,%B'o&i']%,722353<0.433+3/3260303/3:31333304513/393#39333341353735333-3333
-8#g'v'X&Q%f(8/&/.1.//////.0//.//////-.//4/5/+,3/01.0.)-/13/#*///0/+/%///)38*
-Q#N*9#s#h'<*-&+$10-'('-&00'(*+)++.4,.23+,,0,,./.--/+/+/.1,'*0,$,0-#,-,.,-,,,
-C$K'd)o&A,%+(-.+(,++,+:+8)'(---%.+'$.'++'#'%++'+/+++-+++,+.+-()'+-.%-+++)-1+
-]#S(p'k*)$q$,-0-'-'+*-#-7-.-,-(-*.--8-'-$-/+,-..)1,,7---4-.3.----...4-,-+3)-
-w(d)o#:%),v%(*(#*&%#('('4-&+('('(&/((%(&(+((((((,(()((()(()0(((&(&1&(((*(*&)
-''%'<*Q'#$e++,,+.,+-,,/(,,/-*,*0,,.,),-0,,)%-,*.,,1(+,=#,,.3',.+3,8+#,)&,,,,
-##p(K+x#',g&---/---*//.-,,,----------8-2-.-.,'-0+)-#-,$.+4))-----)-,14-%-.-'
-8#D(M&X(B#8'01*.)022,131102#2030.00020&000000372;0-0,0..00.+00207000/0'00010
-S'''(%['\&0(+.-+.-3-6011;3*,.'-0*2.)-)/32.&.5'+00..-31,1/.,.00,2-2:1#*,6../.
-J'F)n'/,8#E*/+'.+.../*,.,./.0......./........&:36.+..,,/9.*.,./.0...#.3.1.*.
-v)a$:'D(w'1(31.1442/4#6-5/011,01234.*132;0+3.47771///,:&1371-(1581.2-.1062,/
-C$B,<')'i)B)/%////-02+.+H0,4.61'//0///%+//4-+/.+//#.3/27/////+5-//2/-//0//0)
-H'')P%#,{#`&/,0/2.//0*206///+--/#/-/001/9/+*2,-/30//+.0/3/3/3.2/+10//*-/(/$,
-V'_'E(%%h'?#3393523300>2=/54364641#9*:;06433136(-87+85A/7.335-;6+/3.61343730
-C$h+K'2$F)x'76?21/0#/434663/.,54/490959/:34104;476/531-1624(12334483:26165*7
-a#R#;&S'K($,*0)*-5'+)**-05,-+*2,./#)./&/-4(*.3/,.-+,2*.-'3),,11+)+0*;-++201-
-t'R)v(h&@&)$&-/./.../&0.30..+.2.1...33..2...0,0#1....+4-*./.,02.0.%./,30(./.
-v)3%1$m'_'?#2364802454<3.49.<%7153494464-4?4546;327273623410,3/#3554444444<4
-+&g%o$:'P$#)-'((.-,-3'-,.)/,,#.8.*+02.#2+)41),,/-0/-4/.-1()/(.1.(//,0-./,(*(
-Q#b$`#}%z'h'//0#1+1'01-.2/..&,././.020.08/0//1,/.0//6/*/5/././421/0/4/+/1/+/
-0$[&`(Z#$,F'+-2.%+).,*-*-4-'-2----.*-9-+-3-3---*-/-0-)-)---+-0-,-#-5-/-,----
-r%l#R#Y&@&2*)50(.**,),1+()(#0+-+++++)112))++%//,(,&,++),.,*$/+-+++++'-3/#5*+
-8#:$P){'1'2$(#+,(/%-+$.,--0,/'+2++(*(/-.--/,2,+,/,,,+,-,+,-,+**-5-7,#,+,),.,
-0$S$;#1$z#_'69-5973/5459545;5:595356535;565+1029435557555;575<595#5855545850
-H'A&O#$&c$N',3(,.++,-')$++,,,'-,*-(,-#.+&+(,/,,,(,,,+--,+,,,4.-,-,,,$,&,*,,,
-()m*g&z&d#-&.1,,)-,$+',/'',0,2,,(.),+/+&+(-5-9,,(+&,,,,**3,+,6,',+)2+-,#*+-/
-v)w'_%4%_(%,233-A522305444979464<#4662239241,44063<4575642:4)57844/5;7018538
-8#^'q'_)e+y$+,1+0,*,1,),2.(,/)+,,,-,+,#+(.*,,.*,**,--&0(+/4.-+5,---++&1+,0&$
-3(.+3&%%V&G%//---.-.0.'-'.20/./,0.#.2-3.,.-5.1-0-#130-,268,5./-/.000-.%68%:0
-P'Q*e#H*_%{'*)$&**-)4,.(&*))-***5++(+)$+./)'%**)((-''*#)#)+'**&))*-)&*#*+*.'
-P'q(##T'Q*E'-/'/010.+///-.#/1///.+/$.///---/-///,/./////:/2/////-/1/////5/*/
-z+t+r&9(4++,1#)')).4(+'+++++(+'+&+#+,..*++1+,&''*+++&*(+++++-*%0)+'++#+*4+,+
-0$S$U(p%y$''*5***.*(*#***+*,(/*(,))+*)***.*)*)*,)/)/*&*,*&*1.,*#(%#*)(**+,'+
-V'x'?+1(b'q'&,.4-0-/2,)89)#57..+8*1+-)/+4$/0/+.02*),-//.3-#'.&.-.(+,13-33/5&
-w(:%Z$;$0'l%+,+$+%+7+0+'+-+.)-+./)++))+)6-1%+(+%+-+&+#+0++++-*-++(-+++*-0+(*
-0$S*i(}$A(R',()$))'*'*)#*((.+,&'(.$**'**'%%/)#)))))))))&)))))))))')&)0)+)0)'
-D$E%b)Z$&)q%/0.02-202**844422-00..20.0#0+0001.443(0..+)0220.603/50*022,030-0
-w(2+?$s&&'x')-)()-)()$)()))*(.)))*)*'#-*(&,*()*-())))%)))))7)(+'1)/(+-.()()#
-J'0+N#r*}%S#3154622363233313739311335423.3#31))64057556323-3;3138253/073.313
-##3+w(p(d)W'....2-.......*..-(.--0/0.-.6-(#/0;.../.......-./.0.3.+*-./-/2*+.
-P'<(q(,&d&3(.**,)+&,,+(),&,%+,,,+,1,,.,,--***,,,),+,-,,,5,.,,,,,-,-,#,,,),0,
-##A()%X%z'q$-*'4/-+(.+.,-++../.6..15.(.4.,.0.+.-1.+/.0/2-1+/....-&.#.%.0-0))
-()O'**G*1#q'/0-*,#-,-4-../-'(+-1----+)-.*,--%,,0,.--)1,&--,$*//,,--.)4/3+&-,
-0$i(Y&1#N&5$4.**/.+7050301070000000000000000050.0/01020.0/0'020.040300000/0#
-8#D(M&_'-&`$2-+,----/-$-------(.(-.--.2-/-#-,*,/----10'(.-..+.100--%/0.+/-.#
-w(:%o&*&Y$)'1515-#2.1*171112121.2&26131.461+1114442,111911131.1/>0211112191*
-()+$9'%'A)w'*+*)+*+)'+'%+0,3+1+,*#+#,+,/*'+2+++***+)%.)&)&-1+9+#+*+-',*)&-'+
-0$'(Q$q*z#w'/1/./*/#000//,+./3/0/2/////3/*/00+/'/2/.12..-2(4/1///./-/.///+/,
-P'<(8*q(Y&^',*++4,++(+++,+'++-+++)&(*)&++(+#4+++++++*+++$+(+-+++,+++++++*+)+
-P'Q*{'#%O'Y'//.+*,3'--2+*/#.).'.).%.3.(.,.0.14.*--0)0+).).*.).0.3.-.3.......
-|'4#x%+,',V'.++,2&,'.0,.)#-&++++++,6++,+,+&#*,%.-+(+/*)%-)+*++++(+-+++/+)+01
-8#L'A$)'J*o&),2,0.',+/&,,$-1',-,6,#,2,+,+)3,.,4,(,*,+,4,+,*,.,,,+,#,,,,,.)1,
-O&3#l*w(x'$,+**'***+)0(+),)'***1*+*/(,#)*%(****(***2*.)'*,+.***+***/*,)+)#('
-##4%]&A#3(D#)03,,1.+,7+--+./---0-*-6-.-+,%-%(1#+.*-.-.,8-%)----/,3-4--.1,/-+
-O'w+C(0+s%@%.*+)02+,+,',-,*-+1,)%./*,,0,,,,,+,-,(,-*4,-(&+,#++-0+,.$,,),,,,-
-O&Q#a#p'[+6$,/,.,.,,**,+-*,,,/,,,-,,).,.).,)+,,1-(,,%,,#-4,),%,,,),+(,,+*.,(
-~&d$t%C$q$g&A5914+4><06965460415-385355044416+112#891225.5-43344649:8.15.415
-0$4+*%_(x'-(*$)2*+*&+*(,*+*-*)*$*-,+*-(++#)%)$*-.*,(*%)(*)&,*$*4,/(+*(%,+%&(
-~+A,R%l%='*#*+).)'(.(9#-)++).8'',,,--,,',,,/.01*+-.,+0(---.,,,-,,,-$,,,6,,0+
-O'1#k$X&k'0+66/533754955;8552*99213><35525,55+35151564#525358545553541355545
-0$,%B'k'((^&*10-.3.4.,.*.(..*--+.+...4.'.4.4,-00.'.'.-.'.+.<-0-+.'.-.#.....0
-P'<(|+D+@%;#*---),0-)-----6-/---/,&-(,'-.*/(.---,-----.--+*-,---*-#-+-+-./+'
-P'<(Z%8'N#s(,+-,+*-(+0,,0(&(.,-,)/--+)-,)++,',1,.+-)*,2,0,'+),',,,&+7,2,#,,,
-Q#j#C$L$`&5#,*+*/***)).&%)$*-+(*.(**+++*-*.*+$+*(4*+*)*#)&((*+((++***(+'$(+*
-P'<(=%9,1#5$0/.101110171/111103195113141/1211*313111230((111,0-1411121#1/051
-J'3*q(B#m'A#20461,25222222226*52;002222222221102425231227272+542-262202272#2
-P':#N#]#:(k'/30+/,)/7/3///-/.(0'11././0///./*03/./2/1/1/*/-/*/1.'.#/1/2/0/./
-w(='Z&k$n*+,242212332222.1<32422=#722.22012224202220062421213252252,2*122821
-w(:%-%o&k*m'///0/-/5-,0*//7)/1/0/%/)2#306601///-/./1//.-./+3/(/*/2/6.,/)80+4
-t'}(p%/#L#&'0041-04(00-0+08/-5#0-<.030/07)7030/.112'-1*1.03)+02020*13020203,
-%'*%v'q%*$9%1.**2-5/0,---)/.-/)210((.*.3.0#/,#-8..,...,%.).1.0)3.-+/.'0/.//.
-2(2$A,s+l#[#/*/)-0-&9.'-*,+5,-,..6.5/.0-**1+/00-,1.*-/(..5+/-.--%+----/-#-'.
-8#`'X*(+q',&0(,+0*(),+++,+(+-+)+',',,+*+',%+*,),+++&,+(+0&4&,(+/+1*)1,$+.-/#
-w(d)Q'#)2*q&/.4//52//,///./6/-/1///#/1/.///0=3-///.%///+///4/./-///1///1////
-%'=,p'V$)*_$05121+024<11/3/612145/133/129/$.//121420/01/-1/525123101(/1#61,2
-z+A$?#,'z$n*6.+/4.+)..-*,.3--.0(/:,(-,.$'25-2.6.2.(,..+...../.+06./.,...#.).
-O&8#g'p'M&g(040.0'00+003,/0/06000.000/000/001)0-0400-103*100030+00000302000#
-0$i(x(%%+,=$3535542332363146445/22)4383525363#3333333<3336343;3432373533313+
-0$i(1#6#Y&v$51+,1114161-1/11//,7171:11121-1#0.0216121312151/221/1/1/1.12121.
-##(*4)Q'^)n$&*#,/-,.+.-0,+,-+20+.2*-,,,',(,&+*)/,-,,-5,$--,+0.,,.1*),,,,,+,'
-H'')P)s*2$m**--+),$'*$3**)'*)$,*/*)**#)*3)&*,-**.'&%-*%*'-**)(%*3***&-**,(**
-8#q'/+$+E#,(//0/////00,2-/,04/-/-/./2/.12,2*4/,/2/./..1,7&.25/-/#/01*//,-)/4
-~&3%2$i)5'G,2647,55675?:6:5474685555683/;4318536'50579632447.5:75536B#62=67:
-O'P)2$0+-&>+-0.-082/1/1/2/3//*/,-24/1210'/4/-01-20//0)#,$,3,2-0(.,2/0+..*/7/
-V'),{);'Z&o#**('**#$**),**+)-)*()&,*+*((**&,*0$/**1)**()**0.3&)$((*)-8(**++*
-8#M&g'P%M'@#456.044+-415714,335363+30333633323>3;3.39333033363033333#3533333
-H'A&]$$)p'Q%.&$-4-1-0./-,-*--,1(2,/--)*,+-#-#-,-----)-,-----/-,./-/-...,/-')
-z+P*O#~&(&p'2..-01,.6.*...+.&,*,-.*.-.,.....-*/%//0,/,,,,.#.3.0---&,.0-.,.,.
-Q#k%`#j#j')',.--1.--,+.-/(.-*)--/---+---#----*'0..---,---%--,+*-)-,-2---7-,-
-J'0+@'2(1#l$3(1902)24042,22211#2322241*22222/112.222124212223,22+22249/21222
-P'=)P$a(m*[$)),)(&(#*/+)'#+(&&*)2)-)(&+)*)/)**()$'*)3)')')%))+**,**)*'%)&(-(
-T'q(t&\$3($%.1/..,/(03..0'++(...////3.0...0.-'1.05)'*/2,--0..+4.2-6-0.4.#.).
-t'e'r*k'B'x'-+;,--1)&,.#),)+*,.,(&+,+,,,),,,*#/,,,/,''+,+.$,/&+,0(%,+7,,2.,,
-O'F&R'f&x'$)B9;9:9<97:96A<;9?9>999#96<<1:?87<:95<9B9<9:899796999:9097863:9>9
-()+$(%}(C$6#+,*.+5+,,)*,+2+'+#*1+(+)+0+0+*++&,+*(./.$)',+;*$&,)++*+(+2)$+++&
-0$&+w(d)%%G,)))))'(()0)++($()7)))-(-)$*1)(*-)))))))')')**(#*)))))))))())(*)%
-P'-*R#H,-+`*,)+++)++,+++%+,+*0.*&+,+'*0(2+#,+**+&+++,+)+-,++/&)+&+.+))*$3+++
-t'D,?%0+y%M)0/-.,/0,..-.*.+/.--(05+)(.2.4/*+1-*.)/1/,.).,../#*2,14/(../.0./%
-##^)]*&(u+k*,0-.,,-1-+-,,),#,(-0*,..-$-)&1--+-01-)-),2-0-*-/,3.4.-0,-(1*',+-
-Q#j%J&Q'&,-$-/3/1#,/(*..00*.602/(0/.(-../0../%3.-+*/5...).../+..,...0...2...
-%'&,@#d)+,{((+*(*8**(&)1*')%*+******3'+*+5%%*-*)****)))5*-*+*'*+****)*#,%*$*
-T'`(J$t&A)v%#*0+%)++(*.++(-'5+++(*1,')/*-+*&++-+-*0+++++,/$$.+++5),+(+-,$.++
-0$S$i(1#{&L&--,+-0&3-----,-+0,+*++*.-.---)-/-2.+-1-.---#-,-'-*-----.-*---&-*
-H'A&='s&v%K')*(+++++,&**,-&#7+-+++++*+*+,+++'+++6,++**+,#+++,+++.+++*,.+.((+
-~+Q+`((%\'\$&+-)#.*)+*-().$7((',&**.()*+'*((&'/(&,*(*0*,*+*,(8(.()*%********
-8#q'W&&,'$v%0101*161;1+1111112/43#22703101,241/1211111111111.02.+13051:1+1.1
-H'''6'K%'([$0+,).(*'.-+)#*+'3-%(',.'4++'#,++#*'0+/-(;+0+-+)%(/'+.,4--++*3+%(
-H'A&~+c&m'F#.-2//3#)5.$.,,3-*,*.0)2.4-0.,-0.))1,.(.+11/.0-1.-.'.70.././.,++.
-8#L'M&X(t(i'121573*110/28#511141'11122+1/1411/*1+161-1;13111/161111101511111
-t'8#k'q'%,b&1/)/#/0/.**//-1/1/,/4/0//0//07//./(/,/./2/8,.(2,+///////.&//)4//
-0$S$+#i*Q'-%-.,0//////'.//01.8///2///,///(//0//#/5/020.)/*/2/1///1/./)///*//
-v)w'C%J#u(K%7576=,836;58*535?8064986564466466945:#754548:7777060<723:74:;789
-H'V'n*x'e)B,2/0-,///0.2/-/7/?/(/////1/1/////3--.#/+0.-.-//4.2+.-20.5.*/-.*+0
-Q#j#N*v+/()$0,+.8./../..,--..-).#.5..-..-,2*-,7-%./.-.2,.)-+51,.+-3,21-/.0,(
-C$U(F*x([$v'00000000,5)0/,/6./0/.03.>/*030*15020&,4/1,42/#016*20307,,,+.5102
-J'^%O+l%m*F')(*,,$../,+,+&*1--5,-+,-.-.,,)+,++),6-+,++,,+-+,(+,,(,1,),,,,,#,
-L,S'*$Q'6'8*+-8-)..-,---+---0-.-.-'-*-/-,-1-/-+,.-.,#-+-8,---#/$,)3.,-)-(-2-
-J'U%(%+++$w'-'%*,***+$#*2***&)**/.***+0/&***())*&(***#+,21**)(**-****&(*$***
-%'V({(V#g)M)45592747115,4349254311704543.46144451047594#45456348-2849644*876
-Q'4)2*O%9#x&**.%.*,'+,',',#,//.,,)/#,---,,)-,1/*.'.#'0*.-.2-+2'1'+-*.)1+',,1
-J'\#,$E(q*['/%+,.-).#./.*....,+..,-6/.,./0$.1.>-/+0.....4...2.-.+.../.*.....
-P'E(R)c%v(+$+)#)1+/+,//$,+/+++4+++,+&+'+++,++(+-1+*,*'-%*+),'+++++++,+.+++#+
-0$[&&'g'i'_(*%)*(-+,***)(*-**.)%,/-'*****,*)+/*'#*)+*8*,&$'**4*))#+(*****1*&
-8#:$P)/'e&l*53.1:111218203,01,/513034#612202/1,11101(111111100152.:/12313121
-T'k'(,=+',K(,%$*****)%%5*****)-*&*1*/%,/*1,**'%,****+#)%****)),*'***(+%*)*,*
-8#T*P)4%v'7)(11111110.21111112-111111330.111:011.1110,5181.104031052165#3203
-L,S'@+^$9*H%%+,+,+.+)*,+*+*+2+++3+++-+1+)*-+(+++*+++,+/+--'+)+4+-++++-/)+#(%
-0$b(i(,,-&B'*')*(+)+**(#%*#$)))1)')2)))&)+)+)6)))))))-))),)()))))))')))()))$
-P'-*m'i)2$_'31:37393314-0313242323#3369500732163>3-3442043334273833331115353
-O'w+Y'])C(U&,+*+',,-/2-)2,,,,/(+*,,,+0-$'+.,**+)/,-.%,,$2,,22,0,+,-,&,-#+,+*
-+&P'<(1#u$J&.'+*-/(*++,-*,---,*--.--..+-1,--../,,0+-'*--#'--/---.*--.(0-,.--
-R#]#:*t)r(_'-(7-,/.+-+.-1*-,.).-,21.#+.-.%+-*,/,04+*8---.-,-32.-,+2*,---+*--
-P'q(x+~(_(`',(*')(#*.(&*(*(*(.+.*)$*0)*%(*$*(*1***+*+*-*(*)*%)+'(*/*-+)$)*&*
-0$S$4+L'='B#1.,&),%-+(,%.-+/-),,+-*+,9,,,,,,-/,,,+,,,%,,,2,',,,,,,,,,-,,,#,,
-C$u%/%<&($w(-,5+*+,+++&+++++.+++1*++,+++*+++)'$)-$<)+()+.*/+,1'*)*,&++-#''7'
-P'<(8*-+E)>+%$((*(&(**(('&+&-((('(&(+((()'+&*'((('&(&+#(($'&$((($()(,((((,%#
-P'-*O)q(h'm'20/3062.1.51413,32227422220222323022322252/242721222323222#20212
-##^)7&'*9*W$-+-++*,1*+*-+-+&**,,,-,0#0-,.-,,/-,-+,,/&'56,*,.+,,,,/,+&+,+.-,+
-]#T%K)~)3(K(+2*+,-/+#.,+*+,)#+,+(+*+&+.+3+*+++/++*()(,0-,**,.+-+-+.+.,/*3+,,
-w(n*8)g'A+$*,,7#++,.,.,0,,-&0+-(,0.1,+,),-,)-/,)+,,.,0,.,.,.,3,-,,-1,*,-,%,%
-##3+6$'%k*c%**-,++#,++-+,/',+()(-*&+/-+8..)#+(-/)%&)+)+,**)(+0,.+,,,+)+,+-+,
-8#q'X(V%S'-&4022-1+3/-158./1210151411041,1#113110/14,3265(2+8111418111-18141
-8#q'.&5%r%+$.'*+8+*,,')-*+-,.+&+,+',&,1*&,0(%'+0/(+.-(&+,+*#/++,+++-0)2--+)+
-R#%*,)O#_*k'*(+)&%-%0)*+)+,&++))+*+%('*0+((+&0'*1)-)*$**,%+*',+**.,'&()*))#)
-I'0'a*y'/(Z'1.-#-.0*/.+*//0.#.-*-.3-/.0.-./'+5.*0-0//.-5'.1-(.2'/.)...17..(.
-@'I*b)2&o$,',)2,$,-,0'+,*,(,-('+.)1%,(4,.,-,(.#,2,2,*,3,/+1,,+'*1,.,,+/+%,+,
-P'=)2$t%a(}&/+'-0+3//21/.22/038/+,4/6**/#/,/*-3+/16/00-/%///-./.1/4/3.(/5/1/
-0$i'?*{#<#x+',,.(-,,,,,;,,,-,/.,,),,,.,#,&,9,*-',*,,,(,),*,,,*-2,,,-,*,),,,.
-C$T'D'<$h+8'-/*(/)0++-/-,--...)#(%+-.*(-/(--+0'0/**-0)*-2)--1'2--.1-,))-*-:-
-8#`'q(A&$'x'-((-//+-$+20/+%$+,3,#*1,.,,,,.+)/,+,)0,,(,*-,*3%+,+,+,/),,-,*-&-
-U+H,-&.,v'Z#(---2.+,.-0+$,+,.04.+'/.-3%)0/*/&,,,),,,.--,-,.--/,,,.,-*.3*(/.#
-P'N(Q&I%K#G$)-,-,+6-..,./+,#----%.*-(,.-/.-,*,--.,3---*-+,'-,---1/+-+---1-)-
-0$S$;#r#2(%,,,(11/.//..1.,.(.3+4/4-1.3.-/+.$.+.-./.,./.1.1.-.....#...2.../..
-H'`$H*@'b)N%.--',5-+(,&-4-(,#-2)*-/,,-----+-(-0+'-+'.-+---/-4-0-5-.+.-+---'-
-0$i(}'1#6#y*/-(-2+-0/3/20,/////*/,/2///././..0/7/./-/,/6/./////0/)/4/-/#///+
-t+)(<+)$H(A)+...'1..)1..)....0/..(1/(*+-1-06+/..)5...*..4-..,;3.1#-0/+*..(-/
-O'6+,$_*L(B$,0(,+1,,+)2,001(',3(),.*--*+*-/'-*&+$1',/'++---,1(.#1,)+,--,'+),
-a#P'P$}$P(8)********+-**'****,-*..'*)))('1,(4****+**********-,0+)*#(*,(+)+&*
-P'q(~(*'/+}$01//6-/.-01/.-/--/.0./-.00311/1*.-.,8/1//.1/.1*-#.005//.</1,4/*.
-w(z$x(R'o$M%4'1--3-+-),.-&-1--/+-/---,23-----%-6-4-)-,---#-5---6-*-,---.---4
-%'F'W$0+h')%.//.06.+12/-02-1/1///-/./,///#/,,.1>+/*(1+/20/+4/3/.30/3/0/-/-//
-8#v'g%M&w&X'0122118141.111/1<1051155314211.-.011-1/1/15111516.13#11.4-22313(
-##^)7&k$^*L#'(++))*)'*13(*+*#.+),,)+&&+++()(*+***)*0*****)*.''***#*'&)*+*1*/
-P'q(|#@$=#e%*,#,*,.,+,*,--+(-,.,;,/,+,),+0+)',+,.,-,'+(,,'.'+,+,',/,(,/,/*,+
-I'n(^$\$`'9,4/$/00/#////-6-.-/1/,,10//,/3,0/-0>,/10(//4/*.3(./5-20-2./'/1-,/
-P'W(-&d&R'n*3,..146*/3431310;252/2.26332138202/272-22232#23252.2525222225232
-Q#N*p'j*g'K(#+-,.*.'83-+,+*(,,0,/*),',&,-+1,+,1+/+-%(.&+,*-+,,,,*.,-,,-,2.)*
-Q#U*&#p'R#Z$'+$+++/+)+,*3+++)+'*-+%+*(0%,+*(++/+(+)+&+)*++,+.2//)+&'*./'()#(
-8#T*E)p'p%b(.,0.(.../11#,1/0,-..3....0//.2/.8.0./.,.)03,+/-.+*..,,../0*.0*/.
-O'F&i'<#?*+$,/.#*/7,0-0$,,'2++.+/-2,)-%*2-0----*3-/-+4.+,-&00,.&,-)-,--/.-7-
-O'E)D$b)m+F,0*0-/-.-+,2./-)--/*-*'+-,37-(-*-*.,#1-2-3,.*&-2-//+(,(-+-.'*+---
-O'**_*L(K&=&,.*/+).,,,,&)*,*+,),-/3,.,3)/,7.13)+1-+'-,0#0-*&',$,3,/,,,,*1,+0
-c*a*j'D'o&r(0062-01/003,(0)1/05#60.8,0200000/01-/042403310'0001+10-0.0&00000
-()v%*,-%y'M'$&)$')'()*'3&+%%+.)((*')($*-$#'-)-)''%()%%(.**('))))).)),2),(0)1
-H';'T#B%K(o$5,+-+,0,*-0-./,-5./,)/50,.5-#-+-2.,,,+/**/,'0,1).'+--021..*%.(+,
-O'u$V'S'3*l%.&+.*.+/1,,1)/2,.&4-,(*,.'/,/)&,)(-1+,-+/,)'/-2)+'1.*/#+++-,,+0,
-Q#N*p'\#U(p&+,0-+%-)05$*'*+---,+//,'*,*,0.)+*,2,0-()+,),1-'+),#,(*1+,++,,,3)
-/)6#2$h+o&V%2)+./-001)0///+104*105#(/'*311(+11*.02.30/.5..+).--*-+-'-,/-.-.$
-P'E(X#L%l*h$12811011.20,71-11/0/5/411630/0#1///040811/1-11234031+2.1214071.1
-a#R#,)%,\%3**/%'*0%*,)*'.*)*(-&((+(*++1(&+,*++3(*)')()')-+)((+++-+#)'*1)#++)
-O'U(1#r(<&<,/*.',0-0,-++1--..5+(,-0/(-.%--#-#+/+(,..*,4-.-).'12%2-2.1-,-,-$-
-Q#s%:&g$z#S'+*+)+)0*&,((**,(*,+(-,&*&)1$(++#.*)*)*)*,+$*/).***)),)%)+.(',*0)
-Q'^$p%4&Z+}(*,/*---*-3*1+-*),-./1--#&-+-2-6,/-)+,,.9--,-.0&-.1++.,--+-.-3-/*
-Q#j#w%t&w'.+)(/*++++,/**4)*(-*#(/&***&0*))$*0'++++++*--&0+,+,4,+1*.+*++*(-(*
-P'q(t&='y$d&4---+.-,----2,,-*.2-.*,#:-.-(-0-----)-3---------1-/-+/------,-'-
-P''(D(3&1%N'-**-*++$*.4,7*0+-+1,/,#,)-),,,',/,),+,/,*,$,,,.,,,/,,,0,*,,,,,,,
-X)w){#r*3%-%0(#)(.('/.+,)&++'3%)-,,/+.&.+(-.#+++*2++)+++,+++(-(++))+*0,(+,*+
-0$,%L#1#j'',,3411/222)212728252,2#2.212421262325222:232-242.232<2.2122222220
-8#`'q(9,q'_%-)*++,*+**',)'*$*+(+&,2+.()-,0*,9+-+(+/+*+.+0)3('+++(++,,+--,.(#
-O&/)B$L$j'8('*&#)*(1('(,)'(((&)*)')&)*)6)()#'('**,*.'&%*&))()()*)()')&)+(')%
-U+W&1#k$0+2$.0/,+.,.)/5.//1-.2./-.&#-/3.'-1/.3/-,-,...,.0.*-+1+2-..-*-&-,/+.
-O&3#h%\%P'@,+.',,6+,**'*,2,0,/,+,,,,,*,*,,,#,++.,,,4+,,/++,*,,,,,,,,,,,.,,,*
-v)L#T#l#&&*#+*-/+&)/.((,+-&+/+&+*,,*0/++&%'(,%()((+/01--4*+*-+#'0-120+&,#)+,
-0$S*`(l'N'k&,)(%(*&*+/*,+%*,*1*(*#*&********)**,*+#.*&+++$*(*,*$*4*$*)*+*(**
-t'e'r*?*Z#D(,'0,-,-,*,-,*-),*01,+).,,,,,,,,,&&2*,.,*4..$,).+2,2,1,*,*,,,#,,,
-##w*_(3%c';'.+/1/')12/,0.+-//-/1/+/#-2//.0,0/0/0///8.2.(/(/./0/3///31////2/3
-+&P'W&3#_&v'++**-)**(%()))*).)******.***%'.*+')*7*-**##**()*)***$****(*&*,**
-O'F&h'+)K(1#+'*,%*+(-1+.,*1*+(.('++&+)+#/+(#(.*'%./+2+)*,+,+$/(*.39**++,.+$+
-O'1#F*.%a)h'./(./)%0,1.-0*0033...(#./.4/-,*.-+-/.'55-,30+*+.7...--/./.,.../.
-Q###p(J(t&S'.0*(*,&**--*,+2-++-%,/++,,-,#*,*),2),,,,,,,,,,2++,//,,$+-,(+,,/+
-8#^'e&]$)%h'/3312).%////30//,--0.03.////5/#/2///*/./+///'///0///016/////,///
-0$\$Y*g&^'Z#-0,#,-,,.+-+*,'2,*,&+*+$,1,2,1+*,0,+,(,(,-,*+),',-,,,0,,,1,,,&,,
-F%o$S#R*%,z'8*400033-:4+#521/830033394.,/21324.412-3941-423433/1;5511304-521
-t'8#q'@&$'C(..-.-*,.+.-.102.....-.......5.....0..)2*3.#./2/,0...2(+.0.+.&.1.
-O'<*C${&1(B#)0-$&$2+.*)&*))&*-/%%(+*$&((**(&)*)*-*'*(*)*(***3*#*0*#*&***-***
-O&P'Q*e+V(H**-.--..+,...,-.-*/..,/.*,1...0.,.3.1.5..0/.0.#./-,.--..(.0./-..,
-A,2$;'a$t%l$.)+/-2,,+-+.-(,&*',+,+,(*.,%/+,4*,))6.,/*))',+.*,#,.,.,);-,-,2,-
-w(2+d)o#Q'}()')))()'1%0*#).*)))))))&)))/+&)$)))()*)')))()+)))))))))5)))()))'
-O'S'?+q(r'-&0-3141//0.60,+#*16-2/1*/,2821/-/0.310-6/144./3>000/*//+00*461*,+
-a#Q#p'q$r%\&001154115251-200011113.1-01153,,#,2112/12201/4516241/251301/33+.
-0$S$K(t&='N)+*+#+1+,/,,%*)$.+8+++++,+)+++**,+%+*+0++*,+.,,)++++++++++&+++,*)
-0$\$)%;(&+3'12215-171/222/2&0125252824131/130/21532236221.230725120.042#2017
-0$i(Q$o&M'Y&+,+&/1&',1+)+**-+++++++++++++(++.,).')(+,(,#**)4+*,0+++*+1,-+)+$
-+&G&3%R'($l&1,3,($0./,,,3++*-(-..&+)+,',4-).$,&/,,,4/,*,.+,+1,6,-),/(,#,/-4,
-U+P$@*1#)(G#.3+/),)****,*+,,,/,,#+%*.0/.+,,$)/,.)+(*1+'+,+,,/1*-*--4&+(,,++)
-8#M&w'_$)%R'6/'/0///0-11104%0///,/+/..5//4,/0///-///0.2/#/(/30//7/0/1.0+103/
-O'E)i)T#Z(7$3-$.(/6*.,+./3+,3./.5-+,./#.21/-.2/.-,/+--/.0+1+400./,,'-*).)0-,
-P'E(%,z(k']'..0.,+#..-.&1/./*/..4...,.0-2.$.3...2...0-./%.2-........(.&.0.).
-A,K(;'`$`(+,((*15)*--('&0'*-*1*#*)*2)+*/***1***+*)***,*(*,*)*.*&*'*/*%*+*(*(
-J'0+D+@'q(6%2,/..'+1-...+...-././..0-...-....././-3.,...*.(...#./&.0-.+.+.-.
-w(z$5,d)})U'++6)+)+,+-&.+++++++*+,+++-*&,)-+++-1+*+*+.*+0#,,+++'+-+,+,.+,,-+
-8#q'r%5%o(b&:.#.-.(.2././.+.1*.05.)/-)*(,/4/,.....).0.0.../.-(/3*.100./0+-.,
-##7(o(^)J&%%*,+(-,#,,0.(++++,-,,,0,,,),-,,,,),*-.%(-,0,'2,/-+),4,/.-,0,#,/,,
-O&N*M$c)'$F'(.*%*+*(***+***-'+)%)+#**-*+*-***+***1*)*********-***&*(*******&
-K+2#Q'y#H)<#-+/$,,,+,,+0,,8,-'-(,,/.---',,*0,,++,,,,,,%/,,),/.2*,,*)/,,,,,#7
-Q#4'i#})5#8(%)-*1*,*#***3*$*%*,'1*)&#-(*-*0)+*/)+*,*+*.)**)&*)*()*&$).*+',+(
-O'6%1#l$6#>&0/1-1.36//,/0/012%/.$.+4//,./0/-%/0///0///////-//-/*+/#0//1///-0
-A,7%d$y'N(`*).8,--+*/.6&-5+1-,-3-+-1-1-#-1-0),/--.,/-311-,-+-$-1---0-0-#-,-(
-T'q(B't'0&*$+)*(0.6&,(.++++++'0$**%,()&++++++)*%0.-.(+)+(6')-*+*#.,*&+(+-+%-
-P'W(r(\#4'A%.--.#.'.+.-.7.*.//1.-/3.--1.0...0-1/)./,).-.,.%.-./(,/.(-./.1.*.
-%'&,g&I&3#c%,*++-(,,+,++,3)%0.+7+*#1+&+.*+)*+-++'/+++++++2+-+++/&*(0+,+(-,)'
-O'E)*$.&;,h'-.%&'21',)(,+)1+'*)',),()(,-,/,#'*)+,,/,4&,+*(-)1+(+0-*+(,,+)+%+
-##6$+)4)0*[#)'%)*.*/*%+/+))/*.#*,*)(*)*+++)***)(.)*,*&.++,*')0#(*'.)***(+#(,
-8#T*e&:$c%B'72-0/+-0.10003/0,013223#(./1.4102000-00040006000000020001000+000
-8++'W%[$m'G(5:510@677;28=405922/157882836--67=37#:58/66457305556475654585553
-O':(S*K&=&N#---'+./0019.+.0.10-$(.2+.-///0.//--.*.2.-.2-..0-+-..(...)-#.,.*-
-z+',g(v%6&S%+#2,-*',/7-*)+,,**',+,,,).6,3,,,-)2(-+*,%,1)-,%,),,,&,+,*,,,(,,,
-H'$&').'<$V'-/.#0,.,,+1+.,$*)*-)(,),,,0,),0,-/)((--(,*/+,,.,,,+-),/,+,.,,,-,
-J'(%F)n(/(m$(#))())))#()'.))/()))))))'')+*))))-,*)(),&&)&)))'(-'))))#%-0$)))
-J'F)/,**:%>+,$0)+#$)%)1)(**)')'),)*)1$*)%))))(()+)%)'(-.+*'**(()())))).)%)')
-t'_'p%7+,&+'//&-0,0.0/*.1.+.103/,-0'.1..4--&-+*..,..#.--1.3.*./.-,2.,1--2+/,
-A,s$%+y'L'o&(/11,,20./--*/-'-(-)-.-,-'-/-3--+'5+,&0/-0-#-2-**-*&,)100.82-.-3
-w(z${#&,B%m&020/070/0)060,0704010,000/0.010.33401+5/3///0-0513-.0#040,0*0+0+
-H';'3%A%A,}(*...2,;/....-././/.-.+/0,.10/2'#................/,8.-.0+'.3..,.*
-""", 0.00195, -99.9901)
+'markup': (-2.31,-1.42,-0.681,-0.0654,0.592,1.21,1.73),
+'markup_above_page': (-1.95,-1.13,-0.486,-0.00138,0.372,0.71,1.07,1.56,2.32,4.24),
+'parent_markup': (-4.96,-1.36,-0.615,0.0141,0.677,1.27,1.71,2.05,2.65),
+'grandparent_markup': (-3.36,-2.09,-1.18,-0.478,0.182,0.78,1.33,1.71,2.01,2.57),
+'small_area_markup': (-8.22,-4.53,-1.63,-0.763,-0.238,0.432,0.956,1.43,1.79,2.09,2.68),
+'large_area_markup': (-7.13,-1.61,-0.764,-0.337,0.255,0.66,1.12,1.5,1.79,2.07,2.6),
+'branch_markup': (-3.19,-1.98,-1.14,-0.504,0.0726,0.649,1.2,1.68),
+'next_markup': (-8.23,-6.31,-3.55,-2.43,-1.54,-0.79,-0.192,0.409,1.02,1.54,2.16),
+'peer_markup': (-2.32,-1.42,-0.683,-0.0468,0.61,1.22,1.83,2.2,2.72),
+'page_markup': (-6.43,-4.35,-3.13,-2.28,-1.84,-1.38,-0.823,-0.482,-0.0828,0.277,0.628,1,1.38,1.88),
+'wording': (-2.17,-1.5,-0.904,-0.477,0.607,1.18),
+'wording_above_page': (-1.57,-0.971,-0.709,-0.467,-0.226,-0.0773,-0.00854,0.223,0.534,1.64),
+'grandparent_wording': (-1.96,-1.49,-0.865,0.0217,0.403,0.694,0.962),
+'large_area_wording': (-1.58,-0.882,-0.52,-0.185,0.352,0.563,0.765,0.986),
+'card_list_wording': (-2.03,-1.82,-1.26,-0.897,-0.56,-0.216,0.0964,0.364,0.573,0.819,1.14),
+'next_wording': (-1.97,-1.82,-1.65,-1.47,-1.19,-0.888),
+'peer_wording': (-2.03,-1.94,-1.67,-1.5,-1.27,-0.871,-0.41,0.208,0.771,1.11,1.46),
+'page_wording': (-1.9,-1.48,-1.24,-0.869,-0.682,-0.473,-0.261,-0.0871,0.089,0.296,0.479,0.662,0.998),
+'heading_wording': (-2.42,-2.12,-1.97,-1.86,-1.75,-1.36,-1.14,-0.877,-0.556,-0.18),
+'guess': (0.00355,0.124,0.209,0.324,0.47,0.632,0.798),
+'parent_guess': (0.00374,0.011,0.0325,0.0785,0.152,0.253,0.373,0.526,0.676,0.792,0.857),
+'grandparent_guess': (0.00106,0.0135,0.105,0.198,0.305,0.437,0.562,0.695,0.788,0.844,0.893),
+'large_area_guess': (0.00041,0.00361,0.0217,0.107,0.214,0.31,0.404,0.498,0.581,0.664,0.742,0.806,0.854),
+'branch_guess': (0.00761,0.021,0.123,0.21,0.31,0.404,0.536,0.656,0.775,0.87),
+'parent_content_share': (0.00011,0.000354,0.00219,0.00469,0.00967,0.0177,0.0326,0.0685,0.263,0.942),
+'grandparent_content_share': (0.00332,0.00807,0.0181,0.0394,0.0935,0.324,0.888,0.968,0.99),
+'large_area_content_share': (0.13,0.272,0.517,0.773,0.909,0.952,0.988,0.997),
+'branch_content_share': (0.00084,0.00814,0.0131,0.0193,0.0295,0.0458,0.0699,0.114,0.218,0.45,0.926),
+'card_list_content_share': (0.0107,0.0503,0.155,0.526,0.906,0.98),
+'previous_guess': (0.000756,0.0031,0.00864,0.0549,0.103,0.173,0.266,0.388,0.526,0.686,0.847),
+'next_guess': (0.000104,0.000739,0.0224,0.0527,0.1,0.17,0.261,0.385,0.529,0.693,0.85),
+'peer_guess': (0.07,0.133,0.218,0.339,0.495,0.639,0.805,0.885),
+'section_guess': (0.0691,0.133,0.213,0.306,0.43,0.548,0.675,0.787,0.858,0.915),
+'content_before': (0.00786,0.0337,0.225,0.344,0.475,0.6,0.726,0.844,0.937),
+'content_after': (0.0553,0.144,0.26,0.385,0.511,0.641,0.876,0.96),
+'guess_above': (0.0148,0.0452,0.0953,0.172,0.264,0.382,0.524,0.66,0.78),
+'guess_below': (0.0433,0.0926,0.169,0.378,0.522,0.659,0.778),
+'clutter_since_title': (-25,1,3,7,12,22,38,62,221.0),
+'blocks_to_next_prose': (0,2,15,35,74,172,1030,1060,1130.0),
+'blocks_outside_core': (-111,-46,-11,0,6,35.0),
+'depth_below_core': (1,2,3,4,5,6,7,9.0),
+'page_core_fit': (0.114,0.214,0.247,0.282,0.312,0.339,0.359,0.382,0.406,0.423,0.437,0.457),
+'page_content_size': (416,1050,1710,2380,2980,3600,4500,5920,7040,8620,11000,13900,18900.0),
+'page_certainty': (0.161,0.329,0.441,0.502,0.557,0.616,0.667,0.721,0.762,0.795,0.823,0.848,0.871),
+}, rb"""T(n$p(F'?,W)67)6ZpTS&G#PLQSQ31#'XwEM(7$/1.UT>M7Ge{TX3O4TPUTT==+3g}NP/C3K//TT
++*V*y+u&O'U&+F?^'M9J'K<]#<2?-OJh0RIS+VI]+OFT(LBn(XJ\1XFv-PBg+RG`(RGX6PLf.R:[
+q(J$;(}$m*f#/Q+Q3\>Q&Q#Q:R<R'O+QBp;g(P$OA]6YGQ?QE]KQ;Q-QGRJQ4Z8PRvEa2V'PCo?^
+6#;+G+S#@'z('1IdJLZr$.JEIKJE+5OMKKQV&6KPKKKK)0Wb;Ghs'+B>FJMR%,SY<Jdt#/<LGKPO
+#($(5&U*R'#*#8M<&JMM2DMX%DM/+>MFAMMY?TMd<\MgLJMJMMMIMTMlFNMFPJMUMMMPJcMpNTMs
+p(F'q)J#0&z#,V0J7l*I*J0P,G*N)X1P.t+R(R.P*M*P2],B8h,K/D5O/?/I0k>#:u+'5O<54D1?
++*$*M##+/$L#(BLK,LLL=_Oq.?L;#9LK#LLL+FLf&2K4KLLLGLLLFJLL1@LMHLLL4LLLDLLL/BLN
+3+q(q+x$n*C+<JKL0IKK#9EH%DJKANJK%;>>-ABO0<GJ=*LiGKKK+=Kd2GKVQW[j2+6(@R[k:@QX
+j(u+F'%,2+>(SN1NJN)N?N)NKN(NSbEIAF6JGH-FMN?M]PANANBNFN2NLNBNenRd#Z*MKK7BJMHL
+_*F*p(6&1#R'@HGGGEGG-@?ECUCW'3AD;;FF#1-78PDfGFGGGHGH;M?BCSC[16DE?BFE.>/5H^Jh
+5*U&0$V*}#5#(3)M#8#G>PQc/I8O(?1O#*(F4N9`,@+K1;7L+J3GBXZj9C;V,=AM(/396FLb,+,1
+4(c#U(+$j)S#2REY,[6b#9*W7Z?],YC_)b3e%.-X(R0b4>:J28:H#3&>=@BH/C7I5B7B&$(A1J5@
+L*p(/$9*M'6,7?NZ'76<FFF]FFFPF@?G4:G?FFFFFFFF%9;_#38Q;=CcADE`:/E?8FEEEEC?FFFE
+-#J(*(J#X(4#.&F.DCa:&#5.42=;:8G7?Ad>@:<9BC1=PEIELEREGEEEEEEEFEGEEEIEEEEEEEDE
+#(Y#E&K+6'R+#2,E#N+b,=9J2[;_&63E&N1^7LESFKJ\EEEEEEEE#'(3$:(FEEEEEEEE%4.8)A3C
+2+7&$(j(z'3%,E.;A9>1CFCEC?CT>C<FCCELCCCFCDCR#..D86LUC;CGCDE^%3(/CCCEC>CCCGCc
+4(?(J#8+O'r&*?BC'BCCDZBY?@CL4CCC+CCCRJCI@CC>#>-:#>8@6H0Z/+86%CBD$CCCCLCJ69C6
+5(+)F,N,+$C%?UPT6E?M2OAb7WFc-VAX2_4H*G5a/=AZIfI]IZON?SWd>UHc5`AL*3#(>NFf?HJM
+_*/$&,%(Y#Z)*:#).3#(LV<GB=@A6F(=9;*2G^BTBBBA3F(331$&OY7RB@?@:N.@43)*P\1TBB@A
+5*%(e+F'M#5*.9QRBQXa*<GI+#AT+;HA38I2+GII46IG.9QRBQXa*<GI+#AT+;HA38I2+GII46IG
+f+@(-*F'T*N%,:>AJKJI,5IIJJJJ;I=WM[H_-5IEFFIO<9GEJJJJBEJJJJJJBJL_OTNd:#JOJGJQ
+~)Q+X*6#Y)O''F#C8I.C8D-BTU;F0F&1BQ4@9G(/BY0I+C/B@BABBB>BGEDC,J+<DB=B<93>BO=H
+M*,',$V't$5(5B=R(,5F7R5:-@3H5:'D$;,F4E/5#4&EHQH[0A?MDQF^?K?YBM>D7?>JDB<MAF=?
+~)e+e'T&>)Q'#32?%A:<'H?R)FE>6<7L?@?K;D@[ABDF(A);0B7B8C898H?<>@>??AB@@BBG@C?A
+X*B+w#v',#U#/FEW-;=8*E>\':5Q&?;O//?H#2,P%4)F)9;?0A53.>78)9.3%5=H2B86&;;<)?28
+**F'0$w+*)$,6O1B1H4/AP.H-@,,=Z:B<G@#DE5>9F;D5<AFAFHH/11B*4-A<5G@F:HG53>@.00@
+*(0$`'S%\'&&,C$0%3&4;N'4+;,:57DC8I5H3L?>8R?N)C#8)<(>=T'(2?:@;<7?<K<A<V>=>V@J
+B+w#F&P+9#h*%A44(S1A+/$/3?%3(?/2)O@+4:*/6C/%&ACB6ZER'+#/3Q4N*;9;=WW@./%1AEI;
+'+o*j'`)h'R+5VFU8XIMIfPhPSEI7?EPPPPPQ#XVPPPP4<5<;M?@IOEKPPPN7I:EPPPPPIMOPPPP
+<+t*.)F,:'5#/U:M6\ES3SAK;T8DAIIIDS^VBKGI?U:60B?D;]JV;HF??W>?FIHIH[LMIII<BS.#
+)(_($,F&5#z&(<3A#*84(GOP'1?:-=;@*,?85Q@R-3?5*>>D$4<</RCQ(4??0,:6*/<212?O*5=?
+<+F'*,:())p#'B)B)B(B>X*0=@2@)G,B1B/BAV1#?D63(B.B-B9B.J+@:@AB+>1B3B4B2B.):;@?
+%+j(t'R&T)7('7=;#)<5+D<K%;>N.;>C&/6<3G>P*<@N===<92=B>K?J>I@S><>F<7<G>E>M?AES
+L*g'Z#H&f's%%9-4.C:F,P;'7R4>'(681:5>$#<J/;<G78:2?C@5?F7BAJ><),1489;<(597/AB<
+j(X*R'9#j)D(%===2===#=;=4=>=*===<===0=======(:BO<KKP1%5@58AC'EFS5LAT(A&E:<6@
+U*b*)(F'z)`($4:=5=?>&6??:>??)1+48B8I%(75-#</????????????????7>?=5DCT>???==??
+j('*C'^#J%>%%<435=8;#<:=6=H>(='/:=;='=-=;=?>)=0;4=2:+=EN8=;=)=(<4=6>1==O5=.@
+=+M'&+/$>']%3D6;?M98##0;7=33&::;-F:;$9:;(=9;57:;DH$5.<=;)A=:9;;;<A;;8;;;:;;;
+%(x*J#,$;)`+*A>I/A13#=);#=&:9=9L:=/47=+A9=1==?=M6D,.7=2>0=/6B=FN==3)A=4P==/2
+p(J#=$J&%*3,*@+@+@*@>@@@:@<@@L8:A84,HQ@:0T6A*@(@)@(@?@@@9@?@2F,.-1*+EU@.#R8C
+<(0$S+=(N#l'&=)44M&7<8<4<L<<&1#02E$3<.<%<?<)254<//3;<0<:<P<D)3-8%:)9<%<1<A<;
+^*#$L(<+X)d),07:9::;::::::::+G056=8><F:F9O;G#%$)5-75:8::::::':(*-0359G438M7?
+>%M#i(/#$,o+DA:<HK<>-@*,<R7#:B=>==>>,+/765;=NIF>HG=BA>10A:.'65<==<>>(('*50:;
+:+f'5(O'%,_%0@(0-I74-R17</:<'$&+6%;7&71=;<;=9/.#;=;%;C;A;=;=59/8;9;;63;;;;;;
+j(R+d'c'['+(AY6L>P4>Q1JHS_LNXZINTVGMNVJN6;FKPUBFQa8EQQMM\`NO`RMOMXKMMRMM#7HN
+%,/$A&g*3&R$.1)-:2.)-++%E,9%;<<<;8%(<<9<J5D139/7F36+-:-5N8H/<<<<8;#*<<<<?<H<
+2+J#_*F'L,x+<H;=HP;06?6?8=??1>+2>L0/-4,04#=96F2CJO62-9-9/+:<)1'3+/06+<*<37<>
+r(m(B&J#k'#$%904)9DL#9+/#95'497;,9GM596;399:%9)/&9/?&9)4'9))797:89BB899:99>:
+y#0$7$j(a%N+0I+B'E&=3I7@;<894N/?&@#'8S;DAL>G=:3,<8;*<?@7>4=1?=:)>2/(?L=D@B=A
+8&F'W#P+i+,%<H3&61<-.9-&40=:@L;*:#=9DE<0:'=>0E&.44,7,/0128.;1?:>::<=82===7==
+2+F'J'l's#M#)6*6+D6?.44C?@@@@I.&=@4<,L7<FF@@(7.=4?9@5>7@@@@@1513:0:?3#9@>?@@
+<(G&F';'#&$,:>AG441<(,5,-<7>=>DM7.7#(;,5(7/;)),:+4:=,32>==B>//8/.41;*8/>2>2>
+8&g*Y'i%^%=$KPMabWUfVQHdVW[dXRX]W`TjWWW9WWS#BPRYTRJ\RVG:MWWXS@P>WZV_WWWQWWWW
+2)5#}#:)y#p+#)-2<<<<)72.<<<<=K4I+E9I>J:N==5D<<<<<<<<<<<<<<<<4AAE*7/75?>F18(-
+o*M#l'F'D$R&9F:=<;C>9;<@@GCJ>AD@EEHIGCHHIIJJDS<>KVJ#63<<DGCJGKE<KKIHG=JDJIJJ
+3)w#**N%,'^*&/-5496=:;04:;55*7,54:096:9;;<;;6B5B:F6;?M/-DR%#/6:=?MEM7=8;FP//
+/$C'R+i%()O'0)?@.*?<=???????I8?71(85#F??46??<4?>=;??????????>==.77><?????<??
+V*,$M#e'0)6(4;+2.4)7==07;<6?=H0856.2DP5-S;8<D>?>>=>@>83?@A@@CMCJ;#>8?53J@3?@
+0$.+p#H)?'F&.(5&4,+'')3-((*#:6667677:6/$662%1#D%247**'B,132$76A26677762*66,2
+r)M#q(J*y&t'+7/2>>>>?M:7CE@/67;;>>>>EA=>KL>7*1+/>?>>??76=C14+,1->>>>*7511G7#
+1+T&5$~#+$6#8?AM-4<@1<1?*/18(B9>#0$71?=D&*),:@CK>:EJ/69@.67C2C>D+83I08B;-.,-
+$,;(f'&'H'>#13A76-?6*)D#**+46,511.+59->00=<.;:G;13::8:@:40,79:,;9:;>9:(;7:1;
++$-&Z#|#t+f'B>IMEBMG.0D259F<6)C*?4K1-.C3::?;:8>:D;>:.4:&7<@56*1(<5A1-(#%35/.
+s#F)O&>'0${%(+1.)=9I4,97/,:B&,87#19775:910:935:70C?A93:960:<30::,+:J::::98::
+_##$X'-#_'q&>366?634CR666807646645>A>>66266=0@&+,E1C)*(%581/#=*4,D)6'*500)+&
+)(S'#$G,A'g*+?):+(%3788<5%*#5?70.80/87::3):A/D,A1>1B8E5=77,5(A,;.=*'7;8;1185
+3()(i%F'M#@(GQ\\O:C#AGH=QUUUCJLNUUSSCTNJUUUUIQP`UWU[TTU\UUUURTS;UTUSUUUSUUUU
+M#H$+$3%m%Z%]TSVbMVVZHUPQJECVVVVWVVVUSQUXUSUR9YVIIYVaJRQ[MJOYVVVPVVVdXUV#VTV
+m$:#;%*&<(M#,*,,3233/*-:3%4/,&+*6564@053638B./124354,&(/4#5(*2*45555+0'+545-
+*$T+i%K&M#<#C?WJM>8#VZ]bSD]I?=C@ONPQJOKPOOOPUEWMOORPOQUXOOOPGEN<OMOGOOOPOOOO
+A#0$f'O'q'e(85&)2,-'0.+,4=4.093.::9:::9:::::F=;3/05'G4C31EA@A6;#=:9:2;::::::
+J#='|$w#O&2,5.55-)46.3352//2Q905:/+001,*C9'7*)34#$/2'/02'''-D&'43%)+1('(2(%(
+b&E(0)P*P+',-7,6-8;?99=<99MJ.8'518,799;:99FA#,6.*4@2999<99H.'3*/266/9902999'
+c+*(\'?'i%V(FSU\YTX_KQ7KFO\SKS9VG98#RRRRRRRRFTRZIRX^PQXWPONUTVVYMKTTRRRRRRRR
+T+&*l'9,S#i%:8BMFA8PA;@TFB=W93>GB@77@<8CCB73CH8#HHEAFHHRHHCFHHHOHHHKHHHHHHFD
+i%\'^%|)@(U'PR_HMXXXX>dXOXXXOXSXVXWXXe``^M`8PSSXSXZX[WZURXf#MXQWVXWX^dc^f^Se
+f'-#b+d$'$5'521127&5=(8,@1.7.,'&%'*:2+-->6'6CD>5%A48A8H0B:16?.,(C:879#:0>.88
+9+T&',h%j&_&),.L0;7C;C;I;A8F)./D19;B;<:.;=2>.37H+6.9:E;M;+;#585F-C8C;<<D:F6=
+Y#))C%1(2#>)06578888CB@=>==7#*+16745197;1H*28888888888:5=:>;8888889836<>14=F
+o#q&9'h#:)>#AA.AAA<AJNA7aRD<BA9ACAGAGHF:FCD=@A>AAAAA@B@CAAK@AA>AAA@AAA(7AA#+
+c#i%4'/$6+\(6K5EUEEE3:EA6=@EAGEEABEEHFEEBFEECL#LHLDH<@KDAPEDRS%PJJAMAAJD?TGE
+8%+$I&h'd'f$UXSFSZSGTCRLX[OOQHPAOLPIZGOM^ROROMMLcUM`SEMD`T]WRKNBfd[HFO8O=T#R
+0$C&t$<'M#}#0<E6.1>,0486(&)#+2-..21-6574-+/(2)9*.%3/489535313/+*++.*97667653
+i%$,b*'&^%s#8J?J;JKJ7JEJFJJJOJJJFJJJMJJJKJJJL0<JTU;JQG=CSVIJDJ;JZ#DJ;JBJ\GJJ
+F'o(k&2,N#I$B/E3D7N862B393A432<+C:A7377#/-5-;1E<75F9/5:9218=/9>8A3C9--:4+(5=
+J#/$/+m&|$^$0450?.A0:939?8.;40+(=153A8()E9,/6930:;,)99C9G5+#23706-6/>;4*>9IK
+0$i%G$V(>#F'PB(JK>8IPIMJGFKJ>SJJIGJJ#MJJ<KJJ>4JJ>9GJFJJJFIJJIGJJJGJJJJJJJJJJ
+/)r'3%i%b*,&@>=?,98/<<<<<<<<?C<>*898<<<<<;<<70<B4@6,<<<<7#<:>J;>AM=G<9<<7-<<
+/$C'|&?';$^$F<?DAE@=</>>5>>>:06=43>1?;>>#I>>@=@/.'>>A4=<>;>>D:<7B)>>BS@<:A>>
+G+p#y#0#C(r'5+86CF67#:.78=-164668=564666+@&+56666666.666);&96666666666669<66
+Q&&+<(,*h*J#-/,11:283/373',3(55;*;1D7188'41>()0-35.653465-)#)2/923*24452233+
+p#i%k'8$@&d'23::<:::*/:::;::@8>9HC><95#(H==8,.9:::::,/::98::D14*D79:5,%47,::
+9#3,,%c#m%q(JC>EKS8?\UNLFJ@GFHC;:G<FHIKDVJSHOAV9H<=8XKREUG=?KG<#HGIGJKWQHIJK
+2*-)M#Q*b#h'07;/+4939@9G99992>9C./9*9A9L9.9(-.92/096999799993<9C4395909#9999
+f'A'M#`'$+>+04>=17@@2@5A:@?AG73A>.5?A>>AB5>AA?AAAAAAAAAAAAAAICHB#@>ADFMA<:<A
+q#T+G#C%n'6#.&16,2=714510021##0A)%,1'),1/.)19-70/'2.4/:2+091((:81'920(30+-'2
+/#f'W$U&C$`+,&1$805)2D3,Q:-+3.313-3/36333*30B23):04(2;3#?93/37323*313<333333
++(h'V%S%U(B)6D,8>>>>>>;G40;==8<9>>>>@>>8?P=@:C2C>>>>>B<G;CC+8B3;>>>>;28C?M+#
+2)w#(*Q'x$@(10('=D)$>:144>45#2,@3<17*--7'/*;55558B.%555541110435/@6855550245
+U+0+0)3#J#t$439B-1:?*/-0-;5=467@39561/+..-(,25/<6>8;%'#/02.;443@6:5@*$'*6+.0
+0,u%C'M#`#P$2,a42+3.,,@+134/81S437321&;/3.310(3,6(32.'323443>9=2+3332#733233
+6#8#n&p)s'K*6<:;6;<<BME>;=D=25@E5<-:094A09H9=?><;:<<EA=I9#E7.+92=<:<<D669DDM
+R'L,\'1,w%+$99>:>0::*A93@AC;DD;:];::?G4;OC<;.=7::>::7<0@->;#6K7:9.7:6A/I?O94
+d#I,q#?'i*Z+?=15D5()+<&:15+6<=;A+4)2668A673734#*55555556555548&-555555465555
+i%e'6(M'2)*&+9.9':494999599969;90859199979994*:8=3':6999)399<#@<C+*:=9:9).99
+b*J%i%^&K(m$DDJLACCCHL=KCG-#KB:KCHCC8P8PCJADB:6>5CCC?L8C@=CC8<78CCCC6F<>CCCC
+%#L,6*M#d+$,,8%.693.,1).6565:C15494880--42:&-4(+674.12+2666644%#6:/)0../6645
+7'`#Q+)(5*/$07/H)2+4379I0909&41=+2.2/<8;%5./&*'+#'&+088@&/+1+1,>*.,3&.29)4(5
+4+B'}#w')%R%8?;;6G:;GB;;:H:;;=::9E8:,,?<*%75>>8;51-#BM9:<B:8?B>=?A;81AA;,<1,
+_#J,6$+$&'n+1:<7/-/0235<*)*.2B/<9H&7570:/.+0@=005:./3C4>01,;1@134H+4)81.-7%#
+N#5$J'5*&'o$VHYBFHF:Q?M7GESDG?LKFEA?BNJ=I?MHYRE@FHK@IJF<@:=CIHA>:YDOQIHC#A>D
+h*d'd&(+N#=&NM:ABH;8PQ>QILIC@==>BE5=AN4F:H@ACL=>@LEBF;#E;EOQ:CFHKC8O/JF$3MAQ
+='b&]'D%q&c%G5;:G7M:::::::::=/::3+3=8+:6;78:G>::/97:::::::::@+<7<->9A4+7H:#5
+Q&M#t+6*M'`(<>;5:A79=@?54E?A?@??;B>:>5??40=@;H?::I:59C=#=??9????>???;:??9:??
+S+d#Z$3,|*C'2=271=1:%*19#*,0+//@--2:&8,=).+25943.(550;480.4+49482.435=462343
+C%1);*m+/*j$./0//+48////0$2)////127/////22/$#/(/#,-9./2/*$3)////*-98////)3-6
+/$9$d'w'4,n$A808B95391<=;5=,;/:.8>$8=)40757+C8F*:;97?%4#5551121&.0+(7.//#)&'
+H&n+<'-#S,X&8A7D0244/;0H'585);.62444203423443A3,*644+.4:%*00+>2;/434#(-*,334
+<)=,s%F'^'N';=;>P;833;#*.8.91B.8>88=18/9683;-95208=96858?8:8C8'/38-178888888
+6'f%6#R*%,](#*0125441:)47D19'0/34444-0,--%-312444444->75.<=544444444*-03%/44
+A#k+0#^&Z(3%555545,)554555-.55>.53E055;/55B$3436''1.4557().744@;(#8457;?2,75
+-(Z#w(F(Q&/$4<15(+-01712+(,,O8267;181115335:/-21#+001-1:)+20$3,2#.1/1;1/-142
+,(}+m%K(6%O'4:=K>>*%>>BD>>,F5:9>9==:>?4@>>DD:=AG>>>>>?8#>>>>>=<O>>>>>>>4>>>>
+n%>'f'r#o(q)+-,(*.22+.021133%23#0#01..313333-9)-),17).00.03349:+&.3.)+112733
+,)r)6'J#X#w*,$278>:=)3,(-/2);7D;558843./4524*35934G:14#*-4O44465444444444444
+f'\+?#J#N'e$.4E*.+6602&.(+:/557,:.,3558/33-.24B0/,9,15;/*0.#5583347.55543404
+6%;$m&(%H'N,JF7%6565;835>BN138725817,3*9?979:B,3#455>/3*)&6(;:;789775)85:793
+w%I*E*r&V#5,495K;;;;3,9@;;F36<.C;;;;7.15;;;8;:9=;;;?4048998>;;;6;;;;9/2?;:%#
+,(0(5#f'V%y$9F32-&3'',3:42361&37%838/&3/#.33193>0334*+30+-365834>A3;-7334;30
++&B,O'X#A(r%AH;BQOLTXIFHHHGG4R5NJ<?9GFFHGGGGRNHEL8FJIKHHHFGGEE>QGHC#GHGGGGGG
+K,_#,+U#m+g*,'00151;//&'121+6(=)1/1,*+')111#*'06/-391(2+101'2*E212251+8/0/1.
+A#f'['C#Y%n(9743@=>@>@>0>H>>>@?6D=>>>7>:>>>>EA?6I;BI>9>5>B>>H<47E#2A>?>:>L>>
+m%d&N)_%g+P'C?=78::=1>B>=>5>DA<EF#BH,2C>=%F?@>C??>D>=>;>>>=>5>B?C>E=>>@>@>>>
+.&U+A#~)d'^(5=<9336695888<7;139*+01:68::$-.*8=<D26651>8D4348.5:A.73;(;=G#33=
+'*w%>+M#6#i)*01=787612+47675786>71777)6/717..+,8777)350875757/657@7?78737#7%
+y#j%$,0$w(6'115+5<6Y+?30//65$8151(7-#0.85%60=N696B67.:6766660=4?5060.42@6(6/
+T+0#|)2)f'y#424#4+5'575(624)454'5442464,42636L'5/A(58F1B5</9.2+036/'/0-340./
+~%i%Q+^'E%R';<AB.4;78:-:10;:<2:271:6?8#:<80:=CC=2<;97;%@.44<46::55:::<::;@::
+0,i%>$s#m#A)-#440%44?;44A/4406441.4433',M24..(443144@:40;,4)45444544904$E,4(
+%,s#X&T+'%&$920/13/553:B,/44334633:503@323;M83,%32/#&2A;#16)3348321&)1K5*/1/
+t'7'E$9,f'f$9/<<*0808)/03433+,>13;334.73333360:94/3265;23234-(9#303331633333
+E%M#x$5&j'S*;???4>7@????=?>?????6?9?????7?:?C:1?A=7>)AB?C#4?$66;C===5???O?U?
+f'K$@+f)L'r)00$$+/9)//#*-0+#00/0004000/0/0,00/2'G/6+..&,..1+00.2/0(6003020#2
+,+s+H$4#?+h#6=><0<<<<=<<<<<<@B<<<<<<<<<<<<<<=@8793A<A*<<D<<<:C#<5<:<<<<<<<<<
+J#*,P&.*c&B'A<98.<=6?;::<<#;21<4?2==7<>>C&9=;;;;;;;;;;;;;;;;177;>>'89:;;I783
+n'3)4#r&Y*K+8.;<99993,>4999997;999994.9?7:995?AE9999=4=58B8>0?2>9999=7?<%7#A
+d)Q+x)~*9(G'+#3*0*0/70.(#2/*000000007+2*000*./000000.)1..30,0000000001000000
+*$H(&%p)m%f(D)1611778044B0587777477753467677::*)7587;979D/K*3678777986?#2777
+*&n'<%V#E*%+ED7:@@?=<C?9@D?:;A6>@@@?@@@?@@@@CE;B?E@:=7:@<:@Q7A+C@>@;A>?#@@@@
+f'3)>'^'q'3,6.</,1/86);//31303>32303+383+3-33-50+//2.%2+*/304385.313#3#30323
+*&P'T)F*d+Y*)(4../4,20121/22+105/45>%,11#+.02601+22010232122/7)6./68'6/2$:28
+>&@%p'R+/$C(323%*./<)/(*+/-.-<1($2$3#.)+%/'.//5%+/40-/()//./*/.&///0//+/////
+{$6'm%c'U'+$=AFIH>CDA?AFABAAB?IBG?E@DEFAAAAAG5=EHD7AIGCA'AAAG5QBAC@@FALO#DA@
+;'_'v#R'k(d';%:)0,=1:36':;-281>4;%+4:54484#56*/,(=3/7/40-2/0=4;4&474:435?4;5
+*$>#8*c%e+?$@59>8=??B1?=<@???@9H:@=#E<,8JA5?U;?=????99?>????F5EM:???35<7@@??
+P'J#5(+&J)4$7853262316B4=6946534-934B074?:@549-4+5135C.3<<).42--(%'14C1168#/
+R&w(J,_%Z$_#,7+3,.&.///.//-.;5&+*-))//-#/-0&.65?/&.4//03//1';;+69++,/0/(/12'
+s'p+.)*(a'['=297D6H6;7=5:=G8;7;9::9>97:<'G,<:@;?/O?C<:;;>>=D;6;8>4;0;<;;;>;#
+B';&[+u%{#b%.:;;:8@E=;=;I=?65;=<:576D;F9A;>,/;;:;<G:<;;;3<=<4;6;=5;;?;;;7>E#
+T+2$J#<&G$H$2:20.23/.655,#552>562555385431555555555555555555*557023638524+55
+M'w%2+-%T&j+.5823.;1-638.715;7899898/89D28=938889#;-6878378878?8;7<68878/868
+f'c(^'2%t(G&BANBCC=I;=CA?@=6CC:@CCF@CCK@CC<<ACGACA#N=?I;@EH7CC?8AC-DBCGKDCDC
+Q+0#s#>)L*9(33#1=/9*2202323./1)2;31+.273:2942222222222222222/212720-122242/.
+b)A'a#U#`*t&?8*7396787+765<7>607F9871207/6575,/89?.74669;7@:/8.99D<<1738#(37
+F'T#S&e&)&X';/;25,802*2,8-5/6426;#&63626:4:6<59699;66<,:@6078676<66666665966
+x(N&f'})W*A)*(-4/,-&/-41/03#-*/6./;//.44//005%C00+,2/'400+1.2&B.0/0.0);0/+'*
+b*c'M,6#9&h'A?P;=>GCB>A?:BA??L?@2@B5DGC;8GHC4:??939=:>??=>?><A??:?>5PD??<CA#
+O+l&H'X$5(f'23571+?=;3345*2*:4,-41:76',(+%.4+/02,-563%422$)338211/(/*/3#31:8
+d)k'M#_'Y*W#=8<=18:=@5<@638:D:<A4;9==9;;:6995>993299?<9:?59<8:99.#998:998199
+@'b'*&h'%&G*<.8:B>JA9;;?:6#??>=@?7TA>C=?D=8A'9<>8?=C?>???D@@9=??I1F@=???AFB@
+f'C)j$O'j'd$LBDLB?<ELY2IMHRJOBEBAEBFRFFFJFGFKAIJG6GH9CNAD>OGC<IFRG2F6G#GFCAH
++&y$|#n+',P+7H0=9G;F=:826?=<?@:9.84GJA=@1);=6;6C;@3@9;2584+9==39.;#8:<5=A-9;
+b&f')$.)?$5(,621..107?0031/-22232533A,#3:#4*-3/115311C1.6*<(33333333565368,%
+6'A(/$u(O'2%JZL3FU9OHHLIHH;H<L#L6U>LHHHHHHHIGOLJBFIPDIME7EMIGYK*QSC?GHKJHH=M
+3,m+\'9&f'j'./:5D753;<80>4A41-8/61#4024-5)C;/0;/68DH829#557-+:0557556:-35357
+i%O%~%B)L,`#+'97:9874777>7:7-747+567-*7#7557<)A+=787;7<7C7274277375783878968
++$2%<+P(a&^$-5I497=1CH<;2E?G>:0;=<B9:F:;IAB1;KF4>=B<E?:F#<;;<<F38<@;O<E?E18,
+='P&5'D%n+{*-6,0667;76;676(6645-;7;.763.;666+4=.15>346=286960-6+22;;16#.5660
+q)i*~)H$$,O'3367#21;,5087*1)(3(&1..'+1+(2/3/5:,?:'(=322447372+45313481203336
+m%h'i'0&+,X#;=8,=;<<B9>#-=<<<<C<4<<<><'<5<<<H<E;><<<=<><<<<<<<6<=<<<<<=<<<<<
+i%A,@)M#^(^&:*16?76717>7-78787:8676:,767-7773725:70#57+6>736A7C.97:.87188729
+=#d'2%a(h*7$B6HFFCE7AD0DI#FERBBCIIDFDEDDNDMHPD9M@@;A5DJD>D6DFAADGG?ECD&EFEEG
+*&?#J(M'P#B'@J>A3C-><<::<=8#;=7;;64;<44C<;;2<<:,<<;<<<<<<<<<<?8<<<<8<<<<<<<<
+Z$a(U+e'Q%%#8E??;:A?<=??A@??>6@>:;@=@>?<EI>:==A7A;F@=:@?=I=??9>4CAEFFGE/C>E#
+l#P%G,h'l#P%35;46;9/,,27/3)#35;46;9/,,27/3)#35;46;9/,,27/3)#35;46;9/,,27/3)#
+o#t';'J'f)~)?;<5+2(2:8-43636884085,0GD:227>598?24665685D66669<9.)7+3;4#$8966
+6$c&7'x'a*j'@=83<2E@89#169,7A,;62$G?>>==/71<88B8:::A88978888885.3,#688978888
+@'?+k(&)`%7'50#8.1.3,54304243*,751;;03<7-:@:=C$41265745393527457=.>607/0935%
+h*d'K*P$=%r+11&.+8).5..+/5-00/(-?'3%*0-0477.50,:+0+1%+#6%-100:..*80-.2/0<400
+%,d'2(A$&$n+B754/6/420=3821<(1-445/4-.,4748.E^72.8<4400/433-29F5>462:)*+5+/#
+O+X'P'h*_+,(-,(*8%67/+.+34:2*#9,40510.670,0008.&:)332305;,31/&686-36713/2*41
+Z&P&W);,k'u%0.5-/./-#'/-(-4.........+./6.422./5I.//65)5-./++.........,09./.5
+I,i%1#+$G+a):;(8=35+:=56/05*5858535>5B555=5#56552;5755555<5*55555<5@55555;5#
+t'f)6#M'4*a*7172;9=:353+3.41>54+75704459442,8/51817.4?44444438522:<49/.#420(
+X',&E,i*2'Y%*=06058//-26591562:285,A445,779428-7.355++@@)8<84995+9#;86>C06>C
+M%+*`)Y#v#y##1/1032533*,23/4333333333333333387/1847??@06;5=@4&3,B.4&61/(7,:/
+I'v+V#r(v)-#94937;46;497&3;@85=21/42:225#/686348880:+704779;3;<.539:$6.76767
+i%>'V(V+U#u%<*-<978<A%<>?B<<7A9<#8@<9=4<*:;<A<3<><=<><6<B<=<@<;<=<<<<<<<=<<<
+x%}$K#D*M+E+.<-.'20'&+$-,,-.*2)1')4'()#&//.,9-%--1-+/3.4)*/.4+,'0/,)+/$.2%.0
+4#7+*,\'%(K&29495534352#992426=6)(75/36284-4E46(%454G464*444>4B4.4#4;4>45454
+$,1)e(4%M&[&222212221122/11211;282:</(<0.+1+1222/202//01).,2.,%#6,0*.)3=1&5+
+n*P'.$7#M'T&20/2/,1$(-/2,01:-*00#'0-/.00%'0,890<-31/$+.5,.07/00./00-0>000-06
+K#q)*)w#M%z*-23346027-55'27B447364-*543264;3-.524271818,316.35:/04>,03..#1'1
+~%b%y'<+G*N(-912/(-1+555--=4/+024343%#::21@4333445447436476524032444.6%91506
+')h*a'$'=(a&BA>A@A6AAAE@JA?ALAFA4A#A<7CACCAHIA<AAABA8ADB;AQA7A=ACAAA;)ECNEB5
+C'7#C*|*R'q%))0(,(24,-(81.+1387''/,2,*.+2.#0('30#/'39.:0;/9//&1.<*(48/(/<2-7
++*.%['p*b**++'*%+.,-/+,#D*./+-++-'----(-.--.10-*----2))#.1-/,5,#-%-.-5-(-*--
+N's*I$p(A(y%.4:2255A461315.3,5453545;42605.56?:,477):;5*<15#15254545;5/24552
+,&g'p(?'g&M'49@'+3/*4#/)--1102.1+4+>D)112611'$11$,1111111111+811)*1111111111
+;,?&S,k'k$g&53C25454555F555#5-575255555D555840:6555;555:55575*?4535+555=5552
+{)r&M&N'=$@#1.100117222250812212?*(,2222312111*(,>02221522(#22.0(B1-22222190
+\$-&~(J$5(O'EDFFCJI<E@F@<BA<>?ND<AJB>DB@9C@BNIHDOFGCIKHFFED@DE:V=7M#C?FFEAAE
+()M,e+^#H*A,,*-*/.//,+.*//0.'1)#(.'*-3+,+8*-///./////--/////.)+(*-&+/*,0.0,/
+$#2#A$X'&,K%35,157.127-2:3*213:J/2'#111,10-%1.+586+-1.,09:47111C1//%1111111-
+>'1't%,#J#T%-%5-3--/#+-#3.<$-..'40,.%/*/4/*/0322&0.+-/0/1/4.#.(0*/*.-///0/1/
+7%1#J,t'F'*%%1(4964)7/61920../,...-(.1$+00$#1A/34=6/3+81,,.%//'3.01)..)-/-%'
+f'h'l'w%Y&/$2;14/444<::;+4448&#4245481.423@4//(144446A11+44430+4/4345.74*4:4
+d'F$b#4#p%@'525*;8637+94<8<65<@69=847787.99717.-3;7=9-87;'77/#60>8=37777<877
+H+M#j'~#u'r$8=0444A875;83*;7AE.8,357495*9;65;@19?648?B5;>#084?3969:82=55=9@8
+Y*['h'm%;'@+>8;;59;;;9;;;;;;09<;2;;;::;;;;;;;=G:9=9<@9;@;4;#4C@B2::;;2;;;;;;
+N&')N%V$S'^$/79;7<7#0:6=8=8-2A7<1088076?4:88888888888<8,7@858888888847865-8)
+C$P']'8'>#\'<;D30,A=?8F<9;6;8A-=)-F>A#B;=;;;;;;;;82>;;;;IFCC;;;;5I;;;;;;/;;;
+X#~$[&S(Q#4&L><A8BC>=A3;=>7:B78?;D7>954=995;;;*;#;9;=;;;=;A;:;<;E;=;=;*;:;I;
+E'I+U#i(3$@(4/331,3348-310333333333333333333,-03.2336*=5#.&-3333333333333333
+L'N'~(+*/$B$9-0321846(+43+/43;19,23363'4/1136/;143533-.21,4338#21373/')34043
+&,J#5(0%X$x'61-37444?C24'4,49-431.-56,6/(4443092:353+013.414.)--62#3'/02)444
+U#Z*t*J%5&&#00724165239570444444;D)524.44444966-4,A,36845(6#2?;4,81:&5*47/,'
+i%(%y$M#+,f'8#5$:@704;&54801?5,5756565654585C%/46535(4+555*5151575-555454505
+X#F'l+4(@$S,$911G1/1'211;111/=)130&3322107#1,1/11111-0111111+101*1.1+3014001
+L'2(~$\*^'n'40302.-0F04(.1/2/140.0*0*.1.@2)+,1//)/80'83%2./:+*+2)/:11./#./)(
+M,N'Z%F'c'v#6/0)?2>22*12&01225226622222222225.$633&(+(41&#72<622,'2062223222
+s#x(3#N+f$m%1;.9*6'4235127)-26,:,4$41129.*3/1102181*1211131.1*2500.+10161/1#
+{+#&t$m%D#s)898121.9&5540.-720250898554415444?8?053.#584>.69257,00.9<4-43324
+M'Y*g%W#v$v#9,>0A8E+,9.999992=C939=9789979999536<9;,<7:9<9#98B=9<9,9992989;9
+U#P*M'6*U(F*72/7605547A755557/650555215)(53555255555:5:-5555,3<555554)8$#5-5
+Q'u*j'\'s)F*=5D6D:58>EDBQ?*?@><7><FA>MC/T?G??=A@??B?C?B?????A;A9C?#@A>6@<?>?
+M,^'X#6')$e$/09)0332;A.%33322)+#3222/7D022225131D67-/190223353),312273972323
+,&1#)'$)5*#(944278.,23150/-+4;.51700133112*+4221.1&20707/+)*37,.+3*73811*>#3
+z&H'R'M'M(^%725/981<5/241,140.=95;#333442/5532(0@.7C53553455;6:64,7554551255
+Q+H,u%:'K%J&.,3+<C12I=7-;5<44331338133,-33#0&3:7@59733233354737433.333433343
++&N'y%|&?'a&2:0A8:=.-?78'6:54588G:886488D<881=78==5*508768C28888148858887#88
+Q+:*T#e'r(>$5-10/-2248224.228,60'/)/#/956422+.220822=422;72253433522&22/1322
+q&9'w(N+Q%e')+J2,/72B*@1618.2125;6292+282/102.22242;22222.2528272/2(2E27232#
+N'C$<#*)>%J'9I5:B/<<849<J-@<<@<>@;9;=0<CA@584?6;F8D<@=3;?9A<8=>;C<<<>:?<->#<
+>&L,O'6(+&,)=<8;J<B=5@15C;<:?F<8B:?D@B@6?=3$A>=8?>AC7>4:>=;?FA<@>;E9>>C8==;#
+='M'A(x)t%0%3##12/$140*1,0%1/21161011*51/111)0.1(2112611'111;1?14111-1111111
+L'U(a%`#G$w#+.&#-)*,12&'6-6/-3(#'-.,.((%/+1++')+$1)-1+&-'+0,2/),./(,1++))-*-
+')A#m%X+L&m+GA>:H@G@@@;9:??@FBFEE#C@BAE?BEA@A3>?=@8@H@B@>@4@FAGAA@:@B@C@@@D@
+F'U#G+j'''7'D4;=ND7BIAN>#BDB?@@8FC+BD=6@MB?BGFG>MEAB<@>C:BBBK5=JDE:BG6L>-BBB
+J#)#2#D*J'w$;>9>J<A3<>>>:<?0>>>>=A9>@=>>><<>EDAA>:>4@G@=;7B2@EA>>;GB8>>>6?#=
+1#X&t'c#](k)328,5/.-@.,027*364>0003)537)40,//305/,+&0-04//21.#6=0,4)-22:*+11
+N'L+N#/$l+t'40623222+2-3.,:4169762=3=78)397$8347,522-053'24638111>3#?D4)80--
+m%^%{$-+4#J&ECACABBCEGC7ABB@CCCCCCCCFCKCDC@CCC@CCCCCLLA-LFSECCCCCCCC#C?CDC;C
++&4$?(-%t%*,@F<?8K1?7@689>6#?;>:>D?I=C=B=?>AG;BA<<99<G58==;A><=4>F<,?;=I=>=?
+>&s$_(R,7'd$611,*%&404*49()1?@9-@8A444.475243+5<7&2@-4*4::16972=7#31.5-44)<2
+%'{$O'X'P(~(T=DFA65HC@W<CHCJKD@APCLPIRB?>QCCCBCACCC?CCCECCCCCAG?M#DDIHIAEGDI
+2#=)i%>&O*D,=83;-78889898888:0<>88888%8@8888@6?2='8483868;87;=9<9@9;82898/8#
+O&2#Y*]#$(y+43'/07#+1/,1(*-('-')48#.+*++,.,3+1&.(.$//',5.4-/%0*,-4**.--,.,-*
+>#W(J$a$:)(#:;,72;5758;75+27A-779467:#6143*6>7075877:P<7?;8788476757617#:42,
+4#n'^)g%,%?(A11=6358;4:5,47523324324+4841454;01=4#39@,6&<%8:3434-4,4.434-4,4
+c)[#m%^%<#t%;8=:<9;@A9;=9#98U8>:97999:9>9999B9569999:2:99999>@<;9:999,999999
+w%q'b'4%r%q(4;1.3>10.0,+'91/1#141911161'17113,10-:1)/17#.:0.1*161A1112121611
+1#A&^+*%6#f#0).)5+>0,'21.&9+/./,.00/.)-4,*$.,-#/0.<)0-1+4)*-..1402-600560/61
+E%s'.'V$1'7(659555/7@5063#1:5555756555558272559#55;5/67::54>555555855555163'
+]'i%d*p(J#\$=14'0/4296=;6>3#3:433/555)666366493*26553285@%516,555455-394&255
+M'@(6's+t*T#71@%=5740999;9:99466A9>5D9=909#958<9>:69>999C99944)99E+9<999;:99
+^#~%t+{*`)s)4461444520.**41?446?44206462443444#$4463-,15*23944-344570:6;0548
+N'D+/#M'i#n';565677845552553<3?66;6&4555C:017535/73>755513/5;.<3505)9555-/#5
+N&J#W*5#p+a*0412282402342/3,/5132931082>3332-7/6/:110431-94#583.0.4.374-3,45
+t'D$2#0$U#>(D564;7(0?5567112749048624766-151>8@8:6#:@486:-;784635,*<6<663675
+>'J##($%5#G&92:4:;8;7-553868=7:705.673<7.8;88905=509A-17A.586><9=;+8>8<8#8?8
+c)o%H,J&T's%+*1*00-13///0.1311I%/*2//#//500<//1J//4+///://.3//>,//2////2//21
+M,P#)+>#H'&$P<F9KD88B@8@?@6@@I<CE>?;@@0=@@B@D9??F@?E:@<EBB@@;@A:=FF6L:@LJ#>A
+>#G*(#=+G#m'3>448444;434*5&4C44484446444,4445+-26>&43--3594#0-214D5421643)=(
+A#3%w'=#a&`'LBEDJL@<65ABL=CCP2?I<IH<X9IBC:CDH#I@ILFDCDCTIC5CHLIHJM:ACCCACCCC
+5$M,B%v&8#s'H47AB@4#ICL@CKF3I>C><@???G@A?A@DJ>C=D:@6=6;@IJG=B?86;K1=B:BA?B7<
+>&p'['9$h'?'805?B02540+9;#=722291&55/7.52'55-4$355555<'555554:<555557:A55555
+M'b*G&h%V#X*32213:F4544404443/1464$4444434444&.'56>0>4@*#45/31/4/8'4341434.4
+Y$M'7(p&8'H,:.334444C04A44444S4444447)44444443(+80#-27446544;7943+24=(444444
+M'u+F*>#G#e'6,618$/4663.=656454?C2956666666656B72636:6/6#6562656=646*6;6)666
+m%c'C#c%^(~$@<4:69::769578:9:7?986@:<D=#C@F;98=:>7<:67::+6::8;::/7I;F=;:3=9;
+M'4+K(j'\'w&=@>>>>F<>>D>=>#><=E<4>==V>E>;>-><@>=8=?2@79==>>>D;B;:9>0?>A>@>B>
+i%c'>)M'3,/$<&H4=888;88878888>>#8?>>)685,8677688@888788888884?68D59:27888878
+h*F,6%C'F(M',.5163,3.1.3*<0295)6+2.8%4-@7625.122612222222222>**+*#2/12222222
+*&i%K(b*>&O'BDC2=@CC>HCC2ICD>BCCBCCC@HB0BKE<JHCBG>CCDECCAFCCFCCCB#CCDDCCDCCC
+M'K(p&V#P't%:17$/9:9:6#9(999>2C6A9:9=96999997==8KE<974;9E99969;999999>899999
+6'd$L*u*0$K%5;:;27731@2.#H8/7.+.20.:169=7?-79227044:;5F5%:76?:/56?1<1/+0J;-)
+^#1#**u*,%n'048:55.0438I2(-0757+24+#3%0++**123'244(20((-2-'.*B-1.+')/-*0/5+0
+`)t+s'^&=&N,D=B?:B>H7>B>?2;<9?;?DIDE:62B:G>6BAB?3B96#?:<=H??%=<=+FD68A:?77><
+i%N%>)M,]'&';:,9;999E;A9>9@9:9;9?999-99999>9;;79@9A99>11;<4;;(G0B9=95C>#:9@@
+S+A#i$|*`(e'9A942;6:6C7=7:266>556=5/0?;H2<0>;I><:=9G:;;?;:;9;E7#<5:?9-5496=6
+N&M'2+I)$%S(47641:671856156100676?683:6;21661:663:62/363184#5-666G646$663/66
+*&#(Q'1#f':&4<*91=1#,2)6.'1(9)052634-/*+2///8622222254+24A/*3(2221224//45.22
+S+5(M'-#b#]%'1'20*1'*4-.281104&31-1%..+#1111.'..231+41121111;C.313/)202+1111
+P'O+\$O*;#o&4B3.440,784+5;-008381?,@1*8,'>#615-3.9)7-()394.291C3:7D3332/3333
+i%_%-'k#A$B#86>=:===E1@=4=>=C30=@==D>01=C?C#=>;=====C=@=@=?=<BA=E@=?:DC=AEI2
+A#p$4%N#v'/,/-1120/0%#13/.5611111111111181M1G$$38.720)62(-21<7&:183,<542,6).
+A#i%3%o'=&w#I2::>83=1B:::4::>7:<?<@<A<::EC:6C1:@8>.B7>::>7;7@*:01<#B<*::@<:)
+^#H$**<(&$e'/5:+,1--*4+/#.2-),,-'#,(+6.4*1,%/3.-/3-/2.-1+83-%,0..5.1592A,(-/
+t'5$E'D$u%^$C=;;B563=926::<<JEA8<<<=A9#A<<<<C8@<F7>.;91?;<:<41@D=<<:<<<<<<<<
+/#,&x'>#?(H%=7R9:510<927:<:.<5>C:9:6:?:;::::=>?<629:;<:D::::;4D;41>@919#::::
+M'F+V(o&n'U#;=;6557+4B$656264,83638&;6:6*6861466:686-65666666276'6#6<5566666
+6'>#G(u&U#a*77-54=C?56.;1;-)50*51ID#6<4?7:D47F56;BB6526685%-1276#95/-6661)66
+6'2%m)[$%'7,B5<:;;18A<A:;;3K5L<@0C<C0L6;$25B>:;:;;;8=;AB;9;=?#<9:C<96F6=1>95
+i%_%w#w$M%w'?>?>6=?>?81>B9@>K>D>+>;>:>C>;5->I>>>FE>>8?>>9>>>@>F>8>@>C>GEA@F#
+S+s#q(M'U&j'3,.42#&1212(220%4+043.-52/2<22212-,5220-222*22222*2D21.&22242222
+5$c);#;,I'n+//22//1/.02./0))/-0*/?/++345//5--648///F975+/1/7(1,)/B3#..'-01)+
+M'K(a%1'v&\&86#7062791>718A7.7*7<8:4?0%5=653/767F7+79:.73D87016923?+::4281:-
+/#,&V(>#N,^(65B3203243+%33323/;12-4+303D3331:6;21-5;4:3<34370056-(=7322&3-3#
+q%c):'2%I'5(606/0087-</410(*..1&00001/,-G=/613&%006053-5/0/70001000000/400#&
+;,Z&),|(`$\%;9:6@@P8<5:;E<:7=@:F48:A:=:?:=:7:9:8:::E:9:=:J:4:>:=:C:G:,:<:::#
+P'V+A$<#u*?*2-%.%)10C//01*0;4,-,$+,*>,9,&-#40((2+&.,),(2-.1&-%.7&),60,*-/6&1
+N'e*\'u'o(2%FDF9BB=BAG=BBBEBEAH8BA#BACBFBBDB<PCFTBF>@EC8<?AA9@D7FBD49@?AAHE?
+5$c)v(e+G%]'0N2')4**000#244300-/00/000863721000*0.7)002,3.7(000001220040060,
+|&]%v*($#)_&=5>D;<H@98HJH<F<7:=$;<-<;:A?@:>5>;H#>C>?5?9AJ<;@4=F<>?<>H>H;0#>.
+S+K(i*=,_(:&02..&$+.$*/-*4)&0),0-,-'-5/,.1+5.:.).9./,),/26.),1-3-3(1)/)(&+#3
+c):'@+@#j%J'1.52?65A0.64974-::5425596454@25:3*R59-554/54/65#54857=555;55155@
+^#H$})r&G(9'&)1$+#),(0-.$2,*).)8/?39,3/-).+%737A----$&*/**+-,-/...-1(30.)0-$
+m#Y+A$/,2(s*;:4++.'*,,')+&'*)+*++++++,#*0,+*,50+%#*%-A*21%2,),++-)'+3+#*-(+-
+N'9)<#o&q&8'3/2/*/,/1.-/5/@/-?/'5(2$#6'%2.8(8/1/////'/)/J/1//02.++--5/>27/3/
+E%m'*#f&W'M)F7/7571,9/684-<6A7?:756?;755.783D787:72/<7:4@7944883/76.#6:=#7C;
+D$D%c'v#m%Y'71??77;782.7;7=798:777;7283777#770<79857<';8@8;687877777B788:7%7
+5$M,`)o&u%4(73252A025-8(<154;/;9545#AC534464:34-577:>4$+51293*4632455>',4465
+`)t+A$&,0&<$4<.4'751237303)079939663334333(1+=4@#6,833<<53(4:9/71)3+33F333(/
+^#J#<&@$=,*,5/25:?652=2/,A4572443857/802/62#53225;55;;787/25<63/5<535586//46
+M'V(p&`%+'t%9-(043331,2+/333+211(333507#(3332013>363-8>27>33;48383333363E333
+i%>&E%A#s'7#;9#9:97949698999@3B8>)E97G3<7989B9=99999B9:9(9998.99>9+9:8<(5801
+/#%%x'-&h'3,975+1)2451?7-52#/1335=212$3+2?2-4001+#10:6C'44-&022126211(21252.
+6%<&&+u%q(J&6558=5<95C3/94666.5+;341;577;26;7155@3@@8=27>H&B6;99G?/@8797?#=;
+*&^(;'d'`%:#9?9=857(33#1:255855<5/5,3//8427579:25277;?2:7>7545,35676>=/;6;79
+/#v%h*G&$(M#01-76325D0-*?92G1.253-3233202439502+21234/2.2,2/11256/252#222/21
+M'7(S+d%-#E#*-#/3-,,-/*/0$4$*.2/+.+/)/,/-.#/,/+/-/',1/./1,<(00//59)/-/./%../
+/#%%,&U(x'q$876)62505.5591555=69595831556>55986287J55.53==582*31/40#0)547450
+`)<&#*0&|#6%@::C>=7J@>?:EE=A@B=9>D.CE=66EG:6<>D@8B>C;<@>B9?B:C;B3=#=;?B<A>AD
+i%m%y$#'l'w#@8882878;6:698;688888888C89>-979E888287806<#;9;688888888=;9#19;>
+M'K(^$w#O%v&8:<:;;;:9<9:>?,:;:@:>:<:#:=:9:3:<39->8=6;2>2;@1:A9@6I:=:8:.:-:,:
+i%l*4%k#>&_(<979:359<:689)3:99A986:97;<988<97;:@;>,9;D=#:?7;098;A1:9)98/<-<9
+6%C%J*I%D$\')1-6=2,.33,040332,330$1310134,243G33>13#5268<2-<3333(42533334575
+')_%8't(M+K&7358>808>6:8;:957989:;5821@;9:;*;69?@8;8=;88:881;9A#B418A>8;;99+
+>#^)(#M,h*u%6.6/7@742263.66$2957?;>979431663A#/0:7*6,>423E3/;9662:D686:64656
+i%_%w#w$O'w+@:D:=@:::<<@:9.#6:;:':A:6:5:D:>:H:;:0:7:93A:;*395:::2:7:A:;:?99:
+i%y$I%\(v*I(#231,333G34/0&43331+<3J3;353435343/31313@:+83%5<23.3538303:3-353
+/#G&M#I(X#w)31D16/324/54552,9A24212/2829202,049:0/3(1.143-2#332423212.242222
+i%c'M,O)?'F)7*D-357:9676>=:#5666:686M666)666=6668876>6664:9;66665666:666=666
+A#Y$(%$&`%7'E>E#@=A;D:<;CD8A>C@;;:>7>EIAH9=<>EEG<HG==A?@CE6D??>?<>=AAE=C<<C<
+N'<+%'i#=,v&9547//355M<6:&81/54544378-3#41003555142595459493:5/53>5<<@=5326(
+`)2#u+s'u)q$?>A9?>:@C>:?A>=:=>#@@<@>@?<>=5BC?>:?F>:<E>=GC>>>A>8DF>FHB<7C:>:@
+N'<+L+y#$'>,3475)62618;79E68/-06<8669:<68,6(2696A6.6;30681;#04)646;68I8;606/
+Q'4(?'^&n'q+855//203,,/-1363211*>48/5+60#5026<8(+2+3:0;253233**.84A34004/C&3
+i%c'4#~&n'=&C4GAAAAAA@FAAAAA@KJ>FCB>?ABEBA9ADDDA#AAAF:EAAA9ACDE2EABB9AC5EAAA
+6%^%F(t*D#s%1.13;//8@.43914;,1434442&I*31.7.(943;8-62803#.592;33;/,57?338--3
+D$Y'h(.(t'8#99<,8:99@A;9;;:946:879?;7769>>89=-?8<:?>;5=#B.79;16354;9;;593>49
+J#6#X#D*4+($,/4);.:.)++*..-.2+2*/,1,#11%/-/+-)-+/,.-0.--/.-.4-,+/.0+,23#-.1.
+4#V&++P,3%8#HE?L>G8GKHPFNGHGEGKFGIJ?>GKGJHM#GFCFIFIFAF9FFF@FFFHFDFKFDFBFCGDF
+M'8*>#6'3(l&31115-223/1282221+6#,2+2550,'2(21.12-22228227222-3/2@022<172#232
+`)=+-#Q(&$h)7,6;44643$691461/;*8043481.183.3:D65@44437%@74/./9/226235-3608#/
+M'K(M#,)e'?'433#./236.8*,3#353+3:34354)32323.333.333.3237323;3*3?3/3B3330313
+i%`#G*+&w#a*1232/2#212021212/262.212303142.2*212&2(33.>365:4.222-2'2/(1)2$+9
+/#J+W*,%j'*'.+/,*#1.-&(-,,7',,,%,*+#,'44,-3:*$+1#*2..)))*(*#,*,/,.,&,),',+0&
+P'8#,&O%p(6,2'83181:>2-232/41./;7/-C1240,2,#,10-167<32*21222+,*,77.:5-.12363
+M'@(+&*,d&a*;68688D6A626:6#66-.45664796782066613'4:48676<6*643-1:<<(4676,6B6
+5$m'7*$%^$s(CA>=D#DCG5G=08A<D@AB?@;BEB:=??@>BACFG>A<A?A(<=C<?@9>@B;;??@A???:
+N'+*X#M%u'J#3,6#=15137*7213131.+:172,735113101/(/101,0,2111111-141)1),,/1101
+P'V+S%m++&B,..,9)#18,/127$9625,48,8:0;4<0.-9/1,2*-.-.130/1,5600)0651/15)-61A
+')f#`$t%&&o'0-4(626&67539282486.304233%3:2#2,574:252//4202228/11,25/0$921222
+P',&W+w$O'`(>130:1>;1%3?4849.2,,5364C;7D6;2;4->3761:*,3=0:;;.5#925*53463.817
+N'5*M%7#@#Q#9497//<6196351/5,.1%995.>:8#,6+8.A;+23511*)02625156223+35*2),2.5
+M'K(+&/%V#*,7...:6=(46373@*7367727#747775777;:876607166777778777:4570777@777
+D$t'J&t$<+C#@5:578188054=8>6<56;:96;@714<8A82+:0<8:8=:70C82829;=>9=:68+>@#57
+c)/,<*i#%'[$..///./....//%3-...,-.+,...(4600.,.,..,,.--+)..5..--.*0.F,,&;#4+
+();,J*p(J)r&*.&#,4''-.,++,*1,=,0+3',,,,,,,+;+)&(-8)1,,,*+%)-,,(/,0&-,,+-,-$+
+N&q&'$:'Q#u*-@%+,,*.--*----,,-)/+,*.---).D*5-3,3)%+----#-.-'-0'((),).7,4---%
+i%c'4#d'k#K(72973777888.-7779397@77751F*+7746;8>:7777:8987177:<#187745=>67/8
+^#X*4#s'J&5$C?>@<<<<?:<?<:=<<?<B<<<<<<B@<<<=?=40<<3<9<2=;D=B<=<;<;<1:??><<6#
+')_%e&%'v*6'N66656666:1-40;67666>656#.:7568696664676@8:(5==666667676B4('>666
+i%K#C#E%`)9#3'00,8)5(*)00(0035.14;(0<&0020000$//3/+0)000,000-#/0</*0*0/0-020
+P'O%3,Z&s'B)1;22,6125+222.+252;2.352/94),82.E322/40244223&#2B5521-=216,)3;/5
+;,:'<#I'@)G&2/2,/-11-+11,4F+701,7519/3111/1#74316115*&11.9;@921/?61610111'1*
+4#n'U&4%r%)$A878E+;=563;1/:9;6*786(636;426?64367;#4>8416=35'56;916878547<657
+M'K(Z*H%n'n+23=3;3533330535.012363535/..937'/>=3(333;6*1#2:23.-323934.04/21/
+S+5$=+V#*+-#1836-805258355398@865;08535:3#726<154.3178436865967-563$67726565
+N'5*i#`%J,_)8;5794571437:1:7863:8B923;06119076:63437=767D6=7@8;>@@6#58876173
+P',&6,X'2%O*=18:(,452536:553464<.58;;62D411=250157#;527666>86:4*.+89439824:;
+i%_%]'U$M+u'6756348675665836:8,632<67586:;26;7)68-:63768274<3<464-B6999,<:8#
+Q'4(;'$%u%I'876-45.54,1203#5.0:55555C6.5155526402.45/+A.365529)545559=7*A555
+M'.*V#u%p&x(8/>433*4*4543344/454/444F>4444444,7#33(4276444741474'4447444>444
+D$}*5#h*Y&V&9488C436>30:895874546068=;;75/.5;3?:I939:B<9>#8<5/285889A659:1<=
+/#>#w*^)6'/&502:31112/1%00113022341/241*0315=0)41#11221+1111521/1F1#421'1/1+
+')`$5&c&7'#)=666666666=616661666666676F6<656A8666+6644#6@3661773/&66<88(8<66
+D$=+,%^'h'($41757-730-.73/$4-4-3'153C/1<6//97)253.,#5);812&352;,/23201+4,155
+4#V&d'A,J%%$A?G@BA=@5@>@;@=@@@<@:@B@H<D@7@G@@BAA5@B@B@C@B@K>FAC2;AI@@E>J>@>#
+D$K%X's(R#f'8447;);::36;2788849:86=7:-)9@#576+5;=788-8?867674427,7C729;76777
+^#H$/#0&$(_(4749/5753/3A.451.234&8112333+40#5463401-3334.=58673310/*3444687/
+|&5%<(p(4,B*.665B73865/51878-214<-2.55/532#.154588=95595/8570859@-4857?4?/35
+M'5+n#p&4#R$8273548897=78A9777<787777777777783<)46620787378757#7=71777777777
+D$4,>)M#s%|(/,/17)>52,,010.06,6,3121*-/.40/28,-/7,61*+1020%1-#1,00(/%.3300-1
+|&{$B,j'6(|*:A8;D,/22777=8=89429<%58+7=709676947;;89;3>4:3><;676>579(867<<#7
+M'8*6#5#J#r&2;326222;2222252,.224222@322+2322/3+6.<).3#-2)5/206202*2/312,1%2
+D$6*$%m'=)5#@<;<=A7<<4=E<3A>@<+<<<=<>3C><<<<=7B>;:#<=6:5=3=,<<?<@<=<A7:C;<==
+M'.*p&p(-#Q'2-/++1111+4%312110011;11,.#19131./2/+111$111111171111111%1111111
+i%k$l*k#(#m'79997949@9=9398939@91939/9>9=9/988795929<8728879;1@>BA7982:?:#9;
+i%~&E%M+>&e'6327964<66-9/6;#<.9696382-:6/65-7666766697:6<6764666+656/676:666
+P'M#,&a*K'_(5.2.3B4/282459+4@:1215.0/544#5/4/-54368606/47E-+774477134454>/44
+4#t+n'J#^#d$<:I;2<7?:<F<<<:<4<><<<;@=<=<5<==?;=25=8:<<7<=<9<@#>;?>>?2<3<2<;<
+4#J&U(*&e'&(E=LF:GEEDLGGIGI#DEEFFEEEKHPE>E?EBEEEFEEEFE3EFFGEGEEECEEEPEEE8EME
+M'7(d%]%$%g*)++.0-4/77,/)/7.0-)/*.,/.///////0,,,3%5(4-'/-,/&.3././0/#/3/////
+D$G+5#})m$n'>957A65603:77-9<655635666;58-#864)466226::<:3.5<6/45;65653375236
+X#4*W#l'+&Q(3E692607863666667676074606+75666;859364636(36646466;B68/>6:766#6
+D$4,E)('D*`(5-65H,$46-0+52.4#1>614E9743842367295441474804454540194+6*4239446
+/#V&K'#(3,\'<7A:::8684:;9>8#:7808<8<749;;F899<9<8788;=9C81849:B2878888888181
+D$6'&(7*C,m'?<:8?;<;#;2;:=?;.;F;;;=;=;<;<;;;;4=8:;;(9B:=?</<57@4B9G;@>@7:88;
+i%E%k#K(e')$;48991297<:98?499:<9C;E969:909<97189:.89><7A;@9#<9099869594918:9
+4#_)J&,&)*>#7:F7177777@747674767B9;#8;88<#9987777777;7779757;7177777.7*7?787
+()').$U#\':#4=99188*968944888:8A48727+887B886=88/788468826888#888D896(887:88
+4#:$O)n'K'\'>#57?:>:8=8D<>8<A:?:4:;:9:<:?:?:90>:=:>:A/8?9:8:::::::::+:9:::::
+i%>&O'd&.&S'D=2=>=8==>@=L=3==2E6#===@;F=>=7=E;;??=C=9>9=A=5=CA8/==@==;E=A<;=
+Q'>(<&+&m'f&B9>97959F9?739?9>;16B973:=<2392956994989=048<9#9975;9=;/94=26@?:
+X#4*J#1),,~'/1.1+1112724.3,151116111:1+1423222.241203<3910(+*1313131#1-2216,
+3#h*M'C'I(_$20:31/018%2F212232511/2#40402222%45<:2221*202222626.202023222222
+M'8*/%W#g#y%*)1$+-'.1-$.5...6-0+1.*.+.,.+.../-.'*6*./-&.+...,)6,1./.#.+.,...
+4#V)q%s'O%'$2251)2-20232325200#22222:49412/2103&=2:0.84&234712022122.3,-9232
+M'K(e'H'^$C*2/029674207444<46:34=44402847424504':494;4@204$45850;4$4B424.4#4
+M']'7(4#J&m$613.3/2(5484;40484833463+4#444*43721<3&444444444<4-4647444444444
+Q'u*&$P(,%m&<.<+,0'/-,5-4//,..,02<&03.,&.7%.3(25-/3.#-*0&,602/?3+0+//05%-,/*
+M'.*>#''3*),28776777674727778577:7+76/<)87>787775777<877>57777?7H5776;14#407
+c)v(i#1*~$>,///-/5/,//-*/731/,-*G$(,//0,8#20///-///+//..//20//0//./-//03/66+
+P'N+5#E%A#m+.1;04:-(606/40'0,733.1),00.01.3%3@0519,4*2.08/*11,//3</-#1/200(*
+P'8#f'u'A#w$/2-/$1109)48:-=0/14260.6/*#%70&/49/:70,=103271#:+,2:G3-%0)2.&*':
+P'N++,>#u*1&170*424--0/110:14?,,+,38(10:/4.17034(@.8<621+%/112137.81'1.1#1/1
+3#0)+*N'1&r*1/217(20161212273&93520418111112:.;45)002+)020+$33#11//6131/1010
+Q'A#&$g'N#e'<;2,3,0/;2/24690/#2(6*0:>2(0-1./=3>*51'2225322937//6/187225122-1
+c)v(R'#%6*T%7#877D63P147=2@97<567779777B777177957:>=77;1773-775875767776777'
+i%y)>&2%@%E#=6=666666,06569686*6,64691382*95+676666669:6?6=6<6#6:6365<777066
+c)?$b(0,u%R'+#<'+$*6)+)&#))$))))-?+0))))*')%)'))6&)&)$))(*)*)))))+/*))))*&)+
+3#0)J#+,3(Y&2)13//)7/330/0011&3/5-5+/6/6//010-3/5)/&3.'54-3/2+126+-&0*#)/..1
+D$t'3#u%:%#(;8:49*:-478534/;@9/46621F=?7C5:7<967935<989675889788675;69,71#>7
+c);*v(x#@)3*73767241K3C37586777977747779777;77787766777#77<877757779777@7776
+D$G+G*+&V#r%2033'3(43.6:.37902.433338*(323-396:5#3235'=5.3/32:23333301.33313
+%'\$m#\'J(+%23-413C(57609:5>649733=+*032)33*520013/-?78=,1@*4-576.6.*15.#047
+Q'4(;+A's&l$3+/+.+2.%.-/*.#02$0).3.$1,$.#640+$/,,.<'+-*--..'12-,.0(*-7,.112+
+4#[*D)A#),['37612565268#366462439,*3174325431521442493=$33)36.33-333G3331343
+M'7(u%r&*,d#/23128110&0&55402.21C1113/)1%161.10131113,1+)131#121611136017121
+Q'`')'d'd&o'A9:450,4#0:4.3<47(/1139D86?30,02&444@46474?4)4*34235505814-45042
+D$}*t'+$%(I&5'11521366740/323+:76:,5=3857521A:+4704591:5,2+4/#6787:7<4<6$125
+4#V&n'''u%n$C7F:<B:D<?A#<B@96=/=D>9=><<=:::<D=5=5===5=4=;=<=====J=E=:=G=>=I=
+4#/'V&U(O'e&8<D8?>@>;>??8#??<<5<<<6<==?==<:<8<;BH;;=4;9<=<B;;<B;8<A><<?<=<52
+L'C&f'I'r+v*/-1'71/52?6.+1+6617+.0%1/2*-+1*12/4/,1/1044#.17100E1210131%14181
+3#`)u+0&/$s%7*1750*+472467205,1542/=432:20236427662=082**62-2#264+248222<+20
+X#B+M#G'O,>+/:/8,.)'+.&.'.5.0.+.*.7-)./.-.....20..*........././1..#,..0.....
+N'5)~&y'm%G,,,-#-,1,)&-#.,.,2&.+.,-,,,*,,,,,0-8,$2%1%,%,+,.,(,#,#,(,-,-,*,),
+N&q&N+:'A$@*+-*(,=+<->*.,8,,'#./*.(),,+4,,+),,%-,)*,,-)*,,,++.+/*/&+,,,',,,)
+D$<#P+&%V#}#10..(,:.//4.5/3/,#/,)-5/+.;.</8/0)0%-+8*-/,/*/6./0'/.6-.$13/,13/
+3#N'5**'+&,,873782131+48,-599522:41#7.16=6443942544453434=44021>-643:?/03144
+Q'#(`)h(2#0&58-01111834/&1/12-/(67121.+(./7//3-11111916)11110,40.6(1/,60#141
+N't*d(X't'>**/9210.,360-97$*)/19..-../6000A03/10145#.19029+%3-43...(14302215
+D$G+,$s(5#6'647917?6=6<6*5552/8700173*7945757/0552<5:5:575658386=4:55#.7:5,6
+q'{'?*['X#%'*#+6.%+,++++7+++++++/,++++++++++,&&+*$)*9+++()(+7+,+-+-,+++++*++
+L#q%N't*?,]'.06&46/0/(3.'.&.1/2&50=00=4/10*/,-11/0+0203,4060.10(10(0(22/*0#0
+M'q(s#0%P%7#,0-12+8/*111*0&100#12+3-1111=141,0/11.00/111:8&1-11130-*11115111
+N&U*M#X#;+w)*0'/,--*.0.9...-24+--8-0..-;...&-3+1..-)........,+'/...#...-....
+Q'>(`%*%O']$:330*180404/29./<20493-2<9D6324/820552123-611-6'85#0,2;311954143
+D$6'k)P,`$G+4.6(-2B/245/.6367;1144?47474*244:9#404:43616797684444464:6.484'4
+L'P$P'*,r%,&.,-#3/2)2/15(3,-4742+0)0301031001./050201,3.>1<0155+.)9..)%/2510
+i%C#E%w#m'$'53#3332353033323536343/33363439313?3233333A3&3335.2658754'2=,#/*
+4#W'n'y':$h':,<#9=94/7;7,85,67654=5?:78737=727573:-68777<957-677=9-62777=9@7
+()X&)$2&?)f*+4.5++.(.,-'.+-(0<-*-&+-0>-,.*.2+.)1-'//,0/<-3/,+1#,+1)/.//4.2*-
+X#~+w*0,u%:&)+#,/)3)$)**))()))4)))/)%)*)))$),-+,)).),0)*)))*))0)))))7)#*))*)
+>#I)=(1,J'e)<74<<:,:19<:?>M/968:4>:>177:>>::9B;3:;::6@;:7:9;D:C:=:A:8@<7;D9#
+D$}*z&i*(%l&E957&6=8A:;:A78;9-442;48<648:463#7:67777.81777777/687777<24;7777
+M'K(e'?'8't)50811505#575?5)5:6558515<565;575446(;725:565=5456913<5+595-58555
+X#+%#%I%_$p(4.+;*/14-,/0////,/&///1/30=/////9,&2$0-/00-1-0&/#/0.//8/-1+1//0/
+Q'4(*#h(,#c#3-*.,4/3,,6,#20.14-14331313/639092/135=37341320.16*./36/22,,6192
+P'N++,)'A$]&-481+01-)0*#&,2*-6,$)#*4+/&)4-9,./7,,/3+(,--),+,12(0(&-,/1+-':+-
+i%>&N)t*J#5,5'2101510)816121+001111112)1311103*4218#.1)182&12321/2012101*361
+i'w'5$i&`++,&+$,-&%01/$.,$**.0,',(-030*'+#'4'+,2,,3//&#+,#2%0,.-'%*.4$',3/*,
+c)X&;,J)3,X''$B&&+-&(-(6(0()&'(()$')((((()(&)/(((9*#(((((0(#((((($((((((($(,
+i%@(E%m'4#/'=2-22232-&36629(22222222#0,432-22222$2223'2;.20++2)2122282639212
+c)v(i#r%w$;,,,,,,5-6,,,,,,,,,**(B)%*,,,-5'25,,,-,02.,,,2,,+#,++*,&/,,+,,,'--
+')J#t+v*,%M,20*01,+1=0.070-0500011.000.000003)'12341.%)0)),0#000+10/=000<030
+i%L#U*5#}$j%.+),1%,/.,*,+.*,(,+,+'$,8,/,),),,,*,),*,0,-,.$+-5,',.'#-.,5,%/$,
+L'X*a%?%T#t';9:5.4<5<43,265524555765:5,5;5=33:192164325#9375310545?5:5<415*5
+M'#(Q'?'9$'$051().%/,///1/3/0(,*).*/8/4/0/%/1'1+/-%/+/#/1/-/./-/././)/8/>/2/
+D$T)s($%Z*R(3)3+2323115153237324332303'343331.6:6+/336302#,062/5555763:33353
+q'>&g#)'K#K'.$#-10</-&*1-.1+/),-#,+-*,&-'---2-+-0-.-%---)-%-(---,---&---+---
+c);*:'x'q$}'++*),+/'++*%+++++#0+=+34+*'(+*,(++2)+++)++(1++,0++,.+++&++)$++*$
+N'c&J#D+%&2%02672163:3./82#0021,221./2922252372/1224292&321++223.2//$26+0206
+M'8*-#u%`%b#3142715412/3<4442/8/1444-8:4:<24733313847456A444615(.4#454541434
+M'7(V#q*0(e'1/2(21:2202+01)21222222282;2+1#27242722224-232522222222292*27222
+>'7(>#0$~'`&4,/253330.3363334*0<63'30483434356331333023333338044#3.3*363=373
+()=+='G'-#}*18586575407?77774:4331777077777728576/7-63777777135#46779<777777
+$,6%A$/,^&5#017>#-2-:/-55)2,115141+0.2/65(2,11>:107.:01,21-*110111/1120<0*/2
+y).$t'd'6*q$5>677;=6>;<:68?<B/@0<4:C<#A;B=6=<:=@=B::H<6>4/95G>>:>=8;@9<5<6<9
+L'5(/%>+b%B$37/&/,/1:10/11200+3041)1416201%11./)92#2410*1111024/'01130/111.1
+4#W'n'n&)#''=9D97:::98:989D9@9>2:A3<59#9595979>:7;8:5939;9896.B)9@;1<989@929
+y)$$2(t'q$S'97:256@58756375<;7@=5697@95294768705-,3#3770=/98E758769767697154
+c)q&X&=*Y$r%/.///1//-.-(/43/.,*)D,-++1/51#3./////9.*51/4///2.//,/7/*33/07,0,
+4#s'K'J&*+|%829>E999=9=:997999:<99@9;0:#9919586<99.9:999999969:;9909:9::9999
+L'5(e'8,C*2%0533>+4343333333@3,202#3338353;3281.9190/4133333707-=5&/1-3*0391
+y)f'|#F*,,C,0,10.''60(/1(&:4.02%>6&.//100/+/11./30#/1*20//:4,/3/(20///-/0///
+E'*#),N#q$A(3/.171-1+1#0/0804/20/,*).-;-1,0,2/503/#'0/40)0(1)/505070//501/4-
+M'>)M,j)4%w#1--,1,.,3,0-(-++.(2,)(3**-2,+$.$'.*,,.*,$0.,/'*-,*5+(/3,#,.,-*/)
+4#J&U)O)D)`&32654,<%.47414#4-554+5;/046457@447745;2&9444=45405548504645596-5
+4#J&++A'_$e'=@B>A>?#:@:><AC>>::?C>9?E@C>A>?>AAF><>D>?>D>5>B>;>7>7>;>H>=>>>;?
+X#=(f)7#u%O'./34/./.);0.22,2//:/-00/8/'/7/-/#/:03/*/6/2/./6///-/-/)/,///,/)/
+M'8*Q)M#6#5'.,.&/.2.,.0/./-.-'1(/.4.'.%...+.-3#+1.+.-*1.....1*2*8.+.0.&...-.
+M'@(Q)%)f&r%:1.4C667-5605536636,66@6,664564615#586/6>6B586166:;5>686)6<6:677
+M'@(W&q%T#S%61&21/3*=232506/+222/.:2726207228422023(72223.4162,2:1#2122254,2
+s#K#@$a%$(W+2<00700/0400.00+0100#,000/004/1++D//*21.)00/,30,*300+20(.,00+411
+4#n'J&U(z*s(=569373737777777527><7<:;35;@#?+:7677777773887)74797'7675788=767
+q'|(P)[(Z$C'43310/32303-12-.5-212?221=1'A33#72322222>2622252)262*222*2-2;212
+X#4*M#1)r&L*,010(0002100/0/020,010103>02-0.0.0/040.0#0<0/020.0.1-04/000600)(
+X#~+J#(#J(v#'0./+-,+.606--(+--'00-*-.-1.--&*,-,.*---;--/0-+)--.-0-3---,..-#.
+i%c'7%d'X+g*25133273/373'3:056432343@343/333895#3-53304/12;325293-53361.4/53
+L'-#q(u%p&}*6-2942+4-2860314&3+3338373C033633-052%#3<0+4552353036343336323/3
+X#4*|$r&B)$'2-,-)---(-5-,/,,--.---2-/-1.--&.5---+.5-05-*-2#3----)-/-0/-,2-//
+E'_%E,m&U%l)1.604,30/+.026000280:0$0#(,0,0/0&,000-00;00000004/8)0/)-00000000
+S+5(O'c$t)&+)'..21.*+/./*....3--1*-+,1+)-%-&.0+2090&0.&0/2/--/$#1:4;*-(00,.)
+4#/'s'y(g)((840444/434<4254444444424349436359423/4448414144644L4443424,&2#5<
+')`$H#v)#),#97A7/79757D7=797:5#*39777577;/87670777875787;7@78975987710778777
+i%_%k#]'M'K(44)349/33*733%;3/3336353/3332233630555.+180:/<=#0333/343,333+233
+M'8*J#V%K'P,21*00.*11181,1014181,011#1111111//3'2011//4+42$1-151/11111111111
+D$(,u+f'm'L%1.(.-./2..(0.--'-/0.*+1$/.+0).+(..#.+-<...,...'.-2,1--0*:,3--.,4
+A#3%l'W#]%3',2/133.2*061111*<@<2-6+21117111)9(211=-+084,1$11=#/61<..--181111
+L'+*\'K'T'V&0,0#C06,69<2111125.,1/0,+141)1-10/22B/2211$111113523011+-131-1,1
+;,A$@$9#$$'#0000-.1#01001//4,'005*,39,00G,*/0/00450(0>0002/10100.410/>008-4/
+M'8*J#1#m'T'8./.,...=/0.+...0./.2//..,0),0'-4,-.....%1&---..+4/.4.2./)0#+)(/
+Q'H(`'X#?'u%3+5.324/B3544424;>2/:;71445734537/5+:?4444444444)3#4-::444444554
+4#V&/#j*A#n',0700,4&4000626,604000,./000/.1#00:02.131000)61210/0-6061000002$
+i'@'B$9#s%($+60134.02+;231(4:0,40//0.'80/,6004025#)34,33+#.07.712$$05-//,2-0
+D$4,]%C%v*s'24237212/2)262-23-12721243#222422(2-8184..243-153,35A304424175,5
+\#()L#e'9+D*'*-3(,&',+*,*,*,*)+1$*&&-,40*,8.',).+,,,,,+,,,+,(+-,,,2+(,#-,,.,
+M'h*C'*%}(w#:23291-11,/.-181721)/121,-2-0111,:+0)141106-+161015-#0>1-1/05121
+4#V&E*d'W'\'.2,66171+00/*/,&1*7+,2*''/,///6/7/2/,/-/1/3/+0./,4*4)*-,1/9'0/0#
+/#V&4#J&*&G,97<9:6:8:::@:::<=:G::@::::;>:::#;9:::;::::::::::9=:8:::?:::6:::6
+c):'m&J%l)u*/0--.'B+-/-+-'-----1-/---+------,(-/./5140-#))-#-.---7---&-1----
+/#,,~$O+%$]$,,0'7208.$002%0243328-1/21013-07/6017/'*.)0-180:/00.21.-1-04/#09
+E'B(>&O'r(]'3.,1.10244320222431,72/+.2>2/2320,+07,0265127222028211522212'2#2
+Q'/(t%8%})=#3-4,(**..)301-?-/)02/67/,0/(*28(-,/-1*#.3/-/.7,-+.2/+/*/.0,/0/@/
+i%E%X+A$q&9'=22222222222*2227,;20--222/#3.48>222B222622242220232,22212)*7304
+$,P'T,O+)';#36816222500,42.2207.32222&-,*/22105602-203;/#2/2-<A2723262436102
+q'y$;,J%#'w#11,161,111113132?14-3,1'11/5381/11-1;1-1111131:#11;133111111*16-
+D$P,X'x&&(a*3,042(911..4<04375219312%,0/224223.6/772.5246222:423-#1272247222
+i%c'4#:$O)M%01:2#01./(8-800021-03100940030001*02*0&1+14,40.0225*1000*12&.000
+4#J&l(`&N,u%2-92327237,37322/45/108#7;2254/&42824222*..2423252.2324251228342
+F'N'4)<#%'X'0-801-.07,-1;5-1/%/02#*051&103(861B16121*111+111085128-1102170)1
+D$T)~)\'?($'0*2.11//90642385625250<60203'2#12/30-00/5(6,1188.4224#3473/32418
+i'<#=+f',%K)878,86#65657+4863,A2:67673+575567;@*7<6>2/29;5<66652,426<7=6;626
+()3+r&+*1,u$*-*'+,++,),.,*,1+1+:'.(+,1+2')',&*,/-0+2,#,,,',1))+*).)0+3+7.(((
+M'@(a%W#,,u%4//1317%*22372#3238330.3@31303334173,=;323437343420373.393335333
+M'j(6#$$#,#%+///9///-.././0/*.#/.,./-10(0)1'2/1/8/0//.*/1.*/:/./1/+/012,+.//
+')f#),O)3')#)10*--3'1.,.0.5.-/+/14)-*,+///,.,-30-.0.004.4(;.0+1-)4*/6--,*$=#
+P'O%0$>#m''$3+#2-,222222222237<403,/*(2212221;-280222222:2222;33/2,$.8223;22
+M'.*/%s&$(U#201118113.3)0/1111714131/.4)&1#1*/1111115/311/11:1,1/11101(11131
+L'-#e'=+(#J'4,246+;;53#464343674=-545*1434445:24/3174464/42434<992A43444'044
+L#U*r%4%*'g(6153+1+359211.9/237522-323-3604/79:611*25725:82#/*.3=4537434537-
+/#1%5(L')'K'75?2643+54434'443425546)5.414+44644676464<4444444#44444644444444
+i%@(w'}$}*l#6404:4945454)4948*36246:26246465641464;943A4-4#45)3=034$3-64(405
+E'>&6'd$['k)255465;.53441,/4:4.4@4444204>664/4#4=6>44.5361931444644454*4:4/.
+/#,&+,S&M%@(/-.,-0+4.,@//,'.,-/./+.,...-.=.#-*01.,/&.321.%.,-+20...0.*.,.,./
+\#M#P',&m(3(2:/./1/0.3-0+530.8-/#500050-C0*/01100000/0.00000/.1-.9.-040)83'.
+i%L#[&i*;+4(2'%-++'-&-0-4-,-(-.-)#3-+-,-5---)-+-.*+-)-(-1.,---+-,22/--$-/(-.
+S+#*G*5$~$W',/(1.-)1///0.)&01213//..,.+././,.3*3/01-.2.2.&*.-50&///0-)+#/..,
+M'F*n#^$W&M++.//////61./////.)4*&.0/1,0.401/<///0/$/8/0///0/0*2)..0,+01-15#/
+c)B$v(x$2*'$,2,-.$-%4&,*43#',-,0,(/),#,3-+-0,,,,,**%@%,).&*.,,,,/.1),/,.,.'*
+N'<+O&;#B)K).5954=3421/58)9975559<=4253558#5257509/235559064362;956)6465337.
+L'5(`'^%o$)$@;>@E>C?C@K@E@#@@?@1F=CA=?EAAAC?CCA?<=CA?@G@@@D@?E?9=C@==B?@I>9?
+Q'_+;).(?'0,032.01105.5/1111+;/1:141200111021)0++/3,.03#/50421/4.4-1<47+7402
+>'S'm'G%\'?(.3222'6)E4/82/1033>3@3-693+3?,44330324-873+15238531353<383#33316
+L'-#f'u%m&N*3(16-8-/0/73(0#0-)-2:0(0./6..0502&#20070/0/20000/.00)0/0#/600000
+Q'/(#(1&m$:&/&21-,0'1-.)5/0--26.+*,&++#-..?./1/-+'/,(2..0.8.15+.+.&.<.../.0.
+D$G+V#s(r%i$7.;69*25367872.4117638150066/0.3234:35-44336660482<315447#545574
+\#L#U*v%i&x'.3&+*/+**,,,*+,,-61*-/%&0')-;/#)+/),,++,--,,),,,&-1,(*.,+,,,&,,,
+4#n'U&X&4%)$0010<07091-28(,500/0;080/102(*43,0+0/020/.131#/740$080'11-.14-0&
+i'q'}&w#z$H(5A.04/00+(004-00/,,010001+/00000137223,01(10+'#00&)0000011)04//0
+L#r%e$B#:%$(62&/./7+/.,,0..,+4+*0/7$1/9+'/5*20.-*/31)/./023(2.002/3/11&0*/#.
+4#:$d'J&s'2+<595-616<6766666476735563656766641-5:656:.666626856A8705;9:68#44
+()L*X#($v*A*+1+(.<./*,,$....&0+..1.//:/6...../*,./.+-3&0.,./,#+0.../...,.../
+L#0#v'v%f'/,+,,*,,C,,,,,,,,,',)),,,,,,,,,,,,1%+**--1/,9#-,&.0,,+),')',%*,,-)
+L#\#1'5##&4*/3<465=31494258433943+/06915;1<345446754341424948644516.#5143282
+L'C&W'K'|%.&436#76228?=34565.4:4150955%55555675+578:743455)54446756255655555
+')),B,?'n'<$2+5105,200.0.000-1/0301&400001+0,0,241*000#00040+0102+.&60D00/$3
+L'I(+&q(`'m$233-014).30#(13261006,.031(.9112/;011,3/*1,1*2,121/11044/1-1:1.2
+Q'4(A'0$;++%2(/*,-$,.**,'-+-*1/%$31)4,*-*-%-.*+(-3*-+)5,.,*..-*&1050*-/*'-#*
+q'8';,X&)$g*1,,.;./.>...,),0/...$,4.).B.)--#*11..,1.,.5.-33&).-.///.-...0(/(
+q'}&:$('F*Z'82<78:7767;75-379;#799578787;670<768,7;57957A567177/;74447:74767
+M'j(-$2#t'C*1,,,0*/,+,,,**',/,),'20,,,,,,)-),,+,2,7,,,,,5.+',,#,(-1,,,,,+*,#
+4#J&l(M'u%`%67,6676.0555555554@57555355555554;92757#.545-5553115<685>5555555
+Q'&$u*#%=$J'/-41330.901.:).,-1500211)1-:@1#441)3.002705:+):1.2/132<22-;5=34/
+M'@(W&q%t*]%%+',,*.#/,,,,*0)6.%,+%)*7,0,*..,,,*,+*-',,,,.,)+,,),)1-*,,,,<--,
+4#s'O%J&b$`(;457449444144444104:&2/6746#44=2=4,4445444'44444634204556,645434
+L'C&Z&i&s'S(1484?4252544443346D239/'664/054=3433;494149484#4/65.5630227'63:2
+4#d'J&a#I,*,125212,28252:232/1.175=#2722324*52,2;2/2-13282/22132(22257/34*)2
+E%i%s'4#l+'&)////0*'////4,//7#///-*/&.//%3//(////24/////.///'///2,0)+///21//
+4#U(]'x$[&7#426343233345640(/35.947341780;3#D333433323+4-313(3/3*263536473.3
+E't(_%*$-&c$-/*/7/0/3/0/%///.62.1///10)/2/1/.#.03/3/1*6/,/0.13.,8/2/-,2/&/''
+E'_%b$+$U#?'.5601+70/0102-#'6,00,)002200./-0-010//102000-060-0008/104000/000
+q'H#+#?'y'h*3,321-91:3,>637063/4#23-2)9B220353/33093<,)373/346,3)5.33,7053<3
+s#$(G&X%$%5'/4-.0721.3%14-22-10.)01+-71-.;1*/-61213=22#04630-/160618/311491$
+E'['`$s'4#j&5.'*.,$,+$0+/+&&#,(,,,+,,,$,.,,,'&4,:+,,-,6..*,,+,,,,,,,.,,,,,,,
+4#s'J&O%0'f%>3,93353.38243843.377,53&107338463;2434#3323333/)374333333033323
+4#n',&a'K''$8-150356%3+3035343:33303333333333#1943265378<.5*13639323333333'3
+>#C*C$:&u%?'/)2-,96,/80,,/3(4#70+93//?:0$0',3010.0,0?020+000,0-04000&0%03040
+4#W'd'*(>&{*.19/-0-120//'120,1/1)07033'.(0300222.//+03.0311003224).$/4/#3100
+>#:)(#:'/,f'.1117141H1111111/=2#311+3+/+4=2'(20163./111111111'0'3<02/121.1-1
+E'B(+&O,&$o$213474441724#4945544245464-474948/<43454.4.387744/0440>42.'2544*
+4#[*c*d'V#g%.-0..4&*,0/.2/*../..,.0.*...%...1-3*,/131.0&.,1#....'...-...$...
+L#i%_%X+A$>,>-4444440,4444443/0434445214544464/4:44457042454434744#46024/4;4
+Q'4(`)T&g*I%+-#(,.*.-,.$+*-,.&/)*.+--',)-0+.+.-09,/,)/(#),0(-**(..+&.++,'/00
+4#]'U(+&n'O'3'(-,.,*//+/0&6)-/.3(2%-.3.013.#..4.0.+.0.3.-.('7.1.1.0.*-007/%.
+y)H#y(i&Z$/(+,/,-)%,*,)-.'*2$,:-.)*-,#,7*)*.(,,,*(-,//,,113+%-,,&.*-.(302%-*
+X#A*S#K(s((,(51/$2*..-+,.-(-,-).,-1-%---,-)*.2-0.01'/-,..-,+#-'-1-4-1--0/-',
+/#G&#(W&K't*1*2.-*/*2/4-/./2/0///////2/.01/#.<0=0)02,/=..-1//.///.//0./127/&
+N&M'#(r&~$o&4;443944144./53+3/43364436421140434444442:443444-3480?4477443#44
+i%c'L)w#c$C)1363233353:363435/3643241+;+1875/323&3431323934343334635#333533'
+L';+P'r&-#I,.-(-3---/.%+.2--/-)-+*--2-1-)---$*7-0-+-.'-$0-0#&+4..-5-,8&,.+).
+M'B)q(-,d'*',-000-.*)-/-&-*-6-**$-,*2-6-,-.-)*6-*-,+0-6-,-#-(*+'.-,(*-----,-
+4#:$U'd&=+O'/0%.4%2,.2-..%*0,()-2-1-./1/))%.&-$-*---0-2-0*.2%-#-2-/-/-7-/&+-
+M'q(s#G&X%j'1475553524754;6515#5715+9475615405454/850555D9758555;4156555;5+5
+X#A*L*J#V&t',3'+&+1-,*0*%*(),+(+-+-,&+*+&+&++3.+#-),,-*+,+-(.+-+,+-2),++&+#$
+M'8*M#g#W#>#/0/$20303+5,).-/5/1/,.#/%///'/+/*,'/$-//1///-///7///9///3///,///
+M']'n'h'#)`$39+*/(-.&///-02/,.4+0*0*)/0/4.&.;/8/1/9+//////0/#///&/$/////0/-/
+()[(5%w'I,J*.#//.8,-////.)/.20.+*+-//10.,1.,/4011>(//(/:/30(/*+/.3+0.+-4/5()
+M'8*p&;#K(f'.*4.*...1,6.95../+.$..0.(-#+.....-/.....',2.,...+.1-....5.0.....
+M'7(4%m&U'.$C9A9;797:9;9F@>9:9#9568839:989697>58:388<90968;9><>8:5;1)93956@9
+X#4*?+5#f'V#/30,..2.0/,3,.,0-5(1....//,/,/9.+/0,..,.6/+-,.#.$.3.....1.-*....
+L#r%|*L*u''%+11'*++).*$',,2$0+)$,+3,*/))*/1/11.#',,,3.3,3,.,/,,.*,2.1,&,-,-)
+L'#,W'I,;#,%2.-,,.73'./#<-/.%.5-0.(1..,-+.1.0/,*8.'.)5-').-/7.;.,.&-+0/.4.#.
+L#\#v%s)Z)G(,'.,----*+,*,+--)03-/----,8-#**-2,4,4)-*+((-5*--+.0-6*/.-2.'2.*-
+M'K(a%g#1'0$(++2.02*4/)/;,2,2-)-/10',.3/3/-.-.%/,/1.1/*/2/#/..2-*36.304/*,1/
+D$G*8'(&-#L*0(,/1,//61//&.///00/6,//(///,////-/46'#/-*1/*0./,2%03,./2-//+/)/
+()L*^(@)r&f)054#6;5;5D5A6669265978594.666664646666665364665<3:64644+5:348=.6
+|&{$g&]%n'f';#,').,-;-.340/./0(+/)-)<*../,+*)$$0&-1-6),*4-2-*.$0.-,3-%&.//+-
+Q'p(5#A'G(`%2**.,(./,-1/440142/)1//+-39..2'1+1*-8*(/,/./18-//(2(2/-*'.2.#/2)
+%'a'e&5(e'+$F45<02+95337;1#53*34@8383.36///32337704,513/56463332;0333032973#
+D$G+V#s(j(j$3+743.23+0.571,22484>.-23294-.-1214303023#-35332..3602,220342302
+4#3%d'),:#Z'-202200$<31/#/*/,/+0//2/(/0/5/6///11-0.&/-,'3/////4///2/7/'///5/
+4#n'I&^#%$z*D4134444-4-4;444<2244434645704,462.364-4746424@43/18726226596#62
+N&U*g(e'e&_$+;,2,8,.-,,'-/-,*,),-,'-,+,0+?*,-,-)-,-'-----)-#//--+,,0-).9.*,'
+M'q(-#4,K&>(/,,/.25/.///0///:///'///+/0/1///-//-9///2)/'./&/3/4/4///7/1.//#/
+D$<#c)O(i#y$,,,,-,,,+,,,%13,,,,,6,,,3,-,+*+(,,,,.,),*,,,,,**+,@,%+',,*2,,).#
+4#s'a'k$R'y*72.22242*2.23282.2=342,3F22232:29214222332267272)&31'2473212%23#
+S+$(+&''7#$%758;209=63*/4947:814052159.-34.640344976024202342465256=3963=91#
+D$t'4$S(R'$%021/-)00441/</02/020/)6/:2/11/0471//2//-3111;/2192.124.0/961%#4.
+L#U*b)m'O%I)4<,23333315)33/33323333333433333624233/3522,;34333#3333333333333
+N'c&a&R(2%<#)-+9--**/.),5+1,--,.--(-3.-&#62%--&#--1---70--8'--2(---'--,..-..
+%'['v*$)e&2%=44/4-423A484/44-451>3457*544444@6565,4/7541474#432:76431/?=4254
+E'_%t'$,,(O+,,1-.)'-5*,-)-,-+0.-/,0-5.,-*-.-0,7--&'%*-*-%*)-0,0-,'2-63.-#*,-
+i%S,M#P'\'8#/1+/+1*/,.,.-...0+,-200.0.+.&...-#-1+.+.5./.&...2$)/..,,8.'.....
+l*B(S(q(p+v&0,005'0022220#2.0-010-003)04)0,00-004/+1+3101*-7/0003410/(+025<0
+q'}&N%v#h'v'0,+068413033)1-*-111/151'13/-1%'2,/17280.#3271011/1114014?212121
+L'N'L+m+t&Q(./(/'/.//.5//,,/.../6/,01/1//2'2001/2/9/12-//-0/-*-.1'(/.4B/0'#/
+L#y*P'X']$>,+,+#'*.(.),(,+.+''*&)+(+9+#*,0-+,+*+*+)*/+-#2+.)&0,+,+2)*.#+++0+
+>#}%**u'O'*%53554;85:34585254555:0553955,6656>455#5.6)4514155655<55566557>55
+N&4#s'n'S$O%.10&02010000+005.100/.0%0000,20+0,0.010000000-030#00080*00000104
+D$G+V#B'r$J&0,583%'20/41*:011.2501.1-111723136.3.2(1+,6131116#62122141211111
+S+4#$(V&n'H#5544054143413<3#2459,3442667155/6<430*4460442/440444274640446645
+L#5,d#N$o&0(1,47./410-/15+002)51(.-166-2//#1-3/1,-21519191014110712131214151
+Q'**`)Q(v#L,1/0-1161534.116113./:3552-1-11%12-2051;12/.+21301/#101,74.1*/12.
+4#J&3%u'@#S'.43392:2=212+2.292)234;2,322292+,062/+++84623584+4#2342-6352/.7(
+`)t+0&h'g#R##4/*442))0(21%+-191/-01/11.0-/./.*.03)0/47/;/1,61-20./(//(,.//%/
+E'_%b$s'*$R'.---,---(*3-.'1-,,--5.--).--.'#*8*--&).-.5.--+8-3---#-/-5..-,++'
+E'M'F*f'^$V'1,,03,-1,2,0912140230//1-17161111,/110*04311;111<311#+11(1-13111
+()[(?'F$h'?,,1+,/8/+14,1/0/0.),,/3.1-).+/1.9.-*1/..#+-,//-/,/,+)/7.*.+-./9-7
+y)H#y(*,0&4%1)///(4/#'//55'///0/021-2/-/6-%/04/8.*-43/;50-/2/.//2.3.),1.0/#.
+Q'u*n+h'R'~$,+5/,#+,1-2.023..,/)6+*2..%.&23----)0=1'&.+.&5)0-,4-0%($+.2.'.0-
+M'V(8'2%[&n'6-1.6.-..+,-/-*.-.#.+/2..73)/1-.).5.0...-*+,6.#.*0(.7.5..(3&0/'-
+4#:$S'J&d'I,+/7//.0/9/5/3/1/2/5/,/.///1/)/+/24.4.(-501.//*3/-2--1-(0/(./3#..
+%'s&Y&v*Q(|$*683.1/*...+5+>340</0../+23#/+5,(/1.-%,.(3.6.2,/4*@($2--)2.41.3.
+()r(/%%%5$&'05161(2-.+204B24/2.31,22/+121322/313102115220020.2-3052#/32/1/32
+4#l(>&D%['T$--/1./0$-,+-)3.-1.2-+,*-0-0--+%-+.2.2,/#*-../.1.--0-0-.*0+-*#,))
+M'K(a%=$a)`&)%%(,.-#1)$+(-*+*))+0+.+9+++,+++/-2,+*-$,+'+#+,+1-&,,*)+0+*+-+/+
+L#y*S'6'/$t')*7,**'&*+/)20$&,*,$.+&%#&(&1+0)%)*-*')#&)'*7--$&$)()+*//23)&)#'
+L'K'%#.$O%,%4/,10,8110112,:1311191*12111..#1,+-173&103.,/)4=1111.11131114121
+M'#(Z+p&-,s'1.*/---.#.,.5...3.,.,.-.,........*/$/,&-.46.-...6.%.).,.).......
+L#0#Q,f%x'g#2*-().,06-,,3-).#-)-'-.-0-4//--/-).&+-/-2->-0-.-*-,-)-.-.-*-.-(-
+()L*L'.((,g)''+./+-,,--/-+/-*-(+,0,.*/+.--.(),)-.,,%,,,+---*.2)--2*+.=*,-/-#
+Q'4(r&l$]$e'+&/,-(-$+&1,-7(+-1**+(,)(*7,+',#-,,,,1,**,,,./-)8,.,1(#/.+-,/,0'
+4#/'J&B,U(_$3445/494,4469564+44404>.64372#64A4437624442564-5-4744404447234/4
+D$7,$$#%U%p(/-,02&-0:0/00050/0/0-12/10100/30.-(0/0/6:.101#..40*02204)000%2/0
+D$4,O)?'t*c#/(.)+,/.),20+.#+-*.+6)-3',11A.)3/(-2+./,9-70-.2/.+,+5.024.*.0.4*
+A&0$#'P(;,/$,&,,0@,,-*,,*-,,**,,+/,,05,,(,,,,+,+-+.%,+,,,*,/*4)-**))-2(#'.1,
+S+5(e'>#:)v*+..2.3/20//+/211./%/252+/&/2.,/%+.../50(04/7/-/271*304/*/+0//#.%
+%'a'`&^(c%*,6454<94<=1#0B95A26645.724:88:9948:0<1/6:9064287F4866:.87:>66334:
+4#J&O)6#u*n&750#2;.776<697664<46>3662387;66626;64676*64696967626/666>636.6:6
+4#W'n'y'5$l&./:/21,-(/1/)/-/1'3#.7/1./1//03&3/1/1/://///&/+/,/'+//(/.///,2+/
+q'8'a'2%%'/$&.,.)...//..,./..,</).4..0,#.,8$@.,.)...3,+.#...&.6./...,+.,1/1.
+i%L#U*s'5#q&%+++,+++)+*+/+'+)+++$+++=+.+/+)+2+2+'+*++*&+,%#.*+,+,+*+/+1+)&#,
+E'>&u*{%6'S(3,+0+410+.,040#01.1011000,90/&7+0+-/-2406/1053.0/250;300/--/22-+
+()^)>#:&8%:)*00,/200-30/0900*10)./0-30022=0/,2-30#0(0(,00000/2020,0,03//000#
+M'6#J#V&Z%?(-+0.-,..036-*-).-3,(-...+.0.(.(..-).5/2.1.-.-.../'1&1/&.#-2.-.#.
+Q'#(='h'9$z%1.1*+-+.*-&2-.-.0)(,,-*.$-.(,....).#/.'.1/+,+.-./+/+(,,.*=1,)...
+X#+%m&E+/$p(826:-6:836872777899@<738=79787>7874998889708:6=766:9,7279847#687
+E'X(n+u*c$y*.0..2,..).)./0--*/..........1-..#0*.4.2.-3+../-.0'**.(9-252.+%-&
+>#+)N+j#;'o(475/.0+.1/,*/50.(.000010.1400/40-11*/0-06#5#/4..'0100000(6,0/020
+D'[%,,x&%$3(0,#.1.%.(.2---,.,/2,3-).,+0,>.0..2-.+.0.'.2.0.*./-2&)-0..+-+:-*.
+q'8'2%m)T'*'82334,.3#252/192.2:21862.202022($3<20.6.028251--*/:2114+42/224.2
+E'_%b$q(m&R'*-2-/*'-#-.-/*(++,--,%+-0,---/+-41.--(7-(./--,0(51--++--1+,-'/,-
+X#~+`)J#s$[&0,,/-,2,/,(),,#',-+1-,+.*,+,,--,)-++5--.+,,+,,*+*3-1+-/-,,++,,+,
+4#/'D)O*m'v&0/,-//0///.///#/3//1//+1(///-/+/7/6,./0///5+-/4,-%04+1,3/',0,13.
+Q'>(<&s&+&v*(-.-%-+-1+),-/.%+#2-.----..()2,.'1/-+-.)*,*16---.,:'1-/-3(1)--)-
+F'['e&`$m'z*7-/-/&1---,-7,--0*,-,,5-,---)+--3.%-(+&5.-%-2.--/#,--%600-#-0---
+L#r%O'g*~'S#./00./+/..1+9/.0-04/7/#/.00-//6/353(2/*.,0/'1/'/+0(1//'/014'9/./
+M'F*f'x);#2%+-3,2,0,#,(,2,*,+,$,%,/,4,,,,.,,,'-''+,-,,,&3+1,0/$,&)8,(,$),,5,
+M'd'V+4'0$D*,*&,-/1/40+--*-(+-6--/1-&/+-).2-/++-3-/)+-'++,-&$---#)0,1-0-5-2-
+4#W'x&e&a#:#7/7/,40#,/1-.01..07/,+/313/&02/13/7/+/5/1/&/*/./3/2/3/<///./*/1/
+G'=+`)h)m'|(44>54545:5#5<5455.55,5457535=5;53555356525456575630545;55327336;
+Q'0#-#/(m$#&1+.&0.+.100,0.'./.-.1//.+.&.6.)./..,*/#-,01&/.*..-)0+6.),.1,2.6)
+Q'>(G)E&e'p()*++-)++.+++)*1)*+++))./*+++00-+*+++')+$)+++*(,$++,+2,(--+1+0,'#
+4#<&J&*&*+|$24245565765<955605245557::64<52#557155:5463265:546:6555536555575
+Q'#(y#5$h'](/-,..-.+)),.0)-+/...-/..)-..):62..#-510%4.3-,*-+..*.1.%--/*.(//(
+D$G+%'s(6'o$1)//+%0.102.$)10)2..7,70-../5.*//13/-/045.3.-)/0/%1./++-),2.0#(/
+i'0(n(n&%$j'4-00*-5,<02+,(912.00106.(,20,050-100;1-,00#070601.00-/*0-0.06010
+M'7(s&o&U%U)+-4.-,+-/+..,...-...0.0-(./.&.,.*.3.1(.(050.+.1.&.../0+'../.#.*.
+/(i&q(8%~$/$0*)0-.->'-.7212/..0+//1)*/11'.,82+040-5-3-/470%-,00(&,+1-#.7-+'*
+X#B+A*^$G'L*-5+21,-++-3-),#,$,.,+,+,/,),,,,,',%.(,-)+,0,-,+/-,,,+,-,*,',,,2,
+/#V&1'0#T&k*.11157111/1111119)<9/06,1.1/131204110/1112111/1111111011181.1#14
+M'V(8'~&;,I'5/(-.------------,.#01+,4---*-#-&,--B-----------+*3,,-$---/-/---
+D$K%5#2(s'd'779363:211&34/632'01<1>434853#291333,333<333'3335062231456230/16
+Q'e+j%u%6$.%&',(+--$*(,'-5**+,-(.,('*/(.),)))+.+++**++9%,+$**+&+,+#()+1*8+)+
+X#=#B)i)I(v'172:;323,323310332B353#3)33323<3672433)323535423/203469303333213
+i'0'F'7*s's(611191)1.1#11111+33+*?)*4535113431411101215111313+4311-1/1.21121
+L#r%h*0'?*M*22022222183-117,/4#11262031.415,92221222:212-22242%213:33521123,
+4#W'd#y$s'+'81#-21&1009+2101065-/314/42.340211.11131<1+121010417.*21314$3230
+D'B)I%p$:'h&-/9/3/1/+.-.,2-+1/5/)///,/-/0/./+,8/)0././4.5-1#30////,/>/&01/'/
+\#(#G(r&5#9')&////4.,3.90-/0*2&0314/.108'+-07/../...#.4..-1/?0..0.0.(-)/2.+1
+q'G,b'8'N%K'33:-62=4416.=4725;?463-4=.+4247*6444444414444444#444444444444444
+/(2'/$q$0,;#2,4/3195%6+411763-.41%45/8274-.2903121&20/@411)726++1#5648,43.0.
+N'L+&%'$P(<,211)).7.**+*0.-7/,,20.-.*.010.434-3*,.1**./*,.,1-4-#=,9--:/'*.(.
+E'8(+#^$O'{$/+1+*)%+310%),%,*06-.---#---2-(-+))-.'*,.&,-*4*-0-2-...-7-)-3.(-
+##&+~)2%7'>#.,+3/#+*31&./*/0.)17///<00*0/-0//././//0/-.2/,00/0.+////.7.$/./(
+q'H#-%,(?'$'+,,-/--+./$-*-4,-%0;----3&..-----&+-,(/)-/,-,-4-6&#-.-.-.-3-----
+M'7(H%/%r*5$0/200-5.00001/10/57012/,6110#020+2202-.)00003/%0/(201/./,400'0-0
+L'C&e'\)C*w&)1,,&-6)11+32+2-,,/+1.8-0-2,2-#*-./+-3.'.-**,-6'-,0,)1++,*.$0,*+
+L'_#J(\'$'d'+60,30602/7,00#0.81/4+2.414+.*,110-01070<01000)0-0.*,/.*+.5...22
+;,v'h'0,}$t*/-.,,,,-,-.,,#+0+->1)++/*-,&,#+-4-,),,-9',-.,,--.)2'+--)(.-%,#.+
+4#J&d':#R%7,3343432333:313+35654.16//333=373751303(3=333/3236140154&#3738343
+X#M#**A,R&=%,5.+*..,,-+,,*/,./*,,6##.,*,+,,.(,/,*,,,0,-,/,,,2,&,9,.,-,*,&,,,
+y)d)$$,%j'=()-((/-0)4-6./**1*-.-)-'.--/-.-1-/--#1--./--,',+(--/-3-(#/-,-$-9-
+q'k'h't*u&0)****)+,,*,*.'+,,,'3+&+,,+)8,',.(-**-#5,,.+.-,),,.$--,)-,+&2+.<.%
+M'q(='g#h+$%,*)+&,(,/+/,-,*,.*-#.,+,+)-,$,,,-.',&,+,)'2,+,,,1,%,+,,,2,,,,,,,
+4#W'l%d#n'T(1.3.(020-0-0;040/4..,0/0211410-0504#,/3000511**0/74++0-/12-/0050
+E'_%h'.&V*:&/)--++.--)--(,+-,)0-(,/-010-#-.-0/,-5-/-0-------+'-(4+1-/2(+'-.-
+D$7,_+F+y$J'43-21,5722-004161/224*+/-5,15166/1221/133122-021308340/4321212#2
+D$G+'+,&?'.(,*(./,-0/+...&/18././50.,)/.''..*+*.,-11410..#1430..*2-.-2..7-/.
+z&K#g#X*%(/$,+,,(+%***%%+,%(3-1),**+.&1$5/,&+'+%/3'*,.,*,1))%,++'#++%1.,4++*
+M'@('(X*{&b$.,--.*#,----2---/----31-----/-#-+,,--.0+)-+--*.(---0'.2,)-,+.++&
+D'L)4,v)t'K',.-+0+3,--(#++*),+)+),,'-.4,'*-++,1,-,1+/,3,+,$,++$,2,.,,,',#,-,
+M'#)v*>,?#1&10/0,0)06071./#02*&0/060.0/'70+0*000=000-0402.00//00%100143,90(0
+X#B+(%M#S$A,*/3119/7*/-.//*),/11'/-1./.+//0/-/0.2/.1-///*/30./2../.-//6///#/
+W+/(A$@*w(#%21/%+4%1---9,+2'9)-,*0-1,*2-,-*5:006*),,---.--2/.,0+,+02$-5/.3#/
+M'K(a%z$g&$';.1.2.0.$)/./.-.#04.,.2.2+-.$/1.25&0.,.(,+,,0,-**-)./.5,/*.-/4.+
+&,q&v'0*A$'$--,-----26+22-.3,-.-----/--+---#+-+-;1,-'--)1-//--,+---,(..$,--%
+(&Z&\+3,B)_(13..3).1).0/0(,130.0A10./04/3#2+10/02040-0/011/.000050%1.0.0..01
+q'\'{*b%q&9'12:2.23212/272,22/10302401A#253152129222@22242220342/.7222520.6/
+D$L'I(+&;+i*./:../-..$*(0,*-*4...*#.,%-./2(.0./.,/,.012*,./+.0+.,/).51../+2.
+L'C&J'5$|%g*630064402/0-389-33/202*2.16522#2356282)2103)-84//1513242,0010202
+4#d'A(#)2%t'00/0)0200.*020$00010:&.0502/5/.11010304031+010.0060/+110-5/#01/0
+L#\#5)3#t'^(3,,,,..-+*,),).--+/-#-0-,%2+-56.8+0,5--*,.--1-4-/.*-)-*-,.+*,.0-
+y)?'-&0$%(h',(/./-(10/',(/(,-,,-/(&-)'--51+-*+71(*',&-10,,(/0/6.#-41*+*-----
+M'X*\'4*#(.$)11+'+)+.+&'.+%+1+0*#+,+.+.)(+)*,%,,+*)+)3+(2*-'#,*(7+3+(-+(/'*(
+A&M#n)5,}$_)-2,,/0//+015+./*,/.,////../2.-///1/1/=/1///,1//&12/#/-//0-/./-//
+M'y)6#t'5$a+3/314.5008)1.1*1/10101010-313.618151513182111.0.21(1:0#1-///2.40
+E'')v*I#H++$,'+,,),,.*,,-1,,.+/,.+,,.,,,,,,,,+,,1,),',-,,,#,3,(*/,''),-,,,2,
+q'b'4%=&?'3,,+-++'0+#+,+-/4+*+++.2&+,+++1**+++6#*&-'(.,+.,$*'$-++$++2+++2(++
+Q'0#6,_).&h'.3,%+)*+/,-*),(',0-%4,/(',-,-)/,*-).),++,,61,,2,-.#(,,%,*,(1,,(,
+E'_%i%S,M+=)-+'-'-3-+-.-.----,/-+-#-*-*(.---3,0-(----,+-0-2-.%2-*---)*/+0-$-
+%'a'`&{&N'](/3026(36231.-412D*+1-30110111-1350#0;01=1-1-)212.+01)01110111511
+X#M#A*d'q(*#/;,.11/+20+/...//1,/13.+#/2/,/,/)0//2/9,/../0,0000./,3-/////20*/
+i'<#$'N$*%%$'-.+012.#2../...**0,,*-.+.5(1#70',2*2.,..380/-*/0++*.//(/-<),/0.
+4#,+n'''K'C'2,40/6330-2#031,90000010(000*010://0*000%00010100000200010002000
+##A+3#5)o(=(+/-/+,%,,+,&4---,)-+0((.,,,'+))/,,,4,*+(,,,1,,,&,,/.,+#+,,+,,*(-
+D$6*]*s&9%n&)/002+311*800,012000#+1120/05,/030006-010000$/*00200.-90.000,0.3
+%'e&\$3%5',$99.)3#316,-18,/-.3$+1+.0,5-/0:2-/25(/'5'./7)/,6,,7.30&1:/(-32/)0
+(&z(S(**y$;&523.202.-5*(0034/.3+-22210.$.51/,,10/010+0/#*0/0583-.0//-52,500.
+(,(#>#:)0(a&%03/00/-(0.-,'-./%0/.4./13/8.+'.+-1..&0=..2--'.&.4...,.//4.1.#.0
+i'j$E#0,1&4**7(&.'8(.//('+-(9),+',++.*+*#+()*),.(/(-.-*%*,+$,,,,,,-,4'-.-,1'
+i%l*k#q$U#l'/*-20(0*10,02./230-0-400002000/03008:30#/3-0)4(00000#0003000..00
+4#g%J&D)O)8'0170134#,3614101.141'111351461023201<//1&1013.,19111/11110/./101
+L#U*s')$=%'%00*+--,%*++,-(,&),#,1,',/,3,1,),+,$,+,8-,,(+,+#+11-,,.4+,,5,,++&
+;,y$:'w'R(T%3#+*+->,/8)(,-,,+($-+++&+0-&+1+)+))0+++*+$/)+++$+))-+$+++-+)+-*,
+D't#@$P#f$](#)))&)*'')))$(*#.(4)1)&(()()'-*)))/)*+,+0)*)-)'$&)-)()''$)))#)+$
+&,R'4#s'y$M%?7#133130.:20333205533-3313(833313*333032/0-738363833333535343%3
+M'q(.*/%,'-,-+,+.-.(.0)---,-/---.'0+--)-.-#-0-&---&-*-------5-------(-------
+X#z+R#a*o$?(,-/.0++.0.2.'...,5021.-3,020+-*/./(...5.90/.#+..*//.0.3./.+..,)/
+X#+*-$C+7#a*.---,.'./-,-,.,-//.-/5,---,-/.,.,.,---*+,-#-3.0,/-.-)-&-/-,-)-*-
+4#W',*F,>#G&222225-/.3543082%26282/2*212*2223531363#.3341241,24282,2=222/222
+X#M#A,$'L,_).0-0)0200;/.3/+0;010&000.2/.002/01)/901082.0//20:010(150.6#*1/.1
+L'O$V'J,`'3(,(/+%0(3+)*)3..*3*-,.,+,--.*--*,.*-+0,0,&0-#/-,+1,1+',+,6.,*,**)
+i'@'e$B$s%G(.*-2-0/--*030.,01(03507...//+.*/2.13-/204/)10')0.,3/1,00)#+/41*/
+E'_%*$N'M%w#0,0/-.(/++//6/-/-.8/1/7/;/0/2/-/0.2/0.0/'1//5+./)/6/0/#(,///-/./
+%'a'C*`&Z'*,/,#&2-*,6,-67015/0..1*.0.-./.6.)/1(56,.+**/7.*1:#*.)6-.0.&./.2,/
+4#R'p$w#c$m'52*1/2625201/2:2221042-.:2#13240.2-2/222427432217563353(--48181.
+q'}&J&h'N#h*0-1.,.,.*/,%;.).-#(/++..-;1,0././/0',++-%.5-)01./)0.3/0.--'.6.'.
+Q'p(?'9$+&p'.*+).0)1,/**607%.+0#(.*-.)++*13,//*-,-)-+,1-+1---+/-/+'-$*--,2&/
+?&S'b$4#`&<&2-180501333336341315-51333343533363+34303333373#3136343433343233
+M'q(s&e(J)t*)(**'-/*'*)*,'+*.*)*,).*%*+*,$)$,(+*#*%*%-+*1+**:++*/)&*(-3*)*)&
+Q'h'p(6)G$x'/*$,-#$,+-$0.,(10*)0-*+*3+//0-4,***/,+2+'+/2.-0)&+.-%-2-(,12'-2/
+\#f'S,.#1+^(),)*)+))).')%+))*().))))))$.$()-*)))))))&.&)$())-#(**$))+((,&*,*
+D$X'.(*$#%.$+2+.,//.8.(*5.&.5./.1/).-.6.....,*60./2/,+-'40'.-'012,*#.-./)0/.
+W+u%_*G'e)+*%+7--.)%)1/+-'+*./,/+1*2)#.,,+,,/-0/./.-,,,,,(,,,'0(*.*&.*,,2+,,
+D$K%5#n(**U%3.80;4;361.42023,,83041346742#-652.403933353322321-21395/4442538
+##<(q%}'a*u',.+1-**0)'),-)*0,/,'*(+#+.+-2,'+*.+-,++(+')(11%.,-,+,0,(,),,,'-0
+##L*J+/#G&M#,-,(,,-,*(+%'.#+,,,,,7,3,.,-,-,-,,,+,,..+(,*2*',,,,,,,,,,+,,))-%
+D'L)d':#D*.$437395143444.77474:20423<4+33474418,190140/395@63441/430#4947366
+L#M$h*6(V#*,1101325*,2626203202-/-/-22#4726210313002+22193)31831335/13725142
+/(`$2$6$['<,12(40015263./1+5-111111171111111102:25110349+(11521111111/#11111
+Q'>(Z+s&j'd'*,/'.,,-.0/'-)%0-'6.&,.--+&-1,2-#*5-3---,(,'*,(-1//-,---8/0..-+-
+L#(&r%h*|(5%/,-.(*5,0+),*+-,3.*/&,4,+)%,/*+,*0),.(,,+-$,1#2,+.%,'&+-,-*,.*%)
+4#R'J&v*b$3'+-,.----'-(------1/.+(0#4/)*2-+/)-6.'-&-0-0-----,1)*0-0(+.2*+---
+L'K'%#$&D);+.+)+0-5,+-*)-.';,,--+,/-(,--.(--,,--+&,/0.-,..*,/----#5-1----)#-
+M'f%K(K%2'8&),,,(,4,//(,*,6+,))+,*3++-.,*,.+*&4,#*1,1.*+,/,',/;+/,',-.-,)),(
+E'$&>&s'Q(B%6,*+/-)-,*,%*-*--+-,)-+-+5.-4-4-7-0------01',-)-#-&-+-(-/*-,*,.%
+f'#':#F*K)P*.967268055755558/=58687,5517751;8545558/552555#:754755?75579555=
+X#J#L*1)G&t'++-+*+**+1+)/,%*$+.+++++-+&+-,$+(,)+(,/+,3.-(,,(3*,+(+)+-*),-1#&
+?&(#(,9+:'e'&#+0)++1*'+,&,+*+0+-)5+++)-/)/+%+++)*$+,+$,**2+-+*+++*+5+++++#+#
+D$/&>$})|(/$),.#/+3**12).+-+-'*&*+&+)-+*4+.+.,)'.+%)&)8+2+0+.*(+++&+.*-$+(#+
+/()%u&i&s'{(3303935703814,:6+/>02,2-,-3693,774461434#1///56677+45/12444;4=39
+M'#(7(3*Q'_)-/+*.-*-,--.*,.(*,------+-#---.-4-/---+--+.*,*,).-------6-)--,,-
+L#0#e'g*b%{)3...0.-,-./#2.)-0.--..0-/.-...-.,.+.,.0,.)/)..0<4.11,.*04.-*,..,
+D$G*j+f's(v&,+)-,.'..%.-.+1-1#)-1-(.00--.---/*&./3-.)/.-0-.-/&#...-.$-0-.-2-
+M'q(y#@$.%J#*.(-:-/-/,#--*.&)-,-----'-/-0.%-,-,-)---*---.+),-,--,---)-/-*.--
+D'g'3*T%1,n&/*.--.4.5-*.2/0.01,+.&'5.....$4./-0.(+..,...-...&,-.53,1+...#.*.
+q'b'(,?'_&N%(),*-'+,.,+,02-,0-.-+(;*),+,+(),-0*,0/+,*%+,5,,,-.)+',+#-,,,&,,,
+4#s'n'$'v&`$',?..../-../..-06.6...).6'.#.../-.....2.:.1.............(-1...)0
+M'=+.*='G'\(-(+,,,1,',,,-,,,(,0,,,,,,,,,,,,,-0*),%-'),#,,,+,$,.,,,-,,,,,,,,,
+>';,Z*v'X&4(*'-)++-+2(/+-+-+0)+(*+#+=+,&++%+&+/*(+-+),)+,+++,+*#+++3++*)++,/
+M'8*O$n'6#d%-40,/-)*)&.,(-#**+&**'-+.,,++%-*(+++$(.)&)*+2))&++*+-+-*)+++,+-&
+E'{%u*>&}*O'1/.'-43.1/2///.'/(-..03*,/..6/,/4050-020//*/./)/./0/30#.1/1/+/0/
+D'=%s*6&[)P&&,+,',+,*),,)*+,.,,,-+,,-+.,-+,++,,,&+--..*,,-0-(,(,3+5,-(,,+#12
+4#R'p$.$d#f*3.+-5.$,*-1,*.1(4-,-/.3-1-*-+-,-.0%.2-0#-//-+1-()--/0.(.+'/0/0.+
+M'=+-#m$Z&D$3,2.-0#0-0401-,01.0++/(0/-+005.0(0:00000)0*04000,000/000-020.0/0
+/(g#M#F$t%#%,*+7))%')*-.*-')'-(,*&(+)1,)1-*+*#-+*-*,)01-.-,+/(#-$0''05.-'4&+
+i'D*J':'('v*.+*.3'#1+.7.>...-0.0+.-./,,.0.&.2&41*0%/'...3...1-'20.3.2(-...*.
+/(p$z'O'%$`(+).-/4.#/0*6,--&-'-2./)2-'19--*-.,'1--,*00*(-.--32)///(-'&)3-1.-
+X#G(S#r&#(*'+-5-.----2,+,32*.-3-,.6.*.,6(+-)+-.-#-'-,-,.3-1-,-2-(-*--.-..-++
+4#g%d'`&t'C%4,3334/3436493334681.3832664830-1/63#33243235304.564638+2804454/
+>#&$?,j'1&#%2215//1>116.6/.$41,03'30#/11B$1-15/-61.57101311/043.8,1261115158
+##f+q%W*O'g#(-*+1-#0+'-,53+.-2-8,$,--.-,--,)-3,+-,-,-1-/-#.,-/-+-,-,-.-5-,-2
+(&f%j&p${(7',&&-(*-6.-+7-0.).&5-.,*1++.)+06..)'-3,-0.(-*-*.03,),---.+#-,4,+'
+D',%X'$(c'B#7/6::62774767677668636563676/646337085976524<8#67676<6668656<6@6
+M'8*+#(#5#/,02220222722253225222?22232222222217.1202303+44:333/0*.#1104144,1
+>#+)I):&e'+(.0*.-*//..,..0.-+'.+.-+.,8..0.3.-0+-/,/)13--&0.101/.6#4%22,.).-%
+##)*T*M#P'(#&)%--+$),))21*)**-+-)/*2+-+++&+#+3+4+0+++-+++(+&+/+++*+,+++++*+%
+L'f'F*;#'$N#;/:9<4@8A898#8>8693;82885988@8C875986748:50:58889668:9:8:83838;8
+()^).(J#R%'%*-+-,--%(.-)*4-.*,*.-0,.+,++,+,#,+-4-5-0/.-*.)-,-4--)-----------
+4#J&n'O%t'o(967544/545555595:5/53625758535654.606595#3857776456/5<6-94=23527
+E'=)l)?*t*9#(+)*,*-*,*()''*&'(.*0*5*)2/#$&,*-'(*****'(/*+)$),*(******&,'(+*)
+&,S'b$q&w(o&110111.121-1/58.01511311.14,320#00<2/97401411/50015021,1)/402*-0
+>'7(M+=#f'v'*'*,,),1*0+,2#(,-*4,-))-&,,,.,0,/+1,/#(-61.,%,)-1+-,&+&,+/*,%-,,
+##)*/#G&V*g$*-+%)+$-*.*')())*+*(0,#(*+*2)-,**.*+),%)***+*,*/*+,*)))**+*2*$)*
+L#T*5#J'H,s%+/.///-/,/,/>/0//2/340..0-1..1+/0/;1//0/+/1,//0/.10#-/./1,-*24.'
+c+~'5#P+m$s+'%'-/))-,)//''#%'',*,(%+)(&*,)#'()%'+)'(*)3)))-'/)&)))')))()0)()
+%'o'v&A#Z'w$9B00<?8881>025727=666#68-6666;68;3.=:63<3681E4/8546666624;68A961
+X#A*$$S#2'0('.#**-,,++2+,+('20%,(,+.),)*+0.')+/+*+*-++-+*+#(0,++2+4+/+,+(+/+
+4#J&d's'e%~'5030.0-0/1,02060*000400020.020,00+4+*0001552-100$01000003111300#
+i%E%X+m'z(L%611131111+.11+210121.101143122-1;1(14111,1015141+1110101301#0/19
+(&D&P'+&t'U'4*002/412.4,//620(2/81,0/-.1.0204+(-,0-05/+)/071,.40..#230120025
+\#S+`(H%7#r()/,1///0.11-..,*/0/.///0+8/5,/0/./313/7-3042)0100/#1-03420.2#-,.
+\#5)W#U+3#t'4-.-++--5/3,-+)-.-153,4.*+--+,%,(.+1-*--1.#,/),-*4*,1++0-+/7//*(
+L'+*S$-$3+U#5///0/./02,#,//0//././%/21/)1/000///////.,0-,/0/./////1/-/10+/&/
+4#<&d'(#$'j%(,,,.,,,/++,%,4,.-+-,-(,-/++--.$,,+,:,,,3,$,&,(,)-),(+#,2--*(,-%
+&,;,y$w#O('$--8-,++---,---,-3-,/0,..--&$,5,/----4,,-----01+-3-/-&,+*--,*,./#
+M'K(W#7(o'%'0,.,-+(,1,-,,,/,''1,),,,+,3,,,,,,.-),,$,#,+#3,%,-+)-*,2,/,,*,,&,
+D'T%u'n&u*B*.'../-..-.#.,1*.+23)*-1.,+-.30&.3.0..-.+'.*.-...4.-,&-.,9.1.7.&.
+L#\#e'I(`$.(/,6,4.101.,--6201,.0.000-0/0#000/*5,15-1/01//03044100000</300000
+Q'#(A'+)5#+%.(.($+(+).,*-,++-*))*+,+,(,(#/+'+*,%',1***'**,2+-(&(++().''*34*-
+M'K(W#T(>#^(/-(.+-...-.(2...',+.5.2.,.,.....,4*.7.,.0,/().#.1.2.....2-&.....
+E'>&]%f*`%+%0(#.902.-...1/)-0,,.6/...*-..,.&-1'.0.-./+7.3.2.+)0.0.'.-26-*--.
+M'.*f'J%S#%(.+,..+,.--3&)55...0.,+/./.)././.--/.)-)--..-2.7.7.3-).1.*.#.2.0.
+(&Z&q&5&F&@,./+,.#,.------6-.-0,/('13-0-',,1--*+,,.)--+---(+--1+/(----4*--&-
+/(i&V#I(*'.&3)/383..3/23406)5/2131./-/+62750..2561/80&.9+474/125/10#3427$133
+4#l(>&]'d'`$.,31,/,.+--.000#,/),--/(,,3+-*/'0-1-*,&-3-+-)/*-.-.-*---/-,-.-.-
+E'$&8'?+e'H'+(-$00+(+,1-$,(&-0--1,4,',5,.,+,/.(/--2*1,,,+,+,(,,+,,(&#,-,),,,
+Q'e+u%$,F$p(++,)&,%,)(('/4*),/,+/-1*'*,*1,+&)++$*++&*,#+++*+1++&/+)**+'+++++
+i'@'u*u#N+%$-'/*30..6,---&--&.,-/'(,#-+-,*(-,,'+.5+01.,.*,000/,..&/..#+2*,24
+4#W'E,t'n'`'-.0#*-1./.7/*(0.01*,:0/-,30-,1/18.(/4./.1.--2.0+$././.1///-(2.,.
+4#d'J&A(\'W',3,././(1.+-2-%-1-0-,-/-1--.(-)-0))..-.-*..,-(--(2.+4/0#%'/..-2-
+M'V(+&P'm#w#0+-,0/0*4,7/0/8/.0#.101-+.#/2///13*/.,1,+/1/022.0.0/-0/.//*/./:/
+L#2$U*s'J$+,10//-///1*/.0'-3*///3///23-/-%-/02//#.////,/01+/63//3.//././/-./
+S'_'u'T#Y%;#1*4++/,*)04#+--01,0+*/,-6-./.)004*,/)+.1--?$,10$),-2-16'+0'-))/+
+q'b'{*h'^)K%-$6,-,.,#*,,'(*,&&4,-).,)4,,0/%,1**,+*+*-,,++0(,.*0,+*0+//,#-/),
+G'E)+,g)J'p()*)*+*%*+***-)(*+)**$&**5'#*1%,0**/*.*******$*-**%0+-***$+#*/(**
+()/(3'i't#g#*,13,10414121)10-2/.11/3050#/)0521171113141313111706.*1:15101.13
+##&+u%n$h*^(./*,0).),*+&29),--(0.-,*,/*'+1+7.',/-../-(-5-+,#,(*--1-*-(,--0+6
+M'.*4*3,N)D*-+)-.2---+---(--0---+-/-0----3,-,---$.'-0---)*------1.1-)---.+/#
+L#1'b%<+5$](320/335121,12131-/3+33.0/1;121/1,1627211#13,515100/1611+/21//302
+i']')'2%%$G(7,&0-0/05-'/3/10.1.4*-101)04+5113#/522104)/1,2*116-2<.$030/,/'13
+L'-#p(Y(m$:&2,*21,,0/01011/0+.1/1..700/0.0-/00/10#&0200003+06/34+0200000/000
+G''%O+5#)$2++#*/,+5,0'.,&-/,*)'1-+',,+4,+0,,-'7,.,5,./*,',.,+)$-/0(,--+,)-*,
+4#J&O%U)D$F#/210-/422/.#,2.--.000000.0103010/2404020/260)060.0&01000/04010-0
+L#T*2$5$:#.(-,-)++*+,0)&)+)+.-'+.+++)&/$)*&+-+,(++*+-*,+++(+.-)*++2+//*&*+#/
+q'H#+$g*u'g&8'20206001%02*/0-130-(-</4700,#-/280*/-01..03/401)),2/03//3-61,4
+E'>&{%s'`$T'0.+-0-.--,4,.&*(6---/-0-1+,-2,#--(+-%+&-,1(-.*4-,,,-*-)-1-2-)-*)
+4#[*A#s'$'F%7///4///2///2///#///7///2///*///2.0/$.//////00./3(*/6/2//21//50#
+##)*n(0(R%=#+-,$5+%----+-.-1*1/-*,*--+-.-/-1,7+6--*--)-#--.4-(-%---+------,%
+l*%'h$f'4'<#3#/51+/*0/+../*/-$/004.*8;/.24./;-,-=1)+,/02//6/+(5--2-.3.(10.2.
+4#:$R'l%f(>&-13030/0,02080,025/10,/21/(01000-011,140/000.010,4117#.32+20//*0
+]%G'X*b$O'~#-*'-4$---3,--.'-11+-0.---,'--+-/*0/-.---,0*-.+--6/--.(--#8-/%3.1
+D'L)L,S)P'Y%-1.),-(-.,&+)-3,--+-/-2,/+#-3+2-/,6).2**)-.,)).).-.-(-&-0-+-*-2/
+(&f%*(0,5#-#*,,)-#*4+(+#+%041/,/+*,+(+(&+(-,,*')*)&,/(-'((1/7+,+'*+-$+)+(('#
+D'+#G$a+R)6),+-.--.2+---&-,--**+.)-+/.',,,.,)*)-/,+/0-'-#,2-+-(+4,0-/..-0,4,
+()L*$$%%G$s%*-+(,-)-,2,-*#,#,2,&*+(+,/,1+,+4,+,,(*(),,,/)1,#-,,,-6)1,,,,,,+'
+L'D)($,&?'H',+'#++-'-*./+3.'8*.+7-0,)&(,*-*(,+$,*40-,(.,+'+,2,(,'-,,1..-)*-+
+i%@(_%p+g#f%+,+,2,-,-,&,$,0,.,,,/,-,',3,,,.,.#.4.,&&0$,+&,.,8-+--,),5)/,,,,,
+D'g'A'e#|)m&/,+,-,+-.-/,*.+--$'0/)(--*502-%--,0.+,--*-,-2---++-/#+--+/3-,---
+G'O)'%e*4,X&-,,,6,,,-&.,4,,,)+,,*,,,,,-,3,,,,*3,-,*,+&.2+41,*&/,*,,,,*,/#,0,
+##&+(%a(O'l&.*-3/0),./)2.(.+.#.1-0.3...'...0.*.(3.'../.1.,...(.#-,-1...+...4
+4#J&*&7+]'^(,(-**')*(***+***))+*).)*(***)***((,*+0-*'+**0-)&&**,**(##***+&1#
+L#I#v%Q(&$q+3,0/.////17/1.0.,..///-//3-*4,1/2-//(,-/#.//2.//./5../)/1-0,6+//
+i%M#g#F&'$=#-.0--.+-.&&-6.%-,,..0-,--(,0+*'-)-.-2-*-&-1-2-,---0-5-,-6-#-'-'-
+4#n'<&y$K'_(*-0.,+)2..-//,/+0-,-'---0-)---0-3-,/,$+2,--/2&,&----.-#---6---1-
+q';(?'0)h*#'(******)$*+*/**#(*)*****)**,***&'))&*)()+%*#,:,-+))&(*((-.**)(.$
+L'm(5#q&t*&#*+)+:,/,$/,((+*-2,+,,,,,'--(2,-,+,3,+,),//.*+/)++,),,,,,*(,*80,#
+q'{'g*a''$d'61543::42444#4442.3@7/119+5444/480-43/7474447454/3342444;4346234
+4#l(q$V#l'_(-2/./,,////.-.-.1//+,./.-...-...-0.&.*1++.'.:.4.404.$,2-#.,.+.*.
+D'8)f)0,^'h*1-*,+,.)+,+2(,,#+,,+,,?,,,/.+,*),,+,+,1,)+-))..*,,.,.,*,*,,,//*)
+D$X's(h(C)}(-)-&0./-/+),0-,-*+3...,-*-5.-/*-.-/*0)+#)/.10&+-+0.*--*-/,/0*1.-
+?&D$G+f'9*&((00,.//3-./(04/0/*/1///1/0//.3///1/#/0/1../1///1/&/////2/*///6//
+l*Z'4#c*V&M#/*,22-&/-)-./.1//(-3+.+.6,,2)//'.(+1....*/.0....+.+//...#./.....
+L#r%j$q%H#.(/-..,2..23/++/0$,.../.../.(,3-,.0...+1..7-+1,.0+#.......6.1-5.2+
+N'~&W%?(y($&/(//0.//3,//1,//-9/-0',6.04/.+2//&//21//#///8////--/.5,110//0+'/
+M'.*j'7*e'y&-,2./.%.0,4.5.2.20/.1.(.*.6.&.#..10.-,..-.-%0.1.-./.....,.).0.0.
+##G(f);(Z&^*.0,2,),*/(()+0'0+,,)+,,,+%-.+0)-,-,1-4,/*%%104(+-#,.,/,*/&+.(*-+
+##A+j%o+f'8#)$',(*&&,($')/'*).*&)*)4)))0)*)6'%'0))(%+((*10('))#&)&'))-(%)%')
+>'7(-$+%1$X%(*+*+%.+.*)**#/.****%*)*****%'**%*$*+(),.****)&,****5*#*******,*
+&,6'l&%'^$n';..0&*6-*./+16,,7./-23,.40).&(7/3.*-,),..,/&,+3/)-0/15)./)-#,,3,
+N'c&<+I(Y+u#422122611110/132/10/01(301.331/1/31--13#3123.11+,52;14211/+131/3
+X#J#P#D%P*K)01..+6.*/.)-.---'---&-+-)--------/'..0+'),#-0-2-/-4-2-*,0.$-/-(-
+q'b'Y*o)*%Q,,(5+)0(+++++.++++%/+,.++/+*+,+++,./#.-*)($.+'+2++,*+$(')(+*+'+++
+D'A%,,*$]&d$./$*0-#.//8*+.3.-*4/6,+/,,-.2.0./.--7.).+./-,.5.-0..3...0/--+.&.
+4#<&W'&+~)l$/0/0401302-2130*(0+010.02001210#004050*0.190/020-0)060+00030*040
+q)v%?'F$8$]'(--/)+,,-,,(,,,,-,/3&#,+-/,'/7,+,,,0*,,,)../(',,((,*&3,($)-,/8,(
+L'|'?%X%%#e'(,*&+,+,,0*)*,-).,,:*,,)2,.*.1,#))2)-,,,)-/-+/--(+*+-,7&,,(,/+,*
+M'6#=+d#5$I'401-001,0110/110/3/,..1/0.4/#/2053$010+0-29020)0/*-/4010--9/4010
+4#[*A#s'$'$(3/10+/0000000100+/.090101321/2107000#000300030/08*-01010011//41$
+L#r%Q$*,O'u*,).%*-0'-3.*(,$+7,/-.,/,1+%,*,',)+.(,/0,*,,*1./,-,#,(,',4-&+-,,,
+Q'.,#(M'A'H#-*,2-#*--+--&---/.,-0-*-+---,---3),-+-----------%65-.(----------
+4#R'`&,&n'P'-,.#+&1,),,.,++)+/+,,/10,0,#,/,,.,%+.,+,2,5,2,/,,,#,/,2,*,4,-,&,
+M'.*G*-#B,_#*%)**+'+--*+,+++),2+%+-*,+++*+++,(-*(+.+*+.+)+#++.-'',*'*+(+*+'+
+Q'h(s'8$n&[$4183225.7103692262(311320224..23:253223663#3213.62/3229.)1524990
+M'q(-,X*g#~$-21-2.,./(-'6.#./.&.,...-+4..././.(.-.*.+0*-1.0...0.,...1*1.....
+G'y&B+n(5%v*$#')&)%',%-(.()2*&,)(+())&()(#().()),)+)0**)*+%)(+-)&'*)#)(),'&)
+c+G*+&S$N)$*.,*+-*+.)1*/.(,--/+&.4+.%2,*-)+,,0-%&..010-/10+2,0#,33(/+..+0-)-
+C$O#&$#%2';#.5'5/..0@$)-+*,+1.-0-*1-.-0&--.2001#4,/-3.7+,.%15)(3,&+33.2,++2+
+L#d#?'h'K*_)-+0,&./.&.*.3-0./-.)../.)-#+,13.-.6.2./.-.,.;.0./0--&./.-.2,..3.
+>#])r(7)y+1'-%-*1,)',,+,,,1+)4*.&,$,,,),,,+,+),#/0+(.,),,,1.,-/'01/,-,*+,,.,
+L';+P'/&%$I,/*%*)0)+2+/+-+,++,#+/+,+++(+()++*)'$*,.*%+3++*,+,-+%,)*$(*+.0+2+
+M'q(='4%f%i+*1)+#+*+,))*)+%+9+++)+++,(,+(+++,.,)++++,),)$+++-*)*++++/'.(,+++
+G''%0&d(X&](/*'*'*+**%,*-)4*/&,*').**&(4(&()+*******))8*******(*)***)+/*,)#*
+E'')N%K'`$T%0./01/10-100,0000-000000400000000*3012,.9100#000000050),70000000
+D'a)~+T(f',%$+-**%.)(******&0*-**(#*****')2**'+*)*,*+.**+)$*'***%')*****7*,*
+W+s(T(I#v'[$-+.51.-,)'-,02.-03#-.-%1.*//..-'-,(.*/,./4--0-.-)1%-*/-:-,--,-/(
+>#w)^):)e)V#,2'+$*+,2-(,*--.,-/),*+,,(+)+$.(,),**,),5#2(0),+-5.+,,,,*,(+.+'+
+q'Z(t*n+l#@#../-//613/2../20-.,3//40.//+./)../-.-/.--/1-9;.*-/.)//1#.-0-0//0
+L'5(Y(-#5%H'1+.*0.1.'-&./....+.#,.+2.1,.-.&-+)2...0./0......+01*..*./4,.../.
+>#])r(;'e'(#/0/*12,,'.1/./0/3#1%3///*0.2,///04.-31045/3///-/282-13,&//1/,/./
+L#r%C$e'+#6&).22/0.,--..,./...(/-.....-.,.)./(/(/3)-.4.*).+/+30#,-*'/.3./.45
+>#W#:)0(L$6''+,42---#---.-----/0,&*-*2+15'*,/-2-,./-5+--7%--.-)-.$(-)-.-.+--
+(&1&_(m$`*t'.+,-01403-1-1.0//#41014.0,+*.0//1,09*+/.-..+'.://-,/..311(,7&11.
+D'A%,%D#\'X*/)/.,/)-%++).*,-/-3-'//-.---7,*--,+,1/(-2-0,*)#-4.+-'-..2/+*+-.,
+S'\',*k+3()%++,,,,,,.#.42*+-,,,,+,,,0+./,,0*#),+,,,,.-1(.&)-(',4,(,/(.8*.**+
+\#M#X#f'8#[(-2*+,-,-(-,,,,,,,22*,-,,/.*,,,,,,+,*.-,'224,-.+)-/)*/.,,'0#',4,,
+M'#(='/$_*t$**,.,,,,.,#+-,,,,(,%%,&,1./,',),.-1,-,,,,,*,*,,,+--)',*,*+(,.,(,
+##c)G(:'I':&*)%))*#*)))%)()+,$-$(.#++8)#)))$))),)+)()))%)*)()()$)%)+)))2)))#
+;,:$v'r&*%G%(-*..31---1#./.8-/3*.&>1,1-+/-.*........-/.*.1.-01......--.00)00
+q%N):,?'h'('2109010#.*/-1111%/%411115308111100/900102142131(.+/4110236//1112
+y)M'2%Z%O'7'395331225#2343/.24335343),335:4374335843:2430./264334/2364336733
+##)*/#t%}'R',.,)(+,),/,,/2,+,--++.',,.,//%%+,-,,,2-+,,,,)'*#,,.-('',,1,+41+.
+D$G']%f*z*.$*000500030.0#0005.0070001200.300/+*/=.000-)03/00/(+020500/110302
+;,y$v'?$h'~'20.-/)2.-+.*--=+-.+#.,.+-------3/)%//0-*-,-/-+-,-)-(./-0---*-/-4
+N'Y+a&5*z*`%/>129+1402)27)562-4/20211#113031/(041,043-+1.0,110/600+132*11.41
+N'v%Y+m+W#&%2,20-.200)/5.=,0#,10-0000+4022203.0000005.+030/02400/000*8106000
+L'R((#j%J'G#//0),50.,*)-1--'+/-0-.++20,+5/12-,/*-2/$*/+0,.5,+..05.*.0.6/9.#-
+4#<&`&k&v&T%..).%.'.////-.2.-/'-/.5+-.,.5.1./.1-3./.,.#.+.6..00%/2-//.-*1,5/
+W+A$/,v'h'u%/-&+,*,.36,,,+'1,,,,2,%',,,,7,*/0-/++)0+--,,+5*/,,,,((#%,,,,,,2+
+\#3(&&:&O#h',70).-43'0,.,..0-1--,*-*-9+.6.,-)---+-+,).304-#/'.(*,,+'(-,.4.3*
+L#d#<+6#D*3')-1*,-%,*,5,(,0,2-+,-.(,$,*,.,-,.)((.+/&,,/,+,/,,,*,+.#,',*,,+++
+Q'4(]+h'q't*+*'+,(,%(.1+(-(((+++&*'+)1++'-,,*,**-'+#)),0(0,&)+,+&)*+0+++2(#,
+i'Z%M%('F'v*322#+2%1/11/2/3202*33104.=-101/,2/5,14463/14.2/5+1-1111.110111-+
+S''$W$t'*')$)0/51.#;3/2-70.0-011:+;('+55.0-50006003+00/+00000044007-002-00,/
+E'{%['J,m'Z%+-+-4...0(+.2.,,/-7*/.-..4+//03.-.,.....60-.#.'.---00-..-+.$-.2*
+c+f'x)F*:#w#-0/++&5/)0++(+--,-*1/-),(0--%-*.+))-,/2/(-,1*-+./1$#+/,,$+13,*.2
+i'm#@'5'r$H(2</-'1-3-)0/8/503-//-/061)..3020151#)2(5/-22.3101//)2.0.312/-000
+M'7(-$p(.$+%*+*+#)++%+&+4)**++++-/&(+++++,+&1+++,0,+,+*+++&)+++++'-,++++)',*
+Q'e+u(u*T#U&,(+(-,/,+-+.,,3,-5.(,,+,*,+#,,-,,.-/+,%,1-.%#,0,-+/*,,/,),)&-,+,
+|+s#k%@$_*+#(0/,--.-*,---.)-.,5-*-0-(1/&*+-/+/3/.-*-)*/,,10+&,3.,,--*),#4-)5
+##f(+&G*.%.'.-.#.6...-.,..././.-.-.0.../.../,2-.3-(..,.$.--/-+-*-/(/./...-.%
+4#W'E,n'?'e'0/0'0)6,-5.)33/1&/-/3/./2/4/,/&/1/9/#/*/01*/,/8/////////4/2/2/,/
+E'_%J&*$N'6'++7+,**+))%+++)+$)-+,+*+6+&+,++++#1+(/-+-+(+2+%&+,++++++*'++++++
+L'5(S+c%F&=+,+*,,+''++*+*%0,),,,*..%)+-+-+-+*+%)+++(++++#+2+,+&)-++'-+$+-++,
+C$m'=&f'g&J(242+1/8-)/*4*/-./3/-+-//-..///5.-1/(0/*52/'2./5.-10.#/2+/,21//<,
+L#w'q$U*Z&$'#---.1--.-0-3*--+.+,*+/,*-&--1+--+--4,+1.,3-,#),/-2-/,,/*-/1/&(,
+Q'#(h'Y#-,J#/+1+*23,310)*75422'051+02,1/32-01*2/-1,..2-/.3#,13,04100/./03120
+M'.*V#w(*%+(*,,,,,,,-+.'&,',.,,,0+,,,',*,+*,0,),#,),+5.+3,(,2,0,,,(,*),),,0,
+l*m'q$Z'9%/$023/463.#,3626/6,-41535133546533:3313143.43510/7/5125*1/3365<357
+\#S+M#P'6#T('1*,+**%)+/,*+%*,.,0++,).,)3++,('2**,*3,*+3/*+$)%)--(*#+(-,-)+*+
+;,J):'/,w*,%%&)())))'++))+)&))))))))/$,$*))%++,*6)))$(.()()%))))-)))(#)5)))*
+G$6)h)(,u%,%,,&)*)2.+.+...-/-0,0--/,)0(.),)*-*,,&+.0+,)3++'*&#*%,*,,-1*7)-.)
+M'.*k+I&6#e(+.//0.1/.////2,//.//2.0/0///3/+/-/.//10**///0/#.(/,/.*1*////0/2/
+>'_%?'C,n'=$/,/-*---.0)-,---+(..0'.-/+).)+1.)+--#---)-/-2---..--<-.-1)+-#--/
+""", 0.00192, -98.6803)
