@@ -7,11 +7,13 @@ from itertools import accumulate, compress, groupby
 
 from . import threads
 from .block import CODE, HEADING, IMAGE, PARAGRAPH, TABLE, Block
+from .features import page_kinds
 from .kinship import CHROME, REGIONS, Kinship
 from .layout import text_size
 
 _SHORT_PAGE = 2000
-_LONG_REPEAT = 80
+_SHORTEST_STORY = 600
+_SENTENCE = 80
 _USEFUL_ALT = range(12, 400)
 _HEADING_REACH = 4
 
@@ -27,6 +29,22 @@ def _best_cut(chances: list[float], sizes: list[int]) -> list[bool]:
             break
         best, least = found / (taken + expected), chance
     return [chance >= least for chance in chances]
+
+
+def _trim_around_story(kin: Kinship, kept: list[bool], chances: list[float]) -> None:
+    """Where one element holds a run of sure prose, what lies around it is mostly teasers, and needs a better chance."""
+    layout, kinds = kin.layout, page_kinds(kin)
+    sure = kin.running_total([chance > 0.9 and size > _SENTENCE for chance, size in zip(chances, layout.sizes)])
+    if sure[-1] < _SHORTEST_STORY or kinds["page_says_thread"] or kinds["url_says_thread"]:
+        return
+    holders = [group for group in layout.groups if sure[group.end] - sure[group.start] >= 0.85 * sure[-1]]
+    story = holders[-1] if holders[-1].end - holders[-1].start > 1 else holders[-1].parent
+    is_article = kinds["page_says_article"] or kinds["url_says_article"]
+    before, inside, caption, after = (0.7, 0.5, 0.7, 0.8) if is_article else (0, 0, 0, 0.6)
+    for index, (chance, region, links) in enumerate(zip(chances, kin.regions, kin.link_shares)):
+        within = caption if region & REGIONS["caption"] else inside
+        if chance < (before if index < story.start else max(after, 0.75 * links) if index >= story.end else within):
+            kept[index] = False
 
 
 def _keep_short_page(kin: Kinship, kept: list[bool]) -> None:
@@ -82,7 +100,7 @@ def _drop_repeats(kin: Kinship, kept: list[bool]) -> None:
         if kept[index]:
             if block.kind == HEADING:
                 kept[index] = block.text != last
-            elif block.kind == PARAGRAPH and kin.layout.sizes[index] > _LONG_REPEAT and block.text in seen:
+            elif block.kind == PARAGRAPH and kin.layout.sizes[index] > _SENTENCE and block.text in seen:
                 kept[index] = _is_worth_repeating(kin, index, seen)
             last = block.text
             seen.add(block.text)
@@ -132,7 +150,7 @@ def _with_images(blocks: list[Block], kin: Kinship, kept: list[bool]) -> list[Bl
         for image in members if len(members) < 3 else ():
             home = layout.group_of(image.element)
             near = [i for i in (index - 1, index) if 0 <= i < len(kept) and home.start <= i < home.end]
-            prose = [i for i in range(max(index - 2, 0), min(index + 2, len(kept))) if kept[i] and layout.sizes[i] > _LONG_REPEAT]
+            prose = [i for i in range(max(index - 2, 0), min(index + 2, len(kept))) if kept[i] and layout.sizes[i] > _SENTENCE]
             is_linked = any(e and e.tag == "a" for e in (image.element.parent, image.element.parent and image.element.parent.parent))
             illustrates = layout.total < _SHORT_PAGE or (len(prose) > 1 and not is_linked and not kin.cards[prose[0]].images == 1)
             if near and all(kept[i] for i in near) and illustrates and image.text not in said:
@@ -143,8 +161,9 @@ def _with_images(blocks: list[Block], kin: Kinship, kept: list[bool]) -> list[Bl
 
 
 def main_content(blocks: list[Block], kin: Kinship, chances: list[float]) -> list[Block]:
-    smoothed = [0.7 * own + 0.3 * of_peers for own, of_peers in zip(chances, kin.peer_means(chances))]
+    smoothed = [0.6 * own + 0.4 * of_peers for own, of_peers in zip(chances, kin.peer_means(chances))]
     kept = _best_cut(smoothed, kin.layout.sizes)
+    _trim_around_story(kin, kept, smoothed)
     _fill_main_content(kin, kept, smoothed)
     _drop_repeats(kin, kept)
     _keep_short_page(kin, kept)
