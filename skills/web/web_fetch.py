@@ -65,6 +65,8 @@ def host_of(given: str) -> str:
 def read_all(options: Namespace, settings: Settings) -> list[Result]:
     routes = None if options.stdin is not None else Routes(options, settings, Network(settings))
     wanted = targets.collect(options)
+    if len(wanted) > 1:
+        gc.enable()
     deadline = time.monotonic() + options.timeout
     results = [Result(urls.shown(target.url)) for target in wanted]
     jobs: list[tuple[str, Callable[[], Result]]] = [

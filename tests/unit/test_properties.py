@@ -115,6 +115,6 @@ class Properties(unittest.TestCase):
             parser.feed(html)
             parser.close()
             found = []
-            for kind, name, inside in tokens.tokenize(html):
-                found += name if kind == tokens.TEXT else [name if kind == tokens.END else (name, tokens.attributes(inside))]
+            for text, tag, inside in tokens.tokenize(html):
+                found += [*text, tag if inside is None else (tag, tokens.attributes(inside))] if tag else text
             self.assertEqual(found, expected)

@@ -10,7 +10,7 @@ from .block import BOLD, CODE, HEADING, IMAGE, ITALIC, MONOSPACE, PARAGRAPH, STR
 from .dom import BLOCK_TAGS, HEADINGS, Element, Tree
 from .errors import over_limit
 from .sanitize import clean
-from .visibility import Visibility
+from .visibility import NEVER_SHOWN, Visibility
 
 MAX_BLOCKS = 150_000
 _MAX_INDENT = 12
@@ -22,11 +22,14 @@ _STYLES = {
 }
 _ROLES = {"table": "table", "row": "tr", "cell": "td", "columnheader": "th", "rowheader": "th"}
 _SPECIAL_TAGS = frozenset("br img pre xmp code math mjx-container script button sup a".split())
+_NOTABLE_TAGS = _SPECIAL_TAGS - {"a"} | NEVER_SHOWN | {"dialog"}
+_NOTABLE_ATTRIBUTES = frozenset({"id", "name", "style", "hidden"})
 _SPECIAL_CLASS = re.compile(
     r"(?P<formula>\bkatex|\bMathJax|mwe-math-element)"
     rf"|(?P<listing>(?<![\w-])(?:{'|'.join(code.LISTING_CLASSES)})(?![\w-]))"
     r"|(?P<gutter>gutter|linenos?|line-?num)|(?P<chrome>mw-editsection|copy-?(?:button|btn|code)|code-?copy)"
 )
+_SPECIAL_HINT = re.compile("|".join(["katex|MathJax|mwe?-|gutter|line|copy", *code.LISTING_CLASSES]))  # quicker to rule out
 _PERMALINK_SIGNS = frozenset(["¶", "#", "§", "🔗", "\uf0c1", ""])
 
 
@@ -34,9 +37,10 @@ class _Flattener:
     def __init__(self, tree: Tree, visibility: Visibility) -> None:
         self.blocks: list[Block] = []
         self.boxes: list[Element] = []  # elements that hold blocks, children before parents
-        self._hides = visibility.hides
+        self._hides, self._shows_class = visibility.hides, visibility.shows_class
         self._has_tex_scripts = any("math/tex" in script.attrs.get("type", "") for script in tree.by_tag["script"])
         self._class_kinds: dict[str, str] = {"": ""}
+        self._plain_classes = {""}  # known to be neither hidden nor special
         self._next_numbers: dict[Element | None, int] = {}
         self._tables: list[tables.Collector] = []
         # What has been read of the next block.
@@ -54,7 +58,7 @@ class _Flattener:
     def read(self, root: Element) -> None:
         stack: list[tuple[Element, str, Iterator[Element | str], int, Element | None, Element, int, tuple[Container, ...]]]
         stack = [(root, "body", iter(root.children), 0, None, root, 0, ())]
-        runs = self._runs
+        runs, plain_classes = self._runs, self._plain_classes
         just_closed = ""
         while stack:
             for node in stack[-1][2]:
@@ -64,8 +68,14 @@ class _Flattener:
                             runs.append((" ", 0, None))
                         runs.append((node.replace("\n", " "), self._style, self._link))
                     just_closed = ""
-                elif self._wants_inside(node):
-                    tag = _ROLES.get(node.attrs["role"], node.tag) if "role" in node.attrs else node.tag
+                elif (
+                    # Most elements are plainly ordinary, and a call for each would be slow.
+                    _NOTABLE_ATTRIBUTES.isdisjoint(attrs := node.attrs)
+                    and node.tag not in _NOTABLE_TAGS
+                    and attrs.get("class", "") in plain_classes
+                    and (node.tag != "a" or "#" not in attrs.get("href", ""))
+                ) or self._wants_inside(node):
+                    tag = _ROLES.get(attrs["role"], node.tag) if "role" in attrs else node.tag
                     stack.append(
                         (node, tag, iter(node.children), self._style, self._link, self._box, self._level, self._containers)
                     )
@@ -75,7 +85,8 @@ class _Flattener:
             else:
                 element, tag, _, self._style, self._link, box, level, containers = stack.pop()
                 if element is self._box:
-                    self._end_block()
+                    if runs or self._images or self._inline:
+                        self._end_block()
                     if self._tables:
                         self._close_table_part(element, tag)
                     self._box, self._level, self._containers = box, level, containers
@@ -90,8 +101,10 @@ class _Flattener:
         names = attrs.get("class", "")
         kind = self._class_kinds.get(names)
         if kind is None:
-            match = _SPECIAL_CLASS.search(names)
+            match = _SPECIAL_HINT.search(names) and _SPECIAL_CLASS.search(names)
             kind = self._class_kinds[names] = (match.lastgroup or "") if match else ""
+            if not kind and self._shows_class(names):
+                self._plain_classes.add(names)
         if element.tag == "script" and "math/tex" in attrs.get("type", ""):
             return self._read_formula(element)
         if self._hides(element):

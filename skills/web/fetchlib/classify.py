@@ -12,6 +12,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
 from typing import NamedTuple
+from zlib import adler32
 
 from . import features
 from .kinship import Kinship
@@ -22,6 +23,7 @@ TREE_FORMAT = "<6H64sx"
 FIRST_CHARACTER, CHARACTERS = 35, 92
 WORD_SCALE = 20  # word weights are stored as whole numbers
 WIDEST_NAMING_GROUP = 0.8  # of the page's text; the class names of a wider group describe the page, not the block
+ADLER_MODULUS = 65521  # the leaves that a block reaches must add up to less
 _BATCH = 2000
 _ABOVE = [bytes(step + 1) + b"\1" * (255 - step) for step in range(32)]
 
@@ -82,6 +84,7 @@ class Model:
         thresholds, _, scale, bias = self._forest
         columns = features.columns(kin, *self._vocabulary.scores(kin.layout))
         bins = {name: bytes(map(bisect_left, repeat(thresholds[name]), column)) for name, column in columns}
+        least = FIRST_CHARACTER * len(self._trees)
         totals: list[int] = []
         for start in range(0, len(kin.peers), _BATCH):
             count = min(_BATCH, len(kin.peers) - start)
@@ -90,7 +93,8 @@ class Model:
                 (yes[a] | yes[b] << 1 | yes[c] << 2 | yes[d] << 3 | yes[e] << 4 | yes[f] << 5).to_bytes(count, "little").translate(leaves)
                 for a, b, c, d, e, f, leaves in self._trees
             ])  # fmt: skip
-            totals += [sum(votes[block::count]) for block in range(count)]
+            # The low half of an Adler-32 is the sum of the bytes, and takes a fraction of the time of sum().
+            totals += [((adler32(votes[block::count], 0) & 0xFFFF) - least) % ADLER_MODULUS + least for block in range(count)]
         return [0.5 + math.tanh((total * scale + bias) / 2) / 2 for total in totals]
 
 

@@ -79,10 +79,10 @@ def meta_refresh(html: str) -> str:
     if "refresh" not in head.lower():
         return ""
     in_noscript = False
-    for kind, name, inside in tokens.tokenize(head):
-        if kind != tokens.TEXT and name == "noscript":
-            in_noscript = kind == tokens.START
-        elif kind == tokens.START and name == "meta" and not in_noscript:
+    for _, name, inside in tokens.tokenize(head):
+        if name == "noscript":
+            in_noscript = inside is not None
+        elif inside and name == "meta" and not in_noscript:
             attrs = tokens.attributes(inside)
             if attrs.get("http-equiv", "").lower() == "refresh":
                 match = re.match(r"(?i)\s*[01](?:\.\d*)?\s*[;,]\s*(?:url\s*=)?(.*)", tokens.unescape_attribute(attrs.get("content", "")))

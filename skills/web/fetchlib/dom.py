@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from .errors import over_limit
-from .tokens import END, TEXT, attributes, tokenize, unescape_attribute
+from .tokens import attributes, tokenize, unescape_attribute
 
 MAX_ELEMENTS = 500_000
 MAX_DEPTH = 10_000
@@ -17,8 +17,10 @@ BLOCK_TAGS = frozenset(HEADINGS).union(
     "footer form header hgroup hr legend li main menu nav noscript ol p pre section summary table tbody td tfoot th "
     "thead tr ul xmp".split()
 )
-_VOID = frozenset("area base br col embed frame hr img input link meta param source track wbr".split())
+_VOID = frozenset("base br hr img meta".split())
+_UNUSED = frozenset("area col embed frame input link param source track wbr".split())  # void too, and nothing reads them
 _TABLE_PARTS = frozenset("table caption tbody thead tfoot tr td th".split())
+_ENDED_BY_BLOCKS = frozenset({"p", *HEADINGS})
 _CELLS = ("td", "th", "caption")
 # A start tag ends an open element of the first group, unless one of the second group was opened since.
 _IMPLIED_ENDS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
@@ -73,6 +75,12 @@ class Tree:
         self.by_id: dict[str, Element] = {}
         self.with_attribute: dict[str, list[Element]] = {"itemprop": [], "aria-controls": []}
 
+    def release(self) -> None:
+        """Break the cycles, so that the tree is freed at once and the garbage collector need not walk it."""
+        for elements in self.by_tag.values():
+            for element in elements:
+                element.parent = None
+
 
 class _OpenElements:
     """The stack of open elements. Each tag's depths are listed, so that no question needs a search of the stack."""
@@ -84,11 +92,16 @@ class _OpenElements:
         self.ended_early: set[Element] = set()
 
     def innermost(self, tags: tuple[str, ...]) -> int:
-        return max([self.depths[tag][-1] for tag in tags if self.depths[tag]], default=0)
+        deepest = 0
+        for tag in tags:
+            if self.depths[tag] and self.depths[tag][-1] > deepest:
+                deepest = self.depths[tag][-1]
+        return deepest
 
     def pop_to(self, depth: int) -> None:
         stack = self.stack
         while len(stack) > depth or stack[-1] in self.ended_early:
+            self.ended_early.discard(stack[-1])
             tag = stack.pop().tag
             self.depths[tag].pop()
             if tag in BLOCK_TAGS:
@@ -124,26 +137,30 @@ def parse(html: str) -> Tree:
     stack, depths, block_depths = opened.stack, opened.depths, opened.block_depths
     parsed: dict[str, dict[str, str]] = {"": {}}  # pages repeat the same attributes over and over
     count = 0
-    for kind, name, inside in tokenize(html):
-        if kind == TEXT:
-            stack[-1].children.append(name)
-        elif kind == END:
-            if stack[-1].tag == name and name != "body":
-                opened.pop_to(len(stack) - 1)
-            else:
+    for text, name, inside in tokenize(html):
+        if text:
+            stack[-1].children.append(text)
+        if inside is None:
+            if stack[-1].tag == name != "body" and not opened.ended_early:  # the usual case of pop_to, without the call
+                stack.pop()
+                depths[name].pop()
+                if name in BLOCK_TAGS:
+                    block_depths.pop()
+            elif name:
                 opened.end(name)
         elif name in ("html", "head", "body"):
             tree.root.attrs = {**tree.root.attrs, **attributes(inside)} if count < 1000 else tree.root.attrs
             count += 1
-        else:
+        elif name not in _UNUSED:
             is_block = name in BLOCK_TAGS
-            if is_block or name in _IMPLIED_ENDS:
+            if name in _IMPLIED_ENDS or (is_block and stack[block_depths[-1]].tag in _ENDED_BY_BLOCKS):
                 opened.make_room_for(name)
             attrs = parsed.get(inside)
             if attrs is None:
                 attrs = parsed[inside] = attributes(inside)
-            element = Element(name, attrs, stack[-1])
-            stack[-1].children.append(element)
+            parent = stack[-1]
+            element = Element(name, attrs, parent)
+            parent.children.append(element)
             tree.by_tag[name].append(element)
             if "id" in attrs:
                 tree.by_id.setdefault(attrs["id"], element)
@@ -156,10 +173,11 @@ def parse(html: str) -> Tree:
                 raise over_limit(f"{MAX_ELEMENTS:,} elements")
             if name in _VOID or (not is_block and inside[-2:] in ("/", " /", '"/') and "href" not in attrs):
                 continue
-            if len(stack) > MAX_DEPTH:
+            depth = len(stack)
+            if depth > MAX_DEPTH:
                 raise over_limit(f"{MAX_DEPTH:,} levels of nesting")
-            depths[name].append(len(stack))
+            depths[name].append(depth)
             if is_block:
-                block_depths.append(len(stack))
+                block_depths.append(depth)
             stack.append(element)
     return tree

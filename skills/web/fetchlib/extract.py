@@ -81,26 +81,25 @@ def _anchors(blocks: list[Block], offset_of: dict[Block, int]) -> dict[str, int]
     return anchors
 
 
-def _extract(html: str, url: str, full: bool, links: bool, with_rest: bool, model: classify.Model) -> Document:
-    page = Reading(html, url)
+def _extract(page: Reading, html: str, full: bool, links: bool, with_rest: bool, model: classify.Model) -> Document:
     layout, metadata = page.layout, page.metadata
     title = metadata.title([block.text for block in layout.blocks if block.level == 1])
     if layout.total < 5000 and walls.is_bot_wall(metadata.window_title, "\n".join(block.text for block in layout.blocks), html):
         raise Failure(UNAVAILABLE, "a bot wall answered in place of the page", "Try another source.")
     kin = Kinship(layout) if layout.blocks else None
-    substance = _substance(kin) if kin else 0
+    chances = model.chances(kin) if kin else []
+    likely = sum([size for size, chance in zip(layout.sizes, chances) if chance > 0.5])
+    substance = _substance(kin) if kin and likely < _THIN else likely
     kept = _embedded(page, title, substance)
     visible = page.blocks + kept
     if not kept:
-        chances = model.chances(kin) if kin else []
-        likely = sum([size for size, chance in zip(layout.sizes, chances) if chance > 0.5])
-        if likely < _THIN and _is_shell(page, substance):
+        if _is_shell(page, substance):
             raise Failure(UNREADABLE, "the page is a JavaScript shell with no text of its own", "Firecrawl can render it; or try another source.")
         if not kin:
             raise Failure(UNREADABLE, "the page has no visible text", "Try --raw, or another source.")
         if not (full or likely) and substance < layout.total * 0.3 < _THIN * 2:
             raise Failure(UNREADABLE, "the page has only menus and small print, as a JavaScript shell does", "--full shows them; or try another source.")
-        kept = page.blocks if full else selection.main_content(page.blocks, kin, chances)
+        kept = page.blocks if full else selection.main_content(kin, chances)
     shown = visible if full else kept
     text, offsets = markdown.render(shown, page.base, links)
     document = Document(text, HTML, title, metadata.author(), metadata.published())
@@ -121,7 +120,10 @@ def extract(
     was_collecting = gc.isenabled()
     gc.disable()  # it would walk the growing tree again and again, which makes large pages slower than linear
     try:
-        return _extract(html, url, full, links, with_rest, model or _trained())
+        page = Reading(html, url)
+        document = _extract(page, html, full, links, with_rest, model or _trained())
+        page.release()
+        return document
     finally:
         if was_collecting:
             gc.enable()

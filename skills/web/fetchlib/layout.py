@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from itertools import accumulate
+from itertools import accumulate, compress
 
-from .block import IMAGE, Block
+from .block import IMAGE, PARAGRAPH, Block
 from .dom import Element, Tree
 from .metadata import Metadata
 
@@ -14,12 +14,28 @@ _NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}")
 _TEXT_WORD = re.compile(r"[^\W\d_]+|[0$€£%©|:?@…»→]")
 _ZERO_DIGITS = bytes.maketrans(b"123456789", b"000000000")
 _NAMING_ATTRIBUTES = ("id", "role", "itemprop", "aria-label", "data-testid", "data-component", "data-widget_type")
+_TELLING_ATTRIBUTES = frozenset({*_NAMING_ATTRIBUTES, "aria-hidden"})
 _OPENING_CHARACTERS = 130
+_MENU_SAMPLE = 6
 
 
 def text_size(text: str) -> int:
     """Length in Latin letters. A Hangul or Han character says as much as two or three, and takes three bytes."""
     return len(text) if text.isascii() else (len(text) + 3 * len(text.encode())) // 4
+
+
+def _long_menus(blocks: list[Block], boxes: list[Element]) -> bytearray:
+    """Marks the bare links of a menu, past its first few. They are a third of all blocks, and not worth judging one by one."""
+    marks = bytearray(len(blocks))
+    for box in reversed(boxes):
+        if box.tag in ("main", "article"):
+            marks[box.start : box.end] = bytes(box.end - box.start)
+        elif box.end - box.start > _MENU_SAMPLE and (box.tag in ("nav", "header", "footer") or box.attrs.get("role") == "navigation"):
+            marks[box.start + _MENU_SAMPLE : box.end] = b"\1" * (box.end - box.start - _MENU_SAMPLE)
+    for index in list(compress(range(len(blocks)), marks)):
+        block = blocks[index]
+        marks[index] = block.kind == PARAGRAPH and all(link or text.isspace() for text, _, link in block.runs)
+    return marks
 
 
 class Group:
@@ -43,14 +59,16 @@ class Layout:
     def __init__(self, tree: Tree, blocks: list[Block], boxes: list[Element], metadata: Metadata, url: str) -> None:
         self.url = url
         self.metadata = metadata
-        self.blocks = [block for block in blocks if block.kind != IMAGE]
+        in_menu = _long_menus(blocks, boxes)
+        self.with_images = [block for block, skipped in zip(blocks, in_menu) if not skipped]
+        self.blocks = [block for block in self.with_images if block.kind != IMAGE]
         self.sizes = [text_size(block.text) for block in self.blocks]
         self.size_before = [0, *accumulate(self.sizes)]
         self.total = self.size_before[-1]
         self._words_of: dict[str, list[str]] = {}
         self.groups = [Group(0, 0, len(self.blocks), None)]  # parents first
         self._group_of = {tree.root: self.groups[0]}
-        self._add_groups(boxes, [0, *accumulate(block.kind != IMAGE for block in blocks)])
+        self._add_groups(boxes, [0, *accumulate([b.kind != IMAGE and not skip for b, skip in zip(blocks, in_menu)])])
         self.leaves = [self._leaf(index, block) for index, block in enumerate(self.blocks)]
         for image in tree.by_tag["img"]:
             self.group_of(image).images += 1
@@ -102,7 +120,7 @@ class Layout:
             attrs = element.attrs
             if attrs:
                 source = attrs.get("class", "")[:300]
-                if len(attrs) > ("class" in attrs):
+                if not _TELLING_ATTRIBUTES.isdisjoint(attrs):
                     source = " ".join([source, *[attrs[name][:60] for name in _NAMING_ATTRIBUTES if name in attrs]])
                     if attrs.get("aria-hidden") == "true":
                         names.add("<unspoken")

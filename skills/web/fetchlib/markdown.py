@@ -46,6 +46,8 @@ def _wrap(text: str, opening: str, closing: str) -> str:
 
 
 def _styled(runs: list[Run], allowed: int) -> str:
+    if len(runs) == 1 and not runs[0][1] and runs[0][0].isprintable():
+        return _escape(runs[0][0])
     pieces = [(style, "".join([run[0] for run in group])) for style, group in groupby(runs, lambda run: run[1] & allowed)]
     parts: list[str] = []
     for index, (style, text) in enumerate(pieces):
@@ -69,6 +71,7 @@ def _styled(runs: list[Run], allowed: int) -> str:
 class _Writer:
     def __init__(self, base: str, links: bool) -> None:
         self._base = base
+        self._origin = "".join(re.findall(r"\Ahttps?://[^/?#]+", base))
         self._links = links
         self._linked: set[Element] = set()  # a link around a whole card is given once
         self._indents: dict[Container, str] = {}
@@ -77,6 +80,8 @@ class _Writer:
         reference = re.sub(r"[\t\n]", "", clean(reference)).strip()
         if not self._links or not reference or reference[0] == "#" or len(reference) > _MAX_TARGET:
             return ""
+        if reference[0] == "/" and reference[1:2] != "/" and "/." not in reference:
+            reference = self._origin + reference  # the usual link, without the cost of urljoin
         try:
             url = reference if reference.startswith(("https://", "http://")) else urljoin(self._base, reference)
         except ValueError:

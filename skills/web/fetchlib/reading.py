@@ -26,3 +26,7 @@ class Reading:
             self.base = urljoin(url, next((base.get("href") for base in tree.by_tag["base"] if "href" in base.attrs), ""))
         except ValueError:
             self.base = url
+
+    def release(self) -> None:
+        self.tree.release()
+        del self.layout.groups[0].parent  # the root is its own parent

@@ -18,6 +18,7 @@ def _move(element: Element, tree: Tree, parent: Element, attrs: dict[str, str]) 
         if not isinstance(child, str):
             child.parent = moved
     parent.children.insert(0, moved)
+    tree.by_tag["div"].append(moved)
     tree.by_id[element.get("id")] = moved
 
 

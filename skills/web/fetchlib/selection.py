@@ -43,7 +43,7 @@ def _trim_around_story(kin: Kinship, kept: list[bool], chances: list[float]) -> 
     before, inside, caption, after = (0.7, 0.5, 0.7, 0.8) if is_article else (0, 0, 0, 0.6)
     for index, (chance, region, links) in enumerate(zip(chances, kin.regions, kin.link_shares)):
         within = caption if region & REGIONS["caption"] else inside
-        if chance < (before if index < story.start else max(after, 0.75 * links) if index >= story.end else within):
+        if chance < (before if index < story.start else max(after, 0.9 * links) if index >= story.end else within):
             kept[index] = False
 
 
@@ -58,7 +58,7 @@ def _keep_short_page(kin: Kinship, kept: list[bool]) -> None:
     sizes = kin.layout.sizes
     is_tiny = kin.layout.total < _SHORT_PAGE
     if any(plain) and (is_tiny or sum([size for size, p, keep in zip(sizes, plain, kept) if p or keep]) < _SHORT_PAGE / 4):
-        kept[:] = [p or (keep and not (is_tiny and region & CHROME)) for p, keep, region in zip(plain, kept, kin.regions)]
+        kept[:] = [p or (keep and not (is_tiny and region & (REGIONS["nav"] | REGIONS["footer"]))) for p, keep, region in zip(plain, kept, kin.regions)]
 
 
 def _fill_main_content(kin: Kinship, kept: list[bool], chances: list[float]) -> None:
@@ -135,13 +135,13 @@ def _is_telling(image: Block, neighbours: list[Block]) -> bool:
     return is_phrase and text_size(alt) in _USEFUL_ALT and not any(b.text[:25] in alt or alt[:25] in b.text for b in neighbours)
 
 
-def _with_images(blocks: list[Block], kin: Kinship, kept: list[bool]) -> list[Block]:
+def _with_images(kin: Kinship, kept: list[bool]) -> list[Block]:
     """An image stays where it illustrates kept prose, not where it decorates a card or fills a gallery."""
     layout = kin.layout
     result: list[Block] = []
     said: set[str] = set()
     index = 0  # of the next text block
-    for is_image, run in groupby(blocks, lambda block: block.kind == IMAGE):
+    for is_image, run in groupby(layout.with_images, lambda block: block.kind == IMAGE):
         members = list(run)
         if not is_image:
             result += compress(members, kept[index : index + len(members)])
@@ -160,7 +160,7 @@ def _with_images(blocks: list[Block], kin: Kinship, kept: list[bool]) -> list[Bl
     return result
 
 
-def main_content(blocks: list[Block], kin: Kinship, chances: list[float]) -> list[Block]:
+def main_content(kin: Kinship, chances: list[float]) -> list[Block]:
     smoothed = [0.6 * own + 0.4 * of_peers for own, of_peers in zip(chances, kin.peer_means(chances))]
     kept = _best_cut(smoothed, kin.layout.sizes)
     _trim_around_story(kin, kept, smoothed)
@@ -169,4 +169,4 @@ def main_content(blocks: list[Block], kin: Kinship, chances: list[float]) -> lis
     _keep_short_page(kin, kept)
     threads.keep_posts(kin, kept)
     _keep_headings(kin, kept)
-    return _with_images(blocks, kin, kept)
+    return _with_images(kin, kept)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache, lru_cache
 
 # Every branch ends in something optional, so no input makes the engine go back and try again.
 _TOKEN = re.compile(
@@ -17,71 +18,91 @@ _TOKEN = re.compile(
 _ATTRIBUTE = re.compile(r"""([^\s/=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?""")
 _COMMENT_END = re.compile(r"--!?>")
 _REFERENCE = re.compile(r"&(?:#[0-9]+|#[xX][0-9a-fA-F]+|[a-zA-Z][a-zA-Z0-9]{1,31});?")
-_COMMON_REFERENCES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&nbsp;": "\xa0", "&#39;": "'"}
+_COMMON_REFERENCES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&nbsp;": "\xa0", "&#39;": "'", "&#x27;": "'"}
 _MAX_ATTRIBUTE_TEXT = 100_000
 
-# What these hold is not markup. An SVG picture is, but nothing in it is prose and icons make up much of a page.
-OPAQUE = frozenset({"script", "style", "title", "textarea", "xmp", "iframe", "noembed", "svg"})
-TEXT, START, END = range(3)
+# What these hold is not markup. SVG and <select> do, but none of it is prose, and icons and options make up much of a page.
+_OPAQUE = frozenset({"script", "style", "title", "textarea", "xmp", "iframe", "noembed", "svg", "select"})
 
 
-def _character(match: re.Match[str]) -> str:
-    reference = match[0]
-    if reference in _COMMON_REFERENCES:
-        return _COMMON_REFERENCES[reference]
+@lru_cache(maxsize=500)
+def _character(reference: str) -> str:
     import html
 
     return html.unescape(reference) if len(reference) < 40 else "\ufffd"
 
 
 def unescape(text: str) -> str:
-    return _REFERENCE.sub(_character, text) if "&" in text else text
+    for reference, character in _COMMON_REFERENCES.items():
+        text = text.replace(reference, character)
+    if text.count("&") == text.count("&amp;"):
+        return text.replace("&amp;", "&")
+    return _REFERENCE.sub(lambda match: _character(match[0]), text)
 
 
 def unescape_attribute(value: str) -> str:
     """As in browsers, `?a=1&copy=2` keeps its `&copy`."""
-    if "&" not in value:
-        return value
-    return _REFERENCE.sub(lambda match: _character(match) if match[0][-1] == ";" else match[0], value)
+    if value.count("&") == value.count("&amp;"):
+        return value.replace("&amp;", "&")
+    return _REFERENCE.sub(lambda match: _character(match[0]) if match[0][-1] == ";" else match[0], value)
+
+
+@lru_cache(maxsize=2000)
+def _name_before_value(piece: str) -> str:
+    match = re.fullmatch(r"""\s*([^\s/=']{1,99})=""", piece)
+    return match[1].lower() if match else ""
 
 
 def attributes(source: str) -> dict[str, str]:
     """Parse the inside of a start tag. Values stay escaped, since few are ever read. The first of a name wins."""
-    found = _ATTRIBUTE.findall(source, 0, _MAX_ATTRIBUTE_TEXT)
+    source = source[:_MAX_ATTRIBUTE_TEXT]
+    pieces = source.split('"')
+    if len(pieces) % 2 and pieces[-1] in ("", "/", " /", " "):  # most tags are all name="value", which needs no scan
+        plain = dict(zip(map(_name_before_value, pieces[-3::-2]), pieces[-2::-2]))
+        if "" not in plain:
+            return plain
+    found = _ATTRIBUTE.findall(source)
     return {name.lower(): double or single or bare for name, double, single, bare in reversed(found)}
 
 
-def tokenize(html: str) -> Iterator[tuple[int, str, str]]:
-    """Yield (TEXT, text, ""), (START, tag, attribute text) and (END, tag, "")."""
+@cache
+def _end_tag(tag: str) -> re.Pattern[str]:
+    letters = "".join(f"[{letter}{letter.upper()}]" for letter in tag)  # IGNORECASE would search more slowly
+    return re.compile(rf"</{letters}(?![^\s/>])[^>]*>?")
+
+
+def tokenize(html: str) -> Iterator[tuple[str, str, str | None]]:
+    """Yield each tag with the text before it: (text, tag, attribute text), or None for the last of these in an end tag.
+
+    Text that no tag follows comes with the tag "".
+    """
     position = 0
     never_closed: set[str] = set()
     while position < len(html):
         for match in _TOKEN.finditer(html, position):
             text, slash, tag, inside, comment, lone_bracket = match.groups()
-            if text:
-                yield TEXT, unescape(text) if "&" in text else text, ""
-            if tag:
+            if "&" in text:
+                text = unescape(text)
+            if slash:
+                yield text, tag.lower(), None
+            elif tag:
                 tag = tag.lower()
-                if slash:
-                    yield END, tag, ""
-                    continue
-                yield START, tag, inside
-                if tag in OPAQUE:
-                    position = match.end()
+                yield text, tag, "" if tag == "svg" else inside
+                if tag in _OPAQUE:
+                    start = stop = position = match.end()
                     if not inside.endswith("/") and tag not in never_closed:
-                        end = re.compile(rf"</{tag}(?![^\s/>])[^>]*>?", re.IGNORECASE).search(html, position)
+                        end = _end_tag(tag).search(html, start)
                         if end or tag in ("script", "style"):
-                            yield TEXT, html[position : end.start() if end else None], ""
-                            position = end.end() if end else len(html)
+                            stop, position = end.span() if end else (len(html), len(html))
                         else:
                             never_closed.add(tag)
-                    yield END, tag, ""
+                    yield html[start:stop], tag, None
                     break
-            elif comment:
-                end = _COMMENT_END.search(html, match.end() - 2)
-                position = end.end() if end else len(html)
-                break
-            elif lone_bracket is not None:
-                yield TEXT, "<", ""
+            else:
+                yield text if lone_bracket is None else text + "<", "", None
+                if comment:
+                    end = _COMMENT_END.search(html, match.end() - 2)
+                    position = end.end() if end else len(html)
+                    break
         else:
             return

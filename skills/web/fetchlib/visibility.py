@@ -6,8 +6,8 @@ import re
 
 from .dom import Element, Tree
 
-_NEVER_SHOWN = frozenset(
-    "audio canvas datalist embed iframe input link meta noembed object rp rt script select style svg template "
+NEVER_SHOWN = frozenset(
+    "audio canvas datalist iframe meta noembed object rp rt script select style svg template "
     "textarea title video".split()
 )
 _ZERO = r"\s*:\s*0*\.?0+(?:px|pt|r?em|%)?\s*(?:[;!]|$)"
@@ -70,14 +70,12 @@ class Visibility:
 
     def hides(self, element: Element) -> bool:
         attrs = element.attrs
-        if element.tag in _NEVER_SHOWN:
+        if element.tag in NEVER_SHOWN:
             return element.tag != "template" or not ("shadowrootmode" in attrs or "shadowroot" in attrs)
         if not attrs:
             return element.tag == "dialog"
         names = attrs.get("class", "")
-        state = self._by_class.get(names)
-        if state is None:
-            state = self._by_class[names] = self._state_of_classes(names)
+        state = self._by_class[names] if names in self._by_class else self._state_of_classes(names)
         if "style" in attrs:
             state = state or self._state_of_style(element)
         if "hidden" in attrs or (self._selectors and "#" + attrs.get("id", "") in self._selectors):
@@ -86,11 +84,17 @@ class Visibility:
             return "open" not in attrs
         return bool(state) and element not in self._revealed and (state == "gone" or not self._opens(element))
 
+    def shows_class(self, names: str) -> bool:
+        """True if only its tag or another attribute could hide an element of these classes."""
+        return not self._state_of_classes(names)
+
     def _state_of_classes(self, names: str) -> str:
         classes = names.split()
+        state = "" if self._closed_classes.isdisjoint(classes) or _SHOWN_WHEN_WIDE.search(names) else "closed"
         if not _FOR_SCREEN_READERS.isdisjoint(classes) and "not-sr-only" not in names.replace("focus:not-sr-only", ""):
-            return "gone"
-        return "" if self._closed_classes.isdisjoint(classes) or _SHOWN_WHEN_WIDE.search(names) else "closed"
+            state = "gone"
+        self._by_class[names] = state
+        return state
 
     @staticmethod
     def _state_of_style(element: Element) -> str:
@@ -127,8 +131,8 @@ class Visibility:
                 if self.hides(element):
                     wrappers.append(element)
                 element = element.parent
-            if wrappers and not any(wrapper.tag in _NEVER_SHOWN for wrapper in wrappers):
-                size = sum(len(node.strip()) for node in wrappers[-1].walk(lambda inner: inner.tag in _NEVER_SHOWN) if isinstance(node, str))
+            if wrappers and not any(wrapper.tag in NEVER_SHOWN for wrapper in wrappers):
+                size = sum(len(node.strip()) for node in wrappers[-1].walk(lambda inner: inner.tag in NEVER_SHOWN) if isinstance(node, str))
                 if size > max(_SMALLEST_PAGE, visible_size * (3 if subject in middles else 0.5)):
                     self._revealed.update(wrappers)
         if self._revealed:  # then its style sheets too describe the page before loading

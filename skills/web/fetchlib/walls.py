@@ -39,7 +39,7 @@ def is_bot_wall(title: str, text: str, html: str = "") -> bool:
         return False
     titled = any(re.match(_WALL_TITLE, line) for line in (title, text.strip().partition("\n")[0]))
     phrased = re.search(_WALL_PHRASE, text) is not None
-    if re.search(_WALL_MACHINERY, html) and (titled or phrased or len(text) < 100):
+    if (titled or phrased or len(text) < 100) and re.search(_WALL_MACHINERY, html):
         return True
     return (titled and phrased) or ((titled or phrased) and (len(text) < 250 or re.search(_CAPTCHA_WIDGET, html) is not None))
 

@@ -5,251 +5,238 @@ https://github.com/Murrough-Foley/web-content-extraction-benchmark
 """
 # fmt: off
 VOCABULARY = ({
--104: '<footer',
--80: '<nav',
--78: '<aside',
--73: 'dialog',
--68: 'footer',
--57: 'related',
--48: 'author',
--47: 'modal',
--44: '<noscript',
--42: '<header banner',
--39: 'menu bar',
--38: 'sidebar',
--37: 'transform',
--36: 'header disclaimer collections',
--35: 'comment',
--34: 'sections',
--33: 'btn popup seo literal',
--32: 'links complementary',
--31: 'navigation <figcaption archive',
--30: 'privacy reviews',
--29: 'button bottom cta fa',
--28: 'hidden gallery floating',
--27: 'breadcrumbs footnotes',
--26: '<button mobile se rq',
--25: 'of fixed even tb',
--24: 'align divider signature kw',
--23: '<label hide breadcrumb legal presentation depth thread',
--22: 'nav font contact bb store odd popover model nocontent',
--21: 'custom screen sr mode gf mini',
--20: 'status copy comments policy offset promo job latest part justified viewport pairs ht',
--19: 'inline close share newsletter slide shadow badge contentinfo carousel alt cart review recommended scroller query var',
--18: '<a form justify all xs categories slider transition articles plus float ot teaser extras visual',
--17: 'meta <figure location component below undefined multi marketing faqs photo uq ov bbb od',
--16: 'flex search current on by middle clear cookie signup flow alert consent inset cw tree ips ultra chapter chapters',
--15: '<form date time li detail notice bio question service extra switch pages shipping recent constrained trending mn months reduced',
--14: '<h1 copyright <time show buttons navbar caption resources terms ef pagination holder subscription hs views sans populated condition jt month jobs slate rz aff rx graphic subtle',
--13: 'social action normal language byline tertiary blocks tooltip pro buy co qv sw er repeat individual returns agent xw placement recirc breaker',
--12: 'widget view underline hero fade min pointer tags invisible loading ls feedback third typography tr shopify chart asset hd replies qj popmake pum ze bit',
--11: 'icon dropdown mt horizontal overlay contents subscribe db ee fb core controls other selector ps prose sdk tagline metadata tt cr project valign delivery io bef install magazine lab',
--10: 'center info secondary white sticky js table submenu tablet toc eb add products print clamp rss if bt flyout tw chat gform ow pa reader fz ra tm highlights opposite catalog fk struct recommendations tabbed instance lighter',
--9: '<div item label width pt publish count gray back pr ff ac mega ce af ec template fw collection avatar three static figure credit txt ghost visually offer contains lines woocommerce intelligence minor ar plans pattern wg apple prod bag issue kadence gdpr un slick surface notifications onebox',
--8: 'right group email side actions your ca account taxonomy disabled settings prev masthead profile note <td book vs country filters swiper vc map expandable guest skin hub report selection tool likes amount init ref course fix iu lk alignwide expert variable kj qf ak lc kk ku nc soft wm lightbox payments wc answers hz activity sources alternative foreground sz mount val',
--7: 'link <unspoken sm card hover about next region posts rounded scroll login us off not canvas required head learn red fields or <fieldset rating textwidget reset warning subnav attribution gt images currency cs flag mob access update aligncenter lp uid ip opt partners al mq di lu push dh oi sx vb gn reduce suggested portfolio append cite onetrust experiencefragment ready ship rg stick util calculator sky command similar tier dib facets metric solar',
--6: 'grid desktop element more image children mb end my global line ad ai visible fc <small help separator chevron business youtube embed key tight square fit muted subheading ui second fl can go widgets download hr scrollbar messages variant menubar validation rw foot am live states sublabel symbol gfield dom true ds partner hq contained tc ga role attachment cm subtext cds commerce contrast ek gc gy prompt stretched welcome partial player rel xc citation rh around raw ri classes votes yk crumbs graph helper android facet gps wpcf advice bundle issues conversation',
--5: 'list top box first trigger input display twitter nowrap price semibold da filter div checkbox company <details utility check you click aside <dd closed topics pc announcement scale xf vcard elements network demo fj ap st shortcode ajax stacked mh questions ta bleed badges disclosure frame dismiss done score inverted crumb version bn fp jr danger threads je ub xa complete groups ij jm nitro conversion fancy hb notices tk abf locked projects references sidenav workflow zo gov know zi alignnone kit ni pencil game payment beige flair warranty fullscreen match trade vq hash',
--4: 'container primary has bg default with logo arrow brand level be code uppercase ae address fas caret community previous sort inside popular megamenu security like track <legend member brands upper rem switcher industry window bl gutters jp trust toolbar sl insights stars pos kt lower tx bh iconic ki law gw cont jz le outside ln ratings sq subhead cz hu ih infos kl qs sell smart qp values xsmall clean whats hot ia range zb blur cg nh qh qx tz vp he ji statistic camera directory helpful hv nz contextual owner prices uo <kbd availability git jetpack lx pin podcasts scope silver subscriber xn ao fine sponsor sponsored ticker xi btm contributor early grp registration screenreader diy force optin purchasable bylines detailed fact faux ftr hubspot promotion quarter ago ccc discussions figcaption fold monitor newline showing specifications stripe bcc cls',
--3: 'left block type <em site <ol object tag up facebook thumbnail vertical submit media url headline grow focus img sign selected before shrink accent colors our excerpt overview updated register error me dynamic colophon counter do far shape tips radius hamburger result we stats vh sharing compact eyebrow pe nl plan framework baseline kp play <address care dz gk languages without team ex lazy pop vote apps footnote inactive life posted contain ignore lt ro choice ev headings program bm government modern th context creator eg forms widgettitle bx cy testimonials audio dp interaction ll lock picker stock touch bi food have kz la lm tf ha owl rk career dm offers pager pi sh forum point yx aspect dx fallback gg ib og ru study super vu zy agents desk snap uv yd yt clip discount emoji handle models sustainability vk affiliate cross ep va zf advertising aria bba res vv wb facts initialized jh nx rewards ti yo ast configuration dl experts flags infobox rn backlink flip great mainmenu move pick suite swatches taxable afa colour prime readmore suggestions summer xo edc equity hard ind keyboard love sprite subcategory versions violet cntr',
--2: '<span title page toggle small blog px skip space icons margin featured order from instagram events angle after inherit fn success en create tabpanel explore direction year svg pull respond work browser cover wt ellipsis labels lead yes ctas notes <source join sales calendar lw local jc td slogan commentform fi important plain tip united digital education family menus ss basis closer vm focusable hdr km topbar um xx ch filled gd offcanvas sp dr ig ja loader qk quantity ax jx less reactions schedule string fo provider shortcut contacts credits eq here jy lr preferences si specs sqs vd ge good low via du hours chrome preference scrollable validate vendor xe ada amazon courses extended iq mz official password qt robots sharedaddy zs <center dir introduction nojs pencraft promoted wishlist allowed ask lz oy statistics tel uf yg ei energy guidance india iv overline snug vg wn xy age cab cfc checkout coffee datetime dj eae ffd hierarchy portal portrait studies edd mission navigate tex yw afb afd alignleft ced config days dev efd ico linklist organic technical dac ebb eight foundation gifts lnk seller shown speed wj abc bea cyber eeb forgot instant journey palette sheet uy variants warm wi zj adv breakpoint bundles chips climate eh lede made modules persistent plp profiles sidemenu suggest xxsmall accounts cook',
--1: '<section <main inner to sub none gap user select ab bd faq cat read solid linkedin ancestor tools expanded at this half bullet save enabled log <tr above accept pre set total management now br see et sc callout repeater <picture branding ft cookies clock reference powered industries press aligned radio smaller apply btns build indent personal subheader alignfull auth client outlined bs au ug bordered bubble discovery ly sep structural trial users learning pf pv trends embedded fail gh gift mark navgroup progress qz financial jf legend mg mk usa always bv folder fq hy pink rotate staff city jk lv ny policies tq bread hn minus mu pk spinner wider ci cli glass hj honeypot lo locale om programs reddit whatsapp aed confirm ew ixi listbox lq much names paper pills po risk continue dme dots international ky mj need newspaper nu person rm serif variation xd attribute bookmark books buying dq front gravity growth jo kc lazyload motion qd rb uw videos vjz arrows average device entertainment gl np oq zp bfc checked faded hiring ho making members pinned qo release stay talk timestamp vi wy ay biography brown cae cde fourth github hardware hee huge human jl nutrition parts public ribbon server signed stores uz winter wpml xj zc also bdd cfb clipboard college dbc dda estate examples exposed files gecko music nk picks qw rv sorting street trustpilot unloaded visitor xq xz archives bce bu certification dashboard dcd deck dee ecc edition executive fad faf functional goals grayscale insert pen permalink qq savings spin thumbnails tray unknown written bcb beauty built ddd dec deep eff environment iab ju rated reports requirements rocket scheme setup subfooter subheadline ten transformation upvote wo again attr bda comm countdown deal decor ebc edf editing leftnav manual natural null postfix publisher reputation resized tagged tgl timeline timer tops tweet unauth unset wq <base <wbr addon automotive bare bcf cbc ccd def delete discourse downloads dvh eed efa efb estimate estimated favorites fixer heavy holiday inspiration loose matter myr older opinion peer relations revenue sciences searches separated slow soc stop strike taglist tall twelve voting wiki abd alerts apparel aux breakdown captioned cfd cfe combination construction cookielawinfo',
-1: 'in for parent fluid expand get two it tracking orange call placeholder fr short are test lang blurb story choose mm online sale software equal high classic file gx watch web markup power qa mc development fu platform radix using jn tv ez heart english over uc day op wa world origin choices history budget fx ie place zk zone bw multiple nw qb segment wz hf hg kr leadership sv unit zn <s capitalize kq ma nf portable stat teams trail zero dg engine hk hl jv necessary sides starter where compliance dy hm ir ko market minimal professional rl visit women boc consumer fdd fy getting jb money rate school uep vr zw attributes edge finance license lifestyle pn quality rgba uu <del baf bj byuser enter fec gaming il innovation isolate parallax safe sun that vertically yc areas audience dba headers math points xb bot bypostauthor friendly living logos optimization org today virtual xg yf zt asked bdf bk cad cee dad database documentation https lst noscript sports standalone takeaways uncategorized aab booking dca dfa dfc flush garden hire instock leaf session specific used acb architecture bbc borders cameras changes clothing crm daa ded ebf headphones monitoring must qg reporting shoes sold strategies together zr adc bac bca dbb definition edb fbe room skills swap trusted workforce admissions bec bee bucket cbd club daily dcb devices enhanced fcb ffa iframe indicators micro net organization pretty salesforce waypoint ww <header-drawer beb console contactus',
-2: 'wrap active category is message max id fe aa bf cursor <h6 editor duration css grey source empty jump decoration additional yellow initial username visibility internal started benefits dot fv resource analytics az qe neutral four landscape steps training notification lists num wf rc sg ty real ts mi gm impact ox balance jj ur aq awards bz relaxed vx yu ads agency api created cu nt planning quaternary universal will yn blogs ej fff nodes override ratio ve yj za cx insight package solution sy cap caps fast interactive safety car cfa engineering shell easy machine mixed path property xv act bdc eab gatsby methods usage admonition cyan experiment fcc int task utilities ys bde department may mental oe pulse qc qy ry tap working addons aee anim dff discover ecd pz subject zz academy assistant dce decimal ios spanish stage stream <mark <thead brush',
-3: 'col column size background only single panel stretch news opacity support option an accessibility animate find guides kd step hw tile shopping experience prefix bp rows pill linked locations fg pg bullets kb building cmp cn landing cv kg double hp os process tn marker round works sk highlighted browse art ix qn su alternate gear letter ph run admin bq redirect teal blk sn vl developer ka wpb xk keyword med nj uh assets eee ext ik infrastructure negative anywhere battery functions larger mention outdoor aef computing send vert aba rtl showcase some specialty sqsrte basics cooking fees javascript programming slideout truncated zm bae',
-4: 'row article style tab py down clearfix ml regular ea df green listitem unstyled drawer reverse listing alignment indicator authors class sd general gutter rail tax xp msg mv concealed publication rank conditions rte xxl so material themed ah jq wd invert yui example passthrough pdp react kf ng per styled underlined gj uj zh iy qr systems vy para percent board fh kn redesign yp laptop zl afc award backdrop beginner men recipes padded script std dek six titles anchors better editorial instructions certificates clients indigo llm practice corner critical gsx include ingredient listings mui campaign cdd',
-5: 'text wrapper items full the <b light <h5 hentry height wide what subtitle ba amp bc <sup value reply best <summary as shop dt homepage non em es false cost blend original rt ag uk mo final eu generic jw pm entries sa tu ks lj oc xm ck positive disable editable ke aw effect oz cases premium xt five swatch <abbr beginners cnt rf eo sj within glow packages benefit darker suffix allow caa capabilities extend rust',
-6: 'section md auto medium dark pb cf collapse mx span summary number dc highlight video whitespace document customer fs index sec big loop event el spacer compare ol styles available hfeed accessories pp mid gb acc pub dv plugin mf nn rp cj na jd zu commercial fef gv sku cdc genesis scrolling spec vf vj pw studio accessible function <font dual lib corners escape trans',
-7: '<li body area accordion cols quote out tabs external node ms design fullwidth words <bdi research tech legacy tp word slides cons im hc dk gi ld fieldset te iw microsoft tiles revisions cec composition',
-8: '<i large relative outer mr absolute transparent menuitem use cards guide basic purple pane health slot animated ct dw rs hx library ne acf qu gold re gu ux divide hh linear aad fake ut designer nine present glossary pest',
-9: '<article bold padding blue fd how de responsive free gradient topic solutions centered feed lh vw gs pd special vz strong disc ic identity panels tg doc ud layer gp iz ii nr picture wk overall boxes yl zq appearance descriptor pu jsx',
-10: '<ul lg start <table position data module control circle why ul state reading italic ring <cite numbers docs pros formatted cms accepted wr ws loc',
-11: 'content home theme pl anchor app cd features fill target <u tablist nested calc narrow stories comparison most nd xlarge kv cos crawler ue dfe oh thumbs ltr python output radiogroup',
-12: 'and between last leading ease pad cl master condensed ranking',
-13: 'post standard overflow cell feature richtext change truncate con ua snippet pj gen yy',
-14: 'heading <h4 options animation information <pre insurance cp clr recipe',
-15: 'border open <blockquote base root follow break weight mw clickable discussion gr dn components viewer striped charcoal',
-16: 'main <strong layout field child cb desc rich quick long spacing system pricing term results blockquote ingredients wall',
-17: 'outline drop edit nm variations cq',
-18: 'no <code entity <tbody comp yb',
-19: 'description new entry collapsed answer textual lf maincontent',
-20: 'xl boxed collapsible ace responsivegrid california',
-21: 'wp notranslate cats',
-22: 'phone lb markdown aem',
-23: 'details common wysiwyg',
-24: 'name',
-25: 'sect',
-26: '<h2 <h3',
-28: 'html',
-34: 'zg',
+-90: '<footer',
+-73: 'footer',
+-66: '<aside',
+-64: 'dialog',
+-57: '<nav',
+-52: 'related',
+-46: 'sidebar',
+-45: 'author modal archive',
+-43: '<noscript',
+-42: 'menu',
+-39: 'banner',
+-37: 'bar',
+-36: 'comment',
+-35: 'header <header nav btn',
+-32: 'disclaimer complementary',
+-31: 'copy popup comments seo',
+-30: 'bottom links transform',
+-29: 'button <figcaption literal',
+-28: 'hidden reviews',
+-27: 'navigation hide breadcrumbs privacy gallery footnotes',
+-26: 'cta depth month months',
+-25: '<button breadcrumb screen',
+-24: 'fa of even',
+-23: 'mobile thread divider rq',
+-22: '<label contentinfo signature floating se kw',
+-21: 'custom font fixed legal presentation ot popover',
+-20: 'flex align share contact newsletter bb gf prose ht',
+-19: 'form status on review job latest store mini photo model nocontent',
+-18: 'posts badge carousel transition pagination detail tb part odd ov viewport',
+-17: '<form inline search middle slide ac sr mode cart promo articles plus teaser recommended faqs justified visual pairs ips chapters',
+-16: '<h1 meta close justify <figure categories offset cookie policy flow blocks float multi populated od ultra',
+-15: '<a info sticky xs by shadow slider terms notice alert consent extra closed constrained scroller uq query cw bbb tree',
+-14: 'white buttons all caption time component template signup bio subscription shipping marketing jt extras jobs reduced',
+-13: 'date copyright <time next view action fade alt core below switch recent hs views trending rz returns graphic subtle',
+-12: 'secondary widget current hero min tags location language tooltip holder three pro inset feedback sdk shopify var condition co er woocommerce hd qj rx placement issues',
+-11: '<div item dropdown with social show contents resources byline other service ls buy if tr tt cr sw io mn agent aff popmake pum install ze recirc',
+-10: 'label bg mt navbar skip global overlay pointer ef add fw products invisible loading selector undefined pages bt hub third questions ow ra individual repeat slate kadence wc fk lab onebox val subsection',
+-9: 'desktop js publish table underline normal nowrap toc visible ai ff subscribe ee fb div prev controls collection settings ps credit tagline cs visually gform chat ref project qv fz delivery opposite asset wg suggested ar bef catalog answers struct sz instance notifications breaker facets bag bit',
+-8: 'container link list top group pt horizontal side actions your eb disabled <fieldset tertiary <dl sections <dd reset <td vs country figure pull images txt typography ghost sans ajax selection report offer tw init amount rss reader minor iu ak chart highlights kk wm apple hz alternative issue recommendations gdpr ship lighter solar',
+-7: 'center icon has sm email region about count submenu back ca af canvas li account avatar textwidget profile fit note subnav attribution track book fl clamp hr tool experience flyout lp guest ip bordered course fix valign alignwide lk kj ek push pattern plans reduce gn intelligence tk lightbox portfolio cite activity game un slick sources tabbed dib mount sig',
+-6: 'primary default children rounded ab focus login wide off ec from head separator menuitem learn <details fields masthead rating red aside company warning muted subheading ui announcement gt swiper widgets expandable go vc wt currency scrollbar skin flag variant shortcode aligncenter likes mh contains access sl lines contained opt mq al attachment cm cont role stock expert di lu ku partner prompt sx vb lc nc nitro citation iq soft commerce partners ri append crumbs onetrust yk zi ready surface wpcf rg sky command gps similar tier metric payments',
+-5: 'right <unspoken element card blog px my trigger headline gray ad <small ce uppercase not db mega us required taxonomy chevron help inherit excerpt events business key community static elementor inside square filters elements can second messages fj validation demo download map network foot update am sublabel dismiss badges gfield symbol dom inverted score live sp states version pa variable subtext cds fp oi contrast gc tm forum ub partial player welcome xa notices conversion stretched xc gov groups raw votes alignnone kit references experiencefragment foreground helper classes flair graph ni util stick vq advice hash bundle cntr conversation',
+-4: 'grid <em more logo mb tag input line url pr price twitter ae da checkbox utility fas click you embed tight sort pre like direction guide scale vcard tips upper member youtube we rem brands window st rw jp toolbar lazy ta disclosure frame done uc crumb ds iconic ki podcast tx le true jr sq danger kl kz bn dh je owl qs styled whats range threads complete ij rel cz ji snap hb he hv sidenav abf around handle know uo workflow yt <kbd git pin scope uf xn ao payment silver sponsored subscriber zo facet pencil projects screenreader sponsor beige early grp optin swatches android colour detailed force ftr monitor showing bcc cls dno notify stripe trade',
+-3: '<section left type site sub box width object first select submit display down facebook tablet media be img code semibold selected sign solid before address updated caret previous enabled topics our do far popular <legend radius xf security sharing stats eyebrow shape bl lw switcher framework mob <address trust gk stacked industry pop without pos stars uid bleed ex footnote posted basis care offcanvas lower eg hq lt qk ro ch ev law ax creator dp entries outside subhead team infos jq jz mk touch ih qp rk vd xsmall bi ha zn clean food hot hu smart career dx gg gy iy jm la og qx values yx zb dir fancy insight nh program qh rh statistic tz vp desk ia locked super xe zp helpful iv owner prices ru study availability bba contextual nz fine initialized jetpack jh sell vv xi ast btm dl nx ticker backlink contributor eight flags great infobox match yo bylines diy fullscreen hubspot podcasts promotion readmore adv advertising ago ccc discussions edc fact faux figcaption keyboard newline plp rewards specifications sustainability versions ind registration rightside unified violet abc',
+-2: '<span title toggle to columns for end arrow style message thumbnail up brand clear icons bf cat order featured filter print services after this angle success instagram <dt error me above colophon tabpanel mod register counter svg respond year browser cover ap yes <source lead menubar baseline plan nl sf ctas kp slogan important join shopping tip calendar fi languages family focusable insights play vm inactive topbar um xx choice headings ignore km bh contain loader rte united bm context ig widgettitle gd gw reactions filled modern tl apps cy eq interaction jy ll lr qf schedule sqs tf usa credits forms nf picker wider ge good hj hn hy life low pager si via ci contacts here hours offers quantity validate blur chrome dm government ib mz preference qt sharedaddy zy amazon aspect extended official password pencraft preferences prod programs scrollable sh yd <center agents emoji introduction lo point tel vk vu yg ada cdc clip courses discount ep faded models snug statistics uv wishlist wn wy zf affiliate age ask cross edge zc ffd guidance ti afb camera config configuration days directory dj linklist tex afd ced dac department ebb flip iab purchasable rn shown taxable technical wj zr afa bea eeb experts india mainmenu move music pick res sheet suggestions variants wi xo zj breakpoint eh hard lede lnk navigate palette profiles refresh reputation sprite suggest xxsmall creating dev diff frm gender love loyalty mac mission onecol persistent postbit promotional rec seven subcategory',
+-1: 'block <main image scroll published grow level stretch read one faq tracking accent fn linkedin at dynamic half save ancestor accept create en set total cloud et callout megamenu now management results see explore <picture branding repeater hamburger clock flat labels mm case pinterest cookies pe powered gq log notes radio jc commentform indent local sales smaller alignfull plain sb subheader closer outlined build hdr apply bs digital ly menus au btns dr pf sep ug wh bubble fail progress discovery legend mark mg personal string zk embedded industries jx pv ratings shortcut trends bv ja audio fo ga less lock minus old pk provider spinner staff testimonials bread glass honeypot mp rotate ew ixi much names vendors asterisk cg confirm dme dots education hm listbox lq paper reddit robots variation vendor xr bookmark buying continue dq exit fallback gravity ky mj need nojs nu pills promoted science vjz xd zs aed arrows average front jo locale np person press qd rb risk allowed device ei gl lazyload lz ob oq overline oy pinned timestamp va <discourse-assets <discourse-assets-icons <discourse-assets-json <discourse-assets-stylesheets ay bfc biography cde corporate datetime growth hee hierarchy ho hyperlink international microsoft parts qo ribbon vg xy also cab cae cfc checked checkout clipboard dbc dda exposed gecko gift infinite jl making newspaper nutrition portrait sorting stay stores street talk uncategorized winter xz yw alignleft bce brown bu deck ecc energy examples facts fad files fourth policies public qq rv savings signed spin thumbnails tray unknown visitor written xq archives aria bcb bdd dcd ddd eae edd efd entertainment executive functional goals human keywords picks qw rocket scheme seller server setup speed subheadline ten upvote videos wo attr built comm dee ebc editing environment fbb foundation ico insert ju lbl leftnav manual members portal postfix publisher rated release resized subfooter tagged tgl trustpilot tweet uy warm <base bare bcf ccd chips countdown cybersecurity dashboard dec delete discourse ecd edf eed efa efb eff estimate estimated fees ffa fixer forgot matter myr null peer permalink searches separated slow strike taglist timer voting wq alerts authentication aux beauty breakdown captioned combination cookielawinfo deal eef fal flash inputs intent journey kicker leg modules older opinion repository seperator sitewide sliding tall tops transformation unauth abd',
+1: 'inner small category active size panel user vertical black format margin bd cc aa get <h6 cursor node duration intro css check or grey stack overview bullet placeholder jump translate blurb are google result choose spacer benefits non testimonial story ql styles high resource types markup online classic az using development fu notification performance ss power kt yi day publication zd wf kx origin rc mix op strong toggler mi oo platform when bo budget nw rd world bw english hg ox qb real specs ty <s kq tiny wz aq ie nb relaxed response starter stat ur du history ir jv qn trail where hl planning portable uep ve vr attributes fdd jb ko nodes replies will yj zero <del attribute byuser chip quality safe sv that uu visit bj dba exp getting headers market marquee points shell teams yu zl bot bypostauthor caps easy eea leadership money optimization vi xb xg bdf car compliance dad fec friendly gaming innovation logos lst lx org property reversed rr takeaways today virtual wb aab appearance asked cee conditions dca dfc flush gatsby instock kitchen lifestyle nob oj session solution vt ys acb bbc cad cameras changes cyan database ded dfa finance int oe qc qg qy sold together used bca booking collections consumer definition experiment fbe garden headphones https integration pulse tap zz adc areas bac dbb documentation enhanced fde href iframe indicators ios micro pz skills swap tracker trusted <thead beb bec bee bucket crm dash dcb edb env europe evenly faa fcb fcd fdc launch monitoring organization pause workforce wrp xref',
+2: 'col column color the tab product fc fe ea value editor gradient empty an call <tr star short test initial username additional yellow kd lang equal find tile dot started sale file bp gutter qe rows mc rail web guides pill radix steps fg four tax ez pg kb landscape linked tv num ag lists cn sg eu generic ln multiple segment tn ts process balance gm passthrough highlighted kr sk vx bz created jj round training universal ej letter override quaternary serif uj za ads fff package percent ratio sy teal yn zw impact parallax uw vl cfa fast ph purchase wpb api med mixed xk bdc eab ik path xv admonition anywhere award cap output usage xj act battery borders fcc gen leaf ry task aee anim architecture developer discover methods send working daa decimal dff infrastructure programming rtl stream zm basics diet fly gtm healthy listings par pur record replace stage subject visited',
+3: 'page none is in single mx fluid out bc df <sup option source as support dt alignment pc fr animate sc visibility em authors health indicator dyn prefix analytics xp blend concealed kg locations so building hp os material doc double fx place docs lm oc pdp wd works kf ma qu tu marker minimal per underlined cu gj qr su admin bq ix rate run fh systems agency redesign sn backdrop gear interactive ka keyword redirect afc men nj padded std dek engineering ext five functions larger mention negative six aef eee laptop may vert clients designer indigo safety aba dce javascript llm outdoor some truncated <mark assistant cooking its wedding widest accordions acd',
+4: 'text row wrap items max py summary app what green listitem news opacity <summary colors listing shop centered customer loop step fv accessibility animated class general sd ct cost bullets research slides themed cv ks uk xm yui invert ne pm sa positive art editable ng ke alternate aw browse iw kc para blogs effect sku yp blk cx kn ltr premium scrolling vy xt zh beginner genesis cases recipes assets cec titles bde darker editorial sqsrte corner gsx include ingredient instructions mui rust slideout bae caa cdd elevation subgrid',
+5: 'wrapper section body <b background <h5 gap overflow hentry ml cols outer subtitle dd ed ba best use drop document whitespace reverse event compact fullwidth compare ol available pp original rt rank pub dv hx plugin tg lj mf nn rp dk na zu oz gv fef vj cnt swatch uh beginners sj tiles studio within <font accessible eo glow benefit packages suffix allow escape extend trans capabilities method',
+6: 'md medium light only number dc two external reply weight purple el words neutral metadata msg gb special cons final accessories jw ck fieldset acf cj disable react jd spec vf rf wk revisions pw commercial nine dual lib wall corners composition dnd docutils wmn',
+7: '<li auto pb area blue quote how responsive highlight why fs basic tablist feed index pane sec big es <bdi hfeed ua gs word dw legacy mid landing rs tech xxl disc ud accepted gp iz cli cms gold gu ii rgba dfe hh picture <abbr aad fake function ut present rad',
+8: 'content <i large accordion cd control animation free video topic <u system lh numbers tp im mo acc example zone ld re library te nr linear yl board descriptor pu zq jsx wmx',
+9: 'start between relative <table padding height collapse fd pl transparent root circle ul ms solutions ease italic <cite vw slot stories pd hc ic layer identity kv wr gi divide thumbs overall responsivegrid aem radiogroup glossary wrapped',
+10: 'post last theme cf anchor module mr tabs design reading ring most pros panels formatted master ux ue oh boxes python ranking',
+11: 'border bold parent absolute fill change truncate state narrow comparison cmp xlarge cos crawler insurance clr fba toggleable',
+12: '<h4 lg and dark home <blockquote position span data rich de cards features <pre feature target unstyled snippet mv cl ws blockquote pj loc mover',
+13: 'field xl standard desc child information follow spacing entity clickable nd condensed viewer yy striped splide',
+14: '<ul <strong heading <article leading term con calc cp recipe',
+15: 'open cb options cell richtext pricing answer nm gr dn markdown ace ingredients charcoal',
+16: 'outline quick break components variations yb cq',
+17: 'main no description new boxed long pad <tbody',
+18: 'entry wp edit nested common mw discussion wysiwyg postbody',
+19: 'base <code comp cats california',
+20: 'collapsed',
+21: 'name notranslate lf',
+23: '<h2 phone lb',
+24: 'layout html sect',
+25: '<h3 details',
+26: 'collapsible zg',
 40: 'paragraph',
-49: '<p',
+47: '<p',
 }, {
--126: 'cookies',
--65: '© terms',
--60: 'sign rights purposes',
--57: 'privacy',
--56: 'agree',
--55: 'please',
--54: 'information',
--53: 'apple',
+-117: 'cookies',
+-66: '©',
+-60: 'sign',
+-59: 'purposes',
+-58: 'rights',
+-57: 'privacy information terms',
+-54: 'please agree',
+-50: 'apple',
 -48: 'shipping',
--41: 'site subscribe activity opt',
--40: 'us order advertising',
--39: 'website partners cart',
--38: 'newsletter',
--37: 'shop jobs',
--36: 'images purchased',
--35: 'december necessary',
--34: 'deals accessories consent claims',
--33: 'email skip',
--32: 'rewards',
--31: 'delivery register certain',
--30: 'learn guide personal account guides cookie ad rating bought',
--29: 'careers log sale profiles',
--28: 'english forum reply',
--27: 'submit law checkout',
--26: 'may reserved act comfort',
--25: 'content blog current am inbox august max kids seeing viewing',
--24: 'share news gift q vary prior',
--23: 'read tips love apply request written member he technologies replies opens usd',
--22: 'inc websites score collections claim',
--21: 'our policy right copyright credit https loading amazing orders nice dr',
--20: 'we range sell notice earn ads believe uk views kit communities registered mac',
--19: 'contact any view preferences device browser payment regarding',
--18: 'my community latest posts vs … pm comment card enter editor stand selected computers',
--17: 'great review store stories categories advice compare topic medical payments owned collect bags bugs affiliates',
--16: 'm join had login touch sharing executive summary hidden gear bag habits engineers signed',
--15: 'search add follow very reviews featured statement items purpose hire trade outdoor reviewed fashion electronics packaging',
--14: 'next products product explore events would got purchase third measure beautiful subject refer communications logo condition financing apr disabled committed',
--13: 'process stay menu press care info receive feedback risk question pr affiliate party ago february worked sort messages quote replace newsletters estate win wish engineer mail decade sponsored',
--12: 'save page within address partner topics st science far author books llc older college star founder edited tables magazine submitting bundle viewed',
--11: 'all available benefits accessibility links report price discover limited helpful reason thank interest cards women upgrade item hiring trending español carry dev loved finish equity exchange laws el joined',
--10: 'experience services years me | access @ updates legal office comments united staff points government section country filter webinars bad statistics director conduct diverse holiday readers responsible naturally logistics saw gifts opinion precise zip advisor filled liked',
--9: 'how new go life web never months twitter finding fun age expand thought january demo advertise mark writer beauty cancel couple shown combination commitment donate ltd men approved contribute incredible appear navigating lifetime twice boards continuing unit medicine gone hey applies copilot',
--8: '? top resources been center platform u sales trusted anything javascript finance sources fine accept else stack j calendar classes discussion absolutely received positive accurate vendors resolution tutorials confirm compatible pc personally supplies mon refresh dc advisory automotive society duration sat prime trademark accepted finder',
--7: 'get only service list case connect faqs select text public dedicated send helping exclusive browse sitemap november senior navigate blogs july hear photos stores archive transportation feb newsroom window disclaimer commission ceo fantastic signing interact awesome campus faculty concern chinese intended earned collaborative',
--6: 'off always faq reading recommend image determine welcome tags later usa ease wellness podcasts languages engage flow speak reflect membership friend lighting ios india respond organized completed oct reader bug ten banking eligible assume scan mixed reserve spotlight warm asset editors teacher demands',
--5: 'home find facebook become improve table education school industries career depends board developer answers mode annual photo wrong navigation stock print forums pinterest canada largest testimonials rss transformation ar figure emails selling disclosure summer styles discovery normal replacement arts delivering sent ship administration photography dates germany imagine ch deutsch goods aug overwhelming parents kingdom designing wear taxes asking clicking nd dozens elevate analyst estimated heavily português',
--4: 'you being program really instagram note special doing did everyone speed locations safety members connected protect provided shopping recommendations mission awards went edit enabled audio transform owners spring adjust upcoming discount tried nov registration chance visitors breaking subscriptions specialist era alerts operation dashboard lock angeles morning tap announcements units sciences op inclusion baby universal footer taste actively drops',
--3: 'best free manage buy linkedin family experts job secure series ca useful collection dec culture enjoy stop foundation anyone looks hub profile california selection remote solid alternative heavy september saving smooth cybersecurity happen editorial inspiration assess insight errors places assessment conversion los recovery australia checklist interviews reputation definitely explained mistakes chosen ii perhaps noise sun breakdown marked billing likes migration ap ga limitations departments spain covid fear',
--2: 'out business solutions things articles call yes pay above matter thanks contents demand suite difference box materials developers guidelines didn expensive subscription weekly retail supply sustainability launch independent protected listed assistant fits centers seems investing filters pa markets licensed whatsapp expectations concerns military rule survey wasn alternatives hold turning downloads london clarity clearly label force titles reddit catalog everywhere hospitality peace empty employment tree chart relations français looked offices planet publish regions row references submission fund purchasing refers president held parent alert scroll felt modeling interests',
--1: 'used com open made close article meet plans technical download phone link travel leadership managing behind sets consumer internet exactly original release hour automated sense june prepare entertainment october miss guidance official license delivered listen adoption smarter leader portal inspired winter ne networking serious threads owner prep transfer repair furniture glossary fewer otherwise scratch exercise extremely garden missing dream agreement connecting watching newest paths patient boston earth german beta happening responsibility creator tracker unexpected housing oh bold differ secret elite publications da',
-1: 'now back provide security under insights big size tech track success videos enough field ideas premium practice compliance en healthcare trial front cannot values piece recently discuss games jump south friday commerce partnerships learned award washington whatever ex seeking distribution focusing conversation assets brief sector industrial editing governance extend ha performing saas turns refund cooking correctly sections fair definition prevention valid evaluation west associate blend contrast comparing featuring appeal effectiveness labs decided ends evaluating funds layers planner plug workspace surprise mexico engaged okay transport waiting employers leaving philosophy picking suggested wordpress bluesky',
-2: 'not world year development show line mind previous cloud enterprise house daily y others leave map enable remember returns category relevant artificial student addition face ahead forward sports directory ensuring expected larger ma mo screen she docs property limit remove tests risks rated audit cleaning showing » domain federal ground minimal startups word hosting bank verify france aid convert startup luxury simplify showcase suggestions schools durable libraries myself ny restaurants accelerate brain responses specialty ba fraud gap appreciate connects js wireless calling eco innovations investors cable rare turned closer codes quotes trips carbon deciding lasting necessarily recording searches fail favorites meetings tracks vital strengthen town cd freedom journal jun kept losing mi rooms suggests authors guaranteed',
-3: 'other better related research k form come pro book ways projects overview style term fit grow bring cases done fully worth march practical left message matters seen super near microsoft podcast z medium provider stuff assistance perform double grade numbers department android essentials thread highest plenty prioritize visibility aware partnership efforts roles preferred degree limits versions combined sounds tour contract mostly shares relationship pair initiatives lose drives staying comp matches primarily residential wants int cl speaking charging distributed eu fans react roadmap deployment economic funding requiring saved upgrades austin crafted random basis workplace china contributors literally ultimately switching grows marketers shouldn ticket admissions export fruit golden influence institutions',
-4: 'be i help know good end expert thing settings storage reach side write due room operations role master green maintenance monthly courses se boost reporting interface forms heart coming starts april hands interesting templates background significantly street leads difficult fix floor huge helped identity season stage combine moment academy builds cool layer aspects input names wall wit affect round seconds engaging rely guest interview su sold differences magic expenses priority publishing regulatory successfully transparent collaborate teach competition truth aim curated reliability transition sub aws perfectly agentic asia regardless depend facts minimize modules thi breaks onboarding creativity door japanese decades exposure openai defining attract containers dollar phase enhancing shaping broken bulk transaction basically corner fastest footprint investments protecting suited acquisition adopt alignment appears bi launched planned configure css hide involve',
-5: 'start build media last still g market unique story v turn similar watch continue published factors documentation efficient aren problems giving biggest serve amazon processing tailored primary minute title studio savings audience workflows reasons comfortable host million operating metrics confidence enhanced lifestyle marketplace scalable customize gen lists stands handling tha ui picks unless invest principles suggest operational bigger convenience maps compatibility detection outcomes towards david increasing familiar pace preparation ux sized upon challenging texas branding records sync creators poor safely optimized relatively adventure exceptional array jul mention onto checks land putting balanced film purchases matching pure interfaces authentication rising targeting became excited originally adult graduate algorithm bed organizational outline packing tea atlanta blocks consuming eight',
-6: 'why ai quality w app digital plan customer give everything live pricing source updated feel network growth week little having actually youtube asked testing reports takes engineering fact living manager break finally ability prices connection brings display switch agency feed driving sites pretty reference blue covered rise activities anywhere knowing maybe opportunity enabling initial streamline extensive importance themselves al minimum ac accounting picture weather educational meeting vendor properly correct families spaces john sensitive beginning homes millions button chatgpt estimate seamlessly enterprises treat labor mini oil organize tend colors lab versatile backed diy immediately seven consistently tier competitors cycle allowed commonly licensing perspective reduced interaction introducing credits highlight ratings loop knows offerings route leveraging retention drink shoes checked ip ons paul communicate disease repeat wa holds credentials varies schedules attend excel independently llms plays tim immediate rent seasonal solving firms',
-7: 'about support keep post getting try non global money click plus issues month running solution drive client talk generation students commercial nothing keeping decisions construction outside managed decide github accessible fall charge involved took informed kitchen spent supported discounts child ecosystem lost greater countries period posted bringing defined climate networks wait established deeper exploring starter continuous gold li nutrition selecting chicago hundreds east situation designer presence serves cheap roi exciting regulations ho convenient numerous sep variable installed evidence precision rankings searching additionally broader capable driver databases keys newer spanish tag targeted certificates foot increases alongside element silver boxes entirely equal hotels opening struggle anti desired feet methodology te character roll warning',
-8: 'e b started f hours lot test schedule intelligence international four along match policies private innovation setting changing reliable air notes weeks affordable certified copy generate dark seem analyze hi chain detail separate europe fields guarantee sustainable entry mentioned document evaluate fill proven fee calls environmental lots transparency ultra maximize accounts lack skill template dual supporting cold implementing instructions teaching accuracy panel warranty cities club frame hosted pull unified widely stick catch eat sea straightforward talking validation association considerations consistency fuel grown quiet easiest rapidly institute lo eliminate impressive os recommendation draw unfortunately former node seek integrating meaningful processed moves temperature whenever excellence',
-9: 'more well based power below leading deep past faster lead least library created providing taking play added final protection expertise devices further resource rest currently internal base weight smaller thinking load ultimate collaboration covers quite thousands experienced led traffic valuable integrations road particular availability techniques fees seamless ensures functions introduction generated id worldwide individuals paper considered central calculator eye feels walk emergency applied came fr bill evolving broad ins fixed meets object pop effects stable stream surface intelligent discussions identifying transforming cheaper extended exist recipes adults founded awareness treatment recognition packed young letter usb criteria cup wrote zoom compensation consumption contracts conversations interactions motion orange sophisticated economy humans sp theory curve sequence wood gas java ownership walking experiment gather king strict upload animal',
-10: '0 work team such day choose ready too quick general powered uses quickly friendly studies critical yet answer highly requires applications status existing examples paid kind probably efficiency enhance body either issue structure university basics buying interested direct automatically path releases prefer method goes generally soon sizes says index www productivity present fitness hello mix define fi firm increased middle jan solve agencies maximum campaigns loss advance offered unlimited efficiently massive intuitive slightly forget covering ongoing position remain released customized meta linux customization highlights establish inventory scalability feeling formats reduces heat satisfaction properties constantly heard improves integrates pdf embedded addresses fundamental listening located objects tiny tutorial analyzing combining rock frequent lights immersive',
-11: 'this what up popular days understand r single results possible ask date programs trends scale teams states human food opportunities brands api tell almost recommended mean communication standards balance decision investment gets landscape although six competitive effectively sessions shape material concept associated automate conclusion python friends advantages documents factor instance haven requests taken meaning align pattern portfolio late certifications configuration consumers apis typical suitable exact square scaling listing worry timeline tr aspect vast builder optimizing stars distance peak dry metal previously notable di manually predictive amounts european globally closely structures guests curious island container fabric generic laptop extends introduce',
-12: 'use first today software think conditions change fast comes changes yourself rate choice person writing return hand old deliver pre whole professionals focused experiences won personalized edge ones car processes mar record implement reality integrate progress shift windows becomes emerging specifically tv children channels innovative organic tiktok battery academic applying appropriate francisco saying fire handles connections consultation machines connectivity responsive trained objectives utility routine moved begins told messaging query restaurant cameras timing household michael offline',
-13: 'c long around questions industry few value something name marketing users standard impact effective apps history steps longer able entire frequently away idea depending total powerful rules automation color trying chat happy inside strategic achieve integrated implementation challenge providers becoming behavior prevent changed spot optional tax workflow straight voice her tested creation push designs strength serving environments earlier train capital combines brown carefully layout scope approaches promote raw meals ups logic ingredients workforce plastic produces queries represents busy diet sa',
-14: 'data th down performance must companies group say perfect short n ever basic strategy directly skills city update gives natural energy setup excellent art amount min successful org leaders native agent hybrid compared rich fo consulting comparison improving thoughts actual nature desktop coffee capture edition night man leverage customizable everyday con apart effort cutting effect frameworks improvements lives explain cash servers measures playing realistic drivers height reduction solo rank',
-15: 'on have just was % does x offer o place systems required brand tool allow application reduce starting practices growing clients machine strategies develop event study likely active insurance given drop dynamic wi patterns groups functional coding monitoring coverage external toward reducing continues error happens improvement block installation focuses maintaining deploy spending wanted french named billion campaign cause pieces rapid execution meal output static vehicle component prepared sweet locally root latency port sh graphic',
-16: 'tools create main part works working less future h going feature recent option area light problem move areas extra shows easily rates simply goal advantage organizations parts shared cross engine benefit music description complexity specialized instant channel enables sound words contains volume robust scheduling actions extension hr generative portable booking encourage string algorithms damage leaves recognized instantly japan wave',
-17: 'by do here online much look could social large three found understanding via increase corporate organization easier virtual creative national files head cut fresh net components beginners format lets nearly particularly count gaming → produce wh winning soft prompt ecommerce manufacturer distinct keyword produced',
-18: 'your an at no re make so take those makes code mobile planning together visit needed rather action cover journey class called spend engagement gain monitor target crucial improved bottom session cons pressure managers concepts lessons streaming park despite automatic monday eating certification mm lean shaped',
-19: 'from need who d design looking own sure video custom especially hard knowledge put individual minutes favorite methods flexibility computer equipment half north optimize classic completely install memory database slow alone creates remains adds stress mental proper computing url http homeowners',
-20: 'time over small two check making same user professional complete doesn essential various language early usually challenges white ideal variety true lower capabilities red yo infrastructure throughout optimization elements runs trend regularly none glass module designers io',
-21: 'high way both options management types point space customers core higher environment tracking though identify attention york agents allowing context framework developing structured unlike increasingly controls proof conference exercises blockchain promise',
-22: 't want them company people ve technology simple number details model location several choosing average black typically someone supports etc response physical america hot manual revenue keeps beginner compact html math',
-23: 's if using let easy p might building during ensure means modern isn strong analysis requirements water included american consistent levels tip employee lightweight income pack import ranking console',
-24: 'features whether learning low control co beyond analytics goals wide bit detailed safe according adding his zero begin healthy itself certificate fl',
-25: 'it needs training l models times allows smart integration against overall pros delivers lines ml researchers foods',
-26: 'are which where $ built designed consider state trust avoid clean flexible game until pages default developed command trip electric desk',
-27: 'or some key because project run expect known offering sometimes handle maintain architecture interactive server involves san pass',
-28: 'most these through including cost were following instead multi driven visual significant result usage hardware packages sleep steel dimensions',
-29: 'in with set across level budget moving seo engines',
-30: 'there full without system major task graphics',
-31: 'to a of one every after specific common production waste',
-32: 'they clear helps de five mid la',
-33: 'than before different advanced local creating course complex version capacity',
-34: 'is will real step businesses camera length express hotel',
-35: 'for don self potential regular traditional among',
-36: 'but important however file',
-37: 'its type additional comprehensive require employees',
-38: 'offers once multiple google includes le plant',
-39: 'approach platforms programming electrical',
-40: 'the while many between per function',
-41: 'like then package',
-42: 'as',
-43: 'and : when has should focus',
-44: 'even include another',
-45: 'll',
-46: 'tasks said',
-47: 'also each',
-48: 'into provides',
-49: 'their',
-51: 'can rental',
-56: 'that',
-57: 'often example',
-}, (0.481, -1.953))
+-41: 'us site subscribe cart',
+-40: 'website',
+-39: 'images activity',
+-38: 'order advertising opt',
+-37: 'skip shop',
+-36: 'email newsletter purchased',
+-35: 'december partners necessary',
+-34: 'delivery consent',
+-33: 'learn ad reply claims',
+-31: 'account',
+-30: 'may personal certain rating bought',
+-29: 'sale loading',
+-28: 'content read share register cookie forum comfort seeing rewards',
+-27: 'reserved guide view member august profiles checkout',
+-26: 'our log he english submit',
+-25: 'tips am current inc compare q inbox replies viewing presented',
+-24: 'we news love guides written accessories max',
+-23: 'apply technologies vary websites act uk law dr prior',
+-22: 'posts https request device card deals views score usd',
+-21: 'any right add great blog | latest copyright comment enter jobs amazing nice',
+-20: 'my search products follow menu … registered communities claim',
+-19: 'policy community items credit topic preferences browser earn editor believe owned orders kids collections mac sorry',
+-18: 'range categories featured careers ago stand ads gift bugs packaging',
+-17: '? contact next explore very review address report vs feedback pm sharing purpose summary hidden selected executive habits regarding signed',
+-16: 'available product stay join reviews had login third notice sell llc february payment collect engineer sponsored',
+-15: 'process within price got topics purchase thank party expand medical sort beautiful hire replace messages subject positive reviewed payments engineers electronics computers',
+-14: 'would @ links store receive discover info comments advice stories question pr author points senior worked item quote founder condition disabled joined except',
+-13: 'top m experience benefits care select st helpful united science touch measure star cancel director trade communications kit bag mail apr viewed fashion zip committed el',
+-12: 'me access save page never updates limited j filter discussion trending hiring wish carry newsletters naturally submitting ii decade lifetime unit',
+-11: 'get only list table far fun january section interest older upgrade mark college writer diverse combination edited outdoor vendors loved resolution gear dev compatible exchange logo financing described hey',
+-10: 'free services resources go always platform close web risk dedicated finding anything helping reason age twitter thought accept country stock government statistics finish readers holiday responsible saw ltd opinion navigating pc liked duration applies verified',
+-9: 'been life u case months trusted image november exclusive tags bad absolutely received statement forums shown win commitment refer confirm español precise incredible mon refresh contribute twice filled gone laws magazine advisor collaborative',
+-8: 'how new home years sales text did accessibility javascript press sources en staff else finance books stack print july usa languages affiliate photos couple accurate cards feb cybersecurity ceo signing approved awesome appear logistics accepted sat receiving',
+-7: 'you com off improve special everyone reading recommend legal partner send industries protect wrong browse mode navigate remote demo engage speak canada ios respond commission fantastic oct archive ch personally bug transportation tutorials noise eligible earned intended concern warm continuing donate chinese dc raise medicine modify',
+-6: 'now connect yes thanks speed public dec members fine determine career recommendations welcome navigation ease california september enabled official adjust figure hear wellness emails nov ne delivering summer discovery estate imagine organized advertise completed interact registration aug alerts disclaimer morning ten tap designing wear assume op elevate taxes footer actively angeles mixed scan demands honest beat reserve',
+-5: '0 service related made open really note contents managing ca materials stop depends provided later shopping developer answers went largest owners stores reflect transformation investing normal sent breaking hold blogs beauty lighting visitors ship men los overwhelming reader dates india rss reddit asking supplies units gifts dozens estimated goods heavily editors failure urban announcements chris',
+-4: 'all out see business back provide being articles article events facebook buy costs tech previous above download enjoy behind looks didn internet connected weekly profile selection october women alternative edit happen smooth flow tried assess pinterest inspiration chance places selling insight filters styles calendar replacement era titles london membership conduct explained label lock alternatives administration germany clicking dashboard wireless nd agreement likes alert taste drops',
+-3: 'other find world size call technical phone doing experts link matter secure office education suite school anyone developers june prepare deal independent fits protected saving seems ar license leader region sit errors expectations owner concerns conversion wasn markets tables turning upcoming whatsapp clarity clearly editorial definitely chosen operation specialist checklist mistakes everywhere perhaps exercise peace podcasts newest watching marked breakdown opens disclosure regions australia publish references held parents parent submission ap german campus forever interests universal president',
+-2: 'not used things since form become job second fit useful demand premium box category locations expensive faqs front green hour culture ensuring miss photo launch unlock listed guidance transform delivered mission rated classes sustainability rd entertainment flat spring licensed password assessment craft threads bank closed otherwise talent destination extremely chief scratch actionable dream photography interviews looked refers earth row sitemap cyber paths purchasing subscriptions unexpected boston differ limitations recording felt scroll bold chart offices florida pe extract elite',
+-1: 'i best w solutions show already health book pay family style series enable difference faq exactly original message foundation choices functionality sense release heart solid guidelines board consumer recently screen annual hub provider risks hope hit thread listen truly inspired award seeking serious pa centers rule fewer window checking contain brief friend turns adapt reputation incredibly washington browsing force empty testimonials theme garden lake happening qualified blend brought linked oh plug bags cable funds takeaways noticed da fund ga planet dead downloads fri joining',
+1: 'more start good better last insights market big source manage ways success y cases field continue instagram travel addition left expected trial cannot piece perform audio showing retail south » learned minimal adoption android domain hosting federal conversation discount relationships durable distribution suggestions definition sector performing appreciate cl connects sun contract preparing rare accelerate agentic gap turned closer necessarily bonus decided saas fail surprise arts restaurants silver upgrades kept okay quotes dining js leaving portal suggests hide picking rooms strengthen workspace consists prevention cultural enjoyed storing tells characters district explanation journal',
+2: 'be why know year under unique click track mind thing similar term bring daily done grow others side again due published role collection practical air matters returns forward monthly primary maintenance se amazon tailored boost processing near display ma starts april significantly title difficult subscription map z helped blue enhanced values tests double plenty combine highest aware identity wit affect builds games names efforts assistant docs roles seconds rely awards commerce limits colors expenses sounds versions movement verify shares extend networking pair collaborate editing lose myself publishing primarily startup int associate repair featuring paul asia comp innovations military creativity deciding workers dollar evaluation requiring deployment enhancing lasting layers openai searches speaking literally showcase ultimately bundle vital grows shouldn meant sharp catalog economic losing protecting react roadmap gr influence refund acquisition golden replaced',
+3: 'e quality f plan development live updated feel security center expert pricing growth having issues week turn requires factors aren living ahead seen super connection brings switch interesting says hands comfortable leads audience huge operating fix github metrics confidence anywhere enabling medium bar customize numbers discounts moment prioritize templates tha aspects posted stage podcast cool unless gen preferred round su engaging differences effects homes startups successfully compatibility transparent combined convert magic outcomes poor priority preparation relationship safely validation truth luxury assets exceptional jul optimized perfectly regardless reliability adventure depend manufacturing onto regulatory thi matches sub wants driver tour breaks decades libraries france governance defining distributed purchases exposure residential initiatives basically basis broken fans fastest random shaping suited attract corner crafted ends specialty switching appears involve configure determined footprint schools thrive workplace authentication china japanese needing',
+4: 'this about based keep post popular digital customer quick try come pro global meet projects actually v line reach story testing financial storage worth drive write four intelligence efficient problems international changing operations engineering weight documentation prices decisions certified coming accessible driving covered dark microsoft host million forms rise workflows background vision department property floor season activities scalable importance al handling assistance lifestyle minimum picture ac invest properly visibility audit correct starter convenience john wall beginning millions familiar increasing versatile degree immediately interview challenging pull partnership labor aim designer relatively diy competition introducing loop simplify mention ratings array route texas putting staying sync balanced checks minimize land calling door interfaces rising varies excited film originally became plays targeting facts immediate launched trips consuming eight investments outline personalization planned adopt aws negative alignment bed delicious majority struggling aligns blocks obvious packing restrictions',
+5: 'started still end name getting plus little leading faster lead fully providing watch enterprise along play videos final fact expertise recommended devices finally ability manager private giving university notes copy ultimate pretty availability hi sites reasons agency healthcare stuff maybe took entry initial sustainable opportunity reference grade calls extensive period proven themselves greater streamline directory layer suggest input picks exploring networks weather continuous selecting bigger button gold operational hundreds sensitive spaces tend towards vendor accuracy climate serves treat david chatgpt cheap consistently enterprises nutrition pace seamlessly seven upon competitors organize principles cycle ho numerous frame detection interaction sized branding east highlight perspective guest leveraging offerings transition records curated precision retention creators ux checked drives targeted wa cup usb disease former drink holds ip modules charging equal pure independently matching methodology onboarding solving temperature guaranteed phase schedules sta facing formal stages tea tim marketers roll thus algorithm attacks compiled expanded frequency personalize',
+6: 'by well such build choose research too give everything non uses below friendly asked created human taking added talk match enhance setting rest biggest nothing personalized break room keeping internal compliance outside decide minute student courses experienced detail ensures savings seamless techniques led generated feed fees worldwide knowing spent material informed involved evaluate supported europe maximum fee python bringing countries defined ecosystem established wait lists li meets ground implementing situation ui meeting intelligent exciting families cities presence panel variable allowed commonly convenient eat installed sep tier estimate hosted reduced linux regulations additionally broader evidence grown rapidly searching lo academy eliminate increases communicate element lab tag alongside entirely maps os repeat seek sophisticated struggle consumption desired ons opening te zoom moves credits wood attend excel warning careful happened wider followed gave replacing skilled',
+7: 'support long b today app ready hours change required fast lot general effective month quickly yet states critical takes deep client reports further efficiency currently reliable structure weeks protection smaller face serve decision load direct generally covers thousands seem sizes valuable particular separate reporting fall charge road fields considered guarantee individuals jan hello id fill lots came lost applied lack campaigns advance intuitive child con evolving maximize broad fr deeper fixed skill stable supporting cold educational ins dual identifying pop transforming widely discussions straightforward exist surface talking accounting considerations consistency founded association reduces teach unified quiet roi capable easiest fuel knows packed awareness impressive inventory oil newer unfortunately draw recommendation rankings chicago feet foot processed theory institute integrating interactions keys meaningful sp aid saved character motion orange whenever walking credentials describes updating immersive thorough containers excellence res',
+8: 'up use first ai around something understand k date ask money least past answer highly paid examples brands color generation master interested thinking communication automatically students gets generate goes investment mar method quite record six collaboration effectively soon traffic analyze present mentioned functions introduction productivity define increased sports paper factor integrations walk middle kitchen loss slightly battery essentials massive forget unlimited covering object template bill stream marketplace instructions backed catch cheaper listing highlights adults customization establish teaching tr feeling scalability mini constantly extended improves integrates criteria wrote di young club heat boxes humans offline tiny conversations curve frequent gather sequence contracts expanding ownership compensation niche popularity upload economy',
+9: 'on questions media days must power results users powered possible network old away deliver schedule update pre focused existing won tell kind probably opportunities happy art issue innovation buying resource standards prefer policies although commercial landscape prevent reality construction description www associated conclusion concept firm advantages mix feels fi haven instance solve taken meaning eye central index innovative offered align ultra efficiently accounts configuration consumers ongoing remain suitable position environmental meta brown stick scaling timeline stars routine optimizing previously sea formats heard properties addresses amounts globally listening located manually notable pdf closely fundamental michael predictive recognition warranty combining curious embedded guests analyzing island letter structures experiment extends therefore european specs strict tutorial databases introduce king lights node anxiety evolve execute fabric',
+10: 'what have work was c does day team offer down few industry performance software systems companies comes ever recent basic directly scale yourself choice person light writing develop return strategies total almost excellent rules experiences either mean sets chat basics dynamic org integrated processes agent providers competitive integrate progress sessions becomes windows night specifically straight → her designs friends document desktop fitness strength channels organic pattern requests saying train typical exact emergency certifications customized vast aspect connections consultation objectives trained transparency francisco connectivity responsive peak distance satisfaction told logic shoes produces metal objects timing messaging sa generic restaurant recipes rock pin pl',
+11: 'from main makes think value say standard short perfect together changes via language strategy test trends longer steps entire hand machine skills depending applications frequently gives active trying ones successful achieve status rich becoming managed optional thoughts actual voice sound man emerging automate chain children creation everyday late apart earlier mental appropriate lives handles serving agencies explain frameworks carefully portfolio released worry approaches promote scope moved string begins utility realistic treatment raw capital dry query height ingredients queries solo represents household plastic rank width diet anti cameras plants',
+12: 'just online th x group tool n understanding conditions allow problem able growing overview teams practices powerful food amount min drop wi balance strategic path compared fo car fresh implementation functional behavior changed implement comparison native spot toward reducing nature capture memory consulting leverage push wh edition maintaining customizable effort applying environments combines documents fire french layout tiktok mm static latency meals ups drivers playing vehicle busy builder container rent logging began',
+13: 'your at do no % options works single details feature reduce solution move cloud idea extra shows clients whole easily black natural study given setup automation studies energy library rates head inside national shared patterns lets challenge hybrid beginners coding coverage shift improving complexity enables count happens improvement robust volume focuses installation winning spending named actions gaming effect improvements pieces extension hr campaign rapid execution meal output prepared academic cash algorithms locally measures servers root manufacturer port sh instantly reduction',
+14: 'an re who data look those could place large three r going marketing option impact area organization easier action likely professionals white event creative simply red youtube affordable base files cut benefit particularly session install monitoring shape specialized cons contains words workflow error instant releases block channel scheduling park soft tv billion cause booking encourage portable monday apis square component import damage leaves sweet recognized workforce laptop',
+15: 'so here over d high much create part making o less complete found essential location brand core starting visit increase rather needed areas city cover journey class methods goal crucial organizations format improved net nearly leaders slow continues tested creates external tax adds pressure produce stress managers wanted concepts cleaning deploy cutting eating machines glass distinct keyword produced reported wave japan',
+16: 'make take company two both design check own p working social doesn future co planning especially various put programs application average knowledge true history included identify tracking capabilities called virtual flexibility edge advantage gain engagement monitor north computer optimize target groups engine america components agents bottom york remains proper despite lessons streaming prompt url computing lean http calculator',
+17: 'or need ve let user sure number code during professional modern space usually ideal challenges individual minutes his spend api corporate throughout context completely optimization cross elements structured runs alone coffee regularly trend generative designers certification conference shaped homeowners',
+18: 's time looking easy same simple ensure types l several customers mobile higher hard though lower typically safe yo supports etc allowing parts classic developing unlike database increasingly lightweight controls compact proof electric none pack ecommerce',
+19: 'are them small might building control low means video isn beyond early bit wide requirements variety detailed favorite overall against consistent body attention american levels half physical keeps framework revenue manual income automatic graphics math station',
+20: 'if $ including key features built learning point choosing analysis flexible someone response infrastructure healthy hot music html fl',
+21: 't using where want people way tools needs across designed model running analytics apps driven environment clean according integration adding begin zero pages pros delivers itself beginner employee certificate module foods ranking desk console exercises',
+22: 'to with these some which through full whether technology project consider were times strong avoid offering game usage insurance architecture involves default lines researchers dimensions',
+23: 'in it without because clear custom allows models known until maintain visual result tip developed pass san command steel',
+24: 'of most helps following instead goals handle significant hardware interactive packages trip ml sleep',
+25: 'cost rate trust sometimes server mid la',
+26: 'a is specific level run h major expect de task express engines',
+27: 'one after set management creating budget smart multi production equipment waste',
+28: 'they there every before different system common state complex five moving length capacity',
+29: ': will don course version regular water camera',
+30: 'than its offers type includes additional training potential require among hotel',
+31: 'for between businesses comprehensive traditional le gb',
+32: 'like but important multiple however step per self',
+33: 'real once advanced seo electrical',
+34: 'the while file programming',
+35: 'as when has many then include plant',
+36: 'approach local',
+37: 'and should platforms function package employees',
+39: 'even ll another focus provides',
+40: 'also each tasks',
+41: 'said',
+42: 'their',
+43: 'into google',
+45: 'can',
+48: 'rental',
+49: 'often',
+50: 'that example',
+}, (0.618, -1.262))
 FOREST = ({
-'size': (4,14,21,27,55,81,131,297.0),
-'link_share': (0,0.0518,0.889),
-'heading_level': (1,2,3,4,5,6.0),
+'size': (4,20,30,67,233,330,559.0),
+'link_share': (0,0.107,0.969),
+'heading_level': (2,3,4,5,6.0),
 'is_code': (0,),
 'is_p': (0,),
 'ends_sentence': (0,),
-'page_prices': (0,1,2,5,9,18,43,75.0),
-'page_dates': (0,1,2,3,4,5,8,10,15,27,59.0),
-'copies': (1,2,11.0),
+'page_prices': (0,2,5,12,31,75.0),
+'page_dates': (0,1,2,3,5,7,14,27,65.0),
+'copies': (1,2,12.0),
 'is_repeat': (0,),
-'small_area_repeat_share': (0,0.00199,0.0118,0.025,0.0423,0.073,0.119,0.199,0.31,0.495),
+'small_area_repeat_share': (0,0.00153,0.00982,0.023,0.0429,0.0831,0.17,0.333,0.667),
 'is_page_summary': (0,),
-'title_word_share': (0,0.0667,0.105,0.167,0.333),
-'peer_title_word_share': (0,0.00333,0.0159,0.0251,0.0353,0.0456,0.0572,0.0706,0.0887,0.122),
-'text_share_before': (0.0601,0.182,0.253,0.331,0.413,0.5,0.586,0.676,0.764,0.846,0.918),
-'blocks_from_title': (0,13,26,40,56.0),
-'text_from_title': (-1610,0,761,1700,2680,3750,5010,6560.0),
-'share_in_common_with_title': (0.17,0.537,0.715,0.804,0.858,0.905,0.935,0.965,0.989),
-'levels_up_from_title': (0,1,2,3,5,6,8.0),
-'blocks_from_heading': (0,1,2,3,4,5,8,12,19,31,55,105.0),
+'title_word_share': (0,0.0417,0.0588,0.158,0.333),
+'peer_title_word_share': (0,0.0139,0.0282,0.0413,0.0539,0.0682,0.0872,0.124,0.256),
+'text_share_before': (0.0755,0.158,0.338,0.434,0.53,0.627,0.724),
+'blocks_from_title': (0,12,24,51.0),
+'text_from_title': (0,739,2570,3620,4850,6380.0),
+'share_in_common_with_title': (0.118,0.681,0.809,0.873,0.914,0.937,0.959,0.975),
+'levels_up_from_title': (0,1,2,3,4.0),
+'blocks_from_heading': (0,1,3,5,7,11,19,40,145.0),
 'section_level': (0,1,2,3,4,5.0),
-'previous_link_share': (0,0.036,0.943),
-'next_link_share': (0,0.947),
-'parent_text_share': (0.0013,0.00294,0.00626,0.0114,0.0151,0.028,0.0415,0.0726,0.234,0.755,0.938),
-'branch_text_share': (0.0102,0.0176,0.0544,0.0751,0.1,0.139,0.194,0.262,0.334,0.405,0.479),
-'card_list_text_share': (0.0516,0.0841,0.134,0.244,0.458,0.72,0.869,0.985),
-'parent_link_share': (0,0.00357,0.0231,0.1,0.265,0.641),
-'grandparent_link_share': (0,0.013,0.0297,0.0478,0.0777,0.131,0.253,0.783),
-'large_area_link_share': (0,0.009,0.0234,0.0366,0.0553,0.0811,0.116,0.158,0.235,0.362,0.601,0.845,0.937),
-'branch_link_share': (0,0.0201,0.0486,0.0916,0.168,0.5,0.712,0.839,0.893,0.957),
-'card_list_link_share': (0,0.0157,0.0395,0.0651,0.0956,0.135,0.191,0.264,0.381,0.812,0.89,0.981),
-'grandparent_prose_share': (0,0.223,0.55,0.705,0.794,0.86,0.909,0.959),
-'large_area_prose_share': (0,0.166,0.373,0.624,0.703,0.76,0.819,0.872,0.916,0.962),
-'branch_prose_share': (0,0.0165,0.196,0.426,0.626,0.782,0.904),
-'card_list_prose_share': (0.093,0.338,0.472,0.596,0.676,0.737,0.801,0.865,0.935),
-'siblings': (2,3,4,5,6,8,11,21,57,128.0),
-'parent_images': (0,1,4,18.0),
-'cards_in_list': (0,3,4,5,7,9,12,18,41.0),
-'card_size': (0,32,68,99,401,1380,10100.0),
-'card_blocks': (0,2,3,4,5,8,23,89.0),
-'peers': (1,3,5,6,9,13,18,24,31,41,58,92.0),
-'peer_size': (6,19.9,38,56.5,87.7,141,198,257,383.0),
-'peer_text_share': (0.00107,0.00337,0.00651,0.011,0.0173,0.0263,0.0389,0.0562,0.0818,0.13,0.222,0.346,0.549,0.751),
-'peer_share_of_largest': (0.00329,0.0114,0.0224,0.0389,0.0619,0.0959,0.146,0.215,0.331,0.543),
-'page_size': (3130,5070,6640,7770,9240,10600,12600,14200,16200,19300,22800,26400.0),
-'page_link_share': (0.029,0.072,0.103,0.127,0.154,0.183,0.215,0.262,0.305,0.358,0.429,0.524,0.61,0.811),
-'page_prose_share': (0.0145,0.0969,0.203,0.306,0.364,0.425,0.482,0.553,0.609,0.661,0.705,0.755,0.812,0.903),
-'page_largest_peer_share': (0.0953,0.142,0.169,0.199,0.233,0.272,0.316,0.343,0.441,0.578,0.659),
-'page_card_share': (0.0382,0.19,0.423,0.556,0.662,0.769,0.816,0.861,0.891,0.924,0.944,0.975,0.996),
+'previous_link_share': (0,0.125),
+'next_link_share': (0,0.179),
+'parent_text_share': (0.00145,0.00385,0.0102,0.0146,0.0206,0.0304,0.0487,0.0924,0.459,0.854,0.965),
+'branch_text_share': (0.0098,0.0162,0.0244,0.035,0.0746,0.106,0.159,0.248,0.357,0.478),
+'card_list_text_share': (0.0142,0.137,0.29,0.584,0.817,0.997),
+'parent_link_share': (0,0.00749,0.0261,0.0982,0.257,0.641,0.986),
+'grandparent_link_share': (0,0.00465,0.0189,0.0339,0.0514,0.124,0.233,0.459,0.846),
+'large_area_link_share': (0,0.0162,0.0413,0.0584,0.0806,0.111,0.155,0.244,0.462,0.983),
+'branch_link_share': (0,0.00494,0.0279,0.055,0.0939,0.158,0.269,0.485,0.795,0.996),
+'card_list_link_share': (0,0.00669,0.0251,0.0425,0.0611,0.0791,0.103,0.144,0.212,0.333,0.998),
+'grandparent_prose_share': (0,0.468,0.65,0.752,0.876,0.919,0.968),
+'large_area_prose_share': (0,0.189,0.417,0.564,0.654,0.729,0.785,0.838,0.885,0.926,0.97),
+'branch_prose_share': (0.0262,0.317,0.54,0.713,0.84,0.943),
+'card_list_prose_share': (0,0.258,0.446,0.579,0.668,0.73,0.787,0.882,0.945),
+'siblings': (2,4,6,9,22,60,132.0),
+'parent_images': (0,2,5,21.0),
+'cards_in_list': (0,3,4,6,7,11,19,43.0),
+'card_size': (28,236,392,685,1530,12600.0),
+'card_blocks': (0,2,3,4,5,7,11,19,88.2),
+'peers': (1,3,4,6,10,15,21,30,42,64,132.0),
+'peer_size': (20.6,30.5,47,69.9,113,166,216,280,424.0),
+'peer_text_share': (0.00399,0.0085,0.0151,0.0437,0.0733,0.127,0.239,0.428,0.63),
+'peer_share_of_largest': (0.0129,0.0285,0.0512,0.0897,0.156,0.266,0.499),
+'page_size': (2420,4640,6300,8030,9490,11200,13200,15500,18500,23000.0),
+'page_link_share': (0.0154,0.039,0.0588,0.0726,0.0851,0.105,0.134,0.159,0.21,0.263,0.385,0.689),
+'page_prose_share': (0.0152,0.2,0.348,0.438,0.521,0.595,0.66,0.704,0.756,0.802,0.854,0.923),
+'page_largest_peer_share': (0.107,0.151,0.193,0.235,0.283,0.337,0.402,0.465,0.539,0.622),
+'page_card_share': (0,0.113,0.411,0.583,0.733,0.809,0.862,0.894,0.937,0.971,0.996),
 'in_nav': (0,),
 'in_header': (0,),
 'in_footer': (0,),
 'in_aside': (0,),
 'in_comments': (0,),
-'page_comments_share': (0,0.0173,0.675),
+'page_comments_share': (0,0.0178,0.727),
 'in_reviews': (0,),
 'in_related': (0,),
 'in_promotion': (0,),
 'in_overlay': (0,),
 'in_filters': (0,),
-'page_filters_share': (0,0.000649,0.00843,0.122),
+'page_filters_share': (0,0.0057,0.125),
 'in_byline': (0,),
 'in_caption': (0,),
 'in_carousel': (0,),
@@ -257,9 +244,9 @@ FOREST = ({
 'in_description': (0,),
 'in_form': (0,),
 'in_main': (0,),
-'page_main_share': (0,0.203,0.465,0.608,0.735,0.822,0.875,0.935,0.987),
+'page_main_share': (0,0.256,0.671,0.834,0.903,0.941,0.972,0.994),
 'in_article': (0,),
-'page_article_share': (0,0.0384,0.245,0.571,0.765,0.88,0.963),
+'page_article_share': (0,0.124,0.642,0.836,0.937,0.983),
 'page_says_article': (0,),
 'page_says_thread': (0,),
 'page_says_product': (0,),
@@ -269,1050 +256,800 @@ FOREST = ({
 'url_says_list': (0,),
 'url_says_manual': (0,),
 'url_says_article': (0,),
-'url_depth': (0,1,2,3,4,5.0),
-'url_last_words': (0,1,2,3,4,5,7,8,11.0),
-'markup': (-2.31,-1.42,-0.681,-0.0654,0.592,1.21,1.73),
-'markup_above_page': (-1.95,-1.13,-0.486,-0.00138,0.372,0.71,1.07,1.56,2.32,4.24),
-'parent_markup': (-4.96,-1.36,-0.615,0.0141,0.677,1.27,1.71,2.05,2.65),
-'grandparent_markup': (-3.36,-2.09,-1.18,-0.478,0.182,0.78,1.33,1.71,2.01,2.57),
-'small_area_markup': (-8.22,-4.53,-1.63,-0.763,-0.238,0.432,0.956,1.43,1.79,2.09,2.68),
-'large_area_markup': (-7.13,-1.61,-0.764,-0.337,0.255,0.66,1.12,1.5,1.79,2.07,2.6),
-'branch_markup': (-3.19,-1.98,-1.14,-0.504,0.0726,0.649,1.2,1.68),
-'next_markup': (-8.23,-6.31,-3.55,-2.43,-1.54,-0.79,-0.192,0.409,1.02,1.54,2.16),
-'peer_markup': (-2.32,-1.42,-0.683,-0.0468,0.61,1.22,1.83,2.2,2.72),
-'page_markup': (-6.43,-4.35,-3.13,-2.28,-1.84,-1.38,-0.823,-0.482,-0.0828,0.277,0.628,1,1.38,1.88),
-'wording': (-2.17,-1.5,-0.904,-0.477,0.607,1.18),
-'wording_above_page': (-1.57,-0.971,-0.709,-0.467,-0.226,-0.0773,-0.00854,0.223,0.534,1.64),
-'grandparent_wording': (-1.96,-1.49,-0.865,0.0217,0.403,0.694,0.962),
-'large_area_wording': (-1.58,-0.882,-0.52,-0.185,0.352,0.563,0.765,0.986),
-'card_list_wording': (-2.03,-1.82,-1.26,-0.897,-0.56,-0.216,0.0964,0.364,0.573,0.819,1.14),
-'next_wording': (-1.97,-1.82,-1.65,-1.47,-1.19,-0.888),
-'peer_wording': (-2.03,-1.94,-1.67,-1.5,-1.27,-0.871,-0.41,0.208,0.771,1.11,1.46),
-'page_wording': (-1.9,-1.48,-1.24,-0.869,-0.682,-0.473,-0.261,-0.0871,0.089,0.296,0.479,0.662,0.998),
-'heading_wording': (-2.42,-2.12,-1.97,-1.86,-1.75,-1.36,-1.14,-0.877,-0.556,-0.18),
-'guess': (0.00355,0.124,0.209,0.324,0.47,0.632,0.798),
-'parent_guess': (0.00374,0.011,0.0325,0.0785,0.152,0.253,0.373,0.526,0.676,0.792,0.857),
-'grandparent_guess': (0.00106,0.0135,0.105,0.198,0.305,0.437,0.562,0.695,0.788,0.844,0.893),
-'large_area_guess': (0.00041,0.00361,0.0217,0.107,0.214,0.31,0.404,0.498,0.581,0.664,0.742,0.806,0.854),
-'branch_guess': (0.00761,0.021,0.123,0.21,0.31,0.404,0.536,0.656,0.775,0.87),
-'parent_content_share': (0.00011,0.000354,0.00219,0.00469,0.00967,0.0177,0.0326,0.0685,0.263,0.942),
-'grandparent_content_share': (0.00332,0.00807,0.0181,0.0394,0.0935,0.324,0.888,0.968,0.99),
-'large_area_content_share': (0.13,0.272,0.517,0.773,0.909,0.952,0.988,0.997),
-'branch_content_share': (0.00084,0.00814,0.0131,0.0193,0.0295,0.0458,0.0699,0.114,0.218,0.45,0.926),
-'card_list_content_share': (0.0107,0.0503,0.155,0.526,0.906,0.98),
-'previous_guess': (0.000756,0.0031,0.00864,0.0549,0.103,0.173,0.266,0.388,0.526,0.686,0.847),
-'next_guess': (0.000104,0.000739,0.0224,0.0527,0.1,0.17,0.261,0.385,0.529,0.693,0.85),
-'peer_guess': (0.07,0.133,0.218,0.339,0.495,0.639,0.805,0.885),
-'section_guess': (0.0691,0.133,0.213,0.306,0.43,0.548,0.675,0.787,0.858,0.915),
-'content_before': (0.00786,0.0337,0.225,0.344,0.475,0.6,0.726,0.844,0.937),
-'content_after': (0.0553,0.144,0.26,0.385,0.511,0.641,0.876,0.96),
-'guess_above': (0.0148,0.0452,0.0953,0.172,0.264,0.382,0.524,0.66,0.78),
-'guess_below': (0.0433,0.0926,0.169,0.378,0.522,0.659,0.778),
-'clutter_since_title': (-25,1,3,7,12,22,38,62,221.0),
-'blocks_to_next_prose': (0,2,15,35,74,172,1030,1060,1130.0),
-'blocks_outside_core': (-111,-46,-11,0,6,35.0),
-'depth_below_core': (1,2,3,4,5,6,7,9.0),
-'page_core_fit': (0.114,0.214,0.247,0.282,0.312,0.339,0.359,0.382,0.406,0.423,0.437,0.457),
-'page_content_size': (416,1050,1710,2380,2980,3600,4500,5920,7040,8620,11000,13900,18900.0),
-'page_certainty': (0.161,0.329,0.441,0.502,0.557,0.616,0.667,0.721,0.762,0.795,0.823,0.848,0.871),
-}, rb"""T(n$p(F'?,W)67)6ZpTS&G#PLQSQ31#'XwEM(7$/1.UT>M7Ge{TX3O4TPUTT==+3g}NP/C3K//TT
-+*V*y+u&O'U&+F?^'M9J'K<]#<2?-OJh0RIS+VI]+OFT(LBn(XJ\1XFv-PBg+RG`(RGX6PLf.R:[
-q(J$;(}$m*f#/Q+Q3\>Q&Q#Q:R<R'O+QBp;g(P$OA]6YGQ?QE]KQ;Q-QGRJQ4Z8PRvEa2V'PCo?^
-6#;+G+S#@'z('1IdJLZr$.JEIKJE+5OMKKQV&6KPKKKK)0Wb;Ghs'+B>FJMR%,SY<Jdt#/<LGKPO
-#($(5&U*R'#*#8M<&JMM2DMX%DM/+>MFAMMY?TMd<\MgLJMJMMMIMTMlFNMFPJMUMMMPJcMpNTMs
-p(F'q)J#0&z#,V0J7l*I*J0P,G*N)X1P.t+R(R.P*M*P2],B8h,K/D5O/?/I0k>#:u+'5O<54D1?
-+*$*M##+/$L#(BLK,LLL=_Oq.?L;#9LK#LLL+FLf&2K4KLLLGLLLFJLL1@LMHLLL4LLLDLLL/BLN
-3+q(q+x$n*C+<JKL0IKK#9EH%DJKANJK%;>>-ABO0<GJ=*LiGKKK+=Kd2GKVQW[j2+6(@R[k:@QX
-j(u+F'%,2+>(SN1NJN)N?N)NKN(NSbEIAF6JGH-FMN?M]PANANBNFN2NLNBNenRd#Z*MKK7BJMHL
-_*F*p(6&1#R'@HGGGEGG-@?ECUCW'3AD;;FF#1-78PDfGFGGGHGH;M?BCSC[16DE?BFE.>/5H^Jh
-5*U&0$V*}#5#(3)M#8#G>PQc/I8O(?1O#*(F4N9`,@+K1;7L+J3GBXZj9C;V,=AM(/396FLb,+,1
-4(c#U(+$j)S#2REY,[6b#9*W7Z?],YC_)b3e%.-X(R0b4>:J28:H#3&>=@BH/C7I5B7B&$(A1J5@
-L*p(/$9*M'6,7?NZ'76<FFF]FFFPF@?G4:G?FFFFFFFF%9;_#38Q;=CcADE`:/E?8FEEEEC?FFFE
--#J(*(J#X(4#.&F.DCa:&#5.42=;:8G7?Ad>@:<9BC1=PEIELEREGEEEEEEEFEGEEEIEEEEEEEDE
-#(Y#E&K+6'R+#2,E#N+b,=9J2[;_&63E&N1^7LESFKJ\EEEEEEEE#'(3$:(FEEEEEEEE%4.8)A3C
-2+7&$(j(z'3%,E.;A9>1CFCEC?CT>C<FCCELCCCFCDCR#..D86LUC;CGCDE^%3(/CCCEC>CCCGCc
-4(?(J#8+O'r&*?BC'BCCDZBY?@CL4CCC+CCCRJCI@CC>#>-:#>8@6H0Z/+86%CBD$CCCCLCJ69C6
-5(+)F,N,+$C%?UPT6E?M2OAb7WFc-VAX2_4H*G5a/=AZIfI]IZON?SWd>UHc5`AL*3#(>NFf?HJM
-_*/$&,%(Y#Z)*:#).3#(LV<GB=@A6F(=9;*2G^BTBBBA3F(331$&OY7RB@?@:N.@43)*P\1TBB@A
-5*%(e+F'M#5*.9QRBQXa*<GI+#AT+;HA38I2+GII46IG.9QRBQXa*<GI+#AT+;HA38I2+GII46IG
-f+@(-*F'T*N%,:>AJKJI,5IIJJJJ;I=WM[H_-5IEFFIO<9GEJJJJBEJJJJJJBJL_OTNd:#JOJGJQ
-~)Q+X*6#Y)O''F#C8I.C8D-BTU;F0F&1BQ4@9G(/BY0I+C/B@BABBB>BGEDC,J+<DB=B<93>BO=H
-M*,',$V't$5(5B=R(,5F7R5:-@3H5:'D$;,F4E/5#4&EHQH[0A?MDQF^?K?YBM>D7?>JDB<MAF=?
-~)e+e'T&>)Q'#32?%A:<'H?R)FE>6<7L?@?K;D@[ABDF(A);0B7B8C898H?<>@>??AB@@BBG@C?A
-X*B+w#v',#U#/FEW-;=8*E>\':5Q&?;O//?H#2,P%4)F)9;?0A53.>78)9.3%5=H2B86&;;<)?28
-**F'0$w+*)$,6O1B1H4/AP.H-@,,=Z:B<G@#DE5>9F;D5<AFAFHH/11B*4-A<5G@F:HG53>@.00@
-*(0$`'S%\'&&,C$0%3&4;N'4+;,:57DC8I5H3L?>8R?N)C#8)<(>=T'(2?:@;<7?<K<A<V>=>V@J
-B+w#F&P+9#h*%A44(S1A+/$/3?%3(?/2)O@+4:*/6C/%&ACB6ZER'+#/3Q4N*;9;=WW@./%1AEI;
-'+o*j'`)h'R+5VFU8XIMIfPhPSEI7?EPPPPPQ#XVPPPP4<5<;M?@IOEKPPPN7I:EPPPPPIMOPPPP
-<+t*.)F,:'5#/U:M6\ES3SAK;T8DAIIIDS^VBKGI?U:60B?D;]JV;HF??W>?FIHIH[LMIII<BS.#
-)(_($,F&5#z&(<3A#*84(GOP'1?:-=;@*,?85Q@R-3?5*>>D$4<</RCQ(4??0,:6*/<212?O*5=?
-<+F'*,:())p#'B)B)B(B>X*0=@2@)G,B1B/BAV1#?D63(B.B-B9B.J+@:@AB+>1B3B4B2B.):;@?
-%+j(t'R&T)7('7=;#)<5+D<K%;>N.;>C&/6<3G>P*<@N===<92=B>K?J>I@S><>F<7<G>E>M?AES
-L*g'Z#H&f's%%9-4.C:F,P;'7R4>'(681:5>$#<J/;<G78:2?C@5?F7BAJ><),1489;<(597/AB<
-j(X*R'9#j)D(%===2===#=;=4=>=*===<===0=======(:BO<KKP1%5@58AC'EFS5LAT(A&E:<6@
-U*b*)(F'z)`($4:=5=?>&6??:>??)1+48B8I%(75-#</????????????????7>?=5DCT>???==??
-j('*C'^#J%>%%<435=8;#<:=6=H>(='/:=;='=-=;=?>)=0;4=2:+=EN8=;=)=(<4=6>1==O5=.@
-=+M'&+/$>']%3D6;?M98##0;7=33&::;-F:;$9:;(=9;57:;DH$5.<=;)A=:9;;;<A;;8;;;:;;;
-%(x*J#,$;)`+*A>I/A13#=);#=&:9=9L:=/47=+A9=1==?=M6D,.7=2>0=/6B=FN==3)A=4P==/2
-p(J#=$J&%*3,*@+@+@*@>@@@:@<@@L8:A84,HQ@:0T6A*@(@)@(@?@@@9@?@2F,.-1*+EU@.#R8C
-<(0$S+=(N#l'&=)44M&7<8<4<L<<&1#02E$3<.<%<?<)254<//3;<0<:<P<D)3-8%:)9<%<1<A<;
-^*#$L(<+X)d),07:9::;::::::::+G056=8><F:F9O;G#%$)5-75:8::::::':(*-0359G438M7?
->%M#i(/#$,o+DA:<HK<>-@*,<R7#:B=>==>>,+/765;=NIF>HG=BA>10A:.'65<==<>>(('*50:;
-:+f'5(O'%,_%0@(0-I74-R17</:<'$&+6%;7&71=;<;=9/.#;=;%;C;A;=;=59/8;9;;63;;;;;;
-j(R+d'c'['+(AY6L>P4>Q1JHS_LNXZINTVGMNVJN6;FKPUBFQa8EQQMM\`NO`RMOMXKMMRMM#7HN
-%,/$A&g*3&R$.1)-:2.)-++%E,9%;<<<;8%(<<9<J5D139/7F36+-:-5N8H/<<<<8;#*<<<<?<H<
-2+J#_*F'L,x+<H;=HP;06?6?8=??1>+2>L0/-4,04#=96F2CJO62-9-9/+:<)1'3+/06+<*<37<>
-r(m(B&J#k'#$%904)9DL#9+/#95'497;,9GM596;399:%9)/&9/?&9)4'9))797:89BB899:99>:
-y#0$7$j(a%N+0I+B'E&=3I7@;<894N/?&@#'8S;DAL>G=:3,<8;*<?@7>4=1?=:)>2/(?L=D@B=A
-8&F'W#P+i+,%<H3&61<-.9-&40=:@L;*:#=9DE<0:'=>0E&.44,7,/0128.;1?:>::<=82===7==
-2+F'J'l's#M#)6*6+D6?.44C?@@@@I.&=@4<,L7<FF@@(7.=4?9@5>7@@@@@1513:0:?3#9@>?@@
-<(G&F';'#&$,:>AG441<(,5,-<7>=>DM7.7#(;,5(7/;)),:+4:=,32>==B>//8/.41;*8/>2>2>
-8&g*Y'i%^%=$KPMabWUfVQHdVW[dXRX]W`TjWWW9WWS#BPRYTRJ\RVG:MWWXS@P>WZV_WWWQWWWW
-2)5#}#:)y#p+#)-2<<<<)72.<<<<=K4I+E9I>J:N==5D<<<<<<<<<<<<<<<<4AAE*7/75?>F18(-
-o*M#l'F'D$R&9F:=<;C>9;<@@GCJ>AD@EEHIGCHHIIJJDS<>KVJ#63<<DGCJGKE<KKIHG=JDJIJJ
-3)w#**N%,'^*&/-5496=:;04:;55*7,54:096:9;;<;;6B5B:F6;?M/-DR%#/6:=?MEM7=8;FP//
-/$C'R+i%()O'0)?@.*?<=???????I8?71(85#F??46??<4?>=;??????????>==.77><?????<??
-V*,$M#e'0)6(4;+2.4)7==07;<6?=H0856.2DP5-S;8<D>?>>=>@>83?@A@@CMCJ;#>8?53J@3?@
-0$.+p#H)?'F&.(5&4,+'')3-((*#:6667677:6/$662%1#D%247**'B,132$76A26677762*66,2
-r)M#q(J*y&t'+7/2>>>>?M:7CE@/67;;>>>>EA=>KL>7*1+/>?>>??76=C14+,1->>>>*7511G7#
-1+T&5$~#+$6#8?AM-4<@1<1?*/18(B9>#0$71?=D&*),:@CK>:EJ/69@.67C2C>D+83I08B;-.,-
-$,;(f'&'H'>#13A76-?6*)D#**+46,511.+59->00=<.;:G;13::8:@:40,79:,;9:;>9:(;7:1;
-+$-&Z#|#t+f'B>IMEBMG.0D259F<6)C*?4K1-.C3::?;:8>:D;>:.4:&7<@56*1(<5A1-(#%35/.
-s#F)O&>'0${%(+1.)=9I4,97/,:B&,87#19775:910:935:70C?A93:960:<30::,+:J::::98::
-_##$X'-#_'q&>366?634CR666807646645>A>>66266=0@&+,E1C)*(%581/#=*4,D)6'*500)+&
-)(S'#$G,A'g*+?):+(%3788<5%*#5?70.80/87::3):A/D,A1>1B8E5=77,5(A,;.=*'7;8;1185
-3()(i%F'M#@(GQ\\O:C#AGH=QUUUCJLNUUSSCTNJUUUUIQP`UWU[TTU\UUUURTS;UTUSUUUSUUUU
-M#H$+$3%m%Z%]TSVbMVVZHUPQJECVVVVWVVVUSQUXUSUR9YVIIYVaJRQ[MJOYVVVPVVVdXUV#VTV
-m$:#;%*&<(M#,*,,3233/*-:3%4/,&+*6564@053638B./124354,&(/4#5(*2*45555+0'+545-
-*$T+i%K&M#<#C?WJM>8#VZ]bSD]I?=C@ONPQJOKPOOOPUEWMOORPOQUXOOOPGEN<OMOGOOOPOOOO
-A#0$f'O'q'e(85&)2,-'0.+,4=4.093.::9:::9:::::F=;3/05'G4C31EA@A6;#=:9:2;::::::
-J#='|$w#O&2,5.55-)46.3352//2Q905:/+001,*C9'7*)34#$/2'/02'''-D&'43%)+1('(2(%(
-b&E(0)P*P+',-7,6-8;?99=<99MJ.8'518,799;:99FA#,6.*4@2999<99H.'3*/266/9902999'
-c+*(\'?'i%V(FSU\YTX_KQ7KFO\SKS9VG98#RRRRRRRRFTRZIRX^PQXWPONUTVVYMKTTRRRRRRRR
-T+&*l'9,S#i%:8BMFA8PA;@TFB=W93>GB@77@<8CCB73CH8#HHEAFHHRHHCFHHHOHHHKHHHHHHFD
-i%\'^%|)@(U'PR_HMXXXX>dXOXXXOXSXVXWXXe``^M`8PSSXSXZX[WZURXf#MXQWVXWX^dc^f^Se
-f'-#b+d$'$5'521127&5=(8,@1.7.,'&%'*:2+-->6'6CD>5%A48A8H0B:16?.,(C:879#:0>.88
-9+T&',h%j&_&),.L0;7C;C;I;A8F)./D19;B;<:.;=2>.37H+6.9:E;M;+;#585F-C8C;<<D:F6=
-Y#))C%1(2#>)06578888CB@=>==7#*+16745197;1H*28888888888:5=:>;8888889836<>14=F
-o#q&9'h#:)>#AA.AAA<AJNA7aRD<BA9ACAGAGHF:FCD=@A>AAAAA@B@CAAK@AA>AAA@AAA(7AA#+
-c#i%4'/$6+\(6K5EUEEE3:EA6=@EAGEEABEEHFEEBFEECL#LHLDH<@KDAPEDRS%PJJAMAAJD?TGE
-8%+$I&h'd'f$UXSFSZSGTCRLX[OOQHPAOLPIZGOM^ROROMMLcUM`SEMD`T]WRKNBfd[HFO8O=T#R
-0$C&t$<'M#}#0<E6.1>,0486(&)#+2-..21-6574-+/(2)9*.%3/489535313/+*++.*97667653
-i%$,b*'&^%s#8J?J;JKJ7JEJFJJJOJJJFJJJMJJJKJJJL0<JTU;JQG=CSVIJDJ;JZ#DJ;JBJ\GJJ
-F'o(k&2,N#I$B/E3D7N862B393A432<+C:A7377#/-5-;1E<75F9/5:9218=/9>8A3C9--:4+(5=
-J#/$/+m&|$^$0450?.A0:939?8.;40+(=153A8()E9,/6930:;,)99C9G5+#23706-6/>;4*>9IK
-0$i%G$V(>#F'PB(JK>8IPIMJGFKJ>SJJIGJJ#MJJ<KJJ>4JJ>9GJFJJJFIJJIGJJJGJJJJJJJJJJ
-/)r'3%i%b*,&@>=?,98/<<<<<<<<?C<>*898<<<<<;<<70<B4@6,<<<<7#<:>J;>AM=G<9<<7-<<
-/$C'|&?';$^$F<?DAE@=</>>5>>>:06=43>1?;>>#I>>@=@/.'>>A4=<>;>>D:<7B)>>BS@<:A>>
-G+p#y#0#C(r'5+86CF67#:.78=-164668=564666+@&+56666666.666);&96666666666669<66
-Q&&+<(,*h*J#-/,11:283/373',3(55;*;1D7188'41>()0-35.653465-)#)2/923*24452233+
-p#i%k'8$@&d'23::<:::*/:::;::@8>9HC><95#(H==8,.9:::::,/::98::D14*D79:5,%47,::
-9#3,,%c#m%q(JC>EKS8?\UNLFJ@GFHC;:G<FHIKDVJSHOAV9H<=8XKREUG=?KG<#HGIGJKWQHIJK
-2*-)M#Q*b#h'07;/+4939@9G99992>9C./9*9A9L9.9(-.92/096999799993<9C4395909#9999
-f'A'M#`'$+>+04>=17@@2@5A:@?AG73A>.5?A>>AB5>AA?AAAAAAAAAAAAAAICHB#@>ADFMA<:<A
-q#T+G#C%n'6#.&16,2=714510021##0A)%,1'),1/.)19-70/'2.4/:2+091((:81'920(30+-'2
-/#f'W$U&C$`+,&1$805)2D3,Q:-+3.313-3/36333*30B23):04(2;3#?93/37323*313<333333
-+(h'V%S%U(B)6D,8>>>>>>;G40;==8<9>>>>@>>8?P=@:C2C>>>>>B<G;CC+8B3;>>>>;28C?M+#
-2)w#(*Q'x$@(10('=D)$>:144>45#2,@3<17*--7'/*;55558B.%555541110435/@6855550245
-U+0+0)3#J#t$439B-1:?*/-0-;5=467@39561/+..-(,25/<6>8;%'#/02.;443@6:5@*$'*6+.0
-0,u%C'M#`#P$2,a42+3.,,@+134/81S437321&;/3.310(3,6(32.'323443>9=2+3332#733233
-6#8#n&p)s'K*6<:;6;<<BME>;=D=25@E5<-:094A09H9=?><;:<<EA=I9#E7.+92=<:<<D669DDM
-R'L,\'1,w%+$99>:>0::*A93@AC;DD;:];::?G4;OC<;.=7::>::7<0@->;#6K7:9.7:6A/I?O94
-d#I,q#?'i*Z+?=15D5()+<&:15+6<=;A+4)2668A673734#*55555556555548&-555555465555
-i%e'6(M'2)*&+9.9':494999599969;90859199979994*:8=3':6999)399<#@<C+*:=9:9).99
-b*J%i%^&K(m$DDJLACCCHL=KCG-#KB:KCHCC8P8PCJADB:6>5CCC?L8C@=CC8<78CCCC6F<>CCCC
-%#L,6*M#d+$,,8%.693.,1).6565:C15494880--42:&-4(+674.12+2666644%#6:/)0../6645
-7'`#Q+)(5*/$07/H)2+4379I0909&41=+2.2/<8;%5./&*'+#'&+088@&/+1+1,>*.,3&.29)4(5
-4+B'}#w')%R%8?;;6G:;GB;;:H:;;=::9E8:,,?<*%75>>8;51-#BM9:<B:8?B>=?A;81AA;,<1,
-_#J,6$+$&'n+1:<7/-/0235<*)*.2B/<9H&7570:/.+0@=005:./3C4>01,;1@134H+4)81.-7%#
-N#5$J'5*&'o$VHYBFHF:Q?M7GESDG?LKFEA?BNJ=I?MHYRE@FHK@IJF<@:=CIHA>:YDOQIHC#A>D
-h*d'd&(+N#=&NM:ABH;8PQ>QILIC@==>BE5=AN4F:H@ACL=>@LEBF;#E;EOQ:CFHKC8O/JF$3MAQ
-='b&]'D%q&c%G5;:G7M:::::::::=/::3+3=8+:6;78:G>::/97:::::::::@+<7<->9A4+7H:#5
-Q&M#t+6*M'`(<>;5:A79=@?54E?A?@??;B>:>5??40=@;H?::I:59C=#=??9????>???;:??9:??
-S+d#Z$3,|*C'2=271=1:%*19#*,0+//@--2:&8,=).+25943.(550;480.4+49482.435=462343
-C%1);*m+/*j$./0//+48////0$2)////127/////22/$#/(/#,-9./2/*$3)////*-98////)3-6
-/$9$d'w'4,n$A808B95391<=;5=,;/:.8>$8=)40757+C8F*:;97?%4#5551121&.0+(7.//#)&'
-H&n+<'-#S,X&8A7D0244/;0H'585);.62444203423443A3,*644+.4:%*00+>2;/434#(-*,334
-<)=,s%F'^'N';=;>P;833;#*.8.91B.8>88=18/9683;-95208=96858?8:8C8'/38-178888888
-6'f%6#R*%,](#*0125441:)47D19'0/34444-0,--%-312444444->75.<=544444444*-03%/44
-A#k+0#^&Z(3%555545,)554555-.55>.53E055;/55B$3436''1.4557().744@;(#8457;?2,75
--(Z#w(F(Q&/$4<15(+-01712+(,,O8267;181115335:/-21#+001-1:)+20$3,2#.1/1;1/-142
-,(}+m%K(6%O'4:=K>>*%>>BD>>,F5:9>9==:>?4@>>DD:=AG>>>>>?8#>>>>>=<O>>>>>>>4>>>>
-n%>'f'r#o(q)+-,(*.22+.021133%23#0#01..313333-9)-),17).00.03349:+&.3.)+112733
-,)r)6'J#X#w*,$278>:=)3,(-/2);7D;558843./4524*35934G:14#*-4O44465444444444444
-f'\+?#J#N'e$.4E*.+6602&.(+:/557,:.,3558/33-.24B0/,9,15;/*0.#5583347.55543404
-6%;$m&(%H'N,JF7%6565;835>BN138725817,3*9?979:B,3#455>/3*)&6(;:;789775)85:793
-w%I*E*r&V#5,495K;;;;3,9@;;F36<.C;;;;7.15;;;8;:9=;;;?4048998>;;;6;;;;9/2?;:%#
-,(0(5#f'V%y$9F32-&3'',3:42361&37%838/&3/#.33193>0334*+30+-365834>A3;-7334;30
-+&B,O'X#A(r%AH;BQOLTXIFHHHGG4R5NJ<?9GFFHGGGGRNHEL8FJIKHHHFGGEE>QGHC#GHGGGGGG
-K,_#,+U#m+g*,'00151;//&'121+6(=)1/1,*+')111#*'06/-391(2+101'2*E212251+8/0/1.
-A#f'['C#Y%n(9743@=>@>@>0>H>>>@?6D=>>>7>:>>>>EA?6I;BI>9>5>B>>H<47E#2A>?>:>L>>
-m%d&N)_%g+P'C?=78::=1>B>=>5>DA<EF#BH,2C>=%F?@>C??>D>=>;>>>=>5>B?C>E=>>@>@>>>
-.&U+A#~)d'^(5=<9336695888<7;139*+01:68::$-.*8=<D26651>8D4348.5:A.73;(;=G#33=
-'*w%>+M#6#i)*01=787612+47675786>71777)6/717..+,8777)350875757/657@7?78737#7%
-y#j%$,0$w(6'115+5<6Y+?30//65$8151(7-#0.85%60=N696B67.:6766660=4?5060.42@6(6/
-T+0#|)2)f'y#424#4+5'575(624)454'5442464,42636L'5/A(58F1B5</9.2+036/'/0-340./
-~%i%Q+^'E%R';<AB.4;78:-:10;:<2:271:6?8#:<80:=CC=2<;97;%@.44<46::55:::<::;@::
-0,i%>$s#m#A)-#440%44?;44A/4406441.4433',M24..(443144@:40;,4)45444544904$E,4(
-%,s#X&T+'%&$920/13/553:B,/44334633:503@323;M83,%32/#&2A;#16)3348321&)1K5*/1/
-t'7'E$9,f'f$9/<<*0808)/03433+,>13;334.73333360:94/3265;23234-(9#303331633333
-E%M#x$5&j'S*;???4>7@????=?>?????6?9?????7?:?C:1?A=7>)AB?C#4?$66;C===5???O?U?
-f'K$@+f)L'r)00$$+/9)//#*-0+#00/0004000/0/0,00/2'G/6+..&,..1+00.2/0(6003020#2
-,+s+H$4#?+h#6=><0<<<<=<<<<<<@B<<<<<<<<<<<<<<=@8793A<A*<<D<<<:C#<5<:<<<<<<<<<
-J#*,P&.*c&B'A<98.<=6?;::<<#;21<4?2==7<>>C&9=;;;;;;;;;;;;;;;;177;>>'89:;;I783
-n'3)4#r&Y*K+8.;<99993,>4999997;999994.9?7:995?AE9999=4=58B8>0?2>9999=7?<%7#A
-d)Q+x)~*9(G'+#3*0*0/70.(#2/*000000007+2*000*./000000.)1..30,0000000001000000
-*$H(&%p)m%f(D)1611778044B0587777477753467677::*)7587;979D/K*3678777986?#2777
-*&n'<%V#E*%+ED7:@@?=<C?9@D?:;A6>@@@?@@@?@@@@CE;B?E@:=7:@<:@Q7A+C@>@;A>?#@@@@
-f'3)>'^'q'3,6.</,1/86);//31303>32303+383+3-33-50+//2.%2+*/304385.313#3#30323
-*&P'T)F*d+Y*)(4../4,20121/22+105/45>%,11#+.02601+22010232122/7)6./68'6/2$:28
->&@%p'R+/$C(323%*./<)/(*+/-.-<1($2$3#.)+%/'.//5%+/40-/()//./*/.&///0//+/////
-{$6'm%c'U'+$=AFIH>CDA?AFABAAB?IBG?E@DEFAAAAAG5=EHD7AIGCA'AAAG5QBAC@@FALO#DA@
-;'_'v#R'k(d';%:)0,=1:36':;-281>4;%+4:54484#56*/,(=3/7/40-2/0=4;4&474:435?4;5
-*$>#8*c%e+?$@59>8=??B1?=<@???@9H:@=#E<,8JA5?U;?=????99?>????F5EM:???35<7@@??
-P'J#5(+&J)4$7853262316B4=6946534-934B074?:@549-4+5135C.3<<).42--(%'14C1168#/
-R&w(J,_%Z$_#,7+3,.&.///.//-.;5&+*-))//-#/-0&.65?/&.4//03//1';;+69++,/0/(/12'
-s'p+.)*(a'['=297D6H6;7=5:=G8;7;9::9>97:<'G,<:@;?/O?C<:;;>>=D;6;8>4;0;<;;;>;#
-B';&[+u%{#b%.:;;:8@E=;=;I=?65;=<:576D;F9A;>,/;;:;<G:<;;;3<=<4;6;=5;;?;;;7>E#
-T+2$J#<&G$H$2:20.23/.655,#552>562555385431555555555555555555*557023638524+55
-M'w%2+-%T&j+.5823.;1-638.715;7899898/89D28=938889#;-6878378878?8;7<68878/868
-f'c(^'2%t(G&BANBCC=I;=CA?@=6CC:@CCF@CCK@CC<<ACGACA#N=?I;@EH7CC?8AC-DBCGKDCDC
-Q+0#s#>)L*9(33#1=/9*2202323./1)2;31+.273:2942222222222222222/212720-122242/.
-b)A'a#U#`*t&?8*7396787+765<7>607F9871207/6575,/89?.74669;7@:/8.99D<<1738#(37
-F'T#S&e&)&X';/;25,802*2,8-5/6426;#&63626:4:6<59699;66<,:@6078676<66666665966
-x(N&f'})W*A)*(-4/,-&/-41/03#-*/6./;//.44//005%C00+,2/'400+1.2&B.0/0.0);0/+'*
-b*c'M,6#9&h'A?P;=>GCB>A?:BA??L?@2@B5DGC;8GHC4:??939=:>??=>?><A??:?>5PD??<CA#
-O+l&H'X$5(f'23571+?=;3345*2*:4,-41:76',(+%.4+/02,-563%422$)338211/(/*/3#31:8
-d)k'M#_'Y*W#=8<=18:=@5<@638:D:<A4;9==9;;:6995>993299?<9:?59<8:99.#998:998199
-@'b'*&h'%&G*<.8:B>JA9;;?:6#??>=@?7TA>C=?D=8A'9<>8?=C?>???D@@9=??I1F@=???AFB@
-f'C)j$O'j'd$LBDLB?<ELY2IMHRJOBEBAEBFRFFFJFGFKAIJG6GH9CNAD>OGC<IFRG2F6G#GFCAH
-+&y$|#n+',P+7H0=9G;F=:826?=<?@:9.84GJA=@1);=6;6C;@3@9;2584+9==39.;#8:<5=A-9;
-b&f')$.)?$5(,621..107?0031/-22232533A,#3:#4*-3/115311C1.6*<(33333333565368,%
-6'A(/$u(O'2%JZL3FU9OHHLIHH;H<L#L6U>LHHHHHHHIGOLJBFIPDIME7EMIGYK*QSC?GHKJHH=M
-3,m+\'9&f'j'./:5D753;<80>4A41-8/61#4024-5)C;/0;/68DH829#557-+:0557556:-35357
-i%O%~%B)L,`#+'97:9874777>7:7-747+567-*7#7557<)A+=787;7<7C7274277375783878968
-+$2%<+P(a&^$-5I497=1CH<;2E?G>:0;=<B9:F:;IAB1;KF4>=B<E?:F#<;;<<F38<@;O<E?E18,
-='P&5'D%n+{*-6,0667;76;676(6645-;7;.763.;666+4=.15>346=286960-6+22;;16#.5660
-q)i*~)H$$,O'3367#21;,5087*1)(3(&1..'+1+(2/3/5:,?:'(=322447372+45313481203336
-m%h'i'0&+,X#;=8,=;<<B9>#-=<<<<C<4<<<><'<5<<<H<E;><<<=<><<<<<<<6<=<<<<<=<<<<<
-i%A,@)M#^(^&:*16?76717>7-78787:8676:,767-7773725:70#57+6>736A7C.97:.87188729
-=#d'2%a(h*7$B6HFFCE7AD0DI#FERBBCIIDFDEDDNDMHPD9M@@;A5DJD>D6DFAADGG?ECD&EFEEG
-*&?#J(M'P#B'@J>A3C-><<::<=8#;=7;;64;<44C<;;2<<:,<<;<<<<<<<<<<?8<<<<8<<<<<<<<
-Z$a(U+e'Q%%#8E??;:A?<=??A@??>6@>:;@=@>?<EI>:==A7A;F@=:@?=I=??9>4CAEFFGE/C>E#
-l#P%G,h'l#P%35;46;9/,,27/3)#35;46;9/,,27/3)#35;46;9/,,27/3)#35;46;9/,,27/3)#
-o#t';'J'f)~)?;<5+2(2:8-43636884085,0GD:227>598?24665685D66669<9.)7+3;4#$8966
-6$c&7'x'a*j'@=83<2E@89#169,7A,;62$G?>>==/71<88B8:::A88978888885.3,#688978888
-@'?+k(&)`%7'50#8.1.3,54304243*,751;;03<7-:@:=C$41265745393527457=.>607/0935%
-h*d'K*P$=%r+11&.+8).5..+/5-00/(-?'3%*0-0477.50,:+0+1%+#6%-100:..*80-.2/0<400
-%,d'2(A$&$n+B754/6/420=3821<(1-445/4-.,4748.E^72.8<4400/433-29F5>462:)*+5+/#
-O+X'P'h*_+,(-,(*8%67/+.+34:2*#9,40510.670,0008.&:)332305;,31/&686-36713/2*41
-Z&P&W);,k'u%0.5-/./-#'/-(-4.........+./6.422./5I.//65)5-./++.........,09./.5
-I,i%1#+$G+a):;(8=35+:=56/05*5858535>5B555=5#56552;5755555<5*55555<5@55555;5#
-t'f)6#M'4*a*7172;9=:353+3.41>54+75704459442,8/51817.4?44444438522:<49/.#420(
-X',&E,i*2'Y%*=06058//-26591562:285,A445,779428-7.355++@@)8<84995+9#;86>C06>C
-M%+*`)Y#v#y##1/1032533*,23/4333333333333333387/1847??@06;5=@4&3,B.4&61/(7,:/
-I'v+V#r(v)-#94937;46;497&3;@85=21/42:225#/686348880:+704779;3;<.539:$6.76767
-i%>'V(V+U#u%<*-<978<A%<>?B<<7A9<#8@<9=4<*:;<A<3<><=<><6<B<=<@<;<=<<<<<<<=<<<
-x%}$K#D*M+E+.<-.'20'&+$-,,-.*2)1')4'()#&//.,9-%--1-+/3.4)*/.4+,'0/,)+/$.2%.0
-4#7+*,\'%(K&29495534352#992426=6)(75/36284-4E46(%454G464*444>4B4.4#4;4>45454
-$,1)e(4%M&[&222212221122/11211;282:</(<0.+1+1222/202//01).,2.,%#6,0*.)3=1&5+
-n*P'.$7#M'T&20/2/,1$(-/2,01:-*00#'0-/.00%'0,890<-31/$+.5,.07/00./00-0>000-06
-K#q)*)w#M%z*-23346027-55'27B447364-*543264;3-.524271818,316.35:/04>,03..#1'1
-~%b%y'<+G*N(-912/(-1+555--=4/+024343%#::21@4333445447436476524032444.6%91506
-')h*a'$'=(a&BA>A@A6AAAE@JA?ALAFA4A#A<7CACCAHIA<AAABA8ADB;AQA7A=ACAAA;)ECNEB5
-C'7#C*|*R'q%))0(,(24,-(81.+1387''/,2,*.+2.#0('30#/'39.:0;/9//&1.<*(48/(/<2-7
-+*.%['p*b**++'*%+.,-/+,#D*./+-++-'----(-.--.10-*----2))#.1-/,5,#-%-.-5-(-*--
-N's*I$p(A(y%.4:2255A461315.3,5453545;42605.56?:,477):;5*<15#15254545;5/24552
-,&g'p(?'g&M'49@'+3/*4#/)--1102.1+4+>D)112611'$11$,1111111111+811)*1111111111
-;,?&S,k'k$g&53C25454555F555#5-575255555D555840:6555;555:55575*?4535+555=5552
-{)r&M&N'=$@#1.100117222250812212?*(,2222312111*(,>02221522(#22.0(B1-22222190
-\$-&~(J$5(O'EDFFCJI<E@F@<BA<>?ND<AJB>DB@9C@BNIHDOFGCIKHFFED@DE:V=7M#C?FFEAAE
-()M,e+^#H*A,,*-*/.//,+.*//0.'1)#(.'*-3+,+8*-///./////--/////.)+(*-&+/*,0.0,/
-$#2#A$X'&,K%35,157.127-2:3*213:J/2'#111,10-%1.+586+-1.,09:47111C1//%1111111-
->'1't%,#J#T%-%5-3--/#+-#3.<$-..'40,.%/*/4/*/0322&0.+-/0/1/4.#.(0*/*.-///0/1/
-7%1#J,t'F'*%%1(4964)7/61920../,...-(.1$+00$#1A/34=6/3+81,,.%//'3.01)..)-/-%'
-f'h'l'w%Y&/$2;14/444<::;+4448&#4245481.423@4//(144446A11+44430+4/4345.74*4:4
-d'F$b#4#p%@'525*;8637+94<8<65<@69=847787.99717.-3;7=9-87;'77/#60>8=37777<877
-H+M#j'~#u'r$8=0444A875;83*;7AE.8,357495*9;65;@19?648?B5;>#084?3969:82=55=9@8
-Y*['h'm%;'@+>8;;59;;;9;;;;;;09<;2;;;::;;;;;;;=G:9=9<@9;@;4;#4C@B2::;;2;;;;;;
-N&')N%V$S'^$/79;7<7#0:6=8=8-2A7<1088076?4:88888888888<8,7@858888888847865-8)
-C$P']'8'>#\'<;D30,A=?8F<9;6;8A-=)-F>A#B;=;;;;;;;;82>;;;;IFCC;;;;5I;;;;;;/;;;
-X#~$[&S(Q#4&L><A8BC>=A3;=>7:B78?;D7>954=995;;;*;#;9;=;;;=;A;:;<;E;=;=;*;:;I;
-E'I+U#i(3$@(4/331,3348-310333333333333333333,-03.2336*=5#.&-3333333333333333
-L'N'~(+*/$B$9-0321846(+43+/43;19,23363'4/1136/;143533-.21,4338#21373/')34043
-&,J#5(0%X$x'61-37444?C24'4,49-431.-56,6/(4443092:353+013.414.)--62#3'/02)444
-U#Z*t*J%5&&#00724165239570444444;D)524.44444966-4,A,36845(6#2?;4,81:&5*47/,'
-i%(%y$M#+,f'8#5$:@704;&54801?5,5756565654585C%/46535(4+555*5151575-555454505
-X#F'l+4(@$S,$911G1/1'211;111/=)130&3322107#1,1/11111-0111111+101*1.1+3014001
-L'2(~$\*^'n'40302.-0F04(.1/2/140.0*0*.1.@2)+,1//)/80'83%2./:+*+2)/:11./#./)(
-M,N'Z%F'c'v#6/0)?2>22*12&01225226622222222225.$633&(+(41&#72<622,'2062223222
-s#x(3#N+f$m%1;.9*6'4235127)-26,:,4$41129.*3/1102181*1211131.1*2500.+10161/1#
-{+#&t$m%D#s)898121.9&5540.-720250898554415444?8?053.#584>.69257,00.9<4-43324
-M'Y*g%W#v$v#9,>0A8E+,9.999992=C939=9789979999536<9;,<7:9<9#98B=9<9,9992989;9
-U#P*M'6*U(F*72/7605547A755557/650555215)(53555255555:5:-5555,3<555554)8$#5-5
-Q'u*j'\'s)F*=5D6D:58>EDBQ?*?@><7><FA>MC/T?G??=A@??B?C?B?????A;A9C?#@A>6@<?>?
-M,^'X#6')$e$/09)0332;A.%33322)+#3222/7D022225131D67-/190223353),312273972323
-,&1#)'$)5*#(944278.,23150/-+4;.51700133112*+4221.1&20707/+)*37,.+3*73811*>#3
-z&H'R'M'M(^%725/981<5/241,140.=95;#333442/5532(0@.7C53553455;6:64,7554551255
-Q+H,u%:'K%J&.,3+<C12I=7-;5<44331338133,-33#0&3:7@59733233354737433.333433343
-+&N'y%|&?'a&2:0A8:=.-?78'6:54588G:886488D<881=78==5*508768C28888148858887#88
-Q+:*T#e'r(>$5-10/-2248224.228,60'/)/#/956422+.220822=422;72253433522&22/1322
-q&9'w(N+Q%e')+J2,/72B*@1618.2125;6292+282/102.22242;22222.2528272/2(2E27232#
-N'C$<#*)>%J'9I5:B/<<849<J-@<<@<>@;9;=0<CA@584?6;F8D<@=3;?9A<8=>;C<<<>:?<->#<
->&L,O'6(+&,)=<8;J<B=5@15C;<:?F<8B:?D@B@6?=3$A>=8?>AC7>4:>=;?FA<@>;E9>>C8==;#
-='M'A(x)t%0%3##12/$140*1,0%1/21161011*51/111)0.1(2112611'111;1?14111-1111111
-L'U(a%`#G$w#+.&#-)*,12&'6-6/-3(#'-.,.((%/+1++')+$1)-1+&-'+0,2/),./(,1++))-*-
-')A#m%X+L&m+GA>:H@G@@@;9:??@FBFEE#C@BAE?BEA@A3>?=@8@H@B@>@4@FAGAA@:@B@C@@@D@
-F'U#G+j'''7'D4;=ND7BIAN>#BDB?@@8FC+BD=6@MB?BGFG>MEAB<@>C:BBBK5=JDE:BG6L>-BBB
-J#)#2#D*J'w$;>9>J<A3<>>>:<?0>>>>=A9>@=>>><<>EDAA>:>4@G@=;7B2@EA>>;GB8>>>6?#=
-1#X&t'c#](k)328,5/.-@.,027*364>0003)537)40,//305/,+&0-04//21.#6=0,4)-22:*+11
-N'L+N#/$l+t'40623222+2-3.,:4169762=3=78)397$8347,522-053'24638111>3#?D4)80--
-m%^%{$-+4#J&ECACABBCEGC7ABB@CCCCCCCCFCKCDC@CCC@CCCCCLLA-LFSECCCCCCCC#C?CDC;C
-+&4$?(-%t%*,@F<?8K1?7@689>6#?;>:>D?I=C=B=?>AG;BA<<99<G58==;A><=4>F<,?;=I=>=?
->&s$_(R,7'd$611,*%&404*49()1?@9-@8A444.475243+5<7&2@-4*4::16972=7#31.5-44)<2
-%'{$O'X'P(~(T=DFA65HC@W<CHCJKD@APCLPIRB?>QCCCBCACCC?CCCECCCCCAG?M#DDIHIAEGDI
-2#=)i%>&O*D,=83;-78889898888:0<>88888%8@8888@6?2='8483868;87;=9<9@9;82898/8#
-O&2#Y*]#$(y+43'/07#+1/,1(*-('-')48#.+*++,.,3+1&.(.$//',5.4-/%0*,-4**.--,.,-*
->#W(J$a$:)(#:;,72;5758;75+27A-779467:#6143*6>7075877:P<7?;8788476757617#:42,
-4#n'^)g%,%?(A11=6358;4:5,47523324324+4841454;01=4#39@,6&<%8:3434-4,4.434-4,4
-c)[#m%^%<#t%;8=:<9;@A9;=9#98U8>:97999:9>9999B9569999:2:99999>@<;9:999,999999
-w%q'b'4%r%q(4;1.3>10.0,+'91/1#141911161'17113,10-:1)/17#.:0.1*161A1112121611
-1#A&^+*%6#f#0).)5+>0,'21.&9+/./,.00/.)-4,*$.,-#/0.<)0-1+4)*-..1402-600560/61
-E%s'.'V$1'7(659555/7@5063#1:5555756555558272559#55;5/67::54>555555855555163'
-]'i%d*p(J#\$=14'0/4296=;6>3#3:433/555)666366493*26553285@%516,555455-394&255
-M'@(6's+t*T#71@%=5740999;9:99466A9>5D9=909#958<9>:69>999C99944)99E+9<999;:99
-^#~%t+{*`)s)4461444520.**41?446?44206462443444#$4463-,15*23944-344570:6;0548
-N'D+/#M'i#n';565677845552553<3?66;6&4555C:017535/73>755513/5;.<3505)9555-/#5
-N&J#W*5#p+a*0412282402342/3,/5132931082>3332-7/6/:110431-94#583.0.4.374-3,45
-t'D$2#0$U#>(D564;7(0?5567112749048624766-151>8@8:6#:@486:-;784635,*<6<663675
->'J##($%5#G&92:4:;8;7-553868=7:705.673<7.8;88905=509A-17A.586><9=;+8>8<8#8?8
-c)o%H,J&T's%+*1*00-13///0.1311I%/*2//#//500<//1J//4+///://.3//>,//2////2//21
-M,P#)+>#H'&$P<F9KD88B@8@?@6@@I<CE>?;@@0=@@B@D9??F@?E:@<EBB@@;@A:=FF6L:@LJ#>A
->#G*(#=+G#m'3>448444;434*5&4C44484446444,4445+-26>&43--3594#0-214D5421643)=(
-A#3%w'=#a&`'LBEDJL@<65ABL=CCP2?I<IH<X9IBC:CDH#I@ILFDCDCTIC5CHLIHJM:ACCCACCCC
-5$M,B%v&8#s'H47AB@4#ICL@CKF3I>C><@???G@A?A@DJ>C=D:@6=6;@IJG=B?86;K1=B:BA?B7<
->&p'['9$h'?'805?B02540+9;#=722291&55/7.52'55-4$355555<'555554:<555557:A55555
-M'b*G&h%V#X*32213:F4544404443/1464$4444434444&.'56>0>4@*#45/31/4/8'4341434.4
-Y$M'7(p&8'H,:.334444C04A44444S4444447)44444443(+80#-27446544;7943+24=(444444
-M'u+F*>#G#e'6,618$/4663.=656454?C2956666666656B72636:6/6#6562656=646*6;6)666
-m%c'C#c%^(~$@<4:69::769578:9:7?986@:<D=#C@F;98=:>7<:67::+6::8;::/7I;F=;:3=9;
-M'4+K(j'\'w&=@>>>>F<>>D>=>#><=E<4>==V>E>;>-><@>=8=?2@79==>>>D;B;:9>0?>A>@>B>
-i%c'>)M'3,/$<&H4=888;88878888>>#8?>>)685,8677688@888788888884?68D59:27888878
-h*F,6%C'F(M',.5163,3.1.3*<0295)6+2.8%4-@7625.122612222222222>**+*#2/12222222
-*&i%K(b*>&O'BDC2=@CC>HCC2ICD>BCCBCCC@HB0BKE<JHCBG>CCDECCAFCCFCCCB#CCDDCCDCCC
-M'K(p&V#P't%:17$/9:9:6#9(999>2C6A9:9=96999997==8KE<974;9E99969;999999>899999
-6'd$L*u*0$K%5;:;27731@2.#H8/7.+.20.:169=7?-79227044:;5F5%:76?:/56?1<1/+0J;-)
-^#1#**u*,%n'048:55.0438I2(-0757+24+#3%0++**123'244(20((-2-'.*B-1.+')/-*0/5+0
-`)t+s'^&=&N,D=B?:B>H7>B>?2;<9?;?DIDE:62B:G>6BAB?3B96#?:<=H??%=<=+FD68A:?77><
-i%N%>)M,]'&';:,9;999E;A9>9@9:9;9?999-99999>9;;79@9A99>11;<4;;(G0B9=95C>#:9@@
-S+A#i$|*`(e'9A942;6:6C7=7:266>556=5/0?;H2<0>;I><:=9G:;;?;:;9;E7#<5:?9-5496=6
-N&M'2+I)$%S(47641:671856156100676?683:6;21661:663:62/363184#5-666G646$663/66
-*&#(Q'1#f':&4<*91=1#,2)6.'1(9)052634-/*+2///8622222254+24A/*3(2221224//45.22
-S+5(M'-#b#]%'1'20*1'*4-.281104&31-1%..+#1111.'..231+41121111;C.313/)202+1111
-P'O+\$O*;#o&4B3.440,784+5;-008381?,@1*8,'>#615-3.9)7-()394.291C3:7D3332/3333
-i%_%-'k#A$B#86>=:===E1@=4=>=C30=@==D>01=C?C#=>;=====C=@=@=?=<BA=E@=?:DC=AEI2
-A#p$4%N#v'/,/-1120/0%#13/.5611111111111181M1G$$38.720)62(-21<7&:183,<542,6).
-A#i%3%o'=&w#I2::>83=1B:::4::>7:<?<@<A<::EC:6C1:@8>.B7>::>7;7@*:01<#B<*::@<:)
-^#H$**<(&$e'/5:+,1--*4+/#.2-),,-'#,(+6.4*1,%/3.-/3-/2.-1+83-%,0..5.1592A,(-/
-t'5$E'D$u%^$C=;;B563=926::<<JEA8<<<=A9#A<<<<C8@<F7>.;91?;<:<41@D=<<:<<<<<<<<
-/#,&x'>#?(H%=7R9:510<927:<:.<5>C:9:6:?:;::::=>?<629:;<:D::::;4D;41>@919#::::
-M'F+V(o&n'U#;=;6557+4B$656264,83638&;6:6*6861466:686-65666666276'6#6<5566666
-6'>#G(u&U#a*77-54=C?56.;1;-)50*51ID#6<4?7:D47F56;BB6526685%-1276#95/-6661)66
-6'2%m)[$%'7,B5<:;;18A<A:;;3K5L<@0C<C0L6;$25B>:;:;;;8=;AB;9;=?#<9:C<96F6=1>95
-i%_%w#w$M%w'?>?>6=?>?81>B9@>K>D>+>;>:>C>;5->I>>>FE>>8?>>9>>>@>F>8>@>C>GEA@F#
-S+s#q(M'U&j'3,.42#&1212(220%4+043.-52/2<22212-,5220-222*22222*2D21.&22242222
-5$c);#;,I'n+//22//1/.02./0))/-0*/?/++345//5--648///F975+/1/7(1,)/B3#..'-01)+
-M'K(a%1'v&\&86#7062791>718A7.7*7<8:4?0%5=653/767F7+79:.73D87016923?+::4281:-
-/#,&V(>#N,^(65B3203243+%33323/;12-4+303D3331:6;21-5;4:3<34370056-(=7322&3-3#
-q%c):'2%I'5(606/0087-</410(*..1&00001/,-G=/613&%006053-5/0/70001000000/400#&
-;,Z&),|(`$\%;9:6@@P8<5:;E<:7=@:F48:A:=:?:=:7:9:8:::E:9:=:J:4:>:=:C:G:,:<:::#
-P'V+A$<#u*?*2-%.%)10C//01*0;4,-,$+,*>,9,&-#40((2+&.,),(2-.1&-%.7&),60,*-/6&1
-N'e*\'u'o(2%FDF9BB=BAG=BBBEBEAH8BA#BACBFBBDB<PCFTBF>@EC8<?AA9@D7FBD49@?AAHE?
-5$c)v(e+G%]'0N2')4**000#244300-/00/000863721000*0.7)002,3.7(000001220040060,
-|&]%v*($#)_&=5>D;<H@98HJH<F<7:=$;<-<;:A?@:>5>;H#>C>?5?9AJ<;@4=F<>?<>H>H;0#>.
-S+K(i*=,_(:&02..&$+.$*/-*4)&0),0-,-'-5/,.1+5.:.).9./,),/26.),1-3-3(1)/)(&+#3
-c):'@+@#j%J'1.52?65A0.64974-::5425596454@25:3*R59-554/54/65#54857=555;55155@
-^#H$})r&G(9'&)1$+#),(0-.$2,*).)8/?39,3/-).+%737A----$&*/**+-,-/...-1(30.)0-$
-m#Y+A$/,2(s*;:4++.'*,,')+&'*)+*++++++,#*0,+*,50+%#*%-A*21%2,),++-)'+3+#*-(+-
-N'9)<#o&q&8'3/2/*/,/1.-/5/@/-?/'5(2$#6'%2.8(8/1/////'/)/J/1//02.++--5/>27/3/
-E%m'*#f&W'M)F7/7571,9/684-<6A7?:756?;755.783D787:72/<7:4@7944883/76.#6:=#7C;
-D$D%c'v#m%Y'71??77;782.7;7=798:777;7283777#770<79857<';8@8;687877777B788:7%7
-5$M,`)o&u%4(73252A025-8(<154;/;9545#AC534464:34-577:>4$+51293*4632455>',4465
-`)t+A$&,0&<$4<.4'751237303)079939663334333(1+=4@#6,833<<53(4:9/71)3+33F333(/
-^#J#<&@$=,*,5/25:?652=2/,A4572443857/802/62#53225;55;;787/25<63/5<535586//46
-M'V(p&`%+'t%9-(043331,2+/333+211(333507#(3332013>363-8>27>33;48383333363E333
-i%>&E%A#s'7#;9#9:97949698999@3B8>)E97G3<7989B9=99999B9:9(9998.99>9+9:8<(5801
-/#%%x'-&h'3,975+1)2451?7-52#/1335=212$3+2?2-4001+#10:6C'44-&022126211(21252.
-6%<&&+u%q(J&6558=5<95C3/94666.5+;341;577;26;7155@3@@8=27>H&B6;99G?/@8797?#=;
-*&^(;'d'`%:#9?9=857(33#1:255855<5/5,3//8427579:25277;?2:7>7545,35676>=/;6;79
-/#v%h*G&$(M#01-76325D0-*?92G1.253-3233202439502+21234/2.2,2/11256/252#222/21
-M'7(S+d%-#E#*-#/3-,,-/*/0$4$*.2/+.+/)/,/-.#/,/+/-/',1/./1,<(00//59)/-/./%../
-/#%%,&U(x'q$876)62505.5591555=69595831556>55986287J55.53==582*31/40#0)547450
-`)<&#*0&|#6%@::C>=7J@>?:EE=A@B=9>D.CE=66EG:6<>D@8B>C;<@>B9?B:C;B3=#=;?B<A>AD
-i%m%y$#'l'w#@8882878;6:698;688888888C89>-979E888287806<#;9;688888888=;9#19;>
-M'K(^$w#O%v&8:<:;;;:9<9:>?,:;:@:>:<:#:=:9:3:<39->8=6;2>2;@1:A9@6I:=:8:.:-:,:
-i%l*4%k#>&_(<979:359<:689)3:99A986:97;<988<97;:@;>,9;D=#:?7;098;A1:9)98/<-<9
-6%C%J*I%D$\')1-6=2,.33,040332,330$1310134,243G33>13#5268<2-<3333(42533334575
-')_%8't(M+K&7358>808>6:8;:957989:;5821@;9:;*;69?@8;8=;88:881;9A#B418A>8;;99+
->#^)(#M,h*u%6.6/7@742263.66$2957?;>979431663A#/0:7*6,>423E3/;9662:D686:64656
-i%_%w#w$O'w+@:D:=@:::<<@:9.#6:;:':A:6:5:D:>:H:;:0:7:93A:;*395:::2:7:A:;:?99:
-i%y$I%\(v*I(#231,333G34/0&43331+<3J3;353435343/31313@:+83%5<23.3538303:3-353
-/#G&M#I(X#w)31D16/324/54552,9A24212/2829202,049:0/3(1.143-2#332423212.242222
-i%c'M,O)?'F)7*D-357:9676>=:#5666:686M666)666=6668876>6664:9;66665666:666=666
-A#Y$(%$&`%7'E>E#@=A;D:<;CD8A>C@;;:>7>EIAH9=<>EEG<HG==A?@CE6D??>?<>=AAE=C<<C<
-N'<+%'i#=,v&9547//355M<6:&81/54544378-3#41003555142595459493:5/53>5<<@=5326(
-`)2#u+s'u)q$?>A9?>:@C>:?A>=:=>#@@<@>@?<>=5BC?>:?F>:<E>=GC>>>A>8DF>FHB<7C:>:@
-N'<+L+y#$'>,3475)62618;79E68/-06<8669:<68,6(2696A6.6;30681;#04)646;68I8;606/
-Q'4(?'^&n'q+855//203,,/-1363211*>48/5+60#5026<8(+2+3:0;253233**.84A34004/C&3
-i%c'4#~&n'=&C4GAAAAAA@FAAAAA@KJ>FCB>?ABEBA9ADDDA#AAAF:EAAA9ACDE2EABB9AC5EAAA
-6%^%F(t*D#s%1.13;//8@.43914;,1434442&I*31.7.(943;8-62803#.592;33;/,57?338--3
-D$Y'h(.(t'8#99<,8:99@A;9;;:946:879?;7769>>89=-?8<:?>;5=#B.79;16354;9;;593>49
-J#6#X#D*4+($,/4);.:.)++*..-.2+2*/,1,#11%/-/+-)-+/,.-0.--/.-.4-,+/.0+,23#-.1.
-4#V&++P,3%8#HE?L>G8GKHPFNGHGEGKFGIJ?>GKGJHM#GFCFIFIFAF9FFF@FFFHFDFKFDFBFCGDF
-M'8*>#6'3(l&31115-223/1282221+6#,2+2550,'2(21.12-22228227222-3/2@022<172#232
-`)=+-#Q(&$h)7,6;44643$691461/;*8043481.183.3:D65@44437%@74/./9/226235-3608#/
-M'K(M#,)e'?'433#./236.8*,3#353+3:34354)32323.333.333.3237323;3*3?3/3B3330313
-i%`#G*+&w#a*1232/2#212021212/262.212303142.2*212&2(33.>365:4.222-2'2/(1)2$+9
-/#J+W*,%j'*'.+/,*#1.-&(-,,7',,,%,*+#,'44,-3:*$+1#*2..)))*(*#,*,/,.,&,),',+0&
-P'8#,&O%p(6,2'83181:>2-232/41./;7/-C1240,2,#,10-167<32*21222+,*,77.:5-.12363
-M'@(+&*,d&a*;68688D6A626:6#66-.45664796782066613'4:48676<6*643-1:<<(4676,6B6
-5$m'7*$%^$s(CA>=D#DCG5G=08A<D@AB?@;BEB:=??@>BACFG>A<A?A(<=C<?@9>@B;;??@A???:
-N'+*X#M%u'J#3,6#=15137*7213131.+:172,735113101/(/101,0,2111111-141)1),,/1101
-P'V+S%m++&B,..,9)#18,/127$9625,48,8:0;4<0.-9/1,2*-.-.130/1,5600)0651/15)-61A
-')f#`$t%&&o'0-4(626&67539282486.304233%3:2#2,574:252//4202228/11,25/0$921222
-P',&W+w$O'`(>130:1>;1%3?4849.2,,5364C;7D6;2;4->3761:*,3=0:;;.5#925*53463.817
-N'5*M%7#@#Q#9497//<6196351/5,.1%995.>:8#,6+8.A;+23511*)02625156223+35*2),2.5
-M'K(+&/%V#*,7...:6=(46373@*7367727#747775777;:876607166777778777:4570777@777
-D$t'J&t$<+C#@5:578188054=8>6<56;:96;@714<8A82+:0<8:8=:70C82829;=>9=:68+>@#57
-c)/,<*i#%'[$..///./....//%3-...,-.+,...(4600.,.,..,,.--+)..5..--.*0.F,,&;#4+
-();,J*p(J)r&*.&#,4''-.,++,*1,=,0+3',,,,,,,+;+)&(-8)1,,,*+%)-,,(/,0&-,,+-,-$+
-N&q&'$:'Q#u*-@%+,,*.--*----,,-)/+,*.---).D*5-3,3)%+----#-.-'-0'((),).7,4---%
-i%c'4#d'k#K(72973777888.-7779397@77751F*+7746;8>:7777:8987177:<#187745=>67/8
-^#X*4#s'J&5$C?>@<<<<?:<?<:=<<?<B<<<<<<B@<<<=?=40<<3<9<2=;D=B<=<;<;<1:??><<6#
-')_%e&%'v*6'N66656666:1-40;67666>656#.:7568696664676@8:(5==666667676B4('>666
-i%K#C#E%`)9#3'00,8)5(*)00(0035.14;(0<&0020000$//3/+0)000,000-#/0</*0*0/0-020
-P'O%3,Z&s'B)1;22,6125+222.+252;2.352/94),82.E322/40244223&#2B5521-=216,)3;/5
-;,:'<#I'@)G&2/2,/-11-+11,4F+701,7519/3111/1#74316115*&11.9;@921/?61610111'1*
-4#n'U&4%r%)$A878E+;=563;1/:9;6*786(636;426?64367;#4>8416=35'56;916878547<657
-M'K(Z*H%n'n+23=3;3533330535.012363535/..937'/>=3(333;6*1#2:23.-323934.04/21/
-S+5$=+V#*+-#1836-805258355398@865;08535:3#726<154.3178436865967-563$67726565
-N'5*i#`%J,_)8;5794571437:1:7863:8B923;06119076:63437=767D6=7@8;>@@6#58876173
-P',&6,X'2%O*=18:(,452536:553464<.58;;62D411=250157#;527666>86:4*.+89439824:;
-i%_%]'U$M+u'6756348675665836:8,632<67586:;26;7)68-:63768274<3<464-B6999,<:8#
-Q'4(;'$%u%I'876-45.54,1203#5.0:55555C6.5155526402.45/+A.365529)545559=7*A555
-M'.*V#u%p&x(8/>433*4*4543344/454/444F>4444444,7#33(4276444741474'4447444>444
-D$}*5#h*Y&V&9488C436>30:895874546068=;;75/.5;3?:I939:B<9>#8<5/285889A659:1<=
-/#>#w*^)6'/&502:31112/1%00113022341/241*0315=0)41#11221+1111521/1F1#421'1/1+
-')`$5&c&7'#)=666666666=616661666666676F6<656A8666+6644#6@3661773/&66<88(8<66
-D$=+,%^'h'($41757-730-.73/$4-4-3'153C/1<6//97)253.,#5);812&352;,/23201+4,155
-4#V&d'A,J%%$A?G@BA=@5@>@;@=@@@<@:@B@H<D@7@G@@BAA5@B@B@C@B@K>FAC2;AI@@E>J>@>#
-D$K%X's(R#f'8447;);::36;2788849:86=7:-)9@#576+5;=788-8?867674427,7C729;76777
-^#H$/#0&$(_(4749/5753/3A.451.234&8112333+40#5463401-3334.=58673310/*3444687/
-|&5%<(p(4,B*.665B73865/51878-214<-2.55/532#.154588=95595/8570859@-4857?4?/35
-M'5+n#p&4#R$8273548897=78A9777<787777777777783<)46620787378757#7=71777777777
-D$4,>)M#s%|(/,/17)>52,,010.06,6,3121*-/.40/28,-/7,61*+1020%1-#1,00(/%.3300-1
-|&{$B,j'6(|*:A8;D,/22777=8=89429<%58+7=709676947;;89;3>4:3><;676>579(867<<#7
-M'8*6#5#J#r&2;326222;2222252,.224222@322+2322/3+6.<).3#-2)5/206202*2/312,1%2
-D$6*$%m'=)5#@<;<=A7<<4=E<3A>@<+<<<=<>3C><<<<=7B>;:#<=6:5=3=,<<?<@<=<A7:C;<==
-M'.*p&p(-#Q'2-/++1111+4%312110011;11,.#19131./2/+111$111111171111111%1111111
-i%k$l*k#(#m'79997949@9=9398939@91939/9>9=9/988795929<8728879;1@>BA7982:?:#9;
-i%~&E%M+>&e'6327964<66-9/6;#<.9696382-:6/65-7666766697:6<6764666+656/676:666
-P'M#,&a*K'_(5.2.3B4/282459+4@:1215.0/544#5/4/-54368606/47E-+774477134454>/44
-4#t+n'J#^#d$<:I;2<7?:<F<<<:<4<><<<;@=<=<5<==?;=25=8:<<7<=<9<@#>;?>>?2<3<2<;<
-4#J&U(*&e'&(E=LF:GEEDLGGIGI#DEEFFEEEKHPE>E?EBEEEFEEEFE3EFFGEGEEECEEEPEEE8EME
-M'7(d%]%$%g*)++.0-4/77,/)/7.0-)/*.,/.///////0,,,3%5(4-'/-,/&.3././0/#/3/////
-D$G+5#})m$n'>957A65603:77-9<655635666;58-#864)466226::<:3.5<6/45;65653375236
-X#4*W#l'+&Q(3E692607863666667676074606+75666;859364636(36646466;B68/>6:766#6
-D$4,E)('D*`(5-65H,$46-0+52.4#1>614E9743842367295441474804454540194+6*4239446
-/#V&K'#(3,\'<7A:::8684:;9>8#:7808<8<749;;F899<9<8788;=9C81849:B2878888888181
-D$6'&(7*C,m'?<:8?;<;#;2;:=?;.;F;;;=;=;<;<;;;;4=8:;;(9B:=?</<57@4B9G;@>@7:88;
-i%E%k#K(e')$;48991297<:98?499:<9C;E969:909<97189:.89><7A;@9#<9099869594918:9
-4#_)J&,&)*>#7:F7177777@747674767B9;#8;88<#9987777777;7779757;7177777.7*7?787
-()').$U#\':#4=99188*968944888:8A48727+887B886=88/788468826888#888D896(887:88
-4#:$O)n'K'\'>#57?:>:8=8D<>8<A:?:4:;:9:<:?:?:90>:=:>:A/8?9:8:::::::::+:9:::::
-i%>&O'd&.&S'D=2=>=8==>@=L=3==2E6#===@;F=>=7=E;;??=C=9>9=A=5=CA8/==@==;E=A<;=
-Q'>(<&+&m'f&B9>97959F9?739?9>;16B973:=<2392956994989=048<9#9975;9=;/94=26@?:
-X#4*J#1),,~'/1.1+1112724.3,151116111:1+1423222.241203<3910(+*1313131#1-2216,
-3#h*M'C'I(_$20:31/018%2F212232511/2#40402222%45<:2221*202222626.202023222222
-M'8*/%W#g#y%*)1$+-'.1-$.5...6-0+1.*.+.,.+.../-.'*6*./-&.+...,)6,1./.#.+.,...
-4#V)q%s'O%'$2251)2-20232325200#22222:49412/2103&=2:0.84&234712022122.3,-9232
-M'K(e'H'^$C*2/029674207444<46:34=44402847424504':494;4@204$45850;4$4B424.4#4
-M']'7(4#J&m$613.3/2(5484;40484833463+4#444*43721<3&444444444<4-4647444444444
-Q'u*&$P(,%m&<.<+,0'/-,5-4//,..,02<&03.,&.7%.3(25-/3.#-*0&,602/?3+0+//05%-,/*
-M'.*>#''3*),28776777674727778577:7+76/<)87>787775777<877>57777?7H5776;14#407
-c)v(i#1*~$>,///-/5/,//-*/731/,-*G$(,//0,8#20///-///+//..//20//0//./-//03/66+
-P'N+5#E%A#m+.1;04:-(606/40'0,733.1),00.01.3%3@0519,4*2.08/*11,//3</-#1/200(*
-P'8#f'u'A#w$/2-/$1109)48:-=0/14260.6/*#%70&/49/:70,=103271#:+,2:G3-%0)2.&*':
-P'N++,>#u*1&170*424--0/110:14?,,+,38(10:/4.17034(@.8<621+%/112137.81'1.1#1/1
-3#0)+*N'1&r*1/217(20161212273&93520418111112:.;45)002+)020+$33#11//6131/1010
-Q'A#&$g'N#e'<;2,3,0/;2/24690/#2(6*0:>2(0-1./=3>*51'2225322937//6/187225122-1
-c)v(R'#%6*T%7#877D63P147=2@97<567779777B777177957:>=77;1773-775875767776777'
-i%y)>&2%@%E#=6=666666,06569686*6,64691382*95+676666669:6?6=6<6#6:6365<777066
-c)?$b(0,u%R'+#<'+$*6)+)&#))$))))-?+0))))*')%)'))6&)&)$))(*)*)))))+/*))))*&)+
-3#0)J#+,3(Y&2)13//)7/330/0011&3/5-5+/6/6//010-3/5)/&3.'54-3/2+126+-&0*#)/..1
-D$t'3#u%:%#(;8:49*:-478534/;@9/46621F=?7C5:7<967935<989675889788675;69,71#>7
-c);*v(x#@)3*73767241K3C37586777977747779777;77787766777#77<877757779777@7776
-D$G+G*+&V#r%2033'3(43.6:.37902.433338*(323-396:5#3235'=5.3/32:23333301.33313
-%'\$m#\'J(+%23-413C(57609:5>649733=+*032)33*520013/-?78=,1@*4-576.6.*15.#047
-Q'4(;+A's&l$3+/+.+2.%.-/*.#02$0).3.$1,$.#640+$/,,.<'+-*--..'12-,.0(*-7,.112+
-4#[*D)A#),['37612565268#366462439,*3174325431521442493=$33)36.33-333G3331343
-M'7(u%r&*,d#/23128110&0&55402.21C1113/)1%161.10131113,1+)131#121611136017121
-Q'`')'d'd&o'A9:450,4#0:4.3<47(/1139D86?30,02&444@46474?4)4*34235505814-45042
-D$}*t'+$%(I&5'11521366740/323+:76:,5=3857521A:+4704591:5,2+4/#6787:7<4<6$125
-4#V&n'''u%n$C7F:<B:D<?A#<B@96=/=D>9=><<=:::<D=5=5===5=4=;=<=====J=E=:=G=>=I=
-4#/'V&U(O'e&8<D8?>@>;>??8#??<<5<<<6<==?==<:<8<;BH;;=4;9<=<B;;<B;8<A><<?<=<52
-L'C&f'I'r+v*/-1'71/52?6.+1+6617+.0%1/2*-+1*12/4/,1/1044#.17100E1210131%14181
-3#`)u+0&/$s%7*1750*+472467205,1542/=432:20236427662=082**62-2#264+248222<+20
-X#B+M#G'O,>+/:/8,.)'+.&.'.5.0.+.*.7-)./.-.....20..*........././1..#,..0.....
-N'5)~&y'm%G,,,-#-,1,)&-#.,.,2&.+.,-,,,*,,,,,0-8,$2%1%,%,+,.,(,#,#,(,-,-,*,),
-N&q&N+:'A$@*+-*(,=+<->*.,8,,'#./*.(),,+4,,+),,%-,)*,,-)*,,,++.+/*/&+,,,',,,)
-D$<#P+&%V#}#10..(,:.//4.5/3/,#/,)-5/+.;.</8/0)0%-+8*-/,/*/6./0'/.6-.$13/,13/
-3#N'5**'+&,,873782131+48,-599522:41#7.16=6443942544453434=44021>-643:?/03144
-Q'#(`)h(2#0&58-01111834/&1/12-/(67121.+(./7//3-11111916)11110,40.6(1/,60#141
-N't*d(X't'>**/9210.,360-97$*)/19..-../6000A03/10145#.19029+%3-43...(14302215
-D$G+,$s(5#6'647917?6=6<6*5552/8700173*7945757/0552<5:5:575658386=4:55#.7:5,6
-q'{'?*['X#%'*#+6.%+,++++7+++++++/,++++++++++,&&+*$)*9+++()(+7+,+-+-,+++++*++
-L#q%N't*?,]'.06&46/0/(3.'.&.1/2&50=00=4/10*/,-11/0+0203,4060.10(10(0(22/*0#0
-M'q(s#0%P%7#,0-12+8/*111*0&100#12+3-1111=141,0/11.00/111:8&1-11130-*11115111
-N&U*M#X#;+w)*0'/,--*.0.9...-24+--8-0..-;...&-3+1..-)........,+'/...#...-....
-Q'>(`%*%O']$:330*180404/29./<20493-2<9D6324/820552123-611-6'85#0,2;311954143
-D$6'k)P,`$G+4.6(-2B/245/.6367;1144?47474*244:9#404:43616797684444464:6.484'4
-L'P$P'*,r%,&.,-#3/2)2/15(3,-4742+0)0301031001./050201,3.>1<0155+.)9..)%/2510
-i%C#E%w#m'$'53#3332353033323536343/33363439313?3233333A3&3335.2658754'2=,#/*
-4#W'n'y':$h':,<#9=94/7;7,85,67654=5?:78737=727573:-68777<957-677=9-62777=9@7
-()X&)$2&?)f*+4.5++.(.,-'.+-(0<-*-&+-0>-,.*.2+.)1-'//,0/<-3/,+1#,+1)/.//4.2*-
-X#~+w*0,u%:&)+#,/)3)$)**))()))4)))/)%)*)))$),-+,)).),0)*)))*))0)))))7)#*))*)
->#I)=(1,J'e)<74<<:,:19<:?>M/968:4>:>177:>>::9B;3:;::6@;:7:9;D:C:=:A:8@<7;D9#
-D$}*z&i*(%l&E957&6=8A:;:A78;9-442;48<648:463#7:67777.81777777/687777<24;7777
-M'K(e'?'8't)50811505#575?5)5:6558515<565;575446(;725:565=5456913<5+595-58555
-X#+%#%I%_$p(4.+;*/14-,/0////,/&///1/30=/////9,&2$0-/00-1-0&/#/0.//8/-1+1//0/
-Q'4(*#h(,#c#3-*.,4/3,,6,#20.14-14331313/639092/135=37341320.16*./36/22,,6192
-P'N++,)'A$]&-481+01-)0*#&,2*-6,$)#*4+/&)4-9,./7,,/3+(,--),+,12(0(&-,/1+-':+-
-i%>&N)t*J#5,5'2101510)816121+001111112)1311103*4218#.1)182&12321/2012101*361
-i'w'5$i&`++,&+$,-&%01/$.,$**.0,',(-030*'+#'4'+,2,,3//&#+,#2%0,.-'%*.4$',3/*,
-c)X&;,J)3,X''$B&&+-&(-(6(0()&'(()$')((((()(&)/(((9*#(((((0(#((((($((((((($(,
-i%@(E%m'4#/'=2-22232-&36629(22222222#0,432-22222$2223'2;.20++2)2122282639212
-c)v(i#r%w$;,,,,,,5-6,,,,,,,,,**(B)%*,,,-5'25,,,-,02.,,,2,,+#,++*,&/,,+,,,'--
-')J#t+v*,%M,20*01,+1=0.070-0500011.000.000003)'12341.%)0)),0#000+10/=000<030
-i%L#U*5#}$j%.+),1%,/.,*,+.*,(,+,+'$,8,/,),),,,*,),*,0,-,.$+-5,',.'#-.,5,%/$,
-L'X*a%?%T#t';9:5.4<5<43,265524555765:5,5;5=33:192164325#9375310545?5:5<415*5
-M'#(Q'?'9$'$051().%/,///1/3/0(,*).*/8/4/0/%/1'1+/-%/+/#/1/-/./-/././)/8/>/2/
-D$T)s($%Z*R(3)3+2323115153237324332303'343331.6:6+/336302#,062/5555763:33353
-q'>&g#)'K#K'.$#-10</-&*1-.1+/),-#,+-*,&-'---2-+-0-.-%---)-%-(---,---&---+---
-c);*:'x'q$}'++*),+/'++*%+++++#0+=+34+*'(+*,(++2)+++)++(1++,0++,.+++&++)$++*$
-N'c&J#D+%&2%02672163:3./82#0021,221./2922252372/1224292&321++223.2//$26+0206
-M'8*-#u%`%b#3142715412/3<4442/8/1444-8:4:<24733313847456A444615(.4#454541434
-M'7(V#q*0(e'1/2(21:2202+01)21222222282;2+1#27242722224-232522222222292*27222
->'7(>#0$~'`&4,/253330.3363334*0<63'30483434356331333023333338044#3.3*363=373
-()=+='G'-#}*18586575407?77774:4331777077777728576/7-63777777135#46779<777777
-$,6%A$/,^&5#017>#-2-:/-55)2,115141+0.2/65(2,11>:107.:01,21-*110111/1120<0*/2
-y).$t'd'6*q$5>677;=6>;<:68?<B/@0<4:C<#A;B=6=<:=@=B::H<6>4/95G>>:>=8;@9<5<6<9
-L'5(/%>+b%B$37/&/,/1:10/11200+3041)1416201%11./)92#2410*1111024/'01130/111.1
-4#W'n'n&)#''=9D97:::98:989D9@9>2:A3<59#9595979>:7;8:5939;9896.B)9@;1<989@929
-y)$$2(t'q$S'97:256@58756375<;7@=5697@95294768705-,3#3770=/98E758769767697154
-c)q&X&=*Y$r%/.///1//-.-(/43/.,*)D,-++1/51#3./////9.*51/4///2.//,/7/*33/07,0,
-4#s'K'J&*+|%829>E999=9=:997999:<99@9;0:#9919586<99.9:999999969:;9909:9::9999
-L'5(e'8,C*2%0533>+4343333333@3,202#3338353;3281.9190/4133333707-=5&/1-3*0391
-y)f'|#F*,,C,0,10.''60(/1(&:4.02%>6&.//100/+/11./30#/1*20//:4,/3/(20///-/0///
-E'*#),N#q$A(3/.171-1+1#0/0804/20/,*).-;-1,0,2/503/#'0/40)0(1)/505070//501/4-
-M'>)M,j)4%w#1--,1,.,3,0-(-++.(2,)(3**-2,+$.$'.*,,.*,$0.,/'*-,*5+(/3,#,.,-*/)
-4#J&U)O)D)`&32654,<%.47414#4-554+5;/046457@447745;2&9444=45405548504645596-5
-4#J&++A'_$e'=@B>A>?#:@:><AC>>::?C>9?E@C>A>?>AAF><>D>?>D>5>B>;>7>7>;>H>=>>>;?
-X#=(f)7#u%O'./34/./.);0.22,2//:/-00/8/'/7/-/#/:03/*/6/2/./6///-/-/)/,///,/)/
-M'8*Q)M#6#5'.,.&/.2.,.0/./-.-'1(/.4.'.%...+.-3#+1.+.-*1.....1*2*8.+.0.&...-.
-M'@(Q)%)f&r%:1.4C667-5605536636,66@6,664564615#586/6>6B586166:;5>686)6<6:677
-M'@(W&q%T#S%61&21/3*=232506/+222/.:2726207228422023(72223.4162,2:1#2122254,2
-s#K#@$a%$(W+2<00700/0400.00+0100#,000/004/1++D//*21.)00/,30,*300+20(.,00+411
-4#n'J&U(z*s(=569373737777777527><7<:;35;@#?+:7677777773887)74797'7675788=767
-q'|(P)[(Z$C'43310/32303-12-.5-212?221=1'A33#72322222>2622252)262*222*2-2;212
-X#4*M#1)r&L*,010(0002100/0/020,010103>02-0.0.0/040.0#0<0/020.0.1-04/000600)(
-X#~+J#(#J(v#'0./+-,+.606--(+--'00-*-.-1.--&*,-,.*---;--/0-+)--.-0-3---,..-#.
-i%c'7%d'X+g*25133273/373'3:056432343@343/333895#3-53304/12;325293-53361.4/53
-L'-#q(u%p&}*6-2942+4-2860314&3+3338373C033633-052%#3<0+4552353036343336323/3
-X#4*|$r&B)$'2-,-)---(-5-,/,,--.---2-/-1.--&.5---+.5-05-*-2#3----)-/-0/-,2-//
-E'_%E,m&U%l)1.604,30/+.026000280:0$0#(,0,0/0&,000-00;00000004/8)0/)-00000000
-S+5(O'c$t)&+)'..21.*+/./*....3--1*-+,1+)-%-&.0+2090&0.&0/2/--/$#1:4;*-(00,.)
-4#/'s'y(g)((840444/434<4254444444424349436359423/4448414144644L4443424,&2#5<
-')`$H#v)#),#97A7/79757D7=797:5#*39777577;/87670777875787;7@78975987710778777
-i%_%k#]'M'K(44)349/33*733%;3/3336353/3332233630555.+180:/<=#0333/343,333+233
-M'8*J#V%K'P,21*00.*11181,1014181,011#1111111//3'2011//4+42$1-151/11111111111
-D$(,u+f'm'L%1.(.-./2..(0.--'-/0.*+1$/.+0).+(..#.+-<...,...'.-2,1--0*:,3--.,4
-A#3%l'W#]%3',2/133.2*061111*<@<2-6+21117111)9(211=-+084,1$11=#/61<..--181111
-L'+*\'K'T'V&0,0#C06,69<2111125.,1/0,+141)1-10/22B/2211$111113523011+-131-1,1
-;,A$@$9#$$'#0000-.1#01001//4,'005*,39,00G,*/0/00450(0>0002/10100.410/>008-4/
-M'8*J#1#m'T'8./.,...=/0.+...0./.2//..,0),0'-4,-.....%1&---..+4/.4.2./)0#+)(/
-Q'H(`'X#?'u%3+5.324/B3544424;>2/:;71445734537/5+:?4444444444)3#4-::444444554
-4#V&/#j*A#n',0700,4&4000626,604000,./000/.1#00:02.131000)61210/0-6061000002$
-i'@'B$9#s%($+60134.02+;231(4:0,40//0.'80/,6004025#)34,33+#.07.712$$05-//,2-0
-D$4,]%C%v*s'24237212/2)262-23-12721243#222422(2-8184..243-153,35A304424175,5
-\#()L#e'9+D*'*-3(,&',+*,*,*,*)+1$*&&-,40*,8.',).+,,,,,+,,,+,(+-,,,2+(,#-,,.,
-M'h*C'*%}(w#:23291-11,/.-181721)/121,-2-0111,:+0)141106-+161015-#0>1-1/05121
-4#V&E*d'W'\'.2,66171+00/*/,&1*7+,2*''/,///6/7/2/,/-/1/3/+0./,4*4)*-,1/9'0/0#
-/#V&4#J&*&G,97<9:6:8:::@:::<=:G::@::::;>:::#;9:::;::::::::::9=:8:::?:::6:::6
-c):'m&J%l)u*/0--.'B+-/-+-'-----1-/---+------,(-/./5140-#))-#-.---7---&-1----
-/#,,~$O+%$]$,,0'7208.$002%0243328-1/21013-07/6017/'*.)0-180:/00.21.-1-04/#09
-E'B(>&O'r(]'3.,1.10244320222431,72/+.2>2/2320,+07,0265127222028211522212'2#2
-Q'/(t%8%})=#3-4,(**..)301-?-/)02/67/,0/(*28(-,/-1*#.3/-/.7,-+.2/+/*/.0,/0/@/
-i%E%X+A$q&9'=22222222222*2227,;20--222/#3.48>222B222622242220232,22212)*7304
-$,P'T,O+)';#36816222500,42.2207.32222&-,*/22105602-203;/#2/2-<A2723262436102
-q'y$;,J%#'w#11,161,111113132?14-3,1'11/5381/11-1;1-1111131:#11;133111111*16-
-D$P,X'x&&(a*3,042(911..4<04375219312%,0/224223.6/772.5246222:423-#1272247222
-i%c'4#:$O)M%01:2#01./(8-800021-03100940030001*02*0&1+14,40.0225*1000*12&.000
-4#J&l(`&N,u%2-92327237,37322/45/108#7;2254/&42824222*..2423252.2324251228342
-F'N'4)<#%'X'0-801-.07,-1;5-1/%/02#*051&103(861B16121*111+111085128-1102170)1
-D$T)~)\'?($'0*2.11//90642385625250<60203'2#12/30-00/5(6,1188.4224#3473/32418
-i'<#=+f',%K)878,86#65657+4863,A2:67673+575567;@*7<6>2/29;5<66652,426<7=6;626
-()3+r&+*1,u$*-*'+,++,),.,*,1+1+:'.(+,1+2')',&*,/-0+2,#,,,',1))+*).)0+3+7.(((
-M'@(a%W#,,u%4//1317%*22372#3238330.3@31303334173,=;323437343420373.393335333
-M'j(6#$$#,#%+///9///-.././0/*.#/.,./-10(0)1'2/1/8/0//.*/1.*/:/./1/+/012,+.//
-')f#),O)3')#)10*--3'1.,.0.5.-/+/14)-*,+///,.,-30-.0.004.4(;.0+1-)4*/6--,*$=#
-P'O%0$>#m''$3+#2-,222222222237<403,/*(2212221;-280222222:2222;33/2,$.8223;22
-M'.*/%s&$(U#201118113.3)0/1111714131/.4)&1#1*/1111115/311/11:1,1/11101(11131
-L'-#e'=+(#J'4,246+;;53#464343674=-545*1434445:24/3174464/42434<992A43444'044
-L#U*r%4%*'g(6153+1+359211.9/237522-323-3604/79:611*25725:82#/*.3=4537434537-
-/#1%5(L')'K'75?2643+54434'443425546)5.414+44644676464<4444444#44444644444444
-i%@(w'}$}*l#6404:4945454)4948*36246:26246465641464;943A4-4#45)3=034$3-64(405
-E'>&6'd$['k)255465;.53441,/4:4.4@4444204>664/4#4=6>44.5361931444644454*4:4/.
-/#,&+,S&M%@(/-.,-0+4.,@//,'.,-/./+.,...-.=.#-*01.,/&.321.%.,-+20...0.*.,.,./
-\#M#P',&m(3(2:/./1/0.3-0+530.8-/#500050-C0*/01100000/0.00000/.1-.9.-040)83'.
-i%L#[&i*;+4(2'%-++'-&-0-4-,-(-.-)#3-+-,-5---)-+-.*+-)-(-1.,---+-,22/--$-/(-.
-S+#*G*5$~$W',/(1.-)1///0.)&01213//..,.+././,.3*3/01-.2.2.&*.-50&///0-)+#/..,
-M'F*n#^$W&M++.//////61./////.)4*&.0/1,0.401/<///0/$/8/0///0/0*2)..0,+01-15#/
-c)B$v(x$2*'$,2,-.$-%4&,*43#',-,0,(/),#,3-+-0,,,,,**%@%,).&*.,,,,/.1),/,.,.'*
-N'<+O&;#B)K).5954=3421/58)9975559<=4253558#5257509/235559064362;956)6465337.
-L'5(`'^%o$)$@;>@E>C?C@K@E@#@@?@1F=CA=?EAAAC?CCA?<=CA?@G@@@D@?E?9=C@==B?@I>9?
-Q'_+;).(?'0,032.01105.5/1111+;/1:141200111021)0++/3,.03#/50421/4.4-1<47+7402
->'S'm'G%\'?(.3222'6)E4/82/1033>3@3-693+3?,44330324-873+15238531353<383#33316
-L'-#f'u%m&N*3(16-8-/0/73(0#0-)-2:0(0./6..0502&#20070/0/20000/.00)0/0#/600000
-Q'/(#(1&m$:&/&21-,0'1-.)5/0--26.+*,&++#-..?./1/-+'/,(2..0.8.15+.+.&.<.../.0.
-D$G+V#s(r%i$7.;69*25367872.4117638150066/0.3234:35-44336660482<315447#545574
-\#L#U*v%i&x'.3&+*/+**,,,*+,,-61*-/%&0')-;/#)+/),,++,--,,),,,&-1,(*.,+,,,&,,,
-4#n'U&X&4%)$0010<07091-28(,500/0;080/102(*43,0+0/020/.131#/740$080'11-.14-0&
-i'q'}&w#z$H(5A.04/00+(004-00/,,010001+/00000137223,01(10+'#00&)0000011)04//0
-L#r%e$B#:%$(62&/./7+/.,,0..,+4+*0/7$1/9+'/5*20.-*/31)/./023(2.002/3/11&0*/#.
-4#:$d'J&s'2+<595-616<6766666476735563656766641-5:656:.666626856A8705;9:68#44
-()L*X#($v*A*+1+(.<./*,,$....&0+..1.//:/6...../*,./.+-3&0.,./,#+0.../...,.../
-L#0#v'v%f'/,+,,*,,C,,,,,,,,,',)),,,,,,,,,,,,1%+**--1/,9#-,&.0,,+),')',%*,,-)
-L#\#1'5##&4*/3<465=31494258433943+/06915;1<345446754341424948644516.#5143282
-L'C&W'K'|%.&436#76228?=34565.4:4150955%55555675+578:743455)54446756255655555
-')),B,?'n'<$2+5105,200.0.000-1/0301&400001+0,0,241*000#00040+0102+.&60D00/$3
-L'I(+&q(`'m$233-014).30#(13261006,.031(.9112/;011,3/*1,1*2,121/11044/1-1:1.2
-Q'4(A'0$;++%2(/*,-$,.**,'-+-*1/%$31)4,*-*-%-.*+(-3*-+)5,.,*..-*&1050*-/*'-#*
-q'8';,X&)$g*1,,.;./.>...,),0/...$,4.).B.)--#*11..,1.,.5.-33&).-.///.-...0(/(
-q'}&:$('F*Z'82<78:7767;75-379;#799578787;670<768,7;57957A567177/;74447:74767
-M'j(-$2#t'C*1,,,0*/,+,,,**',/,),'20,,,,,,)-),,+,2,7,,,,,5.+',,#,(-1,,,,,+*,#
-4#J&l(M'u%`%67,6676.0555555554@57555355555554;92757#.545-5553115<685>5555555
-Q'&$u*#%=$J'/-41330.901.:).,-1500211)1-:@1#441)3.002705:+):1.2/132<22-;5=34/
-M'@(W&q%t*]%%+',,*.#/,,,,*0)6.%,+%)*7,0,*..,,,*,+*-',,,,.,)+,,),)1-*,,,,<--,
-4#s'O%J&b$`(;457449444144444104:&2/6746#44=2=4,4445444'44444634204556,645434
-L'C&Z&i&s'S(1484?4252544443346D239/'664/054=3433;494149484#4/65.5630227'63:2
-4#d'J&a#I,*,125212,28252:232/1.175=#2722324*52,2;2/2-13282/22132(22257/34*)2
-E%i%s'4#l+'&)////0*'////4,//7#///-*/&.//%3//(////24/////.///'///2,0)+///21//
-4#U(]'x$[&7#426343233345640(/35.947341780;3#D333433323+4-313(3/3*263536473.3
-E't(_%*$-&c$-/*/7/0/3/0/%///.62.1///10)/2/1/.#.03/3/1*6/,/0.13.,8/2/-,2/&/''
-E'_%b$+$U#?'.5601+70/0102-#'6,00,)002200./-0-010//102000-060-0008/104000/000
-q'H#+#?'y'h*3,321-91:3,>637063/4#23-2)9B220353/33093<,)373/346,3)5.33,7053<3
-s#$(G&X%$%5'/4-.0721.3%14-22-10.)01+-71-.;1*/-61213=22#04630-/160618/311491$
-E'['`$s'4#j&5.'*.,$,+$0+/+&&#,(,,,+,,,$,.,,,'&4,:+,,-,6..*,,+,,,,,,,.,,,,,,,
-4#s'J&O%0'f%>3,93353.38243843.377,53&107338463;2434#3323333/)374333333033323
-4#n',&a'K''$8-150356%3+3035343:33303333333333#1943265378<.5*13639323333333'3
->#C*C$:&u%?'/)2-,96,/80,,/3(4#70+93//?:0$0',3010.0,0?020+000,0-04000&0%03040
-4#W'd'*(>&{*.19/-0-120//'120,1/1)07033'.(0300222.//+03.0311003224).$/4/#3100
->#:)(#:'/,f'.1117141H1111111/=2#311+3+/+4=2'(20163./111111111'0'3<02/121.1-1
-E'B(+&O,&$o$213474441724#4945544245464-474948/<43454.4.387744/0440>42.'2544*
-4#[*c*d'V#g%.-0..4&*,0/.2/*../..,.0.*...%...1-3*,/131.0&.,1#....'...-...$...
-L#i%_%X+A$>,>-4444440,4444443/0434445214544464/4:44457042454434744#46024/4;4
-Q'4(`)T&g*I%+-#(,.*.-,.$+*-,.&/)*.+--',)-0+.+.-09,/,)/(#),0(-**(..+&.++,'/00
-4#]'U(+&n'O'3'(-,.,*//+/0&6)-/.3(2%-.3.013.#..4.0.+.0.3.-.('7.1.1.0.*-007/%.
-y)H#y(i&Z$/(+,/,-)%,*,)-.'*2$,:-.)*-,#,7*)*.(,,,*(-,//,,113+%-,,&.*-.(302%-*
-X#A*S#K(s((,(51/$2*..-+,.-(-,-).,-1-%---,-)*.2-0.01'/-,..-,+#-'-1-4-1--0/-',
-/#G&#(W&K't*1*2.-*/*2/4-/./2/0///////2/.01/#.<0=0)02,/=..-1//.///.//0./127/&
-N&M'#(r&~$o&4;443944144./53+3/43364436421140434444442:443444-3480?4477443#44
-i%c'L)w#c$C)1363233353:363435/3643241+;+1875/323&3431323934343334635#333533'
-L';+P'r&-#I,.-(-3---/.%+.2--/-)-+*--2-1-)---$*7-0-+-.'-$0-0#&+4..-5-,8&,.+).
-M'B)q(-,d'*',-000-.*)-/-&-*-6-**$-,*2-6-,-.-)*6-*-,+0-6-,-#-(*+'.-,(*-----,-
-4#:$U'd&=+O'/0%.4%2,.2-..%*0,()-2-1-./1/))%.&-$-*---0-2-0*.2%-#-2-/-/-7-/&+-
-M'q(s#G&X%j'1475553524754;6515#5715+9475615405454/850555D9758555;4156555;5+5
-X#A*L*J#V&t',3'+&+1-,*0*%*(),+(+-+-,&+*+&+&++3.+#-),,-*+,+-(.+-+,+-2),++&+#$
-M'8*M#g#W#>#/0/$20303+5,).-/5/1/,.#/%///'/+/*,'/$-//1///-///7///9///3///,///
-M']'n'h'#)`$39+*/(-.&///-02/,.4+0*0*)/0/4.&.;/8/1/9+//////0/#///&/$/////0/-/
-()[(5%w'I,J*.#//.8,-////.)/.20.+*+-//10.,1.,/4011>(//(/:/30(/*+/.3+0.+-4/5()
-M'8*p&;#K(f'.*4.*...1,6.95../+.$..0.(-#+.....-/.....',2.,...+.1-....5.0.....
-M'7(4%m&U'.$C9A9;797:9;9F@>9:9#9568839:989697>58:388<90968;9><>8:5;1)93956@9
-X#4*?+5#f'V#/30,..2.0/,3,.,0-5(1....//,/,/9.+/0,..,.6/+-,.#.$.3.....1.-*....
-L#r%|*L*u''%+11'*++).*$',,2$0+)$,+3,*/))*/1/11.#',,,3.3,3,.,/,,.*,2.1,&,-,-)
-L'#,W'I,;#,%2.-,,.73'./#<-/.%.5-0.(1..,-+.1.0/,*8.'.)5-').-/7.;.,.&-+0/.4.#.
-L#\#v%s)Z)G(,'.,----*+,*,+--)03-/----,8-#**-2,4,4)-*+((-5*--+.0-6*/.-2.'2.*-
-M'K(a%g#1'0$(++2.02*4/)/;,2,2-)-/10',.3/3/-.-.%/,/1.1/*/2/#/..2-*36.304/*,1/
-D$G*8'(&-#L*0(,/1,//61//&.///00/6,//(///,////-/46'#/-*1/*0./,2%03,./2-//+/)/
-()L*^(@)r&f)054#6;5;5D5A6669265978594.666664646666665364665<3:64644+5:348=.6
-|&{$g&]%n'f';#,').,-;-.340/./0(+/)-)<*../,+*)$$0&-1-6),*4-2-*.$0.-,3-%&.//+-
-Q'p(5#A'G(`%2**.,(./,-1/440142/)1//+-39..2'1+1*-8*(/,/./18-//(2(2/-*'.2.#/2)
-%'a'e&5(e'+$F45<02+95337;1#53*34@8383.36///32337704,513/56463332;0333032973#
-D$G+V#s(j(j$3+743.23+0.571,22484>.-23294-.-1214303023#-35332..3602,220342302
-4#3%d'),:#Z'-202200$<31/#/*/,/+0//2/(/0/5/6///11-0.&/-,'3/////4///2/7/'///5/
-4#n'I&^#%$z*D4134444-4-4;444<2244434645704,462.364-4746424@43/18726226596#62
-N&U*g(e'e&_$+;,2,8,.-,,'-/-,*,),-,'-,+,0+?*,-,-)-,-'-----)-#//--+,,0-).9.*,'
-M'q(-#4,K&>(/,,/.25/.///0///:///'///+/0/1///-//-9///2)/'./&/3/4/4///7/1.//#/
-D$<#c)O(i#y$,,,,-,,,+,,,%13,,,,,6,,,3,-,+*+(,,,,.,),*,,,,,**+,@,%+',,*2,,).#
-4#s'a'k$R'y*72.22242*2.23282.2=342,3F22232:29214222332267272)&31'2473212%23#
-S+$(+&''7#$%758;209=63*/4947:814052159.-34.640344976024202342465256=3963=91#
-D$t'4$S(R'$%021/-)00441/</02/020/)6/:2/11/0471//2//-3111;/2192.124.0/961%#4.
-L#U*b)m'O%I)4<,23333315)33/33323333333433333624233/3522,;34333#3333333333333
-N'c&a&R(2%<#)-+9--**/.),5+1,--,.--(-3.-&#62%--&#--1---70--8'--2(---'--,..-..
-%'['v*$)e&2%=44/4-423A484/44-451>3457*544444@6565,4/7541474#432:76431/?=4254
-E'_%t'$,,(O+,,1-.)'-5*,-)-,-+0.-/,0-5.,-*-.-0,7--&'%*-*-%*)-0,0-,'2-63.-#*,-
-i%S,M#P'\'8#/1+/+1*/,.,.-...0+,-200.0.+.&...-#-1+.+.5./.&...2$)/..,,8.'.....
-l*B(S(q(p+v&0,005'0022220#2.0-010-003)04)0,00-004/+1+3101*-7/0003410/(+025<0
-q'}&N%v#h'v'0,+068413033)1-*-111/151'13/-1%'2,/17280.#3271011/1114014?212121
-L'N'L+m+t&Q(./(/'/.//.5//,,/.../6/,01/1//2'2001/2/9/12-//-0/-*-.1'(/.4B/0'#/
-L#y*P'X']$>,+,+#'*.(.),(,+.+''*&)+(+9+#*,0-+,+*+*+)*/+-#2+.)&0,+,+2)*.#+++0+
->#}%**u'O'*%53554;85:34585254555:0553955,6656>455#5.6)4514155655<55566557>55
-N&4#s'n'S$O%.10&02010000+005.100/.0%0000,20+0,0.010000000-030#00080*00000104
-D$G+V#B'r$J&0,583%'20/41*:011.2501.1-111723136.3.2(1+,6131116#62122141211111
-S+4#$(V&n'H#5544054143413<3#2459,3442667155/6<430*4460442/440444274640446645
-L#5,d#N$o&0(1,47./410-/15+002)51(.-166-2//#1-3/1,-21519191014110712131214151
-Q'**`)Q(v#L,1/0-1161534.116113./:3552-1-11%12-2051;12/.+21301/#101,74.1*/12.
-4#J&3%u'@#S'.43392:2=212+2.292)234;2,322292+,062/+++84623584+4#2342-6352/.7(
-`)t+0&h'g#R##4/*442))0(21%+-191/-01/11.0-/./.*.03)0/47/;/1,61-20./(//(,.//%/
-E'_%b$s'*$R'.---,---(*3-.'1-,,--5.--).--.'#*8*--&).-.5.--+8-3---#-/-5..-,++'
-E'M'F*f'^$V'1,,03,-1,2,0912140230//1-17161111,/110*04311;111<311#+11(1-13111
-()[(?'F$h'?,,1+,/8/+14,1/0/0.),,/3.1-).+/1.9.-*1/..#+-,//-/,/,+)/7.*.+-./9-7
-y)H#y(*,0&4%1)///(4/#'//55'///0/021-2/-/6-%/04/8.*-43/;50-/2/.//2.3.),1.0/#.
-Q'u*n+h'R'~$,+5/,#+,1-2.023..,/)6+*2..%.&23----)0=1'&.+.&5)0-,4-0%($+.2.'.0-
-M'V(8'2%[&n'6-1.6.-..+,-/-*.-.#.+/2..73)/1-.).5.0...-*+,6.#.*0(.7.5..(3&0/'-
-4#:$S'J&d'I,+/7//.0/9/5/3/1/2/5/,/.///1/)/+/24.4.(-501.//*3/-2--1-(0/(./3#..
-%'s&Y&v*Q(|$*683.1/*...+5+>340</0../+23#/+5,(/1.-%,.(3.6.2,/4*@($2--)2.41.3.
-()r(/%%%5$&'05161(2-.+204B24/2.31,22/+121322/313102115220020.2-3052#/32/1/32
-4#l(>&D%['T$--/1./0$-,+-)3.-1.2-+,*-0-0--+%-+.2.2,/#*-../.1.--0-0-.*0+-*#,))
-M'K(a%=$a)`&)%%(,.-#1)$+(-*+*))+0+.+9+++,+++/-2,+*-$,+'+#+,+1-&,,*)+0+*+-+/+
-L#y*S'6'/$t')*7,**'&*+/)20$&,*,$.+&%#&(&1+0)%)*-*')#&)'*7--$&$)()+*//23)&)#'
-L'K'%#.$O%,%4/,10,8110112,:1311191*12111..#1,+-173&103.,/)4=1111.11131114121
-M'#(Z+p&-,s'1.*/---.#.,.5...3.,.,.-.,........*/$/,&-.46.-...6.%.).,.).......
-L#0#Q,f%x'g#2*-().,06-,,3-).#-)-'-.-0-4//--/-).&+-/-2->-0-.-*-,-)-.-.-*-.-(-
-()L*L'.((,g)''+./+-,,--/-+/-*-(+,0,.*/+.--.(),)-.,,%,,,+---*.2)--2*+.=*,-/-#
-Q'4(r&l$]$e'+&/,-(-$+&1,-7(+-1**+(,)(*7,+',#-,,,,1,**,,,./-)8,.,1(#/.+-,/,0'
-4#/'J&B,U(_$3445/494,4469564+44404>.64372#64A4437624442564-5-4744404447234/4
-D$7,$$#%U%p(/-,02&-0:0/00050/0/0-12/10100/30.-(0/0/6:.101#..40*02204)000%2/0
-D$4,O)?'t*c#/(.)+,/.),20+.#+-*.+6)-3',11A.)3/(-2+./,9-70-.2/.+,+5.024.*.0.4*
-A&0$#'P(;,/$,&,,0@,,-*,,*-,,**,,+/,,05,,(,,,,+,+-+.%,+,,,*,/*4)-**))-2(#'.1,
-S+5(e'>#:)v*+..2.3/20//+/211./%/252+/&/2.,/%+.../50(04/7/-/271*304/*/+0//#.%
-%'a'`&^(c%*,6454<94<=1#0B95A26645.724:88:9948:0<1/6:9064287F4866:.87:>66334:
-4#J&O)6#u*n&750#2;.776<697664<46>3662387;66626;64676*64696967626/666>636.6:6
-4#W'n'y'5$l&./:/21,-(/1/)/-/1'3#.7/1./1//03&3/1/1/://///&/+/,/'+//(/.///,2+/
-q'8'a'2%%'/$&.,.)...//..,./..,</).4..0,#.,8$@.,.)...3,+.#...&.6./...,+.,1/1.
-i%L#U*s'5#q&%+++,+++)+*+/+'+)+++$+++=+.+/+)+2+2+'+*++*&+,%#.*+,+,+*+/+1+)&#,
-E'>&u*{%6'S(3,+0+410+.,040#01.1011000,90/&7+0+-/-2406/1053.0/250;300/--/22-+
-()^)>#:&8%:)*00,/200-30/0900*10)./0-30022=0/,2-30#0(0(,00000/2020,0,03//000#
-M'6#J#V&Z%?(-+0.-,..036-*-).-3,(-...+.0.(.(..-).5/2.1.-.-.../'1&1/&.#-2.-.#.
-Q'#(='h'9$z%1.1*+-+.*-&2-.-.0)(,,-*.$-.(,....).#/.'.1/+,+.-./+/+(,,.*=1,)...
-X#+%m&E+/$p(826:-6:836872777899@<738=79787>7874998889708:6=766:9,7279847#687
-E'X(n+u*c$y*.0..2,..).)./0--*/..........1-..#0*.4.2.-3+../-.0'**.(9-252.+%-&
->#+)N+j#;'o(475/.0+.1/,*/50.(.000010.1400/40-11*/0-06#5#/4..'0100000(6,0/020
-D'[%,,x&%$3(0,#.1.%.(.2---,.,/2,3-).,+0,>.0..2-.+.0.'.2.0.*./-2&)-0..+-+:-*.
-q'8'2%m)T'*'82334,.3#252/192.2:21862.202022($3<20.6.028251--*/:2114+42/224.2
-E'_%b$q(m&R'*-2-/*'-#-.-/*(++,--,%+-0,---/+-41.--(7-(./--,0(51--++--1+,-'/,-
-X#~+`)J#s$[&0,,/-,2,/,(),,#',-+1-,+.*,+,,--,)-++5--.+,,+,,*+*3-1+-/-,,++,,+,
-4#/'D)O*m'v&0/,-//0///.///#/3//1//+1(///-/+/7/6,./0///5+-/4,-%04+1,3/',0,13.
-Q'>(<&s&+&v*(-.-%-+-1+),-/.%+#2-.----..()2,.'1/-+-.)*,*16---.,:'1-/-3(1)--)-
-F'['e&`$m'z*7-/-/&1---,-7,--0*,-,,5-,---)+--3.%-(+&5.-%-2.--/#,--%600-#-0---
-L#r%O'g*~'S#./00./+/..1+9/.0-04/7/#/.00-//6/353(2/*.,0/'1/'/+0(1//'/014'9/./
-M'F*f'x);#2%+-3,2,0,#,(,2,*,+,$,%,/,4,,,,.,,,'-''+,-,,,&3+1,0/$,&)8,(,$),,5,
-M'd'V+4'0$D*,*&,-/1/40+--*-(+-6--/1-&/+-).2-/++-3-/)+-'++,-&$---#)0,1-0-5-2-
-4#W'x&e&a#:#7/7/,40#,/1-.01..07/,+/313/&02/13/7/+/5/1/&/*/./3/2/3/<///./*/1/
-G'=+`)h)m'|(44>54545:5#5<5455.55,5457535=5;53555356525456575630545;55327336;
-Q'0#-#/(m$#&1+.&0.+.100,0.'./.-.1//.+.&.6.)./..,*/#-,01&/.*..-)0+6.),.1,2.6)
-Q'>(G)E&e'p()*++-)++.+++)*1)*+++))./*+++00-+*+++')+$)+++*(,$++,+2,(--+1+0,'#
-4#<&J&*&*+|$24245565765<955605245557::64<52#557155:5463265:546:6555536555575
-Q'#(y#5$h'](/-,..-.+)),.0)-+/...-/..)-..):62..#-510%4.3-,*-+..*.1.%--/*.(//(
-D$G+%'s(6'o$1)//+%0.102.$)10)2..7,70-../5.*//13/-/045.3.-)/0/%1./++-),2.0#(/
-i'0(n(n&%$j'4-00*-5,<02+,(912.00106.(,20,050-100;1-,00#070601.00-/*0-0.06010
-M'7(s&o&U%U)+-4.-,+-/+..,...-...0.0-(./.&.,.*.3.1(.(050.+.1.&.../0+'../.#.*.
-/(i&q(8%~$/$0*)0-.->'-.7212/..0+//1)*/11'.,82+040-5-3-/470%-,00(&,+1-#.7-+'*
-X#B+A*^$G'L*-5+21,-++-3-),#,$,.,+,+,/,),,,,,',%.(,-)+,0,-,+/-,,,+,-,*,',,,2,
-/#V&1'0#T&k*.11157111/1111119)<9/06,1.1/131204110/1112111/1111111011181.1#14
-M'V(8'~&;,I'5/(-.------------,.#01+,4---*-#-&,--B-----------+*3,,-$---/-/---
-D$K%5#2(s'd'779363:211&34/632'01<1>434853#291333,333<333'3335062231456230/16
-Q'e+j%u%6$.%&',(+--$*(,'-5**+,-(.,('*/(.),)))+.+++**++9%,+$**+&+,+#()+1*8+)+
-X#=#B)i)I(v'172:;323,323310332B353#3)33323<3672433)323535423/203469303333213
-i'0'F'7*s's(611191)1.1#11111+33+*?)*4535113431411101215111313+4311-1/1.21121
-L#r%h*0'?*M*22022222183-117,/4#11262031.415,92221222:212-22242%213:33521123,
-4#W'd#y$s'+'81#-21&1009+2101065-/314/42.340211.11131<1+121010417.*21314$3230
-D'B)I%p$:'h&-/9/3/1/+.-.,2-+1/5/)///,/-/0/./+,8/)0././4.5-1#30////,/>/&01/'/
-\#(#G(r&5#9')&////4.,3.90-/0*2&0314/.108'+-07/../...#.4..-1/?0..0.0.(-)/2.+1
-q'G,b'8'N%K'33:-62=4416.=4725;?463-4=.+4247*6444444414444444#444444444444444
-/(2'/$q$0,;#2,4/3195%6+411763-.41%45/8274-.2903121&20/@411)726++1#5648,43.0.
-N'L+&%'$P(<,211)).7.**+*0.-7/,,20.-.*.010.434-3*,.1**./*,.,1-4-#=,9--:/'*.(.
-E'8(+#^$O'{$/+1+*)%+310%),%,*06-.---#---2-(-+))-.'*,.&,-*4*-0-2-...-7-)-3.(-
-##&+~)2%7'>#.,+3/#+*31&./*/0.)17///<00*0/-0//././//0/-.2/,00/0.+////.7.$/./(
-q'H#-%,(?'$'+,,-/--+./$-*-4,-%0;----3&..-----&+-,(/)-/,-,-4-6&#-.-.-.-3-----
-M'7(H%/%r*5$0/200-5.00001/10/57012/,6110#020+2202-.)00003/%0/(201/./,400'0-0
-L'C&e'\)C*w&)1,,&-6)11+32+2-,,/+1.8-0-2,2-#*-./+-3.'.-**,-6'-,0,)1++,*.$0,*+
-L'_#J(\'$'d'+60,30602/7,00#0.81/4+2.414+.*,110-01070<01000)0-0.*,/.*+.5...22
-;,v'h'0,}$t*/-.,,,,-,-.,,#+0+->1)++/*-,&,#+-4-,),,-9',-.,,--.)2'+--)(.-%,#.+
-4#J&d':#R%7,3343432333:313+35654.16//333=373751303(3=333/3236140154&#3738343
-X#M#**A,R&=%,5.+*..,,-+,,*/,./*,,6##.,*,+,,.(,/,*,,,0,-,/,,,2,&,9,.,-,*,&,,,
-y)d)$$,%j'=()-((/-0)4-6./**1*-.-)-'.--/-.-1-/--#1--./--,',+(--/-3-(#/-,-$-9-
-q'k'h't*u&0)****)+,,*,*.'+,,,'3+&+,,+)8,',.(-**-#5,,.+.-,),,.$--,)-,+&2+.<.%
-M'q(='g#h+$%,*)+&,(,/+/,-,*,.*-#.,+,+)-,$,,,-.',&,+,)'2,+,,,1,%,+,,,2,,,,,,,
-4#W'l%d#n'T(1.3.(020-0-0;040/4..,0/0211410-0504#,/3000511**0/74++0-/12-/0050
-E'_%h'.&V*:&/)--++.--)--(,+-,)0-(,/-010-#-.-0/,-5-/-0-------+'-(4+1-/2(+'-.-
-D$7,_+F+y$J'43-21,5722-004161/224*+/-5,15166/1221/133122-021308340/4321212#2
-D$G+'+,&?'.(,*(./,-0/+...&/18././50.,)/.''..*+*.,-11410..#1430..*2-.-2..7-/.
-z&K#g#X*%(/$,+,,(+%***%%+,%(3-1),**+.&1$5/,&+'+%/3'*,.,*,1))%,++'#++%1.,4++*
-M'@('(X*{&b$.,--.*#,----2---/----31-----/-#-+,,--.0+)-+--*.(---0'.2,)-,+.++&
-D'L)4,v)t'K',.-+0+3,--(#++*),+)+),,'-.4,'*-++,1,-,1+/,3,+,$,++$,2,.,,,',#,-,
-M'#)v*>,?#1&10/0,0)06071./#02*&0/060.0/'70+0*000=000-0402.00//00%100143,90(0
-X#B+(%M#S$A,*/3119/7*/-.//*),/11'/-1./.+//0/-/0.2/.1-///*/30./2../.-//6///#/
-W+/(A$@*w(#%21/%+4%1---9,+2'9)-,*0-1,*2-,-*5:006*),,---.--2/.,0+,+02$-5/.3#/
-M'K(a%z$g&$';.1.2.0.$)/./.-.#04.,.2.2+-.$/1.25&0.,.(,+,,0,-**-)./.5,/*.-/4.+
-&,q&v'0*A$'$--,-----26+22-.3,-.-----/--+---#+-+-;1,-'--)1-//--,+---,(..$,--%
-(&Z&\+3,B)_(13..3).1).0/0(,130.0A10./04/3#2+10/02040-0/011/.000050%1.0.0..01
-q'\'{*b%q&9'12:2.23212/272,22/10302401A#253152129222@22242220342/.7222520.6/
-D$L'I(+&;+i*./:../-..$*(0,*-*4...*#.,%-./2(.0./.,/,.012*,./+.0+.,/).51../+2.
-L'C&J'5$|%g*630064402/0-389-33/202*2.16522#2356282)2103)-84//1513242,0010202
-4#d'A(#)2%t'00/0)0200.*020$00010:&.0502/5/.11010304031+010.0060/+110-5/#01/0
-L#\#5)3#t'^(3,,,,..-+*,),).--+/-#-0-,%2+-56.8+0,5--*,.--1-4-/.*-)-*-,.+*,.0-
-y)?'-&0$%(h',(/./-(10/',(/(,-,,-/(&-)'--51+-*+71(*',&-10,,(/0/6.#-41*+*-----
-M'X*\'4*#(.$)11+'+)+.+&'.+%+1+0*#+,+.+.)(+)*,%,,+*)+)3+(2*-'#,*(7+3+(-+(/'*(
-A&M#n)5,}$_)-2,,/0//+015+./*,/.,////../2.-///1/1/=/1///,1//&12/#/-//0-/./-//
-M'y)6#t'5$a+3/314.5008)1.1*1/10101010-313.618151513182111.0.21(1:0#1-///2.40
-E'')v*I#H++$,'+,,),,.*,,-1,,.+/,.+,,.,,,,,,,,+,,1,),',-,,,#,3,(*/,''),-,,,2,
-q'b'4%=&?'3,,+-++'0+#+,+-/4+*+++.2&+,+++1**+++6#*&-'(.,+.,$*'$-++$++2+++2(++
-Q'0#6,_).&h'.3,%+)*+/,-*),(',0-%4,/(',-,-)/,*-).),++,,61,,2,-.#(,,%,*,(1,,(,
-E'_%i%S,M+=)-+'-'-3-+-.-.----,/-+-#-*-*(.---3,0-(----,+-0-2-.%2-*---)*/+0-$-
-%'a'`&{&N'](/3026(36231.-412D*+1-30110111-1350#0;01=1-1-)212.+01)01110111511
-X#M#A*d'q(*#/;,.11/+20+/...//1,/13.+#/2/,/,/)0//2/9,/../0,0000./,3-/////20*/
-i'<#$'N$*%%$'-.+012.#2../...**0,,*-.+.5(1#70',2*2.,..380/-*/0++*.//(/-<),/0.
-4#,+n'''K'C'2,40/6330-2#031,90000010(000*010://0*000%00010100000200010002000
-##A+3#5)o(=(+/-/+,%,,+,&4---,)-+0((.,,,'+))/,,,4,*+(,,,1,,,&,,/.,+#+,,+,,*(-
-D$6*]*s&9%n&)/002+311*800,012000#+1120/05,/030006-010000$/*00200.-90.000,0.3
-%'e&\$3%5',$99.)3#316,-18,/-.3$+1+.0,5-/0:2-/25(/'5'./7)/,6,,7.30&1:/(-32/)0
-(&z(S(**y$;&523.202.-5*(0034/.3+-22210.$.51/,,10/010+0/#*0/0583-.0//-52,500.
-(,(#>#:)0(a&%03/00/-(0.-,'-./%0/.4./13/8.+'.+-1..&0=..2--'.&.4...,.//4.1.#.0
-i'j$E#0,1&4**7(&.'8(.//('+-(9),+',++.*+*#+()*),.(/(-.-*%*,+$,,,,,,-,4'-.-,1'
-i%l*k#q$U#l'/*-20(0*10,02./230-0-400002000/03008:30#/3-0)4(00000#0003000..00
-4#g%J&D)O)8'0170134#,3614101.141'111351461023201<//1&1013.,19111/11110/./101
-L#U*s')$=%'%00*+--,%*++,-(,&),#,1,',/,3,1,),+,$,+,8-,,(+,+#+11-,,.4+,,5,,++&
-;,y$:'w'R(T%3#+*+->,/8)(,-,,+($-+++&+0-&+1+)+))0+++*+$/)+++$+))-+$+++-+)+-*,
-D't#@$P#f$](#)))&)*'')))$(*#.(4)1)&(()()'-*)))/)*+,+0)*)-)'$&)-)()''$)))#)+$
-&,R'4#s'y$M%?7#133130.:20333205533-3313(833313*333032/0-738363833333535343%3
-M'q(.*/%,'-,-+,+.-.(.0)---,-/---.'0+--)-.-#-0-&---&-*-------5-------(-------
-X#z+R#a*o$?(,-/.0++.0.2.'...,5021.-3,020+-*/./(...5.90/.#+..*//.0.3./.+..,)/
-X#+*-$C+7#a*.---,.'./-,-,.,-//.-/5,---,-/.,.,.,---*+,-#-3.0,/-.-)-&-/-,-)-*-
-4#W',*F,>#G&222225-/.3543082%26282/2*212*2223531363#.3341241,24282,2=222/222
-X#M#A,$'L,_).0-0)0200;/.3/+0;010&000.2/.002/01)/901082.0//20:010(150.6#*1/.1
-L'O$V'J,`'3(,(/+%0(3+)*)3..*3*-,.,+,--.*--*,.*-+0,0,&0-#/-,+1,1+',+,6.,*,**)
-i'@'e$B$s%G(.*-2-0/--*030.,01(03507...//+.*/2.13-/204/)10')0.,3/1,00)#+/41*/
-E'_%*$N'M%w#0,0/-.(/++//6/-/-.8/1/7/;/0/2/-/0.2/0.0/'1//5+./)/6/0/#(,///-/./
-%'a'C*`&Z'*,/,#&2-*,6,-67015/0..1*.0.-./.6.)/1(56,.+**/7.*1:#*.)6-.0.&./.2,/
-4#R'p$w#c$m'52*1/2625201/2:2221042-.:2#13240.2-2/222427432217563353(--48181.
-q'}&J&h'N#h*0-1.,.,.*/,%;.).-#(/++..-;1,0././/0',++-%.5-)01./)0.3/0.--'.6.'.
-Q'p(?'9$+&p'.*+).0)1,/**607%.+0#(.*-.)++*13,//*-,-)-+,1-+1---+/-/+'-$*--,2&/
-?&S'b$4#`&<&2-180501333336341315-51333343533363+34303333373#3136343433343233
-M'q(s&e(J)t*)(**'-/*'*)*,'+*.*)*,).*%*+*,$)$,(+*#*%*%-+*1+**:++*/)&*(-3*)*)&
-Q'h'p(6)G$x'/*$,-#$,+-$0.,(10*)0-*+*3+//0-4,***/,+2+'+/2.-0)&+.-%-2-(,12'-2/
-\#f'S,.#1+^(),)*)+))).')%+))*().))))))$.$()-*)))))))&.&)$())-#(**$))+((,&*,*
-D$X'.(*$#%.$+2+.,//.8.(*5.&.5./.1/).-.6.....,*60./2/,+-'40'.-'012,*#.-./)0/.
-W+u%_*G'e)+*%+7--.)%)1/+-'+*./,/+1*2)#.,,+,,/-0/./.-,,,,,(,,,'0(*.*&.*,,2+,,
-D$K%5#n(**U%3.80;4;361.42023,,83041346742#-652.403933353322321-21395/4442538
-##<(q%}'a*u',.+1-**0)'),-)*0,/,'*(+#+.+-2,'+*.+-,++(+')(11%.,-,+,0,(,),,,'-0
-##L*J+/#G&M#,-,(,,-,*(+%'.#+,,,,,7,3,.,-,-,-,,,+,,..+(,*2*',,,,,,,,,,+,,))-%
-D'L)d':#D*.$437395143444.77474:20423<4+33474418,190140/395@63441/430#4947366
-L#M$h*6(V#*,1101325*,2626203202-/-/-22#4726210313002+22193)31831335/13725142
-/(`$2$6$['<,12(40015263./1+5-111111171111111102:25110349+(11521111111/#11111
-Q'>(Z+s&j'd'*,/'.,,-.0/'-)%0-'6.&,.--+&-1,2-#*5-3---,(,'*,(-1//-,---8/0..-+-
-L#(&r%h*|(5%/,-.(*5,0+),*+-,3.*/&,4,+)%,/*+,*0),.(,,+-$,1#2,+.%,'&+-,-*,.*%)
-4#R'J&v*b$3'+-,.----'-(------1/.+(0#4/)*2-+/)-6.'-&-0-0-----,1)*0-0(+.2*+---
-L'K'%#$&D);+.+)+0-5,+-*)-.';,,--+,/-(,--.(--,,--+&,/0.-,..*,/----#5-1----)#-
-M'f%K(K%2'8&),,,(,4,//(,*,6+,))+,*3++-.,*,.+*&4,#*1,1.*+,/,',/;+/,',-.-,)),(
-E'$&>&s'Q(B%6,*+/-)-,*,%*-*--+-,)-+-+5.-4-4-7-0------01',-)-#-&-+-(-/*-,*,.%
-f'#':#F*K)P*.967268055755558/=58687,5517751;8545558/552555#:754755?75579555=
-X#J#L*1)G&t'++-+*+**+1+)/,%*$+.+++++-+&+-,$+(,)+(,/+,3.-(,,(3*,+(+)+-*),-1#&
-?&(#(,9+:'e'&#+0)++1*'+,&,+*+0+-)5+++)-/)/+%+++)*$+,+$,**2+-+*+++*+5+++++#+#
-D$/&>$})|(/$),.#/+3**12).+-+-'*&*+&+)-+*4+.+.,)'.+%)&)8+2+0+.*(+++&+.*-$+(#+
-/()%u&i&s'{(3303935703814,:6+/>02,2-,-3693,774461434#1///56677+45/12444;4=39
-M'#(7(3*Q'_)-/+*.-*-,--.*,.(*,------+-#---.-4-/---+--+.*,*,).-------6-)--,,-
-L#0#e'g*b%{)3...0.-,-./#2.)-0.--..0-/.-...-.,.+.,.0,.)/)..0<4.11,.*04.-*,..,
-D$G*j+f's(v&,+)-,.'..%.-.+1-1#)-1-(.00--.---/*&./3-.)/.-0-.-/&#...-.$-0-.-2-
-M'q(y#@$.%J#*.(-:-/-/,#--*.&)-,-----'-/-0.%-,-,-)---*---.+),-,--,---)-/-*.--
-D'g'3*T%1,n&/*.--.4.5-*.2/0.01,+.&'5.....$4./-0.(+..,...-...&,-.53,1+...#.*.
-q'b'(,?'_&N%(),*-'+,.,+,02-,0-.-+(;*),+,+(),-0*,0/+,*%+,5,,,-.)+',+#-,,,&,,,
-4#s'n'$'v&`$',?..../-../..-06.6...).6'.#.../-.....2.:.1.............(-1...)0
-M'=+.*='G'\(-(+,,,1,',,,-,,,(,0,,,,,,,,,,,,,-0*),%-'),#,,,+,$,.,,,-,,,,,,,,,
->';,Z*v'X&4(*'-)++-+2(/+-+-+0)+(*+#+=+,&++%+&+/*(+-+),)+,+++,+*#+++3++*)++,/
-M'8*O$n'6#d%-40,/-)*)&.,(-#**+&**'-+.,,++%-*(+++$(.)&)*+2))&++*+-+-*)+++,+-&
-E'{%u*>&}*O'1/.'-43.1/2///.'/(-..03*,/..6/,/4050-020//*/./)/./0/30#.1/1/+/0/
-D'=%s*6&[)P&&,+,',+,*),,)*+,.,,,-+,,-+.,-+,++,,,&+--..*,,-0-(,(,3+5,-(,,+#12
-4#R'p$.$d#f*3.+-5.$,*-1,*.1(4-,-/.3-1-*-+-,-.0%.2-0#-//-+1-()--/0.(.+'/0/0.+
-M'=+-#m$Z&D$3,2.-0#0-0401-,01.0++/(0/-+005.0(0:00000)0*04000,000/000-020.0/0
-/(g#M#F$t%#%,*+7))%')*-.*-')'-(,*&(+)1,)1-*+*#-+*-*,)01-.-,+/(#-$0''05.-'4&+
-i'D*J':'('v*.+*.3'#1+.7.>...-0.0+.-./,,.0.&.2&41*0%/'...3...1-'20.3.2(-...*.
-/(p$z'O'%$`(+).-/4.#/0*6,--&-'-2./)2-'19--*-.,'1--,*00*(-.--32)///(-'&)3-1.-
-X#G(S#r&#(*'+-5-.----2,+,32*.-3-,.6.*.,6(+-)+-.-#-'-,-,.3-1-,-2-(-*--.-..-++
-4#g%d'`&t'C%4,3334/3436493334681.3832664830-1/63#33243235304.564638+2804454/
->#&$?,j'1&#%2215//1>116.6/.$41,03'30#/11B$1-15/-61.57101311/043.8,1261115158
-##f+q%W*O'g#(-*+1-#0+'-,53+.-2-8,$,--.-,--,)-3,+-,-,-1-/-#.,-/-+-,-,-.-5-,-2
-(&f%j&p${(7',&&-(*-6.-+7-0.).&5-.,*1++.)+06..)'-3,-0.(-*-*.03,),---.+#-,4,+'
-D',%X'$(c'B#7/6::62774767677668636563676/646337085976524<8#67676<6668656<6@6
-M'8*+#(#5#/,02220222722253225222?22232222222217.1202303+44:333/0*.#1104144,1
->#+)I):&e'+(.0*.-*//..,..0.-+'.+.-+.,8..0.3.-0+-/,/)13--&0.101/.6#4%22,.).-%
-##)*T*M#P'(#&)%--+$),))21*)**-+-)/*2+-+++&+#+3+4+0+++-+++(+&+/+++*+,+++++*+%
-L'f'F*;#'$N#;/:9<4@8A898#8>8693;82885988@8C875986748:50:58889668:9:8:83838;8
-()^).(J#R%'%*-+-,--%(.-)*4-.*,*.-0,.+,++,+,#,+-4-5-0/.-*.)-,-4--)-----------
-4#J&n'O%t'o(967544/545555595:5/53625758535654.606595#3857776456/5<6-94=23527
-E'=)l)?*t*9#(+)*,*-*,*()''*&'(.*0*5*)2/#$&,*-'(*****'(/*+)$),*(******&,'(+*)
-&,S'b$q&w(o&110111.121-1/58.01511311.14,320#00<2/97401411/50015021,1)/402*-0
->'7(M+=#f'v'*'*,,),1*0+,2#(,-*4,-))-&,,,.,0,/+1,/#(-61.,%,)-1+-,&+&,+/*,%-,,
-##)*/#G&V*g$*-+%)+$-*.*')())*+*(0,#(*+*2)-,**.*+),%)***+*,*/*+,*)))**+*2*$)*
-L#T*5#J'H,s%+/.///-/,/,/>/0//2/340..0-1..1+/0/;1//0/+/1,//0/.10#-/./1,-*24.'
-c+~'5#P+m$s+'%'-/))-,)//''#%'',*,(%+)(&*,)#'()%'+)'(*)3)))-'/)&)))')))()0)()
-%'o'v&A#Z'w$9B00<?8881>025727=666#68-6666;68;3.=:63<3681E4/8546666624;68A961
-X#A*$$S#2'0('.#**-,,++2+,+('20%,(,+.),)*+0.')+/+*+*-++-+*+#(0,++2+4+/+,+(+/+
-4#J&d's'e%~'5030.0-0/1,02060*000400020.020,00+4+*0001552-100$01000003111300#
-i%E%X+m'z(L%611131111+.11+210121.101143122-1;1(14111,1015141+1110101301#0/19
-(&D&P'+&t'U'4*002/412.4,//620(2/81,0/-.1.0204+(-,0-05/+)/071,.40..#230120025
-\#S+`(H%7#r()/,1///0.11-..,*/0/.///0+8/5,/0/./313/7-3042)0100/#1-03420.2#-,.
-\#5)W#U+3#t'4-.-++--5/3,-+)-.-153,4.*+--+,%,(.+1-*--1.#,/),-*4*,1++0-+/7//*(
-L'+*S$-$3+U#5///0/./02,#,//0//././%/21/)1/000///////.,0-,/0/./////1/-/10+/&/
-4#<&d'(#$'j%(,,,.,,,/++,%,4,.-+-,-(,-/++--.$,,+,:,,,3,$,&,(,)-),(+#,2--*(,-%
-&,;,y$w#O('$--8-,++---,---,-3-,/0,..--&$,5,/----4,,-----01+-3-/-&,+*--,*,./#
-M'K(W#7(o'%'0,.,-+(,1,-,,,/,''1,),,,+,3,,,,,,.-),,$,#,+#3,%,-+)-*,2,/,,*,,&,
-D'T%u'n&u*B*.'../-..-.#.,1*.+23)*-1.,+-.30&.3.0..-.+'.*.-...4.-,&-.,9.1.7.&.
-L#\#e'I(`$.(/,6,4.101.,--6201,.0.000-0/0#000/*5,15-1/01//03044100000</300000
-Q'#(A'+)5#+%.(.($+(+).,*-,++-*))*+,+,(,(#/+'+*,%',1***'**,2+-(&(++().''*34*-
-M'K(W#T(>#^(/-(.+-...-.(2...',+.5.2.,.,.....,4*.7.,.0,/().#.1.2.....2-&.....
-E'>&]%f*`%+%0(#.902.-...1/)-0,,.6/...*-..,.&-1'.0.-./+7.3.2.+)0.0.'.-26-*--.
-M'.*f'J%S#%(.+,..+,.--3&)55...0.,+/./.)././.--/.)-)--..-2.7.7.3-).1.*.#.2.0.
-(&Z&q&5&F&@,./+,.#,.------6-.-0,/('13-0-',,1--*+,,.)--+---(+--1+/(----4*--&-
-/(i&V#I(*'.&3)/383..3/23406)5/2131./-/+62750..2561/80&.9+474/125/10#3427$133
-4#l(>&]'d'`$.,31,/,.+--.000#,/),--/(,,3+-*/'0-1-*,&-3-+-)/*-.-.-*---/-,-.-.-
-E'$&8'?+e'H'+(-$00+(+,1-$,(&-0--1,4,',5,.,+,/.(/--2*1,,,+,+,(,,+,,(&#,-,),,,
-Q'e+u%$,F$p(++,)&,%,)(('/4*),/,+/-1*'*,*1,+&)++$*++&*,#+++*+1++&/+)**+'+++++
-i'@'u*u#N+%$-'/*30..6,---&--&.,-/'(,#-+-,*(-,,'+.5+01.,.*,000/,..&/..#+2*,24
-4#W'E,t'n'`'-.0#*-1./.7/*(0.01*,:0/-,30-,1/18.(/4./.1.--2.0+$././.1///-(2.,.
-4#d'J&A(\'W',3,././(1.+-2-%-1-0-,-/-1--.(-)-0))..-.-*..,-(--(2.+4/0#%'/..-2-
-M'V(+&P'm#w#0+-,0/0*4,7/0/8/.0#.101-+.#/2///13*/.,1,+/1/022.0.0/-0/.//*/./:/
-L#2$U*s'J$+,10//-///1*/.0'-3*///3///23-/-%-/02//#.////,/01+/63//3.//././/-./
-S'_'u'T#Y%;#1*4++/,*)04#+--01,0+*/,-6-./.)004*,/)+.1--?$,10$),-2-16'+0'-))/+
-q'b'{*h'^)K%-$6,-,.,#*,,'(*,&&4,-).,)4,,0/%,1**,+*+*-,,++0(,.*0,+*0+//,#-/),
-G'E)+,g)J'p()*)*+*%*+***-)(*+)**$&**5'#*1%,0**/*.*******$*-**%0+-***$+#*/(**
-()/(3'i't#g#*,13,10414121)10-2/.11/3050#/)0521171113141313111706.*1:15101.13
-##&+u%n$h*^(./*,0).),*+&29),--(0.-,*,/*'+1+7.',/-../-(-5-+,#,(*--1-*-(,--0+6
-M'.*4*3,N)D*-+)-.2---+---(--0---+-/-0----3,-,---$.'-0---)*------1.1-)---.+/#
-L#1'b%<+5$](320/335121,12131-/3+33.0/1;121/1,1627211#13,515100/1611+/21//302
-i']')'2%%$G(7,&0-0/05-'/3/10.1.4*-101)04+5113#/522104)/1,2*116-2<.$030/,/'13
-L'-#p(Y(m$:&2,*21,,0/01011/0+.1/1..700/0.0-/00/10#&0200003+06/34+0200000/000
-G''%O+5#)$2++#*/,+5,0'.,&-/,*)'1-+',,+4,+0,,-'7,.,5,./*,',.,+)$-/0(,--+,)-*,
-4#J&O%U)D$F#/210-/422/.#,2.--.000000.0103010/2404020/260)060.0&01000/04010-0
-L#T*2$5$:#.(-,-)++*+,0)&)+)+.-'+.+++)&/$)*&+-+,(++*+-*,+++(+.-)*++2+//*&*+#/
-q'H#+$g*u'g&8'20206001%02*/0-130-(-</4700,#-/280*/-01..03/401)),2/03//3-61,4
-E'>&{%s'`$T'0.+-0-.--,4,.&*(6---/-0-1+,-2,#--(+-%+&-,1(-.*4-,,,-*-)-1-2-)-*)
-4#[*A#s'$'F%7///4///2///2///#///7///2///*///2.0/$.//////00./3(*/6/2//21//50#
-##)*n(0(R%=#+-,$5+%----+-.-1*1/-*,*--+-.-/-1,7+6--*--)-#--.4-(-%---+------,%
-l*%'h$f'4'<#3#/51+/*0/+../*/-$/004.*8;/.24./;-,-=1)+,/02//6/+(5--2-.3.(10.2.
-4#:$R'l%f(>&-13030/0,02080,025/10,/21/(01000-011,140/000.010,4117#.32+20//*0
-]%G'X*b$O'~#-*'-4$---3,--.'-11+-0.---,'--+-/*0/-.---,0*-.+--6/--.(--#8-/%3.1
-D'L)L,S)P'Y%-1.),-(-.,&+)-3,--+-/-2,/+#-3+2-/,6).2**)-.,)).).-.-(-&-0-+-*-2/
-(&f%*(0,5#-#*,,)-#*4+(+#+%041/,/+*,+(+(&+(-,,*')*)&,/(-'((1/7+,+'*+-$+)+(('#
-D'+#G$a+R)6),+-.--.2+---&-,--**+.)-+/.',,,.,)*)-/,+/0-'-#,2-+-(+4,0-/..-0,4,
-()L*$$%%G$s%*-+(,-)-,2,-*#,#,2,&*+(+,/,1+,+4,+,,(*(),,,/)1,#-,,,-6)1,,,,,,+'
-L'D)($,&?'H',+'#++-'-*./+3.'8*.+7-0,)&(,*-*(,+$,*40-,(.,+'+,2,(,'-,,1..-)*-+
-i%@(_%p+g#f%+,+,2,-,-,&,$,0,.,,,/,-,',3,,,.,.#.4.,&&0$,+&,.,8-+--,),5)/,,,,,
-D'g'A'e#|)m&/,+,-,+-.-/,*.+--$'0/)(--*502-%--,0.+,--*-,-2---++-/#+--+/3-,---
-G'O)'%e*4,X&-,,,6,,,-&.,4,,,)+,,*,,,,,-,3,,,,*3,-,*,+&.2+41,*&/,*,,,,*,/#,0,
-##&+(%a(O'l&.*-3/0),./)2.(.+.#.1-0.3...'...0.*.(3.'../.1.,...(.#-,-1...+...4
-4#J&*&7+]'^(,(-**')*(***+***))+*).)*(***)***((,*+0-*'+**0-)&&**,**(##***+&1#
-L#I#v%Q(&$q+3,0/.////17/1.0.,..///-//3-*4,1/2-//(,-/#.//2.//./5../)/1-0,6+//
-i%M#g#F&'$=#-.0--.+-.&&-6.%-,,..0-,--(,0+*'-)-.-2-*-&-1-2-,---0-5-,-6-#-'-'-
-4#n'<&y$K'_(*-0.,+)2..-//,/+0-,-'---0-)---0-3-,/,$+2,--/2&,&----.-#---6---1-
-q';(?'0)h*#'(******)$*+*/**#(*)*****)**,***&'))&*)()+%*#,:,-+))&(*((-.**)(.$
-L'm(5#q&t*&#*+)+:,/,$/,((+*-2,+,,,,,'--(2,-,+,3,+,),//.*+/)++,),,,,,*(,*80,#
-q'{'g*a''$d'61543::42444#4442.3@7/119+5444/480-43/7474447454/3342444;4346234
-4#l(q$V#l'_(-2/./,,////.-.-.1//+,./.-...-...-0.&.*1++.'.:.4.404.$,2-#.,.+.*.
-D'8)f)0,^'h*1-*,+,.)+,+2(,,#+,,+,,?,,,/.+,*),,+,+,1,)+-))..*,,.,.,*,*,,,//*)
-D$X's(h(C)}(-)-&0./-/+),0-,-*+3...,-*-5.-/*-.-/*0)+#)/.10&+-+0.*--*-/,/0*1.-
-?&D$G+f'9*&((00,.//3-./(04/0/*/1///1/0//.3///1/#/0/1../1///1/&/////2/*///6//
-l*Z'4#c*V&M#/*,22-&/-)-./.1//(-3+.+.6,,2)//'.(+1....*/.0....+.+//...#./.....
-L#r%j$q%H#.(/-..,2..23/++/0$,.../.../.(,3-,.0...+1..7-+1,.0+#.......6.1-5.2+
-N'~&W%?(y($&/(//0.//3,//1,//-9/-0',6.04/.+2//&//21//#///8////--/.5,110//0+'/
-M'.*j'7*e'y&-,2./.%.0,4.5.2.20/.1.(.*.6.&.#..10.-,..-.-%0.1.-./.....,.).0.0.
-##G(f);(Z&^*.0,2,),*/(()+0'0+,,)+,,,+%-.+0)-,-,1-4,/*%%104(+-#,.,/,*/&+.(*-+
-##A+j%o+f'8#)$',(*&&,($')/'*).*&)*)4)))0)*)6'%'0))(%+((*10('))#&)&'))-(%)%')
->'7(-$+%1$X%(*+*+%.+.*)**#/.****%*)*****%'**%*$*+(),.****)&,****5*#*******,*
-&,6'l&%'^$n';..0&*6-*./+16,,7./-23,.40).&(7/3.*-,),..,/&,+3/)-0/15)./)-#,,3,
-N'c&<+I(Y+u#422122611110/132/10/01(301.331/1/31--13#3123.11+,52;14211/+131/3
-X#J#P#D%P*K)01..+6.*/.)-.---'---&-+-)--------/'..0+'),#-0-2-/-4-2-*,0.$-/-(-
-q'b'Y*o)*%Q,,(5+)0(+++++.++++%/+,.++/+*+,+++,./#.-*)($.+'+2++,*+$(')(+*+'+++
-D'A%,,*$]&d$./$*0-#.//8*+.3.-*4/6,+/,,-.2.0./.--7.).+./-,.5.-0..3...0/--+.&.
-4#<&W'&+~)l$/0/0401302-2130*(0+010.02001210#004050*0.190/020-0)060+00030*040
-q)v%?'F$8$]'(--/)+,,-,,(,,,,-,/3&#,+-/,'/7,+,,,0*,,,)../(',,((,*&3,($)-,/8,(
-L'|'?%X%%#e'(,*&+,+,,0*)*,-).,,:*,,)2,.*.1,#))2)-,,,)-/-+/--(+*+-,7&,,(,/+,*
-M'6#=+d#5$I'401-001,0110/110/3/,..1/0.4/#/2053$010+0-29020)0/*-/4010--9/4010
-4#[*A#s'$'$(3/10+/0000000100+/.090101321/2107000#000300030/08*-01010011//41$
-L#r%Q$*,O'u*,).%*-0'-3.*(,$+7,/-.,/,1+%,*,',)+.(,/0,*,,*1./,-,#,(,',4-&+-,,,
-Q'.,#(M'A'H#-*,2-#*--+--&---/.,-0-*-+---,---3),-+-----------%65-.(----------
-4#R'`&,&n'P'-,.#+&1,),,.,++)+/+,,/10,0,#,/,,.,%+.,+,2,5,2,/,,,#,/,2,*,4,-,&,
-M'.*G*-#B,_#*%)**+'+--*+,+++),2+%+-*,+++*+++,(-*(+.+*+.+)+#++.-'',*'*+(+*+'+
-Q'h(s'8$n&[$4183225.7103692262(311320224..23:253223663#3213.62/3229.)1524990
-M'q(-,X*g#~$-21-2.,./(-'6.#./.&.,...-+4..././.(.-.*.+0*-1.0...0.,...1*1.....
-G'y&B+n(5%v*$#')&)%',%-(.()2*&,)(+())&()(#().()),)+)0**)*+%)(+-)&'*)#)(),'&)
-c+G*+&S$N)$*.,*+-*+.)1*/.(,--/+&.4+.%2,*-)+,,0-%&..010-/10+2,0#,33(/+..+0-)-
-C$O#&$#%2';#.5'5/..0@$)-+*,+1.-0-*1-.-0&--.2001#4,/-3.7+,.%15)(3,&+33.2,++2+
-L#d#?'h'K*_)-+0,&./.&.*.3-0./-.)../.)-#+,13.-.6.2./.-.,.;.0./0--&./.-.2,..3.
->#])r(7)y+1'-%-*1,)',,+,,,1+)4*.&,$,,,),,,+,+),#/0+(.,),,,1.,-/'01/,-,*+,,.,
-L';+P'/&%$I,/*%*)0)+2+/+-+,++,#+/+,+++(+()++*)'$*,.*%+3++*,+,-+%,)*$(*+.0+2+
-M'q(='4%f%i+*1)+#+*+,))*)+%+9+++)+++,(,+(+++,.,)++++,),)$+++-*)*++++/'.(,+++
-G''%0&d(X&](/*'*'*+**%,*-)4*/&,*').**&(4(&()+*******))8*******(*)***)+/*,)#*
-E'')N%K'`$T%0./01/10-100,0000-000000400000000*3012,.9100#000000050),70000000
-D'a)~+T(f',%$+-**%.)(******&0*-**(#*****')2**'+*)*,*+.**+)$*'***%')*****7*,*
-W+s(T(I#v'[$-+.51.-,)'-,02.-03#-.-%1.*//..-'-,(.*/,./4--0-.-)1%-*/-:-,--,-/(
->#w)^):)e)V#,2'+$*+,2-(,*--.,-/),*+,,(+)+$.(,),**,),5#2(0),+-5.+,,,,*,(+.+'+
-q'Z(t*n+l#@#../-//613/2../20-.,3//40.//+./)../-.-/.--/1-9;.*-/.)//1#.-0-0//0
-L'5(Y(-#5%H'1+.*0.1.'-&./....+.#,.+2.1,.-.&-+)2...0./0......+01*..*./4,.../.
->#])r(;'e'(#/0/*12,,'.1/./0/3#1%3///*0.2,///04.-31045/3///-/282-13,&//1/,/./
-L#r%C$e'+#6&).22/0.,--..,./...(/-.....-.,.)./(/(/3)-.4.*).+/+30#,-*'/.3./.45
->#W#:)0(L$6''+,42---#---.-----/0,&*-*2+15'*,/-2-,./-5+--7%--.-)-.$(-)-.-.+--
-(&1&_(m$`*t'.+,-01403-1-1.0//#41014.0,+*.0//1,09*+/.-..+'.://-,/..311(,7&11.
-D'A%,%D#\'X*/)/.,/)-%++).*,-/-3-'//-.---7,*--,+,1/(-2-0,*)#-4.+-'-..2/+*+-.,
-S'\',*k+3()%++,,,,,,.#.42*+-,,,,+,,,0+./,,0*#),+,,,,.-1(.&)-(',4,(,/(.8*.**+
-\#M#X#f'8#[(-2*+,-,-(-,,,,,,,22*,-,,/.*,,,,,,+,*.-,'224,-.+)-/)*/.,,'0#',4,,
-M'#(='/$_*t$**,.,,,,.,#+-,,,,(,%%,&,1./,',),.-1,-,,,,,*,*,,,+--)',*,*+(,.,(,
-##c)G(:'I':&*)%))*#*)))%)()+,$-$(.#++8)#)))$))),)+)()))%)*)()()$)%)+)))2)))#
-;,:$v'r&*%G%(-*..31---1#./.8-/3*.&>1,1-+/-.*........-/.*.1.-01......--.00)00
-q%N):,?'h'('2109010#.*/-1111%/%411115308111100/900102142131(.+/4110236//1112
-y)M'2%Z%O'7'395331225#2343/.24335343),335:4374335843:2430./264334/2364336733
-##)*/#t%}'R',.,)(+,),/,,/2,+,--++.',,.,//%%+,-,,,2-+,,,,)'*#,,.-('',,1,+41+.
-D$G']%f*z*.$*000500030.0#0005.0070001200.300/+*/=.000-)03/00/(+020500/110302
-;,y$v'?$h'~'20.-/)2.-+.*--=+-.+#.,.+-------3/)%//0-*-,-/-+-,-)-(./-0---*-/-4
-N'Y+a&5*z*`%/>129+1402)27)562-4/20211#113031/(041,043-+1.0,110/600+132*11.41
-N'v%Y+m+W#&%2,20-.200)/5.=,0#,10-0000+4022203.0000005.+030/02400/000*8106000
-L'R((#j%J'G#//0),50.,*)-1--'+/-0-.++20,+5/12-,/*-2/$*/+0,.5,+..05.*.0.6/9.#-
-4#<&`&k&v&T%..).%.'.////-.2.-/'-/.5+-.,.5.1./.1-3./.,.#.+.6..00%/2-//.-*1,5/
-W+A$/,v'h'u%/-&+,*,.36,,,+'1,,,,2,%',,,,7,*/0-/++)0+--,,+5*/,,,,((#%,,,,,,2+
-\#3(&&:&O#h',70).-43'0,.,..0-1--,*-*-9+.6.,-)---+-+,).304-#/'.(*,,+'(-,.4.3*
-L#d#<+6#D*3')-1*,-%,*,5,(,0,2-+,-.(,$,*,.,-,.)((.+/&,,/,+,/,,,*,+.#,',*,,+++
-Q'4(]+h'q't*+*'+,(,%(.1+(-(((+++&*'+)1++'-,,*,**-'+#)),0(0,&)+,+&)*+0+++2(#,
-i'Z%M%('F'v*322#+2%1/11/2/3202*33104.=-101/,2/5,14463/14.2/5+1-1111.110111-+
-S''$W$t'*')$)0/51.#;3/2-70.0-011:+;('+55.0-50006003+00/+00000044007-002-00,/
-E'{%['J,m'Z%+-+-4...0(+.2.,,/-7*/.-..4+//03.-.,.....60-.#.'.---00-..-+.$-.2*
-c+f'x)F*:#w#-0/++&5/)0++(+--,-*1/-),(0--%-*.+))-,/2/(-,1*-+./1$#+/,,$+13,*.2
-i'm#@'5'r$H(2</-'1-3-)0/8/503-//-/061)..3020151#)2(5/-22.3101//)2.0.312/-000
-M'7(-$p(.$+%*+*+#)++%+&+4)**++++-/&(+++++,+&1+++,0,+,+*+++&)+++++'-,++++)',*
-Q'e+u(u*T#U&,(+(-,/,+-+.,,3,-5.(,,+,*,+#,,-,,.-/+,%,1-.%#,0,-+/*,,/,),)&-,+,
-|+s#k%@$_*+#(0/,--.-*,---.)-.,5-*-0-(1/&*+-/+/3/.-*-)*/,,10+&,3.,,--*),#4-)5
-##f(+&G*.%.'.-.#.6...-.,..././.-.-.0.../.../,2-.3-(..,.$.--/-+-*-/(/./...-.%
-4#W'E,n'?'e'0/0'0)6,-5.)33/1&/-/3/./2/4/,/&/1/9/#/*/01*/,/8/////////4/2/2/,/
-E'_%J&*$N'6'++7+,**+))%+++)+$)-+,+*+6+&+,++++#1+(/-+-+(+2+%&+,++++++*'++++++
-L'5(S+c%F&=+,+*,,+''++*+*%0,),,,*..%)+-+-+-+*+%)+++(++++#+2+,+&)-++'-+$+-++,
-C$m'=&f'g&J(242+1/8-)/*4*/-./3/-+-//-..///5.-1/(0/*52/'2./5.-10.#/2+/,21//<,
-L#w'q$U*Z&$'#---.1--.-0-3*--+.+,*+/,*-&--1+--+--4,+1.,3-,#),/-2-/,,/*-/1/&(,
-Q'#(h'Y#-,J#/+1+*23,310)*75422'051+02,1/32-01*2/-1,..2-/.3#,13,04100/./03120
-M'.*V#w(*%+(*,,,,,,,-+.'&,',.,,,0+,,,',*,+*,0,),#,),+5.+3,(,2,0,,,(,*),),,0,
-l*m'q$Z'9%/$023/463.#,3626/6,-41535133546533:3313143.43510/7/5125*1/3365<357
-\#S+M#P'6#T('1*,+**%)+/,*+%*,.,0++,).,)3++,('2**,*3,*+3/*+$)%)--(*#+(-,-)+*+
-;,J):'/,w*,%%&)())))'++))+)&))))))))/$,$*))%++,*6)))$(.()()%))))-)))(#)5)))*
-G$6)h)(,u%,%,,&)*)2.+.+...-/-0,0--/,)0(.),)*-*,,&+.0+,)3++'*&#*%,*,,-1*7)-.)
-M'.*k+I&6#e(+.//0.1/.////2,//.//2.0/0///3/+/-/.//10**///0/#.(/,/.*1*////0/2/
->'_%?'C,n'=$/,/-*---.0)-,---+(..0'.-/+).)+1.)+--#---)-/-2---..--<-.-1)+-#--/
-""", 0.00192, -98.6803)
+'url_depth': (0,1,2,3,4.0),
+'url_last_words': (0,1,2,3,4,5,6,8.0),
+'markup': (-7.37,-2.74,-1.7,-0.923,-0.307,0.31,0.906,1.42,1.87),
+'markup_above_page': (-3.39,-2.06,-1.17,-0.514,-0.0835,0.209,0.451,0.706,1.02,1.53,2.7),
+'parent_markup': (-2.76,-1.67,-0.885,-0.275,0.405,0.977,1.45,1.84,2.09),
+'grandparent_markup': (-4.09,-2.5,-1.47,-0.669,-0.091,0.538,1.06,1.51,2.04),
+'small_area_markup': (-1.83,-0.919,-0.354,0.261,0.756,1.23,1.61,2.11),
+'large_area_markup': (-2.41,-1.3,-0.553,-0.0343,0.47,0.891,1.32,1.65,1.87,2.09,2.5),
+'branch_markup': (-2.42,-1.43,-0.731,-0.195,0.428,0.904,1.41,1.8),
+'next_markup': (-2.87,-1.86,-1.06,-0.427,0.718,1.22,2.2),
+'peer_markup': (-1.68,-0.923,-0.303,0.321,0.912,1.43,1.97,2.24),
+'page_markup': (-3.11,-2.1,-1.41,-0.866,-0.407,0.0746,0.394,0.76,1.13,1.67),
+'wording': (-1.47,-1.3,-0.817,-0.0612,0.39,0.838,1.98),
+'wording_above_page': (-1.57,-1.17,-0.841,-0.55,-0.292,-0.0932,0.00137,0.425,0.779),
+'grandparent_wording': (-1.17,-0.766,-0.389,-0.00931,0.357,0.827,1.05,1.34),
+'large_area_wording': (-1.31,-1.18,-0.974,-0.59,0.086,0.324,0.698,0.867),
+'card_list_wording': (-1.33,-1.21,-1.1,-0.795,-0.126,0.174,0.398,0.582,1.23),
+'next_wording': (-1.57,-1.19,-0.499,1.79),
+'peer_wording': (-1.4,-1.17,-1.02,-0.765,-0.391,0.0507,0.558,0.923,1.17),
+'page_wording': (-1.16,-0.813,-0.488,-0.22,0.00265,0.192,0.375,0.547,0.697,0.851),
+'heading_wording': (-1.67,-1.39,-1.29,-1.19,-1.14,-0.921,-0.713,-0.501,0.122),
+'guess': (0.00218,0.0642,0.131,0.328,0.465,0.609),
+'parent_guess': (0.0753,0.256,0.368,0.517,0.64,0.748,0.826,0.872),
+'grandparent_guess': (0.198,0.311,0.433,0.563,0.656,0.754,0.819),
+'large_area_guess': (0.144,0.262,0.478,0.57,0.714,0.779,0.83),
+'branch_guess': (0.12,0.211,0.309,0.404,0.525,0.631,0.723,0.819,0.889,0.943),
+'parent_content_share': (0.00362,0.00775,0.0147,0.0249,0.0461,0.0963,0.512,0.993),
+'grandparent_content_share': (0.0145,0.031,0.066,0.156,0.594,0.974),
+'large_area_content_share': (0.136,0.245,0.474,0.7,0.884,0.94,0.967,0.993),
+'branch_content_share': (0.0138,0.0305,0.0459,0.0699,0.11,0.191,0.354,0.683),
+'card_list_content_share': (0.018,0.0853,0.246,0.661,0.934,0.983),
+'previous_guess': (0.00153,0.0543,0.112,0.188,0.277,0.515),
+'next_guess': (0.0167,0.107,0.181,0.271,0.386,0.514,0.644,0.762),
+'peer_guess': (0.137,0.228,0.34,0.479,0.625,0.731,0.846,0.928),
+'section_guess': (0.0558,0.214,0.31,0.418,0.542,0.646,0.741,0.82),
+'content_before': (0.0241,0.106,0.211,0.325,0.442,0.56,0.676,0.79,0.893,0.968),
+'content_after': (0.0943,0.195,0.308,0.424,0.543,0.659,0.881,0.969),
+'guess_above': (0.0369,0.1,0.271,0.373,0.511,0.729),
+'guess_below': (0.0948,0.171,0.266,0.368,0.51,0.628,0.727,0.872),
+'clutter_since_title': (-33,0,2,3,6,11,20,38,188.0),
+'blocks_to_next_prose': (0,1,2,7,20,60,1000,1020,1070,1220.0),
+'blocks_outside_core': (-8,0,13.0),
+'depth_below_core': (0,1,2,3,4,5,6,8.0),
+'page_core_fit': (0.133,0.231,0.282,0.329,0.356,0.376,0.419,0.436,0.448),
+'page_content_size': (521,1530,2440,3170,4160,5650,6880,8620,11300,14500,19900.0),
+'page_certainty': (0.405,0.499,0.584,0.642,0.684,0.739,0.781,0.818,0.847),
+}, rb"""%(7#L#r%B*5()E/C*9.8Ai:O9Z<.#?)B#4+<+T/5)G-DOhOXP[PG^}Tv[lNYOZOSNRNELsPjU\PF
+/*b)p*L&()'**X5U#K3M2H@W*N@N2Y<d&B.H1O?j&D2J=[No:HLN@2FpBJLOGhCx3JAL4]Ty3GBM
+5(3$~%I'e&?%-N-N?N?NE]<O_s_e#N#N/N-NII>OLH@N.M-N7M:NAf@`Ht_t+N)N4NGNMPFNOSQR
+4)p&q*R))&#&)J&?#<'G>_JKLJLL6V%-'8&EIgLQLJLLLLLLLLLLLLLLLLLLIh%$/E(LMqLNLLLL
+K'P'2(r)f*G#?KMKGL^oJKLKMK<g$K5K0JG`1K4KJKATFKHKJK>BJKKKKK<2#K,K6K5B0K.KHK3A
+9)h'H$p&['4#-M0M.LJM'MHM/MMMARF_GOIW5DHN95MM6N?M7LLM)MKM1MMMM`YpZaH_7;LZ+#MM
+Y)\'1*D#u&0'&:=RENWf#0,7EA@>*<=BDDDH,B:?DDCD.B=?GGG\/E6>DDC?2CC9DDDD0ABBDDDD
+\'|#2%u(<(u%1D$B@J9G@T9MHIEG,H#6+M1<9`0J@WEJ?P&FPV/?Ea<EJ^,N7\-;=a:$<b4HAd60
+)*R'f*S#D*0)HHHH'GHHHHHH5HHHHHHH)HHHHHHH5HHHFNTb,J?VR[`f8QJZ:@EO#>/CDILU(=7G
+K'-#2(9+%'W)6F&F;H41=F#FCE.FCF+FDF>NCF,FBF@QCF2FRRBZBF*FDY<eGF8FPOP[EF;FGTJh
+4(N*O#z&x#-(-E8T6F2@9F4B7F2F#@*@*F5;+F,B9F:F:FHaEF=4EF==FF:E.B3QCF56AF<DFFEF
+5(7'5)p&,'W)-A)<FCI2&E3G>FGG0K/KHQEL5G?GGGGGAT8RU^Na$I?G#AEGB];NNbOdFGFGHKGG
+7*,&p&i#W*$+/@D[*D/E/5?N)3*@9MZd:DDG7FHS@+6#(=:T0E@G'-=N1B6F1QEi@FFJ8PGaCBGN
+3(3))*G#6&3%(6@H7:EX#+<,08;.$22B7C;R#5;09;;//=IS=?G]1:>9=><=&+1)=6,;17<,<=>.
+4)^'_%y*]%6&'F9\BBBBDDBBBBBB8JCR3P<[@BBB?DBC&I:RBBBBABB?BBBB3@JG+1DW;BB<+'B#
+2(G#K'a*U)?(+L$6@U@8,>&/@C@/@@@@@Q@@@@@@@F@@$>)+@X@/%#*,@T@1@@@@@[@@@@@@@O@@
+(*|#Y##&##h*5;>@?AAA@AAAAAAA1C*(BQ7AEQ(%Z[IR06,=8>9@EC?A?B?A,;#34B)9BT')DJ,B
+^'M(H'Q%G#5'#5,=0IBX)=6B<KFV&>)?*>-''>+?1613+?.@5<=>6@A@<BJ85?6@B>E5/?5@<?=?
+_'Y'-+j&5*&$#=26%=,<$=';+=+<,=DR3=AT0=<T4=.U#=2<$=/<%=.<*=.=)=9K.=+G7==O*=-G
+5(z&D#J#`*~%9L2<3>9>-?*>'4)>1?7?4=6>,?0>*6(<QX4<6G>>GS=>;2>>5LA@09@>4D940#5>
+#*p&.*_)N%[$+>&@<;414;*;MV#&=A=AAAAA@BAA.,AA-:'@719?9;+?HU96@A@ABA@A/>9ADVAA
+R*F*k#x$%#p&@@'@*8:F<@$A$+8=@?,H.AEQ@@,H(6GT@@/?3>0:@@'@)>2;@@/@(2$#@@,@);58
+W)')I'{#f#6+:?4F=D7S&1-62'3:<>-D@>?C(+$-;00,31-49<@S%3)/<=+N16',935D)0#)60(2
+~)C)~%C*@&a#':1C8LLT========,99>=ECL========2=>H;FFR#.*9+7BG5;::DH>L'/:6/:7<
+'(l(G#$*x'f'$:$:*;#;.<67-;+9.<*<7;4;)8&<4:*78;0<:;9;6:<C18(.6:/9;;::,A;N63/'
+O)p&9$W)n$a%/9,6/;0@>C515P+0-1+;(=1@=;9@:E3C*>.11?1@1A>.CT-#47,>/@3?B7;=CG9D
+z'^).*x#o*=)2;>=?>;<&:)<<>,=.,:/B#IO(2*5374L??????@???????????>;@AOU???>?@NM
+K'{#{$F*g*D#;B199B12IQ2PKT:<.=$1,3#0AQ0@E@3':473:<;=631&6869-8'8.>&904+85=,6
+9)[$j#6%g#j%#3$,::::-=)-::::4?38(?&.CJ7H-6,2$<#9::::*A7B::::AMBE1H91LSAT&3<M
+Q)p&7)H'G##&.2'=771=682><E'3)6+=28;>6?=>22/?=>)>:B:>O>=>PP%%0>6>5>>>?>>>4#>>
+4)g$A($&c'P#/<5C3FBF6HAFFFFF=IFF6M51ARYZI[B#7F;FDFFFCFFFFFFF;:7=@4FFA8EFC)FF
+5(#%`)N(S'x),'-:.<6B3#6:6=:H8880@5>9>?<0Q;FA$4-:;;-H*65=7A7K145@.34F:<>F7;9P
+D#6*=#%+5'T)5+H/,*9)%,E6#(D+5/<@@:+:88=2::=:9:K:::8:::S:9:P2::>9::=:::<:::<:
+#&e&f)i#H#a(BV,2AU0>662:=K074<%+6O#;1-/05C+JLQ>BAU5<=9;;:G8>?C9<2S+<3;;>-F/<
+p*^'Y#l&X#@)I=NPSSSSCKRSSSSSU?OSV?[TEPSSRMSSK=RBSSSS=PHSSSSSLLZQ^B`L#RXSVN[S
+'*p&|#)&h&e$0>29+845CN1D0@*#3;<A;>>A=OB@;A=A285=,83?FG272;/>3;?A8A@A,8>A5@>A
+|#w)D#{%\)9%/.)'*+((;+D.1-1)::0/::68:;C8:::;<9507866:+F#1%,2::48::::=:J:::29
+i({#K(#+P'1#<<59A=0:6;565;3:@>;:IBB:BG7CBC:C/8(/19'0/(%'-/&10;,4EL742<)6FH#I
+4)T$p&.'|)=$89:G0D3FCHDFFFFFHMC:21;DDVFSFJHG8J>@@EDFFFFFFFFF=\9N0.FF@#FGFFFF
+1'D*|#j&5#.'UR:GAK3CL96I0B5@S;95?444EJ:DOB7DRHKHHHHHQHIHHHHH#H=HHHFHDHFHHHHH
+P'D#*$b*m*1')G%13)69*6*379571D2;:D:=0D.75D7;&7/)5#:2*--/96:.885/::::3'.):6:6
+e'X#p#>'/'k&8>@H3C4I/89G''+2:A:>788C&/-J+1/<446?893B)37H.#92::F:7;4<02DD-4(*
+p*4#p&/+D#o(?+M-.-4+:1C,.:#85+10/06;83-;::2=H>Q<>>?>@>H==><><>=>>>>>?>;>>>>>
+.*e&H*q%/'^*498;/<#/<E::=K'(6=:;4E':8<97;J+7-5*;9<5A05-;><7A)1-:/49;*086=AI?
+{&:$l&1'/$-*.=,6-.>4%+)8::::)3,588::4578::::6CCE$%@#-4%@::::68:>9:=::58:::::
+Q'c(|#2#t#Q$5-5<67,:889<8888/51@*6$%88C*88883;.A4604889788895<)@-5#4889>8888
+{&|#o#S$H(1'IN3KCE.L?E1H6>/>TUGCED4IKHADA@B?=>1I#;,5=72?859<IGAI7H18CBBDE@BD
+e'F'5#B*x*++&36E/6D=%4)6,6:/88G988A8@8<=088;%5.G&5/5'4(:'5)*368#09:7582(184:
+B*R'[#8%_)N%;2HDB8;99789FHOJG8NDF>QGA:KBOEYJBEFFFFFFFFFFFFFF>B5?EEMF,5)#HFSN
+{#D#e$}%n(p%3.0*5.1+G7/&D3:9?571:323E<-)F75=::::::::,78<R#=6::::::::1<9<@';:
+K)P'J%r)3%G#VZjtcf[s^df^feheW\pvRe#]ddUqeeeeS`][eehgZeZOeee\`c[deedeeeW\eeee
+p*D#.#Y)@'1'E1B9<'3,I?<6:-(5.*43.#+$D7;6F#*3,4861-'0?867.3(70366)+((36774,/4
+P'M(p&b*0$-$)31B+1.5134F1)1#::::::::::::::::+;,C151;)404/0/$49:;8:977695:::;
+P'<'D(r$o&{#5?>@8H@K;<A@8F@:;<AA=GAB@AAAABAA-8;<1@;43:?=09=#8:@A52@A@?AA=:@?
+,&E$V%4#3'2%RcRW\g[MVjPXWTVYLXKRYYYYWg^YYYYYT^XJYXYYYkLY[^YZBTVVYYYYU#ZdYYYY
+[#1$=#N%e&('R^X[HVHMNSUXNXMQAHCHG@@FQQJRQRQR^[Q`XZXSAY<T#XHXYTPXLPLEQRRRRRRR
+X)Y#O#>'J)b#@GCKAC;<54>O<DGDCIDLBBBC9K=TAAA@?LGK=9>A325D@:>9AIHO=AB68=:K9A=#
+1'T%C*O(x&3'7(@('#6/B/A10&;23556072388$:@:'8&416$5365;36)56666.63556<6762546
+%*'$r)7'-+<&2F5@*8916C;@=@==;E03;*;(4G:2<3==5A9<BC?C,A8*6B;1/E23A6>I4G,#=D==
+O'}#1'4+0+G*-?2+/11,$/040+526:888881/.54;08-2D12/354&@.=1515;=888:7'546;8+6#
+p#v(g%T'{(1$.+344.4%2272<@24*%614.E3/$<(4(B/,,3493342262BB46%'-*1#A/,);*42>4
+9&A)j#')F$a$IJG/IAA#PRWSK6NQG<GGE:4ESLNQ68%:E=DEG=DGHEIQFH.MG=GEGFG?HFGNAD;D
+#&w${#W#J%j&NUJWGACLUYPaMFKOIPPOOOOL@#MEOWMLEJBBKK>GSEMZRWCNOOOOOOOOPTPSNMOT
+Y#4#5&H#5'o)5>?N8C0O8;6H7=?C?=<CBBABFK<E;>A?GLDM@64E8:9DC31>9LE:@A#9?DF63H/?
+-*4$l&5#a&-':P<FA?A<DHGFC#F9FTHOOQNQKGDLFHHGCPA?GGF=F<GEIIIIJ^HSHLIIKWOQIIII
+G#r*P*J%n#M*-2@0,6B/88688828%22.*59+88/788#5$2((2725888888:8888888>888888888
+*&o)3'N%*)x)?GCJ<3DAGGGJGGGG@PEEEVBMGFFLGGGG:KBE9JCJAFBC>#GF=UAJAK@IGDFF>&GF
+N'=#()4&3%6#4:120F0;;C5,8I3C>B>H=I>J>F=9=C>D359B4B8>:A7?<@7=>?>@>@=8=<>&>4;#
+)'#&`*I#x'q)<3AD;50.4-@@:4K6:5HH68EJ41MC90A&DBMF>:,<=.C:36.></B?<98422.4?&#$
+D#@*%*0+y){)4)-/:6855426C917**'2/00577575888D;95F7<//5/5.8,650(0@.8'6737?:6#
+W#O%v&9#U%q$)<3>2#1-*6;7991>99>=997?99789999&'31776:3<13999999ED99M999<K9989
+*&Q'p&u&>'s(2:<?3058966:9:::):3C*-4)/2<6979:?<?E928>9>;9::::323=0.:#12709::B
+D*l&6&g#P#f%0>>>9>=>;*A>;249=>>>>>>>5=?>@<<>,<;>3>=>G1H=?:#08>>><>>>47>>)06=
+J%3'_'5'_$4#M9E?PXLORMOOFROOKOBO2ONOWOOOOOOOOQR#ZQTONOOO4POOQOKOPOOOHOOOPOOO
+6'1+P#S*]%=$+1.5(555,666&5557H,<,5&87G;035%54<*51535D>*9.5/5B6#55555D7565555
+.##%}*w#D#u#9<G<5*7522222222<56)/*0#22222222.*82,-;92-9-+$80@+451,5$8%4)-#3#
+C*6+($6'q&L%7/7&0,'#B8>5;382..24./1333333333616.03$(435533333333333333333333
+P'G#n#*&\&K'$)+4(*+/,2-5&,2-'3)/*.*.0@.,.3*.3)3444323?3%363#333.1,353>3(333'
+r*a$_&Z*3'N#<@/=@=4I?L9J@7>O>E:9A@:BAF@#A2ABA-8:?2<DA6A2A,AE=B6AA>;AABA>AAAC
+a&e#r)D)2''%6?-84>+9E@<741(#472<E5;626566676-B':5,-0BA9:?3*35=696(7*66867696
+7&C&_*F)(&.$1;9<49<<.8?;365934?<>F^<CAB<<2I#:<;<8:<<6<<=37<<4;8<43+<DH<<9,;<
+V$5',*R)x#s&FJCUJDSWAHHHPBGH78<CB<5GFHHHHFNHHC@EI;RPHHHHHH1E?CGJKBEHHHHHLH#H
+G#,&\%1'f*u%>:D3:5:7563-677730?94587/&/-677720<#/7:-12=377(755>14751310077*7
++*{(R#B*;($%110.517040-1.10053,16-0022#--1(/-285@5<7,1)1020431,8>32:,.$331*6
+p*J%s&a&.(5+F:*A?;AAN:AAD;AAG<FA6DAAI?CAJAAA5.*AC:AAE0BAFA?AE64A?AAAG>JA#AAA
+7&F%K'f$Z#4*%/,/355532-55555*3045555.3-455553)6#5+G&6D-9(E+5;<6522C;2E=.1%40
+e&](V*q&I*f)-.*315,44035758:>'6':48//3145553:5..?44155445545B/6)@#9+44432525
+>'p#i)[&Q(l$66695<:,2=4&;;CB:?688A8+4=4#<=BD7(4.0-7*=57-4.<0:461677/?:=0>9E:
+J%G#x%.'u&,$M8CKYLJLPLLLQLLLILILHLLLLLLLLLLLN[CLKU@KWBTLQ#LLDLDLCLLLMLLLKLLL
+k#1'5'e(+#s%)9+1*-44':-.393,*40,1B43#0.'0;30->//2=44&75+3(3-5;212D44.115064;
+6#D)\)x#1'v%?KI;@?DC;7B=?<KBC7B>C-@@<2B<>>@@?HH.MFRJ8<=+C#J<7=DCF?AA61A??<@A
+U*l&m%i){#~*ONKLMDGFFKHKHTGGBGF7?MIK9BDFDEGG=GF>BQF#>IGDLOGL<>HM;:GH7GCDCWFF
+\&T$R%i&d(;';<-737:@89777<7858$1@:.@6?5:506.87636?6?77777777;5.(7?4#5*787'75
+F*g#6'#+e%Y#6$)7535B2%#-513D552(5555550&55565+/;513G6)+;517<5458555555275558
+p&b'W*g&&+@$23$134333434449444-344:344344444/'7&025#(/#134*4/2&034;504.44444
+:#}%_(e'D%E$<?CE<<C?<:H?7;A<69@66;;>66@48<D=47?8H;>6;>;;>;3#246<:=2@7@9=:3>$
+X#5+P(>&V$t$/82&-4+')&4/30.00000000000000000&5&2/6-4/3#+69%0-)+%.//032($16,%
+D&#$n#_*G$R&874+362:7>;57>0/1:403734<:1254448700>:2896;5542-7;17=37,24-61#'#
+p*0'N%>'y$K#F6L@A>>>D,6?#><>DEI?>@?>A./G>=>>::C>=>>></@9>=@>A>C<;?>>8,C78<<>
+/(/#M&a(m(5'?H9=<@@F8=6A9=8<CG<;;B4B;H=J<D5@C;>===::<=9=====L;A:<=2>>7#4==>>
+C*`&3'p&p#m$M>JC9CQK;8@BACDDEEIC#/LID?09AADDC;KGC;DE9<AA?DBD=9EAG8MDF=CEDCDC
+g#4#~*0*2%l**5+<#6,.35*0.12;653<./,/55624-97/:.<5$605;595(545/56505254555452
+g#]%B$`*s#K)364F4<7:8#8K858<'?2A&8(<8'8;8+8628676?7@89888=8>5>8A7B;38D8>8)8:
+/(m)=#^&X&S$3<4/(14566=9/<-0'76B2A4>19?>*819-11-*8+)6398.;32(437*9%1C045335#
+D#G#,+v*q#b)<4545652D1540355525'0*5)<:53.35533541454555555558,5#<45./450)154
+''e&q*0+z)U%$0&1+2.11111111138$6$0$9+?#1'1/111111111111111115;91@1.14=01/101
+g%T&i*^(,(w*03.0,5(+4-+70.%*1:/=51/:32%714%%25300*5B2.71;8=;1(/51-1<-50$1D1#
+C*%&0'y&6&A#2)B;:;/2;,62323355/0'1956764;5334+F>1/?8218501332*#&&'7353334333
+x#y(v&[&u&,&681188-/=38267#468/7888877.58888?5?,8887E6=4;8J288888888683>8888
+(&u#{&2(G(;(+8%$29+#):.1'6*7090424.,0<061:/()&#)*6-3)1)*)1/6031*2900.8,-+,/6
+6'|#z(&$x#~*5<@3<6*3>:,32;+3>7&323+244&3'2,3:6337=675543)9338303/:'425.3.-#4
+.#Q#D#%&a*<%3,656*002(0043000005:,015=000)00903;2$/-19060#0-6.141'0+0/010(01
+N(u$D#Q)u&W)982:65380387788:773=5756887878989:4=83334+9>4#3+:733783679108867
+f#n&>'O%s*M)/153(*453255++642/55,,44;2049140:555:7435455;-459/440#31:=6/605-
+b$.'T)N$h)5#<;EP5C??F5AAL=@?IC?<BA??G>8<RN@D<FCA5???1:?=@D??I@;AAA>?8<-FGH#A
+v&U$u&('G$j(4+.>23237.13,303-+137303</53*333:*.3'3235#33.323/6832333=.,32333
+p&o&y&~&|(=':.767756<>66>556G277:566+726,6566#04;,>67,-57;665$*485768924?8:6
+1'_*/'D(0#/*30;.200096D&63,0''-#&2&./16'&60*2///30108+-/61,1.),)+0/08*/,34)(
+O&\*/%A'7'D'08:8676+486878=A78>888?<48$888;#88888888389888638888888888#88837
+2)g(D#O$C$Y)9:*7+0,0'%&%(*)&*&12&/,+%')+('-&4:,1...*-(+0.%-244-2)%.$)/(//'-#
+E*r)T*B&:(T%:9+7J869459969E:1+59;+5551;9/7E948::K959P79969B:;799:5#97999;;68
+l)@#*&3'0+a$>=A=1@C7>@?@?J=E@C<CH8C+@@><@B?#7;7;BD<B<=6:@<ACC>=>BKI>4@=<&,?D
+}*{')*w&1%Q#1*/(8/12$(.+(#.-0**%4*)4+/...1..B1...+.../....../-...2.1........
+N#}#L(4)e'D#(3(+3.)--///0,3.+,'-9-&*--./1../(*,+,-,(.///////**-,/..)0)//+#0)
+L$;%X%p*6(9(/8>15>7-,G2-144832222221222222220;8.1265&11$,.*'(5)5#2$7221,2242
+x#($k&C#C)N#<56)2*7?55%6<5.+=1<1;6#;590);/863/51.097896;8666$1-7634668677666
+%'3'`&g&E$9$:;/5=DA:496:=88:/=098E?888::4:::=F0#8GA>/67:897::783;>D2*;9:77::
+r&N%/#-+;%g&57125,27+>22'722:64%3/(*=0544-#10112,,221222.2223122#)122222*322
+')J%[#j&\#n*0:7#?99>$5:?7@999999<<9999993?9:<<99:99997999<9999999:9999999999
+)'8'Q#X*G#}&?:.+//82=80///34(0+.//.--0'1//-,6&2)//<3-#50//125)&$////,(-#///)
+')4+}$%(U$E()6+.76;4:8-65;3,3-.-871654234>2#3:+3C347:;&734407351;>2/423+9>2%
+=#}'4#g)T%s&A3>/@4B;94/3>?9>47::74;>E>::G=;;5:::95;=38::0=::@=::E#::K2::62::
+g&N%T)'$n$_'<)06A7#71-*797.761-777778,5777678667D7;736.7;72717979797)7574777
+p&J%B%Q)u&]%96/>9=7>A5F>F>#>1>>>=>>>4>>>>>>>A2?>E->>@>F>:4B>;@>>@>>>8>>>=>>>
+J%C%:'>*.*M$@<<<7<<<=<9<:<3<B<8<;<<<=<7<1<=<84;<7<<<?,:<;<><=C4??3;<=H4#B%3<
+('/+)'t$4#z'A=E=</;@?=>=0:8EB=8=5#6CA=5=7F7=>=0=>?=-:=E=+;,98=3=>@?BB=>=*GAA
+g%+&0&1#)#R#.614.=0;#+,2&-+10000000000.4/1)(/45>29/%%+45-04200000000006552-/
+o&h)'$k$5'B'17?7'8-6<7846435#7;70737:0@69594C7?6E7?7+,1/.6566777677768777777
+(%j#6&b),$E)7=Z>499979=989997:33:97979<999999<B<9<;94?597@);8=88<68+AH54H@B#
+[*D*4'g*9&Q#(#%-$0-.8-1.&.).07&033(.0)$.(-+..,..,.../.......30../...<...2./.
+6'1'w%/*]*0*)/,0311043/02/303?*055(0/3*003'00000000038%02#70000000002>*0+4.0
+6'9&$$Z#j&C&3><D/@9C?<?C:<9B@;3==;2=96:=8#CD;;E=;;BB;;D?;;/=;;=;;;6;;;>;;;:;
+M(4+r&Q#4'M#-;(.&,,)-3+2-7-3-,$#,,-4.///-.--*.))**-&-3-),---/5,&(+$)./-)----
+w&]%=#I'r*$#,302)2.2/212.222)08/$//).33-.1/2.122)1+2,201#2.201;30.7+12;(2+/&
+C%a&l&H)o$(';5F7/>P>?<F/#>F>=>=?9>=>4>;@=>>>E?H>:?>>@6E@>>A>;>H?A><>3?C=@>9>
+3'J%]$~*X#\':96<?5<<38<<68<<BH-<@9<<<@<<@8<<48<<C8<<:</805<<<A<<>87<?;F#-7=<
+W#u&A*f)2#m'+222%*)+,1-,00,)-.--+.---0---0--+.)*&%-$(2*)$-(#-+---.--)',-,+--
+z&X)T*c&.*U%$()*-#.-/.+.3--2-.*2*(/)/.-.7-/354=.7)3'*.//4-5/*/,0,).'....6./.
+'+C(Y(I)5'|#2(C10/07/&,.0-04011700050/2#000$/'1*00040,0+000:-*/%0000000'0003
+w&.$1'g&_*e#3+502%.3-0/0/00050.3(0.,,,/0)0/,.'22*010+0/0.0001&$.*#40'+*0*0./
+E$r)<'N%L&0&37490%59(,556555385=165555555555;220++5;;45;5555665*;:5/#6545555
+D*x#J%{%?'6)26338888A6/288875315888883.2888874788888;;74>8:90+//9858<-8067#1
+p&w&F*b&9)3$(#$.0%)2/+0.=$-.'*(..$'.,+,.7#+.(*,.0&'++-..1+-2$.*.-0%.*0,.7-*.
+u&7$))j#o$5#(+6+&*2',)++-).%%++&()'#**(-((+,(,$+++6*++$),-)1)5,*%--(8+,/,-&*
+>'z(E#3#V#Y#576.-,0-1*8#*81-2222222222232222;9623+*.7>5163)-72441.-,2936.2./
+G#<)P#Q%Z(,#1-830*2#4.4/.,2.=2?1222&60022520+1&11,224,/10.221212222252222222
+n$7'g#.'e*S(6666909566668676*)44986166668@668)6658>(7766+6.5+,.0978#79662975
+p&f$b)7'i&N$=1?59=D<99#:E;:;E75;;;<;1;A;8;<;<065=76.49.>?:8;0;3;8;=;5;;;1;;;
+1'X%p&~#,$/'/95001212(>2,//,<&<1/0/03,3.-3)#(0.22111+0?1-1.13275.101-+/2%1*1
+l&a&w(:'$$n$?<C<@:H==5E>D8><9B<>C#K?81?C?79H=;C<<=B=53;9=8;C8>?8C@>?999C@=?@
+r*0#N#W%&(:+02&.01%2/:)502-/.6--15.$1:001,1)/.+$11101,/+101./;+91/1#1703111.
+e#T#y'd#N$t#<6<6/636<=8>3*54.6>63626,#714,0+7696463682690*3,3686=6;64044:776
+G#e&m%]#n$5'0)),3++*3'10>)#/-)#'1+$+1',,&'+.%,*.'-+./)//////**5->9468+//4,//
+N%D*x#d$#(z&56.6,506A/4625.69@169#6.7//70;-5362626364666564696262546+6366656
+9$x&p'O*x*E'.43566664666666646566666666666660141306666?@67#$9G2,65662>I:+,<1
+:(l&D#g*:#('B97&7.7/97?081936#7767770:77-;77=97;7,74N9717778777777777/777477
+1#r*q%3%t&%'1*811'84659041:4545060:?5555555#33C134>;554455715555555555555555
+7+C&b*D#v&B)?/=598I:637:5A=:39<:9:E:6:;:6:=:7==,:7<:11::=4::3#:::9:::7::::::
+G#Q&=#r#($;(47=4/8?:B87/<62/#)H<9868<999>;7393933144D792726/451687#-?3:.05/.
+'+y)s#/(f&D$?70';2/-00/209060200061-000-0/00=17.6..*0,-70..+0,.2-#,/000-0/00
+{&G#<$K'1'p#3:3-40+1210'>77261+*,823(6-1172(1964113+*./:64'3*20,#313++3/*933
+j#,&R$S$v&F&,172/1490000//4/00/2000400001/4912:')1:80000*,/1#&+/&)//0000%+30
+r*a$1'%%S%o#3>+56<363<.:8776767<747.728?7>7;7@06773456097&697=7:7,7-6#7=707/
+I*V#W#5+f&1'/.--14+/#)--*0.+-)--3(--1(--1(-+%&--)/-8$+--&()1*%--)'-+-,------
+'+E#Z)`*'#J)/+2.25/(A1,+3*-'/3//34/(0./*2)/$/+/+10/-////0//0/#///6/+/'/////0
+H$z&/&p)i*U%153574156=973/70-14=3,,4?;8243*07555859585557(65C555<365=655212#
+o&:#=)i*|(a*<;;<A<<<=;D;;<<<<<5<?1<<5;:<6<<<4:F<;<<<=41:<<<<>4#<F=-<=:E8;<<<
+O#3*k&-$t%a&003303336/23(+331,8,>4333#9.#263623305339;33.433<163?6636*)3/743
+a&/&h'&'8'x&HC<>A;:B@=#<6;:;;?7>:><9:=?D8;<F7;>E;;>/;;5@<;/;AA;G7;*49;FE;;>9
+''M)U%-%m&3#&/14>.'4)/17+.52/.4.0.3.#.'(,./.1/*75.3/67*1,.-5-.......0.1-+.).
+w&p&$(y&J$7'44.1:7.12:2132112)(12'#/8.&76(610111211111113111#/110).10111+111
+/(5$C'f$O)x&28787866;89878/6=89;980B?A5688#(6859885878;788;8;8<+888888B78888
+p*W*4+h$:#]%53>:1090/7>999)8:8>999#999899999?4=;8/;0?EB930'6-4@;C9&94979A9;9
+p*K(e&G#f%,$'/,0/0/1/0,000/0*06H)0-0-0+3-0+0#'.&./,.0/+/00003%2(,,&,0*+*/.,/
+S$A'w%t*7'F#;5:29BB8?@C32GC3A5<7A:;<B=;#F@50;7>;<<<<;1<?<<<<<<<=<<<<<;<=<<<<
+{#u&E#v&U&^'<64=44267>77837785.12/775.7776776,/6477707776777:806-767#/775777
+D(P#h'w&l%I'4>;23488447688887648;:88848688883878257+8)877/893:7:9?7#<@868188
+0#U%Q*L%M$++68@B=9+.8672697558F?>7?#327>>.776275;54*867-86844-77>7>>2276A785
+N%;$='R$-'v'<<?<;<>?B<;;=>;,=<3<A<><0<<<@<<<J<-<:<<8H<=65=?G1<<<I<I#1<=<C=?A
+C%h%x#0';*W'9=<?65;.D?A@@2630=GD<<E#8<D==<:=:?;?;5C<:<L<;<5<@<H?:<9<4<4=9<#<
+C%:#6$?$()a&07:7/4:77777167748;778/37777>'778787>1?777776,77D7:7<-#877777977
+J$0#L)a&3+2(.3-///+-/1.8/243.--#/6.../0$/2>.///-/822///123>0/./-.0-,///.4682
+/$U*v&,#4(p(,.,,32*200252212/2+022.2120222222&6)02&12.327242.73012&232#/2222
+i%i&5#6&@#_'4D?9<;92<B:>=3::05G6::LG4B0/:@7#6E58.0:::8::;?::3B;>8A:7;?;;<487
+w&2)~#n):(Y$2333.2A4324(-,2/13:3,1188747:21/24/35*9273D2:7<05264,84<836+.52#
+p(G#6'F$n#9*06-,1/21.3/12<22,5+32;242),,2<26(21-2722,81#3323/33513241.1%2523
+1'[&')>&J#3#026,02<202902-3>021-&3;&131.+21+.2#)345212+443-C2211%,0-22'03241
+l(3#i$o%W%>%+00/2E213;282#2-*4/142?,117=0+6;/0+125222#35222217)324224=-%2222
+v&5+]'.'^$O#?694=>=#?;<;:;26>D5:=;)9>;:;8;;;::<;*;0;;;;;D;;;8;@;=;<;;;;;B;;;
+l&o%7'k#W(E#.7393999;796/4/8/9992999;<<#=4?16999899947<959498999999915?98929
+v&k#+$c#m'1)%231'010014111,1/121/1,1111131,1&.A1206-41A1/107#141%15#112101/$
+6'O&g#P#G%4#++121?220222+322&1222A&-2222-222%1223:9'1222-3022222:9,$2222#222
+%$m*F*3&r)g*$.111.11.-1160115-115511(,11((11++258/.4/-0-5.710)-1:+#1501101,5
+w&g%x&o'p&+'4;9,H3=1,-7.15(823#=45)5453535:45350:5B5%69465#55545556545555585
+7'w)N$`)k'v&40E444.-44B444615*A>441*2$8>44351374444354<4443404444414340444#.
+r&v&9(g%7&p$7)//-.#,;%/.4-$-0///--1/5///-'&.0,//&2-.D//0.(6-////,2//////(A..
+f%=#R&I$5)u*;88429/89:5876<=8@:7/>.=9::<;758CC9:9A<89#677,9=;E776870799>8(64
+o$~&3'6&l&,%6;92,,;4573674777777777777777773809-<:@30BH7;7$5@777=:9=%5/4C7#2
+/$#+w&N%0#:*8.13(//0'02000002$++*+.10/)000)03053/010001000000422+02020#100/0
+(&O#.(u)-'8'?A8A;999:@32::99969999997#998699892>8.<.1:454;9)8::B8:9?5:9E9=9?
+N%B%=#I$:$&+?;J:8;7:#:6:5:5:<3?59<7#5;0:A=8:3:;:9:/:::::;:::=>E,>>3@9:::;:;:
+Q#g#\'D#6'a',?7@)549+346.3/.14?404>4347434944444.469444454#1444434.444444454
+C&Y&K%>(2)3#+002*=0.,0,08/+023681?6#3)<$)3008000/102.000/000.<22076%,300,510
+g#)'z#R&6#0'@E::/G87<E:A7<2=F?>B9><<DF=#4><@>>>>?K:>>B>>>;:B>>??<T=?>?>>?5><
+>'N%[#c#C${#B9>3<:<?K@?#?=<A?<;9=C<:?7><=9<;6=::;?>:99:;?@;<;;3;8@<?92;9>58;
+J$a&^(5'{&W$3553537@/+96J,=6249H20<?626669;,458424266-6F6A6#58H765?:6D706,66
+g#+$'&J#q%3(,,,**.--*-*(#,&0.0/,'H42./.,(90.-.,)-+-5,..'(+0,-.)'+5(/,.+*'3%-
+G#y&q)d#9&Y#996<<:@<:=<<2:=;;:H:8:@99=;<7=C5@9><G8B::=:<#.89?;=<@3D9?97<98I7
+f%3(\$A'S'W&53/:/63/13)=1*0%88./663/36.:4#-)06):251:10&12,/#2&-436491A*=3/-4
+'&/'e&{#L'@*02&-.(-2-2*7*#-*-7,:/0//2+/7/%//*5&(.1.5(.'+--.-0-++/0//+%///-//
+J$I$N#g$9'4+5>6;5>66;:6@A(623963=/,#4<6;I:67996,66666266626);5413063;+697@64
+x#F*o'x&k$H&A<=I?AAJB>BED?G/A9E;:H=COBKDBDDDH;M;@AK@C@@;<@#5;@DB3=BBDFMKDB>J
+a&t$,+P%?#f)\LGHEJ==@PB;#KIOA?AJED;58EBH@E:K@L>L9M@AGMFKMRJIKEE@G(JA5GMA=K?H
+F*#$y'v&4#O#,7)1/6-)192-1.0%2:-1(/-7./0+1*0&24/+/.0.11101111,*37.#-%11111111
+J%3%j##&a$<(9::;>7=;F7K;3/';8;:;>;9;@;D;<;5;>;<;=</;8<D<.C4=7;9;;?;5C>G>??;#
+v&J)9'2#t*x&?7>342<+#99979999F:290953999D97989:9183999:999:9C=*8<84999-999;9
+a&.'J)8&9&u*=9;:A/<:8>';967;999999997<:;;=::A3999#::6O5<'@->999999998<AE<49:
+k#+$b&/&n)*%+.,*2.-9'.,3,..0)+36/.+;3.0#-.05'.'',.-/#/&/+/+2)242..,2#=%,-;-0
+N%>#C%''}*9&74C5.444444444544#26&&>.74:404547-3024,414@44444572:54:4?4A4*444
+F$N$m&S)0'c$962.9*0,-,:8333326:,3.335$:)333340.2;&?197;-3353D7-62;1323/#3333
+I$5'9*?(a*E&IKQ4MIKIMJMICIIIISNIIIMIGIIIIIIIKJJIMLGICCEII:PIIBREGQ#JHAGKRIHJ
+F*k#P#K'x&k$8.5;8860846>8872864-8883884#8888913:866573-8895*80BD875D83=78866
+-#g#G#a)0'~%>+373.820'<244:/536:545>626155615-B4538069A8565#532>555@545-555.
+&$:#7(:&N$,&89<:.56675218868998638664-6/140596:6#$66;5%IE5-877667/6671<7@9%6
+v&q'0'V&H$O#=@>3C?7=<3@.>=D=>7D=A=#=B=?=?=<=>;@=E=>=,=>=A===6>)=:===7=6=====
+'+f(|*:(i&,$A-@2.022506,/01.1717111;171*141;*)@2-01>498-02+0101@111/1*1#121)
+f%z'N$`*9&<#>F>@@K:F>B>@=<>>?E::BA3D<?>492>+?3>#>>4:@F>C?.?G@;<:5C0GBA?D::=C
+N%w&3%?*=#v)97C8;8;8?818;848676828=838080818:7:2=?989707;#988708:0799?.86(:8
+F*I$U%C&1'8'7<9C9@9951:A9999;/9/9999999999992::9:;7#9698CN99498,9/9599999899
+/$a&}*L$a)i$4*6+-+<36-3*1477:/2/#,=4244,442,-3>3)303>3C3139393734353*323/333
+''p&O#\#y'>&5?)67705;=5665654:55#6556,65%55555$A4A0582;5)6;52655:55535458555
+w&N%~#(%x#o'@/18;3619688=9898=6849;878881178:7:852=8;88887<8>7:896>7;86865#8
+-##&I'g#T'&#4)3,,,3232>3<3139+331.3478<&5066403.2.353853103798561#3:4<647163
+D#a)]&`*9&L&,596C;A3A:>9@:/8-1>9:9:03:/4<99)A79558#677+3D618/3?>3.?58:;/16=3
+g#@*#(&#,$f)%808460))30B.61**30%/0031E0#,1/,+105&(213D0>-225)31-&270.51314*/
+P#a)]&y*:#z$057&8>6)A545+71545553;055555;:55,2618*1/755562:5=5#5,5955555)555
+v&_'C&N%y*-&6+3#2@66339266667666E6566666666667:5G:66+646+666-65666,666666666
+=#w)p'I$u*^%1C;3>96968<79958J7:7C#*=.87>849=33@:53<@999@9989<6B;?355&73<+79;
+'+f(b&:#l'u#56G7A1975.5#5:5599=47=595F5$5*59.)6/73545053595566.35:5:5@5=535%
+'&F$-#B&u$w&2527250.23212)1#/:05(5.1380>0.*62222371*22222.242022830$222.2&26
+'&1'7#x)u#x*,.1D+40+'3/+0*,*)-1*/00,(31+-0+,/>140@0#15010/010*0/050%1,000<0/
+''O#8(_*N$=#572120004/01:%#/3/-053.0)10070/0)-'<&02014/2710004(05201,>*1-1)0
+z(N#S)`&y*q)9.031:23423622222+61222241*522229/0#252#59-2/,2)A0932222/-*02322
+k#Q#|*m'K*+$,=..33.../..//.-%4..%6.4,...#0..+,//4-.0)7./2-/*,083'3-/*1.1%..1
+-#o$#(D&K%w#2)2:4>5#45525203233B309)4096428,2011212,3,1.765*2250223:2.1.721(
+J%i'C%j#x%:%333494645/686454:444+46484'4'4)4:1966454*+;:5464@2;69439.#7804&#
+l(D#e*#$8'B&07//5=213#0,670.*3.#/205,20(*0+,0#008202/&0/*&/,25/0.314&200(10)
+f%K'K$r#j$]&ABAA;F?GAHAAA>7G>>@7?H<CD9B-<A6<AAA#DC@D@M?><A7EBAB=C??HDFADAA:A
+-#I$w)h%=#`*7679;6656A6'B>7;:/776-534,71B=8?6:775.74=:4#;671;=75997>:485>57<
+'+f(h)&(o$v*,.5+(/..(0+(.5-/.-4$*(*,)0-',$,(1)9++*,8,*&0,/,$1*:-,3'2-9,$,#,&
+v&X*q'|&h$='<3?3436354*313934333333323$313232+80.30+3/2.)38#6>9333-3/21133*3
+v&D)C&U%r#2+6).0:00040008<00,-00$0006000?000-.3*3010&01000000%2#0000.31.5000
+J%6#)%j#a)x)1555351565954565:585;565,<35&5,545654525558465356990?9757>.$9#05
+D#N(r'''r)^*,/4(+,//37<2220234:2)0:-/1011101113.12:.4473313/*1-.3+:#3282.1(1
+v&J)C&5'r&D#=8=*BE=<=7B<C<<<;8J:8<<<<>#<<<<<9;497?<<?;;<F<<<89=<8<<<:8=<<<<<
+-#i$}*-'#)d)210:0+6,000/020/1=010/0/000-030,804.2/2*190;2;0-0/04//460&041-0#
+''s'S&I$^&@&08E;?86<488828<858;=3;8>88#8482,68:8-:6878587@68:82D:89588;8=8C8
+Q#g#f'o*q$D#$/46%//0.8/5*114)/B1+/#/-/./,/*0)/,0-/2/+.0,//**././//./-/-0,/,/
+N%.'Q*2#-&^'72788<?77777;7778*679=;75777;777,58739B07777:787;776:=@&8777#7'7
+v&_'C&0'r&?'<:;3A;;;H;@;;;;;88G;4;;;9;#;;;;;91<-BF2;<=1;;;;;:8D9:;;;=;9;;;;;
+F*#$>'/)J'w%DMCEEI?DHLEBD@HKLLHL;H?HIFBDABEGIDFCFOIJGLBDFKCJKNLL=H?@EDD#BCHI
+F*C%x#/'b)I'8:7449957;8<5774;5898:95=48871889;;A685+,/7>/56+359=:B81-B:=437#
+-#>'9&|&x&?#ALB>EG@>?DC;F<A@@@@#@IAR@E@=@B?B@G@3DCBA@@AJL<?>@@@EA6@6@@@GAL@<
+w&O&o%^*l&u*:/98;8086/9A<8:8<8888888988888887568A8#8;2386?68:88858884888%888
+1'0'm%v'`$[#960:1<99>;:=H9:88299;$D7839:=5,8C19@<99:4<#A@9:2;?B>45N6986A=8>:
+k#J*y&g%M)w)39-;3323/-'93/1D22163-3:6//33>3-3-/5327539-534327-+3.#4=:506473=
+-#<*N##&3&v*)'5-2+/+02>4025#/-7/20./0014000,2.680./,0.14007)0+1/0..800+'0006
+-#>'9&v'0'2(2229:46.283.251.22213,442326262+223C9*612?6+941422203:/?241#5?1-
+w(K'/#&&a)5#:445073>5555:;1892>52:69*555=98;8/,59A/75555998#=665/;,25555:6:9
+w&L*h#/*)',&1//-4'+=,0.11-1562+11+5/+1'//(21<0*0426;<2-22+11+3-0.4,172.11#31
+W#K&x)T%Y)x&54-1/40354-'6@4<58,0.6,47>1#,13<984A1866/'473446385,-3482+454543
+v&D)r$N#;#:(+224=44411444444;2:493444544,444=4541494,4*454443-8#.>%430,44254
+#$y'5'N#q)|$95638+67366)2:56>315<4+7)3#/1*32602/06(46255D443;4<4::%*0)5249:3
+''{#'+y%t#<#5.7.0-#.../.0.+/8(+.3,.5....*$*1*.16),40....3.2...+01>)4....%'+/
+'&v&z'*%g%l'-)222222.72/3322,12922220/1,212218222-22-32.(&2,052.2&220322561#
+v&_'C&R%-$O#/(0(71017350;1)11.6&#1110-*/;<112151%111-001011131+1/111-2$1<111
+b&'+s&9*n%F%93,2,;2-%/,71//$4/53,/#>//,8//,/701/-17///34./%$//0*./%&///*//2/
+''2#%&O&8'-'>9(9>:99999999998?D4=@#96::9/;;9#999;99999999999>A=:==:998223<99
+v&**F&A*N#:#67313,4#4:81.+2*-/-131+1011100,1-121'/&1713111,1(1209.111120/111
+J%3%>#y&`$Q%E66647=67636=6'65-3#4;99=6;69696/5>6*=6606:6864686.667;7F6862636
+/$z(>'K'p$9'>42.A1849213@3011335./-.5*6&02$3-.7%1-104.7.76/872723-1-5202;1#.
+g#\'9&8'-'(#7<561@686@4227(566669/6#6:6:675=666:624$6B6(329:6666668.696/686<
+J%6#4%4+y&U'015$@1)1/93)0&*111.12111.151*111610131111:*&7121,1>121#161?12101
+/$b&J)8&Q&=(5555555553/-;5555555655571:..30555555555=252=5/6A512<5#5//A36746
+w(-$k&0*g$x$<?:-9C8/5>99>@:)J8188888883588882C<498.?/>5>=D74999:6;28590=;<#7
+l(I$W&=#U%{*.2410144-/1.4:;79;444;447@444744590(.47004380465;53#4;44*0422>44
+E#Y)F$^#t$^%C;#14618<7:757B754692>18>3;199A6:/;41:568847*7=7;4:039924/9.8460
+F*I'3#g#='5#1/01010&00/%10+-0,1#1.0(..35.3)20/05000/0A.,0<230,0/1-/-00,319$,
+P#^'v*5'0'%&6-5)878;1857A829:9;5?:)5;7#7<637E8<,)5+7;6;7:777:8>7>887+7777777
+v&D)r$g%^'D%6/-2,1225.516222.0+21222*21.72521002,21211:2/;32+0'-02024*9(%2#2
+C%x#{#;#('h)B;6./5478=5#786.A8>8-8<74<C5C=(8<8A888288@=65896;9@:8858<=3-A698
+-#i%1'P&w'x*.(/&1?0150@02,,*16030000.*:111.0/#0*01000=1:0,.%0001000003+3000-
+/$I)g%v&i'r$21,11%.7-0-0-0*0-0$/9-4-/0*0.0#/)//0/0-//000800000-0.0#100000000
+w(o'l%5#t$w#E?#?88=?=>;7@9@<:A;AA7JC@D0><@G77584:>@<AAB=;<:?8D<A3F>>>B8A2=B5
+v&_'5'T$z#u*5-2+80/016//3000/)4$'/-0-.*0(000+//070)0-55030/035.,0+#0-*&0;/20
+l(v&D)r$#&a*,2/-+11%.+2233226520372/2/221#22/4/*2=210.182222).642122;5252222
+N%s$N&k)q'K*;DE4<0<;::;;E;>;:>5;5@:;;=;;:#<;=><154;;485:@;;;><8;<=;;=;;;9C;;
+W#z(g(7)U%U$+7,/000809.*04,1111100//)/,+00.0)'/000.01-.'000-:8760050*</#0043
+#$M(C'D&l$q)..-(01177-8-0),75)93/.)+3*.1(##.//.//0/0..**/2,:-)8%//(-2+42+*.(
+u&1'P&{&x*j&+2212+(001C11*46,1017211/231C2%1//111*=111110+%5#111;04111110.01
+/$8#C&7$O#/&+00.////14-++/2/8.6/////1*7/////0,.+'/-/.*4#8/B-/-.+%/6/.3$)-/1/
+#$B'Z${#T%B&;.4;95-0271777,,2*5<09974,43A33.0#7><61-..332*/04644;=,/0)44@&+-
+v&q'C&T%x&r)1(3#)101002/=;+140/1-111+12111110,,.;111.2610111=3*10111(1)11111
+E#F$N$~$5#t#2#50,./.1/3/////6.,2(.(0&-33/////-*01(2&%.3420//8.,*/(-,<&2.45//
+u&4)g%/','b)3:501*4-0/#(1-$010&100,161.030<1/0./2/22/-*+415321'06041.0,.*052
+N%w$.%+(a$b%0363-3.3?35315/4038.12/3161.5#5;)213)353B363-*53;3637373B3/4;564
+v&**D)U%C&I$2+1+0/6%25511150-2122222>;2222220//212+2#21222229222222222222222
+2#='/'-&P$-'91771527;'5:4505<53915.57576-58#55=95595.5:855@6(5265585-546558$
+-#s$$&^&>#x*1,/01+6#31/.12//412,/7/$1*00.0/3+6///<//-0/./,//+7../*//3-/3/,/3
+G#a)x&k'O#i$8138*1031152=4-250423-3344*#8502227363330.13323377333333C97*3333
+C(/'2#$&,+8'=GD7@>@@@=@<@4@@@9@@@:@@AH@@@@@@:A;:@D@B;E@B@=@@<?=AAF@A@B>@@F@#
+v&J)b&t$:)-$@9:9A:998258;<89#9;9E9=997:1D8771999=999:;;9:849:9-9;9B938?-<9.9
+w&d)a(p)\$B&%63830/0870#>050/-3000&,)2,&40$-.0&10000*0/-00(0++.(0-104?1(0070
+Q#8)I%D#v#P&52:3222212/22222'2&22222-24222224C1:#29223,*32;22253220002.232.2
+v&q'r$0'H$N#628'3=+6:866064691;6?666:6#6666642:63496=6764666/6(6466626666666
+v&5+j(k&E$l%301.432(014152013/+.=65./112I2/23<9-427/,27202#2//21-252.2126262
+C%x#X$C'n$3'7?7*9=>#?8995:4.54.79556>767$8(6/9650729<897=737476778/;777787B7
+Q#@)G#-)8'B&607020.0;000.0&0/?18*05(110//1)/*0$0.00060#04000.3-2+0507020/0-0
+v&J)h%O#^#r)/*#,045%20002/,06/).3-7/.000%0/0-/1-10..-1.0+0#03-70/0<01010-0,0
+/$2#V&[&i%{#/666/6#67<?62516?62668-69-;27786:66655666-260766366697663/96>,66
+u&:)T$_%v&I'7/52624333/2122303/31333031363334*2#02*3526116.313*3233383+33323
+C%6'2#='-'J#7644$4445/?',:94#4444444;-34:-347444344420543414/444444464<4+474
+#$0'R)8+x(1';6;;=.#(315:=:977?6=:C/:5578979:81:?436:589<)7825688:=7689878997
+)'4'=&B#t$H'88,720/65/454155729282+95.5586554*D9A#/;4675965584/26409-.550;55
+/$&%Z$%&S%w)9+5.203033=37353,3%62%8303/323237/..260643-653<57*339876:3068#=3
+F*3(9&-&u*3#29760016686#4:679:663815695:7,9824,522#045313:2<7:3(6<1/4:+(4435
+z&y%x&k$J)^#85)402(66.94>496<476#2762536?7'664;659767276<77686<4<78646769786
+v&_'X(,#5'[#+,0$.*/(./'-)-+-+))-2-#-/.,-.---0--+8+.(%/$-/-$-,,$-0,1-9,.-----
+P#a)>#n$r#=(A=H>7ED>9>?>A><>H>:<8J?8A6;9@==>=>@>#=@>@=>>:>E>??<7BCC1@;>;;75?
+u&'(_%O#r&v*534'7084/5#514/56/748935152525<572359903<20584:58225,526C5;5.4:5
+Q#\'G)D#x&y&(7%+-*)-()().)$%-)+*5)#*#)()%)((-.+*'),*$*&)+)'&#)7)5)2)&)-)*)&)
+y&I*g%P)_*K$43-301/4,1)6/5-591>51=373073755:2/2;=624+#1761:42.341032/00:0;1?
+u&|%u'I'I$x&1/26058)*131/33#/252/2&2/21212.274-082A272:265.2122232,222222202
+')i&~';'w*e)(33763/40*231.22,136:+/40<2A042',./:.2.71/22232'3215:8#732211)2,
+w&=*S&b&d(j%/137/1/0416.01040-2,.4.#/25%5703*1.<118-01;15271,12.-:2/-1=+.52/
+'&I'9&L$x&8':>:::D78:<:7>766:::>;<:4:::;:::1;A;@6884=B664:1=9C9#:?<F:::<;6;;
+'+9'H$2#/*B&HCC?QF?8?>?D????@B;?@:=<?#?>?;?A<;@>?A?F???????@?2>>?:AJ???????A
+2#='/'-&v$r#=?E???0?;?<???.?=?>?D?>?B>C?:?I?A=>E>?B@D??G>?=AE=?A2?;@>2@?;?A#
+E#J%.']'_)Q#10015111-+1196113-&151111)774.#13111111120111111@-11111121111111
+2#[&9'v$$'/&66D6469737:6/68616;666:6>6<556,696;6090:<*46676@865698<=:,6(3#84
+v&i'0'9'2#J#766.53&34-5(35/3#3#33333939363332:>123330,3183035313333303-33333
+g#z(\'](b#u%*/)?,./+/4*0,3#.//,106/&.+8//54105-//6/15.+703,0.2./,0/'0+-0/8**
+#$H(B'B&x$:(/344313222212022;32;232632550/278230180;+$/+3>223/06+*/29/4-%#05
+w()'[(h$r##(,-,-:2$*----:-/-(-/-)),=&-4-.-,,--,-*3$2+---4.-.'-1-/0,.,-9-)*#-
+C(2#v$$'='[&;;;;;<;;;6;;;C;;;7;>5:;2;?;=8:;#<H;;;=;;:1;987;,78;?5<;D>C;B6=<9
+z&h$r#U%d':(220.+.*-5,3.7-0.,20,;//++,...,..7%4.+&,+&-=..*-5+-2)/-'(#-/..41$
+'&-##&D#^#I'/0-00;0103*2030&45/:060#2/2.000)*4*.020121.0010),2+4000701.(000.
+z(^(:({*U%7#9276-&4*./9B93513325522.21255(22*7-,-/287%5::,51922:A2222#2:)62-
+U#v&o'0'x#A%.4/)--%-24/.%-..*.-.4.-.,/..#...021..0$,B0../2../2,.,-,.+...&...
+/$5+j(9*E$x&/#0.1++0,.//1.--/,)$>-%3$*,/<.427*..,.7.$.-//.2..%1,4',/4/#03.00
+u&1':)Q#s&A%0'-3/#,///9/1/-//0'3'/5.8///////3-)/.*1/0/0/0///9/8/1/2/////////
+/$8#;#C&c%D&8/(/1/2/-/2/-/8/0/,/./4///0/(/./21,'.+0#3/'/./<-3/+/0/1,//9/3/2/
+Q#;(G#T(t#:'$1/,%*,*5-%-0,#)&.,)+*&*-*,+'**(-+-,**$)+.(,(*,)$*(+(*%*%**,%))'
+0#w(P#;)j(=%0./1++/*1,/5/.//,</2/////4/2////7/.6-+/20$.6/0/-.0)3/8/27//0,1/#
+o&y&4%='v%|&636122222):43222=32222223(6332$23-;022222/551222(2#1'22205635,04
+K&@&l&A%_(u$82/88888E4;88888A7688988C0#88998439:7438<>:98888=289B,?8@:69:.88
+N%3%i$,+v'U%1+31<(11+4*20/110521<,114:0##11162115111/1112111$111111141911111
+2#M%('F%8'u%8434>434,4.4643437-465447774;354:%74$434'474545436644:142;5)=#04
+v&X(q'2#;)v$49945404;4545424,43451025464845441716324,434644422=22.6-#454(454
+-#w&/*n)m#d)3.424444834D43444/4444445842414582480059@5/-563275367645443/324#
+2#$&i%y'('R$84>988195;;#:67:>;1969>70794884658<757?519575:;78881<7870767<4<*
+u&x#:),#0'D%0+00+'4./2/1./3/;&0/2+$0;410.///0/,32)...*)/#0(/2''/,.)/0130-///
+u&y&^)I'w*h)+',2,-0)3-/.+)3$-,1-0-#.',/.,)6--)0-/.1-(0,-.(/'5,0-6.--6--.),'-
+v&4#:(*()'Q&(,0---3-0.:-,*6)--7-(-#-&-0---(..-&--+2-+):-/4+')-/-(,.-1,5-)&.#
+/$C#u&2'K#0&//--#---6-------,$--*(--6--------)'.+++,8&#,-,--.-,8/*0*&(--*,.-
+v&X(J$g$F$/&....0.-.....(-......6-..6...1./.-.5..*1#8...00..*...*)1-9...+-,.
+z&y%x&9&M$R%@667;6575517D847:7,2379763755?&7:6;7#4;77*:792672677:777:9B71587
+0#n%/($&M#6(1,.41+.0;3%(-%-3,.#+0&3+1&(3-.-.,%-/2,.0-'-*-8-+01-4-,-.-&-/-$-0
+k#@*3#$(%$f$+--%+B/')123,3/+(.,/*./3.-03-/0'+0-025,2.16.&*#+'1.),+.-*/1+,*.(
+v&X*`'U#6&v*.31*#10+7,.11140217.215*518111704/11117041411111*3/3-1+1123101/1
+C(2#M%9'y%%(99787377187340777.757877657;717759787877178989777=7#777,48798276
+w&>(w(o'd*/'-&.83'30%).*2)-+0+,,+-1,8,#,/,&,-($0.'3&0((+..+-&,,,,,,,,,,,,,,,
+2#/'$'0+5(g$14,41+1')421<43304+0/#8)15*$613*1030/0%080-0/01030+0#0,0*0500090
+2#M%&$.'x&`$70+1527121111111#101+11131112111134&/5+2:&*17.%19'1145+131113111
+f%n$G't%)$8#01.-(5*/.146'02+/+/).01(02143)450)../9.,.#2-21.*.)/9.1.//..E.0/5
+P#:#v*6&}*N)3/627/.:0223/3#30383858341:383/34-344.,686B3.3431,&357738%.313+3
+P#x*:#^#p'@%1+:342'94-5.52+24,21#3254/.262225/*=7122726.3222/(/3/2225/,14222
+z&I'k&W'u(0'0,/%)+,.3-1#,/4..+/*-7(/:/.//.710,.0-0//:.5-,2.-4//,751-+/%////1
+z%J$g$?(T%k%.-*01/+./8)-//1%///1//.9//-//////+/60B//..10/5/-//-(///1//.4///#
+z&I'i&.%9&-&=/9100004.-)30-02+-#(652/00.57-+10700000<0'00030/+6)#064)34030-/
+z(Q#u'G#:#W).1113312,*1165114421/4111.11-41112976054/.13.,0*-#41?$11.0112211
+z(v&_'r(:#F)11.22222-6:/2,2245222222/$2222225.456.1/922,822&.5014222862/:#22
+z&I'$&3#A#=':64688#8=87498=8C7<888;878-7<88894;.1?<8:;4.=5882295C6=8;B53587=
+o&|'I$#)=#1'520/#1016//051++1)819231...+=1-1.2,1(111713111110/<1)2*140411111
+y&4%j#=#v$&(9,3264325063/8-22:13/@(2/1:24+425772?2#3+242+<-25391.5.218:.397$
+v&i'C&I$''R&2/921111'.51111191211111111111110,2#49,1.2)171114151111181&11111
+l(7'3'F(i&N),/,+)'.0//.0+,...*--.1./33+/7;..00'(*'.1(.#1/,/3-,.++-/2.&($./01
+u&|%W'k$^'/#/.-0-.-.03-/2.8.0.5.....1.2.-.%.,.//(.0.,0.(./5#+.0,).'.*-+%*-0-
+2#0(9'y%I$:(B888985888886898A888+888;888688899=879=870;#7A72087888485785<9-8
+w(~#n%'(@#a)1,37-176.110115/300831+$31(851/160/2#1-341,5219+91,:11<161*72195
+v&5+j#K&a)4&2,0//04030#.504050.,'4/.:02)/0#0*/004,2043)/-51-206.148/506-+0+,
+z&i&Y#:(c#N),.8/.+5..(+-32,3,+1/+.14--,+-)2/.,-.2+0,0'#.0$/34-..71-1-*&.-)4-
+/$H&'%='Z%~&33J;88979436888;867777;792:4773798<7#7577)85255917)77787<0@84785
+w&L*=(O)R&o'18/-,2/01'.124'/1#.1--.>9)2.2**5.000.0204'/08/211010///0)-.002*/
+/$>'1#]'D#f)3-,/,'1+20.063,6115/3//+2130302+:2./7&2-79.14#/7/01+%.16,/80'*(*
+/$H&8#g'~(g(.'..2*/,1.42++2040)--01/30(200/05+:18,)+68(2#-60)0.000;-7'/40070
+z&i&.+9'($g$50/12.11/-054-+1-4113131,+A11/#12&0140110+/0<101+1$0-1118.6:11/1
+v&_'r$''I$<#6122428434641444'404644444)44444426(1:#4B494/45442449444:4444444
+F#\#1'P&P%~*%./.</0../4-*-6.#,).//1.1,*$(%1.2.0.....--*.).(.2.0...../04*(-3.
+2#='\),'?#_*1246.256(223224#,2.25233826222523$22'2*3%2773200>11722>(221222:/
+Q#8)g#+$f%W'*+%+//-+-+%++/%'#+&+9+1+$,,++,++++++++.+*2&,$-+-++&+++&*)+(+.,-/
+'+x*D#c&8);%0(7&&)-21,+,3(++,'+#,#)-+5+,+1++,++2,*++,*+++%+,(,+',%+/+++1+(+,
+z&I'i&%$s#@&7111//02-/++>03..-2(/0#14///-2220*6%/6004..-#08*2-///./0,/+.-;13
+z%P#)%/'G$2#264/334=+3423043-5453*44773%4844424446454#4444444343474443444444
+k#+$$#\'f%Q%*))**21,)**'(-#$%*$(&5,0(+-,#/(++*+)),-++*+*+2(,&(),,:'))&*+-*),
+l(='6*r&k#}&.++(002)///*/1/1121750*/0:,+/0.2/+*..0-&.-30*3//.9+-6#,1./++/-'0
+F#\(s(('>'r#024122/,52;222#26222.25152+122224-0/226/?21022511+14-306=013423-
+C%''I$e%#)8'6404-4:444444444#714<4444444444447=5,044,.14;1444.:1942+6+547444
+g#K&l&F*\'0+1.020/00,1.60:0,/*/)0005(2)./31.0005000.3:00000(05000/0/0600020#
+U#r#&$t'E&W'91,)=.$(.0/*(--/-4(3*5-..,/1#0-/)//+*./..20/$0@2.3-/,.0.02-1+1/,
+C%)'z#7#,'%'B;5?</6?A=5<919<;;EA;;=6;;#;;;I>7<:;>9J;?;<;A;:<;;;8;;78;;<;;;B;
+w&d)L*$'S&3+/*-*&-,++-2(.-)+201#-2/42..-----,>2$(,,+.())--'.)*+$+-)4,-005-).
+/$C#x$2'A'w(,,,++#*-'+$*+',+1))*#%$-3+++-+++))*+1+,+3'(+4&++2*'+,.//++++*+++
+o&Y%='3%5#J&00&2384-62.232=.;.40109+&24272#393-21-10+212324062720/212252/2-,
+/$A)p$3#T%e'/%81.1017-10/2011*316-11-/01:1114.494.121+00+0#-+025-11420/61):'
+P#:#f(v*W)|(*--/(.//0+*750./2*:/,)7/0.,./-#/*.8/2)-//21/3-,/&////&#/,////0$2
+Q#6*/'((2'*+,:.10.+/&.,-..-/5.4.,.6/../.....0010.-)+..,0*./.#.(.0.5...2.....
+u&|%_#I't*b)%/&.1.8.,0#*..0..00&6.+2,1/%2.$.).2-1../+,/#,-0.0.'0/.-.+-0//.0.
+u&f*a&L$j#=(,-'-+.2/9+2,*-.-..3,6.-0%.,+//.0'.*1%.0-2&-+3,-*#.'/7-8.-,0-*-0,
+v&_'C&s)0';(1((0.7003/407000/0,0000030000000//2#60+01030000042+0000010$00000
+G#e*Q#p'2#9'67<6:999;6:=:99979699999#9699999:997?4E99.7:;688;9;9999989:99999
+z&O*3(i&H#:'+469-10+/1,211&.3.2+-12#06/0:1:1(/2,01606/0/11.2-//,/1-.19051412
+/$&%%&g$2#3$5+2054595,(37%4323/333#3333333331525724334*362334/43336333333333
+w&O&U(l%P%h'2,/43206.?/222/220123*6506125*224032,302422263/2-2823.428202;-#2
+2#$&^'$')'6&:<=;6>@:84@978<98989098:7:8845B#990:=<22:9B7A::9;969<989<<=;<:94
+u&Y)y&1'P&=#,.,.-.0.1.3...../,0-3,3--.$.7.2/#0'-..3.7.2.....0.,$-+/&),02%36.
+C(J%_'C%j#a&+42/-3242/222427/12%11372-22292%3122/52228222222062122242/222#22
+z&\'='&'G&<$5044555.54#5=595F5?56.3145754:>6245529;04555657565)5176.95+58424
+o&s)f$y%Z'3#,),-1)-.%-,-(---0)0,*1.3'-0-2-/-1,+-4-/-,-----1--'*,&'6.-#,-.---
+v&X(q'C%6'2#105-1*1*+251)021:1318110111111'1#131.1414121-111511121/111111101
+2#/'K'D%~(($8968;827747/5:<7:8583.276:6;978#9887=787478708.7G917;7.76827;827
+G#k(6'w)}*y&,+&,.,,,-*0,1,,,(':+20+,,,3'0.#,)+,,,,,,2#,,,,,,5,/,-,,,0%+,,,,,
+z&I',#U%,(W)1(2-3100,.10-5402-1*02-0-05/A/+004.,)/+-40916020251)-/)0#...804+
+P#x(L'x&>'I&6-621665449593654;759074928476253=:5748488/9958531=/633/49@5#485
+'&v&D)O#^'_%.0.+,6//,1///.//+-/--2/'4&///#//*0/1-0//+.//////*./(.10).5//0-//
+F#6$E&N)h$$(*,./+,/)--*-(+(-3-.%+-./,-(-/-+.)*#+1-.,880&/--)-.-'--6-+-0(+-',
+l(P#p'i*|(:#/.2.552+/30./224,663212(410-.,2211223;22//29222221221#1206222254
+g#@*#(l',$p)&6-:,#-&/.-*&+06$1-*,&-.+-.-(00,*0-7,,-),---.1/*39-$+(0(,0-(,/)-
+2#[&Y&='q$G%A9:,59C9199@69:979>999,979899999:9.9:999;#=><;?;89299999@9694969
+u&:$[%`*2#{&45:,6758:742.75687?7769787077797889347568642;6:;97#77767775777:7
+x$z*t%*&>)x)**+*,)-4(3+)%7$6***+,,20+.7*)+**,-,*,--2,(.#-+,*,+0*,/-&,,0,-./+
+v&J)C&U%F#{*+*//+///8///;5//-.//0///%///-0//0,/#////-33-5/////1/////)../,///
+F*I'9&3#-&u*0533/-.3/4*000#.353%2634010/16/7653304.2460'27/-25264)6515+(1002
+/$H&:&W'{&4(1/-..'0,////20&/A/8)/(/.//1/3,5.1/-/.-02)()/38/24/1/.#-4/1(0.)30
+-#+#:#C'j%|#0.1*/(-*-/.%.1.-20=0.&(5-0(#.-.&/+00.:.-,&.+.....)0*.3.0.0.-...-
+v&J)R&:#^&t''+,,1*,,,,,,,,,,-+,,'2,,,,,,',,,5):,(.-#5,,,/,#,),.-.**$,,,,+(+,
+U#E#8)/+=#v)1+22-0..100/5/3/,41-)+&-32..-22..8().1114/-/412/.50.1/#),3./-30.
+v&X*Q#N).)q#5-*-3-.-/-1-1-/-.-,-----,,#,,-,-+-++6---++/(,---4+0,----+0-%----
+/$>'~#&(%%-+:52050738<249#/255542-734776/63=45547172?565B67574754/3:8586=342
+v&q'D#N(Q#F&*/++,(,+,02+(,-+++++++++5+++,+++*$&$-+(*,(-%(*#+.+)+)+++4+,+'+)+
+/$l$6#{&#(8';539551595D62565>6535555#52535=240/5138+7664.2=55@242/;39:6'9513
+2#$'[&j)-+v$).+../)...-.1.....-.,03/,020(.:3*/2./1.$+/0%)/)/1%&*.5/'3.2#0.41
+#$o&y%i%x&V&55./244/73;.94449847304423446444/20,9.3494:2444/55465#44/9447444
+p&])B#'',#5(0%--),,.180.0...-,-.7-..).........+(//&...,.3...#...*...........
+()i&;(C'Y$B&&33342#:0856,746252862/9+)392-2+0)220%)209217422-22128+0-+38*%20
+2#[&%)E%[)l'88798899A84888;8;8.888984828888808:5781<;969;856,8625868>#;@5:<:
+o&C%N%j#K$.$/5.4444467=444446,7463:44/.-26#454544444724444444364145403-4-474
+2#9'$&M#u)s#9828>898B878<848<7::18C84868;8+8:85:;828=8:8:868965<<#9628:9>877
+u&Y)y&D%6&F&0-/.5/+.,1-*2,9-2.1.....-.2.#.0.0/,$,++-+)./-10&2.)-.-:.---.2/4.
+F#V)1(,$T%r#3.8.,(-,,-801,+-,-3.+/)-*-/-002---1..4..+.-/13.0+.;-1-4$1)'*01.#
+2#V&='/'/*'(73;5586785/59608/3:57:96.54523134575343455552585:45,29655555555#
+v&C&i'y*['-&.(+4/...9.8.....-**./#..).../...,+/0....+......./3:./-..'.-...).
+F#t)A)f)]*|&+1*111?2-1210112-32.11/1-23.1132124111/101/101-1.7..01016.3#=100
+2#+*%)[&y%=';66636766566666666666666507/666634925667679:2966678#07566</85887
+z('+i(b&#'s&*6/'+++,+-**+++-41/)+$+,,+/3+++,$-+/+++)7+,&+++%++#$+++/++,,+++(
+e$X'{#;#+)8)9403.#01.1-42/006800-'00/0/222-0830-,-)613147%$6/8-16).1/*881+2-
+2#0()'{&v$I$6:35667799>74:<85;6356>690<7426#,6167646/6/646668686?67675460733
+2#='[&v$=#2(7767C7177777677877876717=777>767372996>>67837,7677=:/749873#268>
+v&z'r$E##&;$2-0/12.11.20+31117.183-1+011+1111.1((121*12101112/2/21#1*161/101
+2#9'/*~*B&r)<5741697876=;#553656)68616/676/6=60766269615028886=646?756:666<6
+')u&,#w&p$o)#/,',-,2,7-.-.--0,.+/-,--*--+*-,(/)$*%+04#-0-%--.)3%1-,/-.---+--
+J(/$5+w(i&s&)-*%)*+),/,&$0,2)-,-*+..-<,&+#,-,*,'+-,.,0,*+(,*,-,*+5,,,),-,0,,
+2#v$B&R&r&~&;697(6163:5516>826765636768776;6@6B6/6567;7#9616.6.666=669386676
+z%5$^'9&r)=(002>0000+4.100.200260004/1*000-+)0/760/*.5,//6.000/'000#10/60004
+F*F#V):(9#x**)+)*/+'(,+(&++&+%+04*+#01,*.,+#+,+*+9+**,+1-*+,*'+))'+++2+*+++*
+z%w&J$g$&%z$-)-.*1*/.4---+--.0.1*,-%-+---&-/*+-,(++#.7-5*.,(----).-1----,$-,
+w&P&1'-$v't#),4#91,6004-7/-)50-010-+00..008/--1+01)2$./7200*7,3:00/01,04000/
+2#/'O&8+9'P%/&.#-+++(+*,-+.'*3&%',-+,+(.&+,%**)+.+++1#0+,+$++-+,-,-+.,.,,,#)
+v&C&+)4#x$B&//..//../(..0,...-..*(..2,..-'..+.-.&.6.-.-.#....,+//,/4(.*.+-9.
+F*#$M(Z)4#$&.8-0,222391-25/11.2412551.,++1+232232346533#75/'2211100/14+13956
+/$&%u#>'L'D%4,#0..4/3/6810.1,,0060/282-3(-+,4,).124+/+-5--0+;.014#0./30/2./2
+/$u&Y)H'('}&-)---%,-**.-..#-8+/'0,-+962+/1-,-.1-)*1-.)+--'+-/&-+',--.)+,+0%-
+p&.'h)''y'2&3,520(025;2232223152.2-2#222-2221*425.86.29292.2.24461)262226252
+z&\'Q#`#t%4#,)%,-----(0#0.--4-$-,-,-,/)*3-+-.-&-----/-+0--,-3,-+/-/-.3-&0/..
+u&x#+$q%R%I'-0+1//+291,14013/..14,2/?811-.64/2.100/121,11#/01-/144*224213*12
+G#S)}(^#{*p)0*++)*++$%++++++*%++*/-+1$,+--,+%&*+9-++*'++++++.-#)'//#1$1+*+/&
+g&Z)['t's#.%6.:2#15101)218321/,0-2,270013.6,<-62427201)23240/1).,1:24272230)
+G#H(<$o#L'j#0-/,017--0//0030/24*3.9/.0,031812.2+#-'-2/28..2+8.3/-010)4,.+5.*
+2#0(='%&Z&'+5000'0.000000000/00040/000006000+0003,/*001002.00*0)/7224000115#
+o&y%2#0()'[%4/534333613373-3213/3323636313#333(1336381+/235301@3335343133323
+P#a)?&0'o'f$4=320,729:51?280/74&;772/322/3#4,3/34*10.33375)31383141043336074
+U#w&L*]*/*E&(,./+/-/0+*/213/0000+00/30././//697-&3+,/6+--1</02//*+//.1#,-,10
+z(:#T$,&{#s&1/5,/./04./06242--3/,+,/501.0&(/10/#,+*)24/$'-.9/34.27/3+)6+/-//
+z($$'+v'](x&+1:40<21/0.02.0#16/9(03+.,0/=160/0.0./3,000050-100002.7700000.5-
+G#S)R%A$(+v*)+,-5#--,)**5,--+/*.3+/.+(2$.*/)'---4.--/.--3)--%2.-/3--.03.++&-
+v&4#o'(#u$o$111151,020.0#0)0025*2,0)10//%03.+050100000000000/10/.,*/20503020
+v&_'0',#A*U%0(3%,0$.+0&.6.,.-*+*6.2.+,&.*...+07-*.)..//.7...-24-0.#.400.6...
+Q#F&;&3+P#K%2,$,,10/0,/-..+.,,+,&,/,9,#*&,,),,/,*13,-,(*.-*/,,.,&,'-,,-,*,.,
+v&D)X(h$r)m'-(+,1*,,*2,,*,,,'),,#,,,3-,,,,,,+*2(/*,%(+%,+,.,+.,+8,-,.+,,,,,,
+v&#+0*4#r$='660444248424)4:433146454/3444464337/36116000425.296454#48424:414
+F#\#j%'+s#a$522262227232#14292-20222012224-23222>0-2/152228/.2216041/023504(
+g&e*w(l%^#3'#-/(2.+.4/0*3.&-1.005(/.,.(-/...2.-(1.9./.*.$...-.*,/...,.-.....
+/$A)0'('*'>'2,5,71<222123222,.22/2029),752621*3852//0102023211(0,1#20/56=0*5
+o&y%E#J%Y)p$,'.,+,,,+,,,,,,,.**#$*',(,#,1,,,.*,,,),,,,,,,,,,'/2,(,),(,,,,,,,
+<'b&:(@&f(G$,-0-/,--#,;-/(--1-+--./'41.-)#1)'-/-/,(-*/--2-1-(5--.(/%4+6-*/&-
+I$w)a'N$L&t#1#5.6/,1//,)//+.*1//(/0///&2//0/-2636)01//.://+0/(1+1&'///11///)
+C(1**%~$&(5%/--,(+-,02--,,-,)'-%+0+(-/-0,#-.(,--*--0,5---/--.1,*(.)------,-0
+C(2#{&Y$y%B%31250326.227-3301.2,21201725352#12202-231822142*1&252:2526222*2/
+p&]#N#`%s#k'4/4..0.0<,/55/00,/311030-/011-/0.)8/+.40.,41/1#10*/0./-01&/54+'4
+z&f%%(5+:#S&+4,'0-0)/.,--.3-2/-./.9.,.3...$.//3.1.-+/-+,#-.'/-%--.0...2...(.
+z&|)3'u(K#C'022...#1/./),/-.0,0#.2(/.+0.*321-//1-/4-&/-/..+1+.%,,...,/#/86:1
+#$4)})U%,#F&-./%2-/58/..+*+0*,3/5#5,14/030(0-0&)4...,$.1/,0.,.+00)&$:51+.'.-
+2#9'M(v${&6&7/.0:/-0//+2,/02/0/02.(10.,#1$0.)/,0'/+1-/123'024/049/51-,.-2-//
+F##&%#a%F&I'14/#5.4.,.*.+.(.,,0...*..),.2.4.+*3.+.4./(1,2-,./1,,,/-//.0-.*10
+/$8#Q)H&v*A#+,-(.,('.*-,+00--&/.:*/*.11&-45-003--1$--,&-3/3-,%1)-.#-+,2-#+2,
+|&8'm$K$:$p);30;0942546667:2645.5832624616726-5E5@3-:2648.2551;+5694?#666144
+I(j%i&.+U&&)2733:5,13395*3.3.736<494686733'233336433#1/35473*474435445244312
+g#3(v)c#r#{&1)42782<42363246*<./-0+9434186922:8*82-8;5.#34142937?15644484433
+/$8#;#{#.*S%5.:-*'2,)-%-1/,(2-*-,..---/*+//(3-*-+'4)'-&-.-)+2/*-.1*,+-'),#5-
+2#9'/*G)}(A%2/01*161123250.321..-1)16213,#44E1/211313133810.,032.1(142/46+11
+F#V)U%(+w*:'--.1..6#0/./40-#*.-.5.3..0.(*590..*...1.+,.0*++*/.4...4.0--0-,'.
+I$=#?'v*W$@(-/*24/%12%*250--0%/1.31.7+-<*,1+5/4/./1/5/8/402)-#7/-1-../*/++*2
+o&C%x#/&F$0*-+../-..1*4.-,'.8-0.#-,.)0/.1(%.,/..'...--3.1,(,0/..1.-.-+6../%)
+o&y%;'H${$((2*+0-/7/41,0(0100+/0'//0,79,62400--02050..#+-000.15000/0/0102000
+k#+$I'$##&|**))0--.)*61.+.&.,--%---7+40*---6()+**(-..:2.*2#,,-+,---)+0+.+-4-
+k#+$$#w*8'<&,,,.,,-/,,,7,,,#),*-).-+++,-,2(0+,)%+,(/+,.++,1('#(*(7*-)*-.,9.*
+z&\'3'i%P%2(/,-,'1+,++,,*,,,**(-,7++-&,*$)(,0*)&(.*(0,-,1,#,'),&6-4'0(.&.-)1
+u&'(a(4#'#g%0910-/+05/)1-1%/3.3161*13120/.2)1-3/4/2/2-/1116121#101&100424341
+/$2'0&F$_$}*-,5.1+#%0(1.+'5.)./.220.A...%*6.+...0.4/,)2.-2),*...*./.-.0../-.
+v&**D)g&/*9'.20*,,.+,,,,,,,,*.)+,+0*',',,,,,,(.+-,',#,+,-,-,,),**+.$),+,,,,,
+v&D)Y*R&,'y&0+-.3.7.-/'.+,0'#.-.*.-.0.*.2,/*./..*.3.0,*.5.3-/...+...2.../.+.
+U#v&D)P#z(\',.2)-----)-------5'-----(/------03-,+---,,------+,+-/.$+0'--#---
+G#Q#a)F&O#i$,*6-3-/--.1-,/0,----%#.-1+-.-&-'1(--.---*+--.---93--1%--2-------
+F#@*f&:#g){#2-,2,.4.#+*......&.*00133,3,....1++,&.-.107-+.*..+-++...*.,.....
+I$=#@&c&u$s#/(-/%.+.,.3.....1$/)3).4,.+.(.(.8***&.#/4.1(..)..-./-.,7&$01@05/
+J%2'Z&K*r)v*4#22249.(:2220404222.0821222526292224-+232221-/2-222123272223542
+()i&D';(3#$$-20.-,/040/+-*0--.0/--/1.1)-()/'(-00,4//3/#:0400,6.<)/34-*'3-//*
+v&<)=%&%z#N#30,+1)++'+-+()***+2++(-+&*+++*,#%+,+2+,+(+++%+'+)(-+0+$+'+++.*'+
+z&i&J#,$,%t#<8-11,)03.0/1#1402:1*0<111%00-653011-4111-10.01741511/612/*13/04
+F#U#6(O#8#A&22401042220232.233;22352../2#2120,50325141-178524/020242;05/1222
+n&h(8'H&m&$'/3..1.80=281/.0+113121)12181-1*041#1043,01*1303/,11131011131.1:1
+z%z(&*g(q##().'-)*(1)))+))+,*($'()(&))),))**)(+,*.+'))()))%#'%&*#-$%)+)')+'*
+I(}%x&r%k$3#3...-./.0///2.#-+.....'..20/=//.*./.../.(.06*.$-1.3.*...+1+0202/
+G#v(y&6#B#s&002(.*6+.14*<6--,1-44040//52.0-00453+/./0+#0;)207./-.0/02000/0(0
+k)w&=*P&{&v$.+++/+%+++,++%*,++++1,++&.1)+3(,((+*#(+))#0..'#'.+++-2&-,%)/+-)+
+u&Y)('H&#)A&49561/40342-?37254434474305,45222537=27292:2:5#454<4-4-454743414
+g&2(0*8'p$.):0.-0010-*2-200)/0+-0040.,3.00+02/*000(04-/.002/4920000030./00#0
+z&I'i&.+@%,&/)+%-91/-,.-/./.-2*03.1+4.0,,.(.-,/'#,7.8.6.4.,.*./,9.2/..-+(.#.
+u&W#t&)#;)F%,,.'-4,.$,1+--#-)*,'.-2-/--+----*,0,4,)),-/---,-3-,---)-1-*-----
+I(j%=#9'`*v#4/3/.0+0/040)..1,-#...+-%/3-15-///4.(0(/).00/0./3.5../6/).4.-0+,
+u&'(g%Z&u*,#'-%,0-+--+)#./1+1-%-6-(-0/-,-#,*----3-+-)/,-*('.----2---+/(-02'-
+J%E#2'0&9$C&/./.5.,.....,.'.-...6.-./'#30)/.1.(./...-.-.....*././...:./.....
+/$H)S&0%6(r#++6/8012/15131,54152/1.3115231.11-8-0+45:+021.165471++/#11024102
+/$5+%)b(x*f)+')'++((6+1.++),+('+3+)+.&.*0+)++#-,++&*0))0/+))3*&-++1+++,+(+-+
+n&2'p%P$++u*)+,,,,,,)(6-),,,1,3,4,),-*-,+,',1*-,,,,,,&/.4,,,*-#,0,,,,$)0$,,,
+v&q'g%a$t&Q&6/-/+/0//+5/104/+///./3/-/./)0-/22,,-//-.,'/0.0'*///#/1/9///5/2/
+F#V)*&:(T(^(,,,+'))(---/10/#+-*-()0(0.,-,-)-(-+-+0.-*++,+**,0,--177,2.-/--,(
+g&4)r&5'y'|&7.57214-72137384343434>4445464045040282370:20314241364?4648444#4
+u&^'W'y$g'{#.',++'*+*)++/+0+.+*$5+*,+*+(,*.**+-+0+)+*0#+)$)++,-,:+#+(*-+//(*
+4'j#a)u%t$M#10.+311.&(5(20#0+)-'-02))-.(3-(%&4/-(-+-#+-+)0%-01.)*+-'4.4-%/&.
+#$M(;)8+N#H$/).--#-'(,'/1$/.6)*--+-,+/*0,.**./4*)+'3-*.0/$0/'+&),,(+,,,,,,*'
+v&D)D#M#Q#4#/.,+./0..32//-//3///0///4///+////)3)&/-/3-4/0/#/6///////1///+///
+2#0(y%)'9'3'2.1.'*/(-/2.7+0#.-1/.4%/,.0,/23''.*....././.....-100//+/.-.--.*.
+u&:)_%k*^#E$.,.(.-*,+,).1).-4,--*++-0,,-&-.-**(&.01,1)#,).0-1+4+.-*-2.+,'0--
+v&i'R&:#H&Y%*)4++0(*0+,++*&+4+*+)),#+++++)*+%*.+0*2+/+++#+&+/++,*+*'++++,+,+
+h&{*d&A&r)4$1....-/++(*(6-.-$+-.--&-.-00--,-,,,'--#-*%0(0-/-,.*---,-(-;/--)-
+u&x#/*h&9#.$2-,1/%.1)../4/%/..4/007/*14///1/-*,10*//),-///./2///./#/////////
+P#i%:#($i&t%+*0%,0$0)0*,+,),-+',,,,,-,+,,,,,+).#--(,+.),+,7,).,+,,,,<.(),,,,
+/$>'~#)'s#8%<5248465<404411657555161:=826&5644;5..A94555#5:66566:32255347636
+2#$&^&w*2'K'/8-*-+355/+//18,6///5/+/1/7/&/(/-/0#./1/4/2/./#(+/2/4/0/,///*/0/
+u&Y):'2#[%w#3/0#.04+21&10151.122/1.0113111013214.60.31(13101/005.0.010311141
+G#U#-&L$-#r#/02/4/00,0003020.00/#*00-46.5.80/1104.0013432220004./7(///3+2&3*
+I$\#)(w)1'2&-1.**./&-//2---,-2)//.2..+4.*.,./+,'-.2-0900/0**-#8,+.3($'0.1.'.
+z&f%n$k':(I$-/'..0341.9.+32)0.1,2/2-+,1-/4-(//0/-/7///1/./#/-/--//1/(/+/4/1)
+v&J){%j*8${&.-.-+-3-'-,--+,---,--'.)*----1+-,,---30,)-+--)+-.-+.--.$,-,-1-#-
+I(u&:)+#Z#g%+-0-(.,-+-0-+---10+-+0$-,---(---,)#-0/*-.-3-.-+-/----4.-+/&-$/,-
+o&A(Y%W&?'a&359354736113#38321,2/493.031>38323841,5.:9:3;31182520,:3334293/2
+F#F$f&i$^#n%-#*'+2#,-*20/,2,,'/+-,),3+4,,,,,-+/0-,*,'*(+,,,,,)',),*,,,',,,,,
+I$j'v$B%2#='+)0-,3/-1---2---,---$,----------/'0(-,--+(+#,14-3---**/-3-,-#.--
+F#J$a&}%r#+'3548;5140-:45545766065518<30<<7055456585555555#5357245470256888.
+P#h'z$]'#'='9,./-)+/2.10,.7/*4-/3(//0/$/,,2/-,1//,0/2;.#,..03:0/..0/10/-+.3,
+')q#y%f)(*s&,2(+,,+%5,'-,1,2,.*/,,**-$$.,..&,-*,,,,,1-.*,,,1,-/(,,,#+.-,,,,0
+F#L'V)##V'^(/400.0000,/40#/1//00/400,,20.,20)000-1001-100-/200.0.//08:501./.
+u&4)w&=(7*_%.))--,,,*-(,0,-,1(0(*,#,.*+#+,',+.+)$..,*.(,3,-,+*-.+,#,.*-+/,/,
+o&C%o$`)6(7+30223.324(,2/832,232:23253222222/0323042323251222242422232,+#232
+0#P#R(}%:#>'2,*,.0-*4++*,0--/.-3----0,------0+,/.0--).*)#.-',(-0-)-,'0---(--
+p&P#[)d$?%4(0.3..1*-.)%-(+,-.#/,+(---)--.,+-/*1-/,--)0(-0-.--,*-,*$0-.1-7%--
+/$A)~)i%R%2$-+'00(,1+&1/0./1-..,2./0-&12)'0+-)+1,.+.,120/-01221/11122/.2.$0#
+I(*&X'w&;&Q%,,*.$*(*-*))****),(3)*-*&*2***#*-+)((+#+)*%('*+*)-*,,*9+**$))*)*
+n&I$)('%>#u#2-#1)/./1/+/6////)9/0/0/*/*/-///.,////-/,/./+-'/.,6///(/2-0/2/-/
+2#='.'(%&'Z$90616636/6396626#5?86695:39<6616846;669696:57676769276<66636667-
+F##&t&4%H%V$1.2)6041.26232#2932542223202222215;/11.23222222242*2222222222222
+o&_%C%a&p'r#37174333841+333344934343#3,333332030.3/3785+:3032.3123838312.3.-
+{*U%2$,#*+B#+.*,,28+#)47'102-/,1*./'2)/%**60+.-#,201-/.18-.-3).(3/.-.1.0+1.3
+2#9'$&R$E&1$.1418101'1.121.13.050#0421027.5(31:1111141010161220321.532023030
+2#9'M([&?'T&--.-1-(-++-,,+/,--,---)-:-*/6-*2,+/..)+.,/,.2%./1,)#0'--*-+2)-//
+F#6$##E&l'N),,.3.,,%,.,/(,/*--*,+++&*-.-4-0,--,-,-#------,(-..*-562%$,+.0--*
+2#v$$'6'I$v*0400772#3133023/*131*1,21101112.332420/(*1;13153)101+19011111111
+I(j%3'i&;'u(,+-+$+#+)*++.+)+*+$+-+)+&+*+)+++'/./.,),0,(+3/',.0+,*+&+$*$)3,/+
+v&i'b&4'5'I$.-1&31--.11/(/4/1-6/-/#///*//////.,/9/%/+///+///$///////////////
+n&8%+%z#t$@&222242'243224072422220202/12122--2223212*22242#26442622201(2303,
+2#v$w$$&x%6&+.*,,,+00,,*,,.&%++,,,,(///#,,2+1/3,,,+-*,2,,,)*/-,.,,/,#0'$,,6-
+<'b&W$?#5'I#4.2/,4*$&-4-.)/(/-/-.-(-#---0-$-))5-+./((,/-/*.-*-'-/---.-,-5)/-
+|&2#5(9'v$t#1://3.//5(/1,#//+-/,/2//001/1,0/9*//,0//+.34.7./30./+3)%0-2)0.4(
+n&8%_(L#3#}(-+-+/,$+()/+1(++&,/+,+3+-*%+9*#++-,+.(***+)+1+0)%,*+$+*'*+)+.))&
+v&X({#Q#3+'(,,1++)++/+++1+,++'+$*.2+)+*+.+-+,,++#+++++++++++,&**&)0*,+++,+++
+w&=*i#4)Q&-&))+,))+)-*$+,*/$*)*('4,#$))**.)#((&*(*)2)*%+**0'&-3,(,('.*.,,*)#
+x$S%x&@&w)7%/-10.3)*/.*/25+*3,5(+8011,03/4//2+00:2&00+#()3+31-02-&*07//4%/-2
+D#:%a#y&|#)+-.,./-7+2/..4*..',/-,1#../..)),.-+1%../)4-..5-+.,0--/-/..-.-1-$/
+u&3(U%U$o*^&-/+.9.5.10+-1.%.1-/),.4.*-,-0.'.)0//'.-.5.+-,.../..#(*-4*-,-9,5/
+h&[)f'&)9&('332/+-+0.///)0,//(*-0*/36/0/./3/90//7/+01///#/0/2+&20'23.///)/0/
+u&/#r(I'>'-&1,),0,/01,((,,.'+-+)/,/*/2(+*++#0,/.+,&.,,+,/,/,(,/*$,*+0,/++,-*
+R&:&@#('a*$'1,0/,&#/-(/0.33'+&4*;/&(-4$%/3642-0'-3*../$.--//.&/0-011-5#2-/+)
+/$8#;#j'=({#4-0,*,4&),*,,-,,3+,,,))++.,,,/.,(,#*-0,%,,'(--5,),-,,&,*.,,,,*+,
+')i&t'r#t$~%9388::88518:9=67:989568:168D5966:;87;#88238;<;697C75=>8-:36=780<
+C(2*r$$%i$v(.10/,-03-//0.100.:003.0.020003000/030100.0-110/#0.00060000000000
+v&C&S*R&8$d&+-'-0.--,+)-2-,-.+1-6,--,+22-#.-2-------,---*---4-------(,--)---
+/$0%&%6(u#v*/,*002042.00)/*///(-++00/.802-./3*..$3-05../018/..1..)40+#4/&.*0
+/$C#u&g*`&{#--,-#+++*&*+('++&+0/)+.+/*(/+(,(*(#+)+*+-)&*-+,+-),+)+++*$'+/**+
+2#$&-$/'0*L$--7./-+.,..../%.1--...0.%.#.*./.-101/,5,/-7(-2(,01-0+/0(/.2/+--$
+D#f)~%`&>'0'192&)'2'(..%*-0#*/.+',/&.-)22-1*,(++4-2-0.410-2111+/++(/))(530%%
+u&'(2#Y#/'4#,01)/++,,)',0,),)'3-*,#,.+%+.,%,*((,,,,,1+,,+,,,%--+,,,,,*.$-,,,
+F#T%A$i&M)3#$*)(&+0$****,)&*+/2',+(#,*)*-)))**.),*+*+***:*,*#+5&)+*-**'*)*$*
+I$)(/'6#=(b&/.%.(.2/1'#.:/4./)4.+00-'0.'..,.,3,..0..,2*.0...42-#/.(.3+../.,.
+z&I'$&'+g%P$.4-...+.2.,*2.3.5,/.-2...&1)..-3/.*.1.,..3,(#.4..,+.4...-..$-+/.
+2#='>$?#('G$4)22-12520/4110+#106112)8121117.+0/3112151131131216011..91511111
+v&J)'$i$o),++,#).,-,,,,,),,,+'.,,*4,<,,,*,-,/*-&(/,,+,,,*,,,-1+)&,0,),,,',+,
+J%E#.'5(-)5#-.*-0.*-1000/-1-,-'-..,--,#/.'--.%*-+)--(-1-,%--0.0-5,,-+0*./*--
+/$A)L'5#c#1'+'+00.202,.01,2*-*070/.-/*0/'+'&1.0./.1..*21/.0//,1-/.4/**#./-*,
+p&J$8',(a&L$**6(&*$&,*#)(')&2**',)),+*1)6)-,***/**,%**#)**+%**-)***)**$****%
+|&?'@*l#O)n$,&*+,$)3'3&3/**&1))&3(+()(021''-),'01,$*-)3*()/',,+'--'#+***4.%%
+v&q'g%^#x&0+,(#+.0/(0-*,+(/,3.)-(-'-.-/-0-3-(-1--,.)1-0-1-),3---7-.-.---.-.-
+z%E#L%v%t*^#&)+,*---,,,),+,-(.,.)'*$++,&,/,(+)-+-1,+,6,,,),++.-#-/,*,.,&,/,*
+F#T%.$r#i&2&0.;0&.*-+.1#..)2/.$...-.7.1.0...,(+-5.-./81(00)--.,.....3-*-).+.
+z%P#)%a*&)<$*--&,+,-'-,-+%,1)#,)+,,,,5,,,-,,*.,&,*,/+',*+*,,,.,%,-,,,/,,,/,,
+z&N)v(G),&{(+--&(-+,+++.,,/,)-1*.,)+,*1(,,#,/*&(5/'..+,+/,-).),'1-$//,+'-,--
+2#9'/*v'c*{$5241,37364296#31;3+323037353938532320343443413256322*363534393*3
+J%E#Y)^#5##*)-/-.-#-1-(-*-'-.,--,$--0-*-3*)-3---0+,1(---2-'-0---)(+.(---1.--
+n&w(h(>'y)\'.+*,,#.,-'0,0,-*.,.,++$,'*0,.,0,+.+,),5+(34,.,.*-,0,*,-,++.,*++,
+I(w&X'l$F$p#/50/5000/32071/02310+020/3.052*03350.00001+030.0-0)/#//001,.10.0
+F#4'f&##*#^*-/)--.../24.'.,.+.../...-))./...-3+...../),+0...*/..).../%#-24..
+p&Z&''o)j'V$(./&/.312..(#31/*.,./.1.,.0./.(./.-...-.5./+-.).1.1.....,.......
+z&\'0%3's%,$*0*())%+)*(+,+*+,-)+3+*+'*3+1+6+-#-'-+0+%+&+*+&**%+%.+*')6*11/%#
+/$G&4$N)~)g)0-6/402210,144)1+361-1627.45410.5134.464204-0:27-20332311#2542/.
+o&Y%&'8'1(4+7./.8.-..+/.*.;.,---*.(..2/,/.*.---.0....2++/..-4,,/#-'---.(/.6(
+J(g&3#@)-&B**,+)).,-,.,+(+,,,),*-0,++),&%.,-'+))+.,)-0-+'#+),2,*+/,)-1,,)*,*
+v&X(D)9&<$x&435/0/'/.-/,4-0/*.5/1/.-/,4.0-2+#12/0/'/3.2/2/6///////0/)/./(/2/
+v&D)Y*D#5+3#./--$..-,+,-*-,-/,/-.*5'*,*-1-.,/-,-/.1-,.--(---)+#-,+/*.-+-.-&-
+n&?%_(2(q&`(-(,,1*0+,3/-5-%))-------#-.---------0,*,-----,-'------+-------3-
+|&2#Y$K'4'R%4174313.12+3405$5.32/9323222-%222/245230..3246507022#12226222422
+g&**q#t%z#;$-)%)(%+)+)()&)')&-())$*)1)))*())()#)2(2)))%)(%-%))))$$+)0)*))&'(
+/$A)~)o'~*$','.1-'4++*(/.'(+*+//,++2*+(-),,*,)#,**$,./+,0&,,0(0++*2,-,+0&,-(
+2#$'v$@&P#9'5///.*4#4/'///0/-/4/2///////)/'/.335.6/%#/*/01//#/1.5/.02///,/,/
+|&s&w&P)('u#03*/(44,127#+(2.734102005-5-/+0..,511/5,1/-1,6106,:-0-00012*0000
+4'Y$B&?)N$,)+131+1,/376#(022+/2000.1-01.00,/600.5/6,1--)%031//,+00,0/2/2-040
+v&**9&=(x&a&;55331212321226-55334253#3&37363:333304253.3354/43334343938373.3
+u&4)Q#G#2+)$*+%*3+++'*3+++++,(+#/+/+,)(+++%+7+.*++++)*++++++(/.+++++&+-+++++
+g&z#|$t#>'w%0123?21790306353.25/43/0623.4410#316-393=-303344/3;2:3)323148333
+F#V)_(##['0'03/4./../*/'1-.0+-*-.0/0./.#1/01,///..//--0/0.4/././+/-/271.51-/
+z%5$E#^'H'`&')&(())%(('%((((&&%)'&(&((&((((+%&()&()%(()((((&#*$*(5($.*$%(+(#
+o&|&P&t'>%<('+(+*'**--2+/)'2'+++2&$'&+0+*'/-++(+0)2**+.(--)*++++-+'+#+)++'+&
+u&x#C%{#W&-'4,04;3#3243543*33+74:3/46153634352;5333323#33333822443.373441333
+J(3#R*='*'$&/4/21,19+0.045-12/3(231-010313++1.111#26150/1<-0111213131-140+-3
+C'Y$&#f$+({#..+**0+--20-/-1,.3-)*...(2*'&-5#+,**&-4.)-.+/-01,1-&000&,,.#&*'&
+g&2(='M)S&n$+,,)#)+,3+$,-(/'4-+,-*-,-,*,)*-&,+.,,(+,,5-*)*/)+,+,/,-,1,,+*+),
+u&'($),#5(('./3+.-1-..*.(./../,+#.1)*.*.,.)./%,,..+-14-/..-.9.0/-.+-1.(.-.(.
+<';$('[(^#m)........-+,/3.+(/.......1/,.*.0/'.'.9.0..)-20#.-*.,.3./.0.1/'./.
+z&N)2(%&R#0'.,++((.%&...2-/-0.,.-/,%).)-2-.-,,#+4)-,------3-3.-/12,*------+/
+h&C%T%A(x&9&=907#5954326;5/5*535-555;5558555516560454505</459475.255<5556555
+z&I'3'i%B*B'-,/&*7.*.*/'$+$-1,**,..-0+.,*-'-),(-,0/+*+0,-,/0',#,,08),,+---4.
+F#V)U%7);%p((,(*4'-'')*+)*,('(*)'+)*(*(,**&'('&.'+4#.-'%,,'$-).*(0(),)*+,*)(
+2#[&w*{&6&,',0-45/6/*/0.///)5*-3//*/401///+-101/./+/5#*0//(/./:///0/*-41//50
+D#:%V'n)>%j#4/331333538222521072327102749-;,4-534<53352342#4632614/2070.4-3-
+2#/'v$6'$&v*0423010252/15/-2.542633#02114111102122/14111835183+1/*0111)14111
+g&Q)0*g#o$K*2(++,+.+-#,*+)+$*/++%+++*(/+'+'+&+)+)+(++0'+.+.+*,)+*+&+,+,+*+(+
+o&&%c&d%F$n'/*,/,/3-,+2-%,+-+0+-0.,'+.().,+--,,*3,0,/,++#---,+-/7-%)8-,-.-1-
+I(*&D#f)x&:&--3.3-,-/.,-.-)+.-#+-----..-,-.-*.+01-00+1/3,-(+-.0.)-%-9-../-*-
+v&_',#t%j%r$,,-*(,',,**&-.),-'3*,-/,+,-*8,),*,,,+*,,.,,,*,/,)/,,+,(,(,',3,#,
+#$8'v).*G&?#1102/+63./421,096951435.91+7:#316:4/7+10/160316-2511275155,*6344
+2#$'K'9&g%S%7021-/,/.11*+0&//20/-)0,03-.013#-///%/0/0.7/4/1/'/1/(/5///../22.
+v&i'k(W$|*w',)*,,,,,,,/,),,,+..,1,,,+,+,0,,,2,',,,,,6.+,,,,,*+.,1,1,,*-#3,',
+I$|'b&8&Q&/&........6-..)...1........0'-9.-.........0%30'0..2.6.**&.-,/(07/#
+v&D)D#-&r$W'-*/&/++,.-0,(,,-,---&.,-0.#-'-,-,+3,0-'-0/,-+-'-/-/-0-----.-.---
+<':(*#d&K%k(-6,%$),'3+#+-+$'*-*)/)(+++++,+2+)*1#,+)+++,+++++++-+++.,++++++++
+v&_'F)Q*0'w&,--,+(&+,,&,-+.$/,,,/,&,-,,,-,&,(+,,-*,,+,,,+.+++,,,1,,,,,,,#-,,
+#$i&)'Y#G#V%/0.#4(,21/-8/.(720/-4,//)2/+-'/3/8/-/6/*,1//0,/+/'//2,///*//2-//
+g&2([)y*{*8$'/+-----2-)-----0)-0----1,(-----,)1)&-.,:-+-----.--&),.#--,-+-*-
+J(2#9'v$$)#'04--*)-0-,-'+.-3,&--.1,.,,--$,.01/--.0-1+1-#*--',,--(*..,0--*,-'
+v&<)h$&'B'l$/40.+00001/0)0103-6,4000306000001+/.33.02020'0-0,/-/#0.050203000
+|&?'I*l#*%F&10(0)1+6(0,,/+,*/#).+)(-1.0*))3.,++(.*'/1#+$3'(+6++(/++&1)(*+,.1
+I$@&8(E&{&#((/+3////0,,/////;/2/////0,26////8#+0//0//404/+514/,///0/0).*-%00
+F#S%x&`$&()'601/)0)0.53'90*/2220:0&0012-1040.0.00040./10;0(09010#0+0/0.-/020
+|&2#&$6&?':'.),#*%+,62,+.(**-*,%,/,*)1&-&*+--2+*0&+,(%.(+.+,%*-',&-*,*,+%&-,
+I$@&M#&'=(v$9/&/-(0.2.&./....#&.&./.7%,.3.*.-,.40&-*&.-5*.7--3/11..,.*'07.2/
+v&`'y#Y*5+-+1,+,-*',),,,#+,,-,,,+(%,*,(,,*/*-,,,,1-,,,,,2/.,/,,,+,',,,+,/(,&
+v&q'u&^'V))',)**+*)*4*(******+++**+*+'*'(*#*()(*****,*)*****+),*$*)*&(*#(***
+I$=#B(8'*%-$#-2.----4*%-.-+-2'+0)----#..*$1(0-1.----++..,---/-&1-----2,04-++
+z&I'-&(+)'g(/2%,./9/0-.+-.1./43/,+2,-+.,#/2-;/)/8/-/0-1)-01/0/3/,.2/20-*0/.3
+v&J)R&`(1'r#-0404410)020-.2...10.0400041-32.2/400/)/2/400-/*3100+1#0/0203070
+/$8#8*/&|$\&*//*'-.--'2-../-*/1-).#-,-',.,&-4/2-2.--,(,',0.',).-5---,,1*/,.-
+v&D)D#M#Q#a)**.*&+$+-*0+-)'+2+++++*+0++++++++',%++.*)/-+%,#+/+*+,+,+-+++$+++
+z&#$\',#&#S&/.*'4/.)*..,4+#-,--3.,/*1-*-1,.--*-+,+-+01--+,%-/)/2-(,+0-6-/+--
+')l&,$g#t&$#**..++..++./(0,../......)3..**..-,..+-..9.17+/#,-.......94..1)..
+U#p*X'/'l%m'-/)4$.-..0*/*+*,+)&+1/,,',),,,,,,,'.).1-(*#.41,,..+,2,,,.*(,0-,,
+o&3#o)I'g$e#**+.))4&-*,+,/.-+(3,.0,*0,'+.,++.,*+../+3*')+-)$++/--0&,2,-,',#-
+z&i&<'?'H'/%-*',*----,*0)+.4/#'--,---+44%,,-./0-----)+0-0-/-.,+-+-'-,)1'1-$-
+/$2'0&3$['B#1/400)20/-400./00%4004./-6100-60..002-0+-/0013/02/001/#/0700-11/
+g&Y*q#o$3&8'*++++((+*+)+,'*+%+(+/+)+2+++(3-+2+$+-#.%1,*+)&%+(.++*',+/+-++,-+
+n&?%['y*c'J*--*-),+,),,,,,,,*,+),,,#:,*,),(,-'),-,,,/,1,,,,,.'+,,1.+1-(,(,),
+n&V(:#/%l'8'.-0)----0-1------/(-4----.'-----+),,',--*+..--,--22*/-#--+,$6-'-
+4'y#n$Y$v'A'--'3--+$,-/-2./(,-----+,*//#--.)--2/---,--(1..(+,-/0--1.)-0+..&+
+v&i'.&Z&;)g(*,'+2+++*+-+*+0)++#+++++++*+&+*+,+*+1+.+3+*++)+,#+++++'*,+,+,)+#
+Q#$(=*D#\'D$4.*-//..0++-+-,-+-+-.-/.,-),--)-(/6.,4..*-1--.0-0-*/#--/.-'./--'
+u&:)U&g%w%u'.*(,,./,),1,.),,21-,',,,(,/,.,,,-3++'*#+.'.(.+.*.()(1'0'*,+,0-*.
+z%D%q#9)g%]#(,'-%,&')-(()&(#'0&&%+((-*)%(&++.+).(-'-'))&'+)()((-)*)')*)#)-)'
+2#/'5(#'Y$r)*/..2-%%.1.-'--,-,*-,0),/*))*$/#(-,,*,-,+).,.,/,,-1,/-/,**0,$-1,
+2#$'5(H$3#~(12.+-35/,10//100/050000030<010.005246,5#61.,0011.0-0+010/04040#0
+v&?(I'l%x*j(1,-0.0.-,2/0723.4/4010300/0020#0324/91.*10/0/00./0.0+050-0005010
+|&J$r#)'?'Y$/9::E=;49:9#63=:9;;7:96>9;=A897:9;;=9@::99@898=88:::898799747<:7
+v&S*R&d&^&t'%(()-()))))))))))())$--)3)))()))0'4)&++%))))))))&*-)+%)#))))%)$)
+J(D#?%^'('{&*-,,,--+---2+..*/418.21--3-2-0-#)0,-.2---+/40//)-.+*,11--0-,(,0(
+J%.'2#9't(?',,/,+,),,*0*,,,-,-.-$,,,-,2-.,,,2*/+,,,,+/,).,+,,&.+',,,+20#2,&,
+2#$&1&A'3'f$.0/$/110-/50./.(3/9/--%/201/123/1/.//-5/)/&/+/*/(///#01/,/2/./0/
+2#H%{&-&c)G#-01.-+1(,0,(0*2-(.0,*/3/4.,12,,#.-0-*.1-+-/-(,,---,-+-.---)-'-,-
+o&&%g$c&_(z#(*(*-,%*+*)*2*+*/*')2+#*,*/&****('-+)$()+)+*0'**-'*'(1&*$-'$-+**
+z(:#g$9'@'g);-9.-)).+..#/2.2,/..01'.20.+,(...0..-/2.-,1'*1002+..57../...7(..
+U#p*x(f%b#P$,1(*,)**'***1,**%*)*,))*,-$,+-)*(,)*),****,0/(**(*$.#(+*)(&,)**/
+x$~#t%B&R&-$31/.0125.1*.//*-//5*..1.016)/1132232/-7,.-...1(*3/-0#0..-0+4/9.*
+o&Y%y%,'8'~$,)'+(+$+)*)*++,+*+,#1+&$-+++&+2+8)++++-+$+++++++*0*+++++-+++++++
+/$A)J$L&*%*+1+++.&')++++++++#+++)%+/*+++4*/+1+++%,))++++++-+1))+-%-,'+5+*()-
+u&W'l$)(O#M'02.-/-2*0*'/-/+/,/1/.,2.0/-/////1/#/./6.2/1/#0.0-/-/2/2/0/&/-/0/
+z&|)f$A'@&m$+1-+,,.,,,0.,,#,&)%,(+()*-1+,,1,/)-%,+(-+*().,%,*,-/.2.#'*--*0%,
+##l'Z'q#A&a&1817101110031-+11312141/3/037++11.1/120.12010301141207144<22/#05
+J%>#E#9)l%5'.-/-+-.-,),0+-#-/'&+--+-1%1..-,1,-,-*---+-&.-----,5-0-+----/----
+I$S)O#L&3%&',,1,,##,*1*-+,**#(1--,,,.+,*-+*,+2*,2,,,0'2,-,-,..-,,,,,(-,$,,,,
+##3('+q(5'@&*,**(*$))/*'*,'*+)*,)'+(*+*+***.-(*)#''--2*%)()+,&*&&.**)+*(3)(#
+4'x*\(q(6#`*10//.03.0.0//6-1.-//-/0..././.3(2)//...0/.3//#.3-*5/,**.119./14&
+v&`'2#0(9'O#02*-+...1-1-#....),,3./.3.0*).0.+.1...../.........+.....0.&.....
+U#F#L'##F)S&,*,*****)&%''+**#))*(*)**-+,/.-*(*-*****+1#*(***%*,******+%&(,,)
+n&V(8)7+-'V$)%.&***$,+)+$*)(,')*.+),+*,*,*+'(-1))/2'-*-+#*)(.*'*'*&*)*(*)*+*
+""", 0.00232, -89.1112)
