@@ -77,6 +77,16 @@ def in_unknown_language(page: Page) -> Page:
     return page._replace(kin=kin, weights=page.weights * 0.6)
 
 
+def with_unknown_names(page: Page) -> Page:
+    """The same page with class names that say nothing, as generated ones and those in other languages do."""
+    layout = copy.copy(page.kin.layout)
+    layout.groups = list(map(copy.copy, layout.groups))
+    for group in layout.groups:
+        group.names = {name if name[0] == "<" else name + "ø" for name in group.names}
+    layout.inline_names = [{name if name[0] == "<" else name + "ø" for name in names} for names in layout.inline_names]
+    return page._replace(kin=Kinship(layout))
+
+
 def commonest(pages: list[Page], sets: Callable[[Layout], Iterable[set[str]]], count: int) -> dict[str, int]:
     """Counted by host, so that one large site cannot put its own words in."""
     hosts = Counter(word for word, _ in {(word, p.host) for p in pages for words in sets(p.kin.layout) for word in words})
@@ -178,7 +188,7 @@ def source(tables: Tables, forest: classify.Forest) -> str:
 
 def train(pages: list[Page], without: Callable[[frozenset[int]], Tables], left_out: frozenset[int], path: Path) -> None:
     pages = [page for page in pages if page.fold not in left_out]
-    pages += [in_unknown_language(page) for page in pages[::5]]
+    pages += map(in_unknown_language, pages[::5] + [with_unknown_names(page) for page in pages[1::10]])
     # The trees must see word scores as they will be on new sites, so each page is scored by models that never saw it.
     vocabularies = {fold: classify.Vocabulary(*without(left_out | {fold})) for fold in {page.fold for page in pages}}
     text = source(without(left_out), fit_forest(*feature_rows(pages, vocabularies))).encode()

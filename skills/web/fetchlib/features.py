@@ -44,8 +44,8 @@ def page_kinds(kin: Kinship) -> dict[str, bool]:
     return {**kinds, **{f"url_says_{name}": any(part in url for part in parts.split()) for name, parts in _URL_KINDS.items()}}
 
 
-def _by_scope(kin: Kinship, name: str, of_groups: Sequence[float], scopes: str = "") -> Columns:
-    for scope in scopes.split() or kin.scopes:
+def _by_scope(kin: Kinship, name: str, of_groups: Sequence[float], scopes: str) -> Columns:
+    for scope in scopes.split():
         yield f"{scope}_{name}", list(map(of_groups.__getitem__, kin.scopes[scope]))
 
 
@@ -72,7 +72,6 @@ def _own_text(kin: Kinship) -> Columns:
     subject = opening_words(layout.metadata.window_title) | opening_words(summary) | layout.words[kin.title]
     subject = {word for word in subject if len(word.encode()) > 3}
     on_subject = [len(subject & words) / (len(words) + 2) for words in layout.words]
-    yield "title_word_share", on_subject
     yield "peer_title_word_share", kin.peer_means(on_subject)
 
 
@@ -88,8 +87,6 @@ def _position(kin: Kinship) -> Columns:
     yield "levels_up_from_title", [layout.leaves[title].depth - group.depth for group in common]
     yield "blocks_from_heading", [index - section for index, section in enumerate(kin.sections)]
     yield "section_level", [layout.blocks[section].level for section in kin.sections]
-    yield "previous_link_share", [0, *kin.link_shares[:-1]]
-    yield "next_link_share", [*kin.link_shares[1:], 0]
 
 
 def _structure(kin: Kinship) -> Columns:
@@ -97,13 +94,12 @@ def _structure(kin: Kinship) -> Columns:
     total = layout.total
     links = kin.group_means(kin.link_shares)
     prose = kin.group_means([size > _PROSE_SIZE and share < 0.5 for size, share in zip(layout.sizes, kin.link_shares)])
-    yield from _by_scope(kin, "text_share", [size / total for size in sizes], "parent branch card_list")
-    yield from _by_scope(kin, "link_share", links, "parent grandparent large_area branch card_list")
-    yield from _by_scope(kin, "prose_share", prose, "grandparent large_area branch card_list")
+    yield from _by_scope(kin, "text_share", [size / total for size in sizes], "branch card_list")
+    yield from _by_scope(kin, "link_share", links, "parent branch card_list")
+    yield from _by_scope(kin, "prose_share", prose, "large_area")
     yield "siblings", [leaf.parent.children for leaf in layout.leaves]
     yield "parent_images", [leaf.parent.images for leaf in layout.leaves]
     yield "cards_in_list", [card.index and kin.group_twins[card.index] for card in kin.cards]
-    yield "card_size", [card.index and sizes[card.index] for card in kin.cards]
     yield "card_blocks", [card.index and card.end - card.start for card in kin.cards]
     peers = list(map(Counter(kin.peers).__getitem__, kin.peers))
     largest = max(kin.peer_sizes)
@@ -121,10 +117,11 @@ def _structure(kin: Kinship) -> Columns:
 def _landmarks(kin: Kinship) -> Columns:
     layout = kin.layout
     masks = set(kin.regions)
-    for name, bit in REGIONS.items():
+    for name in ("nav", "footer", "aside", "comments", "promotion", "overlay", "byline", "caption", "form", "main", "article"):
+        bit = REGIONS[name]
         inside = [mask & bit > 0 for mask in kin.regions] if any(mask & bit for mask in masks) else [False]
         yield f"in_{name}", inside
-        if name in ("main", "article", "comments", "filters"):
+        if name in ("main", "article", "comments"):
             yield f"page_{name}_share", [sum(map(mul, inside, layout.sizes)) / layout.total]
     for name, holds in page_kinds(kin).items():
         yield name, [holds]
@@ -136,8 +133,8 @@ def _landmarks(kin: Kinship) -> Columns:
 def _vocabulary(kin: Kinship, markup: list[float], wording: list[float]) -> Columns:
     """What the two word models say of a block and of what surrounds it."""
     for name, scores, scopes in (
-        ("markup", markup, "parent grandparent small_area large_area branch"),
-        ("wording", wording, "grandparent large_area card_list"),
+        ("markup", markup, "parent grandparent small_area branch"),
+        ("wording", wording, "large_area card_list"),
     ):
         means = kin.group_means(scores)
         yield name, scores
@@ -159,8 +156,8 @@ def _surroundings(kin: Kinship, guesses: list[float]) -> Columns:
     means = list(map(truediv, in_groups, kin.group_sizes))
     shares = [size / expected for size in in_groups]
     yield "guess", guesses
-    yield from _by_scope(kin, "guess", means, "parent grandparent large_area branch")
-    yield from _by_scope(kin, "content_share", shares, "parent grandparent large_area branch card_list")
+    yield from _by_scope(kin, "guess", means, "parent grandparent branch")
+    yield from _by_scope(kin, "content_share", shares, "parent grandparent branch card_list")
     yield "previous_guess", [0, *guesses[:-1]]
     yield "next_guess", [*guesses[1:], 0]
     yield "peer_guess", kin.peer_means(guesses)

@@ -16,12 +16,18 @@ _ZERO_DIGITS = bytes.maketrans(b"123456789", b"000000000")
 _NAMING_ATTRIBUTES = ("id", "role", "itemprop", "aria-label", "data-testid", "data-component", "data-widget_type")
 _TELLING_ATTRIBUTES = frozenset({*_NAMING_ATTRIBUTES, "aria-hidden"})
 _OPENING_CHARACTERS = 130
-_MENU_SAMPLE = 6
+_MENU_SAMPLE = 5
 
 
 def text_size(text: str) -> int:
     """Length in Latin letters. A Hangul or Han character says as much as two or three, and takes three bytes."""
     return len(text) if text.isascii() else (len(text) + 3 * len(text.encode())) // 4
+
+
+def _is_menu(box: Element) -> bool:
+    if box.tag in ("nav", "header", "footer") or box.attrs.get("role") in ("navigation", "menu"):
+        return True
+    return box.tag == "ul" and "menu" in box.attrs.get("class", "")
 
 
 def _long_menus(blocks: list[Block], boxes: list[Element]) -> bytearray:
@@ -30,7 +36,7 @@ def _long_menus(blocks: list[Block], boxes: list[Element]) -> bytearray:
     for box in reversed(boxes):
         if box.tag in ("main", "article"):
             marks[box.start : box.end] = bytes(box.end - box.start)
-        elif box.end - box.start > _MENU_SAMPLE and (box.tag in ("nav", "header", "footer") or box.attrs.get("role") == "navigation"):
+        elif box.end - box.start > _MENU_SAMPLE and _is_menu(box):
             marks[box.start + _MENU_SAMPLE : box.end] = b"\1" * (box.end - box.start - _MENU_SAMPLE)
     for index in list(compress(range(len(blocks)), marks)):
         block = blocks[index]

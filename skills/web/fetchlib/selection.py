@@ -34,7 +34,9 @@ def _best_cut(chances: list[float], sizes: list[int]) -> list[bool]:
 def _trim_around_story(kin: Kinship, kept: list[bool], chances: list[float]) -> None:
     """Where one element holds a run of sure prose, what lies around it is mostly teasers, and needs a better chance."""
     layout, kinds = kin.layout, page_kinds(kin)
-    sure = kin.running_total([chance > 0.9 and size > _SENTENCE for chance, size in zip(chances, layout.sizes)])
+    is_latin = layout.total < 1.3 * sum([len(block.text) for block in layout.blocks])
+    bar = 0.9 if is_latin else 0.8  # the model is never as sure of words that it does not know
+    sure = kin.running_total([chance > bar and size > _SENTENCE for chance, size in zip(chances, layout.sizes)])
     if sure[-1] < _SHORTEST_STORY or kinds["page_says_thread"] or kinds["url_says_thread"]:
         return
     holders = [group for group in layout.groups if sure[group.end] - sure[group.start] >= 0.85 * sure[-1]]

@@ -5,248 +5,232 @@ https://github.com/Murrough-Foley/web-content-extraction-benchmark
 """
 # fmt: off
 VOCABULARY = ({
--90: '<footer',
+-89: '<footer',
 -73: 'footer',
 -66: '<aside',
 -64: 'dialog',
--57: '<nav',
--52: 'related',
--46: 'sidebar',
--45: 'author modal archive',
+-56: '<nav',
+-51: 'related',
+-46: 'sidebar archive',
+-44: 'author modal',
 -43: '<noscript',
--42: 'menu',
--39: 'banner',
+-39: 'menu banner',
 -37: 'bar',
 -36: 'comment',
 -35: 'header <header nav btn',
 -32: 'disclaimer complementary',
 -31: 'copy popup comments seo',
--30: 'bottom links transform',
+-30: 'bottom hidden links transform',
 -29: 'button <figcaption literal',
--28: 'hidden reviews',
--27: 'navigation hide breadcrumbs privacy gallery footnotes',
--26: 'cta depth month months',
--25: '<button breadcrumb screen',
--24: 'fa of even',
--23: 'mobile thread divider rq',
--22: '<label contentinfo signature floating se kw',
--21: 'custom font fixed legal presentation ot popover',
--20: 'flex align share contact newsletter bb gf prose ht',
--19: 'form status on review job latest store mini photo model nocontent',
--18: 'posts badge carousel transition pagination detail tb part odd ov viewport',
--17: '<form inline search middle slide ac sr mode cart promo articles plus teaser recommended faqs justified visual pairs ips chapters',
--16: '<h1 meta close justify <figure categories offset cookie policy flow blocks float multi populated od ultra',
--15: '<a info sticky xs by shadow slider terms notice alert consent extra closed constrained scroller uq query cw bbb tree',
--14: 'white buttons all caption time component template signup bio subscription shipping marketing jt extras jobs reduced',
--13: 'date copyright <time next view action fade alt core below switch recent hs views trending rz returns graphic subtle',
--12: 'secondary widget current hero min tags location language tooltip holder three pro inset feedback sdk shopify var condition co er woocommerce hd qj rx placement issues',
--11: '<div item dropdown with social show contents resources byline other service ls buy if tr tt cr sw io mn agent aff popmake pum install ze recirc',
--10: 'label bg mt navbar skip global overlay pointer ef add fw products invisible loading selector undefined pages bt hub third questions ow ra individual repeat slate kadence wc fk lab onebox val subsection',
--9: 'desktop js publish table underline normal nowrap toc visible ai ff subscribe ee fb div prev controls collection settings ps credit tagline cs visually gform chat ref project qv fz delivery opposite asset wg suggested ar bef catalog answers struct sz instance notifications breaker facets bag bit',
--8: 'container link list top group pt horizontal side actions your eb disabled <fieldset tertiary <dl sections <dd reset <td vs country figure pull images txt typography ghost sans ajax selection report offer tw init amount rss reader minor iu ak chart highlights kk wm apple hz alternative issue recommendations gdpr ship lighter solar',
--7: 'center icon has sm email region about count submenu back ca af canvas li account avatar textwidget profile fit note subnav attribution track book fl clamp hr tool experience flyout lp guest ip bordered course fix valign alignwide lk kj ek push pattern plans reduce gn intelligence tk lightbox portfolio cite activity game un slick sources tabbed dib mount sig',
--6: 'primary default children rounded ab focus login wide off ec from head separator menuitem learn <details fields masthead rating red aside company warning muted subheading ui announcement gt swiper widgets expandable go vc wt currency scrollbar skin flag variant shortcode aligncenter likes mh contains access sl lines contained opt mq al attachment cm cont role stock expert di lu ku partner prompt sx vb lc nc nitro citation iq soft commerce partners ri append crumbs onetrust yk zi ready surface wpcf rg sky command gps similar tier metric payments',
--5: 'right <unspoken element card blog px my trigger headline gray ad <small ce uppercase not db mega us required taxonomy chevron help inherit excerpt events business key community static elementor inside square filters elements can second messages fj validation demo download map network foot update am sublabel dismiss badges gfield symbol dom inverted score live sp states version pa variable subtext cds fp oi contrast gc tm forum ub partial player welcome xa notices conversion stretched xc gov groups raw votes alignnone kit references experiencefragment foreground helper classes flair graph ni util stick vq advice hash bundle cntr conversation',
--4: 'grid <em more logo mb tag input line url pr price twitter ae da checkbox utility fas click you embed tight sort pre like direction guide scale vcard tips upper member youtube we rem brands window st rw jp toolbar lazy ta disclosure frame done uc crumb ds iconic ki podcast tx le true jr sq danger kl kz bn dh je owl qs styled whats range threads complete ij rel cz ji snap hb he hv sidenav abf around handle know uo workflow yt <kbd git pin scope uf xn ao payment silver sponsored subscriber zo facet pencil projects screenreader sponsor beige early grp optin swatches android colour detailed force ftr monitor showing bcc cls dno notify stripe trade',
--3: '<section left type site sub box width object first select submit display down facebook tablet media be img code semibold selected sign solid before address updated caret previous enabled topics our do far popular <legend radius xf security sharing stats eyebrow shape bl lw switcher framework mob <address trust gk stacked industry pop without pos stars uid bleed ex footnote posted basis care offcanvas lower eg hq lt qk ro ch ev law ax creator dp entries outside subhead team infos jq jz mk touch ih qp rk vd xsmall bi ha zn clean food hot hu smart career dx gg gy iy jm la og qx values yx zb dir fancy insight nh program qh rh statistic tz vp desk ia locked super xe zp helpful iv owner prices ru study availability bba contextual nz fine initialized jetpack jh sell vv xi ast btm dl nx ticker backlink contributor eight flags great infobox match yo bylines diy fullscreen hubspot podcasts promotion readmore adv advertising ago ccc discussions edc fact faux figcaption keyboard newline plp rewards specifications sustainability versions ind registration rightside unified violet abc',
--2: '<span title toggle to columns for end arrow style message thumbnail up brand clear icons bf cat order featured filter print services after this angle success instagram <dt error me above colophon tabpanel mod register counter svg respond year browser cover ap yes <source lead menubar baseline plan nl sf ctas kp slogan important join shopping tip calendar fi languages family focusable insights play vm inactive topbar um xx choice headings ignore km bh contain loader rte united bm context ig widgettitle gd gw reactions filled modern tl apps cy eq interaction jy ll lr qf schedule sqs tf usa credits forms nf picker wider ge good hj hn hy life low pager si via ci contacts here hours offers quantity validate blur chrome dm government ib mz preference qt sharedaddy zy amazon aspect extended official password pencraft preferences prod programs scrollable sh yd <center agents emoji introduction lo point tel vk vu yg ada cdc clip courses discount ep faded models snug statistics uv wishlist wn wy zf affiliate age ask cross edge zc ffd guidance ti afb camera config configuration days directory dj linklist tex afd ced dac department ebb flip iab purchasable rn shown taxable technical wj zr afa bea eeb experts india mainmenu move music pick res sheet suggestions variants wi xo zj breakpoint eh hard lede lnk navigate palette profiles refresh reputation sprite suggest xxsmall creating dev diff frm gender love loyalty mac mission onecol persistent postbit promotional rec seven subcategory',
--1: 'block <main image scroll published grow level stretch read one faq tracking accent fn linkedin at dynamic half save ancestor accept create en set total cloud et callout megamenu now management results see explore <picture branding repeater hamburger clock flat labels mm case pinterest cookies pe powered gq log notes radio jc commentform indent local sales smaller alignfull plain sb subheader closer outlined build hdr apply bs digital ly menus au btns dr pf sep ug wh bubble fail progress discovery legend mark mg personal string zk embedded industries jx pv ratings shortcut trends bv ja audio fo ga less lock minus old pk provider spinner staff testimonials bread glass honeypot mp rotate ew ixi much names vendors asterisk cg confirm dme dots education hm listbox lq paper reddit robots variation vendor xr bookmark buying continue dq exit fallback gravity ky mj need nojs nu pills promoted science vjz xd zs aed arrows average front jo locale np person press qd rb risk allowed device ei gl lazyload lz ob oq overline oy pinned timestamp va <discourse-assets <discourse-assets-icons <discourse-assets-json <discourse-assets-stylesheets ay bfc biography cde corporate datetime growth hee hierarchy ho hyperlink international microsoft parts qo ribbon vg xy also cab cae cfc checked checkout clipboard dbc dda exposed gecko gift infinite jl making newspaper nutrition portrait sorting stay stores street talk uncategorized winter xz yw alignleft bce brown bu deck ecc energy examples facts fad files fourth policies public qq rv savings signed spin thumbnails tray unknown visitor written xq archives aria bcb bdd dcd ddd eae edd efd entertainment executive functional goals human keywords picks qw rocket scheme seller server setup speed subheadline ten upvote videos wo attr built comm dee ebc editing environment fbb foundation ico insert ju lbl leftnav manual members portal postfix publisher rated release resized subfooter tagged tgl trustpilot tweet uy warm <base bare bcf ccd chips countdown cybersecurity dashboard dec delete discourse ecd edf eed efa efb eff estimate estimated fees ffa fixer forgot matter myr null peer permalink searches separated slow strike taglist timer voting wq alerts authentication aux beauty breakdown captioned combination cookielawinfo deal eef fal flash inputs intent journey kicker leg modules older opinion repository seperator sitewide sliding tall tops transformation unauth abd',
-1: 'inner small category active size panel user vertical black format margin bd cc aa get <h6 cursor node duration intro css check or grey stack overview bullet placeholder jump translate blurb are google result choose spacer benefits non testimonial story ql styles high resource types markup online classic az using development fu notification performance ss power kt yi day publication zd wf kx origin rc mix op strong toggler mi oo platform when bo budget nw rd world bw english hg ox qb real specs ty <s kq tiny wz aq ie nb relaxed response starter stat ur du history ir jv qn trail where hl planning portable uep ve vr attributes fdd jb ko nodes replies will yj zero <del attribute byuser chip quality safe sv that uu visit bj dba exp getting headers market marquee points shell teams yu zl bot bypostauthor caps easy eea leadership money optimization vi xb xg bdf car compliance dad fec friendly gaming innovation logos lst lx org property reversed rr takeaways today virtual wb aab appearance asked cee conditions dca dfc flush gatsby instock kitchen lifestyle nob oj session solution vt ys acb bbc cad cameras changes cyan database ded dfa finance int oe qc qg qy sold together used bca booking collections consumer definition experiment fbe garden headphones https integration pulse tap zz adc areas bac dbb documentation enhanced fde href iframe indicators ios micro pz skills swap tracker trusted <thead beb bec bee bucket crm dash dcb edb env europe evenly faa fcb fcd fdc launch monitoring organization pause workforce wrp xref',
-2: 'col column color the tab product fc fe ea value editor gradient empty an call <tr star short test initial username additional yellow kd lang equal find tile dot started sale file bp gutter qe rows mc rail web guides pill radix steps fg four tax ez pg kb landscape linked tv num ag lists cn sg eu generic ln multiple segment tn ts process balance gm passthrough highlighted kr sk vx bz created jj round training universal ej letter override quaternary serif uj za ads fff package percent ratio sy teal yn zw impact parallax uw vl cfa fast ph purchase wpb api med mixed xk bdc eab ik path xv admonition anywhere award cap output usage xj act battery borders fcc gen leaf ry task aee anim architecture developer discover methods send working daa decimal dff infrastructure programming rtl stream zm basics diet fly gtm healthy listings par pur record replace stage subject visited',
-3: 'page none is in single mx fluid out bc df <sup option source as support dt alignment pc fr animate sc visibility em authors health indicator dyn prefix analytics xp blend concealed kg locations so building hp os material doc double fx place docs lm oc pdp wd works kf ma qu tu marker minimal per underlined cu gj qr su admin bq ix rate run fh systems agency redesign sn backdrop gear interactive ka keyword redirect afc men nj padded std dek engineering ext five functions larger mention negative six aef eee laptop may vert clients designer indigo safety aba dce javascript llm outdoor some truncated <mark assistant cooking its wedding widest accordions acd',
-4: 'text row wrap items max py summary app what green listitem news opacity <summary colors listing shop centered customer loop step fv accessibility animated class general sd ct cost bullets research slides themed cv ks uk xm yui invert ne pm sa positive art editable ng ke alternate aw browse iw kc para blogs effect sku yp blk cx kn ltr premium scrolling vy xt zh beginner genesis cases recipes assets cec titles bde darker editorial sqsrte corner gsx include ingredient instructions mui rust slideout bae caa cdd elevation subgrid',
-5: 'wrapper section body <b background <h5 gap overflow hentry ml cols outer subtitle dd ed ba best use drop document whitespace reverse event compact fullwidth compare ol available pp original rt rank pub dv hx plugin tg lj mf nn rp dk na zu oz gv fef vj cnt swatch uh beginners sj tiles studio within <font accessible eo glow benefit packages suffix allow escape extend trans capabilities method',
-6: 'md medium light only number dc two external reply weight purple el words neutral metadata msg gb special cons final accessories jw ck fieldset acf cj disable react jd spec vf rf wk revisions pw commercial nine dual lib wall corners composition dnd docutils wmn',
-7: '<li auto pb area blue quote how responsive highlight why fs basic tablist feed index pane sec big es <bdi hfeed ua gs word dw legacy mid landing rs tech xxl disc ud accepted gp iz cli cms gold gu ii rgba dfe hh picture <abbr aad fake function ut present rad',
-8: 'content <i large accordion cd control animation free video topic <u system lh numbers tp im mo acc example zone ld re library te nr linear yl board descriptor pu zq jsx wmx',
-9: 'start between relative <table padding height collapse fd pl transparent root circle ul ms solutions ease italic <cite vw slot stories pd hc ic layer identity kv wr gi divide thumbs overall responsivegrid aem radiogroup glossary wrapped',
-10: 'post last theme cf anchor module mr tabs design reading ring most pros panels formatted master ux ue oh boxes python ranking',
-11: 'border bold parent absolute fill change truncate state narrow comparison cmp xlarge cos crawler insurance clr fba toggleable',
-12: '<h4 lg and dark home <blockquote position span data rich de cards features <pre feature target unstyled snippet mv cl ws blockquote pj loc mover',
-13: 'field xl standard desc child information follow spacing entity clickable nd condensed viewer yy striped splide',
-14: '<ul <strong heading <article leading term con calc cp recipe',
-15: 'open cb options cell richtext pricing answer nm gr dn markdown ace ingredients charcoal',
-16: 'outline quick break components variations yb cq',
-17: 'main no description new boxed long pad <tbody',
-18: 'entry wp edit nested common mw discussion wysiwyg postbody',
-19: 'base <code comp cats california',
+-28: 'reviews',
+-27: 'navigation hide breadcrumbs privacy depth gallery footnotes',
+-26: 'cta month',
+-25: '<button breadcrumb months',
+-24: 'fa screen even',
+-23: 'mobile of thread rq',
+-22: '<label divider signature floating se',
+-21: 'custom font fixed contentinfo legal presentation ot part kw',
+-20: '<form form align share contact newsletter gf prose job popover ht',
+-19: 'flex status posts bb review latest store mini photo model nocontent',
+-18: 'on badge ac transition pagination mode tb odd ov viewport',
+-17: 'inline middle slide carousel sr detail cart promo articles plus teaser faqs populated justified visual pairs ips chapters',
+-16: '<h1 search meta close <figure categories cookie flow policy float multi recommended od ultra',
+-15: '<a info justify xs by shadow slider offset terms notice blocks alert extra closed constrained scroller uq query cw tree',
+-14: 'sticky buttons all caption time component signup bio consent subscription marketing jt extras bbb reduced',
+-13: 'date copyright white <time next view action fade alt core below recent hs shipping views trending rz returns rx graphic subtle jobs placement',
+-12: 'secondary widget social current hero tags location template language tooltip holder three pro inset feedback sdk shopify var condition co er woocommerce hd agent issues',
+-11: '<div item dropdown with contents ff byline resources other service switch ls buy if tr tt cr sw io qj popmake install ze recirc',
+-10: 'bg mt show skip global overlay pointer ef add fw products loading selector undefined bt cs hub third questions ow ra mn individual repeat slate kadence wc aff bef fk pum lab onebox val',
+-9: 'center label desktop navbar publish table underline normal nowrap toc visible subscribe af fb div controls collection invisible settings ps credit visually chat ref reader qv fz delivery opposite highlights wg asset suggested ar catalog answers sz instance notifications breaker facets bag bit solar subsection',
+-8: 'container link list top group js pt about horizontal side min actions ai your eb ee prev disabled <fieldset tertiary <dl sections <dd reset <td vs country figure track pull tagline images txt typography ghost sans ajax selection report gform offer init ip tw project minor iu ak rss chart kk wm apple portfolio alternative issue struct recommendations gdpr ship lighter',
+-7: 'icon has sm default email region count back ab wide ca li avatar textwidget profile fit note mod subnav attribution fl clamp expandable vc wt hr tool experience amount lp guest bordered valign alignwide course kj ek push pattern nc plans reduce gn tk intelligence lightbox cite hz game un sources tabbed dib mount sig',
+-6: 'site children blog rounded submenu focus login off ec canvas from head separator taxonomy learn menuitem <details fields account masthead rating aside company warning muted elementor pre subheading ui announcement gt book pages results widgets go currency skin flag variant aligncenter shortcode likes mh contains access flyout sl ds lines contained opt lk mq al cont role stock cm expert di lu ku partner prompt sx lc nitro citation iq notices soft commerce partners ri append crumbs onetrust activity experiencefragment ready slick surface wpcf rg command gps similar sky tier metric payments',
+-5: 'right primary element card px my trigger headline gray ad <small ce uppercase not db us mega required chevron red help inherit excerpt business events key community inside square filters elements swiper can scrollbar second messages fj validation demo download map network foot update am sublabel dismiss gfield symbol badges dom score sp live version pa variable attachment subtext cds oi contrast tm gc ub vb player rel welcome xa conversion stretched xc gov raw votes alignnone groups kit references yk foreground helper zi classes flair graph ni util stick vq advice hash bundle cntr alertdialog',
+-4: 'grid <em <unspoken more logo mb tag input line url media price be twitter clear ae utility fas click you embed tight sort static like direction guide vcard scale security tips upper member youtube brands window mob st rw jp toolbar ta disclosure frame done inverted uc crumb iconic ki states tx podcast le true law infos jr sq fp kl kz bn danger dh je qs styled whats forum range complete ij partial cz ji snap hb he hv abf around handle uo workflow <kbd git know pin scope uf xn yt ao payment silver sponsored subscriber zo facet sponsor beige early grp match optin pencil projects screenreader swatches android colour detailed force ftr monitor showing bcc cls dno notify trade',
+-3: '<section left to sub box width arrow first thumbnail select submit display down facebook tablet brand pr img code semibold icons cat da selected sign checkbox solid before address updated caret previous enabled topics do our popular <legend far radius xf sharing stats eyebrow we rem shape bl lw switcher framework <address gk stacked trust lazy industry pos stars uid without bleed ex family footnote posted basis care ignore offcanvas contain lower eg hq lt qk ro ch creator ev ax entries outside subhead team jq jz mk touch ih qp rk vd xsmall bi owl pager zn clean hot hu smart threads dx gg gy jm la og qx yx career dir fancy food insight iy nh rh statistic tz vp desk ia locked program qh sidenav super xe zp helpful iv owner prices ru study availability bba contextual nz fine initialized jetpack jh sell vv xi dl nx ticker backlink btm contributor eight flags yo bylines diy fullscreen hubspot podcasts promotion readmore adv advertising ago ccc discussions edc fact faux figcaption newline plp rewards specifications sustainability versions ind registration rightside stripe unified violet abc acquisition',
+-2: '<span title <main type toggle object columns for end up bf order featured filter services after this angle success <dt error instagram me above colophon tabpanel register counter svg respond year browser cover ap yes lead menubar plan baseline nl jc kp slogan important join ctas tip pop shopping calendar languages fi insights play vm focusable inactive topbar um xx headings km bh choice rte bm context ig loader united widgettitle gd gw reactions dp filled modern shortcut tl apps cy eq interaction jk jy lr qf sqs usa credits forms ll nf picker schedule wider ge good ha hj hy life si via ci contacts hours low quantity validate blur chrome dm dy government here ib mz offers preference qt sharedaddy values zb zy amazon aspect extended official password pencraft prod programs scrollable sh yd <center emoji introduction lo point preferences tel vu yg agents cdc clip courses discount ep faded models statistics uv wishlist wn wy zf affiliate age ask cross edge snug zc ffd guidance ti afb camera config configuration days directory dj linklist tex ast ced dac department eae great iab infobox purchasable rn shown taxable technical wj zr bea ebb eeb experts flip india music pick res sheet suggestions tagged variants xo zj afa eh hard keyboard lede lnk mainmenu move navigate palette profiles refresh reputation sprite suggest xxsmall breakpoint creating dev diff frm gender love loyalty mac onecol persistent postbit promotional rec seven subcategory advancedheading',
+-1: 'block image style message scroll published grow stretch one read faq print tracking accent fn at linkedin dynamic half save builder accept ancestor set en total cloud et callout homepage now result management megamenu see <picture branding explore hamburger repeater clock flat labels mm pinterest case cookies powered gq notes pe sf td commentform indent log sales smaller alignfull local sb subheader closer plain vote build hdr mask outlined apply bs ly menus au btns digital dr pf sep wh bubble fail progress discovery legend mark mg string zk bo embedded jx personal ratings trends bv industries ja pv fo ga less minus old spinner testimonials tf bread glass hn honeypot lock pk rotate staff ew ixi much names users vendors asterisk confirm dme dots education hm lq paper reddit robots variation vendor xr bookmark buying cg continue dq fallback gravity ky listbox mj nojs nu pills promoted science vjz xd zs arrows average exit front jo locale need np press qd rb risk thin ada aed allowed device ei gl lazyload lz ob oq overline oy pinned timestamp va vk <discourse-assets <discourse-assets-icons <discourse-assets-json <discourse-assets-stylesheets ay bfc biography cde corporate datetime hee hierarchy ho hyperlink microsoft parts person qo ribbon vg xy also cab cae cfc checked checkout clipboard dda exposed gecko gift infinite jl making newspaper nutrition portrait sorting stay stores street talk uncategorized winter xz yw alignleft bce brown bu dbc deck energy examples facts fad files fourth human international policies public qq rv savings signed spin thumbnails tray unknown visitor written xq afd archives aria bdd dcd ddd edd efd executive functional goals keywords picks qw rocket scheme seller server setup speed subheadline ten upvote videos wo attr bcb built comm dee editing entertainment environment fbb foundation ico insert ju lbl leftnav manual members postfix publisher rated release resized subfooter tgl trustpilot tweet uy warm wi <base bare bcf ccd chips countdown cybersecurity dashboard delete discourse ebc ecd edf eed efa efb eff estimate estimated fees ffa fixer forgot matter myr peer portal searches separated slow strike taglist timer voting wq alerts authentication aux beauty breakdown captioned combination cookielawinfo deal dec ead eef fal flash inputs intent journey kicker leg modules null older permalink repository seperator sitewide sliding tall tops transformation unauth abd',
+1: '<ol category overflow space panel user vertical black bd aa get cursor node shrink duration intro css simple check or grey stack overview bullet placeholder jump blurb are choose google spacer benefits non testimonial ql story styles tile high resource types file online qa az using fu notification performance ss power yi day publication travel zd wf kx origin rc mix op strong logged mi oo platform budget nw th toggler bw hg qb real ty <s english kq ox tiny world wz aq ie nb relaxed starter dg du ir jv qn response trail where history rl uep ve vr attributes fdd ko nodes replies will yj zero <del attribute byuser chip isolate jb quality sv that uu visit bj exp getting headers marquee points shell teams yu zl bot bypostauthor caps dba easy eea leadership money optimization shared xb xg bdf car compliance dad fec friendly gaming innovation logos lst lx org property reversed rr takeaways today virtual wb aab appearance asked cee conditions dca dfc edition flush gatsby hardware kitchen lifestyle nob oj session solution ys acb bbc cad cameras changes cyan database dfa finance gen oe qc qg qy sold together used yz bca booking collections consumer ded definition experiment fbe garden headphones integration tap zz adc areas bac dbb documentation dvh enhanced fde href iframe indicators ios micro pz skills swap tracker trusted <thead beb bec crm dash dcb edb env europe evenly faa fcb fcd fdc https launch monitoring organization pause workforce wrp xref answercell',
+2: 'col inner active size color the single tab product format margin ea df <h6 value editor gradient as empty an <tr call pc star translate short test initial username additional yellow kd equal lang find dot started sale markup bp qe mc rail web radix guides pill steps blend fg four tax ez pg kb kt landscape tv num ag lists sg eu generic ln multiple segment tn ts balance gm passthrough highlighted kr sk stat vx created jj round training universal ej hl letter override planning portable quaternary serif za ads fff package percent ratio sy teal uj zw impact parallax uw vl cfa fast kn market ph purchase wpb api med mixed path vi xk bdc eab ik xv admonition anywhere award cap instock usage xj act battery borders fcc int ry task aee anim architecture developer discover leaf methods pulse safety send working daa decimal dff infrastructure llm rtl stream zm basics bee bucket diet fly gtm healthy listings par programming pur record stage subject',
+3: 'page row column none is in fluid fc fe out bc listitem <sup option source support dt alignment customer animate sc visibility el em authors indicator dyn prefix analytics gutter rows xp msg concealed linked kg cn building hp locations os so material doc double fx place process lm oc pdp wd works docs ma tu bz marker minimal per underlined art cu gj qr su admin bq ix rate run yn fh systems agency redesign sn backdrop gear genesis interactive ka keyword afc nj padded redirect std dek engineering ext five functions larger men mention output recipes six aef eee vert clients designer indigo aba dce javascript negative outdoor slideout some truncated <mark assistant its replace subgrid visited wedding widest accordions acd aggregate',
+4: 'text wrapper py summary dd cc what news <summary colors shop centered fr loop event health accessibility animated class cost ct bullets research slides plugin themed cv ks uk xm yui invert ne sa kf pm qu editable ng positive alternate aw browse iw kc blogs effect para sku yp blk cx premium scrolling vy zh beginner xt assets cec glow laptop may titles bde darker editorial corner gsx include ingredient instructions mui rust sqsrte bae caa cdd elevation method',
+5: 'section wrap body items auto <b background <h5 gap hentry ml cols app ed ba dc green opacity best use drop document listing step compact fullwidth fv ol compare available general sd metadata original pp rt rank final pub dv hx tg lj mf rp dk na zu ke oz gv fef ltr vj cnt swatch uh beginners cases sj tiles studio <font accessible eo benefit packages suffix allow escape extend trans capabilities dnd',
+6: '<li md medium light only max blue outer subtitle number two reply whitespace weight reverse system purple words neutral gb special cons jw accessories ck fieldset nn acf cj disable jd spec vf rf wk revisions pw within commercial dual lib wall corners composition docutils rad wmn',
+7: 'content <i how responsive highlight external why fs basic tablist feed index pane sec big <bdi es ua word gs dw legacy mid landing rs tech xxl disc ud accepted gp zone iz cli cms react gold gu ii rgba dfe hh linear <abbr picture aad fake function ut nine present',
+8: 'large pb area relative accordion quote cd animation free video topic <u <cite lh hfeed numbers tp im hc acc ic example identity ld re library nr yl descriptor pu zq jsx wmx',
+9: 'start between theme <table padding pl fd module transparent control root circle ul ease solutions reading italic vw stories pd mo layer kv wr gi te thumbs overall responsivegrid board radiogroup glossary wrapped',
+10: 'post last collapse cf anchor mr tabs design ms ring most pros panels xlarge formatted master ux ue divide oh aem clr python ranking toggleable',
+11: 'border bold data absolute quick cards fill unstyled change state narrow slot snippet comparison cos boxes fba',
+12: '<h4 lg and dark home <blockquote position span rich child de features <pre feature truncate cmp cl ws crawler blockquote insurance pj loc mover',
+13: '<article standard parent height desc information follow target spacing richtext entity calc mv clickable nd condensed viewer striped splide',
+14: '<strong heading field xl leading term con markdown cp recipe yy ingredients charcoal',
+15: '<ul open cb options break answer pricing nm gr dn ace',
+16: 'outline cell boxed components variations yb cq',
+17: 'main no description new long pad <tbody',
+18: 'entry wp nested common mw discussion wysiwyg california',
+19: 'base <code edit comp cats postbody',
 20: 'collapsed',
 21: 'name notranslate lf',
-23: '<h2 phone lb',
-24: 'layout html sect',
-25: '<h3 details',
-26: 'collapsible zg',
+23: '<h2 html phone',
+24: 'layout lb',
+25: '<h3 details collapsible sect',
+26: 'zg',
 40: 'paragraph',
 47: '<p',
 }, {
--117: 'cookies',
--66: '©',
+-114: 'cookies',
+-65: '©',
 -60: 'sign',
--59: 'purposes',
--58: 'rights',
--57: 'privacy information terms',
--54: 'please agree',
--50: 'apple',
+-58: 'privacy information',
+-57: 'rights purposes',
+-56: 'terms',
+-54: 'please',
+-53: 'agree',
+-49: 'apple',
 -48: 'shipping',
--41: 'us site subscribe cart',
--40: 'website',
--39: 'images activity',
--38: 'order advertising opt',
--37: 'skip shop',
--36: 'email newsletter purchased',
--35: 'december partners necessary',
--34: 'delivery consent',
--33: 'learn ad reply claims',
--31: 'account',
--30: 'may personal certain rating bought',
--29: 'sale loading',
--28: 'content read share register cookie forum comfort seeing rewards',
--27: 'reserved guide view member august profiles checkout',
--26: 'our log he english submit',
--25: 'tips am current inc compare q inbox replies viewing presented',
--24: 'we news love guides written accessories max',
--23: 'apply technologies vary websites act uk law dr prior',
--22: 'posts https request device card deals views score usd',
--21: 'any right add great blog | latest copyright comment enter jobs amazing nice',
--20: 'my search products follow menu … registered communities claim',
--19: 'policy community items credit topic preferences browser earn editor believe owned orders kids collections mac sorry',
--18: 'range categories featured careers ago stand ads gift bugs packaging',
--17: '? contact next explore very review address report vs feedback pm sharing purpose summary hidden selected executive habits regarding signed',
--16: 'available product stay join reviews had login third notice sell llc february payment collect engineer sponsored',
--15: 'process within price got topics purchase thank party expand medical sort beautiful hire replace messages subject positive reviewed payments engineers electronics computers',
--14: 'would @ links store receive discover info comments advice stories question pr author points senior worked item quote founder condition disabled joined except',
--13: 'top m experience benefits care select st helpful united science touch measure star cancel director trade communications kit bag mail apr viewed fashion zip committed el',
--12: 'me access save page never updates limited j filter discussion trending hiring wish carry newsletters naturally submitting ii decade lifetime unit',
--11: 'get only list table far fun january section interest older upgrade mark college writer diverse combination edited outdoor vendors loved resolution gear dev compatible exchange logo financing described hey',
--10: 'free services resources go always platform close web risk dedicated finding anything helping reason age twitter thought accept country stock government statistics finish readers holiday responsible saw ltd opinion navigating pc liked duration applies verified',
--9: 'been life u case months trusted image november exclusive tags bad absolutely received statement forums shown win commitment refer confirm español precise incredible mon refresh contribute twice filled gone laws magazine advisor collaborative',
--8: 'how new home years sales text did accessibility javascript press sources en staff else finance books stack print july usa languages affiliate photos couple accurate cards feb cybersecurity ceo signing approved awesome appear logistics accepted sat receiving',
--7: 'you com off improve special everyone reading recommend legal partner send industries protect wrong browse mode navigate remote demo engage speak canada ios respond commission fantastic oct archive ch personally bug transportation tutorials noise eligible earned intended concern warm continuing donate chinese dc raise medicine modify',
--6: 'now connect yes thanks speed public dec members fine determine career recommendations welcome navigation ease california september enabled official adjust figure hear wellness emails nov ne delivering summer discovery estate imagine organized advertise completed interact registration aug alerts disclaimer morning ten tap designing wear assume op elevate taxes footer actively angeles mixed scan demands honest beat reserve',
--5: '0 service related made open really note contents managing ca materials stop depends provided later shopping developer answers went largest owners stores reflect transformation investing normal sent breaking hold blogs beauty lighting visitors ship men los overwhelming reader dates india rss reddit asking supplies units gifts dozens estimated goods heavily editors failure urban announcements chris',
--4: 'all out see business back provide being articles article events facebook buy costs tech previous above download enjoy behind looks didn internet connected weekly profile selection october women alternative edit happen smooth flow tried assess pinterest inspiration chance places selling insight filters styles calendar replacement era titles london membership conduct explained label lock alternatives administration germany clicking dashboard wireless nd agreement likes alert taste drops',
--3: 'other find world size call technical phone doing experts link matter secure office education suite school anyone developers june prepare deal independent fits protected saving seems ar license leader region sit errors expectations owner concerns conversion wasn markets tables turning upcoming whatsapp clarity clearly editorial definitely chosen operation specialist checklist mistakes everywhere perhaps exercise peace podcasts newest watching marked breakdown opens disclosure regions australia publish references held parents parent submission ap german campus forever interests universal president',
--2: 'not used things since form become job second fit useful demand premium box category locations expensive faqs front green hour culture ensuring miss photo launch unlock listed guidance transform delivered mission rated classes sustainability rd entertainment flat spring licensed password assessment craft threads bank closed otherwise talent destination extremely chief scratch actionable dream photography interviews looked refers earth row sitemap cyber paths purchasing subscriptions unexpected boston differ limitations recording felt scroll bold chart offices florida pe extract elite',
--1: 'i best w solutions show already health book pay family style series enable difference faq exactly original message foundation choices functionality sense release heart solid guidelines board consumer recently screen annual hub provider risks hope hit thread listen truly inspired award seeking serious pa centers rule fewer window checking contain brief friend turns adapt reputation incredibly washington browsing force empty testimonials theme garden lake happening qualified blend brought linked oh plug bags cable funds takeaways noticed da fund ga planet dead downloads fri joining',
-1: 'more start good better last insights market big source manage ways success y cases field continue instagram travel addition left expected trial cannot piece perform audio showing retail south » learned minimal adoption android domain hosting federal conversation discount relationships durable distribution suggestions definition sector performing appreciate cl connects sun contract preparing rare accelerate agentic gap turned closer necessarily bonus decided saas fail surprise arts restaurants silver upgrades kept okay quotes dining js leaving portal suggests hide picking rooms strengthen workspace consists prevention cultural enjoyed storing tells characters district explanation journal',
-2: 'be why know year under unique click track mind thing similar term bring daily done grow others side again due published role collection practical air matters returns forward monthly primary maintenance se amazon tailored boost processing near display ma starts april significantly title difficult subscription map z helped blue enhanced values tests double plenty combine highest aware identity wit affect builds games names efforts assistant docs roles seconds rely awards commerce limits colors expenses sounds versions movement verify shares extend networking pair collaborate editing lose myself publishing primarily startup int associate repair featuring paul asia comp innovations military creativity deciding workers dollar evaluation requiring deployment enhancing lasting layers openai searches speaking literally showcase ultimately bundle vital grows shouldn meant sharp catalog economic losing protecting react roadmap gr influence refund acquisition golden replaced',
-3: 'e quality f plan development live updated feel security center expert pricing growth having issues week turn requires factors aren living ahead seen super connection brings switch interesting says hands comfortable leads audience huge operating fix github metrics confidence anywhere enabling medium bar customize numbers discounts moment prioritize templates tha aspects posted stage podcast cool unless gen preferred round su engaging differences effects homes startups successfully compatibility transparent combined convert magic outcomes poor priority preparation relationship safely validation truth luxury assets exceptional jul optimized perfectly regardless reliability adventure depend manufacturing onto regulatory thi matches sub wants driver tour breaks decades libraries france governance defining distributed purchases exposure residential initiatives basically basis broken fans fastest random shaping suited attract corner crafted ends specialty switching appears involve configure determined footprint schools thrive workplace authentication china japanese needing',
-4: 'this about based keep post popular digital customer quick try come pro global meet projects actually v line reach story testing financial storage worth drive write four intelligence efficient problems international changing operations engineering weight documentation prices decisions certified coming accessible driving covered dark microsoft host million forms rise workflows background vision department property floor season activities scalable importance al handling assistance lifestyle minimum picture ac invest properly visibility audit correct starter convenience john wall beginning millions familiar increasing versatile degree immediately interview challenging pull partnership labor aim designer relatively diy competition introducing loop simplify mention ratings array route texas putting staying sync balanced checks minimize land calling door interfaces rising varies excited film originally became plays targeting facts immediate launched trips consuming eight investments outline personalization planned adopt aws negative alignment bed delicious majority struggling aligns blocks obvious packing restrictions',
-5: 'started still end name getting plus little leading faster lead fully providing watch enterprise along play videos final fact expertise recommended devices finally ability manager private giving university notes copy ultimate pretty availability hi sites reasons agency healthcare stuff maybe took entry initial sustainable opportunity reference grade calls extensive period proven themselves greater streamline directory layer suggest input picks exploring networks weather continuous selecting bigger button gold operational hundreds sensitive spaces tend towards vendor accuracy climate serves treat david chatgpt cheap consistently enterprises nutrition pace seamlessly seven upon competitors organize principles cycle ho numerous frame detection interaction sized branding east highlight perspective guest leveraging offerings transition records curated precision retention creators ux checked drives targeted wa cup usb disease former drink holds ip modules charging equal pure independently matching methodology onboarding solving temperature guaranteed phase schedules sta facing formal stages tea tim marketers roll thus algorithm attacks compiled expanded frequency personalize',
-6: 'by well such build choose research too give everything non uses below friendly asked created human taking added talk match enhance setting rest biggest nothing personalized break room keeping internal compliance outside decide minute student courses experienced detail ensures savings seamless techniques led generated feed fees worldwide knowing spent material informed involved evaluate supported europe maximum fee python bringing countries defined ecosystem established wait lists li meets ground implementing situation ui meeting intelligent exciting families cities presence panel variable allowed commonly convenient eat installed sep tier estimate hosted reduced linux regulations additionally broader evidence grown rapidly searching lo academy eliminate increases communicate element lab tag alongside entirely maps os repeat seek sophisticated struggle consumption desired ons opening te zoom moves credits wood attend excel warning careful happened wider followed gave replacing skilled',
-7: 'support long b today app ready hours change required fast lot general effective month quickly yet states critical takes deep client reports further efficiency currently reliable structure weeks protection smaller face serve decision load direct generally covers thousands seem sizes valuable particular separate reporting fall charge road fields considered guarantee individuals jan hello id fill lots came lost applied lack campaigns advance intuitive child con evolving maximize broad fr deeper fixed skill stable supporting cold educational ins dual identifying pop transforming widely discussions straightforward exist surface talking accounting considerations consistency founded association reduces teach unified quiet roi capable easiest fuel knows packed awareness impressive inventory oil newer unfortunately draw recommendation rankings chicago feet foot processed theory institute integrating interactions keys meaningful sp aid saved character motion orange whenever walking credentials describes updating immersive thorough containers excellence res',
-8: 'up use first ai around something understand k date ask money least past answer highly paid examples brands color generation master interested thinking communication automatically students gets generate goes investment mar method quite record six collaboration effectively soon traffic analyze present mentioned functions introduction productivity define increased sports paper factor integrations walk middle kitchen loss slightly battery essentials massive forget unlimited covering object template bill stream marketplace instructions backed catch cheaper listing highlights adults customization establish teaching tr feeling scalability mini constantly extended improves integrates criteria wrote di young club heat boxes humans offline tiny conversations curve frequent gather sequence contracts expanding ownership compensation niche popularity upload economy',
-9: 'on questions media days must power results users powered possible network old away deliver schedule update pre focused existing won tell kind probably opportunities happy art issue innovation buying resource standards prefer policies although commercial landscape prevent reality construction description www associated conclusion concept firm advantages mix feels fi haven instance solve taken meaning eye central index innovative offered align ultra efficiently accounts configuration consumers ongoing remain suitable position environmental meta brown stick scaling timeline stars routine optimizing previously sea formats heard properties addresses amounts globally listening located manually notable pdf closely fundamental michael predictive recognition warranty combining curious embedded guests analyzing island letter structures experiment extends therefore european specs strict tutorial databases introduce king lights node anxiety evolve execute fabric',
-10: 'what have work was c does day team offer down few industry performance software systems companies comes ever recent basic directly scale yourself choice person light writing develop return strategies total almost excellent rules experiences either mean sets chat basics dynamic org integrated processes agent providers competitive integrate progress sessions becomes windows night specifically straight → her designs friends document desktop fitness strength channels organic pattern requests saying train typical exact emergency certifications customized vast aspect connections consultation objectives trained transparency francisco connectivity responsive peak distance satisfaction told logic shoes produces metal objects timing messaging sa generic restaurant recipes rock pin pl',
-11: 'from main makes think value say standard short perfect together changes via language strategy test trends longer steps entire hand machine skills depending applications frequently gives active trying ones successful achieve status rich becoming managed optional thoughts actual voice sound man emerging automate chain children creation everyday late apart earlier mental appropriate lives handles serving agencies explain frameworks carefully portfolio released worry approaches promote scope moved string begins utility realistic treatment raw capital dry query height ingredients queries solo represents household plastic rank width diet anti cameras plants',
-12: 'just online th x group tool n understanding conditions allow problem able growing overview teams practices powerful food amount min drop wi balance strategic path compared fo car fresh implementation functional behavior changed implement comparison native spot toward reducing nature capture memory consulting leverage push wh edition maintaining customizable effort applying environments combines documents fire french layout tiktok mm static latency meals ups drivers playing vehicle busy builder container rent logging began',
-13: 'your at do no % options works single details feature reduce solution move cloud idea extra shows clients whole easily black natural study given setup automation studies energy library rates head inside national shared patterns lets challenge hybrid beginners coding coverage shift improving complexity enables count happens improvement robust volume focuses installation winning spending named actions gaming effect improvements pieces extension hr campaign rapid execution meal output prepared academic cash algorithms locally measures servers root manufacturer port sh instantly reduction',
-14: 'an re who data look those could place large three r going marketing option impact area organization easier action likely professionals white event creative simply red youtube affordable base files cut benefit particularly session install monitoring shape specialized cons contains words workflow error instant releases block channel scheduling park soft tv billion cause booking encourage portable monday apis square component import damage leaves sweet recognized workforce laptop',
-15: 'so here over d high much create part making o less complete found essential location brand core starting visit increase rather needed areas city cover journey class methods goal crucial organizations format improved net nearly leaders slow continues tested creates external tax adds pressure produce stress managers wanted concepts cleaning deploy cutting eating machines glass distinct keyword produced reported wave japan',
-16: 'make take company two both design check own p working social doesn future co planning especially various put programs application average knowledge true history included identify tracking capabilities called virtual flexibility edge advantage gain engagement monitor north computer optimize target groups engine america components agents bottom york remains proper despite lessons streaming prompt url computing lean http calculator',
-17: 'or need ve let user sure number code during professional modern space usually ideal challenges individual minutes his spend api corporate throughout context completely optimization cross elements structured runs alone coffee regularly trend generative designers certification conference shaped homeowners',
-18: 's time looking easy same simple ensure types l several customers mobile higher hard though lower typically safe yo supports etc allowing parts classic developing unlike database increasingly lightweight controls compact proof electric none pack ecommerce',
-19: 'are them small might building control low means video isn beyond early bit wide requirements variety detailed favorite overall against consistent body attention american levels half physical keeps framework revenue manual income automatic graphics math station',
-20: 'if $ including key features built learning point choosing analysis flexible someone response infrastructure healthy hot music html fl',
-21: 't using where want people way tools needs across designed model running analytics apps driven environment clean according integration adding begin zero pages pros delivers itself beginner employee certificate module foods ranking desk console exercises',
-22: 'to with these some which through full whether technology project consider were times strong avoid offering game usage insurance architecture involves default lines researchers dimensions',
-23: 'in it without because clear custom allows models known until maintain visual result tip developed pass san command steel',
-24: 'of most helps following instead goals handle significant hardware interactive packages trip ml sleep',
-25: 'cost rate trust sometimes server mid la',
-26: 'a is specific level run h major expect de task express engines',
-27: 'one after set management creating budget smart multi production equipment waste',
-28: 'they there every before different system common state complex five moving length capacity',
-29: ': will don course version regular water camera',
-30: 'than its offers type includes additional training potential require among hotel',
-31: 'for between businesses comprehensive traditional le gb',
-32: 'like but important multiple however step per self',
-33: 'real once advanced seo electrical',
-34: 'the while file programming',
-35: 'as when has many then include plant',
-36: 'approach local',
-37: 'and should platforms function package employees',
-39: 'even ll another focus provides',
-40: 'also each tasks',
-41: 'said',
-42: 'their',
-43: 'into google',
-45: 'can',
-48: 'rental',
-49: 'often',
-50: 'that example',
-}, (0.618, -1.262))
+-41: 'us site cart',
+-40: 'website subscribe',
+-39: 'activity',
+-38: 'order images',
+-37: 'skip shop advertising opt',
+-36: 'email newsletter',
+-35: 'purchased',
+-34: 'december partners delivery necessary',
+-33: 'learn reply consent',
+-32: 'ad',
+-31: 'claims',
+-30: 'may personal account certain rating',
+-29: 'content read sale loading bought',
+-28: 'share cookie seeing',
+-27: 'reserved view member forum comfort profiles checkout rewards',
+-26: 'our guide english register august',
+-25: 'current inc log he submit inbox',
+-24: 'we tips am love compare q replies viewing presented',
+-23: 'news apply written technologies websites uk law max accessories',
+-22: 'add posts guides https request comment vary card deals views act dr score prior',
+-21: 'any right great | copyright menu device enter jobs amazing usd',
+-20: 'my search products blog follow latest … items nice registered communities',
+-19: 'categories credit ago topic preferences browser earn believe owned kids claim',
+-18: '? policy community range featured editor ads orders collections packaging mac sorry',
+-17: 'next available explore product very review address report vs pm sharing purpose stand hidden selected executive regarding bugs',
+-16: 'contact stay join had reviews price feedback login third careers notice llc expand sell payment gift summary collect habits engineer signed',
+-15: 'process within store got topics purchase thank party february medical sort item beautiful replace messages subject positive reviewed payments engineers electronics sponsored computers',
+-14: 'top would @ links receive discover info comments stories question author points senior worked hire quote founder condition disabled joined except',
+-13: 'experience m save benefits select helpful advice united pr touch science measure star cancel director trade kit communications bag ii mail apr viewed zip committed',
+-12: 'only me access page updates care limited st j filter discussion trending hiring wish carry newsletters submitting lifetime unit fashion el',
+-11: 'get list never web table far fun january section interest mark college writer diverse combination edited vendors outdoor naturally resolution gear dev compatible decade logo exchange financing described',
+-10: 'free go always platform close risk dedicated finding anything helping reason age thought accept twitter country older stock government upgrade statistics loved finish readers navigating duration verified hey',
+-9: 'how been services resources life u months trusted image november exclusive tags absolutely received statement forums shown win refer confirm responsible saw holiday precise incredible mon refresh ltd pc contribute opinion liked filled gone laws applies advisor collaborative',
+-8: 'new years com improve sales text did send legal javascript sources en press staff else finance bad remote print july usa languages photos couple accurate feb commitment cybersecurity ceo approved signing awesome twice español logistics accepted sat magazine receiving',
+-7: '0 you home now off case special everyone reading speed recommend partner accessibility industries protect wrong browse books stack mode navigate california demo engage affiliate speak cards respond ios commission fantastic oct ch personally appear transportation noise tutorials eligible earned intended concern warm continuing chinese dc raise donate modify',
+-6: 'related made connect yes thanks public dec members fine provided determine recommendations developer welcome navigation ease september enabled official adjust figure hear wellness emails nov ne canada delivering summer imagine organized ship completed archive interact aug registration ten alerts bug reddit tap disclaimer designing wear op elevate taxes footer actively mixed scan angeles demands beat honest reserve',
+-5: 'out service provide open note above contents managing ca materials stop depends career later shopping went owners stores reflect transformation selling investing filters normal discovery sent breaking hold blogs estate overwhelming reader men morning advertise dates los asking assume supplies units dozens estimated goods editors failure urban chris announcements',
+-4: 'all see back business being really size article articles buy events facebook costs tech previous technical download enjoy behind looks didn internet connected profile selection october answers women edit largest happen smooth tried flow assess pinterest inspiration chance places insight styles replacement visitors era titles london explained conduct label lock alternatives administration india germany clicking dashboard rss wireless likes nd heavily agreement alert taste drops sending stunning',
+-3: 'other find world call phone doing experts matter secure link job office education suite anyone school developers front green june weekly prepare deal independent alternative fits protected saving seems license ar leader region sit expectations errors owner concerns calendar conversion tables turning markets whatsapp clarity clearly upcoming lighting chief definitely chosen membership specialist beauty checklist mistakes operation everywhere perhaps peace exercise newest watching marked breakdown opens regions publish australia references held parent parents german submission ap extract forever universal interests',
+-2: 'not used things since show form become book fit useful demand premium box category locations expensive culture ensuring heart miss photo launch listed provider unlock hope guidance transform delivered rated thread mission classes sustainability rd flat inspired licensed spring entertainment wasn craft threads closed otherwise password bank destination extremely talent scratch editorial actionable dream photography profit looked podcasts refers earth interviews row cyber disclosure purchasing qualified unexpected differ limitations sitemap subscriptions boston cable felt funds recording scroll bold chart florida pe elite',
+-1: 'i help best w solutions already style second enable difference exactly original message foundation hour choices faqs functionality sense mo release automated solid consumer recently board screen hub supply hit studio listen truly award ex seeking pa centers fewer window checking contain assessment brief friend turns adapt incredibly force survey washington browsing empty theme garden testimonials happening lake blend brought linked paths engaged plug bags oh takeaways noticed da ga planet dead downloads fri joining',
+1: 'be start why good better insights market big source unique click program success y done again cases continue practice instagram safety addition travel left air expected se amazon processing trial ma piece subscription perform blue audio showing identity » minimal learned android ok retail domain hosting federal conversation discount relationships durable distribution suggestions definition performing sector appreciate int cl connects sun brain featuring preparing rare accelerate contract gap innovations turned agentic closer necessarily bonus decided west enhancing ny surprise upgrades kept okay restaurants arts bundle leaving suggests dining hide js picking portal quotes strengthen workspace consists economic portion enjoyed prevention tells characters employers explanation golden storing totally wild anytime',
+2: 'know year quality f under updated manage expert track mind turn similar thing term bring daily others requires side due published role practical matters forward monthly returns primary maintenance tailored boost leadership display near starts april interesting says hands significantly difficult leads title z helped enhanced map values double tests plenty highest moment combine aspects aware podcast wit south affect builds names games efforts assistant seconds preferred rely docs su limits successfully colors expenses sounds versions combined commerce movement verify shares extend networking preparation relationship pair collaborate editing lose exceptional myself publishing assets jul primarily startup matches regulatory driver paul sub associate comp creativity deciding asia dollar military requiring saas deployment evaluation lasting layers openai residential searches initiatives literally speaking ultimately showcase vital grows shouldn meant rooms sharp losing protecting catalog gr influence roadmap replaced spam aims',
+3: 'about based e plan come live feel growth having pricing issues grow storage factors intelligence aren problems collection engineering living weight ahead seen super connection brings switch comfortable microsoft audience dark huge operating background fix github confidence metrics anywhere enabling floor medium bar customize numbers scalable importance prioritize tha al stage posted templates minimum unless cool gen visibility audit roles round differences engaging increasing effects homes versatile compatibility pull transparent awards convert magic poor priority safely startups validation truth luxury introducing optimized perfectly regardless adventure depend onto ratings reliability thi texas wants tour breaks decades repair libraries defining distributed france purchases exposure governance workers basically became broken fans fastest shaping suited targeting attract basis crafted ends launched random switching appears corner involve planned specialty configure determined footprint thrive authentication delicious workplace needing packing tackle acquisition austin',
+4: 'this keep post popular customer quick try development security pro global meet little projects actually v leading line week reach testing story drive worth watch write four play final efficient changing operations manager prices decisions notes copy certified coming accessible availability driving sites covered host million rise workflows forms entry department initial vision season activities opportunity grade extensive themselves discounts greater handling assistance suggest lifestyle picture ac invest exploring properly correct starter convenience john wall beginning button gold operational millions familiar towards david immediately challenging chatgpt degree seven upon competitors organize outcomes aim designer partnership relatively diy perspective competition loop simplify mention array curated precision route putting staying balanced checks drives manufacturing minimize sync targeted calling disease door former interfaces land rising varies charging excited originally pure film plays immediate trips consuming eight facts outline adopt facing formal investments personalization majority struggling alignment aligns aws blocks obvious restrictions roll wondering',
+5: 'by started still end name everything getting non uses center plus faster asked lead human fully providing taking financial added enterprise along talk match fact expertise enhance devices setting recommended international finally ability biggest personalized keeping private university giving documentation ultimate outside pretty hi reasons seamless agency stuff generated maybe took knowing material informed involved property reference calls maximum period proven streamline countries established input picks directory networks weather continuous bigger selecting hundreds sensitive spaces tend accuracy serves treat vendor consistently pace seamlessly cheap climate enterprises nutrition ho interview numerous principles allowed commonly cycle frame labor tier hosted interaction detection highlight sized east linux regulations additionally guest leveraging offerings branding lo records retention transition creators checked increases ux wa cup lab alongside entirely repeat holds ip equal modules te zoom independently matching methodology drink solving temperature guaranteed onboarding phase sta stages tim gave marketers thus algorithm attacks bed compiled expanded frequency personalize',
+6: 'well long such choose app research too digital give hours fast below general quickly friendly yet states critical created deep videos efficiency currently rest nothing break room weeks internal decision load direct covers decide minute experienced student detail ensures savings road led techniques worldwide healthcare spent feed fees sustainable evaluate jan supported europe hello id fee fill layer bringing defined ecosystem python wait child deeper fixed li lists meets ground implementing situation ui intelligent pop exciting families presence panel variable convenient eat installed sep talking cities reduced considerations consistency estimate reduces unified broader evidence grown rapidly searching fuel knows awareness inventory oil eliminate newer recommendation academy communicate element tag usb os seek sophisticated struggle chicago consumption desired maps processed theory opening moves ons saved orange attend credits excel wood careful happened schedules warning wider followed replacing skilled tea thorough shifting spread adjustments',
+7: 'up use support build b today ready change required lot effective month takes client brands further reports reliable color structure smaller protection face serve automatically compliance students generate generally mar six thousands seem sizes valuable courses particular separate traffic reporting analyze charge present mentioned functions fields productivity considered guarantee individuals came integrations lost lots lack middle applied campaigns intuitive advance con evolving maximize broad fr skill object stable supporting cold ins dual identifying meeting educational transforming widely discussions straightforward catch exist listing backed surface founded teach accounting association quiet roi capable easiest packed impressive improves unfortunately draw wrote criteria rankings club feet foot integrating interactions keys meaningful sp aid conversations institute character whenever motion walking credentials describes expanding updating immersive containers res',
+8: 'on first around something understand days k date ask money network least past answer highly away deliver pre paid examples generation issue interested communication thinking gets prefer goes investment method quite prevent record collaboration effectively soon fall construction description www define introduction firm increased paper designs factor haven instance solve sports walk central loss offered slightly massive battery essentials forget unlimited covering ongoing configuration remain suitable template bill stream instructions brown marketplace stick cheaper highlights customization establish tr feeling scalability teaching adults mini constantly extended heard integrates di young heat located fundamental listening humans offline tiny boxes combining curve frequent guests recognition warranty gather letter sequence experiment contracts european specs strict niche ownership popularity upload anxiety economy node',
+9: 'ai offer performance must power results users powered possible recent yourself old strategies total return update focused won existing tell almost kind probably experiences opportunities sets happy master innovation buying dynamic resource standards although landscape commercial providers competitive agent integrate reality progress associated conclusion concept straight advantages her mix → feels fi taken meaning desktop innovative channels index align organic pattern ultra efficiently kitchen requests consumers accounts position environmental meta emergency scaling vast objectives timeline trained consultation stars routine connectivity optimizing peak previously formats sea told properties addresses amounts globally manually notable pdf closely michael predictive curious embedded analyzing island structures extends messaging therefore databases introduce king lights tutorial evolve execute fabric pin pl',
+10: 'from have was c does day team main questions down few think industry media software systems companies comes say standard short perfect ever basic via language directly scale choice person entire hand machine light schedule develop skills writing applications frequently excellent rules either active mean art ones successful basics org integrated sessions becomes night specifically windows voice friends creation chain eye strength document fitness late earlier saying appropriate train handles serving typical exact agencies carefully released certifications worry customized approaches aspect connections transparency responsive string begins francisco utility realistic satisfaction distance logic treatment shoes capital produces height ingredients metal objects timing sa generic width recipes restaurant anti sunday yellow',
+11: 'what work makes value together n changes allow test trends problem longer able steps overview practices depending gives min trying achieve chat fo policies functional processes behavior rich status becoming changed managed optional comparison thoughts actual native capture sound emerging man automate children push everyday apart effort lives explain frameworks portfolio fire layout mm promote scope moved meals raw dry query queries vehicle represents solo household plastic busy rank container logging cameras diet',
+12: 'your at do just online th options x details tool group understanding feature conditions strategy reduce growing teams idea clients powerful black amount natural given drop head inside wi balance patterns strategic compared car fresh implementation lets implement spot toward shift complexity coverage reducing nature enables count memory leverage volume robust consulting wh edition focuses maintaining customizable named applying environments improvements combines documents french output tiktok cash static latency measures root manufacturer port ups drivers playing sh instantly builder rent began plants',
+13: 'no data % look could works place large single area solution cloud extra shows easier easily whole likely action food white event setup automation creative energy simply rates red library base files national youtube shared path benefit challenge hybrid coding session beginners install improving monitoring specialized cons contains happens workflow improvement winning spending soft tv actions billion park cause effect pieces hr campaign rapid execution portable monday prepared meal square academic import algorithms damage leaves locally servers sweet recognized reduction',
+14: 'an re here d much create part o those three r going marketing location brand core option impact starting move organization cover journey professionals study methods goal affordable cut crucial organizations format improved leaders net particularly slow shape continues tested external words error produce instant stress block channel releases wanted scheduling installation gaming eating extension booking encourage apis component distinct produced laptop wave workforce japan',
+15: 'so over who take high design making p working less complete doesn future found co essential especially various increase visit average rather needed areas true city capabilities class studies flexibility edge advantage gain monitor computer groups nearly bottom creates remains pressure despite lessons concepts deploy mental cleaning cutting prompt url machines http keyword reported',
+16: 'make company two both check own number during social professional put usually programs ideal application challenges identify included history tracking called his virtual north engagement throughout optimize target context engine completely optimization components cross agents america elements structured york runs coffee tax adds proper regularly managers trend streaming computing glass generative lean shaped conference calculator homeowners',
+17: 'or time need ve let looking simple user sure code ensure types l modern space planning higher knowledge individual lower minutes typically safe yo spend etc corporate allowing developing alone unlike increasingly lightweight controls compact electric none pack designers certification',
+18: 's easy same video isn several customers mobile beyond early hard bit wide though favorite overall consistent supports attention american api half parts physical keeps revenue classic framework database proof automatic ecommerce graphics station',
+19: 'are them $ including key small features might low means choosing requirements variety against someone levels response infrastructure hot manual music income html math fl',
+20: 'if want needs built building learning designed point running apps driven environment analysis detailed clean according integration body zero pages pros healthy delivers beginner certificate ranking desk console exercises',
+21: 't through using where way people tools across were model times strong analytics avoid offering flexible adding begin usage itself involves default lines employee module foods dimensions',
+22: 'to in with these some which full without because whether technology clear consider project custom known until maintain result game visual tip insurance architecture developed command researchers steel adjustable',
+23: 'it helps control following instead allows models goals handle significant interactive pass san trip sleep',
+24: 'of most cost rate sometimes hardware server mid packages ml',
+25: 'specific major trust expect la express engines',
+26: 'a is after run h creating budget de production equipment task waste',
+27: 'set management complex smart multi regular five length capacity',
+28: ': one they there don every different before system level common state course version water moving camera',
+29: 'will its offers type includes additional training potential require among le',
+30: 'for than between comprehensive traditional gb',
+31: 'like important multiple however per businesses self',
+32: 'but once step advanced seo',
+33: 'the while real include file programming electrical',
+34: 'many then',
+35: 'as when has approach local platforms function employees plant',
+36: 'package',
+37: 'and should',
+38: 'even ll another focus provides',
+39: 'each tasks',
+40: 'also said',
+41: 'google',
+42: 'into their',
+44: 'can',
+47: 'rental',
+48: 'often',
+49: 'example',
+50: 'that',
+}, (0.628, -1.209))
 FOREST = ({
-'size': (4,20,30,67,233,330,559.0),
-'link_share': (0,0.107,0.969),
-'heading_level': (2,3,4,5,6.0),
+'size': (4,14,21,31,46,68,106,163,332.0),
+'link_share': (0,0.0777,0.929),
+'heading_level': (1,2,3,4,5,6.0),
 'is_code': (0,),
 'is_p': (0,),
 'ends_sentence': (0,),
-'page_prices': (0,2,5,12,31,75.0),
-'page_dates': (0,1,2,3,5,7,14,27,65.0),
+'page_prices': (0,2,6,13,34,80.0),
+'page_dates': (0,1,2,3,5,14,27,68.0),
 'copies': (1,2,12.0),
 'is_repeat': (0,),
-'small_area_repeat_share': (0,0.00153,0.00982,0.023,0.0429,0.0831,0.17,0.333,0.667),
+'small_area_repeat_share': (0,0.00138,0.00925,0.0221,0.0425,0.0837,0.171,0.336,0.663),
 'is_page_summary': (0,),
-'title_word_share': (0,0.0417,0.0588,0.158,0.333),
-'peer_title_word_share': (0,0.0139,0.0282,0.0413,0.0539,0.0682,0.0872,0.124,0.256),
-'text_share_before': (0.0755,0.158,0.338,0.434,0.53,0.627,0.724),
-'blocks_from_title': (0,12,24,51.0),
-'text_from_title': (0,739,2570,3620,4850,6380.0),
-'share_in_common_with_title': (0.118,0.681,0.809,0.873,0.914,0.937,0.959,0.975),
+'peer_title_word_share': (0,0.0124,0.0272,0.0407,0.0536,0.0677,0.0868,0.123,0.259),
+'text_share_before': (0.0128,0.159,0.246,0.339,0.434,0.53,0.627,0.724),
+'blocks_from_title': (-38,2,13,25,37,51.0),
+'text_from_title': (-846,47.1,797,2610,3640,4870,6380.0),
+'share_in_common_with_title': (0.117,0.688,0.815,0.875,0.914,0.938,0.961,0.975,0.989),
 'levels_up_from_title': (0,1,2,3,4.0),
-'blocks_from_heading': (0,1,3,5,7,11,19,40,145.0),
-'section_level': (0,1,2,3,4,5.0),
-'previous_link_share': (0,0.125),
-'next_link_share': (0,0.179),
-'parent_text_share': (0.00145,0.00385,0.0102,0.0146,0.0206,0.0304,0.0487,0.0924,0.459,0.854,0.965),
-'branch_text_share': (0.0098,0.0162,0.0244,0.035,0.0746,0.106,0.159,0.248,0.357,0.478),
-'card_list_text_share': (0.0142,0.137,0.29,0.584,0.817,0.997),
-'parent_link_share': (0,0.00749,0.0261,0.0982,0.257,0.641,0.986),
-'grandparent_link_share': (0,0.00465,0.0189,0.0339,0.0514,0.124,0.233,0.459,0.846),
-'large_area_link_share': (0,0.0162,0.0413,0.0584,0.0806,0.111,0.155,0.244,0.462,0.983),
-'branch_link_share': (0,0.00494,0.0279,0.055,0.0939,0.158,0.269,0.485,0.795,0.996),
-'card_list_link_share': (0,0.00669,0.0251,0.0425,0.0611,0.0791,0.103,0.144,0.212,0.333,0.998),
-'grandparent_prose_share': (0,0.468,0.65,0.752,0.876,0.919,0.968),
-'large_area_prose_share': (0,0.189,0.417,0.564,0.654,0.729,0.785,0.838,0.885,0.926,0.97),
-'branch_prose_share': (0.0262,0.317,0.54,0.713,0.84,0.943),
-'card_list_prose_share': (0,0.258,0.446,0.579,0.668,0.73,0.787,0.882,0.945),
-'siblings': (2,4,6,9,22,60,132.0),
-'parent_images': (0,2,5,21.0),
-'cards_in_list': (0,3,4,6,7,11,19,43.0),
-'card_size': (28,236,392,685,1530,12600.0),
-'card_blocks': (0,2,3,4,5,7,11,19,88.2),
-'peers': (1,3,4,6,10,15,21,30,42,64,132.0),
-'peer_size': (20.6,30.5,47,69.9,113,166,216,280,424.0),
-'peer_text_share': (0.00399,0.0085,0.0151,0.0437,0.0733,0.127,0.239,0.428,0.63),
-'peer_share_of_largest': (0.0129,0.0285,0.0512,0.0897,0.156,0.266,0.499),
-'page_size': (2420,4640,6300,8030,9490,11200,13200,15500,18500,23000.0),
-'page_link_share': (0.0154,0.039,0.0588,0.0726,0.0851,0.105,0.134,0.159,0.21,0.263,0.385,0.689),
-'page_prose_share': (0.0152,0.2,0.348,0.438,0.521,0.595,0.66,0.704,0.756,0.802,0.854,0.923),
-'page_largest_peer_share': (0.107,0.151,0.193,0.235,0.283,0.337,0.402,0.465,0.539,0.622),
-'page_card_share': (0,0.113,0.411,0.583,0.733,0.809,0.862,0.894,0.937,0.971,0.996),
+'blocks_from_heading': (0,1,2,3,5,7,10,18,37.0),
+'section_level': (0,1,2,3,4.0),
+'branch_text_share': (0.00322,0.00957,0.0157,0.0504,0.0737,0.106,0.158,0.248,0.355,0.478),
+'card_list_text_share': (0.0149,0.0637,0.147,0.306,0.61,0.829,0.933),
+'parent_link_share': (0,0.0251,0.0452,0.0874,0.22,0.558),
+'branch_link_share': (0,0.00289,0.0239,0.0506,0.0873,0.145,0.247,0.44,0.751,0.987),
+'card_list_link_share': (0,0.00582,0.0243,0.0404,0.0579,0.0749,0.136,0.197,0.301,0.608,0.986),
+'large_area_prose_share': (0,0.189,0.422,0.66,0.731,0.789,0.84,0.886,0.927,0.971),
+'siblings': (2,3,4,5,9,24,63,132.0),
+'parent_images': (0,2,5,22.0),
+'cards_in_list': (0,3,4,6,8,11,19,42.0),
+'card_blocks': (0,2,3,7,11,19,91.0),
+'peers': (1,3,4,6,10,15,21,30,42,64,131.0),
+'peer_size': (5.11,15,21,32,49,71.8,117,167,217,280,427.0),
+'peer_text_share': (0.00109,0.00398,0.0151,0.0258,0.0441,0.0742,0.129,0.241,0.436,0.636),
+'peer_share_of_largest': (0.00307,0.0126,0.0282,0.0516,0.0899,0.156,0.268,0.501),
+'page_size': (2340,4640,6300,8130,9500,11100,13000,15300,18300,23200.0),
+'page_link_share': (0.0149,0.037,0.0544,0.0698,0.0822,0.101,0.13,0.155,0.198,0.247,0.359,0.683),
+'page_prose_share': (0.0147,0.201,0.346,0.444,0.525,0.604,0.667,0.712,0.762,0.857,0.924),
+'page_largest_peer_share': (0.108,0.152,0.197,0.236,0.282,0.339,0.403,0.469,0.541,0.625,0.854),
+'page_card_share': (0,0.11,0.406,0.57,0.732,0.806,0.862,0.895,0.937,0.973,0.995),
 'in_nav': (0,),
-'in_header': (0,),
 'in_footer': (0,),
 'in_aside': (0,),
 'in_comments': (0,),
-'page_comments_share': (0,0.0178,0.727),
-'in_reviews': (0,),
-'in_related': (0,),
+'page_comments_share': (0,0.014,0.692),
 'in_promotion': (0,),
 'in_overlay': (0,),
-'in_filters': (0,),
-'page_filters_share': (0,0.0057,0.125),
 'in_byline': (0,),
 'in_caption': (0,),
-'in_carousel': (0,),
-'in_accordion': (0,),
-'in_description': (0,),
 'in_form': (0,),
 'in_main': (0,),
-'page_main_share': (0,0.256,0.671,0.834,0.903,0.941,0.972,0.994),
+'page_main_share': (0,0.293,0.699,0.843,0.915,0.945,0.974,0.994),
 'in_article': (0,),
-'page_article_share': (0,0.124,0.642,0.836,0.937,0.983),
+'page_article_share': (0,0.122,0.644,0.845,0.942,0.985),
 'page_says_article': (0,),
 'page_says_thread': (0,),
 'page_says_product': (0,),
@@ -256,800 +240,796 @@ FOREST = ({
 'url_says_list': (0,),
 'url_says_manual': (0,),
 'url_says_article': (0,),
-'url_depth': (0,1,2,3,4.0),
+'url_depth': (0,1,2,3,4,5.0),
 'url_last_words': (0,1,2,3,4,5,6,8.0),
-'markup': (-7.37,-2.74,-1.7,-0.923,-0.307,0.31,0.906,1.42,1.87),
-'markup_above_page': (-3.39,-2.06,-1.17,-0.514,-0.0835,0.209,0.451,0.706,1.02,1.53,2.7),
-'parent_markup': (-2.76,-1.67,-0.885,-0.275,0.405,0.977,1.45,1.84,2.09),
-'grandparent_markup': (-4.09,-2.5,-1.47,-0.669,-0.091,0.538,1.06,1.51,2.04),
-'small_area_markup': (-1.83,-0.919,-0.354,0.261,0.756,1.23,1.61,2.11),
-'large_area_markup': (-2.41,-1.3,-0.553,-0.0343,0.47,0.891,1.32,1.65,1.87,2.09,2.5),
-'branch_markup': (-2.42,-1.43,-0.731,-0.195,0.428,0.904,1.41,1.8),
-'next_markup': (-2.87,-1.86,-1.06,-0.427,0.718,1.22,2.2),
-'peer_markup': (-1.68,-0.923,-0.303,0.321,0.912,1.43,1.97,2.24),
-'page_markup': (-3.11,-2.1,-1.41,-0.866,-0.407,0.0746,0.394,0.76,1.13,1.67),
-'wording': (-1.47,-1.3,-0.817,-0.0612,0.39,0.838,1.98),
-'wording_above_page': (-1.57,-1.17,-0.841,-0.55,-0.292,-0.0932,0.00137,0.425,0.779),
-'grandparent_wording': (-1.17,-0.766,-0.389,-0.00931,0.357,0.827,1.05,1.34),
-'large_area_wording': (-1.31,-1.18,-0.974,-0.59,0.086,0.324,0.698,0.867),
-'card_list_wording': (-1.33,-1.21,-1.1,-0.795,-0.126,0.174,0.398,0.582,1.23),
-'next_wording': (-1.57,-1.19,-0.499,1.79),
-'peer_wording': (-1.4,-1.17,-1.02,-0.765,-0.391,0.0507,0.558,0.923,1.17),
-'page_wording': (-1.16,-0.813,-0.488,-0.22,0.00265,0.192,0.375,0.547,0.697,0.851),
-'heading_wording': (-1.67,-1.39,-1.29,-1.19,-1.14,-0.921,-0.713,-0.501,0.122),
-'guess': (0.00218,0.0642,0.131,0.328,0.465,0.609),
-'parent_guess': (0.0753,0.256,0.368,0.517,0.64,0.748,0.826,0.872),
-'grandparent_guess': (0.198,0.311,0.433,0.563,0.656,0.754,0.819),
-'large_area_guess': (0.144,0.262,0.478,0.57,0.714,0.779,0.83),
-'branch_guess': (0.12,0.211,0.309,0.404,0.525,0.631,0.723,0.819,0.889,0.943),
-'parent_content_share': (0.00362,0.00775,0.0147,0.0249,0.0461,0.0963,0.512,0.993),
-'grandparent_content_share': (0.0145,0.031,0.066,0.156,0.594,0.974),
-'large_area_content_share': (0.136,0.245,0.474,0.7,0.884,0.94,0.967,0.993),
-'branch_content_share': (0.0138,0.0305,0.0459,0.0699,0.11,0.191,0.354,0.683),
-'card_list_content_share': (0.018,0.0853,0.246,0.661,0.934,0.983),
-'previous_guess': (0.00153,0.0543,0.112,0.188,0.277,0.515),
-'next_guess': (0.0167,0.107,0.181,0.271,0.386,0.514,0.644,0.762),
-'peer_guess': (0.137,0.228,0.34,0.479,0.625,0.731,0.846,0.928),
-'section_guess': (0.0558,0.214,0.31,0.418,0.542,0.646,0.741,0.82),
-'content_before': (0.0241,0.106,0.211,0.325,0.442,0.56,0.676,0.79,0.893,0.968),
-'content_after': (0.0943,0.195,0.308,0.424,0.543,0.659,0.881,0.969),
-'guess_above': (0.0369,0.1,0.271,0.373,0.511,0.729),
-'guess_below': (0.0948,0.171,0.266,0.368,0.51,0.628,0.727,0.872),
-'clutter_since_title': (-33,0,2,3,6,11,20,38,188.0),
-'blocks_to_next_prose': (0,1,2,7,20,60,1000,1020,1070,1220.0),
-'blocks_outside_core': (-8,0,13.0),
+'markup': (-1.44,-0.746,-0.184,0.391,0.943,1.44,1.9,2.76),
+'markup_above_page': (-1.87,-1.02,-0.463,-0.0799,0.191,0.423,0.662,0.951,1.45,2.59),
+'parent_markup': (-1.42,-0.682,-0.119,0.472,1.02,1.48,1.86,2.1,2.58),
+'grandparent_markup': (-2.16,-1.19,-0.519,0.0379,0.591,1.11,1.53,1.83),
+'small_area_markup': (-2.75,-1.51,-0.692,-0.22,0.342,0.801,1.27,1.62,1.9,2.12),
+'branch_markup': (-3.53,-2.04,-1.15,-0.572,-0.07,0.473,0.935,1.44,1.83,2.27),
+'next_markup': (-3.99,-2.5,-1.55,-0.856,-0.317,0.18,0.76,1.24,1.71,2.21),
+'peer_markup': (-6.93,-2.37,-1.43,-0.741,-0.173,0.396,0.956,1.46,1.99,2.25),
+'page_markup': (-2.99,-1.96,-1.19,-0.668,-0.268,0.146,0.462,0.812,1.17,1.71,2.11),
+'wording': (-2.06,-1.43,-1.24,-0.869,-0.56,-0.144,0.319,1.96),
+'wording_above_page': (-1.1,-0.466,-0.216,-0.0621,0.00443,0.131,0.734),
+'large_area_wording': (-1.26,-1.17,-1.08,-0.0278,0.265,0.495,0.688,0.855,1.06,1.33),
+'card_list_wording': (-1.19,-1.1,-0.567,-0.199,0.125,0.57,0.748,1.22),
+'next_wording': (-1.51,-1.31,-1.11,-1.06,-0.536,0.944),
+'peer_wording': (-1.35,-1.24,-1.13,-0.835,-0.472,-0.0366,0.495,0.881,1.16),
+'page_wording': (-0.613,-0.291,-0.0495,0.164,0.36,0.525,0.697,0.856,1.14),
+'heading_wording': (-1.58,-1.34,-1.24,-0.935,-0.716,-0.51,0.123),
+'guess': (0.158,0.244,0.343,0.47,0.607,0.718,0.834),
+'parent_guess': (0.00346,0.0981,0.186,0.28,0.38,0.519,0.635,0.733,0.823,0.915),
+'grandparent_guess': (0.00487,0.0481,0.227,0.327,0.439,0.561,0.646,0.744,0.814,0.9),
+'branch_guess': (0.146,0.234,0.321,0.409,0.521,0.625,0.711,0.811,0.887),
+'parent_content_share': (0.00192,0.0159,0.0264,0.049,0.102,0.572,0.993),
+'grandparent_content_share': (0.00728,0.0347,0.0733,0.172,0.636,0.93,0.974,0.991),
+'branch_content_share': (0.0216,0.0322,0.0749,0.117,0.198,0.354,0.642),
+'card_list_content_share': (0.0253,0.101,0.284,0.683,0.937,0.984),
+'previous_guess': (0.0245,0.0724,0.138,0.213,0.296,0.402,0.638,0.75),
+'next_guess': (0.0674,0.207,0.291,0.401,0.52,0.642,0.754,0.871),
+'peer_guess': (0.0877,0.167,0.251,0.353,0.483,0.62,0.715,0.839),
+'section_guess': (0.0744,0.24,0.326,0.426,0.54,0.638,0.731,0.816),
+'content_before': (0.0295,0.115,0.219,0.33,0.444,0.558,0.673,0.785,0.885,0.964),
+'content_after': (0.0292,0.102,0.201,0.312,0.426,0.54,0.655,0.766,0.872,0.963),
+'guess_above': (0.0518,0.123,0.205,0.386,0.511,0.625),
+'guess_below': (0.117,0.2,0.287,0.381,0.509,0.623,0.715),
+'clutter_since_title': (-25,1,3,5,9,17,33,66,175.0),
+'blocks_to_next_prose': (0,1,2,20,66,1000,1030,1080,1230.0),
+'blocks_outside_core': (-84,-4,0,11,78.0),
 'depth_below_core': (0,1,2,3,4,5,6,8.0),
-'page_core_fit': (0.133,0.231,0.282,0.329,0.356,0.376,0.419,0.436,0.448),
-'page_content_size': (521,1530,2440,3170,4160,5650,6880,8620,11300,14500,19900.0),
-'page_certainty': (0.405,0.499,0.584,0.642,0.684,0.739,0.781,0.818,0.847),
-}, rb"""%(7#L#r%B*5()E/C*9.8Ai:O9Z<.#?)B#4+<+T/5)G-DOhOXP[PG^}Tv[lNYOZOSNRNELsPjU\PF
-/*b)p*L&()'**X5U#K3M2H@W*N@N2Y<d&B.H1O?j&D2J=[No:HLN@2FpBJLOGhCx3JAL4]Ty3GBM
-5(3$~%I'e&?%-N-N?N?NE]<O_s_e#N#N/N-NII>OLH@N.M-N7M:NAf@`Ht_t+N)N4NGNMPFNOSQR
-4)p&q*R))&#&)J&?#<'G>_JKLJLL6V%-'8&EIgLQLJLLLLLLLLLLLLLLLLLLIh%$/E(LMqLNLLLL
-K'P'2(r)f*G#?KMKGL^oJKLKMK<g$K5K0JG`1K4KJKATFKHKJK>BJKKKKK<2#K,K6K5B0K.KHK3A
-9)h'H$p&['4#-M0M.LJM'MHM/MMMARF_GOIW5DHN95MM6N?M7LLM)MKM1MMMM`YpZaH_7;LZ+#MM
-Y)\'1*D#u&0'&:=RENWf#0,7EA@>*<=BDDDH,B:?DDCD.B=?GGG\/E6>DDC?2CC9DDDD0ABBDDDD
-\'|#2%u(<(u%1D$B@J9G@T9MHIEG,H#6+M1<9`0J@WEJ?P&FPV/?Ea<EJ^,N7\-;=a:$<b4HAd60
-)*R'f*S#D*0)HHHH'GHHHHHH5HHHHHHH)HHHHHHH5HHHFNTb,J?VR[`f8QJZ:@EO#>/CDILU(=7G
-K'-#2(9+%'W)6F&F;H41=F#FCE.FCF+FDF>NCF,FBF@QCF2FRRBZBF*FDY<eGF8FPOP[EF;FGTJh
-4(N*O#z&x#-(-E8T6F2@9F4B7F2F#@*@*F5;+F,B9F:F:FHaEF=4EF==FF:E.B3QCF56AF<DFFEF
-5(7'5)p&,'W)-A)<FCI2&E3G>FGG0K/KHQEL5G?GGGGGAT8RU^Na$I?G#AEGB];NNbOdFGFGHKGG
-7*,&p&i#W*$+/@D[*D/E/5?N)3*@9MZd:DDG7FHS@+6#(=:T0E@G'-=N1B6F1QEi@FFJ8PGaCBGN
-3(3))*G#6&3%(6@H7:EX#+<,08;.$22B7C;R#5;09;;//=IS=?G]1:>9=><=&+1)=6,;17<,<=>.
-4)^'_%y*]%6&'F9\BBBBDDBBBBBB8JCR3P<[@BBB?DBC&I:RBBBBABB?BBBB3@JG+1DW;BB<+'B#
-2(G#K'a*U)?(+L$6@U@8,>&/@C@/@@@@@Q@@@@@@@F@@$>)+@X@/%#*,@T@1@@@@@[@@@@@@@O@@
-(*|#Y##&##h*5;>@?AAA@AAAAAAA1C*(BQ7AEQ(%Z[IR06,=8>9@EC?A?B?A,;#34B)9BT')DJ,B
-^'M(H'Q%G#5'#5,=0IBX)=6B<KFV&>)?*>-''>+?1613+?.@5<=>6@A@<BJ85?6@B>E5/?5@<?=?
-_'Y'-+j&5*&$#=26%=,<$=';+=+<,=DR3=AT0=<T4=.U#=2<$=/<%=.<*=.=)=9K.=+G7==O*=-G
-5(z&D#J#`*~%9L2<3>9>-?*>'4)>1?7?4=6>,?0>*6(<QX4<6G>>GS=>;2>>5LA@09@>4D940#5>
-#*p&.*_)N%[$+>&@<;414;*;MV#&=A=AAAAA@BAA.,AA-:'@719?9;+?HU96@A@ABA@A/>9ADVAA
-R*F*k#x$%#p&@@'@*8:F<@$A$+8=@?,H.AEQ@@,H(6GT@@/?3>0:@@'@)>2;@@/@(2$#@@,@);58
-W)')I'{#f#6+:?4F=D7S&1-62'3:<>-D@>?C(+$-;00,31-49<@S%3)/<=+N16',935D)0#)60(2
-~)C)~%C*@&a#':1C8LLT========,99>=ECL========2=>H;FFR#.*9+7BG5;::DH>L'/:6/:7<
-'(l(G#$*x'f'$:$:*;#;.<67-;+9.<*<7;4;)8&<4:*78;0<:;9;6:<C18(.6:/9;;::,A;N63/'
-O)p&9$W)n$a%/9,6/;0@>C515P+0-1+;(=1@=;9@:E3C*>.11?1@1A>.CT-#47,>/@3?B7;=CG9D
-z'^).*x#o*=)2;>=?>;<&:)<<>,=.,:/B#IO(2*5374L??????@???????????>;@AOU???>?@NM
-K'{#{$F*g*D#;B199B12IQ2PKT:<.=$1,3#0AQ0@E@3':473:<;=631&6869-8'8.>&904+85=,6
-9)[$j#6%g#j%#3$,::::-=)-::::4?38(?&.CJ7H-6,2$<#9::::*A7B::::AMBE1H91LSAT&3<M
-Q)p&7)H'G##&.2'=771=682><E'3)6+=28;>6?=>22/?=>)>:B:>O>=>PP%%0>6>5>>>?>>>4#>>
-4)g$A($&c'P#/<5C3FBF6HAFFFFF=IFF6M51ARYZI[B#7F;FDFFFCFFFFFFF;:7=@4FFA8EFC)FF
-5(#%`)N(S'x),'-:.<6B3#6:6=:H8880@5>9>?<0Q;FA$4-:;;-H*65=7A7K145@.34F:<>F7;9P
-D#6*=#%+5'T)5+H/,*9)%,E6#(D+5/<@@:+:88=2::=:9:K:::8:::S:9:P2::>9::=:::<:::<:
-#&e&f)i#H#a(BV,2AU0>662:=K074<%+6O#;1-/05C+JLQ>BAU5<=9;;:G8>?C9<2S+<3;;>-F/<
-p*^'Y#l&X#@)I=NPSSSSCKRSSSSSU?OSV?[TEPSSRMSSK=RBSSSS=PHSSSSSLLZQ^B`L#RXSVN[S
-'*p&|#)&h&e$0>29+845CN1D0@*#3;<A;>>A=OB@;A=A285=,83?FG272;/>3;?A8A@A,8>A5@>A
-|#w)D#{%\)9%/.)'*+((;+D.1-1)::0/::68:;C8:::;<9507866:+F#1%,2::48::::=:J:::29
-i({#K(#+P'1#<<59A=0:6;565;3:@>;:IBB:BG7CBC:C/8(/19'0/(%'-/&10;,4EL742<)6FH#I
-4)T$p&.'|)=$89:G0D3FCHDFFFFFHMC:21;DDVFSFJHG8J>@@EDFFFFFFFFF=\9N0.FF@#FGFFFF
-1'D*|#j&5#.'UR:GAK3CL96I0B5@S;95?444EJ:DOB7DRHKHHHHHQHIHHHHH#H=HHHFHDHFHHHHH
-P'D#*$b*m*1')G%13)69*6*379571D2;:D:=0D.75D7;&7/)5#:2*--/96:.885/::::3'.):6:6
-e'X#p#>'/'k&8>@H3C4I/89G''+2:A:>788C&/-J+1/<446?893B)37H.#92::F:7;4<02DD-4(*
-p*4#p&/+D#o(?+M-.-4+:1C,.:#85+10/06;83-;::2=H>Q<>>?>@>H==><><>=>>>>>?>;>>>>>
-.*e&H*q%/'^*498;/<#/<E::=K'(6=:;4E':8<97;J+7-5*;9<5A05-;><7A)1-:/49;*086=AI?
-{&:$l&1'/$-*.=,6-.>4%+)8::::)3,588::4578::::6CCE$%@#-4%@::::68:>9:=::58:::::
-Q'c(|#2#t#Q$5-5<67,:889<8888/51@*6$%88C*88883;.A4604889788895<)@-5#4889>8888
-{&|#o#S$H(1'IN3KCE.L?E1H6>/>TUGCED4IKHADA@B?=>1I#;,5=72?859<IGAI7H18CBBDE@BD
-e'F'5#B*x*++&36E/6D=%4)6,6:/88G988A8@8<=088;%5.G&5/5'4(:'5)*368#09:7582(184:
-B*R'[#8%_)N%;2HDB8;99789FHOJG8NDF>QGA:KBOEYJBEFFFFFFFFFFFFFF>B5?EEMF,5)#HFSN
-{#D#e$}%n(p%3.0*5.1+G7/&D3:9?571:323E<-)F75=::::::::,78<R#=6::::::::1<9<@';:
-K)P'J%r)3%G#VZjtcf[s^df^feheW\pvRe#]ddUqeeeeS`][eehgZeZOeee\`c[deedeeeW\eeee
-p*D#.#Y)@'1'E1B9<'3,I?<6:-(5.*43.#+$D7;6F#*3,4861-'0?867.3(70366)+((36774,/4
-P'M(p&b*0$-$)31B+1.5134F1)1#::::::::::::::::+;,C151;)404/0/$49:;8:977695:::;
-P'<'D(r$o&{#5?>@8H@K;<A@8F@:;<AA=GAB@AAAABAA-8;<1@;43:?=09=#8:@A52@A@?AA=:@?
-,&E$V%4#3'2%RcRW\g[MVjPXWTVYLXKRYYYYWg^YYYYYT^XJYXYYYkLY[^YZBTVVYYYYU#ZdYYYY
-[#1$=#N%e&('R^X[HVHMNSUXNXMQAHCHG@@FQQJRQRQR^[Q`XZXSAY<T#XHXYTPXLPLEQRRRRRRR
-X)Y#O#>'J)b#@GCKAC;<54>O<DGDCIDLBBBC9K=TAAA@?LGK=9>A325D@:>9AIHO=AB68=:K9A=#
-1'T%C*O(x&3'7(@('#6/B/A10&;23556072388$:@:'8&416$5365;36)56666.63556<6762546
-%*'$r)7'-+<&2F5@*8916C;@=@==;E03;*;(4G:2<3==5A9<BC?C,A8*6B;1/E23A6>I4G,#=D==
-O'}#1'4+0+G*-?2+/11,$/040+526:888881/.54;08-2D12/354&@.=1515;=888:7'546;8+6#
-p#v(g%T'{(1$.+344.4%2272<@24*%614.E3/$<(4(B/,,3493342262BB46%'-*1#A/,);*42>4
-9&A)j#')F$a$IJG/IAA#PRWSK6NQG<GGE:4ESLNQ68%:E=DEG=DGHEIQFH.MG=GEGFG?HFGNAD;D
-#&w${#W#J%j&NUJWGACLUYPaMFKOIPPOOOOL@#MEOWMLEJBBKK>GSEMZRWCNOOOOOOOOPTPSNMOT
-Y#4#5&H#5'o)5>?N8C0O8;6H7=?C?=<CBBABFK<E;>A?GLDM@64E8:9DC31>9LE:@A#9?DF63H/?
--*4$l&5#a&-':P<FA?A<DHGFC#F9FTHOOQNQKGDLFHHGCPA?GGF=F<GEIIIIJ^HSHLIIKWOQIIII
-G#r*P*J%n#M*-2@0,6B/88688828%22.*59+88/788#5$2((2725888888:8888888>888888888
-*&o)3'N%*)x)?GCJ<3DAGGGJGGGG@PEEEVBMGFFLGGGG:KBE9JCJAFBC>#GF=UAJAK@IGDFF>&GF
-N'=#()4&3%6#4:120F0;;C5,8I3C>B>H=I>J>F=9=C>D359B4B8>:A7?<@7=>?>@>@=8=<>&>4;#
-)'#&`*I#x'q)<3AD;50.4-@@:4K6:5HH68EJ41MC90A&DBMF>:,<=.C:36.></B?<98422.4?&#$
-D#@*%*0+y){)4)-/:6855426C917**'2/00577575888D;95F7<//5/5.8,650(0@.8'6737?:6#
-W#O%v&9#U%q$)<3>2#1-*6;7991>99>=997?99789999&'31776:3<13999999ED99M999<K9989
-*&Q'p&u&>'s(2:<?3058966:9:::):3C*-4)/2<6979:?<?E928>9>;9::::323=0.:#12709::B
-D*l&6&g#P#f%0>>>9>=>;*A>;249=>>>>>>>5=?>@<<>,<;>3>=>G1H=?:#08>>><>>>47>>)06=
-J%3'_'5'_$4#M9E?PXLORMOOFROOKOBO2ONOWOOOOOOOOQR#ZQTONOOO4POOQOKOPOOOHOOOPOOO
-6'1+P#S*]%=$+1.5(555,666&5557H,<,5&87G;035%54<*51535D>*9.5/5B6#55555D7565555
-.##%}*w#D#u#9<G<5*7522222222<56)/*0#22222222.*82,-;92-9-+$80@+451,5$8%4)-#3#
-C*6+($6'q&L%7/7&0,'#B8>5;382..24./1333333333616.03$(435533333333333333333333
-P'G#n#*&\&K'$)+4(*+/,2-5&,2-'3)/*.*.0@.,.3*.3)3444323?3%363#333.1,353>3(333'
-r*a$_&Z*3'N#<@/=@=4I?L9J@7>O>E:9A@:BAF@#A2ABA-8:?2<DA6A2A,AE=B6AA>;AABA>AAAC
-a&e#r)D)2''%6?-84>+9E@<741(#472<E5;626566676-B':5,-0BA9:?3*35=696(7*66867696
-7&C&_*F)(&.$1;9<49<<.8?;365934?<>F^<CAB<<2I#:<;<8:<<6<<=37<<4;8<43+<DH<<9,;<
-V$5',*R)x#s&FJCUJDSWAHHHPBGH78<CB<5GFHHHHFNHHC@EI;RPHHHHHH1E?CGJKBEHHHHHLH#H
-G#,&\%1'f*u%>:D3:5:7563-677730?94587/&/-677720<#/7:-12=377(755>14751310077*7
-+*{(R#B*;($%110.517040-1.10053,16-0022#--1(/-285@5<7,1)1020431,8>32:,.$331*6
-p*J%s&a&.(5+F:*A?;AAN:AAD;AAG<FA6DAAI?CAJAAA5.*AC:AAE0BAFA?AE64A?AAAG>JA#AAA
-7&F%K'f$Z#4*%/,/355532-55555*3045555.3-455553)6#5+G&6D-9(E+5;<6522C;2E=.1%40
-e&](V*q&I*f)-.*315,44035758:>'6':48//3145553:5..?44155445545B/6)@#9+44432525
->'p#i)[&Q(l$66695<:,2=4&;;CB:?688A8+4=4#<=BD7(4.0-7*=57-4.<0:461677/?:=0>9E:
-J%G#x%.'u&,$M8CKYLJLPLLLQLLLILILHLLLLLLLLLLLN[CLKU@KWBTLQ#LLDLDLCLLLMLLLKLLL
-k#1'5'e(+#s%)9+1*-44':-.393,*40,1B43#0.'0;30->//2=44&75+3(3-5;212D44.115064;
-6#D)\)x#1'v%?KI;@?DC;7B=?<KBC7B>C-@@<2B<>>@@?HH.MFRJ8<=+C#J<7=DCF?AA61A??<@A
-U*l&m%i){#~*ONKLMDGFFKHKHTGGBGF7?MIK9BDFDEGG=GF>BQF#>IGDLOGL<>HM;:GH7GCDCWFF
-\&T$R%i&d(;';<-737:@89777<7858$1@:.@6?5:506.87636?6?77777777;5.(7?4#5*787'75
-F*g#6'#+e%Y#6$)7535B2%#-513D552(5555550&55565+/;513G6)+;517<5458555555275558
-p&b'W*g&&+@$23$134333434449444-344:344344444/'7&025#(/#134*4/2&034;504.44444
-:#}%_(e'D%E$<?CE<<C?<:H?7;A<69@66;;>66@48<D=47?8H;>6;>;;>;3#246<:=2@7@9=:3>$
-X#5+P(>&V$t$/82&-4+')&4/30.00000000000000000&5&2/6-4/3#+69%0-)+%.//032($16,%
-D&#$n#_*G$R&874+362:7>;57>0/1:403734<:1254448700>:2896;5542-7;17=37,24-61#'#
-p*0'N%>'y$K#F6L@A>>>D,6?#><>DEI?>@?>A./G>=>>::C>=>>></@9>=@>A>C<;?>>8,C78<<>
-/(/#M&a(m(5'?H9=<@@F8=6A9=8<CG<;;B4B;H=J<D5@C;>===::<=9=====L;A:<=2>>7#4==>>
-C*`&3'p&p#m$M>JC9CQK;8@BACDDEEIC#/LID?09AADDC;KGC;DE9<AA?DBD=9EAG8MDF=CEDCDC
-g#4#~*0*2%l**5+<#6,.35*0.12;653<./,/55624-97/:.<5$605;595(545/56505254555452
-g#]%B$`*s#K)364F4<7:8#8K858<'?2A&8(<8'8;8+8628676?7@89888=8>5>8A7B;38D8>8)8:
-/(m)=#^&X&S$3<4/(14566=9/<-0'76B2A4>19?>*819-11-*8+)6398.;32(437*9%1C045335#
-D#G#,+v*q#b)<4545652D1540355525'0*5)<:53.35533541454555555558,5#<45./450)154
-''e&q*0+z)U%$0&1+2.11111111138$6$0$9+?#1'1/111111111111111115;91@1.14=01/101
-g%T&i*^(,(w*03.0,5(+4-+70.%*1:/=51/:32%714%%25300*5B2.71;8=;1(/51-1<-50$1D1#
-C*%&0'y&6&A#2)B;:;/2;,62323355/0'1956764;5334+F>1/?8218501332*#&&'7353334333
-x#y(v&[&u&,&681188-/=38267#468/7888877.58888?5?,8887E6=4;8J288888888683>8888
-(&u#{&2(G(;(+8%$29+#):.1'6*7090424.,0<061:/()&#)*6-3)1)*)1/6031*2900.8,-+,/6
-6'|#z(&$x#~*5<@3<6*3>:,32;+3>7&323+244&3'2,3:6337=675543)9338303/:'425.3.-#4
-.#Q#D#%&a*<%3,656*002(0043000005:,015=000)00903;2$/-19060#0-6.141'0+0/010(01
-N(u$D#Q)u&W)982:65380387788:773=5756887878989:4=83334+9>4#3+:733783679108867
-f#n&>'O%s*M)/153(*453255++642/55,,44;2049140:555:7435455;-459/440#31:=6/605-
-b$.'T)N$h)5#<;EP5C??F5AAL=@?IC?<BA??G>8<RN@D<FCA5???1:?=@D??I@;AAA>?8<-FGH#A
-v&U$u&('G$j(4+.>23237.13,303-+137303</53*333:*.3'3235#33.323/6832333=.,32333
-p&o&y&~&|(=':.767756<>66>556G277:566+726,6566#04;,>67,-57;665$*485768924?8:6
-1'_*/'D(0#/*30;.200096D&63,0''-#&2&./16'&60*2///30108+-/61,1.),)+0/08*/,34)(
-O&\*/%A'7'D'08:8676+486878=A78>888?<48$888;#88888888389888638888888888#88837
-2)g(D#O$C$Y)9:*7+0,0'%&%(*)&*&12&/,+%')+('-&4:,1...*-(+0.%-244-2)%.$)/(//'-#
-E*r)T*B&:(T%:9+7J869459969E:1+59;+5551;9/7E948::K959P79969B:;799:5#97999;;68
-l)@#*&3'0+a$>=A=1@C7>@?@?J=E@C<CH8C+@@><@B?#7;7;BD<B<=6:@<ACC>=>BKI>4@=<&,?D
-}*{')*w&1%Q#1*/(8/12$(.+(#.-0**%4*)4+/...1..B1...+.../....../-...2.1........
-N#}#L(4)e'D#(3(+3.)--///0,3.+,'-9-&*--./1../(*,+,-,(.///////**-,/..)0)//+#0)
-L$;%X%p*6(9(/8>15>7-,G2-144832222221222222220;8.1265&11$,.*'(5)5#2$7221,2242
-x#($k&C#C)N#<56)2*7?55%6<5.+=1<1;6#;590);/863/51.097896;8666$1-7634668677666
-%'3'`&g&E$9$:;/5=DA:496:=88:/=098E?888::4:::=F0#8GA>/67:897::783;>D2*;9:77::
-r&N%/#-+;%g&57125,27+>22'722:64%3/(*=0544-#10112,,221222.2223122#)122222*322
-')J%[#j&\#n*0:7#?99>$5:?7@999999<<9999993?9:<<99:99997999<9999999:9999999999
-)'8'Q#X*G#}&?:.+//82=80///34(0+.//.--0'1//-,6&2)//<3-#50//125)&$////,(-#///)
-')4+}$%(U$E()6+.76;4:8-65;3,3-.-871654234>2#3:+3C347:;&734407351;>2/423+9>2%
-=#}'4#g)T%s&A3>/@4B;94/3>?9>47::74;>E>::G=;;5:::95;=38::0=::@=::E#::K2::62::
-g&N%T)'$n$_'<)06A7#71-*797.761-777778,5777678667D7;736.7;72717979797)7574777
-p&J%B%Q)u&]%96/>9=7>A5F>F>#>1>>>=>>>4>>>>>>>A2?>E->>@>F>:4B>;@>>@>>>8>>>=>>>
-J%C%:'>*.*M$@<<<7<<<=<9<:<3<B<8<;<<<=<7<1<=<84;<7<<<?,:<;<><=C4??3;<=H4#B%3<
-('/+)'t$4#z'A=E=</;@?=>=0:8EB=8=5#6CA=5=7F7=>=0=>?=-:=E=+;,98=3=>@?BB=>=*GAA
-g%+&0&1#)#R#.614.=0;#+,2&-+10000000000.4/1)(/45>29/%%+45-04200000000006552-/
-o&h)'$k$5'B'17?7'8-6<7846435#7;70737:0@69594C7?6E7?7+,1/.6566777677768777777
-(%j#6&b),$E)7=Z>499979=989997:33:97979<999999<B<9<;94?597@);8=88<68+AH54H@B#
-[*D*4'g*9&Q#(#%-$0-.8-1.&.).07&033(.0)$.(-+..,..,.../.......30../...<...2./.
-6'1'w%/*]*0*)/,0311043/02/303?*055(0/3*003'00000000038%02#70000000002>*0+4.0
-6'9&$$Z#j&C&3><D/@9C?<?C:<9B@;3==;2=96:=8#CD;;E=;;BB;;D?;;/=;;=;;;6;;;>;;;:;
-M(4+r&Q#4'M#-;(.&,,)-3+2-7-3-,$#,,-4.///-.--*.))**-&-3-),---/5,&(+$)./-)----
-w&]%=#I'r*$#,302)2.2/212.222)08/$//).33-.1/2.122)1+2,201#2.201;30.7+12;(2+/&
-C%a&l&H)o$(';5F7/>P>?<F/#>F>=>=?9>=>4>;@=>>>E?H>:?>>@6E@>>A>;>H?A><>3?C=@>9>
-3'J%]$~*X#\':96<?5<<38<<68<<BH-<@9<<<@<<@8<<48<<C8<<:</805<<<A<<>87<?;F#-7=<
-W#u&A*f)2#m'+222%*)+,1-,00,)-.--+.---0---0--+.)*&%-$(2*)$-(#-+---.--)',-,+--
-z&X)T*c&.*U%$()*-#.-/.+.3--2-.*2*(/)/.-.7-/354=.7)3'*.//4-5/*/,0,).'....6./.
-'+C(Y(I)5'|#2(C10/07/&,.0-04011700050/2#000$/'1*00040,0+000:-*/%0000000'0003
-w&.$1'g&_*e#3+502%.3-0/0/00050.3(0.,,,/0)0/,.'22*010+0/0.0001&$.*#40'+*0*0./
-E$r)<'N%L&0&37490%59(,556555385=165555555555;220++5;;45;5555665*;:5/#6545555
-D*x#J%{%?'6)26338888A6/288875315888883.2888874788888;;74>8:90+//9858<-8067#1
-p&w&F*b&9)3$(#$.0%)2/+0.=$-.'*(..$'.,+,.7#+.(*,.0&'++-..1+-2$.*.-0%.*0,.7-*.
-u&7$))j#o$5#(+6+&*2',)++-).%%++&()'#**(-((+,(,$+++6*++$),-)1)5,*%--(8+,/,-&*
->'z(E#3#V#Y#576.-,0-1*8#*81-2222222222232222;9623+*.7>5163)-72441.-,2936.2./
-G#<)P#Q%Z(,#1-830*2#4.4/.,2.=2?1222&60022520+1&11,224,/10.221212222252222222
-n$7'g#.'e*S(6666909566668676*)44986166668@668)6658>(7766+6.5+,.0978#79662975
-p&f$b)7'i&N$=1?59=D<99#:E;:;E75;;;<;1;A;8;<;<065=76.49.>?:8;0;3;8;=;5;;;1;;;
-1'X%p&~#,$/'/95001212(>2,//,<&<1/0/03,3.-3)#(0.22111+0?1-1.13275.101-+/2%1*1
-l&a&w(:'$$n$?<C<@:H==5E>D8><9B<>C#K?81?C?79H=;C<<=B=53;9=8;C8>?8C@>?999C@=?@
-r*0#N#W%&(:+02&.01%2/:)502-/.6--15.$1:001,1)/.+$11101,/+101./;+91/1#1703111.
-e#T#y'd#N$t#<6<6/636<=8>3*54.6>63626,#714,0+7696463682690*3,3686=6;64044:776
-G#e&m%]#n$5'0)),3++*3'10>)#/-)#'1+$+1',,&'+.%,*.'-+./)//////**5->9468+//4,//
-N%D*x#d$#(z&56.6,506A/4625.69@169#6.7//70;-5362626364666564696262546+6366656
-9$x&p'O*x*E'.43566664666666646566666666666660141306666?@67#$9G2,65662>I:+,<1
-:(l&D#g*:#('B97&7.7/97?081936#7767770:77-;77=97;7,74N9717778777777777/777477
-1#r*q%3%t&%'1*811'84659041:4545060:?5555555#33C134>;554455715555555555555555
-7+C&b*D#v&B)?/=598I:637:5A=:39<:9:E:6:;:6:=:7==,:7<:11::=4::3#:::9:::7::::::
-G#Q&=#r#($;(47=4/8?:B87/<62/#)H<9868<999>;7393933144D792726/451687#-?3:.05/.
-'+y)s#/(f&D$?70';2/-00/209060200061-000-0/00=17.6..*0,-70..+0,.2-#,/000-0/00
-{&G#<$K'1'p#3:3-40+1210'>77261+*,823(6-1172(1964113+*./:64'3*20,#313++3/*933
-j#,&R$S$v&F&,172/1490000//4/00/2000400001/4912:')1:80000*,/1#&+/&)//0000%+30
-r*a$1'%%S%o#3>+56<363<.:8776767<747.728?7>7;7@06773456097&697=7:7,7-6#7=707/
-I*V#W#5+f&1'/.--14+/#)--*0.+-)--3(--1(--1(-+%&--)/-8$+--&()1*%--)'-+-,------
-'+E#Z)`*'#J)/+2.25/(A1,+3*-'/3//34/(0./*2)/$/+/+10/-////0//0/#///6/+/'/////0
-H$z&/&p)i*U%153574156=973/70-14=3,,4?;8243*07555859585557(65C555<365=655212#
-o&:#=)i*|(a*<;;<A<<<=;D;;<<<<<5<?1<<5;:<6<<<4:F<;<<<=41:<<<<>4#<F=-<=:E8;<<<
-O#3*k&-$t%a&003303336/23(+331,8,>4333#9.#263623305339;33.433<163?6636*)3/743
-a&/&h'&'8'x&HC<>A;:B@=#<6;:;;?7>:><9:=?D8;<F7;>E;;>/;;5@<;/;AA;G7;*49;FE;;>9
-''M)U%-%m&3#&/14>.'4)/17+.52/.4.0.3.#.'(,./.1/*75.3/67*1,.-5-.......0.1-+.).
-w&p&$(y&J$7'44.1:7.12:2132112)(12'#/8.&76(610111211111113111#/110).10111+111
-/(5$C'f$O)x&28787866;89878/6=89;980B?A5688#(6859885878;788;8;8<+888888B78888
-p*W*4+h$:#]%53>:1090/7>999)8:8>999#999899999?4=;8/;0?EB930'6-4@;C9&94979A9;9
-p*K(e&G#f%,$'/,0/0/1/0,000/0*06H)0-0-0+3-0+0#'.&./,.0/+/00003%2(,,&,0*+*/.,/
-S$A'w%t*7'F#;5:29BB8?@C32GC3A5<7A:;<B=;#F@50;7>;<<<<;1<?<<<<<<<=<<<<<;<=<<<<
-{#u&E#v&U&^'<64=44267>77837785.12/775.7776776,/6477707776777:806-767#/775777
-D(P#h'w&l%I'4>;23488447688887648;:88848688883878257+8)877/893:7:9?7#<@868188
-0#U%Q*L%M$++68@B=9+.8672697558F?>7?#327>>.776275;54*867-86844-77>7>>2276A785
-N%;$='R$-'v'<<?<;<>?B<;;=>;,=<3<A<><0<<<@<<<J<-<:<<8H<=65=?G1<<<I<I#1<=<C=?A
-C%h%x#0';*W'9=<?65;.D?A@@2630=GD<<E#8<D==<:=:?;?;5C<:<L<;<5<@<H?:<9<4<4=9<#<
-C%:#6$?$()a&07:7/4:77777167748;778/37777>'778787>1?777776,77D7:7<-#877777977
-J$0#L)a&3+2(.3-///+-/1.8/243.--#/6.../0$/2>.///-/822///123>0/./-.0-,///.4682
-/$U*v&,#4(p(,.,,32*200252212/2+022.2120222222&6)02&12.327242.73012&232#/2222
-i%i&5#6&@#_'4D?9<;92<B:>=3::05G6::LG4B0/:@7#6E58.0:::8::;?::3B;>8A:7;?;;<487
-w&2)~#n):(Y$2333.2A4324(-,2/13:3,1188747:21/24/35*9273D2:7<05264,84<836+.52#
-p(G#6'F$n#9*06-,1/21.3/12<22,5+32;242),,2<26(21-2722,81#3323/33513241.1%2523
-1'[&')>&J#3#026,02<202902-3>021-&3;&131.+21+.2#)345212+443-C2211%,0-22'03241
-l(3#i$o%W%>%+00/2E213;282#2-*4/142?,117=0+6;/0+125222#35222217)324224=-%2222
-v&5+]'.'^$O#?694=>=#?;<;:;26>D5:=;)9>;:;8;;;::<;*;0;;;;;D;;;8;@;=;<;;;;;B;;;
-l&o%7'k#W(E#.7393999;796/4/8/9992999;<<#=4?16999899947<959498999999915?98929
-v&k#+$c#m'1)%231'010014111,1/121/1,1111131,1&.A1206-41A1/107#141%15#112101/$
-6'O&g#P#G%4#++121?220222+322&1222A&-2222-222%1223:9'1222-3022222:9,$2222#222
-%$m*F*3&r)g*$.111.11.-1160115-115511(,11((11++258/.4/-0-5.710)-1:+#1501101,5
-w&g%x&o'p&+'4;9,H3=1,-7.15(823#=45)5453535:45350:5B5%69465#55545556545555585
-7'w)N$`)k'v&40E444.-44B444615*A>441*2$8>44351374444354<4443404444414340444#.
-r&v&9(g%7&p$7)//-.#,;%/.4-$-0///--1/5///-'&.0,//&2-.D//0.(6-////,2//////(A..
-f%=#R&I$5)u*;88429/89:5876<=8@:7/>.=9::<;758CC9:9A<89#677,9=;E776870799>8(64
-o$~&3'6&l&,%6;92,,;4573674777777777777777773809-<:@30BH7;7$5@777=:9=%5/4C7#2
-/$#+w&N%0#:*8.13(//0'02000002$++*+.10/)000)03053/010001000000422+02020#100/0
-(&O#.(u)-'8'?A8A;999:@32::99969999997#998699892>8.<.1:454;9)8::B8:9?5:9E9=9?
-N%B%=#I$:$&+?;J:8;7:#:6:5:5:<3?59<7#5;0:A=8:3:;:9:/:::::;:::=>E,>>3@9:::;:;:
-Q#g#\'D#6'a',?7@)549+346.3/.14?404>4347434944444.469444454#1444434.444444454
-C&Y&K%>(2)3#+002*=0.,0,08/+023681?6#3)<$)3008000/102.000/000.<22076%,300,510
-g#)'z#R&6#0'@E::/G87<E:A7<2=F?>B9><<DF=#4><@>>>>?K:>>B>>>;:B>>??<T=?>?>>?5><
->'N%[#c#C${#B9>3<:<?K@?#?=<A?<;9=C<:?7><=9<;6=::;?>:99:;?@;<;;3;8@<?92;9>58;
-J$a&^(5'{&W$3553537@/+96J,=6249H20<?626669;,458424266-6F6A6#58H765?:6D706,66
-g#+$'&J#q%3(,,,**.--*-*(#,&0.0/,'H42./.,(90.-.,)-+-5,..'(+0,-.)'+5(/,.+*'3%-
-G#y&q)d#9&Y#996<<:@<:=<<2:=;;:H:8:@99=;<7=C5@9><G8B::=:<#.89?;=<@3D9?97<98I7
-f%3(\$A'S'W&53/:/63/13)=1*0%88./663/36.:4#-)06):251:10&12,/#2&-436491A*=3/-4
-'&/'e&{#L'@*02&-.(-2-2*7*#-*-7,:/0//2+/7/%//*5&(.1.5(.'+--.-0-++/0//+%///-//
-J$I$N#g$9'4+5>6;5>66;:6@A(623963=/,#4<6;I:67996,66666266626);5413063;+697@64
-x#F*o'x&k$H&A<=I?AAJB>BED?G/A9E;:H=COBKDBDDDH;M;@AK@C@@;<@#5;@DB3=BBDFMKDB>J
-a&t$,+P%?#f)\LGHEJ==@PB;#KIOA?AJED;58EBH@E:K@L>L9M@AGMFKMRJIKEE@G(JA5GMA=K?H
-F*#$y'v&4#O#,7)1/6-)192-1.0%2:-1(/-7./0+1*0&24/+/.0.11101111,*37.#-%11111111
-J%3%j##&a$<(9::;>7=;F7K;3/';8;:;>;9;@;D;<;5;>;<;=</;8<D<.C4=7;9;;?;5C>G>??;#
-v&J)9'2#t*x&?7>342<+#99979999F:290953999D97989:9183999:999:9C=*8<84999-999;9
-a&.'J)8&9&u*=9;:A/<:8>';967;999999997<:;;=::A3999#::6O5<'@->999999998<AE<49:
-k#+$b&/&n)*%+.,*2.-9'.,3,..0)+36/.+;3.0#-.05'.'',.-/#/&/+/+2)242..,2#=%,-;-0
-N%>#C%''}*9&74C5.444444444544#26&&>.74:404547-3024,414@44444572:54:4?4A4*444
-F$N$m&S)0'c$962.9*0,-,:8333326:,3.335$:)333340.2;&?197;-3353D7-62;1323/#3333
-I$5'9*?(a*E&IKQ4MIKIMJMICIIIISNIIIMIGIIIIIIIKJJIMLGICCEII:PIIBREGQ#JHAGKRIHJ
-F*k#P#K'x&k$8.5;8860846>8872864-8883884#8888913:866573-8895*80BD875D83=78866
--#g#G#a)0'~%>+373.820'<244:/536:545>626155615-B4538069A8565#532>555@545-555.
-&$:#7(:&N$,&89<:.56675218868998638664-6/140596:6#$66;5%IE5-877667/6671<7@9%6
-v&q'0'V&H$O#=@>3C?7=<3@.>=D=>7D=A=#=B=?=?=<=>;@=E=>=,=>=A===6>)=:===7=6=====
-'+f(|*:(i&,$A-@2.022506,/01.1717111;171*141;*)@2-01>498-02+0101@111/1*1#121)
-f%z'N$`*9&<#>F>@@K:F>B>@=<>>?E::BA3D<?>492>+?3>#>>4:@F>C?.?G@;<:5C0GBA?D::=C
-N%w&3%?*=#v)97C8;8;8?818;848676828=838080818:7:2=?989707;#988708:0799?.86(:8
-F*I$U%C&1'8'7<9C9@9951:A9999;/9/9999999999992::9:;7#9698CN99498,9/9599999899
-/$a&}*L$a)i$4*6+-+<36-3*1477:/2/#,=4244,442,-3>3)303>3C3139393734353*323/333
-''p&O#\#y'>&5?)67705;=5665654:55#6556,65%55555$A4A0582;5)6;52655:55535458555
-w&N%~#(%x#o'@/18;3619688=9898=6849;878881178:7:852=8;88887<8>7:896>7;86865#8
--##&I'g#T'&#4)3,,,3232>3<3139+331.3478<&5066403.2.353853103798561#3:4<647163
-D#a)]&`*9&L&,596C;A3A:>9@:/8-1>9:9:03:/4<99)A79558#677+3D618/3?>3.?58:;/16=3
-g#@*#(&#,$f)%808460))30B.61**30%/0031E0#,1/,+105&(213D0>-225)31-&270.51314*/
-P#a)]&y*:#z$057&8>6)A545+71545553;055555;:55,2618*1/755562:5=5#5,5955555)555
-v&_'C&N%y*-&6+3#2@66339266667666E6566666666667:5G:66+646+666-65666,666666666
-=#w)p'I$u*^%1C;3>96968<79958J7:7C#*=.87>849=33@:53<@999@9989<6B;?355&73<+79;
-'+f(b&:#l'u#56G7A1975.5#5:5599=47=595F5$5*59.)6/73545053595566.35:5:5@5=535%
-'&F$-#B&u$w&2527250.23212)1#/:05(5.1380>0.*62222371*22222.242022830$222.2&26
-'&1'7#x)u#x*,.1D+40+'3/+0*,*)-1*/00,(31+-0+,/>140@0#15010/010*0/050%1,000<0/
-''O#8(_*N$=#572120004/01:%#/3/-053.0)10070/0)-'<&02014/2710004(05201,>*1-1)0
-z(N#S)`&y*q)9.031:23423622222+61222241*522229/0#252#59-2/,2)A0932222/-*02322
-k#Q#|*m'K*+$,=..33.../..//.-%4..%6.4,...#0..+,//4-.0)7./2-/*,083'3-/*1.1%..1
--#o$#(D&K%w#2)2:4>5#45525203233B309)4096428,2011212,3,1.765*2250223:2.1.721(
-J%i'C%j#x%:%333494645/686454:444+46484'4'4)4:1966454*+;:5464@2;69439.#7804&#
-l(D#e*#$8'B&07//5=213#0,670.*3.#/205,20(*0+,0#008202/&0/*&/,25/0.314&200(10)
-f%K'K$r#j$]&ABAA;F?GAHAAA>7G>>@7?H<CD9B-<A6<AAA#DC@D@M?><A7EBAB=C??HDFADAA:A
--#I$w)h%=#`*7679;6656A6'B>7;:/776-534,71B=8?6:775.74=:4#;671;=75997>:485>57<
-'+f(h)&(o$v*,.5+(/..(0+(.5-/.-4$*(*,)0-',$,(1)9++*,8,*&0,/,$1*:-,3'2-9,$,#,&
-v&X*q'|&h$='<3?3436354*313934333333323$313232+80.30+3/2.)38#6>9333-3/21133*3
-v&D)C&U%r#2+6).0:00040008<00,-00$0006000?000-.3*3010&01000000%2#0000.31.5000
-J%6#)%j#a)x)1555351565954565:585;565,<35&5,545654525558465356990?9757>.$9#05
-D#N(r'''r)^*,/4(+,//37<2220234:2)0:-/1011101113.12:.4473313/*1-.3+:#3282.1(1
-v&J)C&5'r&D#=8=*BE=<=7B<C<<<;8J:8<<<<>#<<<<<9;497?<<?;;<F<<<89=<8<<<:8=<<<<<
--#i$}*-'#)d)210:0+6,000/020/1=010/0/000-030,804.2/2*190;2;0-0/04//460&041-0#
-''s'S&I$^&@&08E;?86<488828<858;=3;8>88#8482,68:8-:6878587@68:82D:89588;8=8C8
-Q#g#f'o*q$D#$/46%//0.8/5*114)/B1+/#/-/./,/*0)/,0-/2/+.0,//**././//./-/-0,/,/
-N%.'Q*2#-&^'72788<?77777;7778*679=;75777;777,58739B07777:787;776:=@&8777#7'7
-v&_'C&0'r&?'<:;3A;;;H;@;;;;;88G;4;;;9;#;;;;;91<-BF2;<=1;;;;;:8D9:;;;=;9;;;;;
-F*#$>'/)J'w%DMCEEI?DHLEBD@HKLLHL;H?HIFBDABEGIDFCFOIJGLBDFKCJKNLL=H?@EDD#BCHI
-F*C%x#/'b)I'8:7449957;8<5774;5898:95=48871889;;A685+,/7>/56+359=:B81-B:=437#
--#>'9&|&x&?#ALB>EG@>?DC;F<A@@@@#@IAR@E@=@B?B@G@3DCBA@@AJL<?>@@@EA6@6@@@GAL@<
-w&O&o%^*l&u*:/98;8086/9A<8:8<8888888988888887568A8#8;2386?68:88858884888%888
-1'0'm%v'`$[#960:1<99>;:=H9:88299;$D7839:=5,8C19@<99:4<#A@9:2;?B>45N6986A=8>:
-k#J*y&g%M)w)39-;3323/-'93/1D22163-3:6//33>3-3-/5327539-534327-+3.#4=:506473=
--#<*N##&3&v*)'5-2+/+02>4025#/-7/20./0014000,2.680./,0.14007)0+1/0..800+'0006
--#>'9&v'0'2(2229:46.283.251.22213,442326262+223C9*612?6+941422203:/?241#5?1-
-w(K'/#&&a)5#:445073>5555:;1892>52:69*555=98;8/,59A/75555998#=665/;,25555:6:9
-w&L*h#/*)',&1//-4'+=,0.11-1562+11+5/+1'//(21<0*0426;<2-22+11+3-0.4,172.11#31
-W#K&x)T%Y)x&54-1/40354-'6@4<58,0.6,47>1#,13<984A1866/'473446385,-3482+454543
-v&D)r$N#;#:(+224=44411444444;2:493444544,444=4541494,4*454443-8#.>%430,44254
-#$y'5'N#q)|$95638+67366)2:56>315<4+7)3#/1*32602/06(46255D443;4<4::%*0)5249:3
-''{#'+y%t#<#5.7.0-#.../.0.+/8(+.3,.5....*$*1*.16),40....3.2...+01>)4....%'+/
-'&v&z'*%g%l'-)222222.72/3322,12922220/1,212218222-22-32.(&2,052.2&220322561#
-v&_'C&R%-$O#/(0(71017350;1)11.6&#1110-*/;<112151%111-001011131+1/111-2$1<111
-b&'+s&9*n%F%93,2,;2-%/,71//$4/53,/#>//,8//,/701/-17///34./%$//0*./%&///*//2/
-''2#%&O&8'-'>9(9>:99999999998?D4=@#96::9/;;9#999;99999999999>A=:==:998223<99
-v&**F&A*N#:#67313,4#4:81.+2*-/-131+1011100,1-121'/&1713111,1(1209.111120/111
-J%3%>#y&`$Q%E66647=67636=6'65-3#4;99=6;69696/5>6*=6606:6864686.667;7F6862636
-/$z(>'K'p$9'>42.A1849213@3011335./-.5*6&02$3-.7%1-104.7.76/872723-1-5202;1#.
-g#\'9&8'-'(#7<561@686@4227(566669/6#6:6:675=666:624$6B6(329:6666668.696/686<
-J%6#4%4+y&U'015$@1)1/93)0&*111.12111.151*111610131111:*&7121,1>121#161?12101
-/$b&J)8&Q&=(5555555553/-;5555555655571:..30555555555=252=5/6A512<5#5//A36746
-w(-$k&0*g$x$<?:-9C8/5>99>@:)J8188888883588882C<498.?/>5>=D74999:6;28590=;<#7
-l(I$W&=#U%{*.2410144-/1.4:;79;444;447@444744590(.47004380465;53#4;44*0422>44
-E#Y)F$^#t$^%C;#14618<7:757B754692>18>3;199A6:/;41:568847*7=7;4:039924/9.8460
-F*I'3#g#='5#1/01010&00/%10+-0,1#1.0(..35.3)20/05000/0A.,0<230,0/1-/-00,319$,
-P#^'v*5'0'%&6-5)878;1857A829:9;5?:)5;7#7<637E8<,)5+7;6;7:777:8>7>887+7777777
-v&D)r$g%^'D%6/-2,1225.516222.0+21222*21.72521002,21211:2/;32+0'-02024*9(%2#2
-C%x#{#;#('h)B;6./5478=5#786.A8>8-8<74<C5C=(8<8A888288@=65896;9@:8858<=3-A698
--#i%1'P&w'x*.(/&1?0150@02,,*16030000.*:111.0/#0*01000=1:0,.%0001000003+3000-
-/$I)g%v&i'r$21,11%.7-0-0-0*0-0$/9-4-/0*0.0#/)//0/0-//000800000-0.0#100000000
-w(o'l%5#t$w#E?#?88=?=>;7@9@<:A;AA7JC@D0><@G77584:>@<AAB=;<:?8D<A3F>>>B8A2=B5
-v&_'5'T$z#u*5-2+80/016//3000/)4$'/-0-.*0(000+//070)0-55030/035.,0+#0-*&0;/20
-l(v&D)r$#&a*,2/-+11%.+2233226520372/2/221#22/4/*2=210.182222).642122;5252222
-N%s$N&k)q'K*;DE4<0<;::;;E;>;:>5;5@:;;=;;:#<;=><154;;485:@;;;><8;<=;;=;;;9C;;
-W#z(g(7)U%U$+7,/000809.*04,1111100//)/,+00.0)'/000.01-.'000-:8760050*</#0043
-#$M(C'D&l$q)..-(01177-8-0),75)93/.)+3*.1(##.//.//0/0..**/2,:-)8%//(-2+42+*.(
-u&1'P&{&x*j&+2212+(001C11*46,1017211/231C2%1//111*=111110+%5#111;04111110.01
-/$8#C&7$O#/&+00.////14-++/2/8.6/////1*7/////0,.+'/-/.*4#8/B-/-.+%/6/.3$)-/1/
-#$B'Z${#T%B&;.4;95-0271777,,2*5<09974,43A33.0#7><61-..332*/04644;=,/0)44@&+-
-v&q'C&T%x&r)1(3#)101002/=;+140/1-111+12111110,,.;111.2610111=3*10111(1)11111
-E#F$N$~$5#t#2#50,./.1/3/////6.,2(.(0&-33/////-*01(2&%.3420//8.,*/(-,<&2.45//
-u&4)g%/','b)3:501*4-0/#(1-$010&100,161.030<1/0./2/22/-*+415321'06041.0,.*052
-N%w$.%+(a$b%0363-3.3?35315/4038.12/3161.5#5;)213)353B363-*53;3637373B3/4;564
-v&**D)U%C&I$2+1+0/6%25511150-2122222>;2222220//212+2#21222229222222222222222
-2#='/'-&P$-'91771527;'5:4505<53915.57576-58#55=95595.5:855@6(5265585-546558$
--#s$$&^&>#x*1,/01+6#31/.12//412,/7/$1*00.0/3+6///<//-0/./,//+7../*//3-/3/,/3
-G#a)x&k'O#i$8138*1031152=4-250423-3344*#8502227363330.13323377333333C97*3333
-C(/'2#$&,+8'=GD7@>@@@=@<@4@@@9@@@:@@AH@@@@@@:A;:@D@B;E@B@=@@<?=AAF@A@B>@@F@#
-v&J)b&t$:)-$@9:9A:998258;<89#9;9E9=997:1D8771999=999:;;9:849:9-9;9B938?-<9.9
-w&d)a(p)\$B&%63830/0870#>050/-3000&,)2,&40$-.0&10000*0/-00(0++.(0-104?1(0070
-Q#8)I%D#v#P&52:3222212/22222'2&22222-24222224C1:#29223,*32;22253220002.232.2
-v&q'r$0'H$N#628'3=+6:866064691;6?666:6#6666642:63496=6764666/6(6466626666666
-v&5+j(k&E$l%301.432(014152013/+.=65./112I2/23<9-427/,27202#2//21-252.2126262
-C%x#X$C'n$3'7?7*9=>#?8995:4.54.79556>767$8(6/9650729<897=737476778/;777787B7
-Q#@)G#-)8'B&607020.0;000.0&0/?18*05(110//1)/*0$0.00060#04000.3-2+0507020/0-0
-v&J)h%O#^#r)/*#,045%20002/,06/).3-7/.000%0/0-/1-10..-1.0+0#03-70/0<01010-0,0
-/$2#V&[&i%{#/666/6#67<?62516?62668-69-;27786:66655666-260766366697663/96>,66
-u&:)T$_%v&I'7/52624333/2122303/31333031363334*2#02*3526116.313*3233383+33323
-C%6'2#='-'J#7644$4445/?',:94#4444444;-34:-347444344420543414/444444464<4+474
-#$0'R)8+x(1';6;;=.#(315:=:977?6=:C/:5578979:81:?436:589<)7825688:=7689878997
-)'4'=&B#t$H'88,720/65/454155729282+95.5586554*D9A#/;4675965584/26409-.550;55
-/$&%Z$%&S%w)9+5.203033=37353,3%62%8303/323237/..260643-653<57*339876:3068#=3
-F*3(9&-&u*3#29760016686#4:679:663815695:7,9824,522#045313:2<7:3(6<1/4:+(4435
-z&y%x&k$J)^#85)402(66.94>496<476#2762536?7'664;659767276<77686<4<78646769786
-v&_'X(,#5'[#+,0$.*/(./'-)-+-+))-2-#-/.,-.---0--+8+.(%/$-/-$-,,$-0,1-9,.-----
-P#a)>#n$r#=(A=H>7ED>9>?>A><>H>:<8J?8A6;9@==>=>@>#=@>@=>>:>E>??<7BCC1@;>;;75?
-u&'(_%O#r&v*534'7084/5#514/56/748935152525<572359903<20584:58225,526C5;5.4:5
-Q#\'G)D#x&y&(7%+-*)-()().)$%-)+*5)#*#)()%)((-.+*'),*$*&)+)'&#)7)5)2)&)-)*)&)
-y&I*g%P)_*K$43-301/4,1)6/5-591>51=373073755:2/2;=624+#1761:42.341032/00:0;1?
-u&|%u'I'I$x&1/26058)*131/33#/252/2&2/21212.274-082A272:265.2122232,222222202
-')i&~';'w*e)(33763/40*231.22,136:+/40<2A042',./:.2.71/22232'3215:8#732211)2,
-w&=*S&b&d(j%/137/1/0416.01040-2,.4.#/25%5703*1.<118-01;15271,12.-:2/-1=+.52/
-'&I'9&L$x&8':>:::D78:<:7>766:::>;<:4:::;:::1;A;@6884=B664:1=9C9#:?<F:::<;6;;
-'+9'H$2#/*B&HCC?QF?8?>?D????@B;?@:=<?#?>?;?A<;@>?A?F???????@?2>>?:AJ???????A
-2#='/'-&v$r#=?E???0?;?<???.?=?>?D?>?B>C?:?I?A=>E>?B@D??G>?=AE=?A2?;@>2@?;?A#
-E#J%.']'_)Q#10015111-+1196113-&151111)774.#13111111120111111@-11111121111111
-2#[&9'v$$'/&66D6469737:6/68616;666:6>6<556,696;6090:<*46676@865698<=:,6(3#84
-v&i'0'9'2#J#766.53&34-5(35/3#3#33333939363332:>123330,3183035313333303-33333
-g#z(\'](b#u%*/)?,./+/4*0,3#.//,106/&.+8//54105-//6/15.+703,0.2./,0/'0+-0/8**
-#$H(B'B&x$:(/344313222212022;32;232632550/278230180;+$/+3>223/06+*/29/4-%#05
-w()'[(h$r##(,-,-:2$*----:-/-(-/-)),=&-4-.-,,--,-*3$2+---4.-.'-1-/0,.,-9-)*#-
-C(2#v$$'='[&;;;;;<;;;6;;;C;;;7;>5:;2;?;=8:;#<H;;;=;;:1;987;,78;?5<;D>C;B6=<9
-z&h$r#U%d':(220.+.*-5,3.7-0.,20,;//++,...,..7%4.+&,+&-=..*-5+-2)/-'(#-/..41$
-'&-##&D#^#I'/0-00;0103*2030&45/:060#2/2.000)*4*.020121.0010),2+4000701.(000.
-z(^(:({*U%7#9276-&4*./9B93513325522.21255(22*7-,-/287%5::,51922:A2222#2:)62-
-U#v&o'0'x#A%.4/)--%-24/.%-..*.-.4.-.,/..#...021..0$,B0../2../2,.,-,.+...&...
-/$5+j(9*E$x&/#0.1++0,.//1.--/,)$>-%3$*,/<.427*..,.7.$.-//.2..%1,4',/4/#03.00
-u&1':)Q#s&A%0'-3/#,///9/1/-//0'3'/5.8///////3-)/.*1/0/0/0///9/8/1/2/////////
-/$8#;#C&c%D&8/(/1/2/-/2/-/8/0/,/./4///0/(/./21,'.+0#3/'/./<-3/+/0/1,//9/3/2/
-Q#;(G#T(t#:'$1/,%*,*5-%-0,#)&.,)+*&*-*,+'**(-+-,**$)+.(,(*,)$*(+(*%*%**,%))'
-0#w(P#;)j(=%0./1++/*1,/5/.//,</2/////4/2////7/.6-+/20$.6/0/-.0)3/8/27//0,1/#
-o&y&4%='v%|&636122222):43222=32222223(6332$23-;022222/551222(2#1'22205635,04
-K&@&l&A%_(u$82/88888E4;88888A7688988C0#88998439:7438<>:98888=289B,?8@:69:.88
-N%3%i$,+v'U%1+31<(11+4*20/110521<,114:0##11162115111/1112111$111111141911111
-2#M%('F%8'u%8434>434,4.4643437-465447774;354:%74$434'474545436644:142;5)=#04
-v&X(q'2#;)v$49945404;4545424,43451025464845441716324,434644422=22.6-#454(454
--#w&/*n)m#d)3.424444834D43444/4444445842414582480059@5/-563275367645443/324#
-2#$&i%y'('R$84>988195;;#:67:>;1969>70794884658<757?519575:;78881<7870767<4<*
-u&x#:),#0'D%0+00+'4./2/1./3/;&0/2+$0;410.///0/,32)...*)/#0(/2''/,.)/0130-///
-u&y&^)I'w*h)+',2,-0)3-/.+)3$-,1-0-#.',/.,)6--)0-/.1-(0,-.(/'5,0-6.--6--.),'-
-v&4#:(*()'Q&(,0---3-0.:-,*6)--7-(-#-&-0---(..-&--+2-+):-/4+')-/-(,.-1,5-)&.#
-/$C#u&2'K#0&//--#---6-------,$--*(--6--------)'.+++,8&#,-,--.-,8/*0*&(--*,.-
-v&X(J$g$F$/&....0.-.....(-......6-..6...1./.-.5..*1#8...00..*...*)1-9...+-,.
-z&y%x&9&M$R%@667;6575517D847:7,2379763755?&7:6;7#4;77*:792672677:777:9B71587
-0#n%/($&M#6(1,.41+.0;3%(-%-3,.#+0&3+1&(3-.-.,%-/2,.0-'-*-8-+01-4-,-.-&-/-$-0
-k#@*3#$(%$f$+--%+B/')123,3/+(.,/*./3.-03-/0'+0-025,2.16.&*#+'1.),+.-*/1+,*.(
-v&X*`'U#6&v*.31*#10+7,.11140217.215*518111704/11117041411111*3/3-1+1123101/1
-C(2#M%9'y%%(99787377187340777.757877657;717759787877178989777=7#777,48798276
-w&>(w(o'd*/'-&.83'30%).*2)-+0+,,+-1,8,#,/,&,-($0.'3&0((+..+-&,,,,,,,,,,,,,,,
-2#/'$'0+5(g$14,41+1')421<43304+0/#8)15*$613*1030/0%080-0/01030+0#0,0*0500090
-2#M%&$.'x&`$70+1527121111111#101+11131112111134&/5+2:&*17.%19'1145+131113111
-f%n$G't%)$8#01.-(5*/.146'02+/+/).01(02143)450)../9.,.#2-21.*.)/9.1.//..E.0/5
-P#:#v*6&}*N)3/627/.:0223/3#30383858341:383/34-344.,686B3.3431,&357738%.313+3
-P#x*:#^#p'@%1+:342'94-5.52+24,21#3254/.262225/*=7122726.3222/(/3/2225/,14222
-z&I'k&W'u(0'0,/%)+,.3-1#,/4..+/*-7(/:/.//.710,.0-0//:.5-,2.-4//,751-+/%////1
-z%J$g$?(T%k%.-*01/+./8)-//1%///1//.9//-//////+/60B//..10/5/-//-(///1//.4///#
-z&I'i&.%9&-&=/9100004.-)30-02+-#(652/00.57-+10700000<0'00030/+6)#064)34030-/
-z(Q#u'G#:#W).1113312,*1165114421/4111.11-41112976054/.13.,0*-#41?$11.0112211
-z(v&_'r(:#F)11.22222-6:/2,2245222222/$2222225.456.1/922,822&.5014222862/:#22
-z&I'$&3#A#=':64688#8=87498=8C7<888;878-7<88894;.1?<8:;4.=5882295C6=8;B53587=
-o&|'I$#)=#1'520/#1016//051++1)819231...+=1-1.2,1(111713111110/<1)2*140411111
-y&4%j#=#v$&(9,3264325063/8-22:13/@(2/1:24+425772?2#3+242+<-25391.5.218:.397$
-v&i'C&I$''R&2/921111'.51111191211111111111110,2#49,1.2)171114151111181&11111
-l(7'3'F(i&N),/,+)'.0//.0+,...*--.1./33+/7;..00'(*'.1(.#1/,/3-,.++-/2.&($./01
-u&|%W'k$^'/#/.-0-.-.03-/2.8.0.5.....1.2.-.%.,.//(.0.,0.(./5#+.0,).'.*-+%*-0-
-2#0(9'y%I$:(B888985888886898A888+888;888688899=879=870;#7A72087888485785<9-8
-w(~#n%'(@#a)1,37-176.110115/300831+$31(851/160/2#1-341,5219+91,:11<161*72195
-v&5+j#K&a)4&2,0//04030#.504050.,'4/.:02)/0#0*/004,2043)/-51-206.148/506-+0+,
-z&i&Y#:(c#N),.8/.+5..(+-32,3,+1/+.14--,+-)2/.,-.2+0,0'#.0$/34-..71-1-*&.-)4-
-/$H&'%='Z%~&33J;88979436888;867777;792:4773798<7#7577)85255917)77787<0@84785
-w&L*=(O)R&o'18/-,2/01'.124'/1#.1--.>9)2.2**5.000.0204'/08/211010///0)-.002*/
-/$>'1#]'D#f)3-,/,'1+20.063,6115/3//+2130302+:2./7&2-79.14#/7/01+%.16,/80'*(*
-/$H&8#g'~(g(.'..2*/,1.42++2040)--01/30(200/05+:18,)+68(2#-60)0.000;-7'/40070
-z&i&.+9'($g$50/12.11/-054-+1-4113131,+A11/#12&0140110+/0<101+1$0-1118.6:11/1
-v&_'r$''I$<#6122428434641444'404644444)44444426(1:#4B494/45442449444:4444444
-F#\#1'P&P%~*%./.</0../4-*-6.#,).//1.1,*$(%1.2.0.....--*.).(.2.0...../04*(-3.
-2#='\),'?#_*1246.256(223224#,2.25233826222523$22'2*3%2773200>11722>(221222:/
-Q#8)g#+$f%W'*+%+//-+-+%++/%'#+&+9+1+$,,++,++++++++.+*2&,$-+-++&+++&*)+(+.,-/
-'+x*D#c&8);%0(7&&)-21,+,3(++,'+#,#)-+5+,+1++,++2,*++,*+++%+,(,+',%+/+++1+(+,
-z&I'i&%$s#@&7111//02-/++>03..-2(/0#14///-2220*6%/6004..-#08*2-///./0,/+.-;13
-z%P#)%/'G$2#264/334=+3423043-5453*44773%4844424446454#4444444343474443444444
-k#+$$#\'f%Q%*))**21,)**'(-#$%*$(&5,0(+-,#/(++*+)),-++*+*+2(,&(),,:'))&*+-*),
-l(='6*r&k#}&.++(002)///*/1/1121750*/0:,+/0.2/+*..0-&.-30*3//.9+-6#,1./++/-'0
-F#\(s(('>'r#024122/,52;222#26222.25152+122224-0/226/?21022511+14-306=013423-
-C%''I$e%#)8'6404-4:444444444#714<4444444444447=5,044,.14;1444.:1942+6+547444
-g#K&l&F*\'0+1.020/00,1.60:0,/*/)0005(2)./31.0005000.3:00000(05000/0/0600020#
-U#r#&$t'E&W'91,)=.$(.0/*(--/-4(3*5-..,/1#0-/)//+*./..20/$0@2.3-/,.0.02-1+1/,
-C%)'z#7#,'%'B;5?</6?A=5<919<;;EA;;=6;;#;;;I>7<:;>9J;?;<;A;:<;;;8;;78;;<;;;B;
-w&d)L*$'S&3+/*-*&-,++-2(.-)+201#-2/42..-----,>2$(,,+.())--'.)*+$+-)4,-005-).
-/$C#x$2'A'w(,,,++#*-'+$*+',+1))*#%$-3+++-+++))*+1+,+3'(+4&++2*'+,.//++++*+++
-o&Y%='3%5#J&00&2384-62.232=.;.40109+&24272#393-21-10+212324062720/212252/2-,
-/$A)p$3#T%e'/%81.1017-10/2011*316-11-/01:1114.494.121+00+0#-+025-11420/61):'
-P#:#f(v*W)|(*--/(.//0+*750./2*:/,)7/0.,./-#/*.8/2)-//21/3-,/&////&#/,////0$2
-Q#6*/'((2'*+,:.10.+/&.,-..-/5.4.,.6/../.....0010.-)+..,0*./.#.(.0.5...2.....
-u&|%_#I't*b)%/&.1.8.,0#*..0..00&6.+2,1/%2.$.).2-1../+,/#,-0.0.'0/.-.+-0//.0.
-u&f*a&L$j#=(,-'-+.2/9+2,*-.-..3,6.-0%.,+//.0'.*1%.0-2&-+3,-*#.'/7-8.-,0-*-0,
-v&_'C&s)0';(1((0.7003/407000/0,0000030000000//2#60+01030000042+0000010$00000
-G#e*Q#p'2#9'67<6:999;6:=:99979699999#9699999:997?4E99.7:;688;9;9999989:99999
-z&O*3(i&H#:'+469-10+/1,211&.3.2+-12#06/0:1:1(/2,01606/0/11.2-//,/1-.19051412
-/$&%%&g$2#3$5+2054595,(37%4323/333#3333333331525724334*362334/43336333333333
-w&O&U(l%P%h'2,/43206.?/222/220123*6506125*224032,302422263/2-2823.428202;-#2
-2#$&^'$')'6&:<=;6>@:84@978<98989098:7:8845B#990:=<22:9B7A::9;969<989<<=;<:94
-u&Y)y&1'P&=#,.,.-.0.1.3...../,0-3,3--.$.7.2/#0'-..3.7.2.....0.,$-+/&),02%36.
-C(J%_'C%j#a&+42/-3242/222427/12%11372-22292%3122/52228222222062122242/222#22
-z&\'='&'G&<$5044555.54#5=595F5?56.3145754:>6245529;04555657565)5176.95+58424
-o&s)f$y%Z'3#,),-1)-.%-,-(---0)0,*1.3'-0-2-/-1,+-4-/-,-----1--'*,&'6.-#,-.---
-v&X(q'C%6'2#105-1*1*+251)021:1318110111111'1#131.1414121-111511121/111111101
-2#/'K'D%~(($8968;827747/5:<7:8583.276:6;978#9887=787478708.7G917;7.76827;827
-G#k(6'w)}*y&,+&,.,,,-*0,1,,,(':+20+,,,3'0.#,)+,,,,,,2#,,,,,,5,/,-,,,0%+,,,,,
-z&I',#U%,(W)1(2-3100,.10-5402-1*02-0-05/A/+004.,)/+-40916020251)-/)0#...804+
-P#x(L'x&>'I&6-621665449593654;759074928476253=:5748488/9958531=/633/49@5#485
-'&v&D)O#^'_%.0.+,6//,1///.//+-/--2/'4&///#//*0/1-0//+.//////*./(.10).5//0-//
-F#6$E&N)h$$(*,./+,/)--*-(+(-3-.%+-./,-(-/-+.)*#+1-.,880&/--)-.-'--6-+-0(+-',
-l(P#p'i*|(:#/.2.552+/30./224,663212(410-.,2211223;22//29222221221#1206222254
-g#@*#(l',$p)&6-:,#-&/.-*&+06$1-*,&-.+-.-(00,*0-7,,-),---.1/*39-$+(0(,0-(,/)-
-2#[&Y&='q$G%A9:,59C9199@69:979>999,979899999:9.9:999;#=><;?;89299999@9694969
-u&:$[%`*2#{&45:,6758:742.75687?7769787077797889347568642;6:;97#77767775777:7
-x$z*t%*&>)x)**+*,)-4(3+)%7$6***+,,20+.7*)+**,-,*,--2,(.#-+,*,+0*,/-&,,0,-./+
-v&J)C&U%F#{*+*//+///8///;5//-.//0///%///-0//0,/#////-33-5/////1/////)../,///
-F*I'9&3#-&u*0533/-.3/4*000#.353%2634010/16/7653304.2460'27/-25264)6515+(1002
-/$H&:&W'{&4(1/-..'0,////20&/A/8)/(/.//1/3,5.1/-/.-02)()/38/24/1/.#-4/1(0.)30
--#+#:#C'j%|#0.1*/(-*-/.%.1.-20=0.&(5-0(#.-.&/+00.:.-,&.+.....)0*.3.0.0.-...-
-v&J)R&:#^&t''+,,1*,,,,,,,,,,-+,,'2,,,,,,',,,5):,(.-#5,,,/,#,),.-.**$,,,,+(+,
-U#E#8)/+=#v)1+22-0..100/5/3/,41-)+&-32..-22..8().1114/-/412/.50.1/#),3./-30.
-v&X*Q#N).)q#5-*-3-.-/-1-1-/-.-,-----,,#,,-,-+-++6---++/(,---4+0,----+0-%----
-/$>'~#&(%%-+:52050738<249#/255542-734776/63=45547172?565B67574754/3:8586=342
-v&q'D#N(Q#F&*/++,(,+,02+(,-+++++++++5+++,+++*$&$-+(*,(-%(*#+.+)+)+++4+,+'+)+
-/$l$6#{&#(8';539551595D62565>6535555#52535=240/5138+7664.2=55@242/;39:6'9513
-2#$'[&j)-+v$).+../)...-.1.....-.,03/,020(.:3*/2./1.$+/0%)/)/1%&*.5/'3.2#0.41
-#$o&y%i%x&V&55./244/73;.94449847304423446444/20,9.3494:2444/55465#44/9447444
-p&])B#'',#5(0%--),,.180.0...-,-.7-..).........+(//&...,.3...#...*...........
-()i&;(C'Y$B&&33342#:0856,746252862/9+)392-2+0)220%)209217422-22128+0-+38*%20
-2#[&%)E%[)l'88798899A84888;8;8.888984828888808:5781<;969;856,8625868>#;@5:<:
-o&C%N%j#K$.$/5.4444467=444446,7463:44/.-26#454544444724444444364145403-4-474
-2#9'$&M#u)s#9828>898B878<848<7::18C84868;8+8:85:;828=8:8:868965<<#9628:9>877
-u&Y)y&D%6&F&0-/.5/+.,1-*2,9-2.1.....-.2.#.0.0/,$,++-+)./-10&2.)-.-:.---.2/4.
-F#V)1(,$T%r#3.8.,(-,,-801,+-,-3.+/)-*-/-002---1..4..+.-/13.0+.;-1-4$1)'*01.#
-2#V&='/'/*'(73;5586785/59608/3:57:96.54523134575343455552585:45,29655555555#
-v&C&i'y*['-&.(+4/...9.8.....-**./#..).../...,+/0....+......./3:./-..'.-...).
-F#t)A)f)]*|&+1*111?2-1210112-32.11/1-23.1132124111/101/101-1.7..01016.3#=100
-2#+*%)[&y%=';66636766566666666666666507/666634925667679:2966678#07566</85887
-z('+i(b&#'s&*6/'+++,+-**+++-41/)+$+,,+/3+++,$-+/+++)7+,&+++%++#$+++/++,,+++(
-e$X'{#;#+)8)9403.#01.1-42/006800-'00/0/222-0830-,-)613147%$6/8-16).1/*881+2-
-2#0()'{&v$I$6:35667799>74:<85;6356>690<7426#,6167646/6/646668686?67675460733
-2#='[&v$=#2(7767C7177777677877876717=777>767372996>>67837,7677=:/749873#268>
-v&z'r$E##&;$2-0/12.11.20+31117.183-1+011+1111.1((121*12101112/2/21#1*161/101
-2#9'/*~*B&r)<5741697876=;#553656)68616/676/6=60766269615028886=646?756:666<6
-')u&,#w&p$o)#/,',-,2,7-.-.--0,.+/-,--*--+*-,(/)$*%+04#-0-%--.)3%1-,/-.---+--
-J(/$5+w(i&s&)-*%)*+),/,&$0,2)-,-*+..-<,&+#,-,*,'+-,.,0,*+(,*,-,*+5,,,),-,0,,
-2#v$B&R&r&~&;697(6163:5516>826765636768776;6@6B6/6567;7#9616.6.666=669386676
-z%5$^'9&r)=(002>0000+4.100.200260004/1*000-+)0/760/*.5,//6.000/'000#10/60004
-F*F#V):(9#x**)+)*/+'(,+(&++&+%+04*+#01,*.,+#+,+*+9+**,+1-*+,*'+))'+++2+*+++*
-z%w&J$g$&%z$-)-.*1*/.4---+--.0.1*,-%-+---&-/*+-,(++#.7-5*.,(----).-1----,$-,
-w&P&1'-$v't#),4#91,6004-7/-)50-010-+00..008/--1+01)2$./7200*7,3:00/01,04000/
-2#/'O&8+9'P%/&.#-+++(+*,-+.'*3&%',-+,+(.&+,%**)+.+++1#0+,+$++-+,-,-+.,.,,,#)
-v&C&+)4#x$B&//..//../(..0,...-..*(..2,..-'..+.-.&.6.-.-.#....,+//,/4(.*.+-9.
-F*#$M(Z)4#$&.8-0,222391-25/11.2412551.,++1+232232346533#75/'2211100/14+13956
-/$&%u#>'L'D%4,#0..4/3/6810.1,,0060/282-3(-+,4,).124+/+-5--0+;.014#0./30/2./2
-/$u&Y)H'('}&-)---%,-**.-..#-8+/'0,-+962+/1-,-.1-)*1-.)+--'+-/&-+',--.)+,+0%-
-p&.'h)''y'2&3,520(025;2232223152.2-2#222-2221*425.86.29292.2.24461)262226252
-z&\'Q#`#t%4#,)%,-----(0#0.--4-$-,-,-,/)*3-+-.-&-----/-+0--,-3,-+/-/-.3-&0/..
-u&x#+$q%R%I'-0+1//+291,14013/..14,2/?811-.64/2.100/121,11#/01-/144*224213*12
-G#S)}(^#{*p)0*++)*++$%++++++*%++*/-+1$,+--,+%&*+9-++*'++++++.-#)'//#1$1+*+/&
-g&Z)['t's#.%6.:2#15101)218321/,0-2,270013.6,<-62427201)23240/1).,1:24272230)
-G#H(<$o#L'j#0-/,017--0//0030/24*3.9/.0,031812.2+#-'-2/28..2+8.3/-010)4,.+5.*
-2#0(='%&Z&'+5000'0.000000000/00040/000006000+0003,/*001002.00*0)/7224000115#
-o&y%2#0()'[%4/534333613373-3213/3323636313#333(1336381+/235301@3335343133323
-P#a)?&0'o'f$4=320,729:51?280/74&;772/322/3#4,3/34*10.33375)31383141043336074
-U#w&L*]*/*E&(,./+/-/0+*/213/0000+00/30././//697-&3+,/6+--1</02//*+//.1#,-,10
-z(:#T$,&{#s&1/5,/./04./06242--3/,+,/501.0&(/10/#,+*)24/$'-.9/34.27/3+)6+/-//
-z($$'+v'](x&+1:40<21/0.02.0#16/9(03+.,0/=160/0.0./3,000050-100002.7700000.5-
-G#S)R%A$(+v*)+,-5#--,)**5,--+/*.3+/.+(2$.*/)'---4.--/.--3)--%2.-/3--.03.++&-
-v&4#o'(#u$o$111151,020.0#0)0025*2,0)10//%03.+050100000000000/10/.,*/20503020
-v&_'0',#A*U%0(3%,0$.+0&.6.,.-*+*6.2.+,&.*...+07-*.)..//.7...-24-0.#.400.6...
-Q#F&;&3+P#K%2,$,,10/0,/-..+.,,+,&,/,9,#*&,,),,/,*13,-,(*.-*/,,.,&,'-,,-,*,.,
-v&D)X(h$r)m'-(+,1*,,*2,,*,,,'),,#,,,3-,,,,,,+*2(/*,%(+%,+,.,+.,+8,-,.+,,,,,,
-v&#+0*4#r$='660444248424)4:433146454/3444464337/36116000425.296454#48424:414
-F#\#j%'+s#a$522262227232#14292-20222012224-23222>0-2/152228/.2216041/023504(
-g&e*w(l%^#3'#-/(2.+.4/0*3.&-1.005(/.,.(-/...2.-(1.9./.*.$...-.*,/...,.-.....
-/$A)0'('*'>'2,5,71<222123222,.22/2029),752621*3852//0102023211(0,1#20/56=0*5
-o&y%E#J%Y)p$,'.,+,,,+,,,,,,,.**#$*',(,#,1,,,.*,,,),,,,,,,,,,'/2,(,),(,,,,,,,
-<'b&:(@&f(G$,-0-/,--#,;-/(--1-+--./'41.-)#1)'-/-/,(-*/--2-1-(5--.(/%4+6-*/&-
-I$w)a'N$L&t#1#5.6/,1//,)//+.*1//(/0///&2//0/-2636)01//.://+0/(1+1&'///11///)
-C(1**%~$&(5%/--,(+-,02--,,-,)'-%+0+(-/-0,#-.(,--*--0,5---/--.1,*(.)------,-0
-C(2#{&Y$y%B%31250326.227-3301.2,21201725352#12202-231822142*1&252:2526222*2/
-p&]#N#`%s#k'4/4..0.0<,/55/00,/311030-/011-/0.)8/+.40.,41/1#10*/0./-01&/54+'4
-z&f%%(5+:#S&+4,'0-0)/.,--.3-2/-./.9.,.3...$.//3.1.-+/-+,#-.'/-%--.0...2...(.
-z&|)3'u(K#C'022...#1/./),/-.0,0#.2(/.+0.*321-//1-/4-&/-/..+1+.%,,...,/#/86:1
-#$4)})U%,#F&-./%2-/58/..+*+0*,3/5#5,14/030(0-0&)4...,$.1/,0.,.+00)&$:51+.'.-
-2#9'M(v${&6&7/.0:/-0//+2,/02/0/02.(10.,#1$0.)/,0'/+1-/123'024/049/51-,.-2-//
-F##&%#a%F&I'14/#5.4.,.*.+.(.,,0...*..),.2.4.+*3.+.4./(1,2-,./1,,,/-//.0-.*10
-/$8#Q)H&v*A#+,-(.,('.*-,+00--&/.:*/*.11&-45-003--1$--,&-3/3-,%1)-.#-+,2-#+2,
-|&8'm$K$:$p);30;0942546667:2645.5832624616726-5E5@3-:2648.2551;+5694?#666144
-I(j%i&.+U&&)2733:5,13395*3.3.736<494686733'233336433#1/35473*474435445244312
-g#3(v)c#r#{&1)42782<42363246*<./-0+9434186922:8*82-8;5.#34142937?15644484433
-/$8#;#{#.*S%5.:-*'2,)-%-1/,(2-*-,..---/*+//(3-*-+'4)'-&-.-)+2/*-.1*,+-'),#5-
-2#9'/*G)}(A%2/01*161123250.321..-1)16213,#44E1/211313133810.,032.1(142/46+11
-F#V)U%(+w*:'--.1..6#0/./40-#*.-.5.3..0.(*590..*...1.+,.0*++*/.4...4.0--0-,'.
-I$=#?'v*W$@(-/*24/%12%*250--0%/1.31.7+-<*,1+5/4/./1/5/8/402)-#7/-1-../*/++*2
-o&C%x#/&F$0*-+../-..1*4.-,'.8-0.#-,.)0/.1(%.,/..'...--3.1,(,0/..1.-.-+6../%)
-o&y%;'H${$((2*+0-/7/41,0(0100+/0'//0,79,62400--02050..#+-000.15000/0/0102000
-k#+$I'$##&|**))0--.)*61.+.&.,--%---7+40*---6()+**(-..:2.*2#,,-+,---)+0+.+-4-
-k#+$$#w*8'<&,,,.,,-/,,,7,,,#),*-).-+++,-,2(0+,)%+,(/+,.++,1('#(*(7*-)*-.,9.*
-z&\'3'i%P%2(/,-,'1+,++,,*,,,**(-,7++-&,*$)(,0*)&(.*(0,-,1,#,'),&6-4'0(.&.-)1
-u&'(a(4#'#g%0910-/+05/)1-1%/3.3161*13120/.2)1-3/4/2/2-/1116121#101&100424341
-/$2'0&F$_$}*-,5.1+#%0(1.+'5.)./.220.A...%*6.+...0.4/,)2.-2),*...*./.-.0../-.
-v&**D)g&/*9'.20*,,.+,,,,,,,,*.)+,+0*',',,,,,,(.+-,',#,+,-,-,,),**+.$),+,,,,,
-v&D)Y*R&,'y&0+-.3.7.-/'.+,0'#.-.*.-.0.*.2,/*./..*.3.0,*.5.3-/...+...2.../.+.
-U#v&D)P#z(\',.2)-----)-------5'-----(/------03-,+---,,------+,+-/.$+0'--#---
-G#Q#a)F&O#i$,*6-3-/--.1-,/0,----%#.-1+-.-&-'1(--.---*+--.---93--1%--2-------
-F#@*f&:#g){#2-,2,.4.#+*......&.*00133,3,....1++,&.-.107-+.*..+-++...*.,.....
-I$=#@&c&u$s#/(-/%.+.,.3.....1$/)3).4,.+.(.(.8***&.#/4.1(..)..-./-.,7&$01@05/
-J%2'Z&K*r)v*4#22249.(:2220404222.0821222526292224-+232221-/2-222123272223542
-()i&D';(3#$$-20.-,/040/+-*0--.0/--/1.1)-()/'(-00,4//3/#:0400,6.<)/34-*'3-//*
-v&<)=%&%z#N#30,+1)++'+-+()***+2++(-+&*+++*,#%+,+2+,+(+++%+'+)(-+0+$+'+++.*'+
-z&i&J#,$,%t#<8-11,)03.0/1#1402:1*0<111%00-653011-4111-10.01741511/612/*13/04
-F#U#6(O#8#A&22401042220232.233;22352../2#2120,50325141-178524/020242;05/1222
-n&h(8'H&m&$'/3..1.80=281/.0+113121)12181-1*041#1043,01*1303/,11131011131.1:1
-z%z(&*g(q##().'-)*(1)))+))+,*($'()(&))),))**)(+,*.+'))()))%#'%&*#-$%)+)')+'*
-I(}%x&r%k$3#3...-./.0///2.#-+.....'..20/=//.*./.../.(.06*.$-1.3.*...+1+0202/
-G#v(y&6#B#s&002(.*6+.14*<6--,1-44040//52.0-00453+/./0+#0;)207./-.0/02000/0(0
-k)w&=*P&{&v$.+++/+%+++,++%*,++++1,++&.1)+3(,((+*#(+))#0..'#'.+++-2&-,%)/+-)+
-u&Y)('H&#)A&49561/40342-?37254434474305,45222537=27292:2:5#454<4-4-454743414
-g&2(0*8'p$.):0.-0010-*2-200)/0+-0040.,3.00+02/*000(04-/.002/4920000030./00#0
-z&I'i&.+@%,&/)+%-91/-,.-/./.-2*03.1+4.0,,.(.-,/'#,7.8.6.4.,.*./,9.2/..-+(.#.
-u&W#t&)#;)F%,,.'-4,.$,1+--#-)*,'.-2-/--+----*,0,4,)),-/---,-3-,---)-1-*-----
-I(j%=#9'`*v#4/3/.0+0/040)..1,-#...+-%/3-15-///4.(0(/).00/0./3.5../6/).4.-0+,
-u&'(g%Z&u*,#'-%,0-+--+)#./1+1-%-6-(-0/-,-#,*----3-+-)/,-*('.----2---+/(-02'-
-J%E#2'0&9$C&/./.5.,.....,.'.-...6.-./'#30)/.1.(./...-.-.....*././...:./.....
-/$H)S&0%6(r#++6/8012/15131,54152/1.3115231.11-8-0+45:+021.165471++/#11024102
-/$5+%)b(x*f)+')'++((6+1.++),+('+3+)+.&.*0+)++#-,++&*0))0/+))3*&-++1+++,+(+-+
-n&2'p%P$++u*)+,,,,,,)(6-),,,1,3,4,),-*-,+,',1*-,,,,,,&/.4,,,*-#,0,,,,$)0$,,,
-v&q'g%a$t&Q&6/-/+/0//+5/104/+///./3/-/./)0-/22,,-//-.,'/0.0'*///#/1/9///5/2/
-F#V)*&:(T(^(,,,+'))(---/10/#+-*-()0(0.,-,-)-(-+-+0.-*++,+**,0,--177,2.-/--,(
-g&4)r&5'y'|&7.57214-72137384343434>4445464045040282370:20314241364?4648444#4
-u&^'W'y$g'{#.',++'*+*)++/+0+.+*$5+*,+*+(,*.**+-+0+)+*0#+)$)++,-,:+#+(*-+//(*
-4'j#a)u%t$M#10.+311.&(5(20#0+)-'-02))-.(3-(%&4/-(-+-#+-+)0%-01.)*+-'4.4-%/&.
-#$M(;)8+N#H$/).--#-'(,'/1$/.6)*--+-,+/*0,.**./4*)+'3-*.0/$0/'+&),,(+,,,,,,*'
-v&D)D#M#Q#4#/.,+./0..32//-//3///0///4///+////)3)&/-/3-4/0/#/6///////1///+///
-2#0(y%)'9'3'2.1.'*/(-/2.7+0#.-1/.4%/,.0,/23''.*....././.....-100//+/.-.--.*.
-u&:)_%k*^#E$.,.(.-*,+,).1).-4,--*++-0,,-&-.-**(&.01,1)#,).0-1+4+.-*-2.+,'0--
-v&i'R&:#H&Y%*)4++0(*0+,++*&+4+*+)),#+++++)*+%*.+0*2+/+++#+&+/++,*+*'++++,+,+
-h&{*d&A&r)4$1....-/++(*(6-.-$+-.--&-.-00--,-,,,'--#-*%0(0-/-,.*---,-(-;/--)-
-u&x#/*h&9#.$2-,1/%.1)../4/%/..4/007/*14///1/-*,10*//),-///./2///./#/////////
-P#i%:#($i&t%+*0%,0$0)0*,+,),-+',,,,,-,+,,,,,+).#--(,+.),+,7,).,+,,,,<.(),,,,
-/$>'~#)'s#8%<5248465<404411657555161:=826&5644;5..A94555#5:66566:32255347636
-2#$&^&w*2'K'/8-*-+355/+//18,6///5/+/1/7/&/(/-/0#./1/4/2/./#(+/2/4/0/,///*/0/
-u&Y):'2#[%w#3/0#.04+21&10151.122/1.0113111013214.60.31(13101/005.0.010311141
-G#U#-&L$-#r#/02/4/00,0003020.00/#*00-46.5.80/1104.0013432220004./7(///3+2&3*
-I$\#)(w)1'2&-1.**./&-//2---,-2)//.2..+4.*.,./+,'-.2-0900/0**-#8,+.3($'0.1.'.
-z&f%n$k':(I$-/'..0341.9.+32)0.1,2/2-+,1-/4-(//0/-/7///1/./#/-/--//1/(/+/4/1)
-v&J){%j*8${&.-.-+-3-'-,--+,---,--'.)*----1+-,,---30,)-+--)+-.-+.--.$,-,-1-#-
-I(u&:)+#Z#g%+-0-(.,-+-0-+---10+-+0$-,---(---,)#-0/*-.-3-.-+-/----4.-+/&-$/,-
-o&A(Y%W&?'a&359354736113#38321,2/493.031>38323841,5.:9:3;31182520,:3334293/2
-F#F$f&i$^#n%-#*'+2#,-*20/,2,,'/+-,),3+4,,,,,-+/0-,*,'*(+,,,,,)',),*,,,',,,,,
-I$j'v$B%2#='+)0-,3/-1---2---,---$,----------/'0(-,--+(+#,14-3---**/-3-,-#.--
-F#J$a&}%r#+'3548;5140-:45545766065518<30<<7055456585555555#5357245470256888.
-P#h'z$]'#'='9,./-)+/2.10,.7/*4-/3(//0/$/,,2/-,1//,0/2;.#,..03:0/..0/10/-+.3,
-')q#y%f)(*s&,2(+,,+%5,'-,1,2,.*/,,**-$$.,..&,-*,,,,,1-.*,,,1,-/(,,,#+.-,,,,0
-F#L'V)##V'^(/400.0000,/40#/1//00/400,,20.,20)000-1001-100-/200.0.//08:501./.
-u&4)w&=(7*_%.))--,,,*-(,0,-,1(0(*,#,.*+#+,',+.+)$..,*.(,3,-,+*-.+,#,.*-+/,/,
-o&C%o$`)6(7+30223.324(,2/832,232:23253222222/0323042323251222242422232,+#232
-0#P#R(}%:#>'2,*,.0-*4++*,0--/.-3----0,------0+,/.0--).*)#.-',(-0-)-,'0---(--
-p&P#[)d$?%4(0.3..1*-.)%-(+,-.#/,+(---)--.,+-/*1-/,--)0(-0-.--,*-,*$0-.1-7%--
-/$A)~)i%R%2$-+'00(,1+&1/0./1-..,2./0-&12)'0+-)+1,.+.,120/-01221/11122/.2.$0#
-I(*&X'w&;&Q%,,*.$*(*-*))****),(3)*-*&*2***#*-+)((+#+)*%('*+*)-*,,*9+**$))*)*
-n&I$)('%>#u#2-#1)/./1/+/6////)9/0/0/*/*/-///.,////-/,/./+-'/.,6///(/2-0/2/-/
-2#='.'(%&'Z$90616636/6396626#5?86695:39<6616846;669696:57676769276<66636667-
-F##&t&4%H%V$1.2)6041.26232#2932542223202222215;/11.23222222242*2222222222222
-o&_%C%a&p'r#37174333841+333344934343#3,333332030.3/3785+:3032.3123838312.3.-
-{*U%2$,#*+B#+.*,,28+#)47'102-/,1*./'2)/%**60+.-#,201-/.18-.-3).(3/.-.1.0+1.3
-2#9'$&R$E&1$.1418101'1.121.13.050#0421027.5(31:1111141010161220321.532023030
-2#9'M([&?'T&--.-1-(-++-,,+/,--,---)-:-*/6-*2,+/..)+.,/,.2%./1,)#0'--*-+2)-//
-F#6$##E&l'N),,.3.,,%,.,/(,/*--*,+++&*-.-4-0,--,-,-#------,(-..*-562%$,+.0--*
-2#v$$'6'I$v*0400772#3133023/*131*1,21101112.332420/(*1;13153)101+19011111111
-I(j%3'i&;'u(,+-+$+#+)*++.+)+*+$+-+)+&+*+)+++'/./.,),0,(+3/',.0+,*+&+$*$)3,/+
-v&i'b&4'5'I$.-1&31--.11/(/4/1-6/-/#///*//////.,/9/%/+///+///$///////////////
-n&8%+%z#t$@&222242'243224072422220202/12122--2223212*22242#26442622201(2303,
-2#v$w$$&x%6&+.*,,,+00,,*,,.&%++,,,,(///#,,2+1/3,,,+-*,2,,,)*/-,.,,/,#0'$,,6-
-<'b&W$?#5'I#4.2/,4*$&-4-.)/(/-/-.-(-#---0-$-))5-+./((,/-/*.-*-'-/---.-,-5)/-
-|&2#5(9'v$t#1://3.//5(/1,#//+-/,/2//001/1,0/9*//,0//+.34.7./30./+3)%0-2)0.4(
-n&8%_(L#3#}(-+-+/,$+()/+1(++&,/+,+3+-*%+9*#++-,+.(***+)+1+0)%,*+$+*'*+)+.))&
-v&X({#Q#3+'(,,1++)++/+++1+,++'+$*.2+)+*+.+-+,,++#+++++++++++,&**&)0*,+++,+++
-w&=*i#4)Q&-&))+,))+)-*$+,*/$*)*('4,#$))**.)#((&*(*)2)*%+**0'&-3,(,('.*.,,*)#
-x$S%x&@&w)7%/-10.3)*/.*/25+*3,5(+8011,03/4//2+00:2&00+#()3+31-02-&*07//4%/-2
-D#:%a#y&|#)+-.,./-7+2/..4*..',/-,1#../..)),.-+1%../)4-..5-+.,0--/-/..-.-1-$/
-u&3(U%U$o*^&-/+.9.5.10+-1.%.1-/),.4.*-,-0.'.)0//'.-.5.+-,.../..#(*-4*-,-9,5/
-h&[)f'&)9&('332/+-+0.///)0,//(*-0*/36/0/./3/90//7/+01///#/0/2+&20'23.///)/0/
-u&/#r(I'>'-&1,),0,/01,((,,.'+-+)/,/*/2(+*++#0,/.+,&.,,+,/,/,(,/*$,*+0,/++,-*
-R&:&@#('a*$'1,0/,&#/-(/0.33'+&4*;/&(-4$%/3642-0'-3*../$.--//.&/0-011-5#2-/+)
-/$8#;#j'=({#4-0,*,4&),*,,-,,3+,,,))++.,,,/.,(,#*-0,%,,'(--5,),-,,&,*.,,,,*+,
-')i&t'r#t$~%9388::88518:9=67:989568:168D5966:;87;#88238;<;697C75=>8-:36=780<
-C(2*r$$%i$v(.10/,-03-//0.100.:003.0.020003000/030100.0-110/#0.00060000000000
-v&C&S*R&8$d&+-'-0.--,+)-2-,-.+1-6,--,+22-#.-2-------,---*---4-------(,--)---
-/$0%&%6(u#v*/,*002042.00)/*///(-++00/.802-./3*..$3-05../018/..1..)40+#4/&.*0
-/$C#u&g*`&{#--,-#+++*&*+('++&+0/)+.+/*(/+(,(*(#+)+*+-)&*-+,+-),+)+++*$'+/**+
-2#$&-$/'0*L$--7./-+.,..../%.1--...0.%.#.*./.-101/,5,/-7(-2(,01-0+/0(/.2/+--$
-D#f)~%`&>'0'192&)'2'(..%*-0#*/.+',/&.-)22-1*,(++4-2-0.410-2111+/++(/))(530%%
-u&'(2#Y#/'4#,01)/++,,)',0,),)'3-*,#,.+%+.,%,*((,,,,,1+,,+,,,%--+,,,,,*.$-,,,
-F#T%A$i&M)3#$*)(&+0$****,)&*+/2',+(#,*)*-)))**.),*+*+***:*,*#+5&)+*-**'*)*$*
-I$)(/'6#=(b&/.%.(.2/1'#.:/4./)4.+00-'0.'..,.,3,..0..,2*.0...42-#/.(.3+../.,.
-z&I'$&'+g%P$.4-...+.2.,*2.3.5,/.-2...&1)..-3/.*.1.,..3,(#.4..,+.4...-..$-+/.
-2#='>$?#('G$4)22-12520/4110+#106112)8121117.+0/3112151131131216011..91511111
-v&J)'$i$o),++,#).,-,,,,,),,,+'.,,*4,<,,,*,-,/*-&(/,,+,,,*,,,-1+)&,0,),,,',+,
-J%E#.'5(-)5#-.*-0.*-1000/-1-,-'-..,--,#/.'--.%*-+)--(-1-,%--0.0-5,,-+0*./*--
-/$A)L'5#c#1'+'+00.202,.01,2*-*070/.-/*0/'+'&1.0./.1..*21/.0//,1-/.4/**#./-*,
-p&J$8',(a&L$**6(&*$&,*#)(')&2**',)),+*1)6)-,***/**,%**#)**+%**-)***)**$****%
-|&?'@*l#O)n$,&*+,$)3'3&3/**&1))&3(+()(021''-),'01,$*-)3*()/',,+'--'#+***4.%%
-v&q'g%^#x&0+,(#+.0/(0-*,+(/,3.)-(-'-.-/-0-3-(-1--,.)1-0-1-),3---7-.-.---.-.-
-z%E#L%v%t*^#&)+,*---,,,),+,-(.,.)'*$++,&,/,(+)-+-1,+,6,,,),++.-#-/,*,.,&,/,*
-F#T%.$r#i&2&0.;0&.*-+.1#..)2/.$...-.7.1.0...,(+-5.-./81(00)--.,.....3-*-).+.
-z%P#)%a*&)<$*--&,+,-'-,-+%,1)#,)+,,,,5,,,-,,*.,&,*,/+',*+*,,,.,%,-,,,/,,,/,,
-z&N)v(G),&{(+--&(-+,+++.,,/,)-1*.,)+,*1(,,#,/*&(5/'..+,+/,-).),'1-$//,+'-,--
-2#9'/*v'c*{$5241,37364296#31;3+323037353938532320343443413256322*363534393*3
-J%E#Y)^#5##*)-/-.-#-1-(-*-'-.,--,$--0-*-3*)-3---0+,1(---2-'-0---)(+.(---1.--
-n&w(h(>'y)\'.+*,,#.,-'0,0,-*.,.,++$,'*0,.,0,+.+,),5+(34,.,.*-,0,*,-,++.,*++,
-I(w&X'l$F$p#/50/5000/32071/02310+020/3.052*03350.00001+030.0-0)/#//001,.10.0
-F#4'f&##*#^*-/)--.../24.'.,.+.../...-))./...-3+...../),+0...*/..).../%#-24..
-p&Z&''o)j'V$(./&/.312..(#31/*.,./.1.,.0./.(./.-...-.5./+-.).1.1.....,.......
-z&\'0%3's%,$*0*())%+)*(+,+*+,-)+3+*+'*3+1+6+-#-'-+0+%+&+*+&**%+%.+*')6*11/%#
-/$G&4$N)~)g)0-6/402210,144)1+361-1627.45410.5134.464204-0:27-20332311#2542/.
-o&Y%&'8'1(4+7./.8.-..+/.*.;.,---*.(..2/,/.*.---.0....2++/..-4,,/#-'---.(/.6(
-J(g&3#@)-&B**,+)).,-,.,+(+,,,),*-0,++),&%.,-'+))+.,)-0-+'#+),2,*+/,)-1,,)*,*
-v&X(D)9&<$x&435/0/'/.-/,4-0/*.5/1/.-/,4.0-2+#12/0/'/3.2/2/6///////0/)/./(/2/
-v&D)Y*D#5+3#./--$..-,+,-*-,-/,/-.*5'*,*-1-.,/-,-/.1-,.--(---)+#-,+/*.-+-.-&-
-n&?%_(2(q&`(-(,,1*0+,3/-5-%))-------#-.---------0,*,-----,-'------+-------3-
-|&2#Y$K'4'R%4174313.12+3405$5.32/9323222-%222/245230..3246507022#12226222422
-g&**q#t%z#;$-)%)(%+)+)()&)')&-())$*)1)))*())()#)2(2)))%)(%-%))))$$+)0)*))&'(
-/$A)~)o'~*$','.1-'4++*(/.'(+*+//,++2*+(-),,*,)#,**$,./+,0&,,0(0++*2,-,+0&,-(
-2#$'v$@&P#9'5///.*4#4/'///0/-/4/2///////)/'/.335.6/%#/*/01//#/1.5/.02///,/,/
-|&s&w&P)('u#03*/(44,127#+(2.734102005-5-/+0..,511/5,1/-1,6106,:-0-00012*0000
-4'Y$B&?)N$,)+131+1,/376#(022+/2000.1-01.00,/600.5/6,1--)%031//,+00,0/2/2-040
-v&**9&=(x&a&;55331212321226-55334253#3&37363:333304253.3354/43334343938373.3
-u&4)Q#G#2+)$*+%*3+++'*3+++++,(+#/+/+,)(+++%+7+.*++++)*++++++(/.+++++&+-+++++
-g&z#|$t#>'w%0123?21790306353.25/43/0623.4410#316-393=-303344/3;2:3)323148333
-F#V)_(##['0'03/4./../*/'1-.0+-*-.0/0./.#1/01,///..//--0/0.4/././+/-/271.51-/
-z%5$E#^'H'`&')&(())%(('%((((&&%)'&(&((&((((+%&()&()%(()((((&#*$*(5($.*$%(+(#
-o&|&P&t'>%<('+(+*'**--2+/)'2'+++2&$'&+0+*'/-++(+0)2**+.(--)*++++-+'+#+)++'+&
-u&x#C%{#W&-'4,04;3#3243543*33+74:3/46153634352;5333323#33333822443.373441333
-J(3#R*='*'$&/4/21,19+0.045-12/3(231-010313++1.111#26150/1<-0111213131-140+-3
-C'Y$&#f$+({#..+**0+--20-/-1,.3-)*...(2*'&-5#+,**&-4.)-.+/-01,1-&000&,,.#&*'&
-g&2(='M)S&n$+,,)#)+,3+$,-(/'4-+,-*-,-,*,)*-&,+.,,(+,,5-*)*/)+,+,/,-,1,,+*+),
-u&'($),#5(('./3+.-1-..*.(./../,+#.1)*.*.,.)./%,,..+-14-/..-.9.0/-.+-1.(.-.(.
-<';$('[(^#m)........-+,/3.+(/.......1/,.*.0/'.'.9.0..)-20#.-*.,.3./.0.1/'./.
-z&N)2(%&R#0'.,++((.%&...2-/-0.,.-/,%).)-2-.-,,#+4)-,------3-3.-/12,*------+/
-h&C%T%A(x&9&=907#5954326;5/5*535-555;5558555516560454505</459475.255<5556555
-z&I'3'i%B*B'-,/&*7.*.*/'$+$-1,**,..-0+.,*-'-),(-,0/+*+0,-,/0',#,,08),,+---4.
-F#V)U%7);%p((,(*4'-'')*+)*,('(*)'+)*(*(,**&'('&.'+4#.-'%,,'$-).*(0(),)*+,*)(
-2#[&w*{&6&,',0-45/6/*/0.///)5*-3//*/401///+-101/./+/5#*0//(/./:///0/*-41//50
-D#:%V'n)>%j#4/331333538222521072327102749-;,4-534<53352342#4632614/2070.4-3-
-2#/'v$6'$&v*0423010252/15/-2.542633#02114111102122/14111835183+1/*0111)14111
-g&Q)0*g#o$K*2(++,+.+-#,*+)+$*/++%+++*(/+'+'+&+)+)+(++0'+.+.+*,)+*+&+,+,+*+(+
-o&&%c&d%F$n'/*,/,/3-,+2-%,+-+0+-0.,'+.().,+--,,*3,0,/,++#---,+-/7-%)8-,-.-1-
-I(*&D#f)x&:&--3.3-,-/.,-.-)+.-#+-----..-,-.-*.+01-00+1/3,-(+-.0.)-%-9-../-*-
-v&_',#t%j%r$,,-*(,',,**&-.),-'3*,-/,+,-*8,),*,,,+*,,.,,,*,/,)/,,+,(,(,',3,#,
-#$8'v).*G&?#1102/+63./421,096951435.91+7:#316:4/7+10/160316-2511275155,*6344
-2#$'K'9&g%S%7021-/,/.11*+0&//20/-)0,03-.013#-///%/0/0.7/4/1/'/1/(/5///../22.
-v&i'k(W$|*w',)*,,,,,,,/,),,,+..,1,,,+,+,0,,,2,',,,,,6.+,,,,,*+.,1,1,,*-#3,',
-I$|'b&8&Q&/&........6-..)...1........0'-9.-.........0%30'0..2.6.**&.-,/(07/#
-v&D)D#-&r$W'-*/&/++,.-0,(,,-,---&.,-0.#-'-,-,+3,0-'-0/,-+-'-/-/-0-----.-.---
-<':(*#d&K%k(-6,%$),'3+#+-+$'*-*)/)(+++++,+2+)*1#,+)+++,+++++++-+++.,++++++++
-v&_'F)Q*0'w&,--,+(&+,,&,-+.$/,,,/,&,-,,,-,&,(+,,-*,,+,,,+.+++,,,1,,,,,,,#-,,
-#$i&)'Y#G#V%/0.#4(,21/-8/.(720/-4,//)2/+-'/3/8/-/6/*,1//0,/+/'//2,///*//2-//
-g&2([)y*{*8$'/+-----2-)-----0)-0----1,(-----,)1)&-.,:-+-----.--&),.#--,-+-*-
-J(2#9'v$$)#'04--*)-0-,-'+.-3,&--.1,.,,--$,.01/--.0-1+1-#*--',,--(*..,0--*,-'
-v&<)h$&'B'l$/40.+00001/0)0103-6,4000306000001+/.33.02020'0-0,/-/#0.050203000
-|&?'I*l#*%F&10(0)1+6(0,,/+,*/#).+)(-1.0*))3.,++(.*'/1#+$3'(+6++(/++&1)(*+,.1
-I$@&8(E&{&#((/+3////0,,/////;/2/////0,26////8#+0//0//404/+514/,///0/0).*-%00
-F#S%x&`$&()'601/)0)0.53'90*/2220:0&0012-1040.0.00040./10;0(09010#0+0/0.-/020
-|&2#&$6&?':'.),#*%+,62,+.(**-*,%,/,*)1&-&*+--2+*0&+,(%.(+.+,%*-',&-*,*,+%&-,
-I$@&M#&'=(v$9/&/-(0.2.&./....#&.&./.7%,.3.*.-,.40&-*&.-5*.7--3/11..,.*'07.2/
-v&`'y#Y*5+-+1,+,-*',),,,#+,,-,,,+(%,*,(,,*/*-,,,,1-,,,,,2/.,/,,,+,',,,+,/(,&
-v&q'u&^'V))',)**+*)*4*(******+++**+*+'*'(*#*()(*****,*)*****+),*$*)*&(*#(***
-I$=#B(8'*%-$#-2.----4*%-.-+-2'+0)----#..*$1(0-1.----++..,---/-&1-----2,04-++
-z&I'-&(+)'g(/2%,./9/0-.+-.1./43/,+2,-+.,#/2-;/)/8/-/0-1)-01/0/3/,.2/20-*0/.3
-v&J)R&`(1'r#-0404410)020-.2...10.0400041-32.2/400/)/2/400-/*3100+1#0/0203070
-/$8#8*/&|$\&*//*'-.--'2-../-*/1-).#-,-',.,&-4/2-2.--,(,',0.',).-5---,,1*/,.-
-v&D)D#M#Q#a)**.*&+$+-*0+-)'+2+++++*+0++++++++',%++.*)/-+%,#+/+*+,+,+-+++$+++
-z&#$\',#&#S&/.*'4/.)*..,4+#-,--3.,/*1-*-1,.--*-+,+-+01--+,%-/)/2-(,+0-6-/+--
-')l&,$g#t&$#**..++..++./(0,../......)3..**..-,..+-..9.17+/#,-.......94..1)..
-U#p*X'/'l%m'-/)4$.-..0*/*+*,+)&+1/,,',),,,,,,,'.).1-(*#.41,,..+,2,,,.*(,0-,,
-o&3#o)I'g$e#**+.))4&-*,+,/.-+(3,.0,*0,'+.,++.,*+../+3*')+-)$++/--0&,2,-,',#-
-z&i&<'?'H'/%-*',*----,*0)+.4/#'--,---+44%,,-./0-----)+0-0-/-.,+-+-'-,)1'1-$-
-/$2'0&3$['B#1/400)20/-400./00%4004./-6100-60..002-0+-/0013/02/001/#/0700-11/
-g&Y*q#o$3&8'*++++((+*+)+,'*+%+(+/+)+2+++(3-+2+$+-#.%1,*+)&%+(.++*',+/+-++,-+
-n&?%['y*c'J*--*-),+,),,,,,,,*,+),,,#:,*,),(,-'),-,,,/,1,,,,,.'+,,1.+1-(,(,),
-n&V(:#/%l'8'.-0)----0-1------/(-4----.'-----+),,',--*+..--,--22*/-#--+,$6-'-
-4'y#n$Y$v'A'--'3--+$,-/-2./(,-----+,*//#--.)--2/---,--(1..(+,-/0--1.)-0+..&+
-v&i'.&Z&;)g(*,'+2+++*+-+*+0)++#+++++++*+&+*+,+*+1+.+3+*++)+,#+++++'*,+,+,)+#
-Q#$(=*D#\'D$4.*-//..0++-+-,-+-+-.-/.,-),--)-(/6.,4..*-1--.0-0-*/#--/.-'./--'
-u&:)U&g%w%u'.*(,,./,),1,.),,21-,',,,(,/,.,,,-3++'*#+.'.(.+.*.()(1'0'*,+,0-*.
-z%D%q#9)g%]#(,'-%,&')-(()&(#'0&&%+((-*)%(&++.+).(-'-'))&'+)()((-)*)')*)#)-)'
-2#/'5(#'Y$r)*/..2-%%.1.-'--,-,*-,0),/*))*$/#(-,,*,-,+).,.,/,,-1,/-/,**0,$-1,
-2#$'5(H$3#~(12.+-35/,10//100/050000030<010.005246,5#61.,0011.0-0+010/04040#0
-v&?(I'l%x*j(1,-0.0.-,2/0723.4/4010300/0020#0324/91.*10/0/00./0.0+050-0005010
-|&J$r#)'?'Y$/9::E=;49:9#63=:9;;7:96>9;=A897:9;;=9@::99@898=88:::898799747<:7
-v&S*R&d&^&t'%(()-()))))))))))())$--)3)))()))0'4)&++%))))))))&*-)+%)#))))%)$)
-J(D#?%^'('{&*-,,,--+---2+..*/418.21--3-2-0-#)0,-.2---+/40//)-.+*,11--0-,(,0(
-J%.'2#9't(?',,/,+,),,*0*,,,-,-.-$,,,-,2-.,,,2*/+,,,,+/,).,+,,&.+',,,+20#2,&,
-2#$&1&A'3'f$.0/$/110-/50./.(3/9/--%/201/123/1/.//-5/)/&/+/*/(///#01/,/2/./0/
-2#H%{&-&c)G#-01.-+1(,0,(0*2-(.0,*/3/4.,12,,#.-0-*.1-+-/-(,,---,-+-.---)-'-,-
-o&&%g$c&_(z#(*(*-,%*+*)*2*+*/*')2+#*,*/&****('-+)$()+)+*0'**-'*'(1&*$-'$-+**
-z(:#g$9'@'g);-9.-)).+..#/2.2,/..01'.20.+,(...0..-/2.-,1'*1002+..57../...7(..
-U#p*x(f%b#P$,1(*,)**'***1,**%*)*,))*,-$,+-)*(,)*),****,0/(**(*$.#(+*)(&,)**/
-x$~#t%B&R&-$31/.0125.1*.//*-//5*..1.016)/1132232/-7,.-...1(*3/-0#0..-0+4/9.*
-o&Y%y%,'8'~$,)'+(+$+)*)*++,+*+,#1+&$-+++&+2+8)++++-+$+++++++*0*+++++-+++++++
-/$A)J$L&*%*+1+++.&')++++++++#+++)%+/*+++4*/+1+++%,))++++++-+1))+-%-,'+5+*()-
-u&W'l$)(O#M'02.-/-2*0*'/-/+/,/1/.,2.0/-/////1/#/./6.2/1/#0.0-/-/2/2/0/&/-/0/
-z&|)f$A'@&m$+1-+,,.,,,0.,,#,&)%,(+()*-1+,,1,/)-%,+(-+*().,%,*,-/.2.#'*--*0%,
-##l'Z'q#A&a&1817101110031-+11312141/3/037++11.1/120.12010301141207144<22/#05
-J%>#E#9)l%5'.-/-+-.-,),0+-#-/'&+--+-1%1..-,1,-,-*---+-&.-----,5-0-+----/----
-I$S)O#L&3%&',,1,,##,*1*-+,**#(1--,,,.+,*-+*,+2*,2,,,0'2,-,-,..-,,,,,(-,$,,,,
-##3('+q(5'@&*,**(*$))/*'*,'*+)*,)'+(*+*+***.-(*)#''--2*%)()+,&*&&.**)+*(3)(#
-4'x*\(q(6#`*10//.03.0.0//6-1.-//-/0..././.3(2)//...0/.3//#.3-*5/,**.119./14&
-v&`'2#0(9'O#02*-+...1-1-#....),,3./.3.0*).0.+.1...../.........+.....0.&.....
-U#F#L'##F)S&,*,*****)&%''+**#))*(*)**-+,/.-*(*-*****+1#*(***%*,******+%&(,,)
-n&V(8)7+-'V$)%.&***$,+)+$*)(,')*.+),+*,*,*+'(-1))/2'-*-+#*)(.*'*'*&*)*(*)*+*
-""", 0.00232, -89.1112)
+'page_core_fit': (0.138,0.226,0.276,0.321,0.351,0.373,0.391,0.414,0.434,0.447),
+'page_content_size': (579,1570,3160,4140,5520,6880,8630,11300,14500.0),
+'page_certainty': (0.212,0.384,0.47,0.56,0.628,0.667,0.725,0.772),
+}, rb""">({&f&/%.#:&#I2W7WJv)TYW6V8j&L0R=WAP3RVTBVNG)F7U<a[}HRSUEhT}*M6Q7SNZETNQNSXP
+H'q#[$_&k'e)+M,M0M,MQsMkK`A@6L-M4M2Md{WrNnBN)M#M1M)MBb'\MM@P7M(MAM,M[h+\QbFR
+F(?'o#4)2&y(:YGZ.EMZRlPtNWPh&CPN$-OOPNPOP7PX+PAc'LLcTsQ}MlPz(FOP&#PPPQPRP(PK
+4'W(g(&#G#q#$M0F0MB]*M@U6M]v%M1@2M0B7M?MAM7J#M1J.M4]'M6H(M=m)M1D9M8N=M1KFM;C
+r&L%P(E(C$F))M0L=MJM;GKPD]Xk*L?M,MIM8DEPAXYp%L)M:MKM4E=DCIG\#K+M)L?M-@;L/C?f
+}&X(a'Q%_(K%%C=G/KLL#4-?)F;J)89D3E?G*45T2?AZ2L@K2LHL)L:M)LKO3DMb>J`p.JCf6PQo
+Y(a&1)y(y#{$34KKDWT`)0KJ:WNn&;KK4:CS#8JK/<Ej=DKK?BLUONKKWSM_8IKK8<KLNKKKMDK`
++)C%2&}$`(M&*B>L%ADJ-CAR%3*E<ZVl-E?CEX\l.2#%7PMREJJJDWTSEJJJK]^hJJJJQ_egJJJJ
+3)H&}#-)5#?$3T7D,>&ELYHTDEFFIIGGFGIHHNGGGGGG<b/Q*L#/DiEZFbCDTVEGHGFCLNGGGHGG
+F'Q(2&Y(<'J%(7-8)EAH6:89>HGH172;=FEH;=9REBB>4I9J'@DJAOTXAGHBAM?R=0HJIXIgI)J#
+|&N%8)<(+#+*(/3F-/GE17EG>IOY.A1F9E=A=FBI:LHU#-7F(/DF57FF,WGi5@EFAEFFEEFFCWTh
+?(}#C%~&_&.&/7#EEG'I-@/A@?@@<N.;[Z4<HX:FVaKU%H#;9A-=3@6@@@@@8L#%FJFL?P?DJ`AX
+k)+)%%;*s'J&T5`MO6\KK&P9E/QEK9EI.,#:S*aRX;bPH0JDFBLIE(K@C@FDO9QD@=JCI*?HL9SC
+4'D(8'v%I$q#*A=D/ALW/A@D0ADb#?DA,3?Q'A7@)>@]+A=>/A>C+A<C.A6]%A4A(<-E$A4@#>1M
+F(T#2&L)`(D)DDDDDDDD,95J&9*)CMKPCDDD8BI_2,7#%,)9%?)7497G8BAA036S*/2)@F=X>;@5
+Z(>'b)S#;(}'#69?**88CCCCBCCC;RM]8B:ITMKUJCEJ>CAB6>AACCCCCCCCEVHa:5@RCDCOCDCF
+H(^&z#h%2&J$-IIP6IJ[2D_c>IE^@IHG=IDIAIJR+H#@ABIL.H@T3=L[,E>U3HEM,IAH6H<N,I,'
+a&}(q$1'N#c$(<2G)?7?5EHQ:@EW'@0D)A6@/;7>3=6J&?3B2?>?3B@X6G<W(?:?8?<?->#<=><L
+>(`(T#E'K%H&#<*=&@:?)/.:18;K-<6=.8;A9<;CCBOT$?2?(A:?(6/193A9'?,>);$4-5&40,>@
+='Y(b)x%I(j%/AEM2@>>>@GP>CO)A@NT<BLH@ACO@@A?)<EM)120%9@U#<:K=?@WB><C8;M\==KT
+b(3%^&r(I#2&4C<>>FRb?FCG@JIa2E6C=E==8F4B<C4#4H0<FK9FEK=EJK.*9K8JILELHLGLJL9L
+?(g&L&#(I#-&#>:L2>;=+<AS.<D4$>*9.>6>%0'$->:*,>9?>>>>0@7;>>>>.>9>>>>>0<<,>>>>
+a&-$}#Z#%%F#:BAT)5/G4@JZ5<:IF@FY<@#W?@GW?@JM1@05%?)'6?483?/-?@42=@/?@@2=?@:?
+>(9'?&F&s(F'(=3G;C4G#:+<,83.,<3@5:8CB@I<><>9::<N=JGM:75J:3:S;C24>A=C=@CI?ABS
+;)@$()p'J&I#/8/<G:BR.7*;??8P1:8<;<FC1:,=8B87*<4<-14;&3(/,#&'1:9<;<:;/9,6370*
+a(L#d)c'F#w))*%*)/#,7;3684.38:*5;<,8;<87<<5;5N-D.9/1@V:K4>8;+:'-36));E.)46/+
+F(H&*%3%J&3*&-(770'30C-?CR&A(5;<+:=;/D=</N@='54:-@70)8/00M'#47==57==17==1$==
+5)J)L#}(`'w&%>,@#>+A*6@P$72F(><A'<5?4EMU,3<I?????????=AD>>=:???A?????B=V?BAK
+`&j#M%f$7$?&1C0?VZKO9N3BY]?E2C15@W<7<C+0OX(+3J9IO\CV9N+9H\B#@B6BIN8BFDBDK\@S
+])y#&#I&_(S&,.#4-:(:.95<:=6=6<(;?N.C@<5:DL*#6<08:<7:========5=6=>@*/========
+F#[)k&J)W#c)(25/:<>;*%I04:O=45;1A;@=6-O0I9U7#&'12836:-+.F>?1(,726:?2E7G1I>P/
+B%M(t)F#2&X#12=P,L(/-;590F-329+#54,02?.?:?5A7>JW1<057B66;B76;?=C@A:F=B@?@A@B
+g&H'$$I&I#>):FDG/C@J;NA>66@G5AC>*29(>?AA16A?ABKR2CHVABACABANBCBF<A<#AAAAAAAA
+>)k&T'6#d#T#-:;>-::;+94;7>>?$98;)9;;#:,:&58<<=HI5K.C8LGOKQPO09@B.?;=)@5;3B>:
+~#q&2&O$:&L'A2FP81B@X>ND@@DDK?JBDPDDDCDDBDDD>1P7,,9#A19;72=CC5QOD:IB<2=:=:ED
+d#b'H'{)x$P#.%;+J7S?:1@?79H>A:Q=QFSH94H80%'#+$1+--1(4245:<8:=86717<:5.:288?<
+a(H&b)8''%2&176>-?4<+74=-;1-';,=4J,6>Q,E<C155?;@289=799>2958+>4>*7<?.>9:*#%#
+N%?#x#/%=)F#;R4F0=)9E$>J2K/(>H;RGN;I;CCA9L;:/6+('.#29-8J78&03)..673+:9<=9:3*
+G)5%z#2&+*&$D2L8>3I6;@I@4:*/H4U6>8R6BBCA>A?>;0F42*@04?6:12#-73U842J3=ABA<:?<
+N(`'C#t)D$5$*<=A/694**-/0617+3CI44:D($<+.+50)90>.1.5$,%+/4,2.13C7+>9#(,''0,2
+f&#$L#-$H)p$,H18%,++4D1,,9*$:;::::::%/03#)),0<27&313,J8H*;41::::::::(,69'(25
+Q(J%F#6(}#v%16>G278168FG04:6,.+$)3*(,256(30#104<,52606FK.4'&'*.5.27<(-4M*3.9
+7#X%t)F#*%L$>E5=%(54/+5:059:>P1/-%6,/#9&-1940>.-#)0/*3-2'268@L4B04424651+969
+4'o$+'l%V#B%W^bcR\bdI]Y]R`acbbcc\cccZ_baWhcdebVfafbdGkHZbseMkiGfmkbllqd#escq
+I#4)~#<*:%j'F7Q94.E647/2-76BV8Q;*=;=:D@A9B?BD8Q9?91=38S819KBDBJB0>*C=?J#=BKB
+j#A%8$9'u%I#59?H57B9CCTPDBR923HD9=?3<;XF>8S589B?;:<@=9?F:7;499B@@>C<;9=A>>6#
+J)~#~$S&X%*(-C(35G):9F8:<A==9>222A0#=:<;9(8)AT9FCRAJAE??>D??8/@C@H@A?B????>7
+g&w$X)g(M&E&)40<1/:+-<5G:G;@7?<D>@>B?B=QGKDG=D@@<==>7.>>##CI<<<<<<<<<<<<<<<<
+s$:)V#J&s$:)QBU@WTbgJUJ9[Vd#QBU@WTbgJUJ9[Vd#QBU@WTbgJUJ9[Vd#QBU@WTbgJUJ9[Vd#
+((I#Z)J&\(w)/>;D/B;D2E=D6CADDBDDCCDDDDDDDDDD;=5:GE988T7EBJ7B>?@@ET>#@HCD?1>@
+C(t)o$1#J&6&XbRRZ^ZZHYHEZEYZYUWWZZZZK_KFZZZZbdVSZ_ZZWbOGWfZZ\_ZYZUZZSTTUZ#ZZ
+I%h&i#W'b$`#-.264437$+-=3?/@.4444541#:/I13732-43))3-+3-?$,)82355,132,91H&-,0
+}#H&E&f&^(k$0(.(68::A77,L7::;:::::::DE<:@:::1(5)-:::I7/$&;::::::::::PL?;#<::
+g(K)+&n$K%F%117?.1A;BJAIBBBB6=BM4-@/A;B3?BBBBBBBBBBBBBBBBBBB5N#UBABBBFBOBBBB
+}#J(Q#I&F#4#H>MEB;@@BCBB@C@@EBGDC=;=BA@@C?@@E6NH>@BA?6MBA9@@6.:A66*#5=@?@7@@
+*&V#/&J$t)V%H7QDBCRDD3J6>:QC0BAD7D=D47498>:?4CI1GDODC3I<#@F>3C:CCDDD6?8@=A>C
+K)5$K#4(z(E'A>;B;86=:F:CBM6??=887376976@2.25C#6??C=6HR@LCN6@<F5F81;EAQ<Q<H3>
+[(K)s%6&T$Z$;;AB1'-#426@@<KB:C8K-<9K:@BD8?EH>>>>>>>>>>>>>>>>.4;804E=E<E534>A
+W#I#:#s$a'{)HPDEDI@@6UOPKQPOU_C;JU>:#YPOMUPPLILKKPKLDPPPPPPPLWIIVPKLDPPPOPPP
+2&F#6)f#:%8*21-:====F1<4;===?;;=<===I*1=?=>=++*0C===>04.L9*=H:9:F===>#2;DA(=
+2&E'I#i#P$8#</L95:3=7+G=179=68595=?>/82=6;:>93H:3:/>85;#5816=7>>;==>N::@7=3=
+B%y)d)|'l%L&.J:C16?@<PEC7BEC1L6H3@02<N>A9-1+3B@?49ET=CER5#749B?BB@92@D=B@A:0
+G)T&I#f&U$F&96<;25<;83D<33;;6+38209;D6'0216:25;;77;;<7;;#1;;+&9;/.;;D*>;80;;
+H&6&^(~#f(J&67C1@A@A./CBAAAAE2H:NCTG1-G>FAH?8@9AAAAA4@@AAAAAD@3HIA#A1;DADAAA
+((=#T#+$;&1%HGDOSVM#JUJPFKaOFQOPWYPQFPKPQLTPMPQPCBQPNPQP2AZPSPPPdZPPPPKPQRPP
+l#<&s$s(?&7'0B:P99AK@=B7CHCF?HAHA2C+G<CVCBCC@RDRCDCGC<CECCCCDRCUC4C#CKCECCCC
+E)H&U';)9#8*=.7+444495.-4444?E'#44443>1244441*81,'44=09&A744;)$$4153/$/,>6#/
+6(G)h'~#q#(*BA<16?.2404.*7//E?920=071+/,4),)>C307>*+5376-81/>B75'9%-9994#4-*
+H%j(L&u)-#C%+6'9.:11(*/.5-55%0&-2=51+%3-6/65676B6/6#6&666.66636?6O6H6;686769
+x'E)W'l#?&I#-*22%#1200)$3<$-353313/521212;+42233,#33/00./+(%33332/333131/+/+
+Y%K(t$4*/(%$GCEDMMEIFOEE<EE?GFFKFJELKIEA#JBGG:ECHGELHBEE-CEFGCGFJGFOL<GG8A6J
+t)H&W(c']%M)=*+,:'$6=1,07,%2='*%4#15?2319';;46)7@5*7>705D5070:169625?;7<>8:7
+o$0'W${'A#L%DMLM@MFMMMUBGMLMAMNNAMAOCMORGMDQEMV5TIRNEMS#V7VMCMKSNMOK@MM[OMRP
+S#W#f#s$S#W#5K@[HLMQ@IEI#ISH5K@[HLMQ@IEI#ISH5K@[HLMQ@IEI#ISH5K@[HLMQ@IEI#ISH
+M&e$%#8#d)g#,74::8I>,;6;;<E;;;;;;;=;;;;;<;;;9C=<?OF59<5;;D6>4G;;4PH99:1;?;#;
+?$w)}$u%t(H&5%?7035>4#-802.>796&77@@788;78?D7.9165*163>&66-'778+77:67979777<
+Y%t$I#@#}#U%UWX`QFQJQJTWQJRGQAQTQKQIQIQNQHQFWMYbQMQO[P#SQHQKRCWXQHQSSO<KQCFE
+y'R#_(a&/&9*A?CEHJ;;COCC?LDC<8CCKDC@CCCCEGCC77D?:@E8ADCC@G;#:5AB57AACCCC>EB9
+s$f$X#`#G$;'FLPPVNVPGMJPRPKPOCPPRNPPOANPIOPPVQQ<[T^SRUL#UYWLOLMPLWOPJONPEQKP
+x#&&J&/(]'U%I=MP@:PD?7BGECHFHFFUNHRMOGPROIJLD>VDGC>FE?NM;3IFHDU0SHFNKGWM%#MT
+F),&4#C%/$q(;/000'+'B7+/?:,/C-0.1#(%+321951+8421.-<+C9385)2/7032./)(&,222#4-
+Y%`(-&#'q#7#56@<;4;8;4>9;;;<45/6;3;/=998;;;8@=?B;>;D=;@J;<;?06#<;2;#78+A;;;7
+f&\).#~)X%d#/?7E7A36AF<A>3>=1<=8?A;4=8;+<<<#+5:<,834=M<@<9<<51848??:<3;4<<<.
+&&~#c$&)9#M%2<);17*88>6=??:>3>4165909918/5:8:H)B@K2BC?4<@?>==E36-71#19>92@5.
+1#`'o#6$7#c)1#8/>0478*;/1&.%2.7?424?4(:>-++/9.<<7)62?1322$0(22692+4112253'6*
+P$T&Z$4&f)<*F6E@D?@A8@=ABDAA;>/@CJAAAAAA=OAAB1K?<.B#)?AA>@AA<?AA.=AA@AAAAAAA
+V&F#7#4(&$7$7,404066H496E?513/2*;#54?0-3A>)333559(66<296A4-&8.3+?*6,2-2*?52%
+%&?&X#a%)*x$58:E?JHI4?7H@=G#6934:?E:2@6F28;<.;1E4C6JGIALED70&EJ=)H@D<$F;*NA<
+2&+(1%N&I#J#F/;()979H:>7,9#99999999999999999<(9'R8,79844<9)90210;8:8.9'839.9
+t))$2&j(=#Z%I<<>0A.BC@4BBBDCCCCCCCCCCCCCCCCCG4@:=45<L;B9A@3@8>DDCBBB#CMCCCCC
+T&9*k)3#Z&P#G>K?N>@>G>=JF>::?>D>;<3<G=F/=;/#?>;>@>:>9>.>=>8>>>;>3>7>A?155>3;
+H&h)Z$Q)s$[&E2,?B>B=;6C>;9G>#@>>7>>>7<>>79>>@@>>&+>>8:>>2?>>;<>>?>>>?>>>=>>>
+@&2&.)I%/&h$2-035377?3*4<177//667777584/7577,(/2?577<4#/B=48/.657977/144<@77
+2&)*(%I#f##*9799179998997999;899H;997999679912+3.,731848/567<2*2?#<7171823.6
+&&2&O%E(F&d(:8484=)67?866B-$:>5724(06767-9/29767276746779A677777#777;777>@-;
+*&E't)V#s$P%I5D55=6<G7E8>=:=*========;<=====9/;611*;A4B0330<=<#6<=<=8=5=<=>=
+6&g(H%F%h(b&07>9<>CG????@0C#??04??<C??????QA=??;5FD:????'?@D??<<??????????EQ
+B'P#9*4'F&y(7N;>;A<<?>?C?8?9>L>=:2>4?E?K?8?#;<><8=<=?>?9?B?.>@?8=4?-?H???H?(
+D)f#q's)J(,#%535$5873.>3379055554555556565?6(5F:#575.6>0,97/55555555555545<0
+H&J&o$>(M&F%K?@JC1FHGAOFRH#HUHGHIHHHSHIHOHHHBILHHHHHVI.HDHHHSHHHHHHHLHHHEHHH
+x#3&H&I#,#?(<2$2.#996+*1&+338-.4),030(42+,3374%31)33%'23#/337+334;33*-332333
+?'.#-&y%N'P#EGJCMC@CLE1CCCCCBI<5:DFBGQ;-#CDBBCHARBGC9C<CCCCC93AC=@ACDABBCCCC
+G)O#N&;*-&T%D491E76;>1.1:('3D=4<;;>;??@>99?<<7?6L;26:2C5B0$/:4=</<9;#4<:/4;;
+T&5(J%=(3&p&/94647:<8:9968=68:6:2:::::9:::9:492;B:>335695#>5;:8:6:0:>:4:5:0:
+X'L)*&I#b(])+38>1/-,4416613..62:8?765-6/8887521;844#569287876:2?8:896)5,8988
+9*M)z(*&0&s)<7A8760,97++77+)7777777677777776=2@<017<;,8#:0103'?&77;675767676
+d%1*z(k':*I#@T8:7,:=H;A:A9<:8=8#3786C>5>7;=;4G6:3;-337D:9:::,::9/:<:1:4:3:+:
+;''*M#r)w(-&00..(,480?*0.3*#31/28'-42<+543-.2222222220+2850.22222222;2&#1043
+{(F#s$6)I%=),0..538687898888.;/55-7783817788628583888788888859748,888B8#8#89
+J)H&L&7$4&Z(2@:69M891?127@8:>;<<<=<<:8:7<<<46B9:==<82=355#;?9,<=<<<<<7<6<<<<
+o$c)y#Q&A%@#HEEEBDJFBEFE?E@ETFC/P.GGNEREKEAE>IKF;GAE9EAEAE8<HTGH=L;ADHEFAG?#
+z(q&'%c'c#9#1(,$5+899060606B.'-#.)133+6(2-.3532'6)*1874*;'0//)1*3(*)//5):.+(
+t)R)q&F#u#J&;6747.*48--4,2.47&&47&)44*(4*0+49414(5346334/3348#,45/042./4%324
+X%1)-&w(D$M'@>R<CMDFADMKIDN@GMOCLDDFNJGJMAI:C?EF<FCDAEF:E@O#?D:<C@AA@CGMA>G=
+}#:$o$L&V$Y%@D#2EHEEEGE9EEEECKEEEEEEEEEEEEEEJEM8'HEE:K.GHEEEI@ED<MI?QFO7ECEE
+&&J(M&;#&#S&0;8<D=99:;8888883?>ACHA-<<1'898924789:8974888888#C:2;;:97:988888
+J&0%8#v#)'*&JE8DLTF=AAJEAD<DGLOE8@I#JE>JC*HDK<CDLCDD3<@A1@<D@CDDBCDD>BDD>D9D
+W'5&J)s$C)<#7<772<4078777/77-.4*/94.6,767#777777277*77777/776676618<77777877
+F#s$9*U&c(e&8@440044/&44))33444444444444)414>955:/34:3631,64<,43(0.48.-2;)#5
+@#H&O&t#&'F#?:0*;;+%260/0&)%9*+%667/=1(09.$/*:0/..(-550.0+&)2)0/.,0,)20/4&'#
+4#@(|$;&E(3*)&00730//,00+-004%2.53353-04640*/)000+00/*0030005+37.).#8(4/A84>
+G)I'I#K&-&$&/$5,+%(+1)4/*.#18072000112111111902'/*/3*.82(001'.80,2+1/0111111
+2&)%Q#l)N&b&96@(9996;1=+89<6)<A:8;(;.93:9;5;7>?<2;#;/9:;@;E;-;F;:;);7;*;;;:;
+U#d#;$7#4(I#*3('/,10-)-'-(1203.+/$310:#2)12/(--/1111/312/1111.,0(+1.)$/&./1.
+,&W%?)v#h#D(3134?)44#/+4,2353404@,292484,.33/3429935&16399;444@35-1:64245#0/
+~'5(y#g%/$H#2'2=,#10/<$43$,5483602,20*-5.+-/23,@323(22.31333330.34..0232234/
+I%8$9)4&)$6#-9205?4:6D541#53-@,116+/515252663839.;02586.32640828//0-64624953
+s$N$S&y#z&-%?7@<D=7=<=7=8=<=>B7<?=/=?04<,>;=,<F+<===2<8=>===JIG>D=+=?#0A>===
+F#@#G'N&M&V$@4.,<($+02?3-3@$9853=5%4332333434031538(/0#)113->383@4;433333363
+q(G#h#K)s)$&00000100#%*.47)5'.00*%,-46+.6(2)00000000$-,0@7(/080100,*3:'07/0)
+G#5(j#N%[&t%,02,.)50,4;.'-/8111+41))11</30.*.//(4*/,52@.*4.9(/#+&-3*:190#/0%
+u$#(#)g)'(l&)2/6,479/70417-*55.355495556553.3/3=716:3>3646<8559A5573550655#2
++&?))'H&`&8#&/0$$0,),0/+0020*02./05+208//0<0+1;(*0(.(.)#/0,0001/00(/+0(-00&/
+B$G)H&&#7&~$>51-8*551>,47#7,@-7)=0;3:65,:6?8;?474526<<448857:937,/159?2:/+05
+,(k$Z&6#2)i'B?6717@;B:><6A@@A9G:E#J4A:F/37G@K?=:67<5?H?=>;?CBE@B?D?FE:F?<2?G
+9*|$x)N&7#H&+,/(.)94/00+2)1#38/47.=24?279+?2/0.-(%*,222222200513&*6.22222124
+D)~#Z'6&j)9$<949=806><87847*98'&4</,78=596C;--668#,&<877=158;+-+8/34419;:242
+S#I#m%B%=&})4J04/8.6;A,/4:#6;5867566:7:676:68667;666.8<18586D6>67676=6364666
+a#2&A&7$e%P#?C22<-22/710./2265+#21.29/)&4-+.8@224422*1/2)/2267/-,021.$2*2%00
+7)M%V&;&|$5*0725-,1626685/2@3;:A+5-852<1486<676:64726=6552608B694*5#6A6D6B6G
+1$.#3('*s)/&//413333,/5323237-6.333333#/9223,3-33333.21333339#.0;333/+-42333
+,&w(%&Z(3&0$.%4'8593#243;55674*2381323*213.3/**,5/133032=3+300/3031013+33342
+,&<&I&s#d%1#74,171114->0115141111111:15141110231?1/2.#6-)410O11111110,/14111
+H)F#4)y(-&($4*3*3++/2(-/5(&/'/00#0,03000//004*+.%.-0)%%)3&(020-0(0.0-360;2$0
+e(H&<*0%B&b(:8281858D808-8.8<8086898<878?888>275:@58?1#8/088=9685788,.88B/88
+:*S#M&v)>&X&.*<1>3,-().-----92---.----------.*:,47--#)------06--------------
+2#s$$*R)f$0)JC@@M;@<?9@@;4?>?A@@@>@@@@@@@=@@>B0CG@GGA:??;7?=A:@@L@>#@@@@>?@@
+~#s$7#~(d&W#>0/9:.;;=;0:=.#;<<<<<<<<==<<D=2<:59;D89;8;D<B>G=<<<<=<<</><<AB=<
+@#O$d)C%6*3)2/610+;D70332*E?9,.,;2.34:4<3,:002333333333333337.+'17.->8;#)-24
+U$z(N&0&M&>$DBAAI,AAB<AAAAAAEKAAABAAAAAAAAAA9FI=N>7B#BG=A1AC8PBKBAAAAAAAAAAA
+]#R)%&h(K&I#1-*&28-0-2&)35,,1/0-110103011+001.0+150.1(0/1'111-111+0.1#111/11
+t)2%P#p(9*{(01+-12.252:.521611#+22./22,/2212.27/667011;//2*(,15#.15(220(62'1
+4&F),'M$g)s$@8?:G/;<=85A=9/=;=7;#=4=>8?>?=@=166;7<6=4=9=<=?<==========<=====
+y#-*C&$&V&J&J<<C;;D;R8=H;;=1H.64;;B:;=A-;;AE;;;8;;;;;;2@;;;:;:>0;;:#=;7F;;<<
+8)&&.#L&j$A&43<B;2184>0096?64979-256*11%?::802491*5>6,6689:@-95>'#3$7666>66;
+f#t$,&7(7#K&'*#4./.+$-.3/.0*+3,4101,01.5111,-,2.010/2.0,121006101110221+1110
+I#S#M$E'6#w$.512*+327522.3F0:<422-325#9,'.72,&23<*32:95-3/42$122A322/)424031
+2#s$5&V)G&v%622'0*32>36:-(337:2171335)402433-/#37(33?56$3'3329333733:9474633
+d#)(I#,%e#-&+524/434)44414444/;4.//772=442((54444444444444447;>4/673./#)-445
+)'N&N)j'y#s(A;8,ACA:A;6?D<@B9D2;7E:B8;9<;9=E82>;>>::F775@B@DE@>473=>8#=6G==?
+@#E%=#*$')B&;8>G=>9>D9C:@=>>A=OB8#@>A778?HE>87D@>>>>;B?;>>>>D?AH4>>>G/6>@<>>
+$%b#K&z%7$F(5645-.-20212222222-41/5)22222222373776(2714#023232'76/**72623222
+%$@(S)0&H(V&-344?5:844440545233492=44444324?+*44430,3544/2451343<,1544443(3#
+4&+&U(3)M&|#8A.777779./71777C7777777F77787777-,767776'/7?677B6577777>767#777
+c(b)4&5#,#t%4;;,5346992;6666206/65;6666666661C43+&2.=/:#66662772914466666666
+V#)'h)7#5$[%7<4>6;775C.88>77HD5%7778.<3-+779946694786;-B4878278-9<883A681@#:
+8$5#~#q%G(I#C/31/53354<4.+33>;34,8335/).4)338533*5331,42,/339133..335#432233
+V&D&0$x(Q&}#B;@C:2FH@;?C9@??N2FA?-=>E@F2=;;8?<#?C?<<@74?04<6;3<1.2<<9;<A15<<
+<&k&v(F&b#h$:@:6658987-508648@C988:#.7-6-2%555-62<73/748/9E=(027482;16.<+:32
+3#S#X(/)K&G&.),,/&,,++2;3,,1*#,,,),,/&/..),+,',,.$,,/6,1/*,,,+,,,,,,.4,,,,-,
+E&|$e$4*o$w%<;BH@AFAFF?KAA4AAA@AAAAAE:GAADAA:BGCD=IABBFGLA:D0AAAAAAAIDEAG#DA
+~#1$L(}&i$H&00338-1/3333+,)60-337)#/33337><4223206/23333.4553232-'+33333*262
+o%M&k)V(=#~#=@?@B@>@B:M)@CO@@@@@A@@@#@@@>@@@@@@@0??@88G@@:?@@@@@=@@@I@@@B@@@
+a);'n##*f%L#+1.,-3--0,10-111+,4/-+-/(235'+0+'81.-5-,#0'0.34-',/--#--%/'.(*.)
+k)q)t#;$_#$*:69G8493939998999A9E9598<5998C99>89<<694:;992=98==90799@8#98/899
+8$s#O(3&m$B&H:=5;@<79;=4843?:M(6?HI,;;;;;;;;C:?5#6=?:;7:9;67;;.;?<<3;;;;;;<;
+<%o$g(A#6#u$7B::>4(148::88><99::91,#89:::BC:@<9:A/::49::<3@:8>::<E;:;9::79=:
+2#;'R)S#g'I&./8/,',&...0-.--+,4,,#&#/633-/,.,*/,--.---------.-1,-/-+--------
+4&z$z#1#7*|#?396733342;@.353633363+34).292-3'7F373332)G3*17391;3;4+33#16/+43
+I#@#I)p#t$H&2939<;78490898;39859D9;46966D@9:79:::34889::#8?:8:::=2>4:8=;76-/
+x'4)>$X#.%6&(31,12*4051907226=451.65521#6:6>1@.-,2)364/3:7.5684?53044/4;838A
+K&&&j&w(4'F#,*?*.595179$26>9#1=2)4,246:24-.7.*5.93:5/.+.+7/3/482,0.2//+2+).2
+S#<&R#J%y#~)*8..-/1/1?:/#)$/)/0.,///+/./,/1/:/0/3///(00/6.,/-/1/.///'/9/2///
+r(*&r'w$d%2#6;+082037*729223%1226322:222832242#)00&<6*0(3/423)/16+32BB221:22
+f#q%N)Q$Q)x(+<4+.2.6281(2<1+1111&.#>1111*4+2,191.6481/2010/.111102'01111/2'.
+M&o$y#A#)'h)CJ,>=E=>?>?>8@9>;DA>@9#B:CM>AFD<M>>>=>=><>>>9>>>=>>>G>>>J>>>%>>>
+%&_('*j(9##)*716*.#001+7./+4./7/08,?11)101+.1:19-3'411822082/:41,51+11,;01)+
+'*t&V)g)G&?#95;3I<0:@9::?::;9E:89><<9::7;>:';0:4;6:?55::?3=@>C;4C924>A;:97B#
+0#*%F&4'i&0&>;C921=5::;:;-?;?<B<81A><07793?>8;979<9.9<959:96939A989#999:9392
+7$-&&&/$A$3'A4?;B@9DA622;8<D54@945=808-6?.8973;</@9;6/#4;=89909:<@=<;6759425
+s&'%S)h$.#5&23232-<./2*33+59252530971475.02#4516;/10657503)/555545055555552+
+1$2#F%H&H'{)A;64;;O;@;93;;;;D;<?;;B?6;;8;;>;F;B3,;@;.;6<;;;;7;:,;;#;;;2=;;;;
+0&0%%)s&{)8#4<?8;<>8;=;8@=989352A565796883+894.827:8/:;83<=8=6:6@7=6464,223#
+Y%U#l(6&5'=#9D7GE<FGECOGG<EEGB#GF:?GEGIGEHHIE9EQEEEEE@EEEEEIEEE1EEEKEDE@EEE6
+J)f#m#I(6&O&3+15110B14141147////1100101311.(2#.711)22,2811*1004611/4/.-.11.1
+-*F$)&l#z$2'3(/+3032=320924(222422229-B7;/471,3#2222-430302)222222222;2'2'26
+@#U$s$a#*&-'K4>>=>93D2<:;*8231:/;;4;5:8?;;;;B>B?:=;?528=#>:@;2:;;;;;;:<;;;;;
+V&-*t#;$R(H&V:BG@BB=HBC#@CGI?>*G?8I<?@<E??G8DJ?:=J79@?>0??@1?9HA??I>??@@??94
+*&3)/#O&<&6#7444=.73;4,42-7+544404#4442462>244444,74444481044444>=-)44443797
+I#A(=#D&s'P#=97;K:=<E<<<<<<<<@B=+<#<8?=><<<<97<<99<<JI<<?6<<95@(=<<;<A=<<<<<
+-**$B(5#P&.$CCCCHEJ<CCCCCCCBCBD>F?^GCCCCCFCGCACCUFE@CCCCC#CBA?@@?D>;CCCCCDCL
+)$=#C#t)f#;#20994.9966999999=599;6990199039973888;9999999999?<1=:>#A4@4:4599
+$#t)l%L'*$?$9@/.122227,+1+0--80122222--/.#1.65112122/4,,.4.'106D2222-5/)1,0.
+@&c#H&S$i$r&I0J>9N9?C?A=<2C;A:<@<?2<B;>;<363?$1#>@C?=;8<;>5BG@E@:D<<C?<>?5G/
+|$.$$*n(+%^#-/1/$*&3--/,.3/510.3.-40-5066.5./1)5*5.048+,.;./0<#;$314-L3+8.11
+o$x)|$)%d'T$889878<8:8884858:88888<8988878.8,817/878BA6%1:::3868:8<8B>?#:9;=
+;$M'P&}#/&c%C<><@A;6NGA4:%:57<B<?<;=8<9<FB:<@<A.N:B@CI%<1;9<;<@<8<><<<#<@<4;
+P#>)a's$+*T%2.327)>+)122%022&1.22/8222322232-60236+202.2.3#2.-<-31?$22/22202
+'&R##*s&.#:$3E-44;27544459/'@72407)64444%044)94452<24444/+#464442<444444'544
+($[&u&F&r$J&;9+324>>:/*0>167<-/44#6:;;34B48:57;:25<A7&7@::8338547777'(678777
+s$?&V'c)L$b%@8?B,<G*8?K*<<<;6=7>=;<8=8788<;;;88;;;;;7:#;;;<;8:C:;;;;<<?/;;4;
+a'1%6&8&=#L&6:.&5=77&(665979798777776C7715699:7>3?772.77697;5#7777777777@#77
+C)d%4&t&z$c%5022)'228/22#&2204224622832211220/.32.3263-(22220(:F016=49222222
+l#C).$7*.'z$+@.3+)-'#,.7'1/%-4-?)-&$'13.&31,.0.=....-....-.,.0.7.5.@4(.,+..+
+T#R#4'&&5#L&48:76:7&9@54;>6//@998(99<@:882994B<:44967A8:8#99:999999999999999
+8$x$p#0&x(Y$<B95G:=#:<998329;7B69-CB=?;:8:*?81;591/6779978/92<<@61A>99=59948
+f#@&F&g%Q$4'/7/09=/'69-8,4+31B2=4&7./02)2+118=58786A290)114:575)555543525-5#
+@&)$/&=*A${)=:6#7>5?4;C277:=:63228=2;6@0;;9?7?A0D44@970;56#<B68+;&E34<;68512
+4&d%y%z$H&:#4%=55%#43734<4?4724474446444444450.4B37442LA;444,+44:444(4144444
+T#@&O&=&|$z)64-1)5%5031169..520?05+44/2%:?5B29.4/<+$6=3*-324;?8(42,3%54#=67<
+V&C)9$r%g%A#+:4@9*D-74=4%C-0>0<37/@)91<-1:0'0-.419239#@'5?*,&<*121>./63276/)
+X'o$V$X&@#b%:>771=7+6>7'/3792.7&587<4=8<*78=50776977;G7782774#771:747<7<0277
+T#4&Q$r&h$T$<>787777/%787777.3767777;87777776@12596628457;7728/:35D55:0#.#76
+R#S(l#-$|)0&/98;?<;;897=<0<*3;;;Q<;;7;;;==::7;;;=;;;:;=;6:F:;;;;C;;;;;;;6<#7
+@&s#A&V&8&((>JD??G?KEA:.?<?AM@>;?5??AHC>?6?9;?K=?A?HJA;>?C?CC?A)?#?E@@=H?>??
+;$z$$*#&?#W&579773A'67H7?#2&57A7@?:9/I>77?17B7771@97-7@:?7376+77489/77J75.;6
+%$a'F#V&6&G$94<9/2(0.*111,(06+521-2$6/77900-2058802..-+,2./6<-=*111'+'#1:(5$
+H%M'|(.#T#r&//*&.1(,.2-7.7(10*0/.B.5///7/7-+00/--#-.00//0/*.00,+1:+0000./1/#
+8$i#i(S$B#v%B?P@AM?%:>D=<D<2<3<.>C8F><<@8:B898;=;?9:<6>;AD97#=F>>:.=<2<4?EE=
+0#l#-$a#F'r&1'1@8-;3121A33801)1/-+6412162'021/13./2'1111122-1#19)184111-135.
+s$m(2'8#6&\%3:474;=$07781<;:C877G?::O8766;?#4726:=79<887;:666+;9:?<<81980>85
+M'|(@$x$`%&&0-77.,32%8'#(-552.H+1/0101<1@7;;77E;33313.=227,;43?4521,9B6)5184
+-*p'v$H$X&:$.6/21590.3'+#>A55+8164:61.2&1-1$/6B,4.2*//0<3(8(1.501/192/2-1115
+4&d%y%z$s#6&>/=847:7.7CC77774.4792-786I7=777608707?7<777777780>7;+#74987>7B7
+Y%M&d$s(F&\(>;;E>;9>969B)A9:1399167;9>9A9B99:9;D@39@949<>296;?9<69%6#:996C97
+4&J(\$d%=#s'74474477A7778C77G/87+777777797777.:#/6;7>7778787)7$7377777777777
+1$V&)(B#$&V#4+1/5646=75.;646>85286267)3/A&#<=/39?985<918=3D797<87248/-65C.?8
+k%z)P#5*G'x(8.<:09597?>097F265C#/85,:8(>97D494>93779=69588858>83229>A::.?)84
+4&z$;$N(1%S%21D@@4654(+144%4(424444474@444441,2403/46'78.1#404344444(4=44444
+8$s$]$P%Z%b)28666666;#%866665>56,86674>1+86678666666>/$666667;)74N6681<:8966
+T#3&9*^&M'-&05.973439>3/*:325.;2,6,1-:42125#4P202*32663330336523-2423--3.212
+l#S#_&,(M$=#18768<983;770786/7H<+99:6878(1987@777F7771777#776+787:776=777277
+4&T(s&])5&(%1-*1&/&11/-1./(*0111-111/111/11/230111+13/901)7#&/11*1114111*101
+@#1%d(;$W&G&>7AAC?.<#K::7:::;7A:?;'=B3::=?::D=9:.=:::;:::8::=9:4;?::2.::::::
+X'-*6&'&t#7**.*1.@%/--/5--.1+$)(+1/%1207/5,(-0)3-2#*--*---.-+,&*./'-,2+,-/.7
+'%F'5&$$N%.*59/.252132(,9.1/5,2A22224<3<2-2-67*:2<2*.4+0/)*#2*27222*3.443/27
+x'~#1$r&.#z$-50-('-++1),+302+,2,/+0/,#010.00+23$//00'304#+02::0,/200/)000400
+P#3#V&a'M$1$C698A;89@/@3@=<7E>8>8@17H>B51198;;67<997:<34:9>9>9198866>9#7958=
+0#D%k%5*i%Q#;1B<3333313#333326392,384D3<552-2/3*33333>383333:<38563,36342)3%
+4&t&d%h$N)G&0+&000/0,*1%=:)02*4-20000+:$.4,0?0%0000000.0000022)0000000#00000
+l#:%[#H&M%(%#(,*(/6.&+-+9./2'.+0.116-</(2.1-(1.0,2.0().++/..#42)4).7)(.,/$.9
+4&d%7(z$r(@#0+/03)/03.80=0>04+#04*80)110#030/)$00#4030:5)3281/20(*:04000(000
+5&s$0&_&Z%4*H8;99999;6<9999995+8<A999%;9@>99C679899902#9=999<8:9/999@8F9$999
+1$J)^%J&*'8%66<<66;-<738/95179<;18::99289966:6>?458#?<+:;?H=255;1:@=49/6;9@7
+F#i)|)V#t#.%9053;8B<@+;/>8@<.755.67:61;47-7;<8-488@EA:43892>;9A3#5;:@.C59:+;
+0#V&)%T$?&|)=D==;?;4A;95E=C;;0;@;#<2>665FAF?;4=B;/<A<:9;=B48;9;@;7;E;?<CCA27
+J)P#v&[#l#-*2133323337353233.E484.33273)33333'3)3/3546343-33-412*70#89,+5722
+1&s$E&Y$D%R$7076<3,63-85F676:+<646#696>67666566696665646166626666666C7'62666
+s$V$q#?&L&I'<9743788:76/D1;8:779389>(8L8=8A8=:;902;=78>:7#:A98.8/8(9887898:8
+x's$f$Y&O)y#8=;=;9;@.9;=:H;<:=;4:B;=6>;;9A;;=@>@<.:+/4;>=B;#79:=62;/9=;;:=;D
+4&T(R#L&j%.#>7F97:9;89#;<;;;:5>)8;,;<5>;?;9;9A2;2;;;D<:;<;;;1;3;:;;;>:;;9;;;
+&&6$<$}#G&\(-73I650;33*;1/241324;73=@@8548:6543774645334:6(B4444;3'#4414.9-4
+l#'%_&Z%m&?$:88K989/79/:99149999989#9:8@9?4>:78@7296=8180.5=99999<93A6;=663;
+5&\$[&y$I#c%836978,776/24=775577,5574/75=8775/528;,4:9I*6;#784:6976645437734
+s$n%Z%%&P'?$F;;;:;;;E;;;=@@;#;<;5<;;M;5;=;A;H<@;;0=;<;;;;;;;?;?*<D>?D=,/<;A=
+1$V&c&7&u%\%A40;6.&5K9?886)8>636<617/653:6;77,8594765)40<665F;56;6=6/9208#:6
+1$S#p):*'&c$0':1-,>0/,0.-1005#007-107&10-000:13/-+00-902.000=/00,*00//100000
+@&?&m%9#A$Z%4;9?$39CM99A;99);99>8=9>?:9B-89#</9@699'999>:595;*95>79A:.98?;9<
+P#i([%L&9*m&EE:8;1;24556@8A,?A6+34;0>4650G/95:;7<@:64;88@@7723-)>A;/769879#:
+2#2$r%C&Y#&&;:?:C698;;95B4?8;;I>?67;;;7#@:;C;;ED=8=9;;;>;:ID;;@<;97=;;;?;:=>
+1$x';)'&h$i&3,2-..16./8.31>1,-.+*1/1//3'/152.-84-2'111514111./0',147517&.#12
+S#{&8#U&=&A&>>E>P>5><?@@=P;B:>8>?>B>C>I>G><>9>A>?>A>7B=?F>:=5>#>?><>?>I=?>7>
+F#C%.*)'m&j#0,;./*5($.3-*(7,3/4,+-8/$.312(<(0.3+/-+*/////4.%430/58>1-/./,4#%
+s$r(:#P#6'2(4)6>5662540345-4;(24<6)4842444%462?4'3=4840444+464-485#444044404
+1$4&i%t&P#5*8#7454/4762422%4//04<5147,44+444,5441014)444;8,3B444-3445444.444
+%$Z&Y$|$%'~%=8869A=9;49CC774=4?=<88:7@1H3:-#=9:9<=::389?IB9<C881<4:2A<9@@7+0
+J)4&x%g)d%&&,2/+,61#1,0.22222/5:412227321=22142,/82012144<2248232*225>221222
+Y$>&O&w(=&T%4622.)223.225222,:43=683/.&<90/5CA224-22;,2213226#+68.74(#*25/;:
+>%4&J(Q$L&t';@A;>G@@:<@G@@@@=A?;?#@@?I@@@@@@:A?:>D@/:;@?@4@@AA@??>@@@<@@@@@@
+k%A$c)u$I$z)??>@9A>5@9EA#<A?96;3@@33:;?A>?1DC%=?D?9+F-A@:F39:395CH;5:49C?38:
+2#3&>())r#U&44221/2213220.2298225-229,24:)22;6230721/520(522/1;-(02#>13.423,
+0#u'H%:*-&7$1-12;215/*,*125411111/14101.1:1#/,127028/,037*441211131L1111101-
+1$'&J'c%O&=$@6669666F98666666/9/,34532F66666;126>6:6#4G6366657;-81.78179876#
+f#2#-$4%j(F(..#)*8&...-H1./0..*,-&**..+-0:.*..)+.8/...'6/+(,..,-+3,#..%3%52/
+f#-$4%k(Q#1*(++3/O3503-0,34303551310335&133#/4/22120230303/9233;36323333333(
+S#1'I#d(E&F(4E58/352&2+323233373333333333333172984,*0396239323;3335333#33333
+1&H%+&Y%F'?$256565655471551595#55555343;552535655555047+24,235.05555+17,45)5
+x'-#X(Z&;#w(682:04=7320,(-0#0.55/A5*4>/(304.3420-4838720+:1)35;?691611313530
+1&7&<%O&B#L$D6#255'55/:734/.=6,325358075-565552255059223:565@6@3<5554)165/85
+4&J(=#z$L&7*1/44,444@=44:4446344/.54844444444,6#C48408:3124483*4%4%40444@4+4
+X'4&t&G&L&Q#5<7<4?:+7D<><9<<8A;7;=<<>3<<<#<<<8=;<-<<=><<<<<<::<<<;<<>K<<<<<<
+4&T(R#f%)&F&5:54.3445.7-84,4C444444423#454448444)4442,6&,4)44444444405542444
+5&_&0&6&-%\%441+5565F5404555(5055585>5=55575565-7545721'2=056/=4.585//=1.5#:
+1&%$r%>&U&o)0202C3436434;4#4:330533)94?5959,9454=4.4444454;4A543*64,4444=4/4
+4&T(Q#T%0%'*5131,1111-*.21010111#111(411F111.(2',1*1205(61&161,1(111,1/1+1.1
+J)?(f#N%F'U&04//09/-/'//05/+/..+-'10/,/0,/+(/*/3,1210-/01,0)/$,&+1#.//0736.0
+4&J(.#6#h$O'83659365;0;3+35520941?45:265=2557724:54526,525757-=)15452971*5#5
+4&T(d%;$e)L&5-5#/65410)4554433?49=441554>44493-47444%44444440/(4?44444444444
+S#9)M$P&P#6#<201<172.182/B.6@202,3'2#38/3311<25432,3+32625+55232/2,2,2).8261
+1&~$[#,(P#H'5260>464166'7582620.64&4/491;5,48495:474143*5583/3=34414#0833224
+T#%$<'=#%*?&79757@-=645A8@3=3818<845853B7#62<6;6A<6?5.066467:73>?;-677;:7>2<
+Y%m&,%&*1(D#6633--3?>032.:3:37343333,0/#(8&0363+3(37353;'-3?3932393232323.33
+S#l#-$Y(6#U&&,,,*,4,,,,,8,#,,,,,(,/,,,,,%,,,#2<,$7*0&,0,&,/)&,4,--/3#,-,+/*-
+4&~&G&L&O$R%>497>:;:197:*:::7>/98:::;9@:A:::8:@+B;6:75<:8:#:77885:6:H:9:A:?:
+@#1%.#z$$*i%6/33*,)3:933<C58712=533*0*57+4:/,3335,333233313363#4.-32535:;93.
+4&=)G&Y%u%{)4444+414257.94'404:134342.6'74;4647434$447@5760425#404445/.3?4/4
+X'5#P&>(s#^$LUEE>PEEEIEED@EEAAEEHCEEE@EEE@EEGLEC;DEEE>EEDEEEDJEE<FEHCFE#?EEI
+S#9)(%F#J$b$'.2/$.8.,-+.#.:,/?+1//.001*,0.*-(.(-0./1-.$.).&-3.(2..02+.--+-**
+X'3'^$(&-*s#2?-(/6/4////////-;0,*/*.-.//,-/--1.*,+.-4;///0//.*+#*1&/6</9.-,.
+f#%$O&=&9)c%5@3B8706988D:77=7B?829878A;#4>7=:C46594<87838984689/8A125)8)9E83
+@&r%Q&D#u#:*;28,.E62'23A23048209')/C0-.5/<<.=10&886,30'?3363F*25=#313517337'
+5#D%W%P&j%G&87=7;6@75<<8A74554=&>76#06=)6?2>C777<77777@:37+7;787*7+78767A7:8
+J);$@#W&2*#&+51%/94:'23;'.1(4;22;914/12-/527074$3+4?.6410826::/#8243/<22*/3(
+x'5#|%E&A#;$264338544'5#6855255&/57<59566=5655522)54555555555@55;55655555555
+5&J&c%F'6#-%63/5:-#34-729(7461@>:24=/*41+/34//045124;344234441441444:4)9;144
+x'M'7#'&f%p%.,0-.--%//+*////0=.41>.'//.&//+0+51,*85-1?1450/3#*+-+8-0020133%1
+1$F&C&:#|#{)GC?BEABAJ@6@#ABABF>@<=CB>4@=?ALB@H>ANADA:BD@AAAAG:3A?:BAB6KAJAMB
+R#m$j#s#\)L&:8;60>@660.651.603<6;6=68,>8764&7686446627669578:676@9769686#7:6
+1&Y%5&P&%$@&#2<4.210711322/1+24,2221'-4'.2*1222122'242602262620022+172.,2232
+5&F'W#/&.#B&62<+>69248-4AB=<=46689413:=97959=877@9964<?78>@<79?98=#9=<:97969
+4&~&d%~)(%E'3-/0-00050002000-)0019005000>000/,%)+000+0100000005#8000+020/0)0
+R#}&Q$g%O&]$01644(44>3/604/44=@262-4484#/3*45444J1744454(46434446644:2440014
+H#<$f%^%O(G&--D-.-+''%,%/2,(--/-/-,-440#.*.&------.+35*,,.5-----2-+,152+()+1
+1$V&x#((Q#%$<440;542:567>725./>-8703*30364'26'352.0/-#6;=23.225145-6+4;5?4.5
+1$'&>)?(x(I$9:?46777#6A858=868<7587759:7A9977-;-777715<4B8.884:64727499)5;.6
+1&o%+'M&4&5#2,323)-2=32292#-/032#10222222222$25272%2423232112222222222222222
+S#`$F([%O&P%------(-4->---/-1-,-0-4+1/(+,/-09-2-0-8-&-6-#-&---1.6-),+;-2(,/0
+2&{%&'{$1',(69/#/0./00&/009/.0%/.04-00000020503--00100&000<060//(0/$00000010
+s$e(J&`#8%J#?<9<8<<<D6><8<<<AB=E<<<<8D@#;<<<;9::4;:;<;@<89<<A=9<C3<;8G:>G0<;
+S#O((%r&v%N$/82/-.0*..)0-./1+/'.%.;/-.#+..2/17.2-/-.2.,.1.+.'.(12.2/+.'-/.$.
+f'v#;$>&N't&'7-*0&0:00020800203.+,*6/305100(010&040000000000%.*1050'0.08000#
+1$V&c&j#D%+%7777;9:8=19;=6*9?=>;57>:99#9964973=5<9A9<592>:76;=?;B0E;B789</6;
+<%t#t%w${)&*251+65,61246+486=0/)*83+33)242A01112+<3$?4)2.59=937/-16#816592*4
+1&t)%'N$7#a%+*#./,,-.-).&&&-5-*-1%).8-3-(/+-)-/-0,'-6--(.-+4.-'-,,60@/0.-/(.
+5&q&)%-&9(6%+*(&.#1+-/+.&-+-+.)+=-.*.-.-.-,-.-,%+%0%99-'$5'01-%,+,,)3.2.>-,-
+)$5#i)7&*%-&-8'12.53-)#..*+11*315/325,%02.+2)900/C000+005:00,500,-000&00.,00
+1&%$7#4&<'G&,0-#0-.(6-,,+.(.5.*)0.0',/&-(.&.--2,-,<1........3.&/(.//....../.
+4&t&.#F&Y#L&74818<26128,/4-6;863-636828356+610#6@666B686366686167566:676;666
+4&d%t&~)2)[%3+---,--7-------,0--*&--3---.---,',6(+--.-<------&4-/#--$-,---'-
+>%M',(u'd$9*'/(,+0+',0,,+>,,,,*1,2,2,',-,&-7'#,-.0(+,/,1-3(/+1,1,+%#,(,/,3&,
+H#[')(O'z$R%+.,---;-,(**)-/-<#/,----.//---#-,'.5/-3-.+)-)-.-.'&2--0-/#.-.-.-
+4&b(O&P%6$]%97473747?797:=9,A747B7:7L7.76547377766-7>9478791B5=768=618#74072
+S#p)B&6#s#:(CHDG=BHBHH<DFBDBDC;JD>>B?F>BAASB@BDB=BBB>BCB#BBB@BABEBABCADBABDB
++&F'4)5&O&F&;5.0-333/10333133(7,B,404/#32363/8.333*333/33333542//311/3-33303
+T#I#S#)'h$t()1--,7++%&-(++++&+%#+4+&)+)*,.+'01.++,++$&)(+,++62('+,++0*(++,+*
+5#m$5)U&E%=&94158)554=9837:685557555<22#5586*045*355;;7'756585555555=6=5:555
+1$i%Q%K#w$Z$D9/52,432+-:3/2/9413932-0*:3./9693#30562/2$326128//321@38'B330./
+5#U&d(|%x)l$87/7675757-76717A7074727:&7@776877?787?*77;797=<77>8771#-77:(7>8
+4&T(F#7#.$~%&0+.*/./1+5/'/./,.3+312/-*4),/,/4.*/--//=.8/*/'//1%,....1,0+-/#/
+1$c$'&l&q%S$31:3/3238/033303,/+7G0;42*(3:3>37082.-738423(4131/35711-43387#73
+S#O(9(H&I#p%)/'03///4/4/5/8/)/-///-/3/0/2////9188.-,):*3//60-.5*3/$/#/(+0/-/
+R#A$:%R&h(H&3./,23:10/'0,0+/3&1*';0#)..07030-4+08/,0)0,5-01072,+/2(0'0.01/;/
+4&d%T(R#Z&N'/&16,---.,#-,---)(.-4---2--------/3-+#--+-/-'---)'%-4%--(---#---
+5#U&|%D&a)u%:74717997777(7<:A767@06>7777'7?72767?75<779*:7:8977#/+8:77-657@<
+4&t&@#t(5*;$5,3,280,>3%363<3C332-19-333333,3#3%3:46374330/;3333323+343334303
+Y%F&s(@&8#`$>7919;9=909<9@999;9>969D9=939#93@?&99?+;<:@69=6=>=73+79C:39<=69@
+H#Y#f#-*=(H$,/2/=,3-'.4/.'2+1/0/,/-/&/,//51(././4-#/(/+/0*1)////.///+/1/+0+.
+S#p)I#F&5#>(;A6F:83899<99:39=999999979999999:C8961?977:949=989:99999#9999999
+2&>&r%?#<%H'2+203&*00(:0/(6;10402.'0)100.)105020-#/0512006=01000*0$0.010.0'0
++&1'k%7#W#z$+)3+'+-.0-3+11*--*/,0.(/8-1%9*1-8/2.)/,/#/&/&-413/).+.0/;/./0/4/
+4&+''&S$\(8#<?E@EA@@>8C8DB?>#@9@G@E@G?F=F@<@AA>@I@C@A@>>?A=@G@8@H@A@;>>:C@3@
+f'Y$%'x$;#}#4-10,331303664-51:474834105F25412>-<#39.1,33/65(2&2.1>7)0+58322/
+H#G&D))'L&@#9/:588:694/645@65,:@316766/616-65+883/C883-61786<943B996=6#6>6,6
+H#G&D)H&})\%83+2225423-3#3:3C442D45343)343033&191,556.=311D373-55:84./33)013
+S#M$a%j%y&V%+-)2+..46/&.*-0-4*'7',-/--%.4-*,#.+-*,8-&-1-*-(-9.,-7-+-,-(..,>-
+1$;#O$a(P&s%,&C,/1)-));-)*1-,&((,+3+30/()*)-530-*..+-.1-)#*,.(&**+6,,00'&,3-
+'%q&5&+(j(Q#4206<.0+430/.30.-3/:111114'522.-40392-2.0:3/3+2/2&3'21221.3#2122
+o$A#;$\%y(x$=8C818/8>83=*8B89'7>;8:8588;48<9#8>89818;878.8=8C8=98888<7:88888
+1&<%u'O'O&]%=.......;/#.1//.)+,.2/2.0/'.1)+'0+*.3.3.))(.+.+..*0.</0.-*).-+4)
+*(K')'R#+$M$14.0+76)2+--$&.((2,-%6.(01--,---,+'.++.+#*--,,--.9--)-,.+---+---
+1&<%}#>&t#;$01;05)60,0/0401020'+-$.051)0:010&020#010000080008010.02000*)-0+0
+f'Z(Q$y$P&3)1:14303400326;31,223<-3/6332+6325-)3353-3#38353703)4313#4<313030
+S#X(F#P&?&A&@669<7054F8<18:4777777577738676767:707-7.7#6278717;88867@<89B622
+3&4'z)H&:#|$6180;558983899#86748@77848C71888:<<18073<8=8B=98/::7?;/83788/<38
+4&])Z%P'a$6&.....03.4.7.-./,2.0.*++-'/#,-,4*:.1./*)(1.6.+0..52312/4-(.-+,.0$
+1$'&q%k$3'~&2+&),+4%#,),1',)2),-%/6$8)+-*/1,+-*-)-.-/---),)-6/.,+(*.2-'-41'.
+o$A#U$x$v#)*C9@;;.99+9:9:9=9=9.9799749999879A9*<797@59#9G9?9:0>?6-8;09@9;9>:
+5&J&_&6#m&G&/-(-3)..2*68.&)04-103'=01/.00*/07/.2&-/00/78602.=.#06170/003&0+1
+1&t(+%9$)'a#1+//-,//2..1/.8/+))/3.//3.7/220/0*/.2.3/*(63+/72',//3.//9(#.$-1/
+S#''P#E&P%Y(2/-/20:/-/./////.>/4-1*.1/*///0/:0.2#/5,2/.//////.01)/,+0/(/0/7/
+x'-#z$$*<'.(*/%&344804454+62.16*061:,14.&.*,29610000*1*+#*1100000000-0.-2;11
+T#P&5#N%P#N$CA;@:BAEDC8B:#>AFA8<????;<><???=F@:<>??>D:1B????82@H@???B<?=????
+X'+&t#e%)&4).=--,&+)&/+&).()----16-/+%-)0+-)-*---.---.-,(,-#---------/---'--
+%$`'F#i(Q#Y#0.-04/2)3+4/5*1)618264250/'..,#&1,473*2)0'532-1/5*%6/,+01*/2//)*
+2#'#C$F(^#w$0+.3,+63/)*.,#,-01,4.(6-34*27*/,/'/.//1602/4/(0214+.7./234,*3++4
+H#|)-%Q#/*q%//2.8-*50+..%.*,503-#.)*,01.9-8;/-4,/*112-(*+(53-,//5)&-).4/)+23
+5#P&3)v%W$c%K><CA;?>:?=:E#;EA:;<6;;C>>9=B9?2>=6=2=9===F=====;=@>3=C?8=@=<=8=
+k%+$)(>$H'8#7401-=45414057@7@#.+4845:7=679@49:746>56466,79A413)477366.4,527*
+f#2#H&})\%p%...3...7.../..../+*&.0-=.,,)....,2*/0'/&.2-B..-)+5'-.2.0-103-#,*
+5#;&r${%a%O&85055555<57&755555>5555565(3,585677#-5753?944+550555?5558857-5/5
+5#|%l'U$:%A$=@@A?@H@>@A?>@A@A@8B?@7@@@C;@@F8@@I@=@BA>?>F=A?B@C9F?AD@K#A@<@BD
+5&w$M$Y&9$Z$5/3).3:.4283*//518*041+-5041,1D0++,320556132#6'4:22240;%5222'3%/
+Y'1$'&S$i%i)22224744364:4,4'4#464?454445-542150)4844/52+964242569?412547163,
+4&T(Q$I'M%{&3*22/122,222122202222822C22242221/3&*262022.0212449252/22221,2#2
+H#b&|)6&\%g%63535333:353?343.+938</27#;8-/43/1-3:4-39134=4&331936/,321020.55
+S#l#($C)8%:*)121&3+.1..0..-.0083+44-#.--..,/$.0/'.1,0/1.3..*50/.*/,/..+//.+.
+>%I#b'6#m&[%-53416212,0-/0/&/002/400/#0.0)0-)01/,/.(-,.0.3/)16/1*417.)04030/
+p$u$Y%5#D%u'3402255044546374+56+8:8/5454/$+4941/5-;45434574469#4049A4544-454
+1&=&-(O&5#|%73:34303027340-3333333331333'3$34011;2#130>.3/:.2313(3.3:3639383
++&>(,%*(3&.#6-0)0-76:39+7343.4#3-24353/333332//340/3132333.3:343433333333333
+0#R$b&c(O&\%4B1102111.111%110512/*11.-114110:.151011.#102;111032001152<$451(
+5#D%P&v()%F&:32373334,8/391783?3.3+4/77(45682333.3332321)353537334.3741#555'
+5&q&-&/'.$J#1633?3338<7123;3-04351337.3.,4#07733>3330,.022;31-336;354+3'/?42
+8$c%=$6&]&P&...02,5385<;7@)'5+./.0#38'/430'&)%)+.+8101/26')0/)/42,+2//33.,/<
+4&+'(%f%X(&'000016004.00/+00#000)0004-00*-00,000*00020//4.0,-030<..0/0'*012'
+p$H#Y#h)*'t%./.+0-))4*-,3/,..)..&,../...6.../)+'22*+&5--7.../+3.0*--#...5...
+4&t&P&h))&5#3:1-2)3&:2:23352/18202+3222252&2#2$27212222222221222223222222222
+4&+'=#W&7&A#8/)/0///*-)./+,/,-0.5/#//-1+..7/--8-//$/060-////,15,////0,0(-///
+1$'&4#c%s(C%52402.0'3381)-2.00+1/+11.121:121).41019,5.18//<#31*1/4+20/11A461
+5#D%P&U$W&t%65<758::62<795-6K7>757/7<7774>4768>749$:89:#88B:5707:;<;379-37;*
+5#D%@$U$m%F&=;<?8<><>;<;:D@.=<6=7A9@=:;=<8E@@=@<B<?>8<0<:<C94=-<<<4<:<C<<=?#
+5#i);&O$E%J#275:3#4-/273+3/30464>47343*323/3.7294,633333-3/4>(02928-8363'3:3
+S#}#>(u'~%D&-52712#3523271:2441<12132283/3=2715272121222.22282+2;2(2321252)2
+4&t&.#c%~(m$+'(,/-,-,.,-02.-0-+&%*$-%)7-2-)-2---/---6---#---++2$4-*-1-.-&-(-
+2&F#C%t#%'+%7+2.2400/1.12*/01#+1@2(0/001)(/0112.G/-01.30*)+.-.50*0,02+0,4)(0
+v#:(N'j'I&X&85>=<::6G.@;88#7G7:;/27;9499?<;A;9;97697>6>7>96<=499E,999999@6:;
+1$I&O#h%r%r(.,7./1/05+1)91#-/)601,.1/0707.+01)2031/0.56063)0=26.#%-0./40*0/0
+5#A'<%@&{&X#86781588497888889<:=6:6986<4718#<8881888:858<;987:?9::405:=8;898
+4&~&G&S'~#@&316191#1/,1,/121*2<1013111618111/-7.11%1.21)/1111/..124131611111
+1&=&O&]$N'c%61:2360-2222-10253'01*8.30;2.432.2224+/2@222+30200#01/72:2'2:6-2
+5&J&Z&X$:&c%3*0131<35135#,7276#277@3300842+9+233@313:()3$./:)13333334.03&333
+x'1$V&2'8#j'.-0%10.0:400/1,/-2.1.2.,650%'-//7000#0.06,.8-206.2,'141/48'5,-/0
+4&+'d%L'v#V&+.0.9/..-(.,8...'...4...011,#...5./.....0+-&+5..+.,.....+).(1.).
+X'o$Z&f$j#&%1654-1554<5:4<55476103582*5#5>564.555755555557553256515941565)55
+H#w$4$P%})Q##.1.--7)+05%.+/*....5.-...-1,,0-/./-3-3-+35&+1($....:3/...101-,-
+4&t&[$P&1).#</0/,///+,,/0*//03.*#/3/0(/#01</////36//1/.//*//*/)/-.3/+/%//2(/
+1$H#['S%V&7&6-,003-00*.0:).0.,/2031011+0/1;0-&20.--05/(/-+001,#0.0/01,000-00
+H#o$E&*)G&V#,(-/-3//3*42.-&//4./////'.//////0#&/1/,//)4/6/%/40//0////020./,/
+4&g%t(I#P#;$391%:121.243-111.16.<1)10--151,192,2710.11410111#1017111)1.1+101
+1&Y%F&|$[#;%:965;974<9;5498699A<896899779969@948=9786956#6A679?9;9A9:9@:89C8
+5#4'U$|%F&s#6999?939A95988:99999999979#9=9:99;59=6897?9;:=828<;9407$9;986;<:
+H#y#h)3)3*2&302)5.;21-0.:2<2224*/2314627:2#2.0&1520252&24222-232221212/262,2
+H#w(8#]$D&U&13/2;203>873736333#35313(3333333.15-202.0493126+7772;34/.3332394
+1$'&q%r'P%+%1/%-+-8-2-,-*30--(&+-+0+3.()*-.+;+--0'7-.---5/0-#*,-.,0&;,---*/&
+4&~&^$6'H&:$24-11-2'11'1,05,+111235211,1#161000141411121'1$1.141,,3/11012121
+f'?&6&9#L&t%).464791+42C13/#/)224725-3212&29*225,.63,.891:2022:$2627/02=1.22
+4&?')%.#6#W#22512-=.33-36943,3-204622333314384/.2351/11316.35/.253711023(3#3
+5#;&U&C&?#c):64):;136676<3<916664<6:<6)629;#B6-40694664696::96F5649866)6?634
+5&_&6#X#N'8(()5+)'*#',.+82-0*(/&,-(&4-/*)+-(1,2+61',2-,+50---)/),-*+),&&/,*+
+1$w(~#v(}&~%.-33/233(-5382+6/7331333#/57-3238-333/332,61=1*0-/335333430454:5
+p$f#h%A#9$$$2,6*0+332208+/36.1+1-2,9-/410//0+391-+0,#.,%+120306#1.+9);00/04+
+1$3&;).#W#?&.$214.*00.6214113.7114#10.-1*/116/*)150.47:04340:.0/23,0./01%111
+f'A&{&s#S$9$7:6=8=8#2=898B:)9694888649C7-8=88:8/8=86808;228?5>44:C;4457=,7::
+2&p$b(5'D%L&61435622<7#500757035517-3545:6558-3353954514$565;58520=505558595
+H#_(['6#=#M%*(-$+0.)00('3,(,*++)-,&,,-0-,,$,*1/#*/*.+/+&+,-.3,.',,+,,,5,,,$,
+H#b&R$|)%%8&.)2/6)./54&.02//,1+/(///./+/1////#-3/,'/-*,11///2.6/'////.2/////
+>%5#F&U&f&z)87888888558=258;64889;88598<1;8#:B888;888:8986876:8)5/88398<:58:
++&*(R'(%E'-&.*0,),+,+$#,-+2,-$.%#(*,,.9,.*,,9+2,/,+,+)1,+,,,-,(,1,.,(,1,*,.,
+S#f#O(9(M'.$#-/,*+-,-+;)*+),'0'+,1.)++2+%)+*&/(+*+,,)+1+*+:+%.*/$,,,-+,+(+)*
+G#*#w$M%/$P%$*%-00.-143-5/0--10-0(--.26-3,/-,,/-0$0,(/,#.$8,-+,-/0.-01,,*$'%
+5#U&r$h%)#Y#3233*2*2<23612.2.02322426%0-3212.2121212;2/44252#2>352(23256425)
+x'3)5#P&v%d)<<9:;:;87;6>;<;=@;8@;=;#8:9:;9<9DA>2;:;;8:4;;>=??35F:<;;8<4@;;;<
+1&<%w$O&V$^%=1#1314144(+--21:2-1-1/1/-515071%/11-11163$1/0811+1111210+2-20:1
+1&0%{);$7*z$/-00,),0*000A0000-003.'-0).0.1#040/0=08010001000//10.020$000(0/0
+3&a(8);$r'7&631538835565#6>485<5835(958574A5224874;14515.54539)8743-658535+5
+v#4'Z%S$r(%&<57:?088;41483987:),/*75C03075497A6==*#<57&168756A+;>2;67,5:9565
+G#i)b&[#+%{),***$)(-*,0&:,1..+1&2-02...%0-'.*+0/+/*./*1)1(.-,,,/#--40)/'+-),
+W$<%)%@'X&)(85+454/?5,2/7@#58.=6=0595+95;4(5646/.=,<45624=096:;/98:7765689:8
+1&5#E&|%U&*%511111111-#11/11+-$121111*=1501141111111011131118131&1#110417121
+1$V&c&%&U%r(420,3112,4304#.22/00416.5+4/;1*16*+23,73*6=17232-,5241,1:.+2(1$1
+2&[#Q#G#J'c(.$360+*.,+(//)#0'/2.%.-.3...,....&../1..-.,.).&./*5.(.,.1.*.2...
+f'$)A&U#L&[$/0083-4./3#43413..2-2624022-232(.13@6,33//23810)0/322124.;399<34
+5#U$|%O&i%@#99:979887979<::749;9E7=-3;<4>?7;99A9+9689949599>99:9=9A9><5#4<;>
+1$;#T#E)~)j&)'%'*(1'')*(*(.%.(0*.,&((+,*)/5'-&&(,&*)')1)%,0'&)(*#*)+(***'***
+3&u'H&i)0(:#,'4/&.6./*7*244.(..%..6.#/.(-./.'-7.1.0.017.&0&.,.)./.4./.+...+.
+Y'F#C%1$Q(6&1343-02,/,3241321413062634933@1#/62239/1.+213,22/283142)25224533
+S#}#q&$&?&L&+2171.*010,3/10/,.721.5/6.,0,0/02/)/50$/0///%/,/3/7/1.4/;///#/1/
+2&K&;&Q$.&7$2#-+43-3.2'002/0/,20/000.//0(0000(+--6/<:/00#/000)?03)00*000,000
+H#w$U$5#D%#);>5:;=?6====>=:=D=8=9=G:?=======B<<<<C>5@=?=>=@=9?7=A>@;C=>=#=>=
+4&J(.#i$3&F'30011.11/,0,1711*1/15111111111110.//.231315*,1#1(1)1<1110111,111
+5&~&S#I#>(m).*-,0/,-0./,,---,0/%1./-',--)-)-.*,,9.--*#+-----,'%-.---5,------
+S#\)%*G&)'<#56742945.755?4922464,5443454.4/40<>435,4246484445494847454:444#4
+5#D%s&{%j$6$.222-22237:10222427222.#03.27444.272&2/32+1404/)@2<3324//215/47)
+%$7#b(F&O&:#;3;96&;(;4)2542135;7;34732129#95460333044444444461.87001.<06656:
+1$0&W%5'P(D%0'6/0*,0(0107000/0077.#/)-,033304/10'-0020000000.0836.#0615,+020
+3&4'(%x(N&.#294//)/-0(+(/(0*-0)/(../))#'<130,6-/---/+0+/56+0,///)/(/2/-/+/&/
+4&4'3&(%T#?$.040:0000+80.0/010-0500002+/+0/0,.*0-0/0/23.10,04-,,+0#02-1+*010
+4&])=#L&Y(K$153.9222+262.222233-1222-2/222-2310/*22222228.12.34-=271:262/2#2
+[&{$'$g)A$C$53332<...3333=13945334430-33/1338#?)1+3152+387+32/84027/2/63-343
+1$;#K)K$'&`$-.).%-*.(.?*+(/+1.,.2.8.2,2.1...-0.-.6),,21+0*4,--5,/12,+)0.2%#)
+5#P&J&f)N%}#;:7<6:7999;999<::#<6:94;C9;:99::;6;:.939E919.9A9689;@9A999.919?9
+4&~&G&0$]%H&722,22-2;14122.2127,42.2+0.032#2+1013342655212222-72:2;2/2125222
+p$&$r(p%K$O#//700).093.+)8.(-0,0.1)/-*/+492,/0,0-/64-4-'#&-&-***,.722031+./(
+o$E&^$3'\&{%;0002000&000.0((0000/000000020300/201(./+07-076%/000+000#000.3,0
+4&T(d%^)F#r#5.//7///).-/////./-/.///,////////,&/24./0+2#./0/-,)/,1//01).////
+1$'&q%r%b%H'1*+,2,5/////..2(0-'/(-D/////0-/3:0$-012/////..,.411/122/////-48#
+1$'&^$S$D%}#0.7/.*>/+(:/11+*5///#25-+/;//2//%0-//)402.%/.+/'3///',-/,/./625)
+1&v&Z&<)?&J&1-.0&..0211(*13.30#0*+/00.,06.60'.&03/10,030203060009/10'0.0-020
++&o(4)I#P%b%-.6''.3-+-2...#.-./)-..%+.-+3.(.(-/().-./.3-..2.5--(4.-.+-,11.+.
+W$%'m%s(/%a%/25,..0.#)4(/7*1018&./(5/,-7//%0%4*-////*4-3///0-*8/////9//3////
+x'S#1'7(F#O&*...4-..25..4(...2...-..00..-#..)-1:.//5-0/0'/..0)./-0.+-..-++.)
+R#<)Q$U(n%c(.3/%.$+./.3-.....-1.2./.#.#......+0',,&.*.6...).-,)+/.....4.....
+0%P%Q#C%s#{).20242,2<25522#2,23/921+8235/2(+9243:2-1;223=221422(823>6'1(.21:
++&>(o(M#P%[%----7,1-/-.-*-'-/.*-4&,*.-4-40%-&-#-5'0,,,*-/)/(,,--/),%,+00+,-,
+f'A&#&#)X(^$+4,''.:-,4,5.$10,)01.*/0+*1#.2..+.'/..20.2,./(-1,*0*/,0/#201'/0(
+1&=&H&V%c%<)106*/2A31.32,0'11*)00011644111.100.+11412-31417111#1611101311111
++&4)k#O$j$L&29:9:38/9>4998:879>9;6<9698974#9899974499999=7:9699945099999C8<9
+H#w$P%/$s#q%,/00-+,4505.*0,040-0542.55601/3,6072.4..500/2071*080.35#101,00--
++&[(a(U#M'L&/-0,-*',+,*,5,2,-(2+&(,+++-,-&+#++-,%,&,)),,5*.,'*),,,1,5-*,3&#,
+f#3#V&M$Y(A#)-+1*-*+*)%(,'&+*24+&/**,1-4-&(,)*&',.)0*8'+,&.,+**&'1)./2%+)*&#
+5#U$F&)$s#6&:58545<565352545575:184037694305955545555514#585157,@76&8:74.611
+3&H(H&?&9#S%,,.%34+/5)/.7/-/1/+.-/5.)-6.#/-//+0+./+/2--.4/5/05..*23/</,/&/1/
+W$E&5#U&l$h%*,.-.,..0-.9./..*).-....90/)./..4;./$+../+0-7...-#......31$4++''
+5#i)A';&H'G$.428/)014.3/0010/3/352232.4.7#8./1111141.1-211/181/1.131%10111.1
+>%4&,)T(4#r#//..-)...-..-,..+7.-,).......-..-.00.6.-,-..-5..(.-,*..+,+.,/..#
+4&d%/(_)~&~),(+2).4-$+,,0).,0*+,#,,,.(-,.#,,,,7,+,,,*,+,0,,,-,),,,,,,,*,-,,,
+1&~$X&e$s't%801.0273?4#5<4446<600353.4%594442871-352=41484753772207-.4/(73<4
+4&T(Z&K$-&D#/6-,3+:+2-.+&-//20/08000=000)0+0,0/0*/,01020/000#0005010(0207000
+4&b(3&Z%i$W&@6,010001*,.10*0,11.0000/01.1000+1,0/0100,11/0#0.0,.0000142',0/0
+5&F'-%W#q&-&.)&,,,=,10.**)2.,+/#..2-+/,&1././30.%/..:810).-/,00(..%.../-..11
+5&-&R&F'a$+%.-(3,+,6,#70'....,<5..-.,)4(6.$.0)%,',..3&.2(...-,./*.,.0+)/,.'.
+5#N%P&E$g$D#:58#68766766487/+5@1261<667626A6-5(65848:8967676769686,666666676
+%$X&d#r%U&8#-%..%/..6)..9(..7.+-5,,)1-0/20&/42.../..3/..-&..4**<40/6++11.0#'
+S#1'+&F&}#R#.311&.#./-,-/.*..:,1).(.+-1.0.1.1.-(....&.$.....2.,/,...//+...-.
+1$V&c&L)i%U$%).+/*-,#&3'+),-7--)0-&-&.*30,+-0+,.0(,*.')+*#.-0-)//*#*(,0&1,1-
+5#U&?&=(B#`%<55465784)4<657)=5255535956/7563057505154576#5657426A5:5252;7595
+5#|%U&<$y%j$66B64696967)+66<667646761616368566666636=6)6;#6=6666666676:65887
+o$5#P&;%=#P#:/:88;7:;9#89-=8@888-888@888/88868987:786888;888-888@88888887888
+1&6'd#f'?&r%)-,,+,,,,(2,1..-1,,,/,,,0**,#,,,$)%,)+%,-)*)*,'$2,,,0,+,+'0,2,'+
+S#9)r'+(i&6%,.,./.$...-...0,*02-6.1.3.&.1/0.1.0/*.../.+.1.-,+932+.+-#.$.//-0
+R#4'5#Q$c(N%683186154,-555551761:555940555554641645583655555749+35#524&55555
+p$:#<*L&S$X#4;.),(:..03-10/0/14,1,./.2/+07%.271.-,+%#1,0/0101/4*1/148/7-65%>
+[&?'T$b%@$B&1+*40'/3(-00/*/.,2)3.)2-////3(.3+3#27(50'5//3(7/2/21-1/2#///0.,)
+X'6)H&P%.#P'01013?0.-10,,-/8/.00.-00+2010)00,0/1/+0+,1.0.,08.50/01001..#/502
+1$4(r#})N'l)/.).+.3.....0.,+/.+/().0../.3$.26.2.#--'....7/:/5.2+2,.)1.3-5.)-
+5#<%U$V$X&)%11&1-001000000,*4150-0500000-121,2$481$#00001,=073/13.5&0000/49.
+S#<#I#N&P$Y&/6)5+)1.3,......-09//.$.*./.-.1./26/3*..+.7.,.#.$/$/0.+.$...,...
+5&-&F'|),&t#..+4.(8.4-806)4+*./-8///1-//-///1,,1/%60,,.:0,#3*-10./)/0//.(///
+H#Y#<&x$x(K$0,8.7/#.&+$.4.0.-0,.-...)/1.9.6.-0--02/.,+.)-,..+.2.0.#.2*3%2)0-
+1$;#E)6#W(W&&*.+(1*%-+++0*(+*')%/0>&-$)*)%3*.*))#+.+3,/+-+/+-)++-/)*,-/+#%++
+5#*$U&C&u%2(9134574:%535<7365,-543466585:'375555:5965555#4032555396555559615
+5&q&/#)%-&N$/-$-./+#-----%0)----1-/*----,1(/5---+*+---/-.')'----890,----'//-
+2&7#8%r#s'<)0.<02/7..'/(052',.0/3/3,0..1*//(./1/////+1/00//&&/+/////5000#/01
+4&+*n'I(<#y$2/.172-20-4.715,3.623222#212;21218826212/1<182(2215222225222-222
+4&l$=#\'{&M%*&/*))+'-)')'***',3$0*#*('4#&*&**/')0*,*'(+*(***,,()4)&*+***%*%*
+1$i%6#:&;*O&./81),6/..)/4-3/./4/3/2/*/(/#/3//*0*2-+0-,1.<%411102/*,/012.,(-/
+5#P&`%Z&}&J&=47;557615/7/6,68#37<7;6669196.635/7.86666>6468836/3666676663669
+H#w$4$/*]$u##/6-/&/*&1/.03+)..*,(.5.-...1/*.).1.+,1..03(.//'..1)53/./.2/).2-
+X'##&'F&,(F(5-),+&+1.,-..04/.-.0*,,4.,.3..*....#,)(2.../.0/0...10.+...-%-/*,
+1$**2(J'\(/(0*14/////#0/////%1*1////4,,.////,/,0;/+../*///+/.*82//10,/3///(/
+>%G#[#9%;#/$(-.*(,**,+,%,5,%%+)+.5,(,6,,,(,,'-,/+,,#,),%,4,).0/.--,',(,*,3,,
+5#<%*']%R&x)76806754265545<225466066353585:5984=35.#5500596657758485.4;40545
+4&b(7#B&M%(&002)0*1,31.-6/'./6010/1/(.#02040+1+0.0)/201/3000;/(0.01080/0:050
++&_)o'h)3*y&+$++,+++,,++++++/'*+++++(.+++++++#)*'+3$:+2+*+&+*--,,+.+&+'+++,+
+u'7$P%(%$&}))*,+.+/5)'1121#7-.*/-&,(,-:2+-,0/-2-.,-0,-1-)2.)--,-.,+,--9.6+(0
+4&+*r#+)7#%$+)()*1$)%)#)0'0(3()))&&)()')&%-())')'&*(')))()##4(()*&'(&)')('.&
+7&A&k%9#v#X&4>9652;/93904?6#7222967835H564=288?432068??4277D@1421;3692<21972
+3&a(D'O&t#:%:4;4230456;42.3/7734631342,6476.346454#464<4;3=/148454,435+8922*
+5#6&&)4'P&<%.-111../-...1./..2-/.1//+/.,/0.'*.+*/./+,.2-0(2#)043,05)1/(.10(-
+3&.#`&V#s%W%/'/;615630..33225/44001562610(#2/3:1620230.2?2,2+3.21432209230*2
+2&{%M'R&q(~)-,/#),-&+,).#,')$3-*-,+%0,)52,.(,,-),,1,,,),,,',,,8+,,,,,,8,,,$,
+)(i)J&F#-%~&#0/,53*7(.,-%-,12:+,/$,-+--,+'(,+1-%-...$.--*)+-1/1$+1///(5,.-,-
+R#}&U&r&8#:&1)0100113091./2065-11-21(1524@/#/+/13221-.(1606.6/012;111131+1-/
++&a(E'O'O&})106340*0-/0010*./**-.15-1./*22/#74-/300060/0.0*03/70,09/3/)/.02/
+1&~$<#U&b)?$*../0000)800,.*1=.-01070041+70-.0//0-0102-2-4/(0-1'.0000-12#4/0.
+p$t)|)K&I&v#..++6.270/7*,(+/66//,0//6///0///2-&/.+*6'.1.0)-.1.,/#)./////////
+4&J({#l)`(w$0---,1*,.---.*.-&-'-,(0#0---,)$-----10/-.---+,.------**,----11+-
+5&1'r),(E(^$--+..1.+3,..-(7/#.-.,/4&8.-.+)&.,--.-)//-,,.22-...-.*-0+0-'.-3-&
+4&t&f'Q(G&L&12)3245343.3514)33338483334353/3/333403333437343633343333333*3#3
+o$c)8$+$I$@&531071)070(0%3:0+05.10/0202050,/138()0(0.+0&0020.2/.031/2,4/#0--
+S#9)Q)F#W#B%//./-0,01/2/,/2/-912/2,/.1/-0-(-,/1/,/-0-/+/,/./2//57/.0+/(*6/#0
+3&:)r&V%(#J&-+1)$4,))(..*-0-0:,(&/,#+//.4./+(-,-'-)*),)---)./+3)--1-6'-+0-'*
+5#U$o%7&|#;$93655422#224526'4423+132482%032212<2222242,/2222)272/322#233-222
+H#_(w(~#}&s#13304961331313-323$31363732343234613265#328131,42423342633/33383
+H#G&U%j&@%P&106/6.+/4/./-////33/,+*/.)-/2-+/--//..3+0,0--/...+431*0-.#*9/7/0
+R#4'3&~$d%m&/+.$*-#.,,/(2.,...0.....7*).+...08+*).).0110,./.,.......1,,.....
+1&;$;#`%}#$*54,31233,423A3432233220331>3-.33305.437439032/234-(374#31-<36163
+4&d%T(L&j%F$4142;132-122#22222221)224/2262221-28.12232923222.022212281222222
+S#X(o&k&;$6&1322320106-2/243521232425212#2;363*4262-=3.1+:34;2.2.2(20212/2.2
+1$K$c&[$8*:#6/1/&.-.).).....-6/)02-*)/032.1##+2)../...0+....2))'(+/.'.1-..4.
+f'*'Y$A&t%|#677?;?7:5<7#44797769797<7673817;18.7458>7:71>67/2907.5729;78>67/
+v#W);$0*@#W&3.95#4-5?.84232%5/2/6;13)//836748../5535,.06/202531)/2322.120,4.
+%$O&<'2)D$8%;<8:78=8:929>4:?<<:791>2<;19?7;78=789;=8:2@:9#76<:;:97D94=6;8;:;
+4&t&d%f'&$P%,/0/////2-)/+///0///////20+/3/////#/3///.12)520/+-//-////(.(.2+/
+Y'5)F#t';#w(,/0%21/25000310,-./.-40/120/0*01-2)01)//*0,33-/&240#020123/70302
+5&~&3)F's%V&.*,.#-..))..0.6/00-./..-4*,.1-,,-.-.*/..3)..0(2./-1.30+.,+,.*..)
+p$j&9#b)n%w(-)))/#+,.,,@201+3.2-.///4/0/,2213-0/1.310+*6530+2*02-,$&,53/%)-)
+5#4'D%U$\%w#;2#2126261&3+-7*1371041227213.72676227033432514*'182,2-2120/912.
+5&_&N%z)2#Q#010-9.8.46,*$..,)-,(3,1*2-,'(0/.0.'./...--1.'.1.-/*.+.#.1(0'1)40
+o$&%D%5#F&V%//'.2///4///(///+/./0/0/1///(///..)/2&-4-0//4///3-,/1(+0/1//#///
+1&t(](;$<#L$.,-,.+--$-0-*(*-(,/-/-,-,..-----,&03----5-,-.-+-/(7-1-%-#-/-*---
+5&_&r'=#(#c%+0*'/)0.'.3.,.(.031(0-.*7.9.*.#./(4(0-$,.--./...111++1+-/.1...0.
+1$;#r$D#7${)-/,,,10-1,/-(-*-+)0&.-'-/33-/-#-.(6-'/--'&/-.-,-.-,%*,,-./*-/---
+S#I#<#R%f%*$*0,-+.,-1-)-2-(-+23(7-4-.0,,+4(-/-+-;-#-+-/-+-/-..%*5-1-+.0-(.(-
+4&=)T(=#I'F#../*0.3&0+-...,.-./.#./+5.&...+.-/-/,.+-,-......0...'.+.1.-.,...
+5#%(R%;&%'9$0010-04040206020/0.20102+/0#151(4000(0-090;0.0,0213..114-0(100.,
+^'1&<%>&l'.(-1++,,--0+--,---%/)-1/----------,0--+.--5-.-#----3'.,-)-,.--.-(-
+1$Q(F#F(G&N%0)01///.-'/1*,012)1,4.2501-034*,0)//+,.//*27'/,+-0//8,//72)6.-/#
+G%+&4)^)O)M%'-+'+#,*+/,++/,,'--.*),,(',,-.,,,-,%,,,+,0,,,+,%,+,/,.,,,+,,,/,,
+3&s&^%.#q#}%--.+,&(-*-+-'.'-..,-2-3-0-.-),.-2*,(++3&'.#-.3--/)&,.)5.+-1-.0#-
+H#u'u(O'0(~%)-..+.-.(...-0;0....0.4...0.%...-3-./&9//-4./#01,.0.*.0...2.'.+-
+o$A#a)s)$(V#*212-2427202.302*2+2=2324,282-32-20242?261-2/2420212;2#262.51&44
+^'K%E'M'9(;$*-)-)-5.01*)-/.16.3/+-6-0--,*0+2/-.,+-#-*-*---)-/-1-,---,-,-+-1.
+4&T(H&j#t':$-,+--.*--/#-)+--,*/%3/,-.+,*,03-3.,-0*.-(.0-'-*-++/-0,1-6-$-(,2,
+[&D$G#f%D#})020)2.#//40(/)/)-/4-/-2/)-2--+.16;1&310-0)5&0(5/(02,//0/$;.2.0.0
+1&;$]$,$P&g%-,)-:-1-$--------)0-+20-4-#-),--.)--++--*---,---,),(*-./2*%-,---
+5&J&-&.$J#h%49..//+/2-0///.+00.///)/.&*/1/+<//8.3/9//)'.#/(/)*).5/8/1(*.'/82
++&[&F$y)I&b(0,,1(-213-0/20&/33005000'04000101,.01+,1.)502,#070/0,/1010306000
+2&[&Z$})_$s#,//072(08/:010-01'.0-4,0*,1080/0-*53/,#0,/204/$01*/-/5.01110;010
+5&~&'&q%F#w$158/%-#.+,1*6+$.---.,,../.,../4./--.,.0.0(1*3.-.2(..0...+,(.)-1.
+Y%1(t$B&t%[%6755825:5:555C6#7:9418#6637/6C6555565556515555515256555:55555554
+4&t&{#G'8#O&(('($('('((('(((((((,(((((((#(/('(%(('&#$(#(*$*%-()()''''('('+%#
+S#9)c(`)y)W%&*(*)*&*$/#,)*+,&*3*****,4*)%(*)+*******)*6+)*+*'*******'*******
+1&<%|)A'6#a).-5,*-',.+(,,+,,')),0,.,+*.,.,,,+,),-*',4,#,/,#,,)0$-&+,2,.,.,(,
+3&?%^&&(G&9)---*)2+,6/+3-0)-*/.('.8+/-.,/-2-,//.,(/)0.(,+*-#,-*)+31*4-+,--+&
+2&K&@&S$%&3'53:887?9:2:D79:=C3596799;8449399585969;9:1)8::;9G9:9#9=9;:996:59
+4&7#W#Y(3#})),(+.-3+7,)+*,)+'+)(*(2++*+)'+,%2+'+%+)+++++)+'+/(.+)+2*3,%+#+/+
+C)6#P(N%q&a)03-1171//.023:1.*//2/53$48600>5-5.845610-071#)51/-3)24/,54321-42
+2&[#}$*'J&W&/-9.1')1/14.-14/#///,,$/2/1/////1)41-%.8,///1-*1(,1/7.-/,/+/)/0/
+5#U$`%P&Z&;&703'00/1+514-030+0-050$041-300-5203$&01143.+#000004/1060814'10)0
+5&p&U&1#[#=$,+.+,,(+<*+)(*,')+*+++*+++)+/+**++2+,.-(*'$()*+#,+*+-0(0'+.+,+.'
+5#;&|%@#O&-#51-1>1.'2181)1+0.1103701/./#07650111+1*111117121312121-111-1/1/1
+(#F#\#1)8#|#//'/./.-511*&,*,05,...--&+)#.2-+)//*-1/-,.)&-0('+0.1-7--+-0-12-,
+5&F'-%P'?&O&0+&,,..,0-2*+.//7.+.....*.#.0.1...-&*+:-.,-+/,/--86)(*902..)5/..
+3&?%\#^&8%.$132,81/1)71+.1+14180112131601161130-6110/24-81*144,211671/0#1141
+5#E&U$<%v'Z%:705.3-0-6239+330203+453653343)32453379-#4339)5.4243735383334443
+4&J(H&h$?#9#--2-/-/-2.-+&.*--*+-5).-*).(2,/-'*,-0-0-..%-(*&-4-#,+32,/0-*(-5-
+C$t)g(N$`#@#./..81*-)1./2+././,.1+#-7,/,5,.2'%/2.//-)4-+0-.50.**/0//.2,,,(-&
+5#F&O&Y%|%f$1111112361110./(311161#12*-1271411113221211102.&3111.2&0%-11.372
+5#D%U$Q&E&^$-2:22252/22212/2222292/22222222225.6216#3134056563-2513,0233/2*,
+4&a(O$~(z$q%..1.-05/.15040-020302110,0-0<010.1.,1-,5211'00+*.0006371/4/00/#0
+1&7&5#W%{)S'.--.2/./6,33//2/5)/,0/1/)/*/1/-/0-.)3/#/3-//./-/+.,2//(/).9///0/
+1$K$~('&Z&&$(,0+22/2-.12112#,-(+4.'&,-)-+-&.&/0'(2/-6-0*0.+(-,-654,(/...2-0.
+H#3#V&e'D%9$2'*$,-++/,,)),+-7,/,%,,(-,0,,,0-,,+0,+-)(,1,#,-.0,',2,).,,-,-,.,
+1$Q(F#V#-&q&+%))-*/0-%3-*/-+-)*+++-.5(.,/+,,,&.**'-*,,+6&)+#*-#.-,).'-62//(%
+4&l$E&M%G$5',.6#+,++-+-+0,#,+(+*/,0,+1*,1,%,()/*1,,,-,.,),%,%+,,,,,,+,0,-,-,
+5#6&|#f$<#u%61/1-31+/04.%/7/2/-/0/,///9/#/&/40'//-0)11-%-///&/0/9/0/2///-/2/
+=%7&?&O$a(;$+/-0/80/.0.1/?02.1.000/1/+0-050$0#0.0/00000/040,090+040+090,0/01
+_'7#e%)&p$(#*(+$*-),+5++'%+)'/++)'%&+,++)&+++/++'*'-++++)'*#+/+(/)&,+,++2-*2
+1$I&/&<'+%b&..3.22--.01-0-./2)-/.*/*//10,2*.*/0/60//,,1/13//-../1#//033.4.)/
+1$3&;)E#J'I&/*2).3#*'3/+030-'&..-(/.0...2....),-3,-.+,/.&.......3...-...,.-.
+=%W$U)7%$$c%,++*,0+/,',,,#,++(**)1$*,&,4..,*,,,(,*,2,,,/,+,2,1+.,*+(,),+,$,-
+C$#&U%&&O&9&-13(6-/0//-.//-9///29.*.//2*///-;*#+//'3//,2//2.1,..60%///:.//30
+R#C$}&Y&f%a%421.0./.6.-...,.04*/*).+.1+05*+%.+-#*.5.4.'//.+.)53+-.2.0(,-4--,
+1$K$S#R'G'a$010*.0<010.3/00031/2101080-#00.02-1+000.-21-.010(174002107.+10/1
+5&T)E(~(N$h$+&/0'-)',,3./,,*0+0*,2)*.,+(2,/-**-)#+,)-,+*.,.(,6,,),-+*,&),,($
+X'v#`%y$z(?&(20/,/+&*#--)1/-))),,.*+-,-2---3++,134)(*7+%,1.0+.-/,+/,-#.0--+)
+H#Y#`'r'M'h)&.#,,)/-3,/-035-.*++-*0(-/)+,.-*-,,-1--,+-,-)-1-2,.-/,5-+---'-7-
+3&?%w(J&Z&,#46/22.22.1..+//)20)5)05(616.1/9+17400/2./0(027/,/1#0,0*0/0*1-842
+4&?'Z%h$v#>$96,12..1,1.10.-1913131510131/1.1-1#15,4/42/0035-0241./03-1//014,
+1$**S#}#>#H'6/*-.,,,#,(,-,,,+',.,**,-(..5,-,.*,.,,,,-'.,,,,,-0,...*,(#-,-,,,
+5&}(j#9$g$B)122)60142893;13/33:333736373330335543344+25,111,238242#363=333*3
+5#P&A'J#`$W&',4+*,,,),*,0,.,.&,1.#*+1/-*,),.8,,,-,*,,,*,,,),-+*0.,1.--+,,'1'
+4&,)=&r#?&8$1,)-/----/.&4-4.--(-)-+-/*/(+-+.3,,-,-,-+,-+#-%-,-+-,---.+/,5-1-
+5#E&U&E%z'#&3---,0+.----1.+-,---/4.#.---.$'-.---,-2-.---2---)#--,/.-/-.-/---
+3&<)G&K%D)V&10,1-.//,3+,5+5-503.3050./0/4/8.020*-3+/0351/'#.)-/+/1..-).'9,+/
+5#E&Z%.&Y%U&0--------------------#------*---'0------%-.-----/3&,-.5#3%'--00-
+W$V$<#1'D%u$1,,-),-5,,2((,-):,+(),,+(,2,',,4*,'+#,,.-,7+1,0*(,(/*,,),,4/&,.0
+H#w$&#C$B%Q#0/7330-0-21-/01.0+1.10/0#05*014.001030205/2*/0,042-.02.0263,+0*/
+4&l$Z%a$s$B#5+0+*(4(%,*)-)('++,+,+'*,+#+,+3*0+-+++(+31)*)*5'++,+'+-+,+$**+1+
+5&F's%Q%C%1#..2.*/(+10..01+*(-2-=-1-'-0-)-*--.1*-0&+,*,(0)-&1+3'+,*,#*3+-+.0
+*&~%#&F&i(p&+,<)///(43/0//01*/,///..4/+-//).)391//1#$+2///..006,//,/0/.0//-/
+5#U$N#P&7%?&40/1200260-1,0/01/1#,020/504)04/507040+050/1'07001.)1060.50'*/20
+S&Y)5&c%=$6&(/+/+.-.*./-./-.-0/#,.*.0+/*-5*-/.0.,.-.3.=...,./1..0.-,..+.-.'.
+5&J&-&.$[$M%*-/.3/6/0*--+/0910.///.//((/0/.1173/4/9//%+.#//.2/0.//'/2*&/-/-/
+1&m'Q'M&h(z&-'),1(,++,,,-,-,).5(&.0,2,,,,,,,-(,,,,#*1-,,/,1,,/9,*+.&.,*,4,$)
+R#4'3&Q%8#r&0*)-(,---(/-+,,--2+-+---..,-/-----0).-$-/(.++-)-+0%*+-*-*6-#4-,-
+R#[#S(e)C#B%/.3,0010297.31311131501002.000211/<00,41.3*070806+//2-6141#.)021
+R#}&-*]%g%A#5...(11.4,-.0(6,..../1,*).&.---,..../60.)...+,0.....6..#4...-//,
+f#-$%#O$`&|#.,+,,+/',,*(1./3,,,--,-.,,-++,+*&)),%5,,(#&-,?++++,-$+*,*/+.,.(%
+3&}#4'g(j#N')+)14.&.,.9+/-*.7,..-.,.0*-31.(.-+-10.#.2+,0/$1+/,.03.(.+-/.,,-.
+[&J&J$'(%*+%)0--/*.,)-+,-,*7/-*.-'&.+/1'+#54(-,-1((($---+-&310'./&*,12*.0#)-
+S#<#R%n)`&V&&+2+)+.+/*/+*+#1+,/+-*1+.+,+.+,+-*7+--',)-(,.-+,),/+++&+'-1+#+5+
+1&<%5#P&D$f$1.,/0/#//12/2/3/0-6/1///.*3,2/(/-/+///+/--**//5/7+////+/100/)///
+3&i)(%x(5)M$3-12(-/*),*'+.1(,-+-/,/-+$)-..1-.-.6&,+(-*-+/-/.&-.-2-+-1,*-,.#-
+3&2#.#4'Q$p$-+-()0)3,,-$0-(,-,+*,,/.-,*,-,#,*,,*41)*.,)%),&,,,(,-,*),,#,+,+,
+=%H#h$,%)&$*-/1-001.1010121/1511131111111611-410-01.1.15121*2411.#111-111310
+^'R#[#G#R(-*3,,,(,,,.,*,+,,,#,,,+,,,,,,,,,,,+*0,/1-,+-+,&,#,+3'+/.)-2,(+',*,
+S&V#C&]$6#((,(+),#/*.+)*)+&+(()/)*,*.+.+2+$+/,(-(+0*++3(*+'+'(-./$+,)+/+.+.+
+7&%$x$R%B#w(2,-/(30)3.36(.3'.1,35/8.,20,1-+*203,/6713.1,4/+5,1.1(?;#2121070.
+3&<)`(1)s#i(00..6/././/.*-#.0-.-.4//.31/2+1+,0./5///1.3/.+5///0/.2.,+/61-..$
+(#6%r#Y(J&z$,-*8).&+(+#)/2)+(+++$+,3*++,$++,(+++/,#/++++(,,,-++-,+-'++++++*&
+v)5#E&U&<$K%.,,,,,,,/+,,+,,,/+,,+,,,,(-,1-,,5,,,,,,,*+,,1,,,*)#,-,,,,'.,',#,
+X'W)r&3&N%`$,-,+('(+-*-..4--+,..-*.0-0------..+1,)+.).,+-*-#),-1,1&--(-.----
+>%I#S#_&@)7%'+.+,+,,)#*+,-,+(,-+,0,+(/-.,-,+-1,,,.,,/,+*,0,,.,,),3,++,-&,/,'
+4&])-*g%)&N'-+++,..+,-'+)#.*6+++)*(+++++)+0+-+++).-+(+%++-,#++++.+++,+++$+(,
+5&w$<%*%M$''/*),&,+,--%(1,,,*0.,%,,,+&.),,,,--.#$'4,0+,.(,4,)-5+7,.,),+&.,.,
+G%v)3)&*t%A)+.---4---.---(--,+---*--),--+.--,--&-#-1-/-*-0-,+/-(,6-.)/--+,-,
+4&4'R#Q$0(~&//-+2/'/01)/%///.-2/+/+/-/-/////6,1+//-/4///////,+.-//*/0/#/////
+S&w'D$M&J&-&+*5*+%/+1,#+2-++&.,+'),+-)+)-%++)#0&''-+-+++)+++-3,).1++++++++++
+=%+&[(L#K&C$.31,2/00,00,030/0-0/0900.70/0*00,20*-.0'-001/20/0.000000/#0.0'00
+7&?&b(S$h$X&066(03)#65955-/1:-45534304C25/40754657320,=60548//556135210-1856
+5#U&`%|%s(j$*/(.3/(/:'/0,.02//+0./-///-/0/.02/1#2/20+/15,/*10/*,0/5/&/--+/90
+S#p))'F#(#I$3+$+'+++,+(+1+++.,(+,*,+%*(+#)++*,)-(,.+,)',*+.+-2,2*-,+*(,*%*-+
+H#|)z$n&-%<',,,&&'6*)+#+.+++')'/+$)/,+++4+++)*+),*-+,+*+,*++/-''+#)22+,+1+++
+H#C%0#j#w(f%+---(.3-/-,-*2*)/-1-.,'++-2-0(0)----*,#-,-0-/*/---8-,-5,.-)--+(-
+S&?&r#b%s)T$6111/1111111+111201105026111-1#13131-/-131211-91.1-01/3#=1)10350
+5&J&_&-&a%/$/.-/0)2/807110902.0.0,20+0'6.06000*00,+0'061#0+42,)04)/070,8002+
+f'Z(i#P)i)X#,,,+,&*(,,,0,/,-*/,+.+*2(*,,(,,.,.-1,'#,,/-,,.,-)5,'+,&,.*,$/2,*
+*&8%U&]$})m$+'%,*#*+-),&))*,,'$(+(*16***+))**&**.)******&*******3*)*****,***
++&4)4&s(O'8#)(&)'***+*4*(***+%+((*&*-)+*****,%5*,***(.%*'*'*+(&)&*'*'*-#.*-*
+1$w(3&r&2*:$0)103.1,(+.340%/1*023/.-611-00001-14./-/./1030000011/000#001/0/0
+R#m$R$I#3#C%.+6.4.0./,5+/-..--2.,.,...0.)-..-.-.6.(./...-.../2/.9.#.'+2&,.-/
+1&t(B%g%d)|),)%./18+*'--,/1,.*0.&,0,/(%+-#).*+4,),,,1,(,+,,,.).,.,.,-+*,()/,
+f'?&9$W&('S$27656/664;7962695<6#3=667=73516;27@4136A8597593658965:7402670677
+5#U&P&s&]%l$B34433572-3333171/6333218333330523333355330+332.#30433;273803376
+4&J(j)3&,#H&1/4,4010.2,2)222430112#1/2026222019101-2222292227452/23222220222
+5#U$o%E%U&=&601*000000300000/4040010/03&)110#/,.000020000000752.01.'80/11050
+1&<%:$W&2*S$'-#-,,.-./0-5-*-2-3-.-+-2-&-&---.'%-*2.-+(3-1,1*1,.--3+(,)---.,-
+5#|%O&]%=&U$..<.-1-0..).*.+/*.1./062..#-..5...2(2(./1...*+.2....+#024.&,*.2,
+4&l$P&f%u%W%+2'--,2-1,#-,*.-0.(-)-9-+-3+*)1&----3-)-*42,*,6+2-(-+-/-1*(,10+,
+G%N)y$O$G&n&(+(/,*,*+)*,,0,+,3+(,,,$+#+2,.,-++,/,.,+,',2,1,2,),',0,2,,,-,-,,
+_'7#R$F#x$?$++),)))/,/,.+&+,&&+$+++*&-+$*(++()#,-&+0-*+&**+*+.(0,5+.-(*#*&+,
+1&6'A#n&=$u$/.-/101/1///0////.,)/+0.4/'/,///512/-.*/#/./(////2.+/&/0:0+/405/
+7&Y%~%F&q%0$1160112411?911//40-.404232.2#13/11,+11-0111111214172310-116#1/25
+Y%M&'${)a#W%),,)+)*),.+,+,+/-*,.+'+,-'+--.+1./++).+.*.,,)$'.$1++,.)+#*+,('$1
+5#*$F&h$t%,*.-2.5.+...(12.*.0-41(-(./-/.0$).#.-...,.%-/-,.-./,1-.//.10-0-./-
+5#U&P&%)6&f&'+-+++*,-+,+++++6+3,++'-,+.+++,,,+(*+++-2+-&+++4('..++++(%-%+++#
+1&~$q$t(L&:',,.$*+$)'-,+,+,+')#(*+1+,+,+,*+++-+$,)'++,,,/,.+*,.%2+$+&+1+-+0+
+>%I#S#l)3$9().+3+,,,)#,&,,,,),0.,4,&),++,7,+*(+.,+,,,-,+,,,,+,/%,),+'1+*,+,-
+2&E&>&;$/(b%/)+.-//.((..*.../,'//00.5...%.../#119.0.,/..-4..'/......4.......
+5&_&-%''s#-&1**),,3-*.*-0-;--+'(+)6,/,-#.,.,%--.*----2-)----472.&--..,.*)-(/
+5#U$@&W%W&m%2342(1.).1/.50=331.4831/2143:1.2,000#211/28183/-7132-12'(35.0211
+4&T(s'U%O&8$-../*/*/71//7/2//0,//-.*1///0./+2///..,/.///)///.-2//,5/,.#/.1--
+4&4'[#e)P%(%*,$++,,+,*'+*+,+*(%'.**+.*-+.,/+0*.+.+++0+++'+#+++*%2',,)--*#(4+
+_'5#}&;*@&(*-0/.++/1,//0/1/0*///,4/.,*0//#//,//,/3/02012-00..2///4//.111,.+#
+4&T(d%R#[#}),+,$,1,,*,#,(,,,.)/*/,,,',*,+,,,-)-,0-,,2,-,,,,,+,(,0,,,&,,,,,,,
+4&4'[#.#y$i$,+'*/,1,,+*,+,%,,,+*(-,,0,3,&,-,-'-'0*.-),#,.*),(//**)-,12&,-,,,
+S&$'~$?&x$z))-./-.**0./,..2(,.+1+.43..3./.++--10*9-(/.'.3.6#,+*-1.-)-.8.,...
+7&Y%F&@)5#?&24208202;.34#3413333333353:.131432:433/337705394333333333333433(
+##T$N&^)Q#a&&+&--4+&+%*,,/+1*.1+,,,),++0,,,*),.),+,#,,,-,--/,,+3,,,(,$,.,,,$
+##H#G&f(x#D))--.*,--,/2#.-.6-/.--1.-./.',%.-.,.2-/..-,1(+8.0.1...-..-/.+.+..
+4&=)2*S%@$v%/,80/0000010.65-042.00100,'0031/001000&0/-#06080.0-.001/5.-1100+
+##H#T$~(R(a%///.-0/,*5.-//1/0)00.00/10000011/#02/27)0602.0.+0-00/502/'00.203
+4&)*2*R(L#y$2,$/13././.-4.0'.)+///2/)/..2/2/6/./,/,/#/3.//+/.13/+31/5/4.4/2.
+4&4'3&a(}#?$/.93,1/1-001010113#/9121714111114451/1012+0*-1(112.10101011001.1
+@&f'#&''W%?$&*,+'6+'&3%).,7&,,40,,(/,-0/)-)0+)2-*/+-)#,.*//(,,.#,,(),,3.),).
+R#N&<#y%O$R%.*',4/----,-----+,*-2---*-+------00()15#/.--.---/'#-,*0--(+-8---
+5#|%v'j$O&B&103(-02060&00010)0/2.0304-06122000'000-010100000(13310.15#02,02/
+5#<%A'|%U$|)+2.0/01/02)22.//.,.-/,.#./6.2310////////..*/0/+/4///////0/,/4/,*
+>%d%4&T(r#7(-2*1*****)******'*&%+(*,)+***(**$&***)**)(******(*)1+'*-()***#**
++&_)a(3&l&F#,*/+*$*$.*(,(+'+'+,+/&,+-+++#+,++)-*&*-+)+++(+++.,++'*'+(+++++++
+R#&$X&u'\$C)-)*-2,1,/)*+/+/*.**'),,,-,-,/,,,.**1%)-)-(,7-'-+-*-+#,&-0,3,*,),
+5&F'{#s%#&}#.+*+$+5'-+$++(+*++++)*,&-+&+--*$++++1)/(++++00#+++++(,(*++++*(/)
+##&'-%/*^&$&+-+10+-(+.-1-(.0,+'-1-(&-2+--#.0+.,/1+,#-0,*+'-+.&,1,1+5,(,+,(+0
+7&Y%z#}%`#])//,1//(,++11/.-,//0(0/2+--.//-3)/.3.0,70081,2,-.1/7,41%,#2-2*+80
+##1$K$m&X(,$((*(++)'*+**+)*+(,*1))&#+&**(,)-)'**'-*+*)**+&**&&**(**(*(*))7*'
+S&x&2(W$b$D%'-/+--+-/-,+-,)+(-12.-*#..+$.7+,/-8.--,-+-1'--)-*,*1--.+,.,0--0,
+R#}&8#D%a#`(,*--.(-,-,,-01)--(2-+2.+/,+-0,/+)#-,15.,2./.*.1,-.1,+1$'3/+**0,'
+5#4'/(9$8*)%31.12111-11161114.+0-4*20.72/1-211-1/11111,1:1112012/94#.211<120
+1&;$/(s#_%:$'.---,--/)--.(--/+--*,---(--),--5/'-(/1-.-%...-)42#-0-0-'.3-3*2-
+H###-*'$i$y$--(-.-,1,-1-%.----2-,-0./-2-'-+.--&),/.'1/3+$/.,--2-2-0-.-0.+++#
+2&C'K&u#x$&*510##:8.4))++.-.10+.--(.-.0*,.*.0*-)..+,*1/)../*--..../.*-0+..*1
+1$i%6#y$w(#%-),(+$+)()'**+%-,,-0-,)2//2+3#+/+-,*3*6,.+*+(,3++-0.),-'))-,5*&,
+G%{#9)E's)r#//.//1.40/-1/.12///8/1.-03.2/%.,///1///0//.*//.#/0,.//,,//-///+0
+R#}&m&O&=$u$:353.333420335735233/2742:3)68.093637353311357#32,,30233325/6752
+S&Y)6#D#.#P$-02,301*-0+1-:,0./-/00#.20;/0020.0.120+0105/00/03/1/20+-1/0,1070
+5#4'**@&.&%&,+)-.0-/+,---+.#$.),*,,(-(+,+..,.,/-*-.*+/%,,-%%0,4-,,++-,(,-,/,
+R#4'_%P%f)U&-.-.1-1,3.2/&&2.0...6.../1..3,(.12,*/-/.02,&.,0-22..+/#.*/7.-./.
+3$.$j#g$+%B$36434:56595<565#3677.9:5564:545514654;43435<5554183:0:4257;755+6
+""", 0.00222, -86.711)
