@@ -120,6 +120,8 @@ stage() {
   must find "$work/new" -name __pycache__ -prune -exec rm -rf {} +
   must fingerprint "$work/new/$1" >"$work/manifest"
   must mv "$work/manifest" "$work/new/$1/$MANIFEST"
+  # An agent's sandbox may not let Python write its bytecode, and compiling at each run is slow.
+  python3 -I -m compileall -qq -d "$target/$1" "$work/new/$1" || true
 }
 
 install_skill() {

@@ -15,6 +15,7 @@ import corpus
 from fetchlib import classify
 from fetchlib.errors import Failure
 from fetchlib.extract import extract
+from fetchlib.sanitize import clean
 from fetchlib.structure import Structure
 from lxml import html as lxml_html
 
@@ -28,7 +29,7 @@ def listings_in_main_text(sample: corpus.Sample) -> list[str]:
             line_break.tail = "\n" + (line_break.tail or "")
         text = re.sub(r"\A(?:[ \t]*\n)+", "", pre.text_content().replace("\xa0", " ").replace("\r\n", "\n").rstrip())
         if len(corpus.words(text)) > 1 and f" {' '.join(corpus.words(text))} " in truth:
-            found.append(text)
+            found.append(clean(text))  # control characters never reach the output, by design
     return found
 
 

@@ -5,6 +5,7 @@ usage: bench_speed.py CORPUS [convert] [process] [scaling] [many]     with no pa
 
 from __future__ import annotations
 
+import compileall
 import gc
 import os
 import statistics
@@ -96,7 +97,7 @@ def process(samples: list[corpus.Sample]) -> None:
     peak = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], stdout=s.DEVNULL); print(r.getrusage(-1).ru_maxrss)"
     kilobytes = int(subprocess.check_output([sys.executable, "-c", peak, *FETCH, url]))
     spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
-    print(f"a whole run: {statistics.median(ratios):.2f} times a bare download ({spread}; last {bare * 1000:.0f} ms), {kilobytes / 1024:.0f} MB")
+    print(f"a whole run: {statistics.median(ratios):.2f} times a bare download ({spread}), {kilobytes / 1024:.0f} MB")
 
 
 def scaling(samples: list[corpus.Sample]) -> None:
@@ -124,7 +125,10 @@ def scaling(samples: list[corpus.Sample]) -> None:
     with tempfile.TemporaryDirectory() as small, tempfile.TemporaryDirectory() as large:
         for (name, once), tenfold in zip(works(pages, small).items(), works(pages * 10, large).values()):
             (seconds, peak), (seconds_10, peak_10) = cost(once), cost(tenfold)
-            print(f"{name}, ten times the page: {seconds_10 / seconds:.1f} times the time, {peak_10 / peak:.1f} times the memory", end="")
+            print(
+                f"{name}, ten times the page: {seconds_10 / seconds:.1f} times the time, {peak_10 / peak:.1f} times the memory",
+                end="",
+            )
             print(f" ({seconds_10:.2f} s, {peak_10 / 2**20:.0f} MB)")
 
 
@@ -140,5 +144,6 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(XDG_CACHE_HOME=home, XDG_CONFIG_HOME=home)
+        compileall.compile_dir(corpus.SKILL, quiet=1)  # as setup.sh does, and as any first run would
         for name in sys.argv[2:] or parts:
             parts[name](corpus.load(sys.argv[1]))

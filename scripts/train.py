@@ -63,7 +63,9 @@ def read_pages(folder: str) -> list[Page]:
             texts = [block.text for block in layout.blocks]
             truth = labels.label(texts, sample.truth)
             # A block weighs what it can do to its page's F1.
-            weights = np.minimum(np.array([len(corpus.words(text)) + 2 for text in texts]) / (len(corpus.words(sample.truth)) + 100), 0.15)
+            weights = np.minimum(
+                np.array([len(corpus.words(text)) + 2 for text in texts]) / (len(corpus.words(sample.truth)) + 100), 0.15
+            )
             weights[labels.unlabelled_tail(texts, kin.peers, truth)] = 0
             pages.append(Page(sample.fold, sample.host, kin, np.array(truth), weights))
     return pages
@@ -94,7 +96,9 @@ def commonest(pages: list[Page], sets: Callable[[Layout], Iterable[set[str]]], c
 
 
 def word_matrix(sets: list[set[str]], columns: dict[str, int]) -> Array:
-    cells = [(row, columns[word], (len(words) + 1) ** -0.5) for row, words in enumerate(sets) for word in words if word in columns]
+    cells = [
+        (row, columns[word], (len(words) + 1) ** -0.5) for row, words in enumerate(sets) for word in words if word in columns
+    ]
     rows, places, values = zip(*sorted(cells)) if cells else ((), (), ())
     return sparse.csr_matrix((values, (rows, places)), shape=(len(sets), len(columns)))
 
@@ -117,9 +121,14 @@ def vocabulary_trainer(pages: list[Page]) -> Callable[[frozenset[int]], Tables]:
     folds = np.concatenate([[page.fold] * len(page.labels) for page in pages])
 
     def fit(matrix: Array, columns: dict[str, int], strength: float, rows: Array) -> tuple[dict[int, str], float]:
-        model = LogisticRegression(C=strength, max_iter=80).fit(matrix[rows], truth[rows], sample_weight=weights[rows] / weights.mean())
+        model = LogisticRegression(C=strength, max_iter=80).fit(
+            matrix[rows], truth[rows], sample_weight=weights[rows] / weights.mean()
+        )
         rounded = dict(zip(columns, np.round(model.coef_[0] * classify.WORD_SCALE).astype(int).tolist()))
-        table = {weight: " ".join(word for word in columns if rounded[word] == weight) for weight in sorted(set(rounded.values()) - {0})}
+        table = {
+            weight: " ".join(word for word in columns if rounded[word] == weight)
+            for weight in sorted(set(rounded.values()) - {0})
+        }
         return table, round(float(model.intercept_[0]), 3)
 
     @cache
@@ -162,7 +171,10 @@ def fit_forest(names: list[str], rows: Array, truth: Array, weights: Array) -> c
     with tempfile.NamedTemporaryFile() as file:
         booster.save_model(file.name, format="json")
         model = json.loads(Path(file.name).read_bytes())
-    trees = [([(split["float_feature_index"], int(split["border"])) for split in tree["splits"]], tree["leaf_values"]) for tree in model["oblivious_trees"]]
+    trees = [
+        ([(split["float_feature_index"], int(split["border"])) for split in tree["splits"]], tree["leaf_values"])
+        for tree in model["oblivious_trees"]
+    ]
     numbers = {question: number for number, question in enumerate(sorted({q for questions, _ in trees for q in questions}))}
     step = float(f"{max(np.ptp(leaves) for _, leaves in trees) / (classify.CHARACTERS - 2):.3g}")
     bias, lines = model["scale_and_bias"][1][0], []
@@ -180,10 +192,15 @@ def fit_forest(names: list[str], rows: Array, truth: Array, weights: Array) -> c
 
 def source(tables: Tables, forest: classify.Forest) -> str:
     def table(entries: dict[Any, Any]) -> str:
-        return "{\n" + "".join(f"{key!r}: {value!r},\n" for key, value in entries.items()).replace(".0,", ",").replace(", ", ",") + "}"
+        return (
+            "{\n"
+            + "".join(f"{key!r}: {value!r},\n" for key, value in entries.items()).replace(".0,", ",").replace(", ", ",")
+            + "}"
+        )
 
     vocabulary = f"VOCABULARY = ({table(tables[0])}, {table(tables[1])}, {tables[2]})\n"
-    return f'{HEADER}{vocabulary}FOREST = ({table(forest.thresholds)}, rb"""{forest.trees.decode()}""", {forest.leaf_scale}, {forest.bias})\n'
+    trees = f'rb"""{forest.trees.decode()}"""'
+    return f"{HEADER}{vocabulary}FOREST = ({table(forest.thresholds)}, {trees}, {forest.leaf_scale}, {forest.bias})\n"
 
 
 def train(pages: list[Page], without: Callable[[frozenset[int]], Tables], left_out: frozenset[int], path: Path) -> None:

@@ -14,7 +14,8 @@ from functools import partial
 gc.disable()  # loading makes no garbage, and most runs end before a collection would pay
 sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))  # python3 -I leaves this folder out
 
-from fetchlib import body, document, options as command_line, parallel, report, targets, urls, views
+from fetchlib import body, document, parallel, report, targets, urls, views
+from fetchlib import options as command_line
 from fetchlib.decode import decode
 from fetchlib.errors import CANNOT_WRITE, Failure
 from fetchlib.extract import extract
@@ -70,7 +71,8 @@ def read_all(options: Namespace, settings: Settings) -> list[Result]:
     deadline = time.monotonic() + options.timeout
     results = [Result(urls.shown(target.url)) for target in wanted]
     jobs: list[tuple[str, Callable[[], Result]]] = [
-        (host_of(target.url), partial(read, target.url, result, options, routes, deadline)) for target, result in zip(wanted, results)
+        (host_of(target.url), partial(read, target.url, result, options, routes, deadline))
+        for target, result in zip(wanted, results)
     ]
     fallbacks = results[:]
     if options.out or options.save:

@@ -41,7 +41,8 @@ HEADERS = {
 PRIVATE = "127.0.0.0/8 10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 100.64.0.0/10 169.254.0.0/16 ::1 fc00::/7 fe80::/10"
 INVISIBLE = (
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u034f\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\u3164\ufeff"
-    "\ud800-\udfff\U000e0000-\U000e0fff]|(?<![^ -~])[\u200c\u200d\ufe00-\ufe0f]+|(?<=[\u200c\u200d\ufe00-\ufe0f])[\u200c\ufe00-\ufe0f]+"
+    "\ud800-\udfff\U000e0000-\U000e0fff]|(?<![^ -~])[\u200c\u200d\ufe00-\ufe0f]+"
+    "|(?<=[\u200c\u200d\ufe00-\ufe0f])[\u200c\ufe00-\ufe0f]+"
 )
 TRACKING = r"utm_.*|fbclid|gclid|dclid|gbraid|wbraid|msclkid|yclid|mc_cid|mc_eid|igshid|srsltid|ref_src|_ga|_hsenc|_hsmi"
 JSON_OFF = "JSON is off, so its HTML page was read; adding json to search.formats in its settings.yml would enable JSON"
@@ -106,7 +107,9 @@ class Settings:
         except (OSError, UnicodeError) as error:
             stop(f"cannot read {self.path}: {getattr(error, 'strerror', 'it is not UTF-8')}. Make it a readable UTF-8 file.")
         for number, entry in enumerate(map(str.strip, text.splitlines()), 1):
-            match = re.fullmatch(r"""(?:export\s+)?(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'#].*?|))(?:(?<!\S)#.*|\s+#.*)?""", entry[:9999])
+            match = re.fullmatch(
+                r"""(?:export\s+)?(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'#].*?|))(?:(?<!\S)#.*|\s+#.*)?""", entry[:9999]
+            )
             if match:
                 self.in_file[match[1]] = (match[2] or match[3] or match[4] or "").strip()
             elif entry and entry[0] != "#":
@@ -219,7 +222,11 @@ def exchange(url: str, authorization: str, body: bytes | None, deadline: float) 
 
 
 def explain(error: object) -> Failure:
-    if os.environ.get("CODEX_SANDBOX_NETWORK_DISABLED") == "1" or getattr(error, "errno", 0) == errno.EPERM and type(error) is PermissionError:
+    if (
+        os.environ.get("CODEX_SANDBOX_NETWORK_DISABLED") == "1"
+        or getattr(error, "errno", 0) == errno.EPERM
+        and type(error) is PermissionError
+    ):
         return Failure("a sandbox blocks the network", SANDBOXED, "blocked")
     if isinstance(error, ConnectionRefusedError):
         return Failure("nothing is listening (connection refused)", NOT_LISTENING)
@@ -303,7 +310,11 @@ def read_json(reply: dict[str, Any]) -> Reply:
         answers.append(f"Infobox: {plain(box.get('infobox'))}: {plain(box.get('content'), 500)} {line(box.get('id'))} {facts}")
     answers += [f"Did you mean: {plain(text)}" for text in items(reply, "corrections", str)[:1]]
     dead = reply.get("unresponsive_engines") or []
-    failed = [": ".join(map(line, entry[:2])) if isinstance(entry, list) else line(entry) for entry in dead] if isinstance(dead, list) else []
+    failed = (
+        [": ".join(map(line, entry[:2])) if isinstance(entry, list) else line(entry) for entry in dead]
+        if isinstance(dead, list)
+        else []
+    )
     return Reply(make_hits(results), answers, line(", ".join(failed), 500) or ("unnamed engines" if dead else ""), [])
 
 
@@ -416,12 +427,13 @@ def race(endpoints: list[Endpoint], ask: Callable[[Endpoint], Reply], deadline: 
     def attempt(endpoint: Endpoint) -> None:
         for pause in (0.3, 0.9, 0):
             try:
-                return events.put((endpoint, ask(endpoint), True))
+                events.put((endpoint, ask(endpoint), True))
+                return
             except Failure as failure:
                 again = failure.transient and pause > 0 and time.monotonic() + pause < deadline
                 events.put((endpoint, failure, not again))
                 if not again or over.wait(pause):
-                    return None
+                    return
 
     waiting = sorted(endpoints, key=Endpoint.hung_lately)
     running: dict[Endpoint, float] = {}
@@ -476,7 +488,11 @@ def fuse(ranked: dict[str, list[Hit]]) -> list[dict[str, Any]]:
     for query, hits in ranked.items():
         for rank, hit in enumerate(hits, 1):
             parts = urlsplit(hit.url)
-            kept = tuple(pair for pair in parse_qsl(parts.query, True, errors="surrogateescape") if not re.fullmatch(TRACKING, pair[0].lower()))
+            kept = tuple(
+                pair
+                for pair in parse_qsl(parts.query, True, errors="surrogateescape")
+                if not re.fullmatch(TRACKING, pair[0].lower())
+            )
             key = (parts.netloc.lower(), parts.path.rstrip("/"), kept)
             entry = merged.setdefault(key, {**hit._asdict(), "queries": [], "untrusted": True})
             if query not in entry["queries"]:
@@ -488,7 +504,9 @@ def fuse(ranked: dict[str, list[Hit]]) -> list[dict[str, Any]]:
 def on_site(hit: Hit, sites: list[str]) -> bool:
     parts = urlsplit(hit.url)
     wanted = (site.partition("/") for site in sites)
-    return not sites or any(f".{parts.hostname}".endswith(f".{host}") and parts.path.startswith(f"/{path}") for host, _, path in wanted)
+    return not sites or any(
+        f".{parts.hostname}".endswith(f".{host}") and parts.path.startswith(f"/{path}") for host, _, path in wanted
+    )
 
 
 def show(hits: list[dict[str, Any]], answers: list[str], options: argparse.Namespace) -> None:
@@ -512,7 +530,9 @@ def search(options: argparse.Namespace, settings: Settings) -> int:
     firecrawl = settings.firecrawl()
     if options.via == "firecrawl" and not (firecrawl and firecrawl.valid):
         stop("--via firecrawl needs FIRECRAWL_API_KEY or a valid FIRECRAWL_API_URL. Set one, or drop the flag.")
-    endpoints, ask = ([firecrawl], ask_firecrawl) if firecrawl and options.via == "firecrawl" else (settings.instances()[0], ask_searxng)
+    endpoints, ask = (
+        ([firecrawl], ask_firecrawl) if firecrawl and options.via == "firecrawl" else (settings.instances()[0], ask_searxng)
+    )
     outcomes = in_threads(lambda q: race(endpoints, lambda e: ask(e, q, options, deadline), deadline), options.query, 3)
     ranked, answers, notes = {}, [], []
     for query, (reply, failures) in zip(options.query, outcomes):
@@ -530,7 +550,10 @@ def search(options: argparse.Namespace, settings: Settings) -> int:
     if ranked:
         show(hits, answers, options)
     elif answers:
-        print("\n".join([BEGIN, *(line(a, 1000) for a in answers[:3]), END]), file=sys.stderr if options.json or options.urls else sys.stdout)
+        print(
+            "\n".join([BEGIN, *(line(a, 1000) for a in answers[:3]), END]),
+            file=sys.stderr if options.json or options.urls else sys.stdout,
+        )
     sys.stdout.flush()
     for note in dict.fromkeys(notes + ["the search worked and found no results"] * bool(ranked and not hits and options.urls)):
         say(note)
@@ -552,7 +575,9 @@ def check(options: argparse.Namespace, settings: Settings) -> int:
         if reply is None:
             failure = failures[instance.url]
             status, detail = failure.status, failure.cause
-            remedy = failure.remedy or ("enable other engines, or list a second instance" if status == "degraded" else "see its log")
+            remedy = failure.remedy or (
+                "enable other engines, or list a second instance" if status == "degraded" else "see its log"
+            )
         else:
             json_off = any(JSON_OFF in note for note in reply.notes)
             status, remedy = ("json-off", JSON_OFF) if json_off else ("healthy", "")
@@ -562,7 +587,9 @@ def check(options: argparse.Namespace, settings: Settings) -> int:
 
     reports = in_threads(probe, instances, len(instances))
     ok = any(report["status"] in ("healthy", "json-off") for report in reports)
-    rows = [("{url}: {status}, {latency_ms} ms: {detail}" + (r["remedy"] and "\n  remedy: {remedy}")).format(**r) for r in reports]
+    rows = [
+        ("{url}: {status}, {latency_ms} ms: {detail}" + (r["remedy"] and "\n  remedy: {remedy}")).format(**r) for r in reports
+    ]
     as_json = json.dumps({"ok": ok, "version": VERSION, "source": source, "instances": reports}, ensure_ascii=False)
     print(as_json if options.json else "\n".join([f"instances from {source}", *rows]))
     return 0 if ok else UNAVAILABLE
@@ -600,7 +627,9 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     options = parser.parse_intermixed_args(arguments[:split])
     queries = [" ".join(options.words + arguments[split + 1 :]), *options.query]
     options.query = list(dict.fromkeys(filter(None, (" ".join(query.split()) for query in queries))))
-    options.site = [re.sub(r"^(?:https?://)?(?:\*\.|www\.)?([^/]*)", lambda m: m[1].lower(), site).rstrip("/") for site in options.site]
+    options.site = [
+        re.sub(r"^(?:https?://)?(?:\*\.|www\.)?([^/]*)", lambda m: m[1].lower(), site).rstrip("/") for site in options.site
+    ]
     options.engines, options.category = (re.sub(r"\s*,\s*", ",", names or "") for names in (options.engines, options.category))
     language, _, region = (options.lang or "").replace("_", "-").partition("-")
     options.lang = f"{language.lower()}-{region.upper()}".rstrip("-")
@@ -612,7 +641,8 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         (not re.fullmatch(r"|all|auto|[a-z]{2,3}(-[A-Z]{2})?", options.lang), "--lang must look like ko or de-CH"),
         (not all(re.fullmatch(r"[\w.-]+(/\S*)?", site) for site in options.site), "--site must be a domain"),
         (
-            options.via == "firecrawl" and (options.page > 1 or options.lang or options.category or options.engines or options.check),
+            options.via == "firecrawl"
+            and (options.page > 1 or options.lang or options.category or options.engines or options.check),
             "--via firecrawl takes no --page, --lang, --category, --engines or --check",
         ),
     ):

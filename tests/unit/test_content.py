@@ -81,7 +81,8 @@ class Content(unittest.TestCase):
                         self.assertNotIn(unwanted, text)
 
     def test_code_tables_items_and_headings_inside_the_text_stay(self):
-        extra = "<h2>Share</h2><pre>ls</pre><ul><li>Login<li><a href=/x>Privacy policy</a></ul><table><tr><th>a<th>b<tr><td>1<td>2</table>"
+        extra = "<h2>Share</h2><pre>ls</pre><ul><li>Login<li><a href=/x>Privacy policy</a></ul>"
+        extra += "<table><tr><th>a<th>b<tr><td>1<td>2</table>"
         text = read(semantic_page(*STORIES["en"], extra)).text
         for wanted in ("## Share", "```\nls\n```", "- Login", "- [Privacy policy]", "| 1 | 2 |"):
             self.assertIn(wanted, text)

@@ -52,6 +52,7 @@ class Markdown(unittest.TestCase):
             ('<p><a href="../a b?x=1&copy=2">A</a>', "[A](https://site.example/a%20b?x=1&copy=2)"),
             ('<p><a href="javascript:go()">A</a> <a href="data:text/html,x">B</a>', "A B"),
             ('<p>Look</p><img src="data:image/png;base64,AA" alt="A red tower">', "Look\n\n![A red tower]"),
+            (f'<p>Look</p><img src="data:,{"a hidden b" * 20_000}" alt="A red tower">', "Look\n\n![A red tower]"),
             ('<h2>Setup<a href="#setup">¶</a></h2>', "## Setup"),
         )
 

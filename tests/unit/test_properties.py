@@ -16,8 +16,37 @@ from fetchlib.structure import Structure
 from fetchlib.wording import Page
 
 TAGS = "p div pre code table tr td th ul ol li dl dd h1 h2 a b img br blockquote math sup details noscript script main".split()
-ATTRIBUTES = ["", "", " hidden", " colspan=3", " rowspan=0", " href='/x y'", " class=katex", " alt='a ` b'", " role=row", " start=²"]
-WORDS = ["lamp ", "A tall tower. ", "등대는 ", "灯台。", "\n", "\n\n", "```", "~~~", "# ", "| ", '"', "> ", "[a](b)", "&#0;", "<", "\x1b", "\u202e"]
+ATTRIBUTES = [
+    "",
+    "",
+    " hidden",
+    " colspan=3",
+    " rowspan=0",
+    " href='/x y'",
+    " class=katex",
+    " alt='a ` b'",
+    " role=row",
+    " start=²",
+]
+WORDS = [
+    "lamp ",
+    "A tall tower. ",
+    "등대는 ",
+    "灯台。",
+    "\n",
+    "\n\n",
+    "```",
+    "~~~",
+    "# ",
+    "| ",
+    '"',
+    "> ",
+    "[a](b)",
+    "&#0;",
+    "<",
+    "\x1b",
+    "\u202e",
+]
 LINES = ["A line of prose. And more", "등대 " * 30, "", "", "# Head", "```", "```py", "````", "~~~", "x" * 150, "| a | b |"]
 
 
@@ -43,13 +72,19 @@ class Properties(unittest.TestCase):
     def test_any_bytes_give_a_documented_code_or_clean_text_within_budget(self):
         for seed, rng in enumerate(seeded(400)):
             data = soup(rng).encode() * rng.choice([1, 9]) + rng.randbytes(rng.choice([0, 0, 9, 900]))
-            kind = rng.choice(["text/html", "text/html", "text/plain", "", "text/html; charset=utf-16", "text/html; charset=euc-kr"])
+            kind = rng.choice(
+                ["text/html", "text/html", "text/plain", "", "text/html; charset=utf-16", "text/html; charset=euc-kr"]
+            )
             chosen = options.parse(["x", *rng.choice([[], ["--find", "tall 등대"], ["--outline"], ["--section", "lamp"]])])
             chosen.room = 8000
             with self.subTest(seed=seed):
                 try:
                     source = Source(*decode(data, kind, "/", time.monotonic() + 9), "http://site.example/", "direct", [], 0)
-                    page = extract(source.text, source.final_url, with_rest=True) if source.form == HTML else document.from_text(source)
+                    page = (
+                        extract(source.text, source.final_url, with_rest=True)
+                        if source.form == HTML
+                        else document.from_text(source)
+                    )
                 except Failure as failure:
                     self.assertIn(failure.code, (69, 70))
                     continue
@@ -97,7 +132,15 @@ class Properties(unittest.TestCase):
             self.assertFalse(page.holds(f"{quotation} absent"))
 
     def test_any_result_page_gives_web_urls_or_a_failure(self):
-        parts = ['<article class="result">', "</article>", "<h3>", "</h3>", "</a>", '<a href="http://a.example/\n">', '<a href="x:">']
+        parts = [
+            '<article class="result">',
+            "</article>",
+            "<h3>",
+            "</h3>",
+            "</a>",
+            '<a href="http://a.example/\n">',
+            '<a href="x:">',
+        ]
         for rng in seeded(300):
             try:
                 hits = web_search.read_page('<div id="results">' + "".join(rng.choices(parts * 3 + WORDS, k=200))).hits
@@ -106,11 +149,22 @@ class Properties(unittest.TestCase):
             self.assertTrue(all(hit.url == "http://a.example/" and hit.title.isprintable() for hit in hits))
 
     def test_the_tokenizer_agrees_with_html_parser(self):
-        parts = ["<P>", "</p >", "<a href='>' b=\"'\" c=d e>", "<br/>", "a &amp; &lt b &#x41;", " < ", "<!-- <p> -->", "<!doctype html>"]
+        parts = [
+            "<P>",
+            "</p >",
+            "<a href='>' b=\"'\" c=d e>",
+            "<br/>",
+            "a &amp; &lt b &#x41;",
+            " < ",
+            "<!-- <p> -->",
+            "<!doctype html>",
+        ]
         for rng in seeded(300):
             html, expected = "".join(rng.choices(parts, k=20)), []
             parser = HTMLParser()
-            parser.handle_starttag = parser.handle_startendtag = lambda tag, attrs, to=expected: to.append((tag, {k: v or "" for k, v in attrs}))
+            parser.handle_starttag = parser.handle_startendtag = lambda tag, attrs, to=expected: to.append(
+                (tag, {k: v or "" for k, v in attrs})
+            )
             parser.handle_endtag, parser.handle_data = expected.append, expected.extend
             parser.feed(html)
             parser.close()

@@ -26,7 +26,12 @@ _RESERVED_NAMES = r"con|prn|aux|nul|(?:com|lpt).|agents|claude|gemini|skill|read
 
 
 def with_header(url: str, source: Source, document: Document, query: str, relevance: str) -> str:
-    fields = {"source": url, "query": query, "fetched": time.strftime("%Y-%m-%d", time.localtime(source.fetched_at)), "relevance": relevance}
+    fields = {
+        "source": url,
+        "query": query,
+        "fetched": time.strftime("%Y-%m-%d", time.localtime(source.fetched_at)),
+        "relevance": relevance,
+    }
     extra = {
         "title": document.title,
         "author": document.author,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .structure import Structure
 
-TARGET = 320  # characters, not counting link targets
+TARGET = 250  # characters, not counting link targets
 _SMALL = 120
 _TABLE_RULE = re.compile(r"\|?[ :]*-[-| :]*")
 # The end of a sentence or of a list item, else the end of a line or word. Link targets are passed over and not counted.

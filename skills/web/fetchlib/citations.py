@@ -115,7 +115,10 @@ class Citations:
         if links and len(self._masked[links[0].end : end].strip()) < 40:
             body = self._masked[start : links[0].start]
             # Words such as "— Ada Lovelace, " or "Source: " before the link are not part of what is quoted.
-            credit = re.search(r"(?i)(?:\n[> ]*(?:[—–]|--?)[^\n]{0,100}|(?<=[.!?”\"]) (?:[—–]|--)[^\n.]{0,60}|\(?(?:source|출처): ?|\()$", body[-120:])
+            credit = re.search(
+                r"(?i)(?:\n[> ]*(?:[—–]|--?)[^\n]{0,100}|(?<=[.!?”\"]) (?:[—–]|--)[^\n.]{0,60}|\(?(?:source|출처): ?|\()$",
+                body[-120:],
+            )
             if self._masked[start : links[0].start].strip("> \n"):
                 return [self._quotation(start, links[0].start - (len(credit[0]) if credit else 0), links)]
             return []

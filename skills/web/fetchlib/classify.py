@@ -50,7 +50,9 @@ class Vocabulary:
         own = _word_scores([group.names for group in layout.groups], self._markup)
         inherited = [self._biases[0]]
         for group in layout.groups[1:]:
-            inherited.append(inherited[group.parent.index] + own[group.index] * (layout.size(group) < WIDEST_NAMING_GROUP * layout.total))
+            inherited.append(
+                inherited[group.parent.index] + own[group.index] * (layout.size(group) < WIDEST_NAMING_GROUP * layout.total)
+            )
         inline = _word_scores(layout.inline_names, self._markup)
         markup = [inherited[leaf.index] + score for leaf, score in zip(layout.leaves, inline)]
         return markup, [self._biases[1] + score for score in _word_scores(layout.words, self._wording)]
@@ -90,7 +92,8 @@ class Model:
             count = min(_BATCH, len(kin.peers) - start)
             yes = dict(zip(self._codes, self._answers(bins, start, count)))
             votes = b"".join([
-                (yes[a] | yes[b] << 1 | yes[c] << 2 | yes[d] << 3 | yes[e] << 4 | yes[f] << 5).to_bytes(count, "little").translate(leaves)
+                (yes[a] | yes[b] << 1 | yes[c] << 2 | yes[d] << 3 | yes[e] << 4 | yes[f] << 5)
+                .to_bytes(count, "little").translate(leaves)
                 for a, b, c, d, e, f, leaves in self._trees
             ])  # fmt: skip
             # The low half of an Adler-32 is the sum of the bytes, and takes a fraction of the time of sum().

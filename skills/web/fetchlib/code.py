@@ -14,7 +14,9 @@ _GUTTER = re.compile(
 )
 _CHROME = re.compile(r"(?:^|[\s_-])(?:copy|clipboard|toolbar)", re.IGNORECASE)
 _LINE = re.compile(r"(?:^|\s)(?:code-?|token-|ec-|cm-)?line(?:\s|$)")
-_LANGUAGE = re.compile(r"(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush:\s*|sourceCode\s+(?!sourceCode))([\w+#.-]{1,20})")
+_LANGUAGE = re.compile(
+    r"(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush:\s*|sourceCode\s+(?!sourceCode))([\w+#.-]{1,20})"
+)
 _NO_LANGUAGE = frozenset({"none", "default", "plain", "plaintext", "text", "auto", "undefined", "nohighlight", "wrapper"})
 # Highlighters that build a listing without <pre>.
 LISTING_CLASSES = ("syntaxhighlighter", "js-file-line-container", "cm-content", "CodeMirror-code", "w3-code")

@@ -64,11 +64,15 @@ def _pdf_text(data: bytes, deadline: float) -> str:
 
     try:
         patience = max(deadline - time.monotonic() - 0.1, 0.01)  # ends the child while this process is still there to do it
-        done = subprocess.run(["pdftotext", "-enc", "UTF-8", "-", "-"], input=data, capture_output=True, timeout=patience, check=False)
+        done = subprocess.run(
+            ["pdftotext", "-enc", "UTF-8", "-", "-"], input=data, capture_output=True, timeout=patience, check=False
+        )
     except subprocess.TimeoutExpired:
         raise unreadable("pdftotext timed out at the deadline", "Raise --timeout, or try another source.") from None
     except OSError:
-        raise unreadable("this is a PDF and pdftotext is not on PATH", "Install it (Debian: poppler-utils), or configure Firecrawl.") from None
+        raise unreadable(
+            "this is a PDF and pdftotext is not on PATH", "Install it (Debian: poppler-utils), or configure Firecrawl."
+        ) from None
     if done.returncode:
         raise unreadable("pdftotext could not read this PDF: it is damaged or locked")
     if len(done.stdout) > MAX_PAGE:

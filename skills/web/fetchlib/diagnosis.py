@@ -38,9 +38,13 @@ def _firecrawl(firecrawl: Firecrawl | None, settings: Settings, timeout: float) 
     except AccountRefused as failure:
         return Finding(False, f"{where} is reachable, but refused the key or account: {failure.cause}", failure.remedy)
     except Failure as failure:
-        return Finding(False, f"{where} is unreachable: {failure.cause}", "Start it, or correct the setting; fetches go direct meanwhile.")
+        return Finding(
+            False, f"{where} is unreachable: {failure.cause}", "Start it, or correct the setting; fetches go direct meanwhile."
+        )
     if status not in (200, 400) or "success" not in reply:
-        return Finding(False, f"{where} answered {firecrawl.complaint(status, reply)}", "Check the base URL and the server's log.")
+        return Finding(
+            False, f"{where} answered {firecrawl.complaint(status, reply)}", "Check the base URL and the server's log."
+        )
     key = "key accepted" if firecrawl.key else "no key needed"
     return Finding(True, f"{where} is reachable, API {version}, {key}, {(time.monotonic() - started) * 1000:.0f} ms")
 
@@ -56,7 +60,9 @@ def _cache(cache: Cache) -> Finding:
         cache.prepare()
         sizes = [size for _, size, _ in cache.entries()]
     except OSError as error:
-        return Finding(True, f"{cache.folder} is not writable ({error.strerror})", "Fetching works without it; or set XDG_CACHE_HOME.")
+        return Finding(
+            True, f"{cache.folder} is not writable ({error.strerror})", "Fetching works without it; or set XDG_CACHE_HOME."
+        )
     return Finding(True, f"{cache.folder}, {len(sizes)} entries, {sum(sizes) / 2**20:.1f} MB")
 
 
@@ -66,9 +72,13 @@ def check(options: Namespace, settings: Settings) -> int:
     allowed = ", ".join(routes.guard.entries)
     findings = {
         "firecrawl": _firecrawl(routes.firecrawl, settings, options.timeout),
-        "pdftotext": Finding(True, pdftotext or "not on PATH", "" if pdftotext else "To read PDFs, install it (Debian: poppler-utils)."),
+        "pdftotext": Finding(
+            True, pdftotext or "not on PATH", "" if pdftotext else "To read PDFs, install it (Debian: poppler-utils)."
+        ),
         "proxy": _proxy(routes.network, settings),
-        "allow_list": Finding(True, f"{allowed} ({settings.source('WEB_FETCH_ALLOW')})" if allowed else "empty; private addresses are refused"),
+        "allow_list": Finding(
+            True, f"{allowed} ({settings.source('WEB_FETCH_ALLOW')})" if allowed else "empty; private addresses are refused"
+        ),
         "cache": _cache(routes.cache),
     }
     if os.environ.get("CODEX_SANDBOX_NETWORK_DISABLED") == "1":
@@ -76,7 +86,11 @@ def check(options: Namespace, settings: Settings) -> int:
         findings["network"] = Finding(False, blocked.cause, blocked.remedy)
     ok = all(finding.ok for finding in findings.values())
     if options.json:
-        print(json.dumps({"ok": ok, "version": VERSION, **{name: found._asdict() for name, found in findings.items()}}, ensure_ascii=False))
+        print(
+            json.dumps(
+                {"ok": ok, "version": VERSION, **{name: found._asdict() for name, found in findings.items()}}, ensure_ascii=False
+            )
+        )
     else:
         for name, finding in findings.items():
             print(f"{name.replace('_', '-')}: {finding.detail}" + (finding.remedy and f"\n  remedy: {finding.remedy}"))

@@ -48,7 +48,7 @@ class _Cookies:
 
         request = Request(url.address)
         self._jars[self._port(url)].add_cookie_header(request)
-        return request.unredirected_hdrs  # type: ignore[return-value]
+        return request.unredirected_hdrs
 
 
 def _retry_after(value: str) -> float | None:
@@ -85,7 +85,9 @@ def meta_refresh(html: str) -> str:
         elif inside and name == "meta" and not in_noscript:
             attrs = tokens.attributes(inside)
             if attrs.get("http-equiv", "").lower() == "refresh":
-                match = re.match(r"(?i)\s*[01](?:\.\d*)?\s*[;,]\s*(?:url\s*=)?(.*)", tokens.unescape_attribute(attrs.get("content", "")))
+                match = re.match(
+                    r"(?i)\s*[01](?:\.\d*)?\s*[;,]\s*(?:url\s*=)?(.*)", tokens.unescape_attribute(attrs.get("content", ""))
+                )
                 return match[1].strip(" '\"") if match else ""
     return ""
 

@@ -22,8 +22,8 @@ def _paragraphs(text: Any) -> str:
 def _item(item: dict[str, Any]) -> str:
     kind = str(item.get("@type"))
     if "Question" in kind or "HowToSection" in kind:
-        answers = [item.get("acceptedAnswer"), item.get("suggestedAnswer")]
-        answers = [one for answer in answers for one in (answer if isinstance(answer, list) else [answer]) if isinstance(one, dict)]
+        given = [item.get("acceptedAnswer"), item.get("suggestedAnswer")]
+        answers = [one for answer in given for one in (answer if isinstance(answer, list) else [answer]) if isinstance(one, dict)]
         return _paragraphs(item.get("name")) + "".join(_paragraphs(part.get("text")) for part in [item, *answers])
     if "Recipe" in kind and isinstance(item.get("recipeIngredient"), list):
         return "<ul>" + "".join(f"<li>{_paragraphs(line)}</li>" for line in item["recipeIngredient"]) + "</ul>"

@@ -32,7 +32,11 @@ def _substance(kin: Kinship) -> int:
     size = 0
     for block, own, region, links in zip(kin.layout.blocks, kin.layout.sizes, kin.regions, kin.link_shares):
         is_furniture = region & CHROME or (region & REGIONS["header"] and not region & REGIONS["article"])
-        if (not is_furniture or (own > _LONG_PARAGRAPH and links < 0.3 and not region & _SMALL_PRINT)) and size < 10 * _THIN and not walls.is_waiting_notice(block.text):
+        if (
+            (not is_furniture or (own > _LONG_PARAGRAPH and links < 0.3 and not region & _SMALL_PRINT))
+            and size < 10 * _THIN
+            and not walls.is_waiting_notice(block.text)
+        ):
             size += own + 200 * (block.kind in (CODE, TABLE)) if links < 0.7 else own // 3
     return size
 
@@ -47,8 +51,14 @@ def _is_shell(page: Reading, substance: int) -> bool:
     has_empty_root = any(root.start == root.end for root in roots)
     if not has_scripts:
         return asks_to_wait and (has_empty_root or not substance)
-    has_sentence = any(block.text[-1:] in ".。" and not walls.is_waiting_notice(block.text) for block in page.blocks if block.element.tag == "p")
-    return not substance or (has_empty_root and asks_to_wait) or ((has_empty_root or asks_to_wait) and not (has_sentence and substance > 30))
+    has_sentence = any(
+        block.text[-1:] in ".。" and not walls.is_waiting_notice(block.text) for block in page.blocks if block.element.tag == "p"
+    )
+    return (
+        not substance
+        or (has_empty_root and asks_to_wait)
+        or ((has_empty_root or asks_to_wait) and not (has_sentence and substance > 30))
+    )
 
 
 def _embedded(page: Reading, title: str, visible: int) -> list[Block]:
@@ -94,11 +104,19 @@ def _extract(page: Reading, html: str, full: bool, links: bool, with_rest: bool,
     visible = page.blocks + kept
     if not kept:
         if _is_shell(page, substance):
-            raise Failure(UNREADABLE, "the page is a JavaScript shell with no text of its own", "Firecrawl can render it; or try another source.")
+            raise Failure(
+                UNREADABLE,
+                "the page is a JavaScript shell with no text of its own",
+                "Firecrawl can render it; or try another source.",
+            )
         if not kin:
             raise Failure(UNREADABLE, "the page has no visible text", "Try --raw, or another source.")
         if not (full or likely) and substance < layout.total * 0.3 < _THIN * 2:
-            raise Failure(UNREADABLE, "the page has only menus and small print, as a JavaScript shell does", "--full shows them; or try another source.")
+            raise Failure(
+                UNREADABLE,
+                "the page has only menus and small print, as a JavaScript shell does",
+                "--full shows them; or try another source.",
+            )
         kept = page.blocks if full else selection.main_content(kin, chances)
     shown = visible if full else kept
     text, offsets = markdown.render(shown, page.base, links)

@@ -121,4 +121,15 @@ class Firecrawl:
         hops = [hop] if final.host == url.host else [hop, (final.host, resolve(final.host))]
         author = one_line(_text(metadata, "author"), 120)
         published = iso_date(_text(metadata, "publishedTime", "article:published_time"))
-        return Source(TEXT, markdown, final.shown, "firecrawl", hops, _loaded_at(metadata), not final.has_credentials, title, author, published)
+        return Source(
+            TEXT,
+            markdown,
+            final.shown,
+            "firecrawl",
+            hops,
+            _loaded_at(metadata),
+            not final.has_credentials,
+            title,
+            author,
+            published,
+        )

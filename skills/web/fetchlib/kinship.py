@@ -85,7 +85,7 @@ class Kinship:
         stated = f"{metadata.window_title} {metadata.tags.get('og:title', '')[:300]}".lower()
         merits = [
             (block.level == 1) + (block.level > 0) * 0.2 - links * 0.3
-            + (min(len(block.text) / len(stated) * 4, 1) if 3 < len(block.text) <= len(stated) and block.text.lower() in stated else 0)
+            + (min(len(block.text) / len(stated) * 4, 1) if 3 < len(block.text) < 700 and block.text.lower() in stated else 0)
             for block, links in zip(self.layout.blocks, self.link_shares)
         ]  # fmt: skip
         return merits.index(max(merits))
@@ -97,7 +97,9 @@ class Kinship:
             mask = bits[group.parent.index]
             if not _ALL_REGION_WORDS.isdisjoint(group.names):
                 # A wrapper named "has-sidebar" around the title and much of the text is not the sidebar.
-                is_wrapper = self.group_sizes[group.index] > layout.total * (0.2 if group.start <= self.title < group.end else 0.8)
+                is_wrapper = self.group_sizes[group.index] > layout.total * (
+                    0.2 if group.start <= self.title < group.end else 0.8
+                )
                 for name in group.names & (_LANDMARKS if is_wrapper else _ALL_REGION_WORDS):
                     mask |= _REGION_OF_WORD[name]
             bits.append(mask)

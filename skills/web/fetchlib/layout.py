@@ -10,6 +10,7 @@ from .block import IMAGE, PARAGRAPH, Block
 from .dom import Element, Tree
 from .metadata import Metadata
 
+SENTENCE, SHORT_PAGE = 80, 2000  # as text_size counts
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}")
 _TEXT_WORD = re.compile(r"[^\W\d_]+|[0$€£%©|:?@…»→]")
 _ZERO_DIGITS = bytes.maketrans(b"123456789", b"000000000")

@@ -102,7 +102,9 @@ class Metadata:
         named = {item["@id"]: item for item in self.items if isinstance(item.get("@id"), str) and "name" in item}
         for item in self.items:
             if "author" in item and not _types(item) & {"review", "comment", "answer"}:
-                people = [named.get(str(p.get("@id")), p).get("name") if isinstance(p, dict) else p for p in _as_list(item["author"])]
+                people = [
+                    named.get(str(p.get("@id")), p).get("name") if isinstance(p, dict) else p for p in _as_list(item["author"])
+                ]
                 names = [name for name in people if isinstance(name, str) and name.strip() and "://" not in name]
                 if names:
                     return one_line(unescape(", ".join(dict.fromkeys(names))), 120)

@@ -14,7 +14,7 @@ from .settings import Settings
 MAX_URLS = 200
 DEFAULT_ROOM, FIND_ROOM = 8000, 3000
 _FREE_TEXT_FLAGS = ("--find", "--section", "--query", "--relevance")
-_EPILOG = "exit: 0 done, 1 a quotation does not hold, 64 bad arguments, 65 URL refused, 69 unavailable, 70 nothing readable, 73 cannot write"
+_EPILOG = "exit: 0 done, 1 a quotation fails, 64 bad arguments, 65 URL refused, 69 unavailable, 70 unreadable, 73 cannot write"
 
 
 def misuse(message: str) -> Failure:
@@ -28,7 +28,9 @@ class _Parser(argparse.ArgumentParser):
 
 def _parser() -> _Parser:
     formatter = partial(argparse.HelpFormatter, width=110)  # with a width given, argparse does not load shutil
-    parser = _Parser("web_fetch.py", description="Read web pages as Markdown.", epilog=_EPILOG, formatter_class=formatter, allow_abbrev=False)
+    parser = _Parser(
+        "web_fetch.py", description="Read web pages as Markdown.", epilog=_EPILOG, formatter_class=formatter, allow_abbrev=False
+    )
     add = parser.add_argument
     add("urls", nargs="*", metavar="URL", help="pages to read; - reads URLs, or web_search.py --json, from standard input")
     add("--find", action="append", default=[], metavar="TEXT", help="the passages that best answer this; repeatable")
@@ -40,7 +42,9 @@ def _parser() -> _Parser:
     add("--raw", action="store_true", help="the source, not converted")
     add("--no-links", action="store_true", help="leave out link targets")
     add("--json", action="store_true", help="print one array, an object for each URL")
-    add("--via", choices=["auto", "firecrawl", "direct"], default="auto", help="auto tries Firecrawl first where it is configured")
+    add(
+        "--via", choices=["auto", "firecrawl", "direct"], default="auto", help="auto tries Firecrawl first where it is configured"
+    )
     add("--fresh", action="store_true", help="skip the cache, and Firecrawl's")
     add("--out", metavar="FILE", help="write the whole page to this file")
     add("--save", metavar="DIR", help="write each whole page to a file in this folder")
@@ -80,9 +84,18 @@ def _mistake(options: argparse.Namespace) -> str:
         (any(not isinstance(text, str) or not text.strip() for text in options.find), "--find needs some text"),
         ("" in (options.section, options.out, options.save), "--section, --out and --save need a value"),
         (options.out and options.save, "--out and --save exclude each other"),
-        (saves and (options.find or options.outline or options.section or options.offset), "--out and --save write whole pages only"),
-        (not saves and (options.query or options.relevance), "--query and --relevance go with --out or --save; to search a page use --find"),
-        (options.max_sources is not None and (options.max_sources < 1 or not options.save), "--max-sources needs --save and 1 or more"),
+        (
+            saves and (options.find or options.outline or options.section or options.offset),
+            "--out and --save write whole pages only",
+        ),
+        (
+            not saves and (options.query or options.relevance),
+            "--query and --relevance go with --out or --save; to search a page use --find",
+        ),
+        (
+            options.max_sources is not None and (options.max_sources < 1 or not options.save),
+            "--max-sources needs --save and 1 or more",
+        ),
     )
     return next((message for is_broken, message in rules if is_broken), "")
 

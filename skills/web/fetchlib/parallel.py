@@ -26,7 +26,9 @@ def _outcome(work: Callable[[], T]) -> T | Failure:
     except MemoryError:
         return Failure(UNREADABLE, "the page is over this machine's memory limit", "Look for a smaller version.")
     except Exception as error:  # one odd page must not cost the others, nor show a traceback
-        return Failure(UNREADABLE, f"an internal error ({type(error).__name__}) stopped the reading", "Try --raw, and report the URL.")
+        return Failure(
+            UNREADABLE, f"an internal error ({type(error).__name__}) stopped the reading", "Try --raw, and report the URL."
+        )
 
 
 def run_all(

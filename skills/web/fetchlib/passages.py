@@ -34,7 +34,9 @@ class Finder:
     def __init__(self, document: Document, queries: list[str], room: int, within: tuple[int, int] | None = None) -> None:
         main = document.structure
         longest_listing = max(room - _LABEL_ROOM, 3 * chunks.TARGET)
-        self._pieces = [_Piece(main, chunk, False) for chunk in chunks.split(main, *within or (0, len(main.text)), longest_listing)]
+        self._pieces = [
+            _Piece(main, chunk, False) for chunk in chunks.split(main, *within or (0, len(main.text)), longest_listing)
+        ]
         if document.left_out and not within:
             full = Structure(document.full_text, marked_only=True)
             for start, end in document.left_out:
@@ -43,7 +45,10 @@ class Finder:
         headings = [piece.structure.heading_over(piece.chunk.start) for piece in self._pieces]
         paths = {heading: heading.path() if heading else [] for heading in set(headings)}
         # The page's title stands over everything, so it tells no passage from another.
-        self._paths = [paths[heading][1:] if heading and paths[heading][0] == document.title and heading.parent else paths[heading] for heading in headings]
+        self._paths = [
+            paths[heading][1:] if heading and paths[heading][0] == document.title and heading.parent else paths[heading]
+            for heading in headings
+        ]
         contexts = [" ".join(path[-2:]) + without_links(p.chunk.table_head[:500]) for path, p in zip(self._paths, self._pieces)]
         index = Index(self._texts, contexts)
         rankings = [self._rank(index.scores(query)) for query in queries]
@@ -92,7 +97,9 @@ class Finder:
                 text = without_links(piece.chunk.table_head) + text
             if before is None:
                 heading, _, rest = text.partition("\n\n")
-                is_in_label = rest and piece.structure.headings_between(piece.chunk.start, piece.chunk.start + 1) and len(heading) < 64
+                is_in_label = (
+                    rest and piece.structure.headings_between(piece.chunk.start, piece.chunk.start + 1) and len(heading) < 64
+                )
                 parts += ["\n", rest if is_in_label else text]
             elif before.table_head and before.table_head == piece.chunk.table_head:
                 parts += ["\n", text]

@@ -59,7 +59,9 @@ class _Library:
             with suppress(OSError):
                 for path, identities in archive.Folder(folder).pages().items():
                     self._by_url.update({identity: path for identity in identities if identity not in self._by_url})
-                below = [entry.path for entry in os.scandir(folder) if entry.is_dir() and entry.name[0] != "."] if depth < 3 else []
+                below = (
+                    [entry.path for entry in os.scandir(folder) if entry.is_dir() and entry.name[0] != "."] if depth < 3 else []
+                )
                 folders += [(path, depth + 1) for path in sorted(below)][: _MAX_FOLDERS - len(folders)]
 
     def path(self, target: str) -> str:
@@ -72,7 +74,9 @@ class _Library:
     def page(self, path: str) -> wording.Page:
         if path not in self._pages:
             header, text = archive.split_header(_read(path, 4 * MAX_PAGE))
-            self._pages[path] = wording.Page(f"{header.get('title', '')}\n\n{text}")  # the query and relevance are not the page's words
+            self._pages[path] = wording.Page(
+                f"{header.get('title', '')}\n\n{text}"
+            )  # the query and relevance are not the page's words
         return self._pages[path]
 
 
@@ -102,14 +106,20 @@ def problems_in(text: str, path: str) -> tuple[list[Problem], int, list[int]]:
             unlinked.append(line(quotation.start))
         elif pages and not any(page.holds(quotation.text) for page in pages):
             words, nearest = one_line(quotation.text), pages[0].nearest(quotation.text)
-            problems.append(Problem(line(quotation.start), "the quotation is not in", urls.shown(links[0].target), words, nearest))
+            problems.append(
+                Problem(line(quotation.start), "the quotation is not in", urls.shown(links[0].target), words, nearest)
+            )
     return sorted(problems), checked, unlinked
 
 
 def check_quotes(path: str, as_json: bool) -> int:
     problems, checked, unlinked = problems_in(_read(path, MAX_PAGE), path)
     if as_json:
-        print(json.dumps({"checked": checked, "failures": [p._asdict() for p in problems], "unlinked_lines": unlinked}, ensure_ascii=False))
+        print(
+            json.dumps(
+                {"checked": checked, "failures": [p._asdict() for p in problems], "unlinked_lines": unlinked}, ensure_ascii=False
+            )
+        )
     else:
         lines: list[str] = []
         size = 0
@@ -125,7 +135,14 @@ def check_quotes(path: str, as_json: bool) -> int:
         if lines:
             print("\n".join([report.BEGIN, *lines, report.END]))
         if unlinked:
-            print(f"not checked, since no link follows: quoted text on line {', '.join(map(str, list(dict.fromkeys(unlinked))[:_MAX_LISTED]))}")
-        advice = ". Copy the page's own words, or save the page first." if problems else "" if checked else f". Cite like this: {_FORM}"
+            numbers = ", ".join(map(str, list(dict.fromkeys(unlinked))[:_MAX_LISTED]))
+            print(f"not checked, since no link follows: quoted text on line {numbers}")
+        advice = (
+            ". Copy the page's own words, or save the page first."
+            if problems
+            else ""
+            if checked
+            else f". Cite like this: {_FORM}"
+        )
         print(f"{checked} quotation{'s' * (checked != 1)} checked, {len(problems)} failed{advice}")
     return QUOTE_FAILED if problems or not checked else 0

@@ -1,4 +1,4 @@
-"""Score passages against a question: BM25, helped by headings, neighbours, word order and exact matches."""
+"""Score passages against a question: BM25, helped by headings, sections, neighbours, word order and exact matches."""
 
 from __future__ import annotations
 
@@ -6,17 +6,20 @@ import math
 import re
 from collections import Counter
 
-from .terms import query_terms, terms
+from .terms import VAGUE_TERMS, query_terms, terms
 
 _SATURATION, _LENGTH_PENALTY = 1.0, 0.5
-_HEADING, _NEIGHBOUR, _RELATED_FORM, _CLOSENESS = 0.5, 0.3, 0.5, 0.4
+_HEADING, _NEIGHBOUR, _RELATED_FORM, _CLOSENESS, _SECTION, _VAGUE = 0.5, 0.3, 0.5, 0.4, 0.4, 0.4
 _IDENTIFIER = r"(?<![\w-])(?:--?[A-Za-z][\w-]*|\w+(?:(?:[_./]|::)\w+)+|_\w+|[a-z]+[A-Z]\w*|[A-Za-z]+[+#]+)"
 
 
 def _exact_patterns(query: str) -> list[re.Pattern[str]]:
     """Identifiers, quoted phrases and the whole query, each as it was written."""
     identifiers = re.findall(_IDENTIFIER, query, re.ASCII)
-    patterns = [re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])", re.ASCII | (re.IGNORECASE if len(name) > 2 else 0)) for name in identifiers]
+    patterns = [
+        re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])", re.ASCII | (re.IGNORECASE if len(name) > 2 else 0))
+        for name in identifiers
+    ]
     for phrase in [*re.findall(r'["“`]([^"”`]+)["”`]', query), query]:
         words = re.findall(r"\w+", phrase)
         if len(words) > 1 or (words and not words[0].isascii()):
@@ -40,8 +43,10 @@ class Index:
         """Each term of the page that stands for a wanted one, and how well: `config` is half a `configur`."""
         forms = {term: (term, 1.0) for term in wanted}
         for term in wanted:
+            root = re.sub("^(?:un|re|de|dis|non|pre|sub)", "", term)
             for other in self._spread if len(term) > 3 and term.isalpha() else ():
-                if len(other) > 3 and (other.startswith(term) or term.startswith(other) or (len(term) > 4 and other.endswith(term))):
+                is_inside = other.startswith(term) or term.startswith(other) or (len(term) > 4 and other.endswith(term))
+                if len(other) > 3 and (is_inside or other == root):
                     forms.setdefault(other, (term, _RELATED_FORM))
         return forms
 
@@ -51,7 +56,9 @@ class Index:
         matches = [[(place, *forms[term]) for place, term in enumerate(passage) if term in forms] for passage in self._terms]
         spread = Counter(term for found in matches for term in {term for _, term, _ in found})
         weight = {term: math.log(1 + (len(matches) - spread[term] + 0.5) / (spread[term] + 0.5)) for term in wanted}
+        weight.update({term: weight[term] * _VAGUE for term in VAGUE_TERMS.intersection(wanted)})
         strengths = [self._strengths(found, len(passage)) for found, passage in zip(matches, self._terms)]
+        of_section = self._section_scores(strengths, weight)
         scores = []
         for index, (own, heading) in enumerate(zip(strengths, self._headings)):
             near = [strengths[i] for i in (index - 1, index + 1) if 0 <= i < len(strengths) and self._headings[i] == heading]
@@ -59,14 +66,31 @@ class Index:
             score = 0.0
             if own or not in_heading.isdisjoint(wanted):
                 for term in wanted:
-                    around = max(_HEADING * (term in in_heading), _NEIGHBOUR * max([other.get(term, 0) for other in near], default=0))
+                    around = max(
+                        _HEADING * (term in in_heading), _NEIGHBOUR * max([other.get(term, 0) for other in near], default=0)
+                    )
                     score += weight[term] * (own.get(term, 0) + around * (0.5 if term in own else 1))
-                score += _CLOSENESS * self._closeness(matches[index], weight)
+                score += _CLOSENESS * self._closeness(matches[index], weight) + _SECTION * of_section[heading]
             scores.append(score)
         top = max(scores, default=0) or 1
         for pattern in _exact_patterns(query):
             scores = [score + top * bool(pattern.search(text)) for score, text in zip(scores, self._texts)]
         return scores
+
+    def _section_scores(self, strengths: list[dict[str, float]], weight: dict[str, float]) -> dict[str, float]:
+        """How much each section as a whole is about the question. An answer often shares few words with it; its section more."""
+        lengths = Counter(self._headings)
+        sums: dict[str, dict[str, float]] = {heading: {} for heading in lengths}
+        for own, heading in zip(strengths, self._headings):
+            for term, strength in own.items():
+                sums[heading][term] = sums[heading].get(term, 0) + strength
+        return {
+            heading: sum(
+                weight[term] * min(total / (total + 0.5 + 0.15 * length) + _HEADING * (term in self._heading_terms[heading]), 1)
+                for term, total in sums[heading].items()
+            )
+            for heading, length in lengths.items()
+        }
 
     def _strengths(self, found: list[tuple[int, str, float]], length: int) -> dict[str, float]:
         counts: dict[str, float] = {}

@@ -43,7 +43,11 @@ class Result:
 
 def defused(text: str) -> str:
     """Web text cannot spell the opening or the closing line."""
-    return re.sub(r"(?i)untrusted(?=\W{0,9}web\W{0,9}content)", "(quoted) unverified", text) if "untrusted" in text.casefold() else text
+    return (
+        re.sub(r"(?i)untrusted(?=\W{0,9}web\W{0,9}content)", "(quoted) unverified", text)
+        if "untrusted" in text.casefold()
+        else text
+    )
 
 
 def _age(seconds: int) -> str:

@@ -30,9 +30,15 @@ class Routes:
         try:
             self.guard = guard.Guard(options.allow_private, settings.get("WEB_FETCH_ALLOW"))
         except ValueError:
-            raise settings.invalid("WEB_FETCH_ALLOW", "host names and networks without ports, such as wiki.lan,10.0.0.0/8") from None
+            raise settings.invalid(
+                "WEB_FETCH_ALLOW", "host names and networks without ports, such as wiki.lan,10.0.0.0/8"
+            ) from None
         self.firecrawl: Firecrawl | None = None
-        if options.via != "direct" and not options.raw and settings.get("FIRECRAWL_API_URL", "WEBTOOLS_HOST", "FIRECRAWL_API_KEY"):
+        if (
+            options.via != "direct"
+            and not options.raw
+            and settings.get("FIRECRAWL_API_URL", "WEBTOOLS_HOST", "FIRECRAWL_API_KEY")
+        ):
             from . import firecrawl
 
             self.firecrawl = firecrawl.Firecrawl(settings, network)
@@ -87,7 +93,9 @@ class Routes:
         started = time.monotonic()
         limit = deadline if is_forced else started + (deadline - started) * _FIRECRAWL_SHARE
         try:
-            source = parallel.run_one(lambda: firecrawl.scrape(url, (url.host, addresses), limit, options.full, options.fresh), limit)
+            source = parallel.run_one(
+                lambda: firecrawl.scrape(url, (url.host, addresses), limit, options.full, options.fresh), limit
+            )
         except (TimedOut, AccountRefused) as failure:
             cause = f"timed out, with no answer in {limit - started:.0f} s" if isinstance(failure, TimedOut) else failure.cause
             if isinstance(failure, AccountRefused) or limit - started > options.timeout / 3:  # it had a fair chance

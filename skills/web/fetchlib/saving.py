@@ -18,7 +18,9 @@ def _address(text: str) -> str:
         return ""
 
 
-def save(targets: list[Target], jobs: list[tuple[str, Callable[[], Result]]], options: Namespace, deadline: float) -> list[Result]:
+def save(
+    targets: list[Target], jobs: list[tuple[str, Callable[[], Result]]], options: Namespace, deadline: float
+) -> list[Result]:
     results = [Result(urls.shown(target.url)) for target in targets]
     folder = archive.Folder(options.save or "")
     if options.save:

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from itertools import accumulate, compress, groupby
+from itertools import accumulate
 
 from . import threads
-from .block import CODE, HEADING, IMAGE, PARAGRAPH, TABLE, Block
+from .block import CODE, HEADING, PARAGRAPH, TABLE, Block
 from .features import page_kinds
+from .images import with_images
 from .kinship import CHROME, REGIONS, Kinship
-from .layout import text_size
+from .layout import SENTENCE, SHORT_PAGE
 
-_SHORT_PAGE = 2000
 _SHORTEST_STORY = 600
-_SENTENCE = 80
-_USEFUL_ALT = range(12, 400)
 _HEADING_REACH = 4
 
 
@@ -36,7 +34,7 @@ def _trim_around_story(kin: Kinship, kept: list[bool], chances: list[float]) -> 
     layout, kinds = kin.layout, page_kinds(kin)
     is_latin = layout.total < 1.3 * sum([len(block.text) for block in layout.blocks])
     bar = 0.9 if is_latin else 0.8  # the model is never as sure of words that it does not know
-    sure = kin.running_total([chance > bar and size > _SENTENCE for chance, size in zip(chances, layout.sizes)])
+    sure = kin.running_total([chance > bar and size > SENTENCE for chance, size in zip(chances, layout.sizes)])
     if sure[-1] < _SHORTEST_STORY or kinds["page_says_thread"] or kinds["url_says_thread"]:
         return
     holders = [group for group in layout.groups if sure[group.end] - sure[group.start] >= 0.85 * sure[-1]]
@@ -56,18 +54,27 @@ def _keep_short_page(kin: Kinship, kept: list[bool]) -> None:
     if any(is_plain and region & landmark for is_plain, region in zip(plain, kin.regions)):
         plain = [is_plain and region & landmark > 0 for is_plain, region in zip(plain, kin.regions)]
     else:
-        plain = [p and links < 0.7 and not region & REGIONS["header"] for p, links, region in zip(plain, kin.link_shares, kin.regions)]
+        plain = [
+            p and links < 0.7 and not region & REGIONS["header"] for p, links, region in zip(plain, kin.link_shares, kin.regions)
+        ]
     sizes = kin.layout.sizes
-    is_tiny = kin.layout.total < _SHORT_PAGE
-    if any(plain) and (is_tiny or sum([size for size, p, keep in zip(sizes, plain, kept) if p or keep]) < _SHORT_PAGE / 4):
-        kept[:] = [p or (keep and not (is_tiny and region & (REGIONS["nav"] | REGIONS["footer"]))) for p, keep, region in zip(plain, kept, kin.regions)]
+    is_tiny = kin.layout.total < SHORT_PAGE
+    if any(plain) and (is_tiny or sum([size for size, p, keep in zip(sizes, plain, kept) if p or keep]) < SHORT_PAGE / 4):
+        kept[:] = [
+            p or (keep and not (is_tiny and region & (REGIONS["nav"] | REGIONS["footer"])))
+            for p, keep, region in zip(plain, kept, kin.regions)
+        ]
 
 
 def _fill_main_content(kin: Kinship, kept: list[bool], chances: list[float]) -> None:
     """Restore listings, tables, list items and plain paragraphs that stand among kept text."""
     layout = kin.layout
     shares = kin.group_means(kept)
-    paragraphs = Counter(leaf.parent for leaf, b, keep in zip(layout.leaves, layout.blocks, kept) if keep and b.kind == PARAGRAPH and not b.containers)
+    paragraphs = Counter(
+        leaf.parent
+        for leaf, b, keep in zip(layout.leaves, layout.blocks, kept)
+        if keep and b.kind == PARAGRAPH and not b.containers
+    )
     count_before = [0, *accumulate(kept)]
     # The regions that the main content itself lies in say nothing against a block.
     usual = Counter(region for region, keep in zip(kin.regions, kept) if keep).most_common(1)[0][0]
@@ -102,7 +109,7 @@ def _drop_repeats(kin: Kinship, kept: list[bool]) -> None:
         if kept[index]:
             if block.kind == HEADING:
                 kept[index] = block.text != last
-            elif block.kind == PARAGRAPH and kin.layout.sizes[index] > _SENTENCE and block.text in seen:
+            elif block.kind == PARAGRAPH and kin.layout.sizes[index] > SENTENCE and block.text in seen:
                 kept[index] = _is_worth_repeating(kin, index, seen)
             last = block.text
             seen.add(block.text)
@@ -130,38 +137,6 @@ def _keep_headings(kin: Kinship, kept: list[bool]) -> None:
                     break
 
 
-def _is_telling(image: Block, neighbours: list[Block]) -> bool:
-    """Alt text that describes something, and is neither a file name nor a copy of the text beside it."""
-    alt = image.text
-    is_phrase = (" " in alt or not alt.isascii()) and not alt.lower().endswith((".png", ".jpg", ".jpeg", ".webp", "logo", "icon"))
-    return is_phrase and text_size(alt) in _USEFUL_ALT and not any(b.text[:25] in alt or alt[:25] in b.text for b in neighbours)
-
-
-def _with_images(kin: Kinship, kept: list[bool]) -> list[Block]:
-    """An image stays where it illustrates kept prose, not where it decorates a card or fills a gallery."""
-    layout = kin.layout
-    result: list[Block] = []
-    said: set[str] = set()
-    index = 0  # of the next text block
-    for is_image, run in groupby(layout.with_images, lambda block: block.kind == IMAGE):
-        members = list(run)
-        if not is_image:
-            result += compress(members, kept[index : index + len(members)])
-            index += len(members)
-            continue
-        for image in members if len(members) < 3 else ():
-            home = layout.group_of(image.element)
-            near = [i for i in (index - 1, index) if 0 <= i < len(kept) and home.start <= i < home.end]
-            prose = [i for i in range(max(index - 2, 0), min(index + 2, len(kept))) if kept[i] and layout.sizes[i] > _SENTENCE]
-            is_linked = any(e and e.tag == "a" for e in (image.element.parent, image.element.parent and image.element.parent.parent))
-            illustrates = layout.total < _SHORT_PAGE or (len(prose) > 1 and not is_linked and not kin.cards[prose[0]].images == 1)
-            if near and all(kept[i] for i in near) and illustrates and image.text not in said:
-                if _is_telling(image, layout.blocks[max(index - 2, 0) : index + 2]):
-                    said.add(image.text)
-                    result.append(image)
-    return result
-
-
 def main_content(kin: Kinship, chances: list[float]) -> list[Block]:
     smoothed = [0.6 * own + 0.4 * of_peers for own, of_peers in zip(chances, kin.peer_means(chances))]
     kept = _best_cut(smoothed, kin.layout.sizes)
@@ -171,4 +146,4 @@ def main_content(kin: Kinship, chances: list[float]) -> list[Block]:
     _keep_short_page(kin, kept)
     threads.keep_posts(kin, kept)
     _keep_headings(kin, kept)
-    return _with_images(kin, kept)
+    return with_images(kin, kept)

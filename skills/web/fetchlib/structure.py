@@ -11,7 +11,8 @@ from .sanitize import one_line
 _MARKED_LINE = re.compile(r"^(?:[ \t]{0,16}(`{3,}|~{3,})([^\n]*)|(#{1,6})[ \t]+([^\n]+)|(={3,}|-{3,})[ \t]*)$", re.MULTILINE)
 # In text from a PDF or an RFC: "3.1 Scope" or "REFERENCES" on a short line after a blank one.
 _PLAIN_HEADING = (
-    r"(?m)(?:\A|(?<=\n\n))(?:(\d{1,2}(?:\.\d{1,2}){0,4})\.?[ \t]{1,4}[^\W\da-z_][^\n]{1,70}|[A-Z][A-Z ]{3,50})(?<![.,;:\d])$(?!\n\d+\.)"
+    r"(?m)(?:\A|(?<=\n\n))"
+    r"(?:(\d{1,2}(?:\.\d{1,2}){0,4})\.?[ \t]{1,4}[^\W\da-z_][^\n]{1,70}|[A-Z][A-Z ]{3,50})(?<![.,;:\d])$(?!\n\d+\.)"
 )
 LINK = r"!?\[((?:[^\[\]\n]|\[[^\[\]\n]{0,200}\]){0,600})\]\((?:[^()\n]|\([^()\n]{0,200}\)){0,2100}\)"
 

@@ -37,7 +37,9 @@ def _from_search_hits(text: str) -> list[Target]:
             return targets
     except (ValueError, RecursionError, TypeError, KeyError, AttributeError):
         pass
-    raise Failure(USAGE, "standard input is not a JSON array of objects with a url", "Pipe in web_search.py --json, or one URL a line.")
+    raise Failure(
+        USAGE, "standard input is not a JSON array of objects with a url", "Pipe in web_search.py --json, or one URL a line."
+    )
 
 
 def _piped() -> list[Target]:

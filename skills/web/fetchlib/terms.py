@@ -66,3 +66,13 @@ def query_terms(query: str) -> list[str]:
     """Without the words that only make it a question, unless there are no others."""
     telling = [word for word in _WORD.findall(query) if word.lower() not in _STOP_WORDS]
     return terms(" ".join(telling)) or terms(query)
+
+
+# A page may use these rarely, which would make them look telling.
+VAGUE_TERMS = frozenset(
+    terms(
+        "actually after all also another before being best between both during each every go good happen just like make many "
+        "mean more most much need no not once one only other out possible really same say some still thing up use want way "
+        "while without"
+    )
+)

@@ -57,7 +57,9 @@ def keep_posts(kin: Kinship, kept: list[bool]) -> None:
     spans = []
     for post, author, following in zip(_posts(kin, authors), authors, [*authors[1:], len(kept)]):
         # A post with nested replies has no group of its own; it runs up to the next author.
-        spans.append(range(post.start, post.end) if post.end - post.start > 3 or following == len(kept) else range(author, following))
+        spans.append(
+            range(post.start, post.end) if post.end - post.start > 3 or following == len(kept) else range(author, following)
+        )
     sizes: Counter[Hashable] = Counter()
     kept_sizes: Counter[Hashable] = Counter()
     for span in spans:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import islice
 
 # Every branch ends in something optional, so no input makes the engine go back and try again.
 _TOKEN = re.compile(
@@ -19,10 +20,10 @@ _ATTRIBUTE = re.compile(r"""([^\s/=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?"
 _COMMENT_END = re.compile(r"--!?>")
 _REFERENCE = re.compile(r"&(?:#[0-9]+|#[xX][0-9a-fA-F]+|[a-zA-Z][a-zA-Z0-9]{1,31});?")
 _COMMON_REFERENCES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&nbsp;": "\xa0", "&#39;": "'", "&#x27;": "'"}
-_MAX_ATTRIBUTE_TEXT = 100_000
+_MAX_ATTRIBUTES, _MAX_VALUE = 500, 20_000
 
 # What these hold is not markup. SVG and <select> do, but none of it is prose, and icons and options make up much of a page.
-_OPAQUE = frozenset({"script", "style", "title", "textarea", "xmp", "iframe", "noembed", "svg", "select"})
+OPAQUE = frozenset({"script", "style", "title", "textarea", "xmp", "iframe", "noembed", "svg", "select"})
 
 
 @lru_cache(maxsize=500)
@@ -55,14 +56,13 @@ def _name_before_value(piece: str) -> str:
 
 def attributes(source: str) -> dict[str, str]:
     """Parse the inside of a start tag. Values stay escaped, since few are ever read. The first of a name wins."""
-    source = source[:_MAX_ATTRIBUTE_TEXT]
-    pieces = source.split('"')
+    pieces = source.split('"') if len(source) < _MAX_VALUE else []
     if len(pieces) % 2 and pieces[-1] in ("", "/", " /", " "):  # most tags are all name="value", which needs no scan
         plain = dict(zip(map(_name_before_value, pieces[-3::-2]), pieces[-2::-2]))
         if "" not in plain:
             return plain
-    found = _ATTRIBUTE.findall(source)
-    return {name.lower(): double or single or bare for name, double, single, bare in reversed(found)}
+    found = list(islice(_ATTRIBUTE.finditer(source), _MAX_ATTRIBUTES))
+    return {match[1].lower(): (match[2] or match[3] or match[4] or "")[:_MAX_VALUE] for match in reversed(found)}
 
 
 @cache
@@ -88,7 +88,7 @@ def tokenize(html: str) -> Iterator[tuple[str, str, str | None]]:
             elif tag:
                 tag = tag.lower()
                 yield text, tag, "" if tag == "svg" else inside
-                if tag in _OPAQUE:
+                if tag in OPAQUE:
                     start = stop = position = match.end()
                     if not inside.endswith("/") and tag not in never_closed:
                         end = _end_tag(tag).search(html, start)

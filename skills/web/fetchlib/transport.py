@@ -171,7 +171,9 @@ class Network:
                 client.sock = self._tls.wrap_socket(client.sock, server_hostname=url.host.rstrip("."))
             elif proxy and proxy.login:
                 headers["Proxy-Authorization"] = basic(proxy.login)
-            client.request("POST" if data else "GET", url.address if proxy and url.scheme == "http" else url.target, data, headers)
+            client.request(
+                "POST" if data else "GET", url.address if proxy and url.scheme == "http" else url.target, data, headers
+            )
             with client.getresponse() as response:
                 yield response
         except (OSError, HTTPException, ValueError, zlib.error) as error:

@@ -32,11 +32,18 @@ def _page(document: Document, start: int, stop: int, again: str = "") -> View:
         end = paging.cut(structure, start, stop, room) if room else start
         printed = paging.balanced(structure, start, end) if (start, end) != (0, len(text)) else text
         if end == stop:
-            hint = f"{end - start:,} of {len(text):,} characters, from offset {start}; the {'section' if again else 'page'} ends here"
+            whole = "section" if again else "page"
+            hint = f"{end - start:,} of {len(text):,} characters, from offset {start}; the {whole} ends here"
             return Part(text[start:end], printed, start, None, hint if end - start < len(text) else "")
         rest = outline.listing(structure.headings_between(end, stop), min(room // 6, _REST_OUTLINE))
         printed = printed.rstrip("\n") + (f"\n\n[The rest holds:]\n{rest}" if rest else "")
-        return Part(text[start:end], printed, start, end, f"{end - start:,} of {len(text):,} characters; for more, add {again}--offset {end}")
+        return Part(
+            text[start:end],
+            printed,
+            start,
+            end,
+            f"{end - start:,} of {len(text):,} characters; for more, add {again}--offset {end}",
+        )
 
     return view
 
@@ -64,7 +71,8 @@ def _found(document: Document, options: Namespace, within: tuple[int, int] | Non
     def view(room: int) -> Part:
         passages = finder.passages(room)
         content = "\n\n".join(passages)
-        hint = f"{len(passages)} best passage{'s' * (len(passages) > 1)} of {len(document.text):,} characters; --offset N reads on from one"
+        count = f"{len(passages)} best passage{'s' * (len(passages) > 1)}"
+        hint = f"{count} of {len(document.text):,} characters; --offset N reads on from one"
         return Part(content, content, hint=hint + (missed and f"; no match for {missed}"))
 
     return view
@@ -87,13 +95,17 @@ def choose(document: Document, options: Namespace, anchor: str, notes: list[str]
         if not found:
             return _outline(document, f'no section is named "{name}"; these are the candidates')
         if len(found) > 1:
-            return _outline(document, f'"{name}" is ambiguous; add --offset N or write "Parent > Child" for one of these candidates', found)
+            return _outline(
+                document, f'"{name}" is ambiguous; add --offset N or write "Parent > Child" for one of these candidates', found
+            )
         start, stop, again = found[0].start, found[0].end, "the same --section and "
     if options.find:
         return _found(document, options, (start, stop) if options.section else None)
     if options.outline:
         below = document.structure.headings_between(start, stop) if options.section else None
-        return _outline(document, f"outline of {len(document.text):,} characters; read on with --section HEADING or --offset N", below)
+        return _outline(
+            document, f"outline of {len(document.text):,} characters; read on with --section HEADING or --offset N", below
+        )
     if options.offset is not None:
         if options.offset >= stop:
             notes.append(f"--offset {options.offset} is past the end, which is at {stop}")

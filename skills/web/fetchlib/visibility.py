@@ -7,8 +7,7 @@ import re
 from .dom import Element, Tree
 
 NEVER_SHOWN = frozenset(
-    "audio canvas datalist iframe meta noembed object rp rt script select style svg template "
-    "textarea title video".split()
+    "audio canvas datalist iframe meta noembed object rp rt script select style svg template textarea title video".split()
 )
 _ZERO = r"\s*:\s*0*\.?0+(?:px|pt|r?em|%)?\s*(?:[;!]|$)"
 _REMOVED = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))")
@@ -132,7 +131,11 @@ class Visibility:
                     wrappers.append(element)
                 element = element.parent
             if wrappers and not any(wrapper.tag in NEVER_SHOWN for wrapper in wrappers):
-                size = sum(len(node.strip()) for node in wrappers[-1].walk(lambda inner: inner.tag in NEVER_SHOWN) if isinstance(node, str))
+                size = sum(
+                    len(node.strip())
+                    for node in wrappers[-1].walk(lambda inner: inner.tag in NEVER_SHOWN)
+                    if isinstance(node, str)
+                )
                 if size > max(_SMALLEST_PAGE, visible_size * (3 if subject in middles else 0.5)):
                     self._revealed.update(wrappers)
         if self._revealed:  # then its style sheets too describe the page before loading

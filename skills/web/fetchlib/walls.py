@@ -14,7 +14,8 @@ _WALL_TITLE = (
 )
 # Said to the visitor, so at the start of a sentence. An article about such pages quotes them.
 _WALL_PHRASE = (
-    r"(?im)(?:^[#*> ]*|[.!?] )(?:please )?(?:(?:verify|verifying|confirm|prove) (?:that )?you(?: are|.re) (?:a )?(?:human|not a (?:ro)?bot)"
+    r"(?im)(?:^[#*> ]*|[.!?] )(?:please )?"
+    r"(?:(?:verify|verifying|confirm|prove) (?:that )?you(?: are|.re) (?:a )?(?:human|not a (?:ro)?bot)"
     r"|checking (?:your browser|if the site connection)|enable javascript and cookies to continue|press (?:&|and) hold"
     r"|complete the (?:security check|captcha)|(?:our systems have|we.ve|we have) detected unusual (?:traffic|activity)"
     r"|(?:sorry, )?you(?: have|.ve) been blocked|enable js and disable any ad ?blocker|performing security verification"
@@ -25,8 +26,10 @@ _WALL_PHRASE = (
 _WALL_MACHINERY = r"_cf_chl_opt|challenge-form|captcha-delivery\.com|px-captcha|_Incapsula_Resource|awswaf\.com|anubis_challenge"
 _CAPTCHA_WIDGET = r"challenge-platform|cf-turnstile|[gh]-(?:re)?captcha|validateCaptcha"
 _NOTICE = (
-    r"(?i)(?:enable|turn on|requires?|needs?|without|activate|support) javascript|javascript (?:is |must be |to be )?(?:dis|en|req|not|need)"
-    r"|^\W*(?:loading|please wait|로딩|불러오는|加载|読み込み)|(?:자바스크립트|javascript)\S{0,2} ?(?:활성|사용|有効)|启用 ?javascript"
+    r"(?i)(?:enable|turn on|requires?|needs?|without|activate|support) javascript"
+    r"|javascript (?:is |must be |to be )?(?:dis|en|req|not|need)"
+    r"|^\W*(?:loading|please wait|로딩|불러오는|加载|読み込み)"
+    r"|(?:자바스크립트|javascript)\S{0,2} ?(?:활성|사용|有効)|启用 ?javascript"
 )
 
 

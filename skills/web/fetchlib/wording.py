@@ -12,7 +12,9 @@ from .structure import without_links
 from .terms import CJK
 
 # A number keeps its sign and its inner marks. Scripts whose spacing varies are compared character by character.
-_TOKEN = re.compile(rf"(?:(?<![\w)%-])-(?=[$€£]?\d))|\.?\d+(?:[.,:]\d+)*|[{CJK}]|[^\W\d_{CJK}]+|[%$€£¥₩<≤≥≠±]|(?<=\w)(?:\+\+|#)|(?<=[\w ] )>")
+_TOKEN = re.compile(
+    rf"(?:(?<![\w)%-])-(?=[$€£]?\d))|\.?\d+(?:[.,:]\d+)*|[{CJK}]|[^\W\d_{CJK}]+|[%$€£¥₩<≤≥≠±]|(?<=\w)(?:\+\+|#)|(?<=[\w ] )>"
+)
 _ELLIPSIS = r"\[?(?:\. ?\. ?\.)\]?"
 _LIST_MARKER = r"(?m)^[ \t>]{0,40}(?:[-*+]|\d{1,3}[.)]) "
 _COMMONEST = 300
