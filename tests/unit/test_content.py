@@ -1,3 +1,4 @@
+import re
 import unittest
 
 from fetchlib.errors import Failure
@@ -41,6 +42,7 @@ STORIES = {
     ),
 }
 PROSE = STORIES["en"][1]
+LINKS = "<ul><li><a href=/a{n}>About us</a><li><a href=/b{n}>Privacy policy</a><li><a href=/c{n}>Contact</a></ul>"
 
 
 def each(template, count, start=1):
@@ -101,6 +103,25 @@ class Content(unittest.TestCase):
                 with self.subTest(language=language, post=n):
                     self.assertIn(f"member{n}\n\n{body}", text)
 
+    def test_an_author_is_found_by_profile_link_before_or_after_the_post(self):
+        body = "<div class=text>" + each("<p>Post #. " + PROSE, 2) + "</div>"
+        for template in (
+            "<div class=row><div class=side><a href=/members/#>poster#</a><p>Posts: 1#</div>{}</div>",
+            "<div class=row>{}<div class=card><a href=/users/9>editor</a></div><div class=card><a href=/users/#>poster#</a></div></div>",
+        ):
+            posts = "".join(template.format(body).replace("#", letter) for letter in "ABCD")
+            text = extract(f"<title>Lamps</title><h1>Lamps</h1><div>{posts}</div>", "https://site.example/forum/7").text
+            self.assertEqual(re.findall(r"poster(\w)", text), list("ABCD"))
+
+    def test_tab_labels_and_a_price_stay(self):
+        tabs = each("<a role=tab href=#p{n}>Shell {n}</a>", 2) + each(
+            "<div role=tabpanel id=p{n} hidden><pre>run {n}</pre></div>", 2
+        )
+        self.assertIn("Shell 2\n\n```\nrun 2\n```", read(semantic_page(*STORIES["en"], tabs)).text)
+        buttons = "<div class=buy><span>₩39,000</span></div><button>Add to cart</button>"
+        html = f"<title>Brass lamp</title><h1>Brass lamp</h1>{buttons}<div class=description>{each(f'<p>{PROSE}', 12)}</div>"
+        self.assertIn("₩39,000", read(html, "https://site.example/products/lamp").text)
+
     def test_a_short_page_is_not_an_empty_page(self):
         for html in ("<p>Closed.", "Closed.", "<nav><a href=/>Home</a></nav><main>Closed.</main><script src=a.js></script>"):
             self.assertEqual(read(html).text, "Closed.")
@@ -111,6 +132,10 @@ class Content(unittest.TestCase):
             (69, "<title>Access Denied</title><h1>Access Denied</h1>You don't have permission to access this server."),
             (69, "<title>보안 확인</title><p>사람인지 확인하는 중입니다."),
             (70, "<div id=root></div><script src=app.js></script>"),
+            (
+                70,
+                f"<div id=x></div><div class=footer>{each(LINKS, 8)}<p>Copyright 2026. All rights reserved.</div><a href=#>Top</a>",
+            ),
             (70, "<nav><a href=/>Home</a></nav><div id=app>Loading…</div><script src=app.js></script>"),
             (70, "<noscript>You need to enable JavaScript to run this app.</noscript><div id=root></div><script></script>"),
         ):

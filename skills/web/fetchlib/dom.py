@@ -73,7 +73,7 @@ class Tree:
         self.root = Element("body", {}, None)
         self.by_tag: defaultdict[str, list[Element]] = defaultdict(list)
         self.by_id: dict[str, Element] = {}
-        self.with_attribute: dict[str, list[Element]] = {"itemprop": [], "aria-controls": []}
+        self.with_attribute: dict[str, list[Element]] = {"itemprop": [], "aria-controls": [], "role": []}
 
     def release(self) -> None:
         """Break the cycles, so that the tree is freed at once and the garbage collector need not walk it."""
@@ -166,6 +166,8 @@ def parse(html: str) -> Tree:
                 tree.by_id.setdefault(attrs["id"], element)
             if "itemprop" in attrs:
                 tree.with_attribute["itemprop"].append(element)
+            if "role" in attrs:
+                tree.with_attribute["role"].append(element)
             if "aria-controls" in attrs:
                 tree.with_attribute["aria-controls"].append(element)
             count += 1

@@ -31,7 +31,7 @@ _URL_KINDS = {
     "manual": "docs. /docs/ /doc/ manual reference wiki /api /guide tutorial",
     "article": "/blog/ /news/ /article /201 /202",
 }
-_PRICE = re.compile(r"[$€£¥₩₹] ?\d|\d ?(?:[€원円元]|USD|EUR)")
+PRICE = re.compile(r"[$€£¥₩₹] ?\d|\d ?(?:[€원円元]|USD|EUR)")
 _DATE_OR_TIME = re.compile(r"20[0-3]\d|\d:\d\d|\d \w+ ago")
 _PROSE_SIZE = 100
 
@@ -60,7 +60,7 @@ def _own_text(kin: Kinship) -> Columns:
     yield "is_p", [block.element.tag == "p" for block in blocks]
     yield "ends_sentence", [text[-1] in '.!?。！？"”' and text[-3:] != "..." for text in texts]
     numbered = "\n".join([text for text, words in zip(texts, layout.words) if "0" in words and len(text) < 150])
-    yield "page_prices", [len(_PRICE.findall(numbered))]
+    yield "page_prices", [len(PRICE.findall(numbered))]
     yield "page_dates", [len(_DATE_OR_TIME.findall(numbered))]
     yield "copies", list(map(Counter(texts).__getitem__, texts))
     first = dict(zip(texts[::-1], range(len(texts) - 1, -1, -1)))

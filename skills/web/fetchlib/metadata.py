@@ -24,6 +24,7 @@ _DATE_TAGS = (
     "og:regdate",
 )
 _NOT_THE_SUBJECT = frozenset({"website", "organization", "person", "imageobject", "videoobject", "breadcrumblist"})
+_RESPONSES = ("review", "comment", "answer")  # their author is not the page's
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 
 
@@ -86,7 +87,11 @@ class Metadata:
         return [item[key] for item in items for key in keys if isinstance(item.get(key), str)]
 
     def _microdata(self, name: str) -> Element | None:
-        return next((el for el in self._tree.with_attribute["itemprop"] if name in el.attrs["itemprop"].split()), None)
+        first = next((el for el in self._tree.with_attribute["itemprop"] if name in el.attrs["itemprop"].split()), None)
+        scope = first and first.parent
+        while scope and "itemtype" not in scope.attrs:
+            scope = scope.parent
+        return None if scope and scope.attrs["itemtype"].lower().endswith(_RESPONSES) else first
 
     def title(self, headings: list[str]) -> str:
         """The page's own heading where the window title bears it out, since that title also carries the site's name."""
@@ -101,7 +106,7 @@ class Metadata:
     def author(self) -> str:
         named = {item["@id"]: item for item in self.items if isinstance(item.get("@id"), str) and "name" in item}
         for item in self.items:
-            if "author" in item and not _types(item) & {"review", "comment", "answer"}:
+            if "author" in item and _types(item).isdisjoint(_RESPONSES):
                 people = [
                     named.get(str(p.get("@id")), p).get("name") if isinstance(p, dict) else p for p in _as_list(item["author"])
                 ]

@@ -54,7 +54,7 @@ def place_streamed_chunks(tree: Tree) -> None:
 
 def label_tab_panels(tree: Tree) -> None:
     """Put "Linux" and "Windows" each before its own panel; in a row above all panels they would say nothing."""
-    for tab in tree.with_attribute["aria-controls"]:
-        panel = tree.by_id.get(tab.attrs["aria-controls"])
-        if panel and tab.attrs.get("role") == panel.attrs.get("role", "")[:3] == "tab" and not _is_inside(panel, tab):
+    for tab in (element for element in tree.with_attribute["role"] if element.attrs.get("role") == "tab"):
+        panel = tree.by_id.get(tab.attrs.get("aria-controls") or tab.attrs.get("href", "")[1:])
+        if panel and panel.attrs.get("role") == "tabpanel" and not _is_inside(panel, tab):
             _move(tab, tree, panel, {"role": "tab"})

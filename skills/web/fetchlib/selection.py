@@ -7,13 +7,13 @@ from itertools import accumulate
 
 from . import threads
 from .block import CODE, HEADING, PARAGRAPH, TABLE, Block
-from .features import page_kinds
+from .features import PRICE, page_kinds
 from .images import with_images
 from .kinship import CHROME, REGIONS, Kinship
 from .layout import SENTENCE, SHORT_PAGE
 
 _SHORTEST_STORY = 600
-_HEADING_REACH = 4
+_HEADING_REACH, _PRICE_REACH = 4, 30
 
 
 def _best_cut(chances: list[float], sizes: list[int]) -> list[bool]:
@@ -121,6 +121,22 @@ def _is_worth_repeating(kin: Kinship, index: int, seen: set[str]) -> bool:
     return index + 1 < len(blocks) and not ({blocks[index - 1].text, blocks[index + 1].text} <= seen)
 
 
+def _keep_price(kin: Kinship, kept: list[bool]) -> None:
+    """A price is a few characters among buttons, so the classifier often passes it over; the reader came for it."""
+    kinds = page_kinds(kin)
+    if kinds["page_says_product"] or kinds["url_says_product"]:
+        for index, block in enumerate(kin.layout.blocks[kin.title : kin.title + _PRICE_REACH], kin.title):
+            if len(block.text) < 40 and PRICE.search(block.text) and not kin.regions[index] & ~kin.regions[kin.title] & CHROME:
+                kept[index] = kept[kin.title] = True
+                return
+
+
+def _keep_tab_labels(kin: Kinship, kept: list[bool]) -> None:
+    for index, block in enumerate(kin.layout.blocks[:-1]):
+        if kept[index + 1] and block.element.attrs.get("role") == "tab" and block.element.parent:
+            kept[index] = kept[index] or block.element.parent.attrs.get("role") == "tabpanel"
+
+
 def _keep_headings(kin: Kinship, kept: list[bool]) -> None:
     """From the last to the first, so that a restored heading restores the one above it."""
     blocks = kin.layout.blocks
@@ -145,5 +161,7 @@ def main_content(kin: Kinship, chances: list[float]) -> list[Block]:
     _drop_repeats(kin, kept)
     _keep_short_page(kin, kept)
     threads.keep_posts(kin, kept)
+    _keep_price(kin, kept)
+    _keep_tab_labels(kin, kept)
     _keep_headings(kin, kept)
     return with_images(kin, kept)

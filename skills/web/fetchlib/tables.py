@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import compress
 
 from . import code
 from .block import BOLD, CODE, HEADING, IMAGE, TABLE, Block, Cell, Run
@@ -140,4 +141,5 @@ def render(rows: list[list[Cell]], inline: Callable[[list[Run]], str]) -> str:
                 printed.add(cell)
         if any(values):
             lines.append(values)
-    return "\n".join("| " + " | ".join(line) + " |" for line in lines)
+    filled = [any(column[:1] + column[2:]) for column in zip(*lines)]  # a spacer column only costs tokens
+    return "\n".join("| " + " | ".join(compress(line, filled) if any(filled) else line) + " |" for line in lines)

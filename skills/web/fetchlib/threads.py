@@ -2,76 +2,97 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable
+from itertools import accumulate
 
 from .features import page_kinds
-from .kinship import REGIONS, Kinship
-from .layout import Group
+from .kinship import CHROME, REGIONS, Kinship
 
 _AUTHOR_NAMES = frozenset("author username user creator poster nick nickname writer member commenter hnuser fn".split())
+_PROFILE = re.compile(r"/(?:users?|members?|profiles?|people|u)[/.?]|/[~@]|[?&;]u=\d")
+_FIGURE = re.compile(r"(?:[A-Z][a-z]+:? )?\d+(?:[,.: ]|$)")  # a count or a date
 _LONGEST_AUTHOR_LINE = 90
 
 
-def _role(kin: Kinship, index: int) -> Hashable:
+def _roles(kin: Kinship) -> list[Hashable]:
     """Looser than kin.peers, since replies are nested to any depth."""
-    leaf = kin.layout.leaves[index]
-    return kin.group_shapes[leaf.index], kin.group_shapes[leaf.parent.index] if not kin.group_shapes[leaf.index][1] else None
+    shapes = kin.group_shapes
+    return [(shapes[leaf.index], None if shapes[leaf.index][1] else shapes[leaf.parent.index]) for leaf in kin.layout.leaves]
 
 
-def _author_lines(kin: Kinship) -> list[int]:
-    """The first block in each post that names a person. Their texts vary, which sets them apart from a label."""
+def _body_roles(kin: Kinship, roles: list[Hashable], kept: list[bool]) -> set[Hashable]:
+    sizes: Counter[Hashable] = Counter()
+    kept_sizes: Counter[Hashable] = Counter()
+    for role, size, keep in zip(roles, kin.layout.sizes, kept):
+        sizes[role] += size
+        kept_sizes[role] += size * keep
+    largest = max(kept_sizes.values())
+    return {role for role, size in kept_sizes.items() if size == largest or (size * 2 > sizes[role] and size * 5 > largest)}
+
+
+def _naming(kin: Kinship, index: int) -> int:
+    """How surely a short block names a person: 2 by a link to a profile, 1 by class names alone."""
     layout = kin.layout
-    by_role = defaultdict(list)
-    for index, leaf in enumerate(layout.leaves):
-        is_named = not (_AUTHOR_NAMES.isdisjoint(leaf.names) and _AUTHOR_NAMES.isdisjoint(layout.inline_names[index]))
-        opens_named = index == leaf.parent.start and not _AUTHOR_NAMES.isdisjoint(leaf.parent.names)
-        if (is_named or opens_named) and 1 < layout.sizes[index] < _LONGEST_AUTHOR_LINE:
-            by_role[_role(kin, index)].append(index)
-    varied = [lines for lines in by_role.values() if len({layout.blocks[index].text for index in lines}) > 1]
-    most = max(map(len, varied), default=0)
-    return next((lines for lines in varied if len(lines) * 3 > most), [])
+    leaf = layout.leaves[index]
+    link = next((run[2] for run in layout.blocks[index].runs[:6] if run[2]), None)
+    if link and _PROFILE.search(link.attrs["href"]):
+        return 2
+    names = leaf.names | layout.inline_names[index] | (leaf.parent.names if index == leaf.parent.start else set())
+    return not _AUTHOR_NAMES.isdisjoint(names)
 
 
-def _posts(kin: Kinship, authors: list[int]) -> list[Group]:
-    """For each author line, the largest group that holds no earlier one and reaches no sibling's."""
+def _author_lines(kin: Kinship, roles: list[Hashable], is_body: list[bool]) -> list[int]:
+    """One line for each post, all in the role that parts the text into the most posts. Likes and quotes come less often."""
+    layout = kin.layout
+    bodies_before = [0, *accumulate(is_body)]
+    lines: defaultdict[tuple[Hashable, int], dict[int, int]] = defaultdict(dict)
+    merits: Counter[tuple[Hashable, int]] = Counter()
+    for index, (block, size) in enumerate(zip(layout.blocks, layout.sizes)):
+        is_short = 1 < size < _LONGEST_AUTHOR_LINE and not is_body[index]
+        if is_short and not _FIGURE.match(block.text) and (naming := _naming(kin, index)):
+            role = roles[index], naming
+            merits[role] += (1 + naming) * (bodies_before[index] not in lines[role])
+            lines[role][bodies_before[index]] = index  # of two with no text between, such as editor and author, the last
+    for role, _ in merits.most_common():
+        # Names vary, which sets them apart from a label.
+        if role[1] == 2 or len({layout.blocks[index].text for index in lines[role].values()}) > 1:
+            return list(lines[role].values())
+    return []
+
+
+def _posts(kin: Kinship, authors: list[int]) -> list[range]:
+    """For each author line, the largest group that holds no other."""
     posts = []
     for previous, index, following in zip([-1, *authors], authors, [*authors[1:], len(kin.peers)]):
         group = kin.layout.leaves[index]
         while group.parent.index and group.parent.start > previous and group.parent.end <= following:
             group = group.parent
-        posts.append(group)
+        # A post with nested replies has no group of its own; it runs up to the next author.
+        is_whole = group.end - group.start > 3 or following == len(kin.peers)
+        posts.append(range(group.start, group.end) if is_whole else range(group.start, following))
     return posts
 
 
 def keep_posts(kin: Kinship, kept: list[bool]) -> None:
-    layout, kinds = kin.layout, page_kinds(kin)
-    total = sum([size for size, keep in zip(layout.sizes, kept) if keep])
+    sizes, kinds = kin.layout.sizes, page_kinds(kin)
+    total = sum([size for size, keep in zip(sizes, kept) if keep])
     says_thread = kinds["page_says_thread"] or kinds["url_says_thread"]
     is_comment = [region & REGIONS["comments"] > 0 for region in kin.regions]
-    article = sum([size for size, keep, comment in zip(layout.sizes, kept, is_comment) if keep and not comment])
+    article = sum([size for size, keep, comment in zip(sizes, kept, is_comment) if keep and not comment])
     if kinds["page_says_article"] and not says_thread and article > max(1200, total * 0.15):
         kept[:] = [keep and not comment for keep, comment in zip(kept, is_comment)]
         return
-    authors = _author_lines(kin)
-    spans = []
-    for post, author, following in zip(_posts(kin, authors), authors, [*authors[1:], len(kept)]):
-        # A post with nested replies has no group of its own; it runs up to the next author.
-        spans.append(
-            range(post.start, post.end) if post.end - post.start > 3 or following == len(kept) else range(author, following)
-        )
-    sizes: Counter[Hashable] = Counter()
-    kept_sizes: Counter[Hashable] = Counter()
-    for span in spans:
-        for index in span:
-            role = _role(kin, index)
-            sizes[role] += layout.sizes[index]
-            kept_sizes[role] += layout.sizes[index] * kept[index]
-    if sum(kept_sizes.values()) < total * (0.1 if says_thread else 0.5) or sum(any(kept[i] for i in span) for span in spans) < 2:
+    roles = _roles(kin)
+    bodies = _body_roles(kin, roles, kept)
+    is_body = [role in bodies and (keep or not region & CHROME) for role, keep, region in zip(roles, kept, kin.regions)]
+    authors = _author_lines(kin, roles, is_body)
+    posts = _posts(kin, authors)
+    in_posts = [sum([sizes[index] for index in post if kept[index]]) for post in posts]
+    if sum(in_posts) < total * (0.1 if says_thread else 0.5) or sum(map(bool, in_posts)) < (1 if says_thread else 2):
         return
-    largest = max(kept_sizes.values())
-    bodies = {role for role, size in kept_sizes.items() if size == largest or (size * 2 > sizes[role] and size * 5 > largest)}
-    for span, author in zip(spans, authors):
-        for index in span:
-            kept[index] = kept[index] or _role(kin, index) in bodies
-        kept[author] = kept[author] or any(kept[index] for index in span)
+    for post, author in zip(posts, authors):
+        for index in post:
+            kept[index] = kept[index] or is_body[index]
+        kept[author] = kept[author] or any(kept[index] for index in post)
