@@ -104,7 +104,9 @@ END
   [ "$(uname)" = Linux ] || skip "only Linux enforces the cap"
   local n=0
   for tail in '"<a " * 1_000_000' '"<!--" * 500_000' '"<![foo]>&#" + "9" * 5000' '"<a b=\"" + "x" * 4_000_000' '" " * 2_000_000' \
-    '"<" * 500_000' '"<div>" * 9000 + "</span>" * 200_000' '"<svg>" * 50_000' '"<table><tr><td colspan=999999999>a<td>b<tr><td>c<td>d"'; do
+    '"<" * 500_000' '"<div>" * 9000 + "</span>" * 200_000' '"<svg>" * 50_000' \
+    '"<p style=opacity:" + "0" * 19_000 + "x>a"' '("<div class=copy-btn>" * 9000 + "<p>a" + "</div>" * 9000) * 9' \
+    '"<table><tr><td colspan=999999999>a<td>b<tr><td>c<td>d"'; do
     n=$((n + 1))
     { article Lamp && generate "$tail"; } | serve /$n
     run -0 capped "$STUB/$n"

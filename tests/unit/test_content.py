@@ -89,6 +89,12 @@ class Content(unittest.TestCase):
         for wanted in ("## Share", "```\nls\n```", "- Login", "- [Privacy policy]", "| 1 | 2 |"):
             self.assertIn(wanted, text)
 
+    def test_a_long_manual_is_kept_to_its_end(self):
+        clause = f"<div class=sect><h3>Clause {{n}}</h3><p>Rule {{n}}a. {PROSE}<p>Rule {{n}}b. {PROSE}</div>"
+        opening = f"<div class=intro><h1>Manual</h1>{each('<p>' + PROSE, 8)}</div>"
+        text = read(f"<meta property=og:type content=article><nav>{LINKS}</nav><div>{opening}{each(clause, 200)}</div>").text
+        self.assertEqual((text.count("### Clause"), text.count("Rule ")), (200, 400))
+
     def test_a_thread_keeps_every_post_with_its_author(self):
         for language, (title, sentence, *_, small_print) in STORIES.items():
             bodies = [sentence.format(n=1) * 4, "+1", sentence.format(n=2) * 3, "ok?", sentence.format(n=3) * 4, "thx"]
@@ -107,7 +113,8 @@ class Content(unittest.TestCase):
         body = "<div class=text>" + each("<p>Post #. " + PROSE, 2) + "</div>"
         for template in (
             "<div class=row><div class=side><a href=/members/#>poster#</a><p>Posts: 1#</div>{}</div>",
-            "<div class=row>{}<div class=card><a href=/users/9>editor</a></div><div class=card><a href=/users/#>poster#</a></div></div>",
+            "<div class=row>{}<div class=card><a href=/users/9>editor</a></div>"
+            "<div class=card><a href=/users/#>poster#</a></div></div>",
         ):
             posts = "".join(template.format(body).replace("#", letter) for letter in "ABCD")
             text = extract(f"<title>Lamps</title><h1>Lamps</h1><div>{posts}</div>", "https://site.example/forum/7").text
@@ -134,7 +141,7 @@ class Content(unittest.TestCase):
             (70, "<div id=root></div><script src=app.js></script>"),
             (
                 70,
-                f"<div id=x></div><div class=footer>{each(LINKS, 8)}<p>Copyright 2026. All rights reserved.</div><a href=#>Top</a>",
+                f"<nav>{LINKS}</nav><div id=x></div><div class=footer>{each(LINKS, 3)}</div><p>© 2026",
             ),
             (70, "<nav><a href=/>Home</a></nav><div id=app>Loading…</div><script src=app.js></script>"),
             (70, "<noscript>You need to enable JavaScript to run this app.</noscript><div id=root></div><script></script>"),

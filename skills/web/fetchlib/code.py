@@ -12,6 +12,7 @@ _GUTTER = re.compile(
     r"(?:^|[\s_-])(?:gutters?|linenos?|linenodiv|line-?num(?:ber)?s?(?:-rows|-wrapper)?|lnt?|ln-numbers|blob-num|gl)(?:\s|$)",
     re.IGNORECASE,
 )
+_DEEPEST_GUTTER = 8
 _CHROME = re.compile(r"(?:^|[\s_-])(?:copy|clipboard|toolbar)", re.IGNORECASE)
 _LINE = re.compile(r"(?:^|\s)(?:code-?|token-|ec-|cm-)?line(?:\s|$)")
 _LANGUAGE = re.compile(
@@ -41,7 +42,12 @@ def is_gutter(element: Element) -> bool:
     if not _GUTTER.search(element.attrs.get("class", "")):
         return False
     # The same class names also go on a listing that has line numbers.
-    return all(not node.strip("0123456789.:| \t\n\xa0") for node in element.walk() if isinstance(node, str))
+    level = element.children
+    for _ in range(_DEEPEST_GUTTER):
+        if any(isinstance(node, str) and node.strip("0123456789.:| \t\n\xa0") for node in level):
+            return False
+        level = [child for node in level if not isinstance(node, str) for child in node.children]
+    return not level
 
 
 def _is_bare_line_number(element: Element) -> bool:

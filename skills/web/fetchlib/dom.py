@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 from .errors import over_limit
 from .tokens import attributes, tokenize, unescape_attribute
 
 MAX_ELEMENTS = 500_000
 MAX_DEPTH = 10_000
+_REACH = 100
 
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 BLOCK_TAGS = frozenset(HEADINGS).union(
@@ -65,7 +67,8 @@ class Element:
         return "".join(node for node in self.walk() if isinstance(node, str))
 
     def find(self, *tags: str) -> Element | None:
-        return next((node for node in self.walk() if not isinstance(node, str) and node.tag in tags), None)
+        """The first such element, if it is near the start. An unbounded search from each of many nested elements is quadratic."""
+        return next((node for node in islice(self.walk(), _REACH) if not isinstance(node, str) and node.tag in tags), None)
 
 
 class Tree:

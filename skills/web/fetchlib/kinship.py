@@ -109,6 +109,11 @@ class Kinship:
         """Of the values, each weighed by its block's size; one longer than the blocks."""
         return [0.0, *accumulate(map(mul, values, self.layout.sizes))]
 
+    def holder(self, totals: list[float], share: float) -> Group:
+        """The innermost group of several blocks that holds this share, over a half, of a running total."""
+        groups = (group for group in reversed(self.layout.groups) if group.end - group.start > 1 or not group.index)
+        return next(group for group in groups if totals[group.end] - totals[group.start] >= share * totals[-1])
+
     def group_means(self, values: Sequence[float]) -> list[float]:
         sums = self.running_total(values)
         return [(sums[group.end] - sums[group.start]) / size for group, size in zip(self.layout.groups, self.group_sizes)]

@@ -12,7 +12,7 @@ from .images import with_images
 from .kinship import CHROME, REGIONS, Kinship
 from .layout import SENTENCE, SHORT_PAGE
 
-_SHORTEST_STORY = 600
+_SHORTEST_STORY, _LONG_TEXT = 600, 6000
 _HEADING_REACH, _PRICE_REACH = 4, 30
 
 
@@ -29,7 +29,14 @@ def _best_cut(chances: list[float], sizes: list[int]) -> list[bool]:
     return [chance >= least for chance in chances]
 
 
-def _trim_around_story(kin: Kinship, kept: list[bool], chances: list[float]) -> None:
+def _prose(kin: Kinship) -> list[bool]:
+    return [
+        block.element.tag == "p" and size > SENTENCE and links < 0.5 and not region & REGIONS["comments"]
+        for block, size, links, region in zip(kin.layout.blocks, kin.layout.sizes, kin.link_shares, kin.regions)
+    ]
+
+
+def _trim_around_story(kin: Kinship, kept: list[bool], chances: list[float], is_prose: list[bool]) -> None:
     """Where one element holds a run of sure prose, what lies around it is mostly teasers, and needs a better chance."""
     layout, kinds = kin.layout, page_kinds(kin)
     is_latin = layout.total < 1.3 * sum([len(block.text) for block in layout.blocks])
@@ -37,8 +44,10 @@ def _trim_around_story(kin: Kinship, kept: list[bool], chances: list[float]) -> 
     sure = kin.running_total([chance > bar and size > SENTENCE for chance, size in zip(chances, layout.sizes)])
     if sure[-1] < _SHORTEST_STORY or kinds["page_says_thread"] or kinds["url_says_thread"]:
         return
-    holders = [group for group in layout.groups if sure[group.end] - sure[group.start] >= 0.85 * sure[-1]]
-    story = holders[-1] if holders[-1].end - holders[-1].start > 1 else holders[-1].parent
+    story = kin.holder(sure, 0.85)
+    prose = kin.running_total([keep and plain for keep, plain in zip(kept, is_prose)])
+    if prose[-1] - (prose[story.end] - prose[story.start]) > max(prose[-1] * 0.3, _LONG_TEXT / 2):
+        return  # too much to be teasers: the sure prose is only one part of a long text
     is_article = kinds["page_says_article"] or kinds["url_says_article"]
     before, inside, caption, after = (0.7, 0.5, 0.7, 0.8) if is_article else (0, 0, 0, 0.6)
     for index, (chance, region, links) in enumerate(zip(chances, kin.regions, kin.link_shares)):
@@ -95,6 +104,15 @@ def _fill_main_content(kin: Kinship, kept: list[bool], chances: list[float]) -> 
         elif block.element.tag == "p" and paragraphs[group] > 1 and shares[group.index] > 0.7:
             is_inside = count_before[group.start] < count_before[index] < count_before[group.end]
             kept[index] = chances[index] > (0.1 if is_inside else 0.25) and kin.link_shares[index] < 0.7
+
+
+def _continue_long_text(kin: Kinship, kept: list[bool], chances: list[float], is_prose: list[bool]) -> None:
+    """The classifier grows doubtful far down a long manual. Prose that is set like the kept prose, in its element, goes on."""
+    prose = kin.running_total([keep and plain for keep, plain in zip(kept, is_prose)])
+    if prose[-1] > _LONG_TEXT:
+        body = kin.holder(prose, 0.9)
+        for index in range(body.start, body.end):
+            kept[index] = kept[index] or (is_prose[index] and chances[index] > 0.25)
 
 
 def _is_page_index(block: Block) -> bool:
@@ -156,7 +174,9 @@ def _keep_headings(kin: Kinship, kept: list[bool]) -> None:
 def main_content(kin: Kinship, chances: list[float]) -> list[Block]:
     smoothed = [0.6 * own + 0.4 * of_peers for own, of_peers in zip(chances, kin.peer_means(chances))]
     kept = _best_cut(smoothed, kin.layout.sizes)
-    _trim_around_story(kin, kept, smoothed)
+    is_prose = _prose(kin)
+    _trim_around_story(kin, kept, smoothed, is_prose)
+    _continue_long_text(kin, kept, smoothed, is_prose)
     _fill_main_content(kin, kept, smoothed)
     _drop_repeats(kin, kept)
     _keep_short_page(kin, kept)

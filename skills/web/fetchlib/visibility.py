@@ -9,7 +9,7 @@ from .dom import Element, Tree
 NEVER_SHOWN = frozenset(
     "audio canvas datalist iframe meta noembed object rp rt script select style svg template textarea title video".split()
 )
-_ZERO = r"\s*:\s*0*\.?0+(?:px|pt|r?em|%)?\s*(?:[;!]|$)"
+_ZERO = r"\s*:\s*(?:0(?:\.0{1,9})?|\.0{1,9})(?:px|pt|r?em|%)?\s*(?:[;!]|$)"
 _REMOVED = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))")
 _OUT_OF_SIGHT = re.compile(
     r"(?<![\w-])(?:(?:left|top|right|text-indent|margin-left)\s*:\s*-(?:\d{4}|999|\d{3}r?em)"
