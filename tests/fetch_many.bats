@@ -50,6 +50,15 @@ load helpers
   assert_contains "$output" "source: http://site.example/manual" "| heartbeat | 17"
 }
 
+@test "under --find, the page that answers best gets the most room, unless --max-chars is set" {
+  generate '"".join(f"## Part {n}\n\n" + f"The lamp number {n} is here. " * 8 + "\n\n" for n in range(40))' | text /aside
+  generate '"".join(f"## Part {n}\n\n" + f"The lamp number {n} burns whale oil. " * 6 + "\n\n" for n in range(40))' | text /best
+  run -0 fetch "$STUB"/{aside,best,best} --find "lamp whale oil" --json
+  assert_equal "$(json '[-(-len(p["content"]) // 750) for p in j]')" "[1, 4, 2]"
+  run -0 fetch "$STUB"/{aside,best} --find "lamp whale oil" --json --max-chars 3000
+  assert_equal "$(json '[len(p["content"]) > 2250 for p in j]')" "[True, True]"
+}
+
 @test "a failed search does not pass for an empty one" {
   pipeline() { web_search x "$1" | web_fetch - --find x; }
   replay /a degraded

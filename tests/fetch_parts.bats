@@ -24,6 +24,14 @@ first_passage() { json 'j[0]["content"].split("\n\n[")[0]'; }
   done
 }
 
+@test "the best passage is not cut while there is room, and a cut paragraph says so" {
+  generate '"The fallback handler " + "writes on and on " * 12 + "there. Its level is high, " + "and stays so " * 9 + "always."' | text /page
+  run -0 fetch "$STUB/page" --find fallback
+  assert_contains "$output" "always."
+  run -0 fetch "$STUB/page" --find fallback --max-chars 300
+  assert_contains "$output" "there. …"
+}
+
 @test "identifiers and exact phrases rank first" {
   manual
   run -0 web_fetch $MANUAL --find --no-cache --json
@@ -55,7 +63,7 @@ first_passage() { json 'j[0]["content"].split("\n\n[")[0]'; }
   run -0 web_fetch $MANUAL
   assert_lacks "$output" "Harbour Street"
   run -0 web_fetch $MANUAL --find "registered office"
-  assert_contains "$output" "outside the main text, --full offset" "12 Harbour Street"
+  assert_contains "$output" "outside the main text, --full --offset" "12 Harbour Street"
 }
 
 @test "no match says so and shows the outline" {

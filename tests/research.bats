@@ -115,8 +115,16 @@ END
     '- "only in the header" [c](web/lamp.md)' '- A claim ([d](web/none.md)). A "loose" word.' >answer.md
   run -1 web_fetch --check-quotes answer.md
   assert_contains "$output" "line 3: the quotation is not in web/lamp.md" "nearest: The lamp turns once in twelve seconds." \
-    "line 5: cites a page that was never saved: $SITE/other" "line 6: the quotation" "line 7: cites" "quoted text on line 7" \
+    "line 5: cites a page that was never saved: $SITE/other" "line 6: the quotation" "line 7: cites" "line 7: not checked" \
     "3 quotations checked, 4 failed"
+}
+
+@test "a quotation that no link follows is named, and not counted as checked" {
+  article Lamp | serve /page
+  web_fetch $SITE/page --save web
+  echo 'It "turns once" ([a](web/lamp.md)). It also "sings at night".' >answer.md
+  run -0 web_fetch --check-quotes answer.md
+  assert_contains "$output" 'line 1: not checked, since no link follows: "sings at night"' "1 quotation checked, 0 failed, 1 not checked"
 }
 
 @test "zero quotations is no success, and a missing file is 64" {

@@ -82,6 +82,10 @@ def read_all(options: Namespace, settings: Settings) -> list[Result]:
     else:
         for index, outcome in parallel.run_all(jobs, deadline):
             results[index] = Result(results[index].url, outcome) if isinstance(outcome, Failure) else outcome
+    if options.find and options.is_budgeted:
+        searched = {result: result.view for result in results if result.view}
+        for result, view in zip(searched, views.by_merit(list(searched.values()), options.room)):
+            result.view = view
     for cause in list(dict.fromkeys(result.fallback for result in fallbacks if result.fallback))[:MAX_NOTES]:
         say(f"Firecrawl did not serve ({cause}); fetching directly")
     return results

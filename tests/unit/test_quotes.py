@@ -19,6 +19,7 @@ class Quotes(unittest.TestCase):
         for quotation in (
             "The keeper's lamp - built in 1903 - isn’t dim. It burns",
             "1,500 litres a year at −5   degrees",
+            "[I]t turns once",
             "it turns *once* in twelve seconds",
             "The keeper's lamp … costs $3.50 [...] twelve seconds",
             "1903년에 처음 불을 밝혔다",
@@ -39,6 +40,9 @@ class Quotes(unittest.TestCase):
             "1903년에 마지막 불을",
         ):
             self.assertFalse(PAGE.holds(quotation), quotation)
+
+    def test_the_nearest_passage_is_that_of_the_part_that_failed(self):
+        self.assertIn("twelve seconds", PAGE.nearest("The keeper's lamp built in 1903 isn't dim … turns once in ten seconds"))
 
     def test_which_link_vouches_for_which_quotation(self):
         for markdown, expected in (

@@ -157,6 +157,8 @@ class _Flattener:
                 self._tables[-1].start_row()
         else:
             self._inline.append(element)
+            if not element.children and self._runs and self._runs[-1][0][-1:] == "." and not self._style & MONOSPACE:
+                self._runs.append((" ", 0, None))  # an empty element after a sentence is a break drawn by CSS
             if tag == "a" and "href" in element.attrs:
                 self._link = element
             elif tag in _STYLES:

@@ -12,7 +12,9 @@ TARGET = 250  # characters, not counting link targets
 _SMALL = 120
 _TABLE_RULE = re.compile(r"\|?[ :]*-[-| :]*")
 # The end of a sentence or of a list item, else the end of a line or word. Link targets are passed over and not counted.
-_BREAK = re.compile(r"(\]\([^)\s]{0,2000}\))|([.!?][\"')*”]{0,3}\s+(?![a-z])|[。！？]|\n(?= *(?:[-*+]|\d+\.) ))|\n")
+_BREAK = re.compile(
+    r"(\]\([^)\s]{0,2000}\))|((?<!e\.g)(?<!i\.e)[.!?][\"')*”]{0,3}\s+(?![a-z])|[。！？]|\n(?= *(?:[-*+]|\d+\.) ))|\n"
+)
 
 
 class Chunk(NamedTuple):

@@ -10,8 +10,8 @@ from .document import Document
 from .ranking import Index
 from .structure import Structure, without_links
 
-_WEAKEST = 0.25  # of the best score; anything below only costs tokens
-_LEFT_OUT_WEIGHT = 0.7
+_WEAKEST = 0.33  # of the best score; anything below only costs tokens
+_LEFT_OUT_WEIGHT, _MENU_WEIGHT = 0.7, 0.4
 _CANDIDATES = 400
 _LABEL_ROOM = 100
 
@@ -52,11 +52,18 @@ class Finder:
         contexts = [" ".join(path[-2:]) + without_links(p.chunk.table_head[:500]) for path, p in zip(self._paths, self._pieces)]
         index = Index(self._texts, contexts)
         rankings = [self._rank(index.scores(query)) for query in queries]
+        self.coverage = max(index.coverage(query, ranking[:3]) for query, ranking in zip(queries, rankings))
         self.unmatched = [query for query, ranking in zip(queries, rankings) if not ranking]
         self._order = list(dict.fromkeys(i for tier in zip_longest(*rankings) for i in tier if i is not None))
 
+    def _weight(self, index: int) -> float:
+        if not self._pieces[index].is_left_out:
+            return 1
+        lines = list(filter(None, self._texts[index].split("\n")))
+        return _MENU_WEIGHT if len(lines) > 2 and "." not in {line[-1] for line in lines} else _LEFT_OUT_WEIGHT
+
     def _rank(self, scores: list[float]) -> list[int]:
-        scores = [score * (_LEFT_OUT_WEIGHT if piece.is_left_out else 1) for score, piece in zip(scores, self._pieces)]
+        scores = [score and score * self._weight(index) for index, score in enumerate(scores)]
         floor = max(scores, default=0) * _WEAKEST
         best = sorted((i for i, score in enumerate(scores) if score > floor), key=lambda i: -scores[i])[:_CANDIDATES]
         ranking: list[int] = []
@@ -67,9 +74,15 @@ class Finder:
                 ranking.append(index)
                 # A sentence that leads into a listing, a list or a table is no answer without it.
                 leads_on = self._texts[index].rstrip().endswith(":") or (len(ranking) < 3 and self._is_listing(index + 1))
-                if leads_on and self._joins(index + 1):
+                if (leads_on and self._joins(index + 1)) or (len(ranking) == 1 and self._is_cut(index)):
                     ranking.append(index + 1)
         return ranking
+
+    def _is_cut(self, index: int) -> bool:
+        """Whether the piece ends in the middle of a line of prose."""
+        structure, chunk, _ = self._pieces[index]
+        is_mid_line = chunk.end < len(structure.text) and "\n" not in structure.text[chunk.end - 1 : chunk.end + 1]
+        return is_mid_line and self._joins(index + 1) and not structure.fence_around(chunk.end)
 
     def _is_listing(self, index: int) -> bool:
         return index < len(self._texts) and self._texts[index].startswith(("```", "~~~"))
@@ -84,7 +97,7 @@ class Finder:
 
     def _label(self, index: int) -> str:
         piece = self._pieces[index]
-        place = f"{'outside the main text, --full ' * piece.is_left_out}offset {piece.chunk.start}"
+        place = f"{'outside the main text, --full --' * piece.is_left_out}offset {piece.chunk.start}"
         path = " > ".join(title if len(title) <= 60 else title[:59] + "…" for title in self._paths[index][-3:])
         return f"[{path} | {place}]" if path else f"[{place}]"
 
@@ -106,7 +119,7 @@ class Finder:
             else:
                 goes_on = before.end == piece.chunk.start and not self._is_listing(index)
                 parts += ["\n" * (piece.structure.text[before.end - 1] == "\n") if goes_on else "\n\n", text]
-        return "".join(parts).rstrip()
+        return "".join(parts).rstrip() + " …" * self._is_cut(run[-1])
 
     def _render(self, chosen: list[int]) -> list[str]:
         """Pieces that follow each other, and rows of one table, share a label. The best comes first."""

@@ -17,7 +17,7 @@ from .errors import QUOTE_FAILED, USAGE, Failure
 from .sanitize import one_line
 
 _MAX_FOLDERS = 500
-_MAX_LISTED = 20
+_MAX_UNLINKED, _MAX_LISTING_BYTES = 20, 21_000
 _FORM = '"exact words" ([title](web/page.md))'
 
 
@@ -84,8 +84,8 @@ def _is_citation(link: Link) -> bool:
     return not re.match(r"(?i)#|mailto:", link.target)
 
 
-def problems_in(text: str, path: str) -> tuple[list[Problem], int, list[int]]:
-    """What does not hold, how many quotations were checked, and the lines of those that no link follows."""
+def problems_in(text: str, path: str) -> tuple[list[Problem], int, list[Problem]]:
+    """What does not hold, how many quotations were checked, and those that no link follows."""
     found, library = Citations(text), _Library(path)
     line_ends = [match.start() for match in re.finditer("\n", text)]
 
@@ -103,7 +103,9 @@ def problems_in(text: str, path: str) -> tuple[list[Problem], int, list[int]]:
             continue
         checked += bool(links)
         if not links:
-            unlinked.append(line(quotation.start))
+            unlinked.append(
+                Problem(line(quotation.start), "not checked, since no link follows", "", one_line(quotation.text, 50))
+            )
         elif pages and not any(page.holds(quotation.text) for page in pages):
             words, nearest = one_line(quotation.text), pages[0].nearest(quotation.text)
             problems.append(
@@ -112,37 +114,35 @@ def problems_in(text: str, path: str) -> tuple[list[Problem], int, list[int]]:
     return sorted(problems), checked, unlinked
 
 
+def _listing(problems: list[Problem]) -> list[str]:
+    entries: list[str] = []
+    size = 0
+    for problem in problems:
+        entry = f"line {problem.line}: {problem.problem}{' ' if problem.quotation else ': '}{problem.link[:300]}"
+        if problem.quotation:
+            entry += f"\n  quoted:  {problem.quotation}\n  nearest: {problem.nearest or '(nothing like it)'}"
+        size += len(entry.encode(errors="replace"))
+        if size > _MAX_LISTING_BYTES:
+            return [*entries, f"and {len(problems) - len(entries)} more, which the next run will list"]
+        entries.append(report.defused(entry))
+    return entries
+
+
 def check_quotes(path: str, as_json: bool) -> int:
     problems, checked, unlinked = problems_in(_read(path, MAX_PAGE), path)
     if as_json:
-        print(
-            json.dumps(
-                {"checked": checked, "failures": [p._asdict() for p in problems], "unlinked_lines": unlinked}, ensure_ascii=False
-            )
-        )
+        found = {"checked": checked, "failures": [p._asdict() for p in problems], "unchecked": [p._asdict() for p in unlinked]}
+        print(json.dumps(found, ensure_ascii=False))
     else:
-        lines: list[str] = []
-        size = 0
-        for problem in problems:
-            entry = f"line {problem.line}: {problem.problem}{' ' if problem.quotation else ': '}{problem.link[:300]}"
-            if problem.quotation:
-                entry += f"\n  quoted:  {problem.quotation}\n  nearest: {problem.nearest or '(nothing like it)'}"
-            size += len(entry.encode(errors="replace"))
-            if size > report.MAX_BYTES - 1000:
-                lines.append(f"and {len(problems) - len(lines)} more, which the next run will list")
-                break
-            lines.append(report.defused(entry))
-        if lines:
-            print("\n".join([report.BEGIN, *lines, report.END]))
-        if unlinked:
-            numbers = ", ".join(map(str, list(dict.fromkeys(unlinked))[:_MAX_LISTED]))
-            print(f"not checked, since no link follows: quoted text on line {numbers}")
-        advice = (
-            ". Copy the page's own words, or save the page first."
-            if problems
-            else ""
-            if checked
-            else f". Cite like this: {_FORM}"
-        )
-        print(f"{checked} quotation{'s' * (checked != 1)} checked, {len(problems)} failed{advice}")
+        if problems:
+            print("\n".join([report.BEGIN, *_listing(problems), report.END]))
+        for skipped in unlinked[:_MAX_UNLINKED]:
+            print(report.defused(f'line {skipped.line}: {skipped.problem}: "{skipped.quotation}"'))
+        summary = f"{checked} quotation{'s' * (checked != 1)} checked, {len(problems)} failed"
+        summary += f", {len(unlinked)} not checked" * bool(unlinked)
+        if problems:
+            summary += ". Copy the page's own words; link a saved page by its URL, or by its path from this file."
+        elif unlinked or not checked:
+            summary += f". Cite like this: {_FORM}"
+        print(summary)
     return QUOTE_FAILED if problems or not checked else 0

@@ -77,6 +77,13 @@ class Index:
             scores = [score + top * bool(pattern.search(text)) for score, text in zip(scores, self._texts)]
         return scores
 
+    def coverage(self, query: str, passages: list[int]) -> float:
+        """The largest share of the question's words that one passage has, with its headings. Unlike scores, it compares pages."""
+        wanted = set(query_terms(query))
+        wanted = wanted - VAGUE_TERMS or wanted
+        found = (wanted.intersection([*self._terms[i], *self._heading_terms[self._headings[i]]]) for i in passages)
+        return max(map(len, found), default=0) / max(len(wanted), 1)
+
     def _section_scores(self, strengths: list[dict[str, float]], weight: dict[str, float]) -> dict[str, float]:
         """How much each section as a whole is about the question. An answer often shares few words with it; its section more."""
         lengths = Counter(self._headings)

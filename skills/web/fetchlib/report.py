@@ -62,6 +62,7 @@ def _brief(result: Result, limit: int = 2000) -> str:
         return f"[read, no room to show] {one_line(result.url, limit)}"
     else:
         outcome = result.path and f"{result.path} ({len(result.document.text):,} chars)" if result.document else result.path
+    outcome = "the folder has its --max-sources" if result.status == "skipped" else outcome
     return defused(f"[{result.status}] {one_line(result.url, limit)}" + (outcome and f" -> {one_line(outcome, limit)}"))
 
 

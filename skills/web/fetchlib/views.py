@@ -20,6 +20,7 @@ class Part(NamedTuple):
     offset: int = 0
     next_offset: int | None = None
     hint: str = ""
+    coverage: float = 0  # of the question, under --find
 
 
 View = Callable[[int], Part]
@@ -71,11 +72,22 @@ def _found(document: Document, options: Namespace, within: tuple[int, int] | Non
     def view(room: int) -> Part:
         passages = finder.passages(room)
         content = "\n\n".join(passages)
-        count = f"{len(passages)} best passage{'s' * (len(passages) > 1)}"
-        hint = f"{count} of {len(document.text):,} characters; --offset N reads on from one"
-        return Part(content, content, hint=hint + (missed and f"; no match for {missed}"))
+        hint = f"best passages; the page has {len(document.text):,} characters. To read on from a passage, use --offset"
+        return Part(content, content, hint=hint + (missed and f"; no match for {missed}"), coverage=finder.coverage)
 
     return view
+
+
+def by_merit(found: list[View], room: int) -> list[View]:
+    """Of several pages searched at once, the one that answers best keeps its room, and those beside the point get little."""
+    coverages = [view(room).coverage for view in found]
+    best = max(coverages, default=0)
+
+    def bounded(index: int) -> View:
+        most = room if index == coverages.index(best) else room // 2 if coverages[index] >= best * 0.7 else room // 4
+        return lambda asked: found[index](min(asked, most))
+
+    return list(map(bounded, range(len(found))))
 
 
 def _anchor_offset(document: Document, anchor: str) -> int | None:
@@ -87,6 +99,8 @@ def _anchor_offset(document: Document, anchor: str) -> int | None:
 
 def choose(document: Document, options: Namespace, anchor: str, notes: list[str]) -> View:
     start, stop, again = 0, len(document.text), ""
+    if document.omitted_size and not options.find:
+        notes.append(f"{document.omitted_size:,} characters outside the main text were left out; --full shows them")
     if options.section:
         name = one_line(options.section, 80).replace(";", ",")
         found = outline.named(document.structure, options.section)
@@ -115,6 +129,4 @@ def choose(document: Document, options: Namespace, anchor: str, notes: list[str]
         if offset is None:
             notes.append(f"the text has no anchor #{one_line(anchor, 80)}, so this is its start")
         start = offset or 0
-    if document.omitted_size:
-        notes.append(f"{document.omitted_size:,} characters outside the main text were left out; --full shows them")
     return _page(document, start, stop, again)

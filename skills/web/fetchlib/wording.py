@@ -33,6 +33,7 @@ def _line(tokens: list[str]) -> str:
 
 def fragments(quotation: str) -> list[str]:
     """The stretches between ellipses, each as a line of tokens."""
+    quotation = re.sub(r"(?<!\w)\[([A-Za-z])\](?=[a-z])", r"\1", quotation)  # [T]he
     found = map(_TOKEN.findall, re.split(_ELLIPSIS, _plain(quotation)))
     return [_line(tokens) for tokens in found if tokens]
 
@@ -42,14 +43,17 @@ class Page:
         self._text = _plain(markdown)
         self._line = _line(_TOKEN.findall(self._text))
 
-    def holds(self, quotation: str) -> bool:
+    def _first_missing(self, quotation: str) -> str:
         position = 0
         for fragment in fragments(quotation):
             position = self._line.find(fragment, position)
             if position < 0:
-                return False
+                return fragment
             position += len(fragment) - 1
-        return True
+        return ""
+
+    def holds(self, quotation: str) -> bool:
+        return not self._first_missing(quotation)
 
     @cached_property
     def _places(self) -> dict[str, list[int]]:
@@ -59,9 +63,11 @@ class Page:
         return places
 
     def nearest(self, quotation: str) -> str:
-        """The stretch of the page in which the quotation's rarer words lie closest together."""
-        tokens = set("".join(fragments(quotation)).split())
-        width = min(max(len(quotation), 40), 400)
+        """The stretch of the page in which the rarer words of the part that failed lie closest together."""
+        missing = self._first_missing(quotation)
+        missing = missing if missing.count(" ") > 3 else "".join(fragments(quotation))
+        tokens = set(missing.split())
+        width = min(max(len(missing), 40), 400)
         votes: Counter[int] = Counter()
         for token in tokens:
             places = self._places.get(token, [])
@@ -80,5 +86,6 @@ class Page:
         middle = start + (rarest.start() if rarest else 0)
         before, after = self._text[max(middle - width, 0) : middle], self._text[middle : middle + 2 * width]
         opening = re.split(r"[.!?。]\s|\n\n", before)[-1]
+        opening = opening.partition(" ")[2] if opening == before and middle > width else opening
         closing = re.compile(r"[.!?。](?=\s)|\n\n").search(after, max(width - len(opening) - 15, 0))
         return one_line(opening + after[: closing.end() if closing else None], 500)
