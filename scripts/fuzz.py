@@ -32,7 +32,7 @@ def html(text: str) -> None:
 
 def results(text: str) -> None:
     with suppress(web_search.Failure):
-        hits = web_search.read_page(text).hits
+        hits = web_search.read_page('<div id="results">' + text).hits
         assert "\n" not in "".join(field for hit in hits for field in hit[:4])
         web_search.fuse({"query": [hit for hit in hits if web_search.on_site(hit, ["example.org"])]})
 
@@ -46,7 +46,7 @@ def quotes(text: str) -> None:
 
 SEEDS = {
     html: [*TESTS.glob("cases/*/body"), *TESTS.glob("pages/*.html")],
-    results: list(TESTS.glob("recordings/*.html")),
+    results: list(TESTS.glob("pages/results/*.html")),
     quotes: list(corpus.SKILL.parent.glob("*/SKILL.md")),
 }
 

@@ -57,6 +57,13 @@ answer() { serve "$@" </dev/null; }
 text() { serve "$1" 200 "Content-Type: text/plain; charset=utf-8" "${@:2}"; }
 replay() { answer "$1/search${3:-}" 200 "Stub-Recording: $2"; }
 
+# stock PATH PART...: an instance with JSON off, whose result page holds these parts of tests/pages/results.
+stock() {
+  local part
+  replay "$1" json-disabled @json
+  { echo '<div id="results">' && for part in "${@:2}"; do cat "$ROOT/tests/pages/results/$part.html"; done; } | serve "$1/search"
+}
+
 # hits PATH URL...: a SearXNG reply with these URLs.
 hits() {
   local url results=""

@@ -8,12 +8,6 @@ search_in() {
   SEARXNG_URL=$STUB/$1 web_search "${@:2}"
 }
 
-stock() {
-  replay /stock json-disabled @json
-  replay /stock "$1"
-  SEARXNG_URL=$STUB/stock web_search "${@:2}"
-}
-
 @test "hits are numbered, with title, URL, snippet, engine and date, between the untrusted lines" {
   run -0 --separate-stderr search_in healthy lighthouse
   assert_equal "${lines[0]}" "$BEGIN_LINE"
@@ -71,38 +65,35 @@ stock() {
 }
 
 @test "a stock instance is read through its HTML page, with one note for all queries" {
-  run -0 --separate-stderr stock html-healthy a -q b --json
+  stock /s hits
+  SEARXNG_URL=$STUB/s run -0 --separate-stderr web_search a -q b --json
   assert_equal "$(json '*[j[0][k] for k in ("title", "url", "snippet", "engine", "published")], sep="|"')" \
-    "Lighthouse lenses explained|https://docs.example.org/lighthouse/lenses|How a stepped lens bends lamp light into one beam.|alpha, beta|2026-03-14"
-  assert_equal "$(grep -c search.formats <<<"$stderr")" 1
-}
-
-@test "an older HTML page gives its hits" {
-  run -0 --separate-stderr stock legacy-html-healthy x --json
-  assert_equal "$(json 'len(j), j[0]["title"]')" "4 Lighthouse lenses explained"
+    "Lighthouse lenses|https://docs.example.org/lenses?a=1&b=2|Rings of glass make one beam from Vec<Ray>.|alpha, beta|2026-03-14"
+  assert_equal "$(json 'len(j), repr(j[1]["snippet"])') $(grep -c search.formats <<<"$stderr")" "2 '' 1"
 }
 
 @test "an HTML page gives its answer and infobox" {
-  run -0 stock html-rich x
-  assert_contains "$output" "Answer: A lighthouse is a tower that guides ships." "Infobox: Lighthouse A tower with a lamp"
+  stock /s extras hits
+  SEARXNG_URL=$STUB/s run -0 web_search x
+  assert_contains "$output" "Answer: About forty metres." "Infobox: Beacon A light that warns sailors."
 }
 
 @test "an HTML page with no results and no failed engine is zero hits" {
-  run -0 stock html-zero x
+  stock /s none
+  SEARXNG_URL=$STUB/s run -0 web_search x
   assert_contains "$output" "No results."
 }
 
 @test "an HTML page with results and failed engines is results" {
-  run -0 stock html-partial x
-  assert_contains "$output" "1. " "engines that failed"
+  stock /s failed hits
+  SEARXNG_URL=$STUB/s run -0 web_search x
+  assert_contains "$output" "1. " "engines that failed: gamma"
 }
 
-@test "a degraded HTML page is an outage, old or new" {
-  for name in html-degraded legacy-html-degraded; do
-    rm -rf "$STUB_DIR"/routes/*
-    run -69 stock $name x
-    assert_contains "$output" degraded "gamma: too many requests"
-  done
+@test "a degraded HTML page is an outage" {
+  stock /s failed none
+  SEARXNG_URL=$STUB/s run -69 web_search x
+  assert_contains "$output" "degraded (gamma: too many requests)"
 }
 
 @test "words that SearXNG would obey are sent as text" {

@@ -175,8 +175,7 @@ load helpers
 @test "--check gives each instance's state, latency and remedy, and the setting's source" {
   replay /a healthy
   replay /b degraded
-  replay /c json-disabled @json
-  replay /c html-healthy
+  stock /c hits
   replay /d limiter-429-quota
   settings <<<"SEARXNG_URL=$STUB/a,$STUB/b,$STUB/c,$STUB/d,$DOWN"
   run -0 web_search --check

@@ -27,8 +27,6 @@ asked, in_flight, lock = Counter(), Counter(), threading.Lock()
 
 def recording(name):
     record = json.loads((TESTS / "recordings" / f"{name}.json").read_bytes())
-    if "body_file" in record:
-        return record["status"], record["headers"], (TESTS / "recordings" / record["body_file"]).read_bytes()
     return record["status"], record["headers"], (json.dumps(record["json"]) if "json" in record else record["text"]).encode()
 
 
