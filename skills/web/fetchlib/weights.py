@@ -3,233 +3,231 @@
 Trained on the development split of WCXB, by Murrough Foley (2026), CC BY 4.0:
 https://github.com/Murrough-Foley/web-content-extraction-benchmark
 """
-
 # fmt: off
 VOCABULARY = ({
 -89: '<footer',
--73: 'footer',
+-72: 'footer',
 -66: '<aside',
 -64: 'dialog',
--56: '<nav',
--51: 'related',
--46: 'sidebar archive',
--44: 'author modal',
+-57: '<nav',
+-52: 'related',
+-46: 'archive',
+-45: 'author sidebar',
+-44: 'modal',
 -43: '<noscript',
 -39: 'menu banner',
 -37: 'bar',
--36: 'comment',
--35: 'header <header nav btn',
--32: 'disclaimer complementary',
--31: 'copy popup comments seo',
--30: 'bottom hidden links transform',
--29: 'button <figcaption literal',
--28: 'reviews',
--27: 'navigation hide breadcrumbs privacy depth gallery footnotes',
--26: 'cta month',
+-35: 'header <header nav btn comment',
+-32: 'complementary',
+-31: 'copy popup comments disclaimer seo',
+-30: 'bottom hidden links',
+-29: '<figcaption transform',
+-28: 'button reviews literal',
+-27: 'navigation breadcrumbs depth gallery',
+-26: 'cta hide privacy month footnotes',
 -25: '<button breadcrumb months',
--24: 'fa screen even',
--23: 'mobile of thread rq',
--22: '<label divider signature floating se',
--21: 'custom font fixed contentinfo legal presentation ot part kw',
--20: '<form form align share contact newsletter gf prose job popover ht',
--19: 'flex status posts bb review latest store mini photo model nocontent',
--18: 'on badge ac transition pagination mode tb odd ov viewport',
--17: 'inline middle slide carousel sr detail cart promo articles plus teaser faqs populated justified visual pairs ips chapters',
--16: '<h1 search meta close <figure categories cookie flow policy float multi recommended od ultra',
--15: '<a info justify xs by shadow slider offset terms notice blocks alert extra closed constrained scroller uq query cw tree',
--14: 'sticky buttons all caption time component signup bio consent subscription marketing jt extras bbb reduced',
--13: 'date copyright white <time next view action fade alt core below recent hs shipping views trending rz returns rx graphic subtle jobs placement',
--12: 'secondary widget social current hero tags location template language tooltip holder three pro inset feedback sdk shopify var condition co er woocommerce hd agent issues',
--11: '<div item dropdown with contents ff byline resources other service switch ls buy if tr tt cr sw io qj popmake install ze recirc',
--10: 'bg mt show skip global overlay pointer ef add fw products loading selector undefined bt cs hub third questions ow ra mn individual repeat slate kadence wc aff bef fk pum lab onebox val',
--9: 'center label desktop navbar publish table underline normal nowrap toc visible subscribe af fb div controls collection invisible settings ps credit visually chat ref reader qv fz delivery opposite highlights wg asset suggested ar catalog answers sz instance notifications breaker facets bag bit solar subsection',
--8: 'container link list top group js pt about horizontal side min actions ai your eb ee prev disabled <fieldset tertiary <dl sections <dd reset <td vs country figure track pull tagline images txt typography ghost sans ajax selection report gform offer init ip tw project minor iu ak rss chart kk wm apple portfolio alternative issue struct recommendations gdpr ship lighter',
--7: 'icon has sm default email region count back ab wide ca li avatar textwidget profile fit note mod subnav attribution fl clamp expandable vc wt hr tool experience amount lp guest bordered valign alignwide course kj ek push pattern nc plans reduce gn tk intelligence lightbox cite hz game un sources tabbed dib mount sig',
--6: 'site children blog rounded submenu focus login off ec canvas from head separator taxonomy learn menuitem <details fields account masthead rating aside company warning muted elementor pre subheading ui announcement gt book pages results widgets go currency skin flag variant aligncenter shortcode likes mh contains access flyout sl ds lines contained opt lk mq al cont role stock cm expert di lu ku partner prompt sx lc nitro citation iq notices soft commerce partners ri append crumbs onetrust activity experiencefragment ready slick surface wpcf rg command gps similar sky tier metric payments',
--5: 'right primary element card px my trigger headline gray ad <small ce uppercase not db us mega required chevron red help inherit excerpt business events key community inside square filters elements swiper can scrollbar second messages fj validation demo download map network foot update am sublabel dismiss gfield symbol badges dom score sp live version pa variable attachment subtext cds oi contrast tm gc ub vb player rel welcome xa conversion stretched xc gov raw votes alignnone groups kit references yk foreground helper zi classes flair graph ni util stick vq advice hash bundle cntr alertdialog',
--4: 'grid <em <unspoken more logo mb tag input line url media price be twitter clear ae utility fas click you embed tight sort static like direction guide vcard scale security tips upper member youtube brands window mob st rw jp toolbar ta disclosure frame done inverted uc crumb iconic ki states tx podcast le true law infos jr sq fp kl kz bn danger dh je qs styled whats forum range complete ij partial cz ji snap hb he hv abf around handle uo workflow <kbd git know pin scope uf xn yt ao payment silver sponsored subscriber zo facet sponsor beige early grp match optin pencil projects screenreader swatches android colour detailed force ftr monitor showing bcc cls dno notify trade',
--3: '<section left to sub box width arrow first thumbnail select submit display down facebook tablet brand pr img code semibold icons cat da selected sign checkbox solid before address updated caret previous enabled topics do our popular <legend far radius xf sharing stats eyebrow we rem shape bl lw switcher framework <address gk stacked trust lazy industry pos stars uid without bleed ex family footnote posted basis care ignore offcanvas contain lower eg hq lt qk ro ch creator ev ax entries outside subhead team jq jz mk touch ih qp rk vd xsmall bi owl pager zn clean hot hu smart threads dx gg gy jm la og qx yx career dir fancy food insight iy nh rh statistic tz vp desk ia locked program qh sidenav super xe zp helpful iv owner prices ru study availability bba contextual nz fine initialized jetpack jh sell vv xi dl nx ticker backlink btm contributor eight flags yo bylines diy fullscreen hubspot podcasts promotion readmore adv advertising ago ccc discussions edc fact faux figcaption newline plp rewards specifications sustainability versions ind registration rightside stripe unified violet abc acquisition',
--2: '<span title <main type toggle object columns for end up bf order featured filter services after this angle success <dt error instagram me above colophon tabpanel register counter svg respond year browser cover ap yes lead menubar plan baseline nl jc kp slogan important join ctas tip pop shopping calendar languages fi insights play vm focusable inactive topbar um xx headings km bh choice rte bm context ig loader united widgettitle gd gw reactions dp filled modern shortcut tl apps cy eq interaction jk jy lr qf sqs usa credits forms ll nf picker schedule wider ge good ha hj hy life si via ci contacts hours low quantity validate blur chrome dm dy government here ib mz offers preference qt sharedaddy values zb zy amazon aspect extended official password pencraft prod programs scrollable sh yd <center emoji introduction lo point preferences tel vu yg agents cdc clip courses discount ep faded models statistics uv wishlist wn wy zf affiliate age ask cross edge snug zc ffd guidance ti afb camera config configuration days directory dj linklist tex ast ced dac department eae great iab infobox purchasable rn shown taxable technical wj zr bea ebb eeb experts flip india music pick res sheet suggestions tagged variants xo zj afa eh hard keyboard lede lnk mainmenu move navigate palette profiles refresh reputation sprite suggest xxsmall breakpoint creating dev diff frm gender love loyalty mac onecol persistent postbit promotional rec seven subcategory advancedheading',
--1: 'block image style message scroll published grow stretch one read faq print tracking accent fn at linkedin dynamic half save builder accept ancestor set en total cloud et callout homepage now result management megamenu see <picture branding explore hamburger repeater clock flat labels mm pinterest case cookies powered gq notes pe sf td commentform indent log sales smaller alignfull local sb subheader closer plain vote build hdr mask outlined apply bs ly menus au btns digital dr pf sep wh bubble fail progress discovery legend mark mg string zk bo embedded jx personal ratings trends bv industries ja pv fo ga less minus old spinner testimonials tf bread glass hn honeypot lock pk rotate staff ew ixi much names users vendors asterisk confirm dme dots education hm lq paper reddit robots variation vendor xr bookmark buying cg continue dq fallback gravity ky listbox mj nojs nu pills promoted science vjz xd zs arrows average exit front jo locale need np press qd rb risk thin ada aed allowed device ei gl lazyload lz ob oq overline oy pinned timestamp va vk <discourse-assets <discourse-assets-icons <discourse-assets-json <discourse-assets-stylesheets ay bfc biography cde corporate datetime hee hierarchy ho hyperlink microsoft parts person qo ribbon vg xy also cab cae cfc checked checkout clipboard dda exposed gecko gift infinite jl making newspaper nutrition portrait sorting stay stores street talk uncategorized winter xz yw alignleft bce brown bu dbc deck energy examples facts fad files fourth human international policies public qq rv savings signed spin thumbnails tray unknown visitor written xq afd archives aria bdd dcd ddd edd efd executive functional goals keywords picks qw rocket scheme seller server setup speed subheadline ten upvote videos wo attr bcb built comm dee editing entertainment environment fbb foundation ico insert ju lbl leftnav manual members postfix publisher rated release resized subfooter tgl trustpilot tweet uy warm wi <base bare bcf ccd chips countdown cybersecurity dashboard delete discourse ebc ecd edf eed efa efb eff estimate estimated fees ffa fixer forgot matter myr peer portal searches separated slow strike taglist timer voting wq alerts authentication aux beauty breakdown captioned combination cookielawinfo deal dec ead eef fal flash inputs intent journey kicker leg modules null older permalink repository seperator sitewide sliding tall tops transformation unauth abd',
-1: '<ol category overflow space panel user vertical black bd aa get cursor node shrink duration intro css simple check or grey stack overview bullet placeholder jump blurb are choose google spacer benefits non testimonial ql story styles tile high resource types file online qa az using fu notification performance ss power yi day publication travel zd wf kx origin rc mix op strong logged mi oo platform budget nw th toggler bw hg qb real ty <s english kq ox tiny world wz aq ie nb relaxed starter dg du ir jv qn response trail where history rl uep ve vr attributes fdd ko nodes replies will yj zero <del attribute byuser chip isolate jb quality sv that uu visit bj exp getting headers marquee points shell teams yu zl bot bypostauthor caps dba easy eea leadership money optimization shared xb xg bdf car compliance dad fec friendly gaming innovation logos lst lx org property reversed rr takeaways today virtual wb aab appearance asked cee conditions dca dfc edition flush gatsby hardware kitchen lifestyle nob oj session solution ys acb bbc cad cameras changes cyan database dfa finance gen oe qc qg qy sold together used yz bca booking collections consumer ded definition experiment fbe garden headphones integration tap zz adc areas bac dbb documentation dvh enhanced fde href iframe indicators ios micro pz skills swap tracker trusted <thead beb bec crm dash dcb edb env europe evenly faa fcb fcd fdc https launch monitoring organization pause workforce wrp xref answercell',
-2: 'col inner active size color the single tab product format margin ea df <h6 value editor gradient as empty an <tr call pc star translate short test initial username additional yellow kd equal lang find dot started sale markup bp qe mc rail web radix guides pill steps blend fg four tax ez pg kb kt landscape tv num ag lists sg eu generic ln multiple segment tn ts balance gm passthrough highlighted kr sk stat vx created jj round training universal ej hl letter override planning portable quaternary serif za ads fff package percent ratio sy teal uj zw impact parallax uw vl cfa fast kn market ph purchase wpb api med mixed path vi xk bdc eab ik xv admonition anywhere award cap instock usage xj act battery borders fcc int ry task aee anim architecture developer discover leaf methods pulse safety send working daa decimal dff infrastructure llm rtl stream zm basics bee bucket diet fly gtm healthy listings par programming pur record stage subject',
-3: 'page row column none is in fluid fc fe out bc listitem <sup option source support dt alignment customer animate sc visibility el em authors indicator dyn prefix analytics gutter rows xp msg concealed linked kg cn building hp locations os so material doc double fx place process lm oc pdp wd works docs ma tu bz marker minimal per underlined art cu gj qr su admin bq ix rate run yn fh systems agency redesign sn backdrop gear genesis interactive ka keyword afc nj padded redirect std dek engineering ext five functions larger men mention output recipes six aef eee vert clients designer indigo aba dce javascript negative outdoor slideout some truncated <mark assistant its replace subgrid visited wedding widest accordions acd aggregate',
-4: 'text wrapper py summary dd cc what news <summary colors shop centered fr loop event health accessibility animated class cost ct bullets research slides plugin themed cv ks uk xm yui invert ne sa kf pm qu editable ng positive alternate aw browse iw kc blogs effect para sku yp blk cx premium scrolling vy zh beginner xt assets cec glow laptop may titles bde darker editorial corner gsx include ingredient instructions mui rust sqsrte bae caa cdd elevation method',
-5: 'section wrap body items auto <b background <h5 gap hentry ml cols app ed ba dc green opacity best use drop document listing step compact fullwidth fv ol compare available general sd metadata original pp rt rank final pub dv hx tg lj mf rp dk na zu ke oz gv fef ltr vj cnt swatch uh beginners cases sj tiles studio <font accessible eo benefit packages suffix allow escape extend trans capabilities dnd',
-6: '<li md medium light only max blue outer subtitle number two reply whitespace weight reverse system purple words neutral gb special cons jw accessories ck fieldset nn acf cj disable jd spec vf rf wk revisions pw within commercial dual lib wall corners composition docutils rad wmn',
-7: 'content <i how responsive highlight external why fs basic tablist feed index pane sec big <bdi es ua word gs dw legacy mid landing rs tech xxl disc ud accepted gp zone iz cli cms react gold gu ii rgba dfe hh linear <abbr picture aad fake function ut nine present',
-8: 'large pb area relative accordion quote cd animation free video topic <u <cite lh hfeed numbers tp im hc acc ic example identity ld re library nr yl descriptor pu zq jsx wmx',
-9: 'start between theme <table padding pl fd module transparent control root circle ul ease solutions reading italic vw stories pd mo layer kv wr gi te thumbs overall responsivegrid board radiogroup glossary wrapped',
-10: 'post last collapse cf anchor mr tabs design ms ring most pros panels xlarge formatted master ux ue divide oh aem clr python ranking toggleable',
-11: 'border bold data absolute quick cards fill unstyled change state narrow slot snippet comparison cos boxes fba',
-12: '<h4 lg and dark home <blockquote position span rich child de features <pre feature truncate cmp cl ws crawler blockquote insurance pj loc mover',
-13: '<article standard parent height desc information follow target spacing richtext entity calc mv clickable nd condensed viewer striped splide',
-14: '<strong heading field xl leading term con markdown cp recipe yy ingredients charcoal',
-15: '<ul open cb options break answer pricing nm gr dn ace',
-16: 'outline cell boxed components variations yb cq',
-17: 'main no description new long pad <tbody',
-18: 'entry wp nested common mw discussion wysiwyg california',
-19: 'base <code edit comp cats postbody',
-20: 'collapsed',
-21: 'name notranslate lf',
-23: '<h2 html phone',
-24: 'layout lb',
+-24: 'fa of screen even',
+-23: 'mobile thread',
+-22: '<label divider signature se rq',
+-21: 'custom fixed contentinfo legal ot floating kw',
+-20: '<form form align font share contact newsletter presentation gf prose job part popover ht',
+-19: 'flex status posts bb review latest store mini photo',
+-18: 'on badge ac transition pagination mode tb odd model nocontent viewport',
+-17: 'inline middle slide carousel sr detail cart promo articles plus teaser populated justified ov visual pairs ips chapters',
+-16: '<h1 search meta close justify <figure categories cookie flow policy multi recommended faqs ultra',
+-15: '<a info xs by shadow slider offset terms notice blocks extra closed float constrained scroller uq query cw od tree',
+-14: 'sticky buttons all caption time component signup bio alert consent subscription hs shipping marketing jt extras bbb reduced',
+-13: 'date copyright white next action fade alt template core below recent trending rz graphic subtle jobs',
+-12: 'item secondary widget social <time current view hero tags location language tooltip holder three pro inset views sdk shopify var condition co er woocommerce hd agent returns rx placement issues',
+-11: '<div dropdown with contents ff byline resources other service switch feedback buy if tr tt cr sw io qj popmake install',
+-10: 'show skip global overlay pointer ef fw products loading selector undefined ls bt cs hub ra mn individual repeat slate kadence wc aff fk pum ze recirc lab onebox val',
+-9: 'center label bg desktop mt navbar publish table underline normal nowrap toc visible subscribe af add fb div controls collection invisible credit visually third questions ow chat ref qv fz delivery opposite highlights wg suggested ar bef catalog answers sz instance notifications breaker facets bag bit solar subsection',
+-8: 'container link list top group js pt horizontal side min actions ai your eb ee prev <fieldset tertiary sections <dd settings reset <td ps vs country figure track pull tagline images txt typography ghost sans selection report gform offer init tw project reader iu rss chart kk asset wm apple portfolio alternative issue struct recommendations gdpr ship lighter',
+-7: 'icon has sm default blog email region about count back wide ca li disabled avatar <dl profile fit mod subnav attribution fl clamp vc wt hr ajax experience ip amount lp guest bordered minor valign alignwide course kj ak ek push pattern plans reduce gn intelligence lightbox cite hz game un tabbed mount sig',
+-6: 'site children rounded submenu focus ab login off ec canvas from head separator taxonomy learn menuitem <details fields account masthead rating aside textwidget company warning muted note elementor pre subheading ui gt book pages results widgets expandable go currency skin flag variant aligncenter shortcode tool likes mh contains access flyout sl ds lines contained lk mq al cont role stock cm expert di lu ku partner prompt lc nc nitro soft tk commerce partners ri append crumbs onetrust yk activity ready slick sources surface wpcf rg command gps similar sky tier dib metric payments',
+-5: 'right primary <unspoken element card px my trigger headline ad <small ce uppercase not db mega required red help inherit excerpt business events key community announcement square filters elements swiper can scrollbar second messages fj validation demo network foot update am sublabel dismiss gfield symbol badges dom score sp live version opt pa variable attachment subtext cds oi contrast tm gc sx ub vb player rel welcome xa citation iq notices conversion stretched xc gov raw votes alignnone groups kit references experiencefragment foreground helper zi classes flair graph ni util stick vq advice hash bundle cntr alertdialog',
+-4: 'grid <em more logo mb tag input line url gray media price be twitter us ae checkbox chevron utility fas click you tight sort static inside like direction guide vcard scale security tips upper member youtube brands window download map mob st rw jp toolbar ta disclosure frame done inverted uc crumb iconic ki states tx podcast le true law jr sq fp kl bn danger dh je qs styled whats forum range complete ij partial cz ji snap hb he abf around handle uo workflow <kbd git know pin scope uf xn yt ao payment sponsored subscriber zo facet sponsor beige early grp match optin pencil projects screenreader swatches android colour detailed force monitor showing bcc dno notify trade',
+-3: '<section left to sub box width columns arrow first thumbnail select submit display down facebook tablet pr img clear code semibold cat da selected sign solid before address updated embed caret previous enabled topics do our popular <legend far radius xf sharing stats eyebrow we rem shape bl lw switcher framework <address gk stacked trust lazy industry pos stars uid without footnote posted basis care ignore offcanvas contain lower eg hq lt qk ro ch creator ev entries outside subhead team infos jq jz mk touch ih kz qp rk vd xsmall bi owl zn clean hot hu smart threads dx gg gy jm la og qx yx career dir fancy food insight iy nh rh statistic tz vp desk hv ia locked program qh sidenav zp helpful owner prices ru study availability bba contextual nz fine initialized jetpack jh sell silver vv xi dl nx backlink btm contributor eight flags yo bylines diy ftr fullscreen hubspot podcasts promotion readmore adv advertising ago ccc discussions edc fact faux figcaption newline plp rewards specifications sustainability cls ind registration rightside stripe unified violet acquisition',
+-2: '<span title <main type toggle object for end up brand icons bf order featured filter services after this angle success <dt error instagram me above colophon register counter svg respond year browser cover ap yes lead menubar plan baseline nl kp slogan important join ctas tip pop shopping calendar languages bleed ex family fi insights play vm focusable inactive topbar um xx headings km bh choice rte bm context ig loader united widgettitle gd gw reactions ax dp filled modern shortcut tl apps cy eq interaction jk jy lr qf sqs usa credits forms ll nf picker schedule wider ge good ha hy life pager si via ci contacts hours low quantity validate blur chrome dm dy government here ib mz offers preference qt sharedaddy values zb zy amazon aspect extended official password pencraft prod programs scrollable sh yd <center emoji introduction lo point preferences super tel vu xe yg agents cdc clip courses discount ep faded iv models statistics uv wishlist wn wy zf affiliate age ask cross edge snug zc ffd guidance ti afb camera config configuration days directory linklist tex ticker ast ced dac department great iab infobox purchasable rn shown taxable technical zr bea ebb eeb experts flip india music pick res sheet suggestions variants wi xo zj afa eh hard keyboard lede lnk mainmenu move palette refresh reputation sprite suggest versions xxsmall breakpoint creating dev diff frm gender leg love loyalty mac onecol persistent promotional rec seven subcategory abc advancedheading',
+-1: 'block style message scroll mx published grow stretch one read faq print tracking accent fn at linkedin dynamic half save builder tabpanel accept ancestor set en total cloud et callout homepage now result management megamenu see <picture branding explore hamburger repeater clock flat labels mm pinterest case cookies powered gq notes pe sf jc td commentform indent log sales smaller alignfull local sb subheader closer plain build hdr mask outlined apply bs menus au btns digital dr pf sep ug wh bubble fail progress discovery legend mark mg string zk bo embedded jx personal ratings trends bv industries ja pv ah audio fo ga less minus old spinner testimonials tf bread glass hj hn honeypot lock pk rotate staff ew ixi much names vendors asterisk confirm dme dots education hm lq paper reddit robots variation vendor xr bookmark buying cg continue dq fallback gravity ky listbox mj nojs nu pills promoted science vjz xd zs arrows average exit front jo locale need np press qd rb risk thin ada aed allowed ei gl lazyload lz ob oq overline oy pinned timestamp va vk <discourse-assets <discourse-assets-icons <discourse-assets-json <discourse-assets-stylesheets ay bfc biography cde corporate datetime hee hierarchy ho hyperlink microsoft parts person qo ribbon vg xy also cab cae cfc checked checkout clipboard dda exposed gecko gift infinite jl making nutrition portrait sorting stores street talk uncategorized winter xz yw alignleft bce brown bu dbc deck dj energy examples facts fad files fourth human policies public qq rv savings signed spin thumbnails tray unknown visitor written xq afd archives aria bdd dcd ddd eae edd efd executive functional goals keywords picks qw rocket scheme seller server setup speed subheadline ten upvote videos wj wo attr bcb built comm dee editing entertainment environment fbb foundation ico insert ju lbl manual members postfix publisher rated release resized subfooter tagged tgl trustpilot tweet uy warm <base bare bcf ccd chips countdown cybersecurity dashboard delete discourse ebc ecd edf eed efa efb eff estimate estimated fees ffa fixer forgot matter myr navigate peer portal profiles separated slow strike taglist timer voting wq alerts authentication aux beauty breakdown captioned combination cookielawinfo deal dec eef fal flash inputs intent journey kicker modules null older permalink postbit repository seperator sitewide sliding tall tops transformation unauth abd',
+1: '<ol category article overflow space panel user vertical bd aa get cursor node shrink duration intro css simple check or grey stack bullet placeholder jump blurb are choose google benefits non testimonial ql styles tile high resource types file online qa az using fu notification performance ss power yi day publication travel zd wf kx origin rc op logged mi oo budget nw rd toggler bw hg qb real specs ty <s english kq ox tiny world wz aq ie nb relaxed starter ur vx created dg du ir jv qn response trail where history planning portable uep ve vr attributes fdd ko nodes replies will yj zero <del attribute byuser chip isolate jb quality sv that uu visit bj exp getting headers market points shell teams wpb yu zl bot bypostauthor caps dba easy eea leadership money optimization xb xg bdf car compliance dad eab fec friendly gaming innovation logos lst lx org property reversed rr takeaways today uz virtual wb aab appearance asked cap cee conditions dca dfc edition flush gatsby hardware kitchen lifestyle nob oj session solution ys acb bbc cad cameras changes cyan database dfa finance gen int oe qc qg qy sold together used yz bca booking collections consumer ded definition experiment garden headphones integration pulse tap zz adc areas bac dbb documentation dvh enhanced fde href iframe indicators ios micro pz skills swap tracker trusted <thead beb bec bee crm dcb edb env europe evenly faa fcb fcd fdc https launch monitoring organization pause wrp xref answercell',
+2: 'col inner active size color the single tab product black format margin ea df <h6 value editor gradient as empty an <tr call pc star translate short initial username additional sc yellow spacer kd equal lang find dot started sale markup prefix bp gutter qe mc rail web radix guides pill steps blend fg four tax ez pg kb kt landscape tv linked num ag cn lists sg eu generic ln multiple segment tn ts balance gm passthrough highlighted kr sk stat bz jj round training universal ej hl letter override quaternary serif za admin ads fff percent ratio sy teal uj zw impact parallax uw vl cfa fast kn ph purchase api med mixed path vi xk bdc ik xv admonition anywhere award instock usage xj act battery borders fcc ry task aee anim architecture developer discover leaf methods safety send working daa decimal dff infrastructure llm rtl stream zm <mark basics bucket diet fly gtm healthy listings par programming pur record replace stage subject',
+3: 'page row column none is in fluid fc fe out bc listitem <sup option source support dt alignment customer test animate visibility el em authors health indicator dyn analytics rows xp msg concealed kg building hp locations os so material doc double place process lm oc wd works docs kf ma qu tu marker minimal per underlined art cu gj qr su bq ix package rate run yn fh systems agency redesign sn backdrop gear genesis interactive ka keyword afc nj padded redirect std dek engineering ext five functions larger men mention output recipes six aef eee vert clients designer indigo aba dce gsx javascript negative outdoor slideout some sqsrte truncated assistant its subgrid visited wedding widest accordions acd aggregate',
+4: 'text py summary dd cc what news <summary colors shop centered fr loop event accessibility animated class sd cost ct bullets research slides dv plugin themed cv fx ks uk xm yui invert ne pdp sa pm editable ng positive alternate aw browse iw kc ke blogs effect para sku yp blk cx fef premium scrolling vy zh beginner xt cases assets cec glow laptop may titles bde darker editorial packages corner include ingredient instructions mui rust bae caa capabilities cdd elevation method',
+5: 'wrapper section wrap body items auto <b background <h5 gap hentry ml cols app ed ba dc green opacity best use drop document listing step compact fullwidth fv ol compare available general original pp rt rank final pub hx tg accessories lj mf nn rp dk na disable zu oz gv ltr vj cnt swatch uh beginners sj tiles studio within <font accessible eo benefit suffix allow escape extend trans dnd docutils',
+6: '<li md light only max blue outer subtitle number two external reply whitespace weight reverse system purple words <bdi neutral metadata gb special cons jw ck fieldset acf cj react gold jd spec vf rf wk revisions pw commercial nine dual lib wall corners composition rad wmn',
+7: 'content <i medium quote how responsive highlight why fs basic tablist feed index pane sec big es hfeed ua word gs dw legacy mid landing rs tech xxl disc ud accepted gp iz cli cms gu ii rgba dfe hh linear <abbr picture aad fake function pu ut present wmx',
+8: 'start large pb area relative accordion pl cd control animation free video topic <u <cite lh numbers tp im hc acc ic example identity zone gi ld re library nr te yl descriptor zq jsx',
+9: 'between theme <table padding module transparent root circle ul ease solutions reading italic vw stories pd most mo layer kv wr thumbs overall board radiogroup glossary wrapped',
+10: 'post last collapse cf anchor fd mr tabs design ms ring pros panels xlarge formatted master ux ue divide oh responsivegrid aem boxes clr python ranking toggleable',
+11: 'border bold data absolute quick cards fill unstyled change state truncate narrow slot snippet comparison cos insurance loc fba',
+12: '<h4 lg and dark home <blockquote position span rich child de features <pre feature cmp cl ws crawler blockquote pj mover splide',
+13: '<strong <article standard parent height desc information follow target spacing richtext entity calc mv clickable nd condensed viewer striped',
+14: '<ul heading field xl leading term con gr markdown cp recipe yy ingredients charcoal',
+15: 'open cb break answer nm dn ace yb',
+16: 'outline options cell boxed pricing components variations cq',
+17: 'main no description long pad <tbody',
+18: 'entry new wp nested common mw discussion wysiwyg california',
+19: '<code edit comp cats postbody',
+20: 'base collapsed lf',
+21: 'name notranslate',
+23: '<h2 phone lb',
+24: 'layout html',
 25: '<h3 details collapsible sect',
 26: 'zg',
 40: 'paragraph',
 47: '<p',
 }, {
 -114: 'cookies',
--65: '©',
+-66: '©',
 -60: 'sign',
--58: 'privacy information',
--57: 'rights purposes',
--56: 'terms',
+-58: 'rights',
+-57: 'privacy purposes',
+-56: 'information terms',
 -54: 'please',
 -53: 'agree',
 -49: 'apple',
 -48: 'shipping',
--41: 'us site cart',
--40: 'website subscribe',
+-41: 'site subscribe cart',
+-40: 'us website',
 -39: 'activity',
 -38: 'order images',
--37: 'skip shop advertising opt',
--36: 'email newsletter',
--35: 'purchased',
--34: 'december partners delivery necessary',
+-37: 'shop advertising opt',
+-36: 'email skip newsletter',
+-35: 'december purchased',
+-34: 'partners delivery necessary',
 -33: 'learn reply consent',
 -32: 'ad',
 -31: 'claims',
--30: 'may personal account certain rating',
--29: 'content read sale loading bought',
--28: 'share cookie seeing',
--27: 'reserved view member forum comfort profiles checkout rewards',
--26: 'our guide english register august',
--25: 'current inc log he submit inbox',
--24: 'we tips am love compare q replies viewing presented',
--23: 'news apply written technologies websites uk law max accessories',
--22: 'add posts guides https request comment vary card deals views act dr score prior',
--21: 'any right great | copyright menu device enter jobs amazing usd',
--20: 'my search products blog follow latest … items nice registered communities',
--19: 'categories credit ago topic preferences browser earn believe owned kids claim',
--18: '? policy community range featured editor ads orders collections packaging mac sorry',
--17: 'next available explore product very review address report vs pm sharing purpose stand hidden selected executive regarding bugs',
--16: 'contact stay join had reviews price feedback login third careers notice llc expand sell payment gift summary collect habits engineer signed',
--15: 'process within store got topics purchase thank party february medical sort item beautiful replace messages subject positive reviewed payments engineers electronics sponsored computers',
+-30: 'may account loading rating',
+-29: 'personal certain sale bought',
+-28: 'content read share reserved cookie seeing',
+-27: 'view member english forum comfort profiles checkout rewards',
+-26: 'guide log register august',
+-25: 'our tips current inc he compare submit inbox',
+-24: 'am love q replies viewing presented',
+-23: 'we news apply written technologies deals uk law max accessories',
+-22: 'posts guides https device comment vary websites views act dr score prior',
+-21: 'any add great | latest copyright menu request enter card jobs amazing usd',
+-20: 'right search products blog follow … items nice registered communities',
+-19: 'my community categories credit ago topic preferences browser earn believe kids claim',
+-18: 'policy range featured editor ads orders owned collections packaging mac sorry',
+-17: '? next explore product very join review had address report vs pm sharing purpose stand hidden selected regarding bugs',
+-16: 'contact available stay reviews feedback login third careers notice llc sell payment gift summary executive habits engineer signed',
+-15: 'process within price store got topics purchase thank party expand february medical sort item beautiful replace messages subject positive reviewed collect payments engineers electronics sponsored computers',
 -14: 'top would @ links receive discover info comments stories question author points senior worked hire quote founder condition disabled joined except',
--13: 'experience m save benefits select helpful advice united pr touch science measure star cancel director trade kit communications bag ii mail apr viewed zip committed',
--12: 'only me access page updates care limited st j filter discussion trending hiring wish carry newsletters submitting lifetime unit fashion el',
--11: 'get list never web table far fun january section interest mark college writer diverse combination edited vendors outdoor naturally resolution gear dev compatible decade logo exchange financing described',
--10: 'free go always platform close risk dedicated finding anything helping reason age thought accept twitter country older stock government upgrade statistics loved finish readers navigating duration verified hey',
--9: 'how been services resources life u months trusted image november exclusive tags absolutely received statement forums shown win refer confirm responsible saw holiday precise incredible mon refresh ltd pc contribute opinion liked filled gone laws applies advisor collaborative',
--8: 'new years com improve sales text did send legal javascript sources en press staff else finance bad remote print july usa languages photos couple accurate feb commitment cybersecurity ceo approved signing awesome twice español logistics accepted sat magazine receiving',
--7: '0 you home now off case special everyone reading speed recommend partner accessibility industries protect wrong browse books stack mode navigate california demo engage affiliate speak cards respond ios commission fantastic oct ch personally appear transportation noise tutorials eligible earned intended concern warm continuing chinese dc raise donate modify',
--6: 'related made connect yes thanks public dec members fine provided determine recommendations developer welcome navigation ease september enabled official adjust figure hear wellness emails nov ne canada delivering summer imagine organized ship completed archive interact aug registration ten alerts bug reddit tap disclaimer designing wear op elevate taxes footer actively mixed scan angeles demands beat honest reserve',
--5: 'out service provide open note above contents managing ca materials stop depends career later shopping went owners stores reflect transformation selling investing filters normal discovery sent breaking hold blogs estate overwhelming reader men morning advertise dates los asking assume supplies units dozens estimated goods editors failure urban chris announcements',
--4: 'all see back business being really size article articles buy events facebook costs tech previous technical download enjoy behind looks didn internet connected profile selection october answers women edit largest happen smooth tried flow assess pinterest inspiration chance places insight styles replacement visitors era titles london explained conduct label lock alternatives administration india germany clicking dashboard rss wireless likes nd heavily agreement alert taste drops sending stunning',
--3: 'other find world call phone doing experts matter secure link job office education suite anyone school developers front green june weekly prepare deal independent alternative fits protected saving seems license ar leader region sit expectations errors owner concerns calendar conversion tables turning markets whatsapp clarity clearly upcoming lighting chief definitely chosen membership specialist beauty checklist mistakes operation everywhere perhaps peace exercise newest watching marked breakdown opens regions publish australia references held parent parents german submission ap extract forever universal interests',
--2: 'not used things since show form become book fit useful demand premium box category locations expensive culture ensuring heart miss photo launch listed provider unlock hope guidance transform delivered rated thread mission classes sustainability rd flat inspired licensed spring entertainment wasn craft threads closed otherwise password bank destination extremely talent scratch editorial actionable dream photography profit looked podcasts refers earth interviews row cyber disclosure purchasing qualified unexpected differ limitations sitemap subscriptions boston cable felt funds recording scroll bold chart florida pe elite',
--1: 'i help best w solutions already style second enable difference exactly original message foundation hour choices faqs functionality sense mo release automated solid consumer recently board screen hub supply hit studio listen truly award ex seeking pa centers fewer window checking contain assessment brief friend turns adapt incredibly force survey washington browsing empty theme garden testimonials happening lake blend brought linked paths engaged plug bags oh takeaways noticed da ga planet dead downloads fri joining',
-1: 'be start why good better insights market big source unique click program success y done again cases continue practice instagram safety addition travel left air expected se amazon processing trial ma piece subscription perform blue audio showing identity » minimal learned android ok retail domain hosting federal conversation discount relationships durable distribution suggestions definition performing sector appreciate int cl connects sun brain featuring preparing rare accelerate contract gap innovations turned agentic closer necessarily bonus decided west enhancing ny surprise upgrades kept okay restaurants arts bundle leaving suggests dining hide js picking portal quotes strengthen workspace consists economic portion enjoyed prevention tells characters employers explanation golden storing totally wild anytime',
-2: 'know year quality f under updated manage expert track mind turn similar thing term bring daily others requires side due published role practical matters forward monthly returns primary maintenance tailored boost leadership display near starts april interesting says hands significantly difficult leads title z helped enhanced map values double tests plenty highest moment combine aspects aware podcast wit south affect builds names games efforts assistant seconds preferred rely docs su limits successfully colors expenses sounds versions combined commerce movement verify shares extend networking preparation relationship pair collaborate editing lose exceptional myself publishing assets jul primarily startup matches regulatory driver paul sub associate comp creativity deciding asia dollar military requiring saas deployment evaluation lasting layers openai residential searches initiatives literally speaking ultimately showcase vital grows shouldn meant rooms sharp losing protecting catalog gr influence roadmap replaced spam aims',
-3: 'about based e plan come live feel growth having pricing issues grow storage factors intelligence aren problems collection engineering living weight ahead seen super connection brings switch comfortable microsoft audience dark huge operating background fix github confidence metrics anywhere enabling floor medium bar customize numbers scalable importance prioritize tha al stage posted templates minimum unless cool gen visibility audit roles round differences engaging increasing effects homes versatile compatibility pull transparent awards convert magic poor priority safely startups validation truth luxury introducing optimized perfectly regardless adventure depend onto ratings reliability thi texas wants tour breaks decades repair libraries defining distributed france purchases exposure governance workers basically became broken fans fastest shaping suited targeting attract basis crafted ends launched random switching appears corner involve planned specialty configure determined footprint thrive authentication delicious workplace needing packing tackle acquisition austin',
-4: 'this keep post popular customer quick try development security pro global meet little projects actually v leading line week reach testing story drive worth watch write four play final efficient changing operations manager prices decisions notes copy certified coming accessible availability driving sites covered host million rise workflows forms entry department initial vision season activities opportunity grade extensive themselves discounts greater handling assistance suggest lifestyle picture ac invest exploring properly correct starter convenience john wall beginning button gold operational millions familiar towards david immediately challenging chatgpt degree seven upon competitors organize outcomes aim designer partnership relatively diy perspective competition loop simplify mention array curated precision route putting staying balanced checks drives manufacturing minimize sync targeted calling disease door former interfaces land rising varies charging excited originally pure film plays immediate trips consuming eight facts outline adopt facing formal investments personalization majority struggling alignment aligns aws blocks obvious restrictions roll wondering',
-5: 'by started still end name everything getting non uses center plus faster asked lead human fully providing taking financial added enterprise along talk match fact expertise enhance devices setting recommended international finally ability biggest personalized keeping private university giving documentation ultimate outside pretty hi reasons seamless agency stuff generated maybe took knowing material informed involved property reference calls maximum period proven streamline countries established input picks directory networks weather continuous bigger selecting hundreds sensitive spaces tend accuracy serves treat vendor consistently pace seamlessly cheap climate enterprises nutrition ho interview numerous principles allowed commonly cycle frame labor tier hosted interaction detection highlight sized east linux regulations additionally guest leveraging offerings branding lo records retention transition creators checked increases ux wa cup lab alongside entirely repeat holds ip equal modules te zoom independently matching methodology drink solving temperature guaranteed onboarding phase sta stages tim gave marketers thus algorithm attacks bed compiled expanded frequency personalize',
-6: 'well long such choose app research too digital give hours fast below general quickly friendly yet states critical created deep videos efficiency currently rest nothing break room weeks internal decision load direct covers decide minute experienced student detail ensures savings road led techniques worldwide healthcare spent feed fees sustainable evaluate jan supported europe hello id fee fill layer bringing defined ecosystem python wait child deeper fixed li lists meets ground implementing situation ui intelligent pop exciting families presence panel variable convenient eat installed sep talking cities reduced considerations consistency estimate reduces unified broader evidence grown rapidly searching fuel knows awareness inventory oil eliminate newer recommendation academy communicate element tag usb os seek sophisticated struggle chicago consumption desired maps processed theory opening moves ons saved orange attend credits excel wood careful happened schedules warning wider followed replacing skilled tea thorough shifting spread adjustments',
-7: 'up use support build b today ready change required lot effective month takes client brands further reports reliable color structure smaller protection face serve automatically compliance students generate generally mar six thousands seem sizes valuable courses particular separate traffic reporting analyze charge present mentioned functions fields productivity considered guarantee individuals came integrations lost lots lack middle applied campaigns intuitive advance con evolving maximize broad fr skill object stable supporting cold ins dual identifying meeting educational transforming widely discussions straightforward catch exist listing backed surface founded teach accounting association quiet roi capable easiest packed impressive improves unfortunately draw wrote criteria rankings club feet foot integrating interactions keys meaningful sp aid conversations institute character whenever motion walking credentials describes expanding updating immersive containers res',
-8: 'on first around something understand days k date ask money network least past answer highly away deliver pre paid examples generation issue interested communication thinking gets prefer goes investment method quite prevent record collaboration effectively soon fall construction description www define introduction firm increased paper designs factor haven instance solve sports walk central loss offered slightly massive battery essentials forget unlimited covering ongoing configuration remain suitable template bill stream instructions brown marketplace stick cheaper highlights customization establish tr feeling scalability teaching adults mini constantly extended heard integrates di young heat located fundamental listening humans offline tiny boxes combining curve frequent guests recognition warranty gather letter sequence experiment contracts european specs strict niche ownership popularity upload anxiety economy node',
-9: 'ai offer performance must power results users powered possible recent yourself old strategies total return update focused won existing tell almost kind probably experiences opportunities sets happy master innovation buying dynamic resource standards although landscape commercial providers competitive agent integrate reality progress associated conclusion concept straight advantages her mix → feels fi taken meaning desktop innovative channels index align organic pattern ultra efficiently kitchen requests consumers accounts position environmental meta emergency scaling vast objectives timeline trained consultation stars routine connectivity optimizing peak previously formats sea told properties addresses amounts globally manually notable pdf closely michael predictive curious embedded analyzing island structures extends messaging therefore databases introduce king lights tutorial evolve execute fabric pin pl',
-10: 'from have was c does day team main questions down few think industry media software systems companies comes say standard short perfect ever basic via language directly scale choice person entire hand machine light schedule develop skills writing applications frequently excellent rules either active mean art ones successful basics org integrated sessions becomes night specifically windows voice friends creation chain eye strength document fitness late earlier saying appropriate train handles serving typical exact agencies carefully released certifications worry customized approaches aspect connections transparency responsive string begins francisco utility realistic satisfaction distance logic treatment shoes capital produces height ingredients metal objects timing sa generic width recipes restaurant anti sunday yellow',
-11: 'what work makes value together n changes allow test trends problem longer able steps overview practices depending gives min trying achieve chat fo policies functional processes behavior rich status becoming changed managed optional comparison thoughts actual native capture sound emerging man automate children push everyday apart effort lives explain frameworks portfolio fire layout mm promote scope moved meals raw dry query queries vehicle represents solo household plastic busy rank container logging cameras diet',
-12: 'your at do just online th options x details tool group understanding feature conditions strategy reduce growing teams idea clients powerful black amount natural given drop head inside wi balance patterns strategic compared car fresh implementation lets implement spot toward shift complexity coverage reducing nature enables count memory leverage volume robust consulting wh edition focuses maintaining customizable named applying environments improvements combines documents french output tiktok cash static latency measures root manufacturer port ups drivers playing sh instantly builder rent began plants',
-13: 'no data % look could works place large single area solution cloud extra shows easier easily whole likely action food white event setup automation creative energy simply rates red library base files national youtube shared path benefit challenge hybrid coding session beginners install improving monitoring specialized cons contains happens workflow improvement winning spending soft tv actions billion park cause effect pieces hr campaign rapid execution portable monday prepared meal square academic import algorithms damage leaves locally servers sweet recognized reduction',
-14: 'an re here d much create part o those three r going marketing location brand core option impact starting move organization cover journey professionals study methods goal affordable cut crucial organizations format improved leaders net particularly slow shape continues tested external words error produce instant stress block channel releases wanted scheduling installation gaming eating extension booking encourage apis component distinct produced laptop wave workforce japan',
-15: 'so over who take high design making p working less complete doesn future found co essential especially various increase visit average rather needed areas true city capabilities class studies flexibility edge advantage gain monitor computer groups nearly bottom creates remains pressure despite lessons concepts deploy mental cleaning cutting prompt url machines http keyword reported',
-16: 'make company two both check own number during social professional put usually programs ideal application challenges identify included history tracking called his virtual north engagement throughout optimize target context engine completely optimization components cross agents america elements structured york runs coffee tax adds proper regularly managers trend streaming computing glass generative lean shaped conference calculator homeowners',
-17: 'or time need ve let looking simple user sure code ensure types l modern space planning higher knowledge individual lower minutes typically safe yo spend etc corporate allowing developing alone unlike increasingly lightweight controls compact electric none pack designers certification',
-18: 's easy same video isn several customers mobile beyond early hard bit wide though favorite overall consistent supports attention american api half parts physical keeps revenue classic framework database proof automatic ecommerce graphics station',
-19: 'are them $ including key small features might low means choosing requirements variety against someone levels response infrastructure hot manual music income html math fl',
-20: 'if want needs built building learning designed point running apps driven environment analysis detailed clean according integration body zero pages pros healthy delivers beginner certificate ranking desk console exercises',
-21: 't through using where way people tools across were model times strong analytics avoid offering flexible adding begin usage itself involves default lines employee module foods dimensions',
-22: 'to in with these some which full without because whether technology clear consider project custom known until maintain result game visual tip insurance architecture developed command researchers steel adjustable',
-23: 'it helps control following instead allows models goals handle significant interactive pass san trip sleep',
-24: 'of most cost rate sometimes hardware server mid packages ml',
-25: 'specific major trust expect la express engines',
-26: 'a is after run h creating budget de production equipment task waste',
-27: 'set management complex smart multi regular five length capacity',
-28: ': one they there don every different before system level common state course version water moving camera',
-29: 'will its offers type includes additional training potential require among le',
-30: 'for than between comprehensive traditional gb',
-31: 'like important multiple however per businesses self',
-32: 'but once step advanced seo',
-33: 'the while real include file programming electrical',
-34: 'many then',
-35: 'as when has approach local platforms function employees plant',
-36: 'package',
+-13: 'experience m save benefits select helpful advice united pr touch science measure star cancel director trade kit communications bag ii mail apr committed',
+-12: 'me access page updates care limited st j filter discussion trending hiring wish carry newsletters submitting lifetime viewed unit zip fashion el',
+-11: 'get only list never web table far fun january section mark college writer diverse combination edited vendors outdoor naturally resolution gear dev compatible decade logo exchange financing described',
+-10: 'free go always platform close risk finding anything helping reason age thought accept twitter interest country older stock government upgrade statistics loved finish readers navigating duration verified hey',
+-9: 'been services resources life u sales months dedicated trusted image november exclusive tags absolutely received statement forums shown win refer confirm responsible saw holiday precise incredible ltd pc contribute opinion liked filled gone laws applies advisor collaborative',
+-8: 'how new years com improve text did send legal javascript sources en press staff else finance bad remote print july usa languages photos couple accurate feb commitment cybersecurity ceo approved signing awesome mon refresh twice español logistics accepted sat magazine receiving',
+-7: 'you home off connect case special everyone reading speed recommend partner accessibility industries protect wrong browse books stack mode navigate california demo engage affiliate speak cards respond ios commission fantastic oct ch personally appear transportation noise tutorials eligible earned intended concern warm continuing chinese dc raise donate modify',
+-6: '0 now related made yes thanks public dec members fine provided determine recommendations developer welcome navigation ease september enabled official adjust figure hear wellness emails nov ne canada delivering summer imagine organized ship completed archive interact aug registration ten alerts bug reddit tap disclaimer designing wear op footer actively mixed scan angeles demands beat honest reserve',
+-5: 'out service open really note contents managing ca materials stop depends career later shopping went owners stores reflect transformation investing filters normal discovery sent breaking hold blogs estate overwhelming reader men morning advertise los asking assume supplies units elevate estimated taxes editors failure urban chris announcements',
+-4: 'all see business provide being size article articles buy events facebook costs tech previous technical above experts download enjoy behind looks didn internet connected profile selection october answers women edit largest happen smooth tried flow assess pinterest inspiration chance places selling insight styles replacement visitors era titles london explained conduct label lock alternatives administration dates india germany clicking dashboard rss wireless dozens likes nd goods heavily agreement alert taste drops sending stunning',
+-3: 'other find back world call phone doing matter secure link job office education suite anyone school developers front green june weekly prepare deal independent alternative fits protected saving seems license ar leader region sit expectations errors owner concerns wasn calendar conversion tables turning markets whatsapp clarity clearly upcoming lighting chief definitely chosen membership specialist beauty checklist mistakes operation everywhere peace exercise newest marked breakdown opens regions publish australia references held parent parents german submission ap extract universal interests',
+-2: 'not used things since solutions show form become already book fit useful demand premium box category locations expensive original hour culture ensuring heart miss photo launch listed provider unlock hope guidance transform delivered rated thread mission classes sustainability rd flat inspired licensed spring entertainment craft threads closed otherwise password bank destination extremely talent scratch editorial perhaps actionable dream watching photography profit looked podcasts refers earth interviews row cyber disclosure purchasing qualified unexpected differ limitations sitemap subscriptions boston cable felt funds recording scroll bold chart florida forever pe elite',
+-1: 'i help best w health style second enable difference exactly foundation choices faqs functionality sense mo release automated solid consumer recently board screen hub hit studio listen truly award ex seeking pa centers fewer window checking contain assessment brief friend turns adapt incredibly force survey washington browsing empty theme garden testimonials happening lake blend brought linked paths engaged plug bags oh takeaways noticed appointment da ga planet dead downloads fri joining',
+1: 'start good better insights market big source unique click program mind success y done again cases continue practice instagram safety addition travel left air expected se amazon processing trial ma piece subscription perform blue audio showing identity minimal learned android ok retail domain hosting federal conversation discount durable pair distribution suggestions definition performing sector appreciate cl connects sun brain featuring preparing rare accelerate contract gap innovations turned agentic closer necessarily bonus decided eco west enhancing ny surprise upgrades kept okay restaurants arts bundle leaving suggests dining hide js picking portal quotes strengthen workspace consists economic portion enjoyed prevention tells characters employers explanation golden storing totally wild anytime',
+2: 'about why know year quality f under updated manage expert track turn similar thing term bring daily others requires side due published role practical matters forward monthly returns primary maintenance tailored boost leadership display near starts april interesting says hands significantly difficult leads title z helped enhanced map values double tests plenty highest moment combine aspects aware podcast wit south affect builds names games efforts assistant seconds preferred rely docs su limits successfully colors expenses sounds versions combined commerce movement verify relationships shares extend networking preparation relationship collaborate editing lose exceptional myself publishing assets jul primarily startup int matches regulatory driver paul sub associate comp creativity deciding asia dollar military requiring saas deployment evaluation lasting layers openai residential searches initiatives literally speaking ultimately showcase vital grows shouldn meant rooms sharp specialty losing protecting catalog gr influence roadmap replaced spam aims austin',
+3: 'based keep e plan come live feel growth having pricing issues grow storage worth factors intelligence aren problems collection engineering living weight ahead seen super connection brings switch comfortable microsoft audience dark huge operating background fix github confidence metrics anywhere enabling floor medium bar customize numbers scalable importance prioritize tha al stage posted templates minimum unless cool gen ac visibility audit roles round differences engaging increasing effects homes versatile compatibility pull transparent awards convert magic poor priority safely startups validation partnership truth luxury introducing optimized perfectly regardless adventure depend onto ratings reliability thi texas wants tour breaks decades repair libraries defining distributed france purchases exposure governance workers basically became broken fans fastest shaping suited targeting attract basis crafted ends launched random switching appears corner facts involve planned configure determined footprint thrive authentication delicious workplace needing packing tackle acquisition',
+4: 'post still popular customer quick try development security pro global meet little actually v leading line week reach testing story drive watch write play final efficient changing operations manager university prices decisions notes copy ultimate certified coming accessible availability driving sites covered host million rise workflows forms department initial vision season activities opportunity grade extensive themselves discounts greater handling assistance suggest lifestyle picture invest exploring properly correct starter convenience john wall beginning button gold operational millions familiar towards vendor david immediately challenging chatgpt degree seven upon competitors organize outcomes aim designer relatively diy perspective competition loop simplify mention array curated precision route putting staying balanced checks drives manufacturing minimize sync targeted calling disease door former interfaces land rising varies charging excited originally pure film plays immediate solving trips consuming eight outline phase adopt facing formal investments personalization majority struggling thus algorithm alignment aligns aws blocks obvious personalize restrictions roll wondering',
+5: 'by this started end name everything getting non uses center plus projects faster asked lead human fully providing taking financial four added enterprise along talk match fact expertise enhance devices setting recommended international finally ability biggest nothing personalized keeping private giving documentation outside pretty hi reasons seamless agency stuff generated maybe took knowing spent entry material informed involved property reference calls maximum period proven streamline countries established input picks directory networks weather lists continuous bigger selecting hundreds sensitive spaces tend accuracy serves treat consistently pace seamlessly cheap climate enterprises nutrition ho interview numerous principles allowed commonly cycle frame labor sep tier interaction reduced detection highlight sized east linux regulations additionally guest leveraging offerings branding lo records retention transition creators checked increases ux wa cup element lab alongside entirely repeat desired holds ip equal modules opening te zoom independently matching methodology drink temperature attend credits guaranteed onboarding sta stages tim gave marketers attacks bed compiled expanded frequency',
+6: 'well long such build choose b app research too digital give hours fast below general quickly friendly yet states critical created deep videos efficiency currently rest break room weeks internal decision load direct covers decide minute experienced student detail ensures savings road led techniques worldwide healthcare feed fees guarantee sustainable evaluate jan supported europe hello id fee fill layer lack bringing defined ecosystem python wait child deeper fixed li meets ground implementing situation ui intelligent meeting pop exciting families presence panel variable convenient eat installed talking cities hosted considerations consistency estimate reduces unified association broader evidence grown quiet rapidly searching capable fuel knows awareness impressive inventory oil eliminate newer unfortunately recommendation academy communicate tag usb os seek sophisticated struggle chicago consumption feet maps processed theory moves ons saved orange excel wood careful happened schedules warning wider followed replacing skilled tea thorough res shifting spread adjustments',
+7: 'up use support today ready change required lot effective month takes client brands further reports reliable color structure smaller protection face serve automatically compliance students generate generally mar six thousands seem sizes valuable courses particular separate traffic reporting analyze charge present mentioned functions fields productivity considered individuals came integrations lost lots middle applied campaigns intuitive advance con evolving maximize broad fr skill object stable supporting cold ins dual identifying educational transforming widely discussions straightforward catch exist listing backed highlights surface founded teach accounting roi easiest packed constantly improves integrates draw wrote criteria rankings heat club foot integrating interactions keys meaningful sp aid boxes conversations curve institute character whenever motion walking credentials describes expanding updating immersive upload containers',
+8: 'on first around something understand days k date ask money network least past answer highly away deliver pre paid probably examples generation issue interested communication thinking gets prefer goes investment method quite prevent record collaboration effectively soon fall construction description www associated define introduction advantages firm increased paper designs factor haven instance solve sports walk central loss offered slightly massive battery essentials forget unlimited covering ongoing configuration remain suitable template bill stream instructions brown marketplace stick cheaper customization establish tr feeling scalability teaching adults mini extended heard di young located fundamental listening humans offline predictive tiny combining frequent guests recognition warranty analyzing gather island letter sequence experiment contracts european specs strict niche ownership popularity anxiety economy node',
+9: 'ai offer performance software must power results users powered possible recent yourself old strategies total return update focused won existing tell almost kind experiences opportunities sets happy master innovation buying dynamic resource standards although landscape commercial providers competitive agent integrate reality progress conclusion concept straight her mix → feels fi taken meaning innovative channels index align organic pattern ultra efficiently kitchen requests consumers accounts exact position environmental meta customized emergency scaling vast objectives timeline trained consultation stars transparency routine connectivity optimizing peak previously formats satisfaction sea told properties addresses amounts globally manually notable pdf closely michael curious embedded sa structures extends messaging therefore generic databases introduce king lights tutorial evolve execute fabric pin pl sunday yellow',
+10: 'from work was c does day team main questions down few think industry media systems companies comes say standard short perfect ever basic via language directly scale choice person entire hand machine light schedule develop skills writing applications frequently excellent rules either active trying mean art ones successful basics org integrated sessions becomes night specifically windows voice friends man creation chain eye desktop strength document fitness everyday late earlier saying appropriate train handles serving typical agencies carefully released certifications worry approaches aspect connections responsive string begins francisco utility realistic distance logic treatment raw shoes capital produces height queries ingredients metal objects represents timing plastic width recipes restaurant anti',
+11: 'what have just x makes value together changes allow test trends problem longer able steps overview practices depending gives min achieve chat balance fo policies functional processes behavior rich status becoming changed managed optional comparison thoughts actual native capture sound emerging leverage automate children push apart effort lives explain frameworks portfolio fire layout mm promote scope moved meals ups drivers dry query vehicle solo household busy rank container logging began cameras diet',
+12: 'your do no online th options details tool group n understanding conditions strategy reduce growing teams idea clients powerful black amount natural given drop head inside wi shared patterns strategic path compared car fresh implementation lets implement spot toward shift complexity coverage reducing nature enables count memory volume robust consulting wh edition focuses maintaining customizable winning spending named applying environments improvements combines documents execution french output tiktok academic cash static latency locally measures root manufacturer port playing sh instantly builder rent plants',
+13: 'at data % could works place large single marketing feature area solution cloud extra shows easier easily whole likely action food white setup automation creative energy simply rates red library base files national youtube benefit challenge hybrid coding session beginners install improving monitoring specialized cons contains happens workflow improvement block soft tv actions billion park cause effect pieces hr extension booking campaign rapid portable monday prepared apis meal square import algorithms damage leaves servers sweet recognized reduction laptop',
+14: 'an re here d high much look part o those three r going location brand core option impact starting move organization cover journey professionals event study methods goal affordable cut crucial organizations format improved leaders net particularly slow shape continues tested creates external words error produce instant stress channel releases wanted scheduling installation deploy gaming eating encourage machines component distinct keyword produced wave reported workforce japan',
+15: 'make so over who take create design making p working less complete doesn future found co essential especially various increase visit average rather needed areas true city capabilities called class studies flexibility edge advantage gain monitor computer groups nearly bottom remains adds pressure proper despite lessons concepts mental streaming cleaning cutting prompt url lean http calculator',
+16: 'or need company two both check own number during social professional put usually programs ideal application challenges identify included history tracking his virtual north engagement throughout optimize target context engine completely optimization components cross agents america elements structured york runs alone coffee tax regularly managers trend computing glass generative shaped conference homeowners',
+17: 'time ve let looking simple user sure code ensure types l modern space planning higher knowledge individual lower minutes typically safe yo spend etc corporate allowing physical developing unlike increasingly lightweight controls compact proof electric none pack designers certification',
+18: 's are easy same isn several customers beyond early hard bit wide though favorite overall consistent supports attention american api half parts keeps revenue classic framework manual database automatic ecommerce math station',
+19: 'if them $ including key small features might low means video mobile choosing requirements variety against someone levels response infrastructure hot music income html graphics fl',
+20: 'want people tools needs built building learning designed point running apps driven environment analysis detailed clean according flexible integration body zero pages pros healthy delivers itself beginner certificate ranking desk console exercises',
+21: 'some which through using where way across model times strong analytics avoid offering adding begin involves default lines employee researchers module foods dimensions',
+22: 'to in with t these full without because whether technology clear consider project were known until maintain result game visual usage tip insurance architecture developed pass command steel adjustable',
+23: 'it most helps control following instead custom allows models goals handle significant interactive san trip ml sleep',
+24: 'cost rate sometimes hardware server mid packages express',
+25: 'of specific major trust expect la engines',
+26: 'a is after management run h creating budget de production task waste',
+27: ': one they there every set complex smart multi five equipment length capacity',
+28: 'will don different before system level common state course version regular water moving camera',
+29: 'its offers type includes additional potential comprehensive require among le',
+30: 'for than between training traditional gb',
+31: 'like important multiple however businesses self',
+32: 'but once step advanced per programming',
+33: 'the while real file seo electrical',
+34: 'when has many then include',
+35: 'as approach local platforms employees plant',
+36: 'function package',
 37: 'and should',
-38: 'even ll another focus provides',
-39: 'each tasks',
-40: 'also said',
-41: 'google',
-42: 'into their',
+38: 'even another focus provides',
+39: 'also each ll tasks',
+40: 'said',
+41: 'their',
+42: 'into google',
 44: 'can',
 47: 'rental',
-48: 'often',
-49: 'example',
-50: 'that',
-}, (0.628, -1.209))
+48: 'that often',
+50: 'example',
+}, (0.627, -1.21))
 FOREST = ({
-'size': (4,14,21,31,46,68,106,163,332.0),
-'link_share': (0,0.0777,0.929),
-'heading_level': (1,2,3,4,5,6.0),
+'size': (4,14,21,31,46,68,106,163,332,565.0),
+'link_share': (0,0.0774,0.929),
+'heading_level': (2,3,4,5,6.0),
 'is_code': (0,),
 'is_p': (0,),
 'ends_sentence': (0,),
-'page_prices': (0,2,6,13,34,80.0),
-'page_dates': (0,1,2,3,5,14,27,68.0),
+'page_prices': (0,2,6,13,34,79.0),
+'page_dates': (0,1,2,3,5,6,14,27,68.0),
 'copies': (1,2,12.0),
 'is_repeat': (0,),
-'small_area_repeat_share': (0,0.00138,0.00925,0.0221,0.0425,0.0837,0.171,0.336,0.663),
+'small_area_repeat_share': (0.00133,0.00925,0.0221,0.0424,0.0837,0.171,0.335,0.662),
 'is_page_summary': (0,),
-'peer_title_word_share': (0,0.0124,0.0272,0.0407,0.0536,0.0677,0.0868,0.123,0.259),
-'text_share_before': (0.0128,0.159,0.246,0.339,0.434,0.53,0.627,0.724),
-'blocks_from_title': (-38,2,13,25,37,51.0),
-'text_from_title': (-846,47.1,797,2610,3640,4870,6380.0),
-'share_in_common_with_title': (0.117,0.688,0.815,0.875,0.914,0.938,0.961,0.975,0.989),
+'peer_title_word_share': (0,0.0123,0.0272,0.0407,0.0536,0.0677,0.0868,0.122,0.256),
+'text_share_before': (0.0769,0.159,0.339,0.434,0.53,0.627,0.724,0.902),
+'blocks_from_title': (2,13,25,37,51.0),
+'text_from_title': (-845,49,2610,3640,4870,6380.0),
+'share_in_common_with_title': (0.118,0.688,0.815,0.875,0.914,0.938,0.961,0.975,0.989),
 'levels_up_from_title': (0,1,2,3,4.0),
 'blocks_from_heading': (0,1,2,3,5,7,10,18,37.0),
 'section_level': (0,1,2,3,4.0),
-'branch_text_share': (0.00322,0.00957,0.0157,0.0504,0.0737,0.106,0.158,0.248,0.355,0.478),
-'card_list_text_share': (0.0149,0.0637,0.147,0.306,0.61,0.829,0.933),
-'parent_link_share': (0,0.0251,0.0452,0.0874,0.22,0.558),
-'branch_link_share': (0,0.00289,0.0239,0.0506,0.0873,0.145,0.247,0.44,0.751,0.987),
-'card_list_link_share': (0,0.00582,0.0243,0.0404,0.0579,0.0749,0.136,0.197,0.301,0.608,0.986),
-'large_area_prose_share': (0,0.189,0.422,0.66,0.731,0.789,0.84,0.886,0.927,0.971),
-'siblings': (2,3,4,5,9,24,63,132.0),
-'parent_images': (0,2,5,22.0),
-'cards_in_list': (0,3,4,6,8,11,19,42.0),
-'card_blocks': (0,2,3,7,11,19,91.0),
-'peers': (1,3,4,6,10,15,21,30,42,64,131.0),
-'peer_size': (5.11,15,21,32,49,71.8,117,167,217,280,427.0),
-'peer_text_share': (0.00109,0.00398,0.0151,0.0258,0.0441,0.0742,0.129,0.241,0.436,0.636),
-'peer_share_of_largest': (0.00307,0.0126,0.0282,0.0516,0.0899,0.156,0.268,0.501),
-'page_size': (2340,4640,6300,8130,9500,11100,13000,15300,18300,23200.0),
-'page_link_share': (0.0149,0.037,0.0544,0.0698,0.0822,0.101,0.13,0.155,0.198,0.247,0.359,0.683),
-'page_prose_share': (0.0147,0.201,0.346,0.444,0.525,0.604,0.667,0.712,0.762,0.857,0.924),
-'page_largest_peer_share': (0.108,0.152,0.197,0.236,0.282,0.339,0.403,0.469,0.541,0.625,0.854),
-'page_card_share': (0,0.11,0.406,0.57,0.732,0.806,0.862,0.895,0.937,0.973,0.995),
+'branch_text_share': (0.0505,0.0739,0.106,0.158,0.248,0.355,0.478),
+'card_list_text_share': (0.0148,0.0637,0.147,0.305,0.609,0.828,0.933),
+'parent_link_share': (0,0.00601,0.0251,0.0452,0.0876,0.221,0.562,0.971),
+'branch_link_share': (0,0.00274,0.0239,0.0505,0.0873,0.144,0.247,0.44,0.75,0.987),
+'card_list_link_share': (0,0.00582,0.0243,0.0404,0.0579,0.0749,0.0972,0.136,0.197,0.304,0.608,0.986),
+'large_area_prose_share': (0,0.189,0.422,0.566,0.661,0.731,0.789,0.84,0.886,0.927,0.971),
+'siblings': (2,3,4,5,9,23,132.0),
+'parent_images': (0,2,5,21.0),
+'cards_in_list': (0,3,4,6,8,11,20,42.0),
+'card_blocks': (0,2,3,4,5,7,11,19.0),
+'peers': (1,3,4,6,10,15,21,30,42,64,130.0),
+'peer_size': (10.5,15,21,32,49,72,117,167,217,281,427.0),
+'peer_text_share': (0.00109,0.00398,0.00841,0.0151,0.0441,0.0742,0.129,0.241,0.434,0.637),
+'peer_share_of_largest': (0.0126,0.0282,0.0515,0.0897,0.156,0.269,0.503),
+'page_size': (4640,6300,8130,9500,11100,13100,15300,18300,23200.0),
+'page_link_share': (0.0149,0.0371,0.0545,0.0698,0.0822,0.101,0.13,0.155,0.198,0.247,0.359,0.683),
+'page_prose_share': (0.0147,0.203,0.346,0.445,0.526,0.604,0.667,0.712,0.762,0.805,0.857,0.924),
+'page_largest_peer_share': (0.108,0.152,0.196,0.236,0.282,0.339,0.403,0.468,0.541,0.625,0.712),
+'page_card_share': (0,0.11,0.26,0.406,0.572,0.732,0.806,0.863,0.895,0.937,0.973,0.996),
 'in_nav': (0,),
 'in_footer': (0,),
 'in_aside': (0,),
 'in_comments': (0,),
-'page_comments_share': (0,0.014,0.692),
+'page_comments_share': (0,0.0137,0.692),
 'in_promotion': (0,),
 'in_overlay': (0,),
 'in_byline': (0,),
 'in_caption': (0,),
 'in_form': (0,),
 'in_main': (0,),
-'page_main_share': (0,0.293,0.699,0.843,0.915,0.945,0.974,0.994),
+'page_main_share': (0,0.263,0.699,0.843,0.915,0.945,0.974,0.994),
 'in_article': (0,),
 'page_article_share': (0,0.122,0.644,0.845,0.942,0.985),
 'page_says_article': (0,),
@@ -242,795 +240,795 @@ FOREST = ({
 'url_says_manual': (0,),
 'url_says_article': (0,),
 'url_depth': (0,1,2,3,4,5.0),
-'url_last_words': (0,1,2,3,4,5,6,8.0),
-'markup': (-1.44,-0.746,-0.184,0.391,0.943,1.44,1.9,2.76),
-'markup_above_page': (-1.87,-1.02,-0.463,-0.0799,0.191,0.423,0.662,0.951,1.45,2.59),
-'parent_markup': (-1.42,-0.682,-0.119,0.472,1.02,1.48,1.86,2.1,2.58),
-'grandparent_markup': (-2.16,-1.19,-0.519,0.0379,0.591,1.11,1.53,1.83),
-'small_area_markup': (-2.75,-1.51,-0.692,-0.22,0.342,0.801,1.27,1.62,1.9,2.12),
-'branch_markup': (-3.53,-2.04,-1.15,-0.572,-0.07,0.473,0.935,1.44,1.83,2.27),
-'next_markup': (-3.99,-2.5,-1.55,-0.856,-0.317,0.18,0.76,1.24,1.71,2.21),
-'peer_markup': (-6.93,-2.37,-1.43,-0.741,-0.173,0.396,0.956,1.46,1.99,2.25),
-'page_markup': (-2.99,-1.96,-1.19,-0.668,-0.268,0.146,0.462,0.812,1.17,1.71,2.11),
-'wording': (-2.06,-1.43,-1.24,-0.869,-0.56,-0.144,0.319,1.96),
-'wording_above_page': (-1.1,-0.466,-0.216,-0.0621,0.00443,0.131,0.734),
-'large_area_wording': (-1.26,-1.17,-1.08,-0.0278,0.265,0.495,0.688,0.855,1.06,1.33),
-'card_list_wording': (-1.19,-1.1,-0.567,-0.199,0.125,0.57,0.748,1.22),
-'next_wording': (-1.51,-1.31,-1.11,-1.06,-0.536,0.944),
-'peer_wording': (-1.35,-1.24,-1.13,-0.835,-0.472,-0.0366,0.495,0.881,1.16),
-'page_wording': (-0.613,-0.291,-0.0495,0.164,0.36,0.525,0.697,0.856,1.14),
-'heading_wording': (-1.58,-1.34,-1.24,-0.935,-0.716,-0.51,0.123),
-'guess': (0.158,0.244,0.343,0.47,0.607,0.718,0.834),
-'parent_guess': (0.00346,0.0981,0.186,0.28,0.38,0.519,0.635,0.733,0.823,0.915),
-'grandparent_guess': (0.00487,0.0481,0.227,0.327,0.439,0.561,0.646,0.744,0.814,0.9),
-'branch_guess': (0.146,0.234,0.321,0.409,0.521,0.625,0.711,0.811,0.887),
-'parent_content_share': (0.00192,0.0159,0.0264,0.049,0.102,0.572,0.993),
-'grandparent_content_share': (0.00728,0.0347,0.0733,0.172,0.636,0.93,0.974,0.991),
-'branch_content_share': (0.0216,0.0322,0.0749,0.117,0.198,0.354,0.642),
-'card_list_content_share': (0.0253,0.101,0.284,0.683,0.937,0.984),
-'previous_guess': (0.0245,0.0724,0.138,0.213,0.296,0.402,0.638,0.75),
-'next_guess': (0.0674,0.207,0.291,0.401,0.52,0.642,0.754,0.871),
-'peer_guess': (0.0877,0.167,0.251,0.353,0.483,0.62,0.715,0.839),
-'section_guess': (0.0744,0.24,0.326,0.426,0.54,0.638,0.731,0.816),
-'content_before': (0.0295,0.115,0.219,0.33,0.444,0.558,0.673,0.785,0.885,0.964),
-'content_after': (0.0292,0.102,0.201,0.312,0.426,0.54,0.655,0.766,0.872,0.963),
-'guess_above': (0.0518,0.123,0.205,0.386,0.511,0.625),
-'guess_below': (0.117,0.2,0.287,0.381,0.509,0.623,0.715),
-'clutter_since_title': (-25,1,3,5,9,17,33,66,175.0),
-'blocks_to_next_prose': (0,1,2,20,66,1000,1030,1080,1230.0),
-'blocks_outside_core': (-84,-4,0,11,78.0),
-'depth_below_core': (0,1,2,3,4,5,6,8.0),
-'page_core_fit': (0.138,0.226,0.276,0.321,0.351,0.373,0.391,0.414,0.434,0.447),
-'page_content_size': (579,1570,3160,4140,5520,6880,8630,11300,14500.0),
-'page_certainty': (0.212,0.384,0.47,0.56,0.628,0.667,0.725,0.772),
-}, rb""">({&f&/%.#:&#I2W7WJv)TYW6V8j&L0R=WAP3RVTBVNG)F7U<a[}HRSUEhT}*M6Q7SNZETNQNSXP
-H'q#[$_&k'e)+M,M0M,MQsMkK`A@6L-M4M2Md{WrNnBN)M#M1M)MBb'\MM@P7M(MAM,M[h+\QbFR
-F(?'o#4)2&y(:YGZ.EMZRlPtNWPh&CPN$-OOPNPOP7PX+PAc'LLcTsQ}MlPz(FOP&#PPPQPRP(PK
-4'W(g(&#G#q#$M0F0MB]*M@U6M]v%M1@2M0B7M?MAM7J#M1J.M4]'M6H(M=m)M1D9M8N=M1KFM;C
-r&L%P(E(C$F))M0L=MJM;GKPD]Xk*L?M,MIM8DEPAXYp%L)M:MKM4E=DCIG\#K+M)L?M-@;L/C?f
-}&X(a'Q%_(K%%C=G/KLL#4-?)F;J)89D3E?G*45T2?AZ2L@K2LHL)L:M)LKO3DMb>J`p.JCf6PQo
-Y(a&1)y(y#{$34KKDWT`)0KJ:WNn&;KK4:CS#8JK/<Ej=DKK?BLUONKKWSM_8IKK8<KLNKKKMDK`
-+)C%2&}$`(M&*B>L%ADJ-CAR%3*E<ZVl-E?CEX\l.2#%7PMREJJJDWTSEJJJK]^hJJJJQ_egJJJJ
-3)H&}#-)5#?$3T7D,>&ELYHTDEFFIIGGFGIHHNGGGGGG<b/Q*L#/DiEZFbCDTVEGHGFCLNGGGHGG
-F'Q(2&Y(<'J%(7-8)EAH6:89>HGH172;=FEH;=9REBB>4I9J'@DJAOTXAGHBAM?R=0HJIXIgI)J#
-|&N%8)<(+#+*(/3F-/GE17EG>IOY.A1F9E=A=FBI:LHU#-7F(/DF57FF,WGi5@EFAEFFEEFFCWTh
-?(}#C%~&_&.&/7#EEG'I-@/A@?@@<N.;[Z4<HX:FVaKU%H#;9A-=3@6@@@@@8L#%FJFL?P?DJ`AX
-k)+)%%;*s'J&T5`MO6\KK&P9E/QEK9EI.,#:S*aRX;bPH0JDFBLIE(K@C@FDO9QD@=JCI*?HL9SC
-4'D(8'v%I$q#*A=D/ALW/A@D0ADb#?DA,3?Q'A7@)>@]+A=>/A>C+A<C.A6]%A4A(<-E$A4@#>1M
-F(T#2&L)`(D)DDDDDDDD,95J&9*)CMKPCDDD8BI_2,7#%,)9%?)7497G8BAA036S*/2)@F=X>;@5
-Z(>'b)S#;(}'#69?**88CCCCBCCC;RM]8B:ITMKUJCEJ>CAB6>AACCCCCCCCEVHa:5@RCDCOCDCF
-H(^&z#h%2&J$-IIP6IJ[2D_c>IE^@IHG=IDIAIJR+H#@ABIL.H@T3=L[,E>U3HEM,IAH6H<N,I,'
-a&}(q$1'N#c$(<2G)?7?5EHQ:@EW'@0D)A6@/;7>3=6J&?3B2?>?3B@X6G<W(?:?8?<?->#<=><L
->(`(T#E'K%H&#<*=&@:?)/.:18;K-<6=.8;A9<;CCBOT$?2?(A:?(6/193A9'?,>);$4-5&40,>@
-='Y(b)x%I(j%/AEM2@>>>@GP>CO)A@NT<BLH@ACO@@A?)<EM)120%9@U#<:K=?@WB><C8;M\==KT
-b(3%^&r(I#2&4C<>>FRb?FCG@JIa2E6C=E==8F4B<C4#4H0<FK9FEK=EJK.*9K8JILELHLGLJL9L
-?(g&L&#(I#-&#>:L2>;=+<AS.<D4$>*9.>6>%0'$->:*,>9?>>>>0@7;>>>>.>9>>>>>0<<,>>>>
-a&-$}#Z#%%F#:BAT)5/G4@JZ5<:IF@FY<@#W?@GW?@JM1@05%?)'6?483?/-?@42=@/?@@2=?@:?
->(9'?&F&s(F'(=3G;C4G#:+<,83.,<3@5:8CB@I<><>9::<N=JGM:75J:3:S;C24>A=C=@CI?ABS
-;)@$()p'J&I#/8/<G:BR.7*;??8P1:8<;<FC1:,=8B87*<4<-14;&3(/,#&'1:9<;<:;/9,6370*
-a(L#d)c'F#w))*%*)/#,7;3684.38:*5;<,8;<87<<5;5N-D.9/1@V:K4>8;+:'-36));E.)46/+
-F(H&*%3%J&3*&-(770'30C-?CR&A(5;<+:=;/D=</N@='54:-@70)8/00M'#47==57==17==1$==
-5)J)L#}(`'w&%>,@#>+A*6@P$72F(><A'<5?4EMU,3<I?????????=AD>>=:???A?????B=V?BAK
-`&j#M%f$7$?&1C0?VZKO9N3BY]?E2C15@W<7<C+0OX(+3J9IO\CV9N+9H\B#@B6BIN8BFDBDK\@S
-])y#&#I&_(S&,.#4-:(:.95<:=6=6<(;?N.C@<5:DL*#6<08:<7:========5=6=>@*/========
-F#[)k&J)W#c)(25/:<>;*%I04:O=45;1A;@=6-O0I9U7#&'12836:-+.F>?1(,726:?2E7G1I>P/
-B%M(t)F#2&X#12=P,L(/-;590F-329+#54,02?.?:?5A7>JW1<057B66;B76;?=C@A:F=B@?@A@B
-g&H'$$I&I#>):FDG/C@J;NA>66@G5AC>*29(>?AA16A?ABKR2CHVABACABANBCBF<A<#AAAAAAAA
->)k&T'6#d#T#-:;>-::;+94;7>>?$98;)9;;#:,:&58<<=HI5K.C8LGOKQPO09@B.?;=)@5;3B>:
-~#q&2&O$:&L'A2FP81B@X>ND@@DDK?JBDPDDDCDDBDDD>1P7,,9#A19;72=CC5QOD:IB<2=:=:ED
-d#b'H'{)x$P#.%;+J7S?:1@?79H>A:Q=QFSH94H80%'#+$1+--1(4245:<8:=86717<:5.:288?<
-a(H&b)8''%2&176>-?4<+74=-;1-';,=4J,6>Q,E<C155?;@289=799>2958+>4>*7<?.>9:*#%#
-N%?#x#/%=)F#;R4F0=)9E$>J2K/(>H;RGN;I;CCA9L;:/6+('.#29-8J78&03)..673+:9<=9:3*
-G)5%z#2&+*&$D2L8>3I6;@I@4:*/H4U6>8R6BBCA>A?>;0F42*@04?6:12#-73U842J3=ABA<:?<
-N(`'C#t)D$5$*<=A/694**-/0617+3CI44:D($<+.+50)90>.1.5$,%+/4,2.13C7+>9#(,''0,2
-f&#$L#-$H)p$,H18%,++4D1,,9*$:;::::::%/03#)),0<27&313,J8H*;41::::::::(,69'(25
-Q(J%F#6(}#v%16>G278168FG04:6,.+$)3*(,256(30#104<,52606FK.4'&'*.5.27<(-4M*3.9
-7#X%t)F#*%L$>E5=%(54/+5:059:>P1/-%6,/#9&-1940>.-#)0/*3-2'268@L4B04424651+969
-4'o$+'l%V#B%W^bcR\bdI]Y]R`acbbcc\cccZ_baWhcdebVfafbdGkHZbseMkiGfmkbllqd#escq
-I#4)~#<*:%j'F7Q94.E647/2-76BV8Q;*=;=:D@A9B?BD8Q9?91=38S819KBDBJB0>*C=?J#=BKB
-j#A%8$9'u%I#59?H57B9CCTPDBR923HD9=?3<;XF>8S589B?;:<@=9?F:7;499B@@>C<;9=A>>6#
-J)~#~$S&X%*(-C(35G):9F8:<A==9>222A0#=:<;9(8)AT9FCRAJAE??>D??8/@C@H@A?B????>7
-g&w$X)g(M&E&)40<1/:+-<5G:G;@7?<D>@>B?B=QGKDG=D@@<==>7.>>##CI<<<<<<<<<<<<<<<<
-s$:)V#J&s$:)QBU@WTbgJUJ9[Vd#QBU@WTbgJUJ9[Vd#QBU@WTbgJUJ9[Vd#QBU@WTbgJUJ9[Vd#
-((I#Z)J&\(w)/>;D/B;D2E=D6CADDBDDCCDDDDDDDDDD;=5:GE988T7EBJ7B>?@@ET>#@HCD?1>@
-C(t)o$1#J&6&XbRRZ^ZZHYHEZEYZYUWWZZZZK_KFZZZZbdVSZ_ZZWbOGWfZZ\_ZYZUZZSTTUZ#ZZ
-I%h&i#W'b$`#-.264437$+-=3?/@.4444541#:/I13732-43))3-+3-?$,)82355,132,91H&-,0
-}#H&E&f&^(k$0(.(68::A77,L7::;:::::::DE<:@:::1(5)-:::I7/$&;::::::::::PL?;#<::
-g(K)+&n$K%F%117?.1A;BJAIBBBB6=BM4-@/A;B3?BBBBBBBBBBBBBBBBBBB5N#UBABBBFBOBBBB
-}#J(Q#I&F#4#H>MEB;@@BCBB@C@@EBGDC=;=BA@@C?@@E6NH>@BA?6MBA9@@6.:A66*#5=@?@7@@
-*&V#/&J$t)V%H7QDBCRDD3J6>:QC0BAD7D=D47498>:?4CI1GDODC3I<#@F>3C:CCDDD6?8@=A>C
-K)5$K#4(z(E'A>;B;86=:F:CBM6??=887376976@2.25C#6??C=6HR@LCN6@<F5F81;EAQ<Q<H3>
-[(K)s%6&T$Z$;;AB1'-#426@@<KB:C8K-<9K:@BD8?EH>>>>>>>>>>>>>>>>.4;804E=E<E534>A
-W#I#:#s$a'{)HPDEDI@@6UOPKQPOU_C;JU>:#YPOMUPPLILKKPKLDPPPPPPPLWIIVPKLDPPPOPPP
-2&F#6)f#:%8*21-:====F1<4;===?;;=<===I*1=?=>=++*0C===>04.L9*=H:9:F===>#2;DA(=
-2&E'I#i#P$8#</L95:3=7+G=179=68595=?>/82=6;:>93H:3:/>85;#5816=7>>;==>N::@7=3=
-B%y)d)|'l%L&.J:C16?@<PEC7BEC1L6H3@02<N>A9-1+3B@?49ET=CER5#749B?BB@92@D=B@A:0
-G)T&I#f&U$F&96<;25<;83D<33;;6+38209;D6'0216:25;;77;;<7;;#1;;+&9;/.;;D*>;80;;
-H&6&^(~#f(J&67C1@A@A./CBAAAAE2H:NCTG1-G>FAH?8@9AAAAA4@@AAAAAD@3HIA#A1;DADAAA
-((=#T#+$;&1%HGDOSVM#JUJPFKaOFQOPWYPQFPKPQLTPMPQPCBQPNPQP2AZPSPPPdZPPPPKPQRPP
-l#<&s$s(?&7'0B:P99AK@=B7CHCF?HAHA2C+G<CVCBCC@RDRCDCGC<CECCCCDRCUC4C#CKCECCCC
-E)H&U';)9#8*=.7+444495.-4444?E'#44443>1244441*81,'44=09&A744;)$$4153/$/,>6#/
-6(G)h'~#q#(*BA<16?.2404.*7//E?920=071+/,4),)>C307>*+5376-81/>B75'9%-9994#4-*
-H%j(L&u)-#C%+6'9.:11(*/.5-55%0&-2=51+%3-6/65676B6/6#6&666.66636?6O6H6;686769
-x'E)W'l#?&I#-*22%#1200)$3<$-353313/521212;+42233,#33/00./+(%33332/333131/+/+
-Y%K(t$4*/(%$GCEDMMEIFOEE<EE?GFFKFJELKIEA#JBGG:ECHGELHBEE-CEFGCGFJGFOL<GG8A6J
-t)H&W(c']%M)=*+,:'$6=1,07,%2='*%4#15?2319';;46)7@5*7>705D5070:169625?;7<>8:7
-o$0'W${'A#L%DMLM@MFMMMUBGMLMAMNNAMAOCMORGMDQEMV5TIRNEMS#V7VMCMKSNMOK@MM[OMRP
-S#W#f#s$S#W#5K@[HLMQ@IEI#ISH5K@[HLMQ@IEI#ISH5K@[HLMQ@IEI#ISH5K@[HLMQ@IEI#ISH
-M&e$%#8#d)g#,74::8I>,;6;;<E;;;;;;;=;;;;;<;;;9C=<?OF59<5;;D6>4G;;4PH99:1;?;#;
-?$w)}$u%t(H&5%?7035>4#-802.>796&77@@788;78?D7.9165*163>&66-'778+77:67979777<
-Y%t$I#@#}#U%UWX`QFQJQJTWQJRGQAQTQKQIQIQNQHQFWMYbQMQO[P#SQHQKRCWXQHQSSO<KQCFE
-y'R#_(a&/&9*A?CEHJ;;COCC?LDC<8CCKDC@CCCCEGCC77D?:@E8ADCC@G;#:5AB57AACCCC>EB9
-s$f$X#`#G$;'FLPPVNVPGMJPRPKPOCPPRNPPOANPIOPPVQQ<[T^SRUL#UYWLOLMPLWOPJONPEQKP
-x#&&J&/(]'U%I=MP@:PD?7BGECHFHFFUNHRMOGPROIJLD>VDGC>FE?NM;3IFHDU0SHFNKGWM%#MT
-F),&4#C%/$q(;/000'+'B7+/?:,/C-0.1#(%+321951+8421.-<+C9385)2/7032./)(&,222#4-
-Y%`(-&#'q#7#56@<;4;8;4>9;;;<45/6;3;/=998;;;8@=?B;>;D=;@J;<;?06#<;2;#78+A;;;7
-f&\).#~)X%d#/?7E7A36AF<A>3>=1<=8?A;4=8;+<<<#+5:<,834=M<@<9<<51848??:<3;4<<<.
-&&~#c$&)9#M%2<);17*88>6=??:>3>4165909918/5:8:H)B@K2BC?4<@?>==E36-71#19>92@5.
-1#`'o#6$7#c)1#8/>0478*;/1&.%2.7?424?4(:>-++/9.<<7)62?1322$0(22692+4112253'6*
-P$T&Z$4&f)<*F6E@D?@A8@=ABDAA;>/@CJAAAAAA=OAAB1K?<.B#)?AA>@AA<?AA.=AA@AAAAAAA
-V&F#7#4(&$7$7,404066H496E?513/2*;#54?0-3A>)333559(66<296A4-&8.3+?*6,2-2*?52%
-%&?&X#a%)*x$58:E?JHI4?7H@=G#6934:?E:2@6F28;<.;1E4C6JGIALED70&EJ=)H@D<$F;*NA<
-2&+(1%N&I#J#F/;()979H:>7,9#99999999999999999<(9'R8,79844<9)90210;8:8.9'839.9
-t))$2&j(=#Z%I<<>0A.BC@4BBBDCCCCCCCCCCCCCCCCCG4@:=45<L;B9A@3@8>DDCBBB#CMCCCCC
-T&9*k)3#Z&P#G>K?N>@>G>=JF>::?>D>;<3<G=F/=;/#?>;>@>:>9>.>=>8>>>;>3>7>A?155>3;
-H&h)Z$Q)s$[&E2,?B>B=;6C>;9G>#@>>7>>>7<>>79>>@@>>&+>>8:>>2?>>;<>>?>>>?>>>=>>>
-@&2&.)I%/&h$2-035377?3*4<177//667777584/7577,(/2?577<4#/B=48/.657977/144<@77
-2&)*(%I#f##*9799179998997999;899H;997999679912+3.,731848/567<2*2?#<7171823.6
-&&2&O%E(F&d(:8484=)67?866B-$:>5724(06767-9/29767276746779A677777#777;777>@-;
-*&E't)V#s$P%I5D55=6<G7E8>=:=*========;<=====9/;611*;A4B0330<=<#6<=<=8=5=<=>=
-6&g(H%F%h(b&07>9<>CG????@0C#??04??<C??????QA=??;5FD:????'?@D??<<??????????EQ
-B'P#9*4'F&y(7N;>;A<<?>?C?8?9>L>=:2>4?E?K?8?#;<><8=<=?>?9?B?.>@?8=4?-?H???H?(
-D)f#q's)J(,#%535$5873.>3379055554555556565?6(5F:#575.6>0,97/55555555555545<0
-H&J&o$>(M&F%K?@JC1FHGAOFRH#HUHGHIHHHSHIHOHHHBILHHHHHVI.HDHHHSHHHHHHHLHHHEHHH
-x#3&H&I#,#?(<2$2.#996+*1&+338-.4),030(42+,3374%31)33%'23#/337+334;33*-332333
-?'.#-&y%N'P#EGJCMC@CLE1CCCCCBI<5:DFBGQ;-#CDBBCHARBGC9C<CCCCC93AC=@ACDABBCCCC
-G)O#N&;*-&T%D491E76;>1.1:('3D=4<;;>;??@>99?<<7?6L;26:2C5B0$/:4=</<9;#4<:/4;;
-T&5(J%=(3&p&/94647:<8:9968=68:6:2:::::9:::9:492;B:>335695#>5;:8:6:0:>:4:5:0:
-X'L)*&I#b(])+38>1/-,4416613..62:8?765-6/8887521;844#569287876:2?8:896)5,8988
-9*M)z(*&0&s)<7A8760,97++77+)7777777677777776=2@<017<;,8#:0103'?&77;675767676
-d%1*z(k':*I#@T8:7,:=H;A:A9<:8=8#3786C>5>7;=;4G6:3;-337D:9:::,::9/:<:1:4:3:+:
-;''*M#r)w(-&00..(,480?*0.3*#31/28'-42<+543-.2222222220+2850.22222222;2&#1043
-{(F#s$6)I%=),0..538687898888.;/55-7783817788628583888788888859748,888B8#8#89
-J)H&L&7$4&Z(2@:69M891?127@8:>;<<<=<<:8:7<<<46B9:==<82=355#;?9,<=<<<<<7<6<<<<
-o$c)y#Q&A%@#HEEEBDJFBEFE?E@ETFC/P.GGNEREKEAE>IKF;GAE9EAEAE8<HTGH=L;ADHEFAG?#
-z(q&'%c'c#9#1(,$5+899060606B.'-#.)133+6(2-.3532'6)*1874*;'0//)1*3(*)//5):.+(
-t)R)q&F#u#J&;6747.*48--4,2.47&&47&)44*(4*0+49414(5346334/3348#,45/042./4%324
-X%1)-&w(D$M'@>R<CMDFADMKIDN@GMOCLDDFNJGJMAI:C?EF<FCDAEF:E@O#?D:<C@AA@CGMA>G=
-}#:$o$L&V$Y%@D#2EHEEEGE9EEEECKEEEEEEEEEEEEEEJEM8'HEE:K.GHEEEI@ED<MI?QFO7ECEE
-&&J(M&;#&#S&0;8<D=99:;8888883?>ACHA-<<1'898924789:8974888888#C:2;;:97:988888
-J&0%8#v#)'*&JE8DLTF=AAJEAD<DGLOE8@I#JE>JC*HDK<CDLCDD3<@A1@<D@CDDBCDD>BDD>D9D
-W'5&J)s$C)<#7<772<4078777/77-.4*/94.6,767#777777277*77777/776676618<77777877
-F#s$9*U&c(e&8@440044/&44))33444444444444)414>955:/34:3631,64<,43(0.48.-2;)#5
-@#H&O&t#&'F#?:0*;;+%260/0&)%9*+%667/=1(09.$/*:0/..(-550.0+&)2)0/.,0,)20/4&'#
-4#@(|$;&E(3*)&00730//,00+-004%2.53353-04640*/)000+00/*0030005+37.).#8(4/A84>
-G)I'I#K&-&$&/$5,+%(+1)4/*.#18072000112111111902'/*/3*.82(001'.80,2+1/0111111
-2&)%Q#l)N&b&96@(9996;1=+89<6)<A:8;(;.93:9;5;7>?<2;#;/9:;@;E;-;F;:;);7;*;;;:;
-U#d#;$7#4(I#*3('/,10-)-'-(1203.+/$310:#2)12/(--/1111/312/1111.,0(+1.)$/&./1.
-,&W%?)v#h#D(3134?)44#/+4,2353404@,292484,.33/3429935&16399;444@35-1:64245#0/
-~'5(y#g%/$H#2'2=,#10/<$43$,5483602,20*-5.+-/23,@323(22.31333330.34..0232234/
-I%8$9)4&)$6#-9205?4:6D541#53-@,116+/515252663839.;02586.32640828//0-64624953
-s$N$S&y#z&-%?7@<D=7=<=7=8=<=>B7<?=/=?04<,>;=,<F+<===2<8=>===JIG>D=+=?#0A>===
-F#@#G'N&M&V$@4.,<($+02?3-3@$9853=5%4332333434031538(/0#)113->383@4;433333363
-q(G#h#K)s)$&00000100#%*.47)5'.00*%,-46+.6(2)00000000$-,0@7(/080100,*3:'07/0)
-G#5(j#N%[&t%,02,.)50,4;.'-/8111+41))11</30.*.//(4*/,52@.*4.9(/#+&-3*:190#/0%
-u$#(#)g)'(l&)2/6,479/70417-*55.355495556553.3/3=716:3>3646<8559A5573550655#2
-+&?))'H&`&8#&/0$$0,),0/+0020*02./05+208//0<0+1;(*0(.(.)#/0,0001/00(/+0(-00&/
-B$G)H&&#7&~$>51-8*551>,47#7,@-7)=0;3:65,:6?8;?474526<<448857:937,/159?2:/+05
-,(k$Z&6#2)i'B?6717@;B:><6A@@A9G:E#J4A:F/37G@K?=:67<5?H?=>;?CBE@B?D?FE:F?<2?G
-9*|$x)N&7#H&+,/(.)94/00+2)1#38/47.=24?279+?2/0.-(%*,222222200513&*6.22222124
-D)~#Z'6&j)9$<949=806><87847*98'&4</,78=596C;--668#,&<877=158;+-+8/34419;:242
-S#I#m%B%=&})4J04/8.6;A,/4:#6;5867566:7:676:68667;666.8<18586D6>67676=6364666
-a#2&A&7$e%P#?C22<-22/710./2265+#21.29/)&4-+.8@224422*1/2)/2267/-,021.$2*2%00
-7)M%V&;&|$5*0725-,1626685/2@3;:A+5-852<1486<676:64726=6552608B694*5#6A6D6B6G
-1$.#3('*s)/&//413333,/5323237-6.333333#/9223,3-33333.21333339#.0;333/+-42333
-,&w(%&Z(3&0$.%4'8593#243;55674*2381323*213.3/**,5/133032=3+300/3031013+33342
-,&<&I&s#d%1#74,171114->0115141111111:15141110231?1/2.#6-)410O11111110,/14111
-H)F#4)y(-&($4*3*3++/2(-/5(&/'/00#0,03000//004*+.%.-0)%%)3&(020-0(0.0-360;2$0
-e(H&<*0%B&b(:8281858D808-8.8<8086898<878?888>275:@58?1#8/088=9685788,.88B/88
-:*S#M&v)>&X&.*<1>3,-().-----92---.----------.*:,47--#)------06--------------
-2#s$$*R)f$0)JC@@M;@<?9@@;4?>?A@@@>@@@@@@@=@@>B0CG@GGA:??;7?=A:@@L@>#@@@@>?@@
-~#s$7#~(d&W#>0/9:.;;=;0:=.#;<<<<<<<<==<<D=2<:59;D89;8;D<B>G=<<<<=<<</><<AB=<
-@#O$d)C%6*3)2/610+;D70332*E?9,.,;2.34:4<3,:002333333333333337.+'17.->8;#)-24
-U$z(N&0&M&>$DBAAI,AAB<AAAAAAEKAAABAAAAAAAAAA9FI=N>7B#BG=A1AC8PBKBAAAAAAAAAAA
-]#R)%&h(K&I#1-*&28-0-2&)35,,1/0-110103011+001.0+150.1(0/1'111-111+0.1#111/11
-t)2%P#p(9*{(01+-12.252:.521611#+22./22,/2212.27/667011;//2*(,15#.15(220(62'1
-4&F),'M$g)s$@8?:G/;<=85A=9/=;=7;#=4=>8?>?=@=166;7<6=4=9=<=?<==========<=====
-y#-*C&$&V&J&J<<C;;D;R8=H;;=1H.64;;B:;=A-;;AE;;;8;;;;;;2@;;;:;:>0;;:#=;7F;;<<
-8)&&.#L&j$A&43<B;2184>0096?64979-256*11%?::802491*5>6,6689:@-95>'#3$7666>66;
-f#t$,&7(7#K&'*#4./.+$-.3/.0*+3,4101,01.5111,-,2.010/2.0,121006101110221+1110
-I#S#M$E'6#w$.512*+327522.3F0:<422-325#9,'.72,&23<*32:95-3/42$122A322/)424031
-2#s$5&V)G&v%622'0*32>36:-(337:2171335)402433-/#37(33?56$3'3329333733:9474633
-d#)(I#,%e#-&+524/434)44414444/;4.//772=442((54444444444444447;>4/673./#)-445
-)'N&N)j'y#s(A;8,ACA:A;6?D<@B9D2;7E:B8;9<;9=E82>;>>::F775@B@DE@>473=>8#=6G==?
-@#E%=#*$')B&;8>G=>9>D9C:@=>>A=OB8#@>A778?HE>87D@>>>>;B?;>>>>D?AH4>>>G/6>@<>>
-$%b#K&z%7$F(5645-.-20212222222-41/5)22222222373776(2714#023232'76/**72623222
-%$@(S)0&H(V&-344?5:844440545233492=44444324?+*44430,3544/2451343<,1544443(3#
-4&+&U(3)M&|#8A.777779./71777C7777777F77787777-,767776'/7?677B6577777>767#777
-c(b)4&5#,#t%4;;,5346992;6666206/65;6666666661C43+&2.=/:#66662772914466666666
-V#)'h)7#5$[%7<4>6;775C.88>77HD5%7778.<3-+779946694786;-B4878278-9<883A681@#:
-8$5#~#q%G(I#C/31/53354<4.+33>;34,8335/).4)338533*5331,42,/339133..335#432233
-V&D&0$x(Q&}#B;@C:2FH@;?C9@??N2FA?-=>E@F2=;;8?<#?C?<<@74?04<6;3<1.2<<9;<A15<<
-<&k&v(F&b#h$:@:6658987-508648@C988:#.7-6-2%555-62<73/748/9E=(027482;16.<+:32
-3#S#X(/)K&G&.),,/&,,++2;3,,1*#,,,),,/&/..),+,',,.$,,/6,1/*,,,+,,,,,,.4,,,,-,
-E&|$e$4*o$w%<;BH@AFAFF?KAA4AAA@AAAAAE:GAADAA:BGCD=IABBFGLA:D0AAAAAAAIDEAG#DA
-~#1$L(}&i$H&00338-1/3333+,)60-337)#/33337><4223206/23333.4553232-'+33333*262
-o%M&k)V(=#~#=@?@B@>@B:M)@CO@@@@@A@@@#@@@>@@@@@@@0??@88G@@:?@@@@@=@@@I@@@B@@@
-a);'n##*f%L#+1.,-3--0,10-111+,4/-+-/(235'+0+'81.-5-,#0'0.34-',/--#--%/'.(*.)
-k)q)t#;$_#$*:69G8493939998999A9E9598<5998C99>89<<694:;992=98==90799@8#98/899
-8$s#O(3&m$B&H:=5;@<79;=4843?:M(6?HI,;;;;;;;;C:?5#6=?:;7:9;67;;.;?<<3;;;;;;<;
-<%o$g(A#6#u$7B::>4(148::88><99::91,#89:::BC:@<9:A/::49::<3@:8>::<E;:;9::79=:
-2#;'R)S#g'I&./8/,',&...0-.--+,4,,#&#/633-/,.,*/,--.---------.-1,-/-+--------
-4&z$z#1#7*|#?396733342;@.353633363+34).292-3'7F373332)G3*17391;3;4+33#16/+43
-I#@#I)p#t$H&2939<;78490898;39859D9;46966D@9:79:::34889::#8?:8:::=2>4:8=;76-/
-x'4)>$X#.%6&(31,12*4051907226=451.65521#6:6>1@.-,2)364/3:7.5684?53044/4;838A
-K&&&j&w(4'F#,*?*.595179$26>9#1=2)4,246:24-.7.*5.93:5/.+.+7/3/482,0.2//+2+).2
-S#<&R#J%y#~)*8..-/1/1?:/#)$/)/0.,///+/./,/1/:/0/3///(00/6.,/-/1/.///'/9/2///
-r(*&r'w$d%2#6;+082037*729223%1226322:222832242#)00&<6*0(3/423)/16+32BB221:22
-f#q%N)Q$Q)x(+<4+.2.6281(2<1+1111&.#>1111*4+2,191.6481/2010/.111102'01111/2'.
-M&o$y#A#)'h)CJ,>=E=>?>?>8@9>;DA>@9#B:CM>AFD<M>>>=>=><>>>9>>>=>>>G>>>J>>>%>>>
-%&_('*j(9##)*716*.#001+7./+4./7/08,?11)101+.1:19-3'411822082/:41,51+11,;01)+
-'*t&V)g)G&?#95;3I<0:@9::?::;9E:89><<9::7;>:';0:4;6:?55::?3=@>C;4C924>A;:97B#
-0#*%F&4'i&0&>;C921=5::;:;-?;?<B<81A><07793?>8;979<9.9<959:96939A989#999:9392
-7$-&&&/$A$3'A4?;B@9DA622;8<D54@945=808-6?.8973;</@9;6/#4;=89909:<@=<;6759425
-s&'%S)h$.#5&23232-<./2*33+59252530971475.02#4516;/10657503)/555545055555552+
-1$2#F%H&H'{)A;64;;O;@;93;;;;D;<?;;B?6;;8;;>;F;B3,;@;.;6<;;;;7;:,;;#;;;2=;;;;
-0&0%%)s&{)8#4<?8;<>8;=;8@=989352A565796883+894.827:8/:;83<=8=6:6@7=6464,223#
-Y%U#l(6&5'=#9D7GE<FGECOGG<EEGB#GF:?GEGIGEHHIE9EQEEEEE@EEEEEIEEE1EEEKEDE@EEE6
-J)f#m#I(6&O&3+15110B14141147////1100101311.(2#.711)22,2811*1004611/4/.-.11.1
--*F$)&l#z$2'3(/+3032=320924(222422229-B7;/471,3#2222-430302)222222222;2'2'26
-@#U$s$a#*&-'K4>>=>93D2<:;*8231:/;;4;5:8?;;;;B>B?:=;?528=#>:@;2:;;;;;;:<;;;;;
-V&-*t#;$R(H&V:BG@BB=HBC#@CGI?>*G?8I<?@<E??G8DJ?:=J79@?>0??@1?9HA??I>??@@??94
-*&3)/#O&<&6#7444=.73;4,42-7+544404#4442462>244444,74444481044444>=-)44443797
-I#A(=#D&s'P#=97;K:=<E<<<<<<<<@B=+<#<8?=><<<<97<<99<<JI<<?6<<95@(=<<;<A=<<<<<
--**$B(5#P&.$CCCCHEJ<CCCCCCCBCBD>F?^GCCCCCFCGCACCUFE@CCCCC#CBA?@@?D>;CCCCCDCL
-)$=#C#t)f#;#20994.9966999999=599;6990199039973888;9999999999?<1=:>#A4@4:4599
-$#t)l%L'*$?$9@/.122227,+1+0--80122222--/.#1.65112122/4,,.4.'106D2222-5/)1,0.
-@&c#H&S$i$r&I0J>9N9?C?A=<2C;A:<@<?2<B;>;<363?$1#>@C?=;8<;>5BG@E@:D<<C?<>?5G/
-|$.$$*n(+%^#-/1/$*&3--/,.3/510.3.-40-5066.5./1)5*5.048+,.;./0<#;$314-L3+8.11
-o$x)|$)%d'T$889878<8:8884858:88888<8988878.8,817/878BA6%1:::3868:8<8B>?#:9;=
-;$M'P&}#/&c%C<><@A;6NGA4:%:57<B<?<;=8<9<FB:<@<A.N:B@CI%<1;9<;<@<8<><<<#<@<4;
-P#>)a's$+*T%2.327)>+)122%022&1.22/8222322232-60236+202.2.3#2.-<-31?$22/22202
-'&R##*s&.#:$3E-44;27544459/'@72407)64444%044)94452<24444/+#464442<444444'544
-($[&u&F&r$J&;9+324>>:/*0>167<-/44#6:;;34B48:57;:25<A7&7@::8338547777'(678777
-s$?&V'c)L$b%@8?B,<G*8?K*<<<;6=7>=;<8=8788<;;;88;;;;;7:#;;;<;8:C:;;;;<<?/;;4;
-a'1%6&8&=#L&6:.&5=77&(665979798777776C7715699:7>3?772.77697;5#7777777777@#77
-C)d%4&t&z$c%5022)'228/22#&2204224622832211220/.32.3263-(22220(:F016=49222222
-l#C).$7*.'z$+@.3+)-'#,.7'1/%-4-?)-&$'13.&31,.0.=....-....-.,.0.7.5.@4(.,+..+
-T#R#4'&&5#L&48:76:7&9@54;>6//@998(99<@:882994B<:44967A8:8#99:999999999999999
-8$x$p#0&x(Y$<B95G:=#:<998329;7B69-CB=?;:8:*?81;591/6779978/92<<@61A>99=59948
-f#@&F&g%Q$4'/7/09=/'69-8,4+31B2=4&7./02)2+118=58786A290)114:575)555543525-5#
-@&)$/&=*A${)=:6#7>5?4;C277:=:63228=2;6@0;;9?7?A0D44@970;56#<B68+;&E34<;68512
-4&d%y%z$H&:#4%=55%#43734<4?4724474446444444450.4B37442LA;444,+44:444(4144444
-T#@&O&=&|$z)64-1)5%5031169..520?05+44/2%:?5B29.4/<+$6=3*-324;?8(42,3%54#=67<
-V&C)9$r%g%A#+:4@9*D-74=4%C-0>0<37/@)91<-1:0'0-.419239#@'5?*,&<*121>./63276/)
-X'o$V$X&@#b%:>771=7+6>7'/3792.7&587<4=8<*78=50776977;G7782774#771:747<7<0277
-T#4&Q$r&h$T$<>787777/%787777.3767777;87777776@12596628457;7728/:35D55:0#.#76
-R#S(l#-$|)0&/98;?<;;897=<0<*3;;;Q<;;7;;;==::7;;;=;;;:;=;6:F:;;;;C;;;;;;;6<#7
-@&s#A&V&8&((>JD??G?KEA:.?<?AM@>;?5??AHC>?6?9;?K=?A?HJA;>?C?CC?A)?#?E@@=H?>??
-;$z$$*#&?#W&579773A'67H7?#2&57A7@?:9/I>77?17B7771@97-7@:?7376+77489/77J75.;6
-%$a'F#V&6&G$94<9/2(0.*111,(06+521-2$6/77900-2058802..-+,2./6<-=*111'+'#1:(5$
-H%M'|(.#T#r&//*&.1(,.2-7.7(10*0/.B.5///7/7-+00/--#-.00//0/*.00,+1:+0000./1/#
-8$i#i(S$B#v%B?P@AM?%:>D=<D<2<3<.>C8F><<@8:B898;=;?9:<6>;AD97#=F>>:.=<2<4?EE=
-0#l#-$a#F'r&1'1@8-;3121A33801)1/-+6412162'021/13./2'1111122-1#19)184111-135.
-s$m(2'8#6&\%3:474;=$07781<;:C877G?::O8766;?#4726:=79<887;:666+;9:?<<81980>85
-M'|(@$x$`%&&0-77.,32%8'#(-552.H+1/0101<1@7;;77E;33313.=227,;43?4521,9B6)5184
--*p'v$H$X&:$.6/21590.3'+#>A55+8164:61.2&1-1$/6B,4.2*//0<3(8(1.501/192/2-1115
-4&d%y%z$s#6&>/=847:7.7CC77774.4792-786I7=777608707?7<777777780>7;+#74987>7B7
-Y%M&d$s(F&\(>;;E>;9>969B)A9:1399167;9>9A9B99:9;D@39@949<>296;?9<69%6#:996C97
-4&J(\$d%=#s'74474477A7778C77G/87+777777797777.:#/6;7>7778787)7$7377777777777
-1$V&)(B#$&V#4+1/5646=75.;646>85286267)3/A&#<=/39?985<918=3D797<87248/-65C.?8
-k%z)P#5*G'x(8.<:09597?>097F265C#/85,:8(>97D494>93779=69588858>83229>A::.?)84
-4&z$;$N(1%S%21D@@4654(+144%4(424444474@444441,2403/46'78.1#404344444(4=44444
-8$s$]$P%Z%b)28666666;#%866665>56,86674>1+86678666666>/$666667;)74N6681<:8966
-T#3&9*^&M'-&05.973439>3/*:325.;2,6,1-:42125#4P202*32663330336523-2423--3.212
-l#S#_&,(M$=#18768<983;770786/7H<+99:6878(1987@777F7771777#776+787:776=777277
-4&T(s&])5&(%1-*1&/&11/-1./(*0111-111/111/11/230111+13/901)7#&/11*1114111*101
-@#1%d(;$W&G&>7AAC?.<#K::7:::;7A:?;'=B3::=?::D=9:.=:::;:::8::=9:4;?::2.::::::
-X'-*6&'&t#7**.*1.@%/--/5--.1+$)(+1/%1207/5,(-0)3-2#*--*---.-+,&*./'-,2+,-/.7
-'%F'5&$$N%.*59/.252132(,9.1/5,2A22224<3<2-2-67*:2<2*.4+0/)*#2*27222*3.443/27
-x'~#1$r&.#z$-50-('-++1),+302+,2,/+0/,#010.00+23$//00'304#+02::0,/200/)000400
-P#3#V&a'M$1$C698A;89@/@3@=<7E>8>8@17H>B51198;;67<997:<34:9>9>9198866>9#7958=
-0#D%k%5*i%Q#;1B<3333313#333326392,384D3<552-2/3*33333>383333:<38563,36342)3%
-4&t&d%h$N)G&0+&000/0,*1%=:)02*4-20000+:$.4,0?0%0000000.0000022)0000000#00000
-l#:%[#H&M%(%#(,*(/6.&+-+9./2'.+0.116-</(2.1-(1.0,2.0().++/..#42)4).7)(.,/$.9
-4&d%7(z$r(@#0+/03)/03.80=0>04+#04*80)110#030/)$00#4030:5)3281/20(*:04000(000
-5&s$0&_&Z%4*H8;99999;6<9999995+8<A999%;9@>99C679899902#9=999<8:9/999@8F9$999
-1$J)^%J&*'8%66<<66;-<738/95179<;18::99289966:6>?458#?<+:;?H=255;1:@=49/6;9@7
-F#i)|)V#t#.%9053;8B<@+;/>8@<.755.67:61;47-7;<8-488@EA:43892>;9A3#5;:@.C59:+;
-0#V&)%T$?&|)=D==;?;4A;95E=C;;0;@;#<2>665FAF?;4=B;/<A<:9;=B48;9;@;7;E;?<CCA27
-J)P#v&[#l#-*2133323337353233.E484.33273)33333'3)3/3546343-33-412*70#89,+5722
-1&s$E&Y$D%R$7076<3,63-85F676:+<646#696>67666566696665646166626666666C7'62666
-s$V$q#?&L&I'<9743788:76/D1;8:779389>(8L8=8A8=:;902;=78>:7#:A98.8/8(9887898:8
-x's$f$Y&O)y#8=;=;9;@.9;=:H;<:=;4:B;=6>;;9A;;=@>@<.:+/4;>=B;#79:=62;/9=;;:=;D
-4&T(R#L&j%.#>7F97:9;89#;<;;;:5>)8;,;<5>;?;9;9A2;2;;;D<:;<;;;1;3;:;;;>:;;9;;;
-&&6$<$}#G&\(-73I650;33*;1/241324;73=@@8548:6543774645334:6(B4444;3'#4414.9-4
-l#'%_&Z%m&?$:88K989/79/:99149999989#9:8@9?4>:78@7296=8180.5=99999<93A6;=663;
-5&\$[&y$I#c%836978,776/24=775577,5574/75=8775/528;,4:9I*6;#784:6976645437734
-s$n%Z%%&P'?$F;;;:;;;E;;;=@@;#;<;5<;;M;5;=;A;H<@;;0=;<;;;;;;;?;?*<D>?D=,/<;A=
-1$V&c&7&u%\%A40;6.&5K9?886)8>636<617/653:6;77,8594765)40<665F;56;6=6/9208#:6
-1$S#p):*'&c$0':1-,>0/,0.-1005#007-107&10-000:13/-+00-902.000=/00,*00//100000
-@&?&m%9#A$Z%4;9?$39CM99A;99);99>8=9>?:9B-89#</9@699'999>:595;*95>79A:.98?;9<
-P#i([%L&9*m&EE:8;1;24556@8A,?A6+34;0>4650G/95:;7<@:64;88@@7723-)>A;/769879#:
-2#2$r%C&Y#&&;:?:C698;;95B4?8;;I>?67;;;7#@:;C;;ED=8=9;;;>;:ID;;@<;97=;;;?;:=>
-1$x';)'&h$i&3,2-..16./8.31>1,-.+*1/1//3'/152.-84-2'111514111./0',147517&.#12
-S#{&8#U&=&A&>>E>P>5><?@@=P;B:>8>?>B>C>I>G><>9>A>?>A>7B=?F>:=5>#>?><>?>I=?>7>
-F#C%.*)'m&j#0,;./*5($.3-*(7,3/4,+-8/$.312(<(0.3+/-+*/////4.%430/58>1-/./,4#%
-s$r(:#P#6'2(4)6>5662540345-4;(24<6)4842444%462?4'3=4840444+464-485#444044404
-1$4&i%t&P#5*8#7454/4762422%4//04<5147,44+444,5441014)444;8,3B444-3445444.444
-%$Z&Y$|$%'~%=8869A=9;49CC774=4?=<88:7@1H3:-#=9:9<=::389?IB9<C881<4:2A<9@@7+0
-J)4&x%g)d%&&,2/+,61#1,0.22222/5:412227321=22142,/82012144<2248232*225>221222
-Y$>&O&w(=&T%4622.)223.225222,:43=683/.&<90/5CA224-22;,2213226#+68.74(#*25/;:
->%4&J(Q$L&t';@A;>G@@:<@G@@@@=A?;?#@@?I@@@@@@:A?:>D@/:;@?@4@@AA@??>@@@<@@@@@@
-k%A$c)u$I$z)??>@9A>5@9EA#<A?96;3@@33:;?A>?1DC%=?D?9+F-A@:F39:395CH;5:49C?38:
-2#3&>())r#U&44221/2213220.2298225-229,24:)22;6230721/520(522/1;-(02#>13.423,
-0#u'H%:*-&7$1-12;215/*,*125411111/14101.1:1#/,127028/,037*441211131L1111101-
-1$'&J'c%O&=$@6669666F98666666/9/,34532F66666;126>6:6#4G6366657;-81.78179876#
-f#2#-$4%j(F(..#)*8&...-H1./0..*,-&**..+-0:.*..)+.8/...'6/+(,..,-+3,#..%3%52/
-f#-$4%k(Q#1*(++3/O3503-0,34303551310335&133#/4/22120230303/9233;36323333333(
-S#1'I#d(E&F(4E58/352&2+323233373333333333333172984,*0396239323;3335333#33333
-1&H%+&Y%F'?$256565655471551595#55555343;552535655555047+24,235.05555+17,45)5
-x'-#X(Z&;#w(682:04=7320,(-0#0.55/A5*4>/(304.3420-4838720+:1)35;?691611313530
-1&7&<%O&B#L$D6#255'55/:734/.=6,325358075-565552255059223:565@6@3<5554)165/85
-4&J(=#z$L&7*1/44,444@=44:4446344/.54844444444,6#C48408:3124483*4%4%40444@4+4
-X'4&t&G&L&Q#5<7<4?:+7D<><9<<8A;7;=<<>3<<<#<<<8=;<-<<=><<<<<<::<<<;<<>K<<<<<<
-4&T(R#f%)&F&5:54.3445.7-84,4C444444423#454448444)4442,6&,4)44444444405542444
-5&_&0&6&-%\%441+5565F5404555(5055585>5=55575565-7545721'2=056/=4.585//=1.5#:
-1&%$r%>&U&o)0202C3436434;4#4:330533)94?5959,9454=4.4444454;4A543*64,4444=4/4
-4&T(Q#T%0%'*5131,1111-*.21010111#111(411F111.(2',1*1205(61&161,1(111,1/1+1.1
-J)?(f#N%F'U&04//09/-/'//05/+/..+-'10/,/0,/+(/*/3,1210-/01,0)/$,&+1#.//0736.0
-4&J(.#6#h$O'83659365;0;3+35520941?45:265=2557724:54526,525757-=)15452971*5#5
-4&T(d%;$e)L&5-5#/65410)4554433?49=441554>44493-47444%44444440/(4?44444444444
-S#9)M$P&P#6#<201<172.182/B.6@202,3'2#38/3311<25432,3+32625+55232/2,2,2).8261
-1&~$[#,(P#H'5260>464166'7582620.64&4/491;5,48495:474143*5583/3=34414#0833224
-T#%$<'=#%*?&79757@-=645A8@3=3818<845853B7#62<6;6A<6?5.066467:73>?;-677;:7>2<
-Y%m&,%&*1(D#6633--3?>032.:3:37343333,0/#(8&0363+3(37353;'-3?3932393232323.33
-S#l#-$Y(6#U&&,,,*,4,,,,,8,#,,,,,(,/,,,,,%,,,#2<,$7*0&,0,&,/)&,4,--/3#,-,+/*-
-4&~&G&L&O$R%>497>:;:197:*:::7>/98:::;9@:A:::8:@+B;6:75<:8:#:77885:6:H:9:A:?:
-@#1%.#z$$*i%6/33*,)3:933<C58712=533*0*57+4:/,3335,333233313363#4.-32535:;93.
-4&=)G&Y%u%{)4444+414257.94'404:134342.6'74;4647434$447@5760425#404445/.3?4/4
-X'5#P&>(s#^$LUEE>PEEEIEED@EEAAEEHCEEE@EEE@EEGLEC;DEEE>EEDEEEDJEE<FEHCFE#?EEI
-S#9)(%F#J$b$'.2/$.8.,-+.#.:,/?+1//.001*,0.*-(.(-0./1-.$.).&-3.(2..02+.--+-**
-X'3'^$(&-*s#2?-(/6/4////////-;0,*/*.-.//,-/--1.*,+.-4;///0//.*+#*1&/6</9.-,.
-f#%$O&=&9)c%5@3B8706988D:77=7B?829878A;#4>7=:C46594<87838984689/8A125)8)9E83
-@&r%Q&D#u#:*;28,.E62'23A23048209')/C0-.5/<<.=10&886,30'?3363F*25=#313517337'
-5#D%W%P&j%G&87=7;6@75<<8A74554=&>76#06=)6?2>C777<77777@:37+7;787*7+78767A7:8
-J);$@#W&2*#&+51%/94:'23;'.1(4;22;914/12-/527074$3+4?.6410826::/#8243/<22*/3(
-x'5#|%E&A#;$264338544'5#6855255&/57<59566=5655522)54555555555@55;55655555555
-5&J&c%F'6#-%63/5:-#34-729(7461@>:24=/*41+/34//045124;344234441441444:4)9;144
-x'M'7#'&f%p%.,0-.--%//+*////0=.41>.'//.&//+0+51,*85-1?1450/3#*+-+8-0020133%1
-1$F&C&:#|#{)GC?BEABAJ@6@#ABABF>@<=CB>4@=?ALB@H>ANADA:BD@AAAAG:3A?:BAB6KAJAMB
-R#m$j#s#\)L&:8;60>@660.651.603<6;6=68,>8764&7686446627669578:676@9769686#7:6
-1&Y%5&P&%$@&#2<4.210711322/1+24,2221'-4'.2*1222122'242602262620022+172.,2232
-5&F'W#/&.#B&62<+>69248-4AB=<=46689413:=97959=877@9964<?78>@<79?98=#9=<:97969
-4&~&d%~)(%E'3-/0-00050002000-)0019005000>000/,%)+000+0100000005#8000+020/0)0
-R#}&Q$g%O&]$01644(44>3/604/44=@262-4484#/3*45444J1744454(46434446644:2440014
-H#<$f%^%O(G&--D-.-+''%,%/2,(--/-/-,-440#.*.&------.+35*,,.5-----2-+,152+()+1
-1$V&x#((Q#%$<440;542:567>725./>-8703*30364'26'352.0/-#6;=23.225145-6+4;5?4.5
-1$'&>)?(x(I$9:?46777#6A858=868<7587759:7A9977-;-777715<4B8.884:64727499)5;.6
-1&o%+'M&4&5#2,323)-2=32292#-/032#10222222222$25272%2423232112222222222222222
-S#`$F([%O&P%------(-4->---/-1-,-0-4+1/(+,/-09-2-0-8-&-6-#-&---1.6-),+;-2(,/0
-2&{%&'{$1',(69/#/0./00&/009/.0%/.04-00000020503--00100&000<060//(0/$00000010
-s$e(J&`#8%J#?<9<8<<<D6><8<<<AB=E<<<<8D@#;<<<;9::4;:;<;@<89<<A=9<C3<;8G:>G0<;
-S#O((%r&v%N$/82/-.0*..)0-./1+/'.%.;/-.#+..2/17.2-/-.2.,.1.+.'.(12.2/+.'-/.$.
-f'v#;$>&N't&'7-*0&0:00020800203.+,*6/305100(010&040000000000%.*1050'0.08000#
-1$V&c&j#D%+%7777;9:8=19;=6*9?=>;57>:99#9964973=5<9A9<592>:76;=?;B0E;B789</6;
-<%t#t%w${)&*251+65,61246+486=0/)*83+33)242A01112+<3$?4)2.59=937/-16#816592*4
-1&t)%'N$7#a%+*#./,,-.-).&&&-5-*-1%).8-3-(/+-)-/-0,'-6--(.-+4.-'-,,60@/0.-/(.
-5&q&)%-&9(6%+*(&.#1+-/+.&-+-+.)+=-.*.-.-.-,-.-,%+%0%99-'$5'01-%,+,,)3.2.>-,-
-)$5#i)7&*%-&-8'12.53-)#..*+11*315/325,%02.+2)900/C000+005:00,500,-000&00.,00
-1&%$7#4&<'G&,0-#0-.(6-,,+.(.5.*)0.0',/&-(.&.--2,-,<1........3.&/(.//....../.
-4&t&.#F&Y#L&74818<26128,/4-6;863-636828356+610#6@666B686366686167566:676;666
-4&d%t&~)2)[%3+---,--7-------,0--*&--3---.---,',6(+--.-<------&4-/#--$-,---'-
->%M',(u'd$9*'/(,+0+',0,,+>,,,,*1,2,2,',-,&-7'#,-.0(+,/,1-3(/+1,1,+%#,(,/,3&,
-H#[')(O'z$R%+.,---;-,(**)-/-<#/,----.//---#-,'.5/-3-.+)-)-.-.'&2--0-/#.-.-.-
-4&b(O&P%6$]%97473747?797:=9,A747B7:7L7.76547377766-7>9478791B5=768=618#74072
-S#p)B&6#s#:(CHDG=BHBHH<DFBDBDC;JD>>B?F>BAASB@BDB=BBB>BCB#BBB@BABEBABCADBABDB
-+&F'4)5&O&F&;5.0-333/10333133(7,B,404/#32363/8.333*333/33333542//311/3-33303
-T#I#S#)'h$t()1--,7++%&-(++++&+%#+4+&)+)*,.+'01.++,++$&)(+,++62('+,++0*(++,+*
-5#m$5)U&E%=&94158)554=9837:685557555<22#5586*045*355;;7'756585555555=6=5:555
-1$i%Q%K#w$Z$D9/52,432+-:3/2/9413932-0*:3./9693#30562/2$326128//321@38'B330./
-5#U&d(|%x)l$87/7675757-76717A7074727:&7@776877?787?*77;797=<77>8771#-77:(7>8
-4&T(F#7#.$~%&0+.*/./1+5/'/./,.3+312/-*4),/,/4.*/--//=.8/*/'//1%,....1,0+-/#/
-1$c$'&l&q%S$31:3/3238/033303,/+7G0;42*(3:3>37082.-738423(4131/35711-43387#73
-S#O(9(H&I#p%)/'03///4/4/5/8/)/-///-/3/0/2////9188.-,):*3//60-.5*3/$/#/(+0/-/
-R#A$:%R&h(H&3./,23:10/'0,0+/3&1*';0#)..07030-4+08/,0)0,5-01072,+/2(0'0.01/;/
-4&d%T(R#Z&N'/&16,---.,#-,---)(.-4---2--------/3-+#--+-/-'---)'%-4%--(---#---
-5#U&|%D&a)u%:74717997777(7<:A767@06>7777'7?72767?75<779*:7:8977#/+8:77-657@<
-4&t&@#t(5*;$5,3,280,>3%363<3C332-19-333333,3#3%3:46374330/;3333323+343334303
-Y%F&s(@&8#`$>7919;9=909<9@999;9>969D9=939#93@?&99?+;<:@69=6=>=73+79C:39<=69@
-H#Y#f#-*=(H$,/2/=,3-'.4/.'2+1/0/,/-/&/,//51(././4-#/(/+/0*1)////.///+/1/+0+.
-S#p)I#F&5#>(;A6F:83899<99:39=999999979999999:C8961?977:949=989:99999#9999999
-2&>&r%?#<%H'2+203&*00(:0/(6;10402.'0)100.)105020-#/0512006=01000*0$0.010.0'0
-+&1'k%7#W#z$+)3+'+-.0-3+11*--*/,0.(/8-1%9*1-8/2.)/,/#/&/&-413/).+.0/;/./0/4/
-4&+''&S$\(8#<?E@EA@@>8C8DB?>#@9@G@E@G?F=F@<@AA>@I@C@A@>>?A=@G@8@H@A@;>>:C@3@
-f'Y$%'x$;#}#4-10,331303664-51:474834105F25412>-<#39.1,33/65(2&2.1>7)0+58322/
-H#G&D))'L&@#9/:588:694/645@65,:@316766/616-65+883/C883-61786<943B996=6#6>6,6
-H#G&D)H&})\%83+2225423-3#3:3C442D45343)343033&191,556.=311D373-55:84./33)013
-S#M$a%j%y&V%+-)2+..46/&.*-0-4*'7',-/--%.4-*,#.+-*,8-&-1-*-(-9.,-7-+-,-(..,>-
-1$;#O$a(P&s%,&C,/1)-));-)*1-,&((,+3+30/()*)-530-*..+-.1-)#*,.(&**+6,,00'&,3-
-'%q&5&+(j(Q#4206<.0+430/.30.-3/:111114'522.-40392-2.0:3/3+2/2&3'21221.3#2122
-o$A#;$\%y(x$=8C818/8>83=*8B89'7>;8:8588;48<9#8>89818;878.8=8C8=98888<7:88888
-1&<%u'O'O&]%=.......;/#.1//.)+,.2/2.0/'.1)+'0+*.3.3.))(.+.+..*0.</0.-*).-+4)
-*(K')'R#+$M$14.0+76)2+--$&.((2,-%6.(01--,---,+'.++.+#*--,,--.9--)-,.+---+---
-1&<%}#>&t#;$01;05)60,0/0401020'+-$.051)0:010&020#010000080008010.02000*)-0+0
-f'Z(Q$y$P&3)1:14303400326;31,223<-3/6332+6325-)3353-3#38353703)4313#4<313030
-S#X(F#P&?&A&@669<7054F8<18:4777777577738676767:707-7.7#6278717;88867@<89B622
-3&4'z)H&:#|$6180;558983899#86748@77848C71888:<<18073<8=8B=98/::7?;/83788/<38
-4&])Z%P'a$6&.....03.4.7.-./,2.0.*++-'/#,-,4*:.1./*)(1.6.+0..52312/4-(.-+,.0$
-1$'&q%k$3'~&2+&),+4%#,),1',)2),-%/6$8)+-*/1,+-*-)-.-/---),)-6/.,+(*.2-'-41'.
-o$A#U$x$v#)*C9@;;.99+9:9:9=9=9.9799749999879A9*<797@59#9G9?9:0>?6-8;09@9;9>:
-5&J&_&6#m&G&/-(-3)..2*68.&)04-103'=01/.00*/07/.2&-/00/78602.=.#06170/003&0+1
-1&t(+%9$)'a#1+//-,//2..1/.8/+))/3.//3.7/220/0*/.2.3/*(63+/72',//3.//9(#.$-1/
-S#''P#E&P%Y(2/-/20:/-/./////.>/4-1*.1/*///0/:0.2#/5,2/.//////.01)/,+0/(/0/7/
-x'-#z$$*<'.(*/%&344804454+62.16*061:,14.&.*,29610000*1*+#*1100000000-0.-2;11
-T#P&5#N%P#N$CA;@:BAEDC8B:#>AFA8<????;<><???=F@:<>??>D:1B????82@H@???B<?=????
-X'+&t#e%)&4).=--,&+)&/+&).()----16-/+%-)0+-)-*---.---.-,(,-#---------/---'--
-%$`'F#i(Q#Y#0.-04/2)3+4/5*1)618264250/'..,#&1,473*2)0'532-1/5*%6/,+01*/2//)*
-2#'#C$F(^#w$0+.3,+63/)*.,#,-01,4.(6-34*27*/,/'/.//1602/4/(0214+.7./234,*3++4
-H#|)-%Q#/*q%//2.8-*50+..%.*,503-#.)*,01.9-8;/-4,/*112-(*+(53-,//5)&-).4/)+23
-5#P&3)v%W$c%K><CA;?>:?=:E#;EA:;<6;;C>>9=B9?2>=6=2=9===F=====;=@>3=C?8=@=<=8=
-k%+$)(>$H'8#7401-=45414057@7@#.+4845:7=679@49:746>56466,79A413)477366.4,527*
-f#2#H&})\%p%...3...7.../..../+*&.0-=.,,)....,2*/0'/&.2-B..-)+5'-.2.0-103-#,*
-5#;&r${%a%O&85055555<57&755555>5555565(3,585677#-5753?944+550555?5558857-5/5
-5#|%l'U$:%A$=@@A?@H@>@A?>@A@A@8B?@7@@@C;@@F8@@I@=@BA>?>F=A?B@C9F?AD@K#A@<@BD
-5&w$M$Y&9$Z$5/3).3:.4283*//518*041+-5041,1D0++,320556132#6'4:22240;%5222'3%/
-Y'1$'&S$i%i)22224744364:4,4'4#464?454445-542150)4844/52+964242569?412547163,
-4&T(Q$I'M%{&3*22/122,222122202222822C22242221/3&*262022.0212449252/22221,2#2
-H#b&|)6&\%g%63535333:353?343.+938</27#;8-/43/1-3:4-39134=4&331936/,321020.55
-S#l#($C)8%:*)121&3+.1..0..-.0083+44-#.--..,/$.0/'.1,0/1.3..*50/.*/,/..+//.+.
->%I#b'6#m&[%-53416212,0-/0/&/002/400/#0.0)0-)01/,/.(-,.0.3/)16/1*417.)04030/
-p$u$Y%5#D%u'3402255044546374+56+8:8/5454/$+4941/5-;45434574469#4049A4544-454
-1&=&-(O&5#|%73:34303027340-3333333331333'3$34011;2#130>.3/:.2313(3.3:3639383
-+&>(,%*(3&.#6-0)0-76:39+7343.4#3-24353/333332//340/3132333.3:343433333333333
-0#R$b&c(O&\%4B1102111.111%110512/*11.-114110:.151011.#102;111032001152<$451(
-5#D%P&v()%F&:32373334,8/391783?3.3+4/77(45682333.3332321)353537334.3741#555'
-5&q&-&/'.$J#1633?3338<7123;3-04351337.3.,4#07733>3330,.022;31-336;354+3'/?42
-8$c%=$6&]&P&...02,5385<;7@)'5+./.0#38'/430'&)%)+.+8101/26')0/)/42,+2//33.,/<
-4&+'(%f%X(&'000016004.00/+00#000)0004-00*-00,000*00020//4.0,-030<..0/0'*012'
-p$H#Y#h)*'t%./.+0-))4*-,3/,..)..&,../...6.../)+'22*+&5--7.../+3.0*--#...5...
-4&t&P&h))&5#3:1-2)3&:2:23352/18202+3222252&2#2$27212222222221222223222222222
-4&+'=#W&7&A#8/)/0///*-)./+,/,-0.5/#//-1+..7/--8-//$/060-////,15,////0,0(-///
-1$'&4#c%s(C%52402.0'3381)-2.00+1/+11.121:121).41019,5.18//<#31*1/4+20/11A461
-5#D%P&U$W&t%65<758::62<795-6K7>757/7<7774>4768>749$:89:#88B:5707:;<;379-37;*
-5#D%@$U$m%F&=;<?8<><>;<;:D@.=<6=7A9@=:;=<8E@@=@<B<?>8<0<:<C94=-<<<4<:<C<<=?#
-5#i);&O$E%J#275:3#4-/273+3/30464>47343*323/3.7294,633333-3/4>(02928-8363'3:3
-S#}#>(u'~%D&-52712#3523271:2441<12132283/3=2715272121222.22282+2;2(2321252)2
-4&t&.#c%~(m$+'(,/-,-,.,-02.-0-+&%*$-%)7-2-)-2---/---6---#---++2$4-*-1-.-&-(-
-2&F#C%t#%'+%7+2.2400/1.12*/01#+1@2(0/001)(/0112.G/-01.30*)+.-.50*0,02+0,4)(0
-v#:(N'j'I&X&85>=<::6G.@;88#7G7:;/27;9499?<;A;9;97697>6>7>96<=499E,999999@6:;
-1$I&O#h%r%r(.,7./1/05+1)91#-/)601,.1/0707.+01)2031/0.56063)0=26.#%-0./40*0/0
-5#A'<%@&{&X#86781588497888889<:=6:6986<4718#<8881888:858<;987:?9::405:=8;898
-4&~&G&S'~#@&316191#1/,1,/121*2<1013111618111/-7.11%1.21)/1111/..124131611111
-1&=&O&]$N'c%61:2360-2222-10253'01*8.30;2.432.2224+/2@222+30200#01/72:2'2:6-2
-5&J&Z&X$:&c%3*0131<35135#,7276#277@3300842+9+233@313:()3$./:)13333334.03&333
-x'1$V&2'8#j'.-0%10.0:400/1,/-2.1.2.,650%'-//7000#0.06,.8-206.2,'141/48'5,-/0
-4&+'d%L'v#V&+.0.9/..-(.,8...'...4...011,#...5./.....0+-&+5..+.,.....+).(1.).
-X'o$Z&f$j#&%1654-1554<5:4<55476103582*5#5>564.555755555557553256515941565)55
-H#w$4$P%})Q##.1.--7)+05%.+/*....5.-...-1,,0-/./-3-3-+35&+1($....:3/...101-,-
-4&t&[$P&1).#</0/,///+,,/0*//03.*#/3/0(/#01</////36//1/.//*//*/)/-.3/+/%//2(/
-1$H#['S%V&7&6-,003-00*.0:).0.,/2031011+0/1;0-&20.--05/(/-+001,#0.0/01,000-00
-H#o$E&*)G&V#,(-/-3//3*42.-&//4./////'.//////0#&/1/,//)4/6/%/40//0////020./,/
-4&g%t(I#P#;$391%:121.243-111.16.<1)10--151,192,2710.11410111#1017111)1.1+101
-1&Y%F&|$[#;%:965;974<9;5498699A<896899779969@948=9786956#6A679?9;9A9:9@:89C8
-5#4'U$|%F&s#6999?939A95988:99999999979#9=9:99;59=6897?9;:=828<;9407$9;986;<:
-H#y#h)3)3*2&302)5.;21-0.:2<2224*/2314627:2#2.0&1520252&24222-232221212/262,2
-H#w(8#]$D&U&13/2;203>873736333#35313(3333333.15-202.0493126+7772;34/.3332394
-1$'&q%r'P%+%1/%-+-8-2-,-*30--(&+-+0+3.()*-.+;+--0'7-.---5/0-#*,-.,0&;,---*/&
-4&~&^$6'H&:$24-11-2'11'1,05,+111235211,1#161000141411121'1$1.141,,3/11012121
-f'?&6&9#L&t%).464791+42C13/#/)224725-3212&29*225,.63,.891:2022:$2627/02=1.22
-4&?')%.#6#W#22512-=.33-36943,3-204622333314384/.2351/11316.35/.253711023(3#3
-5#;&U&C&?#c):64):;136676<3<916664<6:<6)629;#B6-40694664696::96F5649866)6?634
-5&_&6#X#N'8(()5+)'*#',.+82-0*(/&,-(&4-/*)+-(1,2+61',2-,+50---)/),-*+),&&/,*+
-1$w(~#v(}&~%.-33/233(-5382+6/7331333#/57-3238-333/332,61=1*0-/335333430454:5
-p$f#h%A#9$$$2,6*0+332208+/36.1+1-2,9-/410//0+391-+0,#.,%+120306#1.+9);00/04+
-1$3&;).#W#?&.$214.*00.6214113.7114#10.-1*/116/*)150.47:04340:.0/23,0./01%111
-f'A&{&s#S$9$7:6=8=8#2=898B:)9694888649C7-8=88:8/8=86808;228?5>44:C;4457=,7::
-2&p$b(5'D%L&61435622<7#500757035517-3545:6558-3353954514$565;58520=505558595
-H#_(['6#=#M%*(-$+0.)00('3,(,*++)-,&,,-0-,,$,*1/#*/*.+/+&+,-.3,.',,+,,,5,,,$,
-H#b&R$|)%%8&.)2/6)./54&.02//,1+/(///./+/1////#-3/,'/-*,11///2.6/'////.2/////
->%5#F&U&f&z)87888888558=258;64889;88598<1;8#:B888;888:8986876:8)5/88398<:58:
-+&*(R'(%E'-&.*0,),+,+$#,-+2,-$.%#(*,,.9,.*,,9+2,/,+,+)1,+,,,-,(,1,.,(,1,*,.,
-S#f#O(9(M'.$#-/,*+-,-+;)*+),'0'+,1.)++2+%)+*&/(+*+,,)+1+*+:+%.*/$,,,-+,+(+)*
-G#*#w$M%/$P%$*%-00.-143-5/0--10-0(--.26-3,/-,,/-0$0,(/,#.$8,-+,-/0.-01,,*$'%
-5#U&r$h%)#Y#3233*2*2<23612.2.02322426%0-3212.2121212;2/44252#2>352(23256425)
-x'3)5#P&v%d)<<9:;:;87;6>;<;=@;8@;=;#8:9:;9<9DA>2;:;;8:4;;>=??35F:<;;8<4@;;;<
-1&<%w$O&V$^%=1#1314144(+--21:2-1-1/1/-515071%/11-11163$1/0811+1111210+2-20:1
-1&0%{);$7*z$/-00,),0*000A0000-003.'-0).0.1#040/0=08010001000//10.020$000(0/0
-3&a(8);$r'7&631538835565#6>485<5835(958574A5224874;14515.54539)8743-658535+5
-v#4'Z%S$r(%&<57:?088;41483987:),/*75C03075497A6==*#<57&168756A+;>2;67,5:9565
-G#i)b&[#+%{),***$)(-*,0&:,1..+1&2-02...%0-'.*+0/+/*./*1)1(.-,,,/#--40)/'+-),
-W$<%)%@'X&)(85+454/?5,2/7@#58.=6=0595+95;4(5646/.=,<45624=096:;/98:7765689:8
-1&5#E&|%U&*%511111111-#11/11+-$121111*=1501141111111011131118131&1#110417121
-1$V&c&%&U%r(420,3112,4304#.22/00416.5+4/;1*16*+23,73*6=17232-,5241,1:.+2(1$1
-2&[#Q#G#J'c(.$360+*.,+(//)#0'/2.%.-.3...,....&../1..-.,.).&./*5.(.,.1.*.2...
-f'$)A&U#L&[$/0083-4./3#43413..2-2624022-232(.13@6,33//23810)0/322124.;399<34
-5#U$|%O&i%@#99:979887979<::749;9E7=-3;<4>?7;99A9+9689949599>99:9=9A9><5#4<;>
-1$;#T#E)~)j&)'%'*(1'')*(*(.%.(0*.,&((+,*)/5'-&&(,&*)')1)%,0'&)(*#*)+(***'***
-3&u'H&i)0(:#,'4/&.6./*7*244.(..%..6.#/.(-./.'-7.1.0.017.&0&.,.)./.4./.+...+.
-Y'F#C%1$Q(6&1343-02,/,3241321413062634933@1#/62239/1.+213,22/283142)25224533
-S#}#q&$&?&L&+2171.*010,3/10/,.721.5/6.,0,0/02/)/50$/0///%/,/3/7/1.4/;///#/1/
-2&K&;&Q$.&7$2#-+43-3.2'002/0/,20/000.//0(0000(+--6/<:/00#/000)?03)00*000,000
-H#w$U$5#D%#);>5:;=?6====>=:=D=8=9=G:?=======B<<<<C>5@=?=>=@=9?7=A>@;C=>=#=>=
-4&J(.#i$3&F'30011.11/,0,1711*1/15111111111110.//.231315*,1#1(1)1<1110111,111
-5&~&S#I#>(m).*-,0/,-0./,,---,0/%1./-',--)-)-.*,,9.--*#+-----,'%-.---5,------
-S#\)%*G&)'<#56742945.755?4922464,5443454.4/40<>435,4246484445494847454:444#4
-5#D%s&{%j$6$.222-22237:10222427222.#03.27444.272&2/32+1404/)@2<3324//215/47)
-%$7#b(F&O&:#;3;96&;(;4)2542135;7;34732129#95460333044444444461.87001.<06656:
-1$0&W%5'P(D%0'6/0*,0(0107000/0077.#/)-,033304/10'-0020000000.0836.#0615,+020
-3&4'(%x(N&.#294//)/-0(+(/(0*-0)/(../))#'<130,6-/---/+0+/56+0,///)/(/2/-/+/&/
-4&4'3&(%T#?$.040:0000+80.0/010-0500002+/+0/0,.*0-0/0/23.10,04-,,+0#02-1+*010
-4&])=#L&Y(K$153.9222+262.222233-1222-2/222-2310/*22222228.12.34-=271:262/2#2
-[&{$'$g)A$C$53332<...3333=13945334430-33/1338#?)1+3152+387+32/84027/2/63-343
-1$;#K)K$'&`$-.).%-*.(.?*+(/+1.,.2.8.2,2.1...-0.-.6),,21+0*4,--5,/12,+)0.2%#)
-5#P&J&f)N%}#;:7<6:7999;999<::#<6:94;C9;:99::;6;:.939E919.9A9689;@9A999.919?9
-4&~&G&0$]%H&722,22-2;14122.2127,42.2+0.032#2+1013342655212222-72:2;2/2125222
-p$&$r(p%K$O#//700).093.+)8.(-0,0.1)/-*/+492,/0,0-/64-4-'#&-&-***,.722031+./(
-o$E&^$3'\&{%;0002000&000.0((0000/000000020300/201(./+07-076%/000+000#000.3,0
-4&T(d%^)F#r#5.//7///).-/////./-/.///,////////,&/24./0+2#./0/-,)/,1//01).////
-1$'&q%r%b%H'1*+,2,5/////..2(0-'/(-D/////0-/3:0$-012/////..,.411/122/////-48#
-1$'&^$S$D%}#0.7/.*>/+(:/11+*5///#25-+/;//2//%0-//)402.%/.+/'3///',-/,/./625)
-1&v&Z&<)?&J&1-.0&..0211(*13.30#0*+/00.,06.60'.&03/10,030203060009/10'0.0-020
-+&o(4)I#P%b%-.6''.3-+-2...#.-./)-..%+.-+3.(.(-/().-./.3-..2.5--(4.-.+-,11.+.
-W$%'m%s(/%a%/25,..0.#)4(/7*1018&./(5/,-7//%0%4*-////*4-3///0-*8/////9//3////
-x'S#1'7(F#O&*...4-..25..4(...2...-..00..-#..)-1:.//5-0/0'/..0)./-0.+-..-++.)
-R#<)Q$U(n%c(.3/%.$+./.3-.....-1.2./.#.#......+0',,&.*.6...).-,)+/.....4.....
-0%P%Q#C%s#{).20242,2<25522#2,23/921+8235/2(+9243:2-1;223=221422(823>6'1(.21:
-+&>(o(M#P%[%----7,1-/-.-*-'-/.*-4&,*.-4-40%-&-#-5'0,,,*-/)/(,,--/),%,+00+,-,
-f'A&#&#)X(^$+4,''.:-,4,5.$10,)01.*/0+*1#.2..+.'/..20.2,./(-1,*0*/,0/#201'/0(
-1&=&H&V%c%<)106*/2A31.32,0'11*)00011644111.100.+11412-31417111#1611101311111
-+&4)k#O$j$L&29:9:38/9>4998:879>9;6<9698974#9899974499999=7:9699945099999C8<9
-H#w$P%/$s#q%,/00-+,4505.*0,040-0542.55601/3,6072.4..500/2071*080.35#101,00--
-+&[(a(U#M'L&/-0,-*',+,*,5,2,-(2+&(,+++-,-&+#++-,%,&,)),,5*.,'*),,,1,5-*,3&#,
-f#3#V&M$Y(A#)-+1*-*+*)%(,'&+*24+&/**,1-4-&(,)*&',.)0*8'+,&.,+**&'1)./2%+)*&#
-5#U$F&)$s#6&:58545<565352545575:184037694305955545555514#585157,@76&8:74.611
-3&H(H&?&9#S%,,.%34+/5)/.7/-/1/+.-/5.)-6.#/-//+0+./+/2--.4/5/05..*23/</,/&/1/
-W$E&5#U&l$h%*,.-.,..0-.9./..*).-....90/)./..4;./$+../+0-7...-#......31$4++''
-5#i)A';&H'G$.428/)014.3/0010/3/352232.4.7#8./1111141.1-211/181/1.131%10111.1
->%4&,)T(4#r#//..-)...-..-,..+7.-,).......-..-.00.6.-,-..-5..(.-,*..+,+.,/..#
-4&d%/(_)~&~),(+2).4-$+,,0).,0*+,#,,,.(-,.#,,,,7,+,,,*,+,0,,,-,),,,,,,,*,-,,,
-1&~$X&e$s't%801.0273?4#5<4446<600353.4%594442871-352=41484753772207-.4/(73<4
-4&T(Z&K$-&D#/6-,3+:+2-.+&-//20/08000=000)0+0,0/0*/,01020/000#0005010(0207000
-4&b(3&Z%i$W&@6,010001*,.10*0,11.0000/01.1000+1,0/0100,11/0#0.0,.0000142',0/0
-5&F'-%W#q&-&.)&,,,=,10.**)2.,+/#..2-+/,&1././30.%/..:810).-/,00(..%.../-..11
-5&-&R&F'a$+%.-(3,+,6,#70'....,<5..-.,)4(6.$.0)%,',..3&.2(...-,./*.,.0+)/,.'.
-5#N%P&E$g$D#:58#68766766487/+5@1261<667626A6-5(65848:8967676769686,666666676
-%$X&d#r%U&8#-%..%/..6)..9(..7.+-5,,)1-0/20&/42.../..3/..-&..4**<40/6++11.0#'
-S#1'+&F&}#R#.311&.#./-,-/.*..:,1).(.+-1.0.1.1.-(....&.$.....2.,/,...//+...-.
-1$V&c&L)i%U$%).+/*-,#&3'+),-7--)0-&-&.*30,+-0+,.0(,*.')+*#.-0-)//*#*(,0&1,1-
-5#U&?&=(B#`%<55465784)4<657)=5255535956/7563057505154576#5657426A5:5252;7595
-5#|%U&<$y%j$66B64696967)+66<667646761616368566666636=6)6;#6=6666666676:65887
-o$5#P&;%=#P#:/:88;7:;9#89-=8@888-888@888/88868987:786888;888-888@88888887888
-1&6'd#f'?&r%)-,,+,,,,(2,1..-1,,,/,,,0**,#,,,$)%,)+%,-)*)*,'$2,,,0,+,+'0,2,'+
-S#9)r'+(i&6%,.,./.$...-...0,*02-6.1.3.&.1/0.1.0/*.../.+.1.-,+932+.+-#.$.//-0
-R#4'5#Q$c(N%683186154,-555551761:555940555554641645583655555749+35#524&55555
-p$:#<*L&S$X#4;.),(:..03-10/0/14,1,./.2/+07%.271.-,+%#1,0/0101/4*1/148/7-65%>
-[&?'T$b%@$B&1+*40'/3(-00/*/.,2)3.)2-////3(.3+3#27(50'5//3(7/2/21-1/2#///0.,)
-X'6)H&P%.#P'01013?0.-10,,-/8/.00.-00+2010)00,0/1/+0+,1.0.,08.50/01001..#/502
-1$4(r#})N'l)/.).+.3.....0.,+/.+/().0../.3$.26.2.#--'....7/:/5.2+2,.)1.3-5.)-
-5#<%U$V$X&)%11&1-001000000,*4150-0500000-121,2$481$#00001,=073/13.5&0000/49.
-S#<#I#N&P$Y&/6)5+)1.3,......-09//.$.*./.-.1./26/3*..+.7.,.#.$/$/0.+.$...,...
-5&-&F'|),&t#..+4.(8.4-806)4+*./-8///1-//-///1,,1/%60,,.:0,#3*-10./)/0//.(///
-H#Y#<&x$x(K$0,8.7/#.&+$.4.0.-0,.-...)/1.9.6.-0--02/.,+.)-,..+.2.0.#.2*3%2)0-
-1$;#E)6#W(W&&*.+(1*%-+++0*(+*')%/0>&-$)*)%3*.*))#+.+3,/+-+/+-)++-/)*,-/+#%++
-5#*$U&C&u%2(9134574:%535<7365,-543466585:'375555:5965555#4032555396555559615
-5&q&/#)%-&N$/-$-./+#-----%0)----1-/*----,1(/5---+*+---/-.')'----890,----'//-
-2&7#8%r#s'<)0.<02/7..'/(052',.0/3/3,0..1*//(./1/////+1/00//&&/+/////5000#/01
-4&+*n'I(<#y$2/.172-20-4.715,3.623222#212;21218826212/1<182(2215222225222-222
-4&l$=#\'{&M%*&/*))+'-)')'***',3$0*#*('4#&*&**/')0*,*'(+*(***,,()4)&*+***%*%*
-1$i%6#:&;*O&./81),6/..)/4-3/./4/3/2/*/(/#/3//*0*2-+0-,1.<%411102/*,/012.,(-/
-5#P&`%Z&}&J&=47;557615/7/6,68#37<7;6669196.635/7.86666>6468836/3666676663669
-H#w$4$/*]$u##/6-/&/*&1/.03+)..*,(.5.-...1/*.).1.+,1..03(.//'..1)53/./.2/).2-
-X'##&'F&,(F(5-),+&+1.,-..04/.-.0*,,4.,.3..*....#,)(2.../.0/0...10.+...-%-/*,
-1$**2(J'\(/(0*14/////#0/////%1*1////4,,.////,/,0;/+../*///+/.*82//10,/3///(/
->%G#[#9%;#/$(-.*(,**,+,%,5,%%+)+.5,(,6,,,(,,'-,/+,,#,),%,4,).0/.--,',(,*,3,,
-5#<%*']%R&x)76806754265545<225466066353585:5984=35.#5500596657758485.4;40545
-4&b(7#B&M%(&002)0*1,31.-6/'./6010/1/(.#02040+1+0.0)/201/3000;/(0.01080/0:050
-+&_)o'h)3*y&+$++,+++,,++++++/'*+++++(.+++++++#)*'+3$:+2+*+&+*--,,+.+&+'+++,+
-u'7$P%(%$&}))*,+.+/5)'1121#7-.*/-&,(,-:2+-,0/-2-.,-0,-1-)2.)--,-.,+,--9.6+(0
-4&+*r#+)7#%$+)()*1$)%)#)0'0(3()))&&)()')&%-())')'&*(')))()##4(()*&'(&)')('.&
-7&A&k%9#v#X&4>9652;/93904?6#7222967835H564=288?432068??4277D@1421;3692<21972
-3&a(D'O&t#:%:4;4230456;42.3/7734631342,6476.346454#464<4;3=/148454,435+8922*
-5#6&&)4'P&<%.-111../-...1./..2-/.1//+/.,/0.'*.+*/./+,.2-0(2#)043,05)1/(.10(-
-3&.#`&V#s%W%/'/;615630..33225/44001562610(#2/3:1620230.2?2,2+3.21432209230*2
-2&{%M'R&q(~)-,/#),-&+,).#,')$3-*-,+%0,)52,.(,,-),,1,,,),,,',,,8+,,,,,,8,,,$,
-)(i)J&F#-%~&#0/,53*7(.,-%-,12:+,/$,-+--,+'(,+1-%-...$.--*)+-1/1$+1///(5,.-,-
-R#}&U&r&8#:&1)0100113091./2065-11-21(1524@/#/+/13221-.(1606.6/012;111131+1-/
-+&a(E'O'O&})106340*0-/0010*./**-.15-1./*22/#74-/300060/0.0*03/70,09/3/)/.02/
-1&~$<#U&b)?$*../0000)800,.*1=.-01070041+70-.0//0-0102-2-4/(0-1'.0000-12#4/0.
-p$t)|)K&I&v#..++6.270/7*,(+/66//,0//6///0///2-&/.+*6'.1.0)-.1.,/#)./////////
-4&J({#l)`(w$0---,1*,.---.*.-&-'-,(0#0---,)$-----10/-.---+,.------**,----11+-
-5&1'r),(E(^$--+..1.+3,..-(7/#.-.,/4&8.-.+)&.,--.-)//-,,.22-...-.*-0+0-'.-3-&
-4&t&f'Q(G&L&12)3245343.3514)33338483334353/3/333403333437343633343333333*3#3
-o$c)8$+$I$@&531071)070(0%3:0+05.10/0202050,/138()0(0.+0&0020.2/.031/2,4/#0--
-S#9)Q)F#W#B%//./-0,01/2/,/2/-912/2,/.1/-0-(-,/1/,/-0-/+/,/./2//57/.0+/(*6/#0
-3&:)r&V%(#J&-+1)$4,))(..*-0-0:,(&/,#+//.4./+(-,-'-)*),)---)./+3)--1-6'-+0-'*
-5#U$o%7&|#;$93655422#224526'4423+132482%032212<2222242,/2222)272/322#233-222
-H#_(w(~#}&s#13304961331313-323$31363732343234613265#328131,42423342633/33383
-H#G&U%j&@%P&106/6.+/4/./-////33/,+*/.)-/2-+/--//..3+0,0--/...+431*0-.#*9/7/0
-R#4'3&~$d%m&/+.$*-#.,,/(2.,...0.....7*).+...08+*).).0110,./.,.......1,,.....
-1&;$;#`%}#$*54,31233,423A3432233220331>3-.33305.437439032/234-(374#31-<36163
-4&d%T(L&j%F$4142;132-122#22222221)224/2262221-28.12232923222.022212281222222
-S#X(o&k&;$6&1322320106-2/243521232425212#2;363*4262-=3.1+:34;2.2.2(20212/2.2
-1$K$c&[$8*:#6/1/&.-.).).....-6/)02-*)/032.1##+2)../...0+....2))'(+/.'.1-..4.
-f'*'Y$A&t%|#677?;?7:5<7#44797769797<7673817;18.7458>7:71>67/2907.5729;78>67/
-v#W);$0*@#W&3.95#4-5?.84232%5/2/6;13)//836748../5535,.06/202531)/2322.120,4.
-%$O&<'2)D$8%;<8:78=8:929>4:?<<:791>2<;19?7;78=789;=8:2@:9#76<:;:97D94=6;8;:;
-4&t&d%f'&$P%,/0/////2-)/+///0///////20+/3/////#/3///.12)520/+-//-////(.(.2+/
-Y'5)F#t';#w(,/0%21/25000310,-./.-40/120/0*01-2)01)//*0,33-/&240#020123/70302
-5&~&3)F's%V&.*,.#-..))..0.6/00-./..-4*,.1-,,-.-.*/..3)..0(2./-1.30+.,+,.*..)
-p$j&9#b)n%w(-)))/#+,.,,@201+3.2-.///4/0/,2213-0/1.310+*6530+2*02-,$&,53/%)-)
-5#4'D%U$\%w#;2#2126261&3+-7*1371041227213.72676227033432514*'182,2-2120/912.
-5&_&N%z)2#Q#010-9.8.46,*$..,)-,(3,1*2-,'(0/.0.'./...--1.'.1.-/*.+.#.1(0'1)40
-o$&%D%5#F&V%//'.2///4///(///+/./0/0/1///(///..)/2&-4-0//4///3-,/1(+0/1//#///
-1&t(](;$<#L$.,-,.+--$-0-*(*-(,/-/-,-,..-----,&03----5-,-.-+-/(7-1-%-#-/-*---
-5&_&r'=#(#c%+0*'/)0.'.3.,.(.031(0-.*7.9.*.#./(4(0-$,.--./...111++1+-/.1...0.
-1$;#r$D#7${)-/,,,10-1,/-(-*-+)0&.-'-/33-/-#-.(6-'/--'&/-.-,-.-,%*,,-./*-/---
-S#I#<#R%f%*$*0,-+.,-1-)-2-(-+23(7-4-.0,,+4(-/-+-;-#-+-/-+-/-..%*5-1-+.0-(.(-
-4&=)T(=#I'F#../*0.3&0+-...,.-./.#./+5.&...+.-/-/,.+-,-......0...'.+.1.-.,...
-5#%(R%;&%'9$0010-04040206020/0.20102+/0#151(4000(0-090;0.0,0213..114-0(100.,
-^'1&<%>&l'.(-1++,,--0+--,---%/)-1/----------,0--+.--5-.-#----3'.,-)-,.--.-(-
-1$Q(F#F(G&N%0)01///.-'/1*,012)1,4.2501-034*,0)//+,.//*27'/,+-0//8,//72)6.-/#
-G%+&4)^)O)M%'-+'+#,*+/,++/,,'--.*),,(',,-.,,,-,%,,,+,0,,,+,%,+,/,.,,,+,,,/,,
-3&s&^%.#q#}%--.+,&(-*-+-'.'-..,-2-3-0-.-),.-2*,(++3&'.#-.3--/)&,.)5.+-1-.0#-
-H#u'u(O'0(~%)-..+.-.(...-0;0....0.4...0.%...-3-./&9//-4./#01,.0.*.0...2.'.+-
-o$A#a)s)$(V#*212-2427202.302*2+2=2324,282-32-20242?261-2/2420212;2#262.51&44
-^'K%E'M'9(;$*-)-)-5.01*)-/.16.3/+-6-0--,*0+2/-.,+-#-*-*---)-/-1-,---,-,-+-1.
-4&T(H&j#t':$-,+--.*--/#-)+--,*/%3/,-.+,*,03-3.,-0*.-(.0-'-*-++/-0,1-6-$-(,2,
-[&D$G#f%D#})020)2.#//40(/)/)-/4-/-2/)-2--+.16;1&310-0)5&0(5/(02,//0/$;.2.0.0
-1&;$]$,$P&g%-,)-:-1-$--------)0-+20-4-#-),--.)--++--*---,---,),(*-./2*%-,---
-5&J&-&.$J#h%49..//+/2-0///.+00.///)/.&*/1/+<//8.3/9//)'.#/(/)*).5/8/1(*.'/82
-+&[&F$y)I&b(0,,1(-213-0/20&/33005000'04000101,.01+,1.)502,#070/0,/1010306000
-2&[&Z$})_$s#,//072(08/:010-01'.0-4,0*,1080/0-*53/,#0,/204/$01*/-/5.01110;010
-5&~&'&q%F#w$158/%-#.+,1*6+$.---.,,../.,../4./--.,.0.0(1*3.-.2(..0...+,(.)-1.
-Y%1(t$B&t%[%6755825:5:555C6#7:9418#6637/6C6555565556515555515256555:55555554
-4&t&{#G'8#O&(('($('('((('(((((((,(((((((#(/('(%(('&#$(#(*$*%-()()''''('('+%#
-S#9)c(`)y)W%&*(*)*&*$/#,)*+,&*3*****,4*)%(*)+*******)*6+)*+*'*******'*******
-1&<%|)A'6#a).-5,*-',.+(,,+,,')),0,.,+*.,.,,,+,),-*',4,#,/,#,,)0$-&+,2,.,.,(,
-3&?%^&&(G&9)---*)2+,6/+3-0)-*/.('.8+/-.,/-2-,//.,(/)0.(,+*-#,-*)+31*4-+,--+&
-2&K&@&S$%&3'53:887?9:2:D79:=C3596799;8449399585969;9:1)8::;9G9:9#9=9;:996:59
-4&7#W#Y(3#})),(+.-3+7,)+*,)+'+)(*(2++*+)'+,%2+'+%+)+++++)+'+/(.+)+2*3,%+#+/+
-C)6#P(N%q&a)03-1171//.023:1.*//2/53$48600>5-5.845610-071#)51/-3)24/,54321-42
-2&[#}$*'J&W&/-9.1')1/14.-14/#///,,$/2/1/////1)41-%.8,///1-*1(,1/7.-/,/+/)/0/
-5#U$`%P&Z&;&703'00/1+514-030+0-050$041-300-5203$&01143.+#000004/1060814'10)0
-5&p&U&1#[#=$,+.+,,(+<*+)(*,')+*+++*+++)+/+**++2+,.-(*'$()*+#,+*+-0(0'+.+,+.'
-5#;&|%@#O&-#51-1>1.'2181)1+0.1103701/./#07650111+1*111117121312121-111-1/1/1
-(#F#\#1)8#|#//'/./.-511*&,*,05,...--&+)#.2-+)//*-1/-,.)&-0('+0.1-7--+-0-12-,
-5&F'-%P'?&O&0+&,,..,0-2*+.//7.+.....*.#.0.1...-&*+:-.,-+/,/--86)(*902..)5/..
-3&?%\#^&8%.$132,81/1)71+.1+14180112131601161130-6110/24-81*144,211671/0#1141
-5#E&U$<%v'Z%:705.3-0-6239+330203+453653343)32453379-#4339)5.4243735383334443
-4&J(H&h$?#9#--2-/-/-2.-+&.*--*+-5).-*).(2,/-'*,-0-0-..%-(*&-4-#,+32,/0-*(-5-
-C$t)g(N$`#@#./..81*-)1./2+././,.1+#-7,/,5,.2'%/2.//-)4-+0-.50.**/0//.2,,,(-&
-5#F&O&Y%|%f$1111112361110./(311161#12*-1271411113221211102.&3111.2&0%-11.372
-5#D%U$Q&E&^$-2:22252/22212/2222292/22222222225.6216#3134056563-2513,0233/2*,
-4&a(O$~(z$q%..1.-05/.15040-020302110,0-0<010.1.,1-,5211'00+*.0006371/4/00/#0
-1&7&5#W%{)S'.--.2/./6,33//2/5)/,0/1/)/*/1/-/0-.)3/#/3-//./-/+.,2//(/).9///0/
-1$K$~('&Z&&$(,0+22/2-.12112#,-(+4.'&,-)-+-&.&/0'(2/-6-0*0.+(-,-654,(/...2-0.
-H#3#V&e'D%9$2'*$,-++/,,)),+-7,/,%,,(-,0,,,0-,,+0,+-)(,1,#,-.0,',2,).,,-,-,.,
-1$Q(F#V#-&q&+%))-*/0-%3-*/-+-)*+++-.5(.,/+,,,&.**'-*,,+6&)+#*-#.-,).'-62//(%
-4&l$E&M%G$5',.6#+,++-+-+0,#,+(+*/,0,+1*,1,%,()/*1,,,-,.,),%,%+,,,,,,+,0,-,-,
-5#6&|#f$<#u%61/1-31+/04.%/7/2/-/0/,///9/#/&/40'//-0)11-%-///&/0/9/0/2///-/2/
-=%7&?&O$a(;$+/-0/80/.0.1/?02.1.000/1/+0-050$0#0.0/00000/040,090+040+090,0/01
-_'7#e%)&p$(#*(+$*-),+5++'%+)'/++)'%&+,++)&+++/++'*'-++++)'*#+/+(/)&,+,++2-*2
-1$I&/&<'+%b&..3.22--.01-0-./2)-/.*/*//10,2*.*/0/60//,,1/13//-../1#//033.4.)/
-1$3&;)E#J'I&/*2).3#*'3/+030-'&..-(/.0...2....),-3,-.+,/.&.......3...-...,.-.
-=%W$U)7%$$c%,++*,0+/,',,,#,++(**)1$*,&,4..,*,,,(,*,2,,,/,+,2,1+.,*+(,),+,$,-
-C$#&U%&&O&9&-13(6-/0//-.//-9///29.*.//2*///-;*#+//'3//,2//2.1,..60%///:.//30
-R#C$}&Y&f%a%421.0./.6.-...,.04*/*).+.1+05*+%.+-#*.5.4.'//.+.)53+-.2.0(,-4--,
-1$K$S#R'G'a$010*.0<010.3/00031/2101080-#00.02-1+000.-21-.010(174002107.+10/1
-5&T)E(~(N$h$+&/0'-)',,3./,,*0+0*,2)*.,+(2,/-**-)#+,)-,+*.,.(,6,,),-+*,&),,($
-X'v#`%y$z(?&(20/,/+&*#--)1/-))),,.*+-,-2---3++,134)(*7+%,1.0+.-/,+/,-#.0--+)
-H#Y#`'r'M'h)&.#,,)/-3,/-035-.*++-*0(-/)+,.-*-,,-1--,+-,-)-1-2,.-/,5-+---'-7-
-3&?%w(J&Z&,#46/22.22.1..+//)20)5)05(616.1/9+17400/2./0(027/,/1#0,0*0/0*1-842
-4&?'Z%h$v#>$96,12..1,1.10.-1913131510131/1.1-1#15,4/42/0035-0241./03-1//014,
-1$**S#}#>#H'6/*-.,,,#,(,-,,,+',.,**,-(..5,-,.*,.,,,,-'.,,,,,-0,...*,(#-,-,,,
-5&}(j#9$g$B)122)60142893;13/33:333736373330335543344+25,111,238242#363=333*3
-5#P&A'J#`$W&',4+*,,,),*,0,.,.&,1.#*+1/-*,),.8,,,-,*,,,*,,,),-+*0.,1.--+,,'1'
-4&,)=&r#?&8$1,)-/----/.&4-4.--(-)-+-/*/(+-+.3,,-,-,-+,-+#-%-,-+-,---.+/,5-1-
-5#E&U&E%z'#&3---,0+.----1.+-,---/4.#.---.$'-.---,-2-.---2---)#--,/.-/-.-/---
-3&<)G&K%D)V&10,1-.//,3+,5+5-503.3050./0/4/8.020*-3+/0351/'#.)-/+/1..-).'9,+/
-5#E&Z%.&Y%U&0--------------------#------*---'0------%-.-----/3&,-.5#3%'--00-
-W$V$<#1'D%u$1,,-),-5,,2((,-):,+(),,+(,2,',,4*,'+#,,.-,7+1,0*(,(/*,,),,4/&,.0
-H#w$&#C$B%Q#0/7330-0-21-/01.0+1.10/0#05*014.001030205/2*/0,042-.02.0263,+0*/
-4&l$Z%a$s$B#5+0+*(4(%,*)-)('++,+,+'*,+#+,+3*0+-+++(+31)*)*5'++,+'+-+,+$**+1+
-5&F's%Q%C%1#..2.*/(+10..01+*(-2-=-1-'-0-)-*--.1*-0&+,*,(0)-&1+3'+,*,#*3+-+.0
-*&~%#&F&i(p&+,<)///(43/0//01*/,///..4/+-//).)391//1#$+2///..006,//,/0/.0//-/
-5#U$N#P&7%?&40/1200260-1,0/01/1#,020/504)04/507040+050/1'07001.)1060.50'*/20
-S&Y)5&c%=$6&(/+/+.-.*./-./-.-0/#,.*.0+/*-5*-/.0.,.-.3.=...,./1..0.-,..+.-.'.
-5&J&-&.$[$M%*-/.3/6/0*--+/0910.///.//((/0/.1173/4/9//%+.#//.2/0.//'/2*&/-/-/
-1&m'Q'M&h(z&-'),1(,++,,,-,-,).5(&.0,2,,,,,,,-(,,,,#*1-,,/,1,,/9,*+.&.,*,4,$)
-R#4'3&Q%8#r&0*)-(,---(/-+,,--2+-+---..,-/-----0).-$-/(.++-)-+0%*+-*-*6-#4-,-
-R#[#S(e)C#B%/.3,0010297.31311131501002.000211/<00,41.3*070806+//2-6141#.)021
-R#}&-*]%g%A#5...(11.4,-.0(6,..../1,*).&.---,..../60.)...+,0.....6..#4...-//,
-f#-$%#O$`&|#.,+,,+/',,*(1./3,,,--,-.,,-++,+*&)),%5,,(#&-,?++++,-$+*,*/+.,.(%
-3&}#4'g(j#N')+)14.&.,.9+/-*.7,..-.,.0*-31.(.-+-10.#.2+,0/$1+/,.03.(.+-/.,,-.
-[&J&J$'(%*+%)0--/*.,)-+,-,*7/-*.-'&.+/1'+#54(-,-1((($---+-&310'./&*,12*.0#)-
-S#<#R%n)`&V&&+2+)+.+/*/+*+#1+,/+-*1+.+,+.+,+-*7+--',)-(,.-+,),/+++&+'-1+#+5+
-1&<%5#P&D$f$1.,/0/#//12/2/3/0-6/1///.*3,2/(/-/+///+/--**//5/7+////+/100/)///
-3&i)(%x(5)M$3-12(-/*),*'+.1(,-+-/,/-+$)-..1-.-.6&,+(-*-+/-/.&-.-2-+-1,*-,.#-
-3&2#.#4'Q$p$-+-()0)3,,-$0-(,-,+*,,/.-,*,-,#,*,,*41)*.,)%),&,,,(,-,*),,#,+,+,
-=%H#h$,%)&$*-/1-001.1010121/1511131111111611-410-01.1.15121*2411.#111-111310
-^'R#[#G#R(-*3,,,(,,,.,*,+,,,#,,,+,,,,,,,,,,,+*0,/1-,+-+,&,#,+3'+/.)-2,(+',*,
-S&V#C&]$6#((,(+),#/*.+)*)+&+(()/)*,*.+.+2+$+/,(-(+0*++3(*+'+'(-./$+,)+/+.+.+
-7&%$x$R%B#w(2,-/(30)3.36(.3'.1,35/8.,20,1-+*203,/6713.1,4/+5,1.1(?;#2121070.
-3&<)`(1)s#i(00..6/././/.*-#.0-.-.4//.31/2+1+,0./5///1.3/.+5///0/.2.,+/61-..$
-(#6%r#Y(J&z$,-*8).&+(+#)/2)+(+++$+,3*++,$++,(+++/,#/++++(,,,-++-,+-'++++++*&
-v)5#E&U&<$K%.,,,,,,,/+,,+,,,/+,,+,,,,(-,1-,,5,,,,,,,*+,,1,,,*)#,-,,,,'.,',#,
-X'W)r&3&N%`$,-,+('(+-*-..4--+,..-*.0-0------..+1,)+.).,+-*-#),-1,1&--(-.----
->%I#S#_&@)7%'+.+,+,,)#*+,-,+(,-+,0,+(/-.,-,+-1,,,.,,/,+*,0,,.,,),3,++,-&,/,'
-4&])-*g%)&N'-+++,..+,-'+)#.*6+++)*(+++++)+0+-+++).-+(+%++-,#++++.+++,+++$+(,
-5&w$<%*%M$''/*),&,+,--%(1,,,*0.,%,,,+&.),,,,--.#$'4,0+,.(,4,)-5+7,.,),+&.,.,
-G%v)3)&*t%A)+.---4---.---(--,+---*--),--+.--,--&-#-1-/-*-0-,+/-(,6-.)/--+,-,
-4&4'R#Q$0(~&//-+2/'/01)/%///.-2/+/+/-/-/////6,1+//-/4///////,+.-//*/0/#/////
-S&w'D$M&J&-&+*5*+%/+1,#+2-++&.,+'),+-)+)-%++)#0&''-+-+++)+++-3,).1++++++++++
-=%+&[(L#K&C$.31,2/00,00,030/0-0/0900.70/0*00,20*-.0'-001/20/0.000000/#0.0'00
-7&?&b(S$h$X&066(03)#65955-/1:-45534304C25/40754657320,=60548//556135210-1856
-5#U&`%|%s(j$*/(.3/(/:'/0,.02//+0./-///-/0/.02/1#2/20+/15,/*10/*,0/5/&/--+/90
-S#p))'F#(#I$3+$+'+++,+(+1+++.,(+,*,+%*(+#)++*,)-(,.+,)',*+.+-2,2*-,+*(,*%*-+
-H#|)z$n&-%<',,,&&'6*)+#+.+++')'/+$)/,+++4+++)*+),*-+,+*+,*++/-''+#)22+,+1+++
-H#C%0#j#w(f%+---(.3-/-,-*2*)/-1-.,'++-2-0(0)----*,#-,-0-/*/---8-,-5,.-)--+(-
-S&?&r#b%s)T$6111/1111111+111201105026111-1#13131-/-131211-91.1-01/3#=1)10350
-5&J&_&-&a%/$/.-/0)2/807110902.0.0,20+0'6.06000*00,+0'061#0+42,)04)/070,8002+
-f'Z(i#P)i)X#,,,+,&*(,,,0,/,-*/,+.+*2(*,,(,,.,.-1,'#,,/-,,.,-)5,'+,&,.*,$/2,*
-*&8%U&]$})m$+'%,*#*+-),&))*,,'$(+(*16***+))**&**.)******&*******3*)*****,***
-+&4)4&s(O'8#)(&)'***+*4*(***+%+((*&*-)+*****,%5*,***(.%*'*'*+(&)&*'*'*-#.*-*
-1$w(3&r&2*:$0)103.1,(+.340%/1*023/.-611-00001-14./-/./1030000011/000#001/0/0
-R#m$R$I#3#C%.+6.4.0./,5+/-..--2.,.,...0.)-..-.-.6.(./...-.../2/.9.#.'+2&,.-/
-1&t(B%g%d)|),)%./18+*'--,/1,.*0.&,0,/(%+-#).*+4,),,,1,(,+,,,.).,.,.,-+*,()/,
-f'?&9$W&('S$27656/664;7962695<6#3=667=73516;27@4136A8597593658965:7402670677
-5#U&P&s&]%l$B34433572-3333171/6333218333330523333355330+332.#30433;273803376
-4&J(j)3&,#H&1/4,4010.2,2)222430112#1/2026222019101-2222292227452/23222220222
-5#U$o%E%U&=&601*000000300000/4040010/03&)110#/,.000020000000752.01.'80/11050
-1&<%:$W&2*S$'-#-,,.-./0-5-*-2-3-.-+-2-&-&---.'%-*2.-+(3-1,1*1,.--3+(,)---.,-
-5#|%O&]%=&U$..<.-1-0..).*.+/*.1./062..#-..5...2(2(./1...*+.2....+#024.&,*.2,
-4&l$P&f%u%W%+2'--,2-1,#-,*.-0.(-)-9-+-3+*)1&----3-)-*42,*,6+2-(-+-/-1*(,10+,
-G%N)y$O$G&n&(+(/,*,*+)*,,0,+,3+(,,,$+#+2,.,-++,/,.,+,',2,1,2,),',0,2,,,-,-,,
-_'7#R$F#x$?$++),)))/,/,.+&+,&&+$+++*&-+$*(++()#,-&+0-*+&**+*+.(0,5+.-(*#*&+,
-1&6'A#n&=$u$/.-/101/1///0////.,)/+0.4/'/,///512/-.*/#/./(////2.+/&/0:0+/405/
-7&Y%~%F&q%0$1160112411?911//40-.404232.2#13/11,+11-0111111214172310-116#1/25
-Y%M&'${)a#W%),,)+)*),.+,+,+/-*,.+'+,-'+--.+1./++).+.*.,,)$'.$1++,.)+#*+,('$1
-5#*$F&h$t%,*.-2.5.+...(12.*.0-41(-(./-/.0$).#.-...,.%-/-,.-./,1-.//.10-0-./-
-5#U&P&%)6&f&'+-+++*,-+,+++++6+3,++'-,+.+++,,,+(*+++-2+-&+++4('..++++(%-%+++#
-1&~$q$t(L&:',,.$*+$)'-,+,+,+')#(*+1+,+,+,*+++-+$,)'++,,,/,.+*,.%2+$+&+1+-+0+
->%I#S#l)3$9().+3+,,,)#,&,,,,),0.,4,&),++,7,+*(+.,+,,,-,+,,,,+,/%,),+'1+*,+,-
-2&E&>&;$/(b%/)+.-//.((..*.../,'//00.5...%.../#119.0.,/..-4..'/......4.......
-5&_&-%''s#-&1**),,3-*.*-0-;--+'(+)6,/,-#.,.,%--.*----2-)----472.&--..,.*)-(/
-5#U$@&W%W&m%2342(1.).1/.50=331.4831/2143:1.2,000#211/28183/-7132-12'(35.0211
-4&T(s'U%O&8$-../*/*/71//7/2//0,//-.*1///0./+2///..,/.///)///.-2//,5/,.#/.1--
-4&4'[#e)P%(%*,$++,,+,*'+*+,+*(%'.**+.*-+.,/+0*.+.+++0+++'+#+++*%2',,)--*#(4+
-_'5#}&;*@&(*-0/.++/1,//0/1/0*///,4/.,*0//#//,//,/3/02012-00..2///4//.111,.+#
-4&T(d%R#[#}),+,$,1,,*,#,(,,,.)/*/,,,',*,+,,,-)-,0-,,2,-,,,,,+,(,0,,,&,,,,,,,
-4&4'[#.#y$i$,+'*/,1,,+*,+,%,,,+*(-,,0,3,&,-,-'-'0*.-),#,.*),(//**)-,12&,-,,,
-S&$'~$?&x$z))-./-.**0./,..2(,.+1+.43..3./.++--10*9-(/.'.3.6#,+*-1.-)-.8.,...
-7&Y%F&@)5#?&24208202;.34#3413333333353:.131432:433/337705394333333333333433(
-##T$N&^)Q#a&&+&--4+&+%*,,/+1*.1+,,,),++0,,,*),.),+,#,,,-,--/,,+3,,,(,$,.,,,$
-##H#G&f(x#D))--.*,--,/2#.-.6-/.--1.-./.',%.-.,.2-/..-,1(+8.0.1...-..-/.+.+..
-4&=)2*S%@$v%/,80/0000010.65-042.00100,'0031/001000&0/-#06080.0-.001/5.-1100+
-##H#T$~(R(a%///.-0/,*5.-//1/0)00.00/10000011/#02/27)0602.0.+0-00/502/'00.203
-4&)*2*R(L#y$2,$/13././.-4.0'.)+///2/)/..2/2/6/./,/,/#/3.//+/.13/+31/5/4.4/2.
-4&4'3&a(}#?$/.93,1/1-001010113#/9121714111114451/1012+0*-1(112.10101011001.1
-@&f'#&''W%?$&*,+'6+'&3%).,7&,,40,,(/,-0/)-)0+)2-*/+-)#,.*//(,,.#,,(),,3.),).
-R#N&<#y%O$R%.*',4/----,-----+,*-2---*-+------00()15#/.--.---/'#-,*0--(+-8---
-5#|%v'j$O&B&103(-02060&00010)0/2.0304-06122000'000-010100000(13310.15#02,02/
-5#<%A'|%U$|)+2.0/01/02)22.//.,.-/,.#./6.2310////////..*/0/+/4///////0/,/4/,*
->%d%4&T(r#7(-2*1*****)******'*&%+(*,)+***(**$&***)**)(******(*)1+'*-()***#**
-+&_)a(3&l&F#,*/+*$*$.*(,(+'+'+,+/&,+-+++#+,++)-*&*-+)+++(+++.,++'*'+(+++++++
-R#&$X&u'\$C)-)*-2,1,/)*+/+/*.**'),,,-,-,/,,,.**1%)-)-(,7-'-+-*-+#,&-0,3,*,),
-5&F'{#s%#&}#.+*+$+5'-+$++(+*++++)*,&-+&+--*$++++1)/(++++00#+++++(,(*++++*(/)
-##&'-%/*^&$&+-+10+-(+.-1-(.0,+'-1-(&-2+--#.0+.,/1+,#-0,*+'-+.&,1,1+5,(,+,(+0
-7&Y%z#}%`#])//,1//(,++11/.-,//0(0/2+--.//-3)/.3.0,70081,2,-.1/7,41%,#2-2*+80
-##1$K$m&X(,$((*(++)'*+**+)*+(,*1))&#+&**(,)-)'**'-*+*)**+&**&&**(**(*(*))7*'
-S&x&2(W$b$D%'-/+--+-/-,+-,)+(-12.-*#..+$.7+,/-8.--,-+-1'--)-*,*1--.+,.,0--0,
-R#}&8#D%a#`(,*--.(-,-,,-01)--(2-+2.+/,+-0,/+)#-,15.,2./.*.1,-.1,+1$'3/+**0,'
-5#4'/(9$8*)%31.12111-11161114.+0-4*20.72/1-211-1/11111,1:1112012/94#.211<120
-1&;$/(s#_%:$'.---,--/)--.(--/+--*,---(--),--5/'-(/1-.-%...-)42#-0-0-'.3-3*2-
-H###-*'$i$y$--(-.-,1,-1-%.----2-,-0./-2-'-+.--&),/.'1/3+$/.,--2-2-0-.-0.+++#
-2&C'K&u#x$&*510##:8.4))++.-.10+.--(.-.0*,.*.0*-)..+,*1/)../*--..../.*-0+..*1
-1$i%6#y$w(#%-),(+$+)()'**+%-,,-0-,)2//2+3#+/+-,*3*6,.+*+(,3++-0.),-'))-,5*&,
-G%{#9)E's)r#//.//1.40/-1/.12///8/1.-03.2/%.,///1///0//.*//.#/0,.//,,//-///+0
-R#}&m&O&=$u$:353.333420335735233/2742:3)68.093637353311357#32,,30233325/6752
-S&Y)6#D#.#P$-02,301*-0+1-:,0./-/00#.20;/0020.0.120+0105/00/03/1/20+-1/0,1070
-5#4'**@&.&%&,+)-.0-/+,---+.#$.),*,,(-(+,+..,.,/-*-.*+/%,,-%%0,4-,,++-,(,-,/,
-R#4'_%P%f)U&-.-.1-1,3.2/&&2.0...6.../1..3,(.12,*/-/.02,&.,0-22..+/#.*/7.-./.
-3$.$j#g$+%B$36434:56595<565#3677.9:5564:545514654;43435<5554183:0:4257;755+6
-""", 0.00222, -86.711)
+'url_last_words': (0,1,2,3,4,5,6,11.0),
+'markup': (-2.37,-1.44,-0.748,-0.18,0.388,0.94,1.44,1.9),
+'markup_above_page': (-1.86,-1.02,-0.465,0.191,0.423,0.66,0.948,1.44,2.59),
+'parent_markup': (-7.11,-2.38,-1.42,-0.683,-0.117,0.466,1.01,1.47,1.85,2.1,2.58),
+'grandparent_markup': (-6.89,-1.2,-0.519,0.0436,0.591,1.11,1.52),
+'small_area_markup': (-2.75,-1.53,-0.701,-0.221,0.344,0.8,1.26,1.62,2.11),
+'branch_markup': (-3.51,-2.04,-1.15,-0.571,-0.0694,0.468,0.935,1.44,1.83),
+'next_markup': (-7.07,-3.99,-2.5,-1.56,-0.861,-0.317,0.181,0.757,1.24,2.21),
+'peer_markup': (-2.37,-1.43,-0.743,-0.174,0.403,0.951,1.46,1.99,2.25),
+'page_markup': (-2.99,-1.98,-1.2,-0.666,-0.268,0.145,0.46,1.17,1.44,2.11),
+'wording': (-1.43,-1.19,-0.56,1.27,1.96),
+'wording_above_page': (-1.51,-1.1,-0.464,-0.213,-0.0611,0.00442,0.132,0.385),
+'large_area_wording': (-1.27,-1.17,-1.08,-0.758,-0.354,-0.0303,0.26,0.492,0.687,0.852,1.05),
+'card_list_wording': (-1.2,-0.574,-0.203,0.369,0.566,0.746,0.941,1.22),
+'next_wording': (-1.5,-1.24,-1.11,-0.145,0.33,0.941),
+'peer_wording': (-1.35,-1.24,-1.05,-0.837,-0.474,-0.0446,0.49,0.877,1.16),
+'page_wording': (-1.25,-0.993,-0.613,-0.293,-0.0525,0.164,0.358,0.529,0.697,0.856),
+'heading_wording': (-1.59,-1.34,-1.24,-0.934,-0.717,-0.507,0.126,0.715),
+'guess': (0.0839,0.158,0.244,0.342,0.469,0.606,0.833),
+'parent_guess': (0.0979,0.186,0.28,0.38,0.519,0.634,0.732,0.822,0.871),
+'grandparent_guess': (0.048,0.132,0.227,0.327,0.438,0.56,0.646,0.743,0.813,0.9),
+'branch_guess': (0.145,0.234,0.321,0.41,0.523,0.624,0.71),
+'parent_content_share': (0.00059,0.00193,0.00436,0.00882,0.0158,0.0263,0.049,0.102,0.573,0.956,0.993),
+'grandparent_content_share': (0.00725,0.0167,0.0348,0.0735,0.172,0.636,0.991),
+'branch_content_share': (0.0217,0.0323,0.0752,0.117,0.199,0.354,0.642),
+'card_list_content_share': (0.00128,0.0251,0.101,0.285,0.682,0.938,0.984),
+'previous_guess': (0.0245,0.0722,0.138,0.214,0.296,0.402,0.519,0.749),
+'next_guess': (0.131,0.207,0.519,0.641,0.753),
+'peer_guess': (0.0882,0.166,0.251,0.353,0.481,0.62,0.714,0.839),
+'section_guess': (0.0135,0.24,0.325,0.425,0.539,0.637,0.73,0.815,0.921),
+'content_before': (0.00118,0.0296,0.115,0.444,0.558,0.673,0.785,0.885,0.964),
+'content_after': (0.102,0.201,0.311,0.426,0.541,0.655,0.766,0.872,0.963),
+'guess_above': (0.123,0.205,0.29,0.385,0.511,0.624,0.918),
+'guess_below': (0.117,0.2,0.286,0.38,0.508,0.622,0.715,0.808),
+'clutter_since_title': (0,1,3,5,10,18,33,66,174.0),
+'blocks_to_next_prose': (0,1,2,7,20,66.8,1000,1080,1230.0),
+'blocks_outside_core': (-87,-4,0,11,78.0),
+'depth_below_core': (0,1,3,4,5,6,8.0),
+'page_core_fit': (0.137,0.226,0.276,0.322,0.35,0.373,0.391,0.414,0.434,0.447),
+'page_content_size': (579,1560,2450,3160,4140,5520,6880,8640,11300,14500.0),
+'page_certainty': (0.209,0.383,0.469,0.559,0.627,0.667,0.723,0.773,0.814,0.845,0.869),
+}, rb""";({&e&.%/#9&#G2W7WJv*TXW6U8j&L0R>W@P3RVTBVOF)F8U<bZ}HRTUEiT}*M6Q8SMZETMQNSXP
+D'9*Y$_&f'`)+L%L/K+LPoDoHV>J>L#K:L+LdjSyOf?`%L*L.L1L-^JVHLIL+L(L3L3L4ZFfL`JL
+A(='m#.)1&v(:YHZ.ELZQkPuNWPg&CPN$,ONPNPOP7PX,PAd'LKbTsQ}MlPz(FOP&#PPPQPRP(PK
+2'R(e(&#H#o#$M1F0MC\*MAU6M]v%M1@2M1B7M?MBM8K#M0I.M4\'M5I(M=l*M0D9M8N=M1LFM;C
+A(J%N(X#>$@))E3UF]Ji7VDhH_Ml)>>U8XLp1OEk>cLu$9(DCML[.E8VIQLZ#-,G4CLc(<1W>NLk
+}&p&Z'N%Y(I%$CEF/JKK#34>(E=G)=5@2E=E)65R2A>X/JMJ0KLK'IFN)KON2BLa:I_o,JCe5KQn
+T(a&+)v(w#y$34KKDWT`)1KJ:WNn&;KK5:CS#9KK0<Di<DKK?CLTONKKWSM_7IKK8=KKNKKKMEK`
+&)B%1&{$\(L&*B?L&CDJ-CAR%3*F<ZVl-D?CEX\l/2#%6ONREJJJEWTTEJJJK]]hJJJJR_egJJJJ
+-)G&{#e(5#:$.V6E()$:@U>H:M5MIHGGGGGGHPGGGGGE4O/?&:#2Bf2X/W&5OIGGGGGGRTEGHHHF
+B'L(1&T(:'h&/A/<(D@I=BGO=IHC8G3C;3EKAPAfG-E#CFIK5ELLJRZZIILIKLLSFCLLOYTgJ=J;
+|&L%2)9(+#%*(/3F-0EE27DF>IPZ/A1F9E<A=FBI:KHU#-7F)/DF56FF,WGi6@EFAEFFEEFFCWTh
+<({#B%~&_&-&/7#EFH'H,?.A@?@@=N.;ZZ3=HW:FW`IU%H#;9B-;3@6@@@@@8L#&EJFM?O?DJ`AX
+f)&)%%V#s&I&9,=?'-#=S7VJO8OFO:ZNI@YNYGbPYIbOD)>:E5IDQ6QEFDKD89,EEDHARKNPHEVI
+2'?(6't%F$o#*A>D/AMV/A@D0@Db#>DA,3?R'A8@)>A]+A=>0A>B+A<C.A6\&A4A(<-E%A4@#>2L
+A(T#1&E)\(>)DDDDDDDD-95I&9**CNKPCDDD9BI^3,7#&-)9&>)85:8H8BAB036S*/2)@F=W>;@4
+U(<'])S#8(w'#69?++99CCCCBCCC;RM]8B;ITMJUIBDJ>BAB6?AACCCCCCCCEWGa:4@SCDCOCDCF
+C(^&x#e%1&G$-IJO7II[3D^b>HF^AIHG=IDIBIJR+H#@BBIL.H@U3>K[,D>U3HEM-IAH6H>L,I,'
+a&y(o$/'N#b$&?2E*?4>2@GQ9>DW%?/D)?3A2<7>4@5H'?.B5?:?29@X8E<V)?6?8?;?3>#==?;K
+;(\(T#A'I%G&#<*=&A:?)/-:07;J.<7<.9;A:=<DBCOT$?2?(A:?)7/082A9'?,>*;$6-6&40-=@
+;'T(])v%D(g%/BEM2A>>>?GP>EN(A@NT<BLH@@BO@@A?);EN)020&8@U#=:K=?@VB?=C8;M\==JT
+^(2%^&n(J#1&5D=??GScAGEHBJJb4F8D>G>?9H5B=D5#5J1=GL:FFL=ELL0+:M9JKMFLIMHMKM:M
+<(f&K&y'J#,&#><L2>:=+<AS.;E4$>+9.>2>%/'$-><*,>:?>>>>0@7<>>>>.>8>>>>>0<=,>>>>
+a&+${#Z#%%G#;BAT)5/G3@IY4<9HE@FX<@#W?@GV?@IM1@15%?)'7?373?.-?@43=@/?@@3=?@9?
+;(7'>&E&o(B'(>3G;C5J#:+;,84/+<4A5:8CB@I=?@?9<:<N=JGM:74J91:R;C24>A>C=@CI>>CS
+5);$%)j'I&J#/7.<E;CQ-6):>>7O*9:;:;EC/9,<7A86*;4;-/7<%2'.+#%&198;:;8;.7,5261(
+](L#^)\'G#r)+*&+(-#*8=3783.28:*5:;,8<<87<<5;5O-G/<01?U8Q7B:9+='.32));F0)46.,
+A(G&)%2%I&.*&-(770'40B-?DR'A)4;<+:=;0C=<0N@='55:-@70*7/0.M(#47==58==17==2$==
+/)C)L#z(Y'w&%>,@#=+@)8@O$73F(><A'<5>4DMU-4<I?????????=AD>?=:???@?????A=V?B?K
+`&i#K%e$2$>&1C0>VZKO:N3BY]?E3C24@W<7<C,/PX(+3I9HO\DV8M+8H\B#AA6BIO8BEEADK\@S
+W)w#&#H&Y(R&,.$4-:(:.95<:=6<6<';?N.C@<5:DL*#6<08;<7:========5=6=?@+0========
+G#U)i&C)W#^)(350:;><*&I13:O=46:1@;A=6,O1H9U6#&'12837;.,.F>?3(,7259?2D7G1H=O.
+A%G(o)G#1&X#13>P,L(/.;5:0F-339+#54,02?.>:?5A7>JW1</47B65;B76;?=C@@:F=B?>@A@B
+f&D'~#H&J#8):EDE/C>J:NA>66@G5@B>+29(>?AA26A?A@KR4DHVABACABANBCBF=A<#AAAAAAAA
+8)i&O'6#c#T#,9:=,9:;+73:6>=>#87:(8::#9,9%47;;=GG4J-B7KENJPNN.8>@->:<(?4:2A>8
+|#q&1&L$9&H'A3FQ81B@W=MD@@DDK>JBDPDDDCDDBDDD?2O7,,9#A1:;72=CC5QOD:IB;2>:=:ED
+c#['D'u)v$P#.%;*I7S?:1A?78H>A:O<QFSI94I:0&(#*$1+--1(5147:<69=87716<;5.:389@<
+](G&])6'&%1&176>->4<+73<-:1-':,=4J-5>Q+E<C155?;@289=799=2958,>4>*7<?.>9:*#%#
+L%?#v#.%7)G#;Q4G0<)9E&>K2K/(=H;RHN;I;BCA9K;:05+('/#38-8I78&12(..672,:9<=9:3*
+A)4%x#1&%*$$D3L8>3I5;@I@4:*/H4U5=8R7BBCA>A@>;0F41*@15?6;22#-83U842J2=ABA<:?<
+I(Y'D#o)@$0$*<=A/6:4**,.0617,3CI44;D)#<*.+41)9/>.1/5$,$*/4,2.13C7+>9$(,''0-1
+e&}#L#+$B)n$+F07$+*+2C0++8)#9:999999$./2#((+/<16%201,I8F):3199999999(+58&'14
+L(H%G#,*{#t%99JO57>36<DI6;=@068H+63//3/)082#71LO55010:;K.9-.-15B393;*/6N-5:@
+7#C)W%G#)%P'555B#+5B7608'.+//*2(,8?J828&(*3+71;>(-2C998928179<FG.E5T;:<:56:6
+2'm$*'i%V#A%W^bcR\bdI^Y^S_aca`cc[dccZ^baWgcdebVecfbdIfHZbsdLjiHfllbllqd#escq
+J#.)|#7*9%e'F8Q94.E63602-76BV8Q;*=;=;D?A9B@BE8P9?91=38S819KBDBKB0>+C??J#>BJB
+i#@%3$7's%J#59@I57B9CCTPDBQ923HC9=?3;:XF>8S68:B@;9<A=:?F;7;399B?@>C<:9>A=>6#
+C)|#|$R&U%$(,B'25F)98E78;A<<8=122@/#<8;:8&7(AS8ECQAI@D>>=D>>7-?B?F?@>A>>>==6
+f&u$Q)e(L&D&)50<20:*-<5G:G;@6?=D>@?B?A=QGJCF=D@@;>=>6-?>$#CI<<<<<<<<<<<<<<<<
+R'4)h#V#I&Y%CFGWAAC?ILJ_JBLOLLLOICJ3JILRKCL#;BCOAGAJCOFZDIFRAADH>@@;GQKYFPHU
+I%o#)&G#K$J)9H/6681/.,/&0/481<)1*:*507)307/33E3,(#88,;88))88/>7>#*88/379%/88
+c#8#e&F&@$8%-,.(G:9222*4>5:<+%.&<0<31183<::@7/&,F9.#7;B:932(3,91K=H76599>A9;
+o)G#J&|#@#m(H184@52:/&/..298A'4-=2166#.,866;G944597;H391B;7;;-.7A93;,(13#:/;
+E)($f&='6*D$,8+.9@57<B<;GH-=,4(-2C0/68>8CL6<3506:?:B;=::4975&,'1+*1-:67776&#
+$)i#:%~(6#K&5C9<CN<;@N?FDPD?;E=?@S7;DO?HCY928J<SCF;=DCC=DED;<==M@ID3DG>>DFB#
+1&C)e&L#R#E&39?4=4K'/26194A0@@@@@@@@:AF=3@38.85799MB,6.3-8C.@@@@@@@@=?9<1?#?
+1&]'r'G&o)\&,1:80*H20678*58>*/:3-)562668+3.94574?(C(,115-#6%(427$+)12787.267
+V#w#,&a&7#F&FJ<A<G<GLCJICMKLKQ8K:Q7BOXLQ#WKLIN9GEGKNKLJ7FLKKV\4CPZJLFR,EIMLN
+r)/#]&o#m'3&(2+8)=*60*46+55'3641*G223*71.88/9,8J848?7:979:9995988)9899999#99
+G&v(g)'$d#r&CB<3D/409-;/=51#1;7904*19:883:*2=;F<@9>1*4A&/-5+0?89;?/94:5:5:0:
+7#L&g&G&4#U%;;;6@>761166,466-9<<7AFF$166/566?696?27635665366%3B>>,<7$&66#&66
+|#Y'S'u)P'f&&#0*,',%4+</50</.27541:24747/606/(E35(>,8/B1747197D8?8H>0737+7&7
+G&q$D&-&G'|%YGW]XZ2ZSJ[Y\ZZZiSaZdZ#ZjZ_Z]Z\Z^OTQiZ[ZR]UYYZZZfT[ZbZYZ_\]ZZZXZ
+0(&*E)/&3%5&2:>;5@;;@?CCAACC5;==<GBKB:CFE:CG?:@?<>CAABCC@CCCAC@GFNMR):DC#EDC
+1&m$W%s)-)5#MQWVCDVV\CUVVE=VdU`VbMdVY=#VYQ^VOVWVWVVV^VVVaVVV[VVVSVXVRVVVTVVV
+J#C%S)0*|#h)95D=?3O+<>?>B;:#4<<>;5O9=>>>)2*>97Q??5H?7:>>><'=*.-:92<96;>>580>
+G#E(g%6#0*V):4<:.)96:8981-56<799-/:97;89+3<8A.@8>5A9@.A0@(G-'=6985H5=B)8'/D#
+J%1&v$,#6$i#/D(,<D66?E849H881=6986898<888:8819*#892+6(7&95862..(0*88768/8488
+p&D$m$U)I&m)KLQQSSSSRKUNSSSSSSSSSSSSSSSSSSSSKMROHSSSUXMK=YSNN[AMSSSSNROGS#SS
+O#J$`)n(j)^$B84=AL?;;4B<IG>0J6>B@4FFE5?99-O:HA9=<C;CC#D.28>9A<.94746N9J845?C
+@#A)k#9)m#q$,&96F>.,9:99DF999999@7/+9999@@;93099,58799999:999999-#0-99999<97
+r)U&1&S)4'l$08)16..*2A#7852$9<8299989@8;9:95977=96:79>8:989#999;99999F9A999<
+H#G&e&/*i%v(5433H9;.A:==>B*=09<=A/>=779;(62506-;>732;<<=I0<=.8<=I1#=8;4=B?-=
+V%6#m$W#@&-'OHQHRPRRQHRXRRRRRBRNRRRRRKRPRRRRJU;LRPTZRX>ZR?SXYNVTR>R#TPXWRPR[
+@#)#p%W#2#_$0A02)D51D<820*4+7,'11(893*8.8#822.21532279307312/'6&.&3&61@8.*78
+G%>(B'q${'W%FNHbOOLROONOOOOCMLQ[OONLOOODOOH#=GBPONCUNLJ:OOJUGKIQOODROOMIOOL]
+1&c#z$J#='?%)+#09/22+5-513.3263755676777/7575-)0?$5%/7*6/,.5C7:4B:85(7)7,7/8
+X#~'L&z$I&5$9EOTFGOMKIFOYSLK2;#EFGGG@GIQHHKH>GI1ENGF=@?HNSNL@MKKGGGGFFHLEGBG
+y(x'3&{#a%b%8@AQ9:89865(999976P=999989669999402=806%',+688448<8J99:N95D#9999
+R#0)z$%$M%4$+8:8B488,8?8B6>586E5>.@7)6;891=9G888EA<89.58>;=8007#5+.)(3=0/,>1
+Y'5'7#w$?&_%)+.202,7,/5:222-*0''25+801,'21/50/+120+6220I112:/0'-21#,222-224=
+V#L$Y&<&9',&=EJI8?2:JLBBGPFFELHJBR/#FMOAMZKH:IFH>NFMCGEGGKGH,THG8G@EHKGGFJGG
+:&F)c(M&+&J#2<7<;@AE.85<2@EK7;6;14>@;<;<3.<96;2;1478<<<<#2-@?<9<;<=<====<;==
+r)m$/&w%H$))E<KKKLKKJHKKKHKK=EKIJEKKFAKKKIKK;KK2JSKKB]KJK#KK;MK>HBKKAIKJJAKK
+|)/#z(j$T)>&/$:*4*9*0%:*042-4$42<28&0.53195#<2<18463452349%76.@5657-4634B<3'
+G&E&R#{&B#I&H56?:</?D7D;262?B49;A>:?>3DC5?%?;AD???=?A>#?>?9?;???@?B?E?&?6???
+J#d&%&4$.*=%-8/66<:;;;27;<;<07.85989;;3;<<8<,/?4:9I:04;09@K656;<;9I>5;0#J;2+
+?)q(e#o#5$A$,9.567C899998676994:89?/999999$#39)68=A1999992>4996799:/9999999=
+4*-)G#H)($.#53=7--3$B0??4012<+7-3+0&0+8-3+0,9-:3:-4)7+:3517,=&<#+*50959++,3,
+$&/*,&h(W%\)MSL8FFFLPQJ1FFFB=D:JIMGFKNVNFHFF;U-:FFEIKM/OFFFFCL9SJU#7@LVJII9C
+A%'$b'0#w'o)?F556C556=0:2;//5555?85556549=521755.<55(*+0#&&4555545555555306.
+G&{#P$d%M&H#9M=1JA@59K62C4;4>>>>4>#>I><>B>5>7BJ1=6:62==98455>>>><><>B>=>/=7>
+)&q$A)**{'O)9(%-**355$34',259324234540,5).356264-345=#250205:285/55581#5-/*5
+)&m$D&6*=&B(PA8MUMHME;KMILMMWXMMXMMMSMMMMMMMNPTMQMLMM:[MUM#MPMMMQMMMTNPMOMSM
+7*J%(%7(<$M&2/>52/<0<5@599=/,,.732341+7/9<9>838833772)<*8:1+619976880#94>@BA
+o)-(6*3&|#L$;3F57#7).055&5$5*#A53+:051554545<554(&#,C45505250$55/*-175555555
+x$n'u(.(E&t&?DG?;QFD<?J???=A7*;3=F.J8?E???=C3AF#9MND??*???@C/B9?GDKE:?;???HE
+0(G&''[)D)=&463/00.,(/)*(,,*#1,+591+5=,-*6%/28330133503277286<345<336@3+8?38
+z(1#7#o#L&D%4;-/8;3629--2/',2519331?377?343=3>3133/F33.#33/8333B33383339333.
+1&y(,&/%m$E&B=J9JCGGHCN6GGIGGGHGGGGGEG0GGGGG<9I9FFEFFFHG9G#GGG-GGGGGGGQGGGGG
+D%=)n&5*(#$&*3112//:#3%1/+,)<22(=80:,3-33<)333737455+3*37476J938=B7=23.35B,>
+|#(%F#G&,&/(87C,B>@?87>.??:?@@#?@?2?>???????:7F:=4=E>;4:>?0?O2H2??5?>???????
+|#6$%&=#L#T%N?JFSIGP0FHHJDHHE=8NNLXHDNHH?FHHG:ACPFLDKVHH#HHH?4;BP@L9AKBHLHHH
+0&1%s'$(t#2&+*/(.*/.--8&-->1#+*#$++%--,)--/$--%.)-$,------+-.-%,,-*,--------
+e&H(J#|#L$/(/40)5033*.2#0450157A1412/1143544.64;,25))/22.55)6Q*16?*0).33.25.
+/(R#2$h%:$($>J?>8CC<8<@>B6@<7D?8:@@=7F?C:C?#:<@E=:<<>5@>E,?>JJBE@=:4'9@?5<;6
+K%p)3&,$h(4&4@CT226655%'.=14'=76/4668<+7#F66.D566666/)/2466616666666-2563666
+C)+&''`#3&.$15113410+5$+(0+11+101#111<10,#111/1)3611&*(+',,+13111.1110111-11
+5&)&U%J#/({#@CFAO#AA@<?>AAAAFG<>>H@AD2<<2KAA8B2D11?A8@;A<@AAAC.>0O0@8<:>5;=A
+i&m$i(9#z$6*>@DC?ACC>C.CDE=BGKBCCDBBBDDB>FBB:IJH>J8D=9E=B8+#=HDFJGCBB9ADD=DB
+r'G&Q&T'A)h&/2&$''*(+5%%#*.-$#)'*)--$),-($-,,5%*-//'*/,-(5),,-,)./..)&++*+.0
+B%2#I't'\%J#8428953A42:;@98:DE>@;)1=E>?C@=1=887788+08817=80#8<<485018:A47;-,
+q$%)i(T$w(J#EINMJJJJOILRJJJJNIUTDIU#@;IKCALKBJFJJJJJGJAJJJJJGI6KIJAIBJ?JIJJI
+'*M&q$v&i)6#B=;790:=:;9?:<:;G8;+9.:949::::::>8:::#:C<=:@:A:$B;:3:3::78:2::::
+o(q$e$E)Q&&&=8AAC:(AD?;GH>#A5DBABIBA6@??BMBAF=@BB86AMCBBB3?A>?AADBAAIEAAFAAA
+)&(%R$5#5*|&;35*8);:66867686=35*-*5,96;65686=6+634>5768656;6-4/)+.<076@656#6
+J'm$i#f$X%j&<I@C2A@8II@C=3@#?>:BE=-JNF@@76@@=@@A>.@(AC@@@@@@BG@AH?@AIN@@@,@@
+A)R)*'C'4&J)6*12**/12*035*<0.)22+/02#.220222/222$222)2226252)2221222.2222222
+R#M&@&?'L$4*;8??D???A>L?E?G?N<>?N???F17>9B??5@<>5>9??>K#@7>44><>4?:?<;.=78&?
++'[(2$A$W&T(22.2-20211<132.2.071+272+//0&2(250/110.,87775366<2<8+%08$/02#/#)
+B%i#)'P#Q&_$=HDG;E866<9<@?>42C818;=+8:4B;=B><J?66N988>><-)1#6A256GEJBA6<;=<=
+4&{#r$e'_&L'+616B044;6279<9:66-.A#68A7)7A4/83404>793,3.4774692-6;/.577457087
+/&o#5&v)C'M#;:64E?C7UI>3EFH;EJ9DHCA<C<68=,C#9=;:BCA6CDE::>A@7E8B5AD<C=58>;E;
+M&.$O#_%@#3$I>PCMA=CHC4CLCFCDK?D=H>BE/:DH9LCKCD@<B/CKB9C>C8C<E4?<#BBB?@D<7JC
+m&o)k#n({%X(1-133-0/33333333+&33/6/'333334313#33223%3631303>3'3,/92(3.34303+
+t(})1'v$}&C#I<=7FA@90L;N94:7;;@14BC>>@=AA?#D>=/8=AA>7C;?6A63>=:9A@#D>@>C?H*D
+G#q&3&=&/#^%619),5#7>7;;6666-.'&455675866666876.8333?:AA5666980/A95647B/6666
+r#4&u'k)U)L$9./+42103)5+4-22351,8584650152338/-39*32>0-.>1342*-2<*32<:#28023
+q$`%1&:$B#C(>?89.86:9:B)'86639<95929:197894:69*9:999=#<9+989.9)9;999;;59:999
+x$3*)*0%I$K&:>D>@>@D>>>>+>3G<X;D@>:7+D>>=I1?7>0>?>7#>>>>>>>>FB>IEA8?>>>>>K<>
+=$_&q$J$3),&314-5477:0846#73C3:<9/<&7131859<67387777?>65777735+87776/>647777
++$_#t)p'h(r'4>>6<?@9???;???9:?A;?;?/?=?=???=6@>8>CR?>??>BED;-CAA=AB?=J?H?D?#
+k#U$G$M&d%u(8,99)L2<9999997$8197.<-:9>98676#:@74=;4;999;998888/A28095G2E5334
+?&+$@#5#B&x#1/=-F-3255;)55?5545A51565559555,*(96)'0#558555+6525-515=5555555+
+$#K&q$>&e&E&03+83044/8383344073-1/3;-8F53#44((13424401474+441/3>46440;4@,#44
+G#1#/&F(5&@$<7518836<96*88?86=>288#5;9<38872=9736874;9C28898@A:/7;04=:C188:8
+r#U)U&q#F&5%>1-111-1:-.5()127151-1@1.4:44,-0:1(161816.3;2(6.01410151634BG95#
+I'O%B%'*])P#+4../7..)(*+4:-744..G3..(.;.7*0)--..1-..()+#*2*(:+..9$..0)1)0''(
+e&u)J#d)5#R%58997#7,*8==-,67757,777796787778:<7,7#743<63103?8*787777?8997777
+S#1$M%B'K%5&'.-.*4,3$-*0,/&.)../3.)-2.?280%0+.0-/1/=)/#0/.(12.L/3.)0-.4-40..
+%&:)R(2%0*.(&,'.,-*/',,2#+.7.,,*..(5.-.3-/#0-.,-..+,-.+7+-+3......0.../.--4*
+5*J#5&S#O#'&30-.:115=822@522/./-30*#63..;44*2-44A91322222222;9*(=79.22222222
+G%@$q$S(W$>);>6A?==??D8J<0=I9@=F?@>0:A5=?@>A6:7@?>>>?>9E<#?F7E5>??>69939??>B
+K%#$6#=#J#m$EH>C<I8B>0;P8#AE??9?=294@?;7@??@F@9-@<=2@@@@@@@@A@?B@@@>@@@@@@@@
+x#3#s%1&D#.'??<-,55*769/95;/6=:?<89<97608877:F9=>7:7966*864#>81(A97898828798
+p%F&n$q)6%I&31G,1+-3)%00/50011D#11-7*&000.00#$,+.(.20/,/00007/.14(/:00=-0000
+>)%&+'=#_$[)+4;;,2880.7545557<848*6,5555555571C;71655<4+67555->8;4:9+.#*663/
+%$N&B&{#q$M(G2?=9AH;GF56+2=6<;,:;;?>;4;:;;;:B#=86@E@E966)<B@;;9@;;/#;;@<;;:;
+?%1#u(@$|)D'4&2013*165/06@%02/12/5(,-,.(.6#2///,/,)0/0/222+:.20&/6(/.-&%16#5
+d&#*Y)>)L&u)#1*/.,%2%,%$.&*/-3,/.0/;.3,5.0/6/0+.-1-)-0,#-1-%2=././/&.8.2...&
+?&G&7(K$H&E'*+,+93+-5/..3,5%,.22(.-661/2>7/2222246-&22222#332222/0@52222/202
+G&Y'P(e&-)P))(.(0000.,7)0000*0+2/000%*/-100/-/70/000-1<.0000504100000#1..002
+y(M&%%1)h(J#'//0.00002$$4./7/0000000)1*7.7/7+0/00000+--#/)0/00000000-$0+020#
+r'7$r'7$r'7$'4#)'4#)'4#)'4#)'4#)'4#)'4#)'4#)'4#)'4#)'4#)'4#)'4#)'4#)'4#)'4#)
+?)Z'w)E%f%,&81;98B=87<5;24.472<3?;>6=:JA9:::158>683<9999999969B?7;9837#-9999
+W#b#:'r$g%-#(8'.-50+191033/5%-#+-8'.-9%5/3+.%1$.'+))715,9(20'-*)*4+*1-(5051-
+%&3&8&2(O#K&49.53B/47:-27C+418;61746.5A5-;594+46:,66F#46)3664H5696665636>766
+G#-*v$^%,&s&;6920,E538=@H:@3F95=GA)8B67874687-:2;#@458C@89*9=459B4%6@;<8;633
+/(2$g&a#/&5(9;7;9A9<6;242>6544<?#A<654<?.;04:;:7:9:<:=:5:?:-:::8:<:::9:;:<:7
+K$3&x$F&d&u(.3652/66:3663E6690+4*76=:B86%366-10467961766566682#1G?;<1666>766
+&%/#3&})9&x&/(/.00001-0/00000-000000/.0/000003,1+*09%/'(,$0054)4/30/#4*%-#0/
+?$5*J#d)7*G&29360/2-::>28/0/44/744(#445-4495:1-613041+0.+(-0442944-444-34404
+a%*&8#S%H&0'1%&15J(7*@0227&242125812#22202624A(0,2-2;#02-1429222222202220222
+3&n'J&7#n)(',.,/#.0/,+3/5/2//321.0+/3'9.)/'1)/(///./,/./1///-(.#'///-(1$./3/
+2$+*4&&)U)h%2*/%'%,))*,+,-,,.20(%#*-,/6)-+/1+($)+)&+-,+*,,,,*'*%+,(*)//&,-($
+)%B'8#I&U%@&<G=HC><<;6@=:A?H9<3B=BE3DCBD<;9#79.FA=6<:3@GN@@>A=AA>E6H>=?><98$
+V&/#Z):$b)A#F59/>3;:?6887:78>==8::::;>F:#89:35C'456:7=79EB9.46:4;:::27<@*<::
+q$A(>&D)2&I&8648>9;7;5;>@,=8::+:7:3:B:=:9:6:.:;8A:@.7:48F9A#8:::::::7:2:6:4:
+($S&'%0)I(k&.311.16111111111-,&16*+#'4/172510/118511/11111110-315901+321+022
+3$a''&>&w(((4,5,4&296,>,4>030),.--2365(1320/.32,/93#:/-0//?3/.,'0//'//-*//26
+=%B)2*2$h'L&+8.1#0&&&,-*)+-&....$1)$.*..*2./.,../;-/.2..0A.......*.......)..
+S#E)R#a&k$E&130B5/-**-.7/.',./-0+0./3/42&/,.&///'/%1&0./*/)/0/-.////0/72%/#/
+Q'Q$K&8'W(i%6=A=2=:=E><9@=E=:=>=====:2B;#=$=9=7=B=7=5>;:5=<===:>====-(??A=D=
+e#H&%&8):%_&(310.923/+2321222-2,1:2920222222#.14*922*<2619242.31462(5/2:3%2.
+6*A'\$N$=#4$I>C:F?IEI9R-:A>9HB7L<BI9FDGDBGA@>FC?D>AEF>B9EDFDAR>I=DO#CDDDDDDD
+#(7*X&G&i#w#;;073A*=5:/0==258<90:905)7*@#4320=-@160=+/03.436456'$4+1/12=-434
+I'=(k#0#R$:&22333833*)1530;#5233<=34)'26=11:32332<33.033%<3;503356344.32:325
+/&h%[&A#F&Q$A<4<:<=<3<7>=<<<M<'<<<<<#<E<<<<<?=9<<?@<<<>+8C3F><C8<<<<A>?@<<;<
+h'L&R(^)_(G#).122+A%702341B772228=;6#/22'<53%012.+612,22/3621222,.33-222%+32
+0%z$d$V%S%])C@F@>@E@<@?GD@M@?@$@I@#@F?GEG+<BC@A@@@@@9/BL:@A@@@A@F@7@@0D66A>@
+G%F'&(Q$G#+&665:634#0=4:.7483.5.325)0442/13.52555:553,570+585555565558553545
+o%/(b'g#v'l(*.-0.)1+16160(:211111-3611111#47-844+/.40@6-.,3-1201/51<111/1)<-
+E&P#o)M'k(A(2->82.53>1/70056?K150:5.=2?622546=:#7567=5:>8/77::01<-97752%4*66
+{#r#:%.$j'2*1AB/9564-3935561H?>&;907#152525)3@:/:987-,;465841881@F-32,73=22'
+;).$C(E%=#Q#6B79:@BB?N?1CA?F<>?>@<?#????????8=<BC1?1?=??@=???3?Q?>??????????
+q$J$/(z'D&(*5>7=><??==B>@:C-================;==<@<7=3>:8@C;?====C4>==8==A#D9
+J#1'S)Q#=(C&73269158847685();73776;48777854#365725<67777=DB=7767:77977777788
+V%-&()=$6&D'0=:63>:2A<;8;?;:8;:;<@:?.6:-47:2#64I:B(C449A9;:?A::-:=:,=9;6@=;A
+Q#3'h(=$a)w$;:23=9D'581*5.;':588E8<8-614.6382867B-48??C8F8D9;:;88#'88C78?898
+G#d)Q$x'3$v$9983:9075/F@<29599869916397;709<9986991629;6>1C6999:9977#).,A/86
+k#q)U&d'4*u''4/.$0/#37/.-:/.(-/.)-/+(5/-$+/./1//.1/-26/)0?///2//,$//44//&//.
+A)I'C(x(%*'%./-.10-1412,.4.*11-111-100(&11%#-+,+1121861-93-/10.11111106-21;/
+G&W)b)w)s#D$65029'&3J3</>)530+8/05,86)8-,*-31/218.339(13A-33-3+324438/#4>223
+o)^#8#1'3$&$-24%22?//2;,23/.138262/&726.52,3.23)35:5,22.'2*/+2+)322.7250-2#1
+I'k'o)J#2*m(A77B-.6/33011171(922/#7(4(511+3-5-;)-(52/*2,0132%5C0073)/29'2211
+=&@#n(6$K&.$<?6D?82?8888<#6D86C;:>588888#8;88;4=746@8888(888<8-8.8(888888888
+;&^'s$Q(l#T($.&2'2.**).--0*)#+&+'$2($&)%+&+)*********%/%+,*0********%+'*&9)1
+G%\)g('%Q#T)333?35/13*7:7;:16749675561777463235;)2093738=@;76.8;77415;5>7.5#
+%&6%~&1':$h#+:+/3222,4(#155220<:&-31/,4<1699360<3304)?$A&:&7/2/9.1.015'4<66)
+.$p(:#o%q#K'>?8;6:R:LAG=FB<?GI=?E6C?@3KC<6G?@=??F;??8F@?H6??H1??D9C?>A@A9G;#
+V#,&E&L%J$A#=B>=4;;97=;=5;;79>;;.7;B<B967E;=5<4?>=5?9<6CIE#E8;;D3098B39D>.9;
+w#&&/$9&]$g&7+;;18877*@9498756;;73-7;6BG287392@A/7888%AC698896?/:766;->>:9#7
+Z'6#T#Q&p%^$60*.+4&/,-/0,-15*.0-3,07#+./+*0,02.(7>/9--.'061*,0$'34(0),,022'8
+m$d$4&-)r'9*9:;:5:9:0:798:::<):;29=::D;#2:<:7:8:9:::4:8:::::5:1:7:9:?A<26:5:
+/$5*4%?&h(<'5+5-6+5-0,2/9+*963,35156#1&13,/+./;2132521/1@1)52273606652749346
+q$>&A#k'2'z#A8,8<8.8:<B:7809=7<8;8?8A7;8?9#=8<;)14F8:3>/64<88:@165B8/<>#649<
+m$>%<$^)A#n(29:939?,?9C9:56#4909-:>G;9<9296<99<929?9399949(9694>195<:97989A1
+G&n%'%M&{(:#0>19-53633'333)30@32&76133#33372)33-,1A#33/33333243+941.33-33333
+W$1*2(x$r#k'-580>01'/:0#/9-)$./+&2.,/358/4*1/0/3/*11//19/=.2//-%//1*//;.///$
+4&o)%&,&,$w$3;:8<7<8C8G8H8888.,.>/160=>9<>48;5H7?8886788;888<',::267#>66;<68
+T#1'C$g$}%K&.62/)61-+528(-2#6@.3:74<06698//-48482555443)7@599>5%3>45*12..F53
+r'O&I'I(5#]%EK;9IV>=KL;CFG>DDDDDDDDFDDDDC#DHGU>MI>A@MJ=O@A>DDDDDDCDDDDDDDFFJ
+G#s&Z&1#3&h$;8/4#3-260+(*.2*14222222+-/2320273=;02812+4,/,8%7222222224%022&2
+R#U's&8#s#Y&;2?285>59=B5#1#55'867.915536346/*52565<53786.094,12465B50896:(;+
+q$@$i(V#G&6#A>>1B23;CA>DB:A?6=7;<=<<8=9===@>3@<7=)<;@B>F@#;@4=3===><?=A@>=G:
+K)0#U&U%'':(B56,961*43343351:41042.(33;423019301039.336322,8?0626*3#63@543,4
+L&&&i'R#~&,(5A=BC5A737686787:?27@7*7-7:77777.?9=<9?9473777,75<>>:?7#7777*777
+U#z$2#D&R#C(.BC9,87;88@9857=87:3:64688888888@><=.;976:88#)??87857(3188888888
+V%k&?#d(J#P$6A61?/6;>B65).#5646/4+6E7051626464603757>777&7596664436=63613/67
+U&-*/$h#g(I$&92+.-11.4?7+31079285=18(*=,'-,25*3-+&1091:+*/'.1.93-0114):2#011
+z$6(P$r#6$:#CQC#DHBDCCC??EBDCDCC?8GCC6CCMACFCHC:?JCDC<CDA@A:C:CCF4?CCCCC=GCC
+2#G#^(q$B%v)516,=.5%23216(3/140#D85&1222$(2312=6361.22223222&469002(22222322
+m%w#q$_#I&W#FE=88BDHCH@9?BD#?B@C@B8B;BEFAB1BGFD=GCDD@IB5HCJ>BB>@ABBBJBEDBB@B
+W$8&1*i#N&B&6765=1-B6=60A@8556/;87<1DH*;02=-6666974#66666;(,6666;1786666;@:4
+e#=)`(/'D&&%:>425486565,)7707776777757777776(>656*7,):65:C8A777877778;;B7,7#
+>%'*0(K$E#&(2*2=/1/:334=37,.33313303333633353-018H/532.26?-/33.#33.7333*3328
+e#G)y&+$6%G#15&32.#75*+823'30A/C57':5.3?+06611(001,012-131*2111111-/1*13/'*+
+@#6$V&R$v$Z%GB29F77*C?2;36AB52::=.:3DA:<5D::@',;J>9<;:9J85=4-%:<3D::C9#A<?<7
+k#B'+$`({)G#)J.566/834345#0:/B'966/31414/128.224/4/844444133.2/4042,4434313<
+1&I'O&{#i#c%31630152;1*1.0/22212=1<1C2#282,/5087103%::0-+63,62/.H/0:D*6&,.0&
+2#Q$B%i#('U#;::47=2-71A47+0>76:-79958?;47;<-4:?31FBC2?=:30176.907.9B18<67#35
+F%3&N$r&S#:#+51,&02.-4/$0#221:22242216222222-21-242?,.2(10222B22222224222222
+m$~&X&B$t)%&7&:@48@755<80:396)3::<?*;9A8&8#8<8@>4868=888/898?7,8G8?8:8583858
+T#6#z&{)k#F)/,...0.+31/214.+2++315+8'0(1-3#)$.0+*-..',*++'$-4+-A)9'4,423/301
+3&_(O(N$1#N&D6876777<6578777;:37,7/7370797778;>637@75:D777977-6.41>'3?.787#7
+T#q$Y&e$C'{%09:/47;;:B;879;;6<:F1;;A9A8#=F;@<@89079936;=7G::=::A3;:=47;?:D;,
+3$h%,&%&V&O%<8::9?::6B=:94;73:08H=6:?:1599=C87C6'9#9>9:<7A;<>3:&J7-0?A<4<8>B
+;&q$t#C&T&u);99=CB<==2==?#==<B>=:C9G?>>?EE-1FI==<<===?===7==A<2=5@>==:==MD<=
+/$U&7#:&4$`%:840A68<8097C4?:?/64?-0A.6=8;:;79;7154;9<918'#38C686E49;/8?808?8
+k#=)p%~#8#B&3?:?-=9:-=):/;<47A7A6870688<097086733?7A6&7#3<7;68756=7=7?7;69;6
+3$h#q$W#g(,$84I?8888:5D19888163647888>1:5=8:648697971:;:8896;?>/65#7<B;.;9?8
+q$D&5#t#;&g%8*44<444044464443454444435=6/454174544442/7$'44476343444<>;$;4#4
+e#J#0)@)=#[#-<29:?:,98:;:4:76A97:#:::9:8:5::<>7/>F:4;>:5:>:8>3:8:;:9:::9::::
+V%r$-(@#0%6$EBNIDGFFIA9BJ>#EC/CLC7CDC>CECGCBCCC1CCCDCD9HCCCDCCCCCCCCCCCCCCCC
+?&p%F&K&-)|#K;C<LHAD>FGLW3ANL>CAJB>EICDICD3#@E<CJB>D=A:EAAEBB7><J;HI@E1GBB8B
+e#~#S#/'G#N&/5+7////5<-)////,6,6/////-0&////-+'/50<6#5'01/56-1%+//0/-8%+//.'
+k#S#S(J#+$4(#A6/%80/)////1//'.=8-057*(/.11/&-///)0//////.///090/*///.7//,$//
+C)P#[#<)g(F&/+/)/2/4&1.016,%2,/-0-/0)2'#38+&/2/6/*//535842,&0-/+/2/.-%.%/3/1
+%&1$V%M%K%v$1141(0,//7.(0./51131'08D<$,$76,811115.:120).74,01111<,A<2+#*18'6
+T#2#G#u)E#g(16,533+.6,499>737;197/7-885'23117<+595*#5'.125.347/4320635183343
+%&%%t(^)C%;#*=7-47804@-924/;#.67?:65:9>5)<A/-:43474957G6;6<(455278633-53?96=
+q$W#7#r&e$8#0)3:038487,5;86;543644>42122=#:27,4473C154,5(839+424$42430339#-7
+q$e$i'i#}%~&1/>485;6,8'#B5@666=734?570+7;50548:94676:;6$<798:4465545686%)4'6
+/$7)F'=#F&j$;4:G1#@8?==<@<<<C=?77<6<@<7<><1<>0?AB=>?1;=<:<<<;62>?<A<?<2<<<,<
+?&T&C&Q#5#j$JD=8=#=C=4<8===N51B====E==>====<45B>=>==:<56===A==@.===4========
+/$7)F'-(s#=#;/,A72=77768)87973<<:#@734=818398868:8'888888888:7/8:8.878888898
+q$i(e$;&T%H)?=:>@AF@@@DAGA=@>EM@6FH#IHHEE@<1A:7:HA=@?@?@>@<@@@AA;ABFHDD@?@?6
+'*&(t#W&B$w$+=H40743?9>:66366;=81114616,7+5);66#6<57<85>55571<E760566155585/
+3&x$a%('6$c%34>747JC=7@5076738&7A877777777779/2977775#?9777772/7777757,77777
+'*w)H&{#;#$'/-8:2/2*439E8*22><8A222;1.2#2222/234;54-0/2+162.432D252%;42.2121
+?&_'r#.&+%u))65**<1+22/92232226#.;8622172244-097454222<?223,3/=#-6,622$522($
+P#+'3&g([#s%445/2122-+2#://29)-24.22;291.222.433,.025&3*&2-252/222225(1/-212
+#$k#`#7#+$?&.(191216+01>131=,,:12222;,8513./-'111011.)101111-/7)546&2.37#321
+S#k#q&L&z#X$26#.,11,./7///</%:22%0/1-/4/-/./906/01/./.5/./4/$4/4%0)0.///,/5/
+%&i$r&K$t#K&7439..6>6125490,/@/0-::7/2+'#;#%7<0504&3=2/12293+/0,*%:%/>?62343
+3&*'=#a%p%d'8/?8D898;88888885<9591;8=D.8:888<9?8888898888888907&,8#8=9988888
+=%3&N$o(Z&3#6@764:675168686642665.6644666666074,/26=055-6G66/55*3#66/<676666
+3&h'N$Q%`%P#6);,'3%4415,643423:4=?446344#224-394744480)4,444*0446344C5441444
+2#3&7#^(-),%2+/)35-(:)/%0/,*&+-1&)-%4&-&-,-&-,/2+(--#%--,.-+-4-,,0--0*-(,3--
+S#/'e#N&C&j$9==>J=@=6L3B<D<===>=5=#===;<A=G=9=@=<=.=6?6>:=A?============:==<
+3&O(s%k%O&P$I96:8:<:#:.:A;<:8;=:,:3:?:,:B:A:;I<:97955:?:=7C8:286;1?5D8&:58:2
+6(z#q#t)L';&LBADD?:?F@A=7<BI>9GCE<<=F#=;CB=9CAA@GAEA;@J@;?9;:>;@=@DBC7G@NBFC
+q$i(e$O$B%i#<?89=><=8><=?>?>BEBBLBABD6B>=>>>?@B>6><8<=B=>>>><H@B5C@#G4:>>>>>
+S#/'G#6#d)T&66#666664616561696:6>636?6863606?8993823286<76*24E9:06748<28<655
+S#J$u$&%X&q&343D13449314*37344.4333394&45334+10533=354042453#1'5333486&5=2)3
+q$r'W%g%Q$h(97M7575767-767776787579937980758779847$7774977>787:7298-968#27;@
+4&B'/#_)K&E(?9<-;<4<<:=59=>09=A;D<7<;79;H;C<5:=9;</<<<F=<<;<<<=<<<<<<<#<<<;<
+/$f%p%Y&%&@$5&C74)-864+6B7<3?5;653:735:5A82134E6736;)8.8&0/.?55/5#:22475*516
+S#S(((v)Y%T&,,1,2,6,7,-,.,#,/,-,5,#,*,0,,,&,.-+*&,++6,(,0-6,(?01-.+0(+7-6,&)
+S#k#;(P#j(I&$/,.$-0,)-2-.-7-(;2.)3,0)-)--.%(+-*-,-#-+-,---0-*,*2'-.3*-+-+-3*
+V%6&v({$u)h%6/5:896/58566852585E5=655;825>6.-3B,<273.3-1(=*=&?595+54#.14845<
+F%B'0#,%A%L',5),(.'(,#,-,,'9,6,4,.,-,.,,,%,=.-$1&1%),,-+,+,.,4,2,',*,0,),5,.
+S#J$X&.'6&I&189==67697:847#73658,837735A?6&7463546:7;725;48916369798#73:=626
+3&x$M%3$N$o(24:35%5440=3/073#1<3-09>F333$3&333331333<4531,'333333333:333>353
+'*`'2't#b)K&*7E43010253135,34@A4333,4*2/363C2;;635/114/130323231333#383.333%
+C)5#z%/)=&[)B??=>=BE8;@@;@?@9E?7CF?=9=??@D??;:=#;@CK9???:@=8BI?@?F?9@C??B??=
+/$C)&&$*Y){#195.>1>.-43;*2:116-754=5947923/6./4-115#.3+5332424+1649134:534?5
+V%7$T&#&`)@#:<:;:2>8;;>8:G?B:::?:;:::B:9:F:;:::7:5A9:9:1?>#;:::C:9><:C:>>0+6
+3&a%*'6&W#q&,'E9*...,)$.(-..2.).-...1,3.....1...-*..)-7.3'..0*).+,'.,-2./#..
+3&t&Q#h(4$x$3+)111221+5#-2321/8/43'2?2.1(2$235>27222<;71%232,252722262)2#222
+S#3)T&E&<&Q%;9896I=<9999;91<E919E9>99999;9:8M9J96<7<29/999;949#979E9999949<8
+6(J'-*:$G$w)A@C#>?:98?A<2?DFA>;8@@E@?F>27@?A6?6???4?;?@???F?IA>7J?;APF@A=?:=
+@#7$F&c%@%u(00+2//4.3020220.#<0+?530=)2'6#31//1%//.///.+//.4//42//)-//12//',
+#$R#D'g(}%s%5132/-33<631&22,64049731:(333304$-34#+335.32:5.*>9255+36611/66(0
+Z'I'G$^)7*P#./:6&1+1*&+'-<-1.0+1-.(-..15/,-).,/+*+3-(#-%25))..+#..()..)&..:1
+'*`'M(C)e#_&---.---.,%0+---+,+,,---/'5B,---,-,+---.-/(/#-.+),*+(-.,(.10.--#.
+q$W%`$P$V&@#<898=838<8;0?8:;F8A8?:;88857:+8;8858F8%8886879;>D8/8#8=8A<64.':@
+T#O&s(s$P#r#=4,.1-)68+**91,:18,$15#*8+11&$1*38*0+.'.5-.*42)184*5)++&1+,3((.3
+V%6&z$@#6$o%<E<?<E<?<@<7<;<B<;<><(<?<@<5<A<8?8;9>DC=C<A7#<7;<><:<F<&<?<@<B4>
+F%6(A't(Z&0#8A99:99;:B::2B8<9499:899:<997585:89;:<9#488:2:868;9:8%95449=.;8<
+3&^(a%<&+(T&?75747.776177777>7/7<8=7*7#777775/6-@A47D8=8677744;*97:7;:648787
+#$=#8)3&N$T#811485543/5/42558/5.53558<555555754B::#/9/45/,55501?9(5543555555
+6(:$])?$v$H);#;>>82833463326$1<5.74976?7-4:52&97?2850341B;7617;4163607758661
+2#.%C%B&E&<(50-/87*-4,2/07092-),:0&15/8<0+10/1010006.#01040+.%):0.0(33150:13
+0&/$p(4'+'*%5,447;55/435#555*345<5553,5525-362*4E7256575-55505657555;0851555
+6(U&P$#$h%{#B=L8J<<:<=@>;=?9==98E?=<B#B=G89?29;=>?@98:=B<><>C=;>C>9?G;:>8=:<
+=%J#[#-%u)D%)/0+.8/,2<3)2*2)-433462+232:2)2.2;202:2-2:2+24222-2122222#272622
+6(z#>&<$9#+(C:=:J#H@A>:AD>:BE>>40>GE@>9=18D<D:8?=A:<C=?<B9A@<=H>1>>?;?@?2>8?
+J#I%d)5#l$T&85,07;;055(555/55555550555555555245,3372459586=4559,?<2455#545.5
+4&1#B'q%L%t)40(,2/+,01)+/,+)1.1,5.,)9.2.5.2.041)/0.#535+(*+#&.'*0.6%,.-,+.+4
+W$L&3$z%5#?#>B?>3?:<>;?A?8>?<<=<=<8<8<><4:=<84>49C<C@:;?:8DB#<<<5<<<D=?<A>=<
+/$U&#(9%B(o#;/83C6=858@9=9>9=578=,<>#94>=<A;:5:6=4A9D39::599?;99D6;;@9/9>84:
+0&<&T&I$?&n(<2,34-B380;33,:.-3'0536242%30-2285#3302,53<357)3(3)334>59363+0>3
+q$l%O)6#=)'%88488:<8:25896=885787:776758/7&87427:?:3=378<;796378==B578887@7#
+S#S('%((K&q#6A/8=474461424/46474%4D564;4;4241<52-48665/58454.444:4841404:4#3
+S#&'P#((c)=#3@7;.42/6526340/.3838373032383348634+443.3#3736333C3333343$37333
+q$l%U#_#:*9#=79>=DCC=8=>>BK/:>>B@?=?<></@C@B>:8=D<A8>>7==D73<>>>D>9>:>;>C?#>
+3&O('%Q$6(z#413140-10-'05:;.,111#1'1.121&14182,1.3-10.(+2*4(/111.1-100201190
+3&k$1*Y&n$V$+4857:0555A5:0:50555477-555540:-88756/812655*675><553/81.555#592
+R''*2't#Y$:#1B*5-($...+/.)-/,,/-//16/++*//-$45(//0-#/0+*//,3.6,4/1/5..3-//+2
+1&7$T&+#u%5#C464:.4,44#3743*5404444/449444714424446444$444=444444424444444#4
+S#-)e#K$p(K&*=/35231-7&608+2-232.244024262=2.20202,1.2336232622222#22232;262
+W$H'4(c%q%:&%2/&.131)'1-*:30660,/59,*0,,2.)&--.:---)--'#--'*-03(--0/1,2..-1)
+/$H&J#u)D%('50:4+9/5804*92-5F97525553515855525?3105556)584459:95-555%#656555
+m$A#[)_#8%G#4605:.86@6487/69?<;6:/<77#081,7;/6.69697:62:7537164616)876+6/663
+R#`)a%v)f(R%1-500333501?93?32+-67373;40/2363448/53/328/6).D05#5421;233'2.1/4
+#$W&b%$'x)T$1.22,--.111;508722221+2@22382-2:542@<5/0>#3+5/+02722141>22*/832'
+S#J$y)d'('5#*5<:661B/555;5675555950655553557555545655555<515555595655555#575
+3&E(J#a%p(K&4.7%24-35<54074490;4*534<444444450/411/4<444;444=4#4944444444444
+3&d%3(P#t&n(-6-+23/)+,4..+1.'.0(3..#5.5.-.)...2*>./-(/*+'.(,7.*-3.)*2.#.0.&.
+3&O(}%5#()E&98=:>>7;D<=<:<;<<:<9@<=;:<><C<5<8;;:;75:9<=<<<=<=<F7<9<7#<=<<<:<
+S#{#S(>#;#5&30#0>1(0*1/511*250+0+0-0D0(2,090;1105100.2:4..2350$1/040.4-750+0
+S#d%M%Y%5&B'0-*-,-(-(-2,./,1=-+-8-;.7-/,)9*/1-1-/-'-//2-,.//.-.+0-0-4.#0(,-/
+I#Z(6#?)C$R(')/*,-8-(*+-2-0-.'-*--/))0)-/-*-.2-(1,/+.,4.-.',1*.#24&).,,)./$-
+4&R&`%'&b%p%62220122;72222227,*2,.-9/.22<2222.220+222222:222111/6#,21.)26222
+4&~&3&c)V&5&4-6-,1/10/#12111-,0,31-1:66111110%/110./91111111325/-0'1,5112111
+3&='~&H#}%[#+,)/-+5,-1/22090233,(/3)//&.10008-,0/0/,-01000003/40700/#./0.0-0
+3&a%x$2'4%9#11)251424/2272223#7325321.,294220-6211B8122270+253)2+296/,22/282
+4#F%D&5#O&-)@>DA>>>B>>>>>>>>>5B=>;D9>>>>>>>@:<>=>>?@>>>#>>>69;@>;>A7>>>H>>>4
+V%E&?&`#5$O&76076/5:9<#280665H5<5-5757'5525<86166762=8*.42:4-65C8925*1567-52
+#$Y&B$9'z#7&4#,.;:1)99/.73-.+.*712$//-)33-#&6-.*1&21/&.2)0.3,2(.--/(6.34:*&#
+5#p$O&R$C%e%999979997749:<09G9990999?909;9A9@:<98>;9;7;97>6869492B29=#@-@-:9
+S#A(J#2&4(w).@09,.-*1/%/,///7..///$///#///-/10)0/.:,./2/././7//.6///0///////
+*&`&L$.),%k&2(1+1-00.(/.40#/)+200,-0<040-0%03/2.00/08/./-0(03050;050406000=0
+q$S$:%i#_%3$99798==;>5:<9#<>?87458?5+8:5*8>9;66<<:>87838-8>748:4885:C865/81;
+3&O(N$.)*&T&8534/34424'4847434348444444444445.1,3:94426*/4#4*444/454)4444444
+;%/&,$5#<'R$EIDCC8>ADDCCGGCCCCFCC64CCECCGDCCDAMHCD=ECBCCABCCAGCEFE?CFCCCB#CC
+3&O(N$h$T&J%<655/565:5451555470234656.9,/67554$59475-775-5556/34556552904;#5
+3&='~&&&K&g$0,(/)./-712/0///3,1/./+/.///(/-/,2.*.*5%014/+..,0,#/3/3///0/#/'/
+6(P$z#$*-(r%<;A4;9:<;;C>>:=>;;:;A;=;.;,;=;=<=#<1:7<9@;>;A<9<:;1;*6F<=;?<><8<
+0&4&B'T&Z%M'H00061002,.4.2.03+-.#0*0/-0,5+&/400002-05/.00%)0/0005/001,,0-.*0
+1&y%A#e%/)4$34:/4401'360545.+49404'5141,4469<4114440<45#6=36549444;524245474
+#$0&'#f#P#=#,&--13/*6/.*3.3$1(/0.*/.5--)%/,.0///,1//.3/.#1//.-//0///-+/.+@/-
+0&5#R$m%])?#>5425202326242223+42.-$232222222+3722/32$.2122#232724))2/2226222
+q$i(O%W%|)H&8666?8669.2748>5=6363=6#52-58=9866666666D566):>466660366:697;;65
+S#{#e#`&c$K'(1)9--/310#.102.*/0.>.,./.-.//*.10#/2,,/,/#.0+(.).,.++./+/..*14.
+0&6&>&('K&{#4748>-37624.6221?015B484(4;4%4643*40E414//34843340..44?494#4;454
+/$&&o%t&j&G#:-1.20<0644235045/)45??#B6-544255503142,4444457574347)342444+-94
+0&5#D&e$?&t&4-,22222+04222220-32;022=2/2%22220:222223(31222201'272026222+2#2
+#(2#('Q&-$g$0.07,-%0+-#2+-4/5&/6,,(&.-&**-0*4,+5.,+2,-%60--3(,,+4,,,*-%)/-/'
+5#z%L%O&@$=#<3419#0'+548,33<13547+53.0079&7333A3335333-333*333*33393334333-3
+I#=%q&2&n)'%36<6463656:696:61795/736469646)6267.96#5665666366565378-564466.5
+1&/$H$&&2'g%%$,,/+'*=*--.&%-4/*-*.--/---30$-/)7++,*,5#'-2-&-*#4-+++-*00-,.&-
+/$t(h#l(}%;(/64>4747/1@992144674:2:3;3;4;.44174838;2#2:>,4162896<476/5;<:359
+3&O(R#N&F'?&7212*222307-41)2826222221202/2.2,2#2/2221/5(32-262/242220230/2/2
+S#S(J#o&c%\$81*111.11291(1)1/2412101.1&1114022/121/1#421(1;148,2.1/20;1610/*
+5#T&O&z%f%Y$B86888,826H:886578>#884.E*7:889D888888<86808889;88788878B8;88868
+R'r#?&x$3$D$/9.540+50/573732191025-//7511#35-)35102)1<543:1B*73-529.2>3.3'37
+5#T&>$H&E&;%>8<<:98?0929;999498=2981994999D97*5A;98799@999199978598#99:99969
+o)0&J&?(q#p%/-00,1110)113711<3011-113-110221C720.311/245,221.,+0/(1,1&#2,411
+W$$'s&8%t#a)5<6233127;8+33,>/.8/328*446(32/:3:=,3490*BA9338#-0.334:*.4.+331;
+*&/']#^(h#N&637342.753+333423343;6623333-4#133*52.3133,3;17/65433+4/3313)/4%
+4&B',%L'V#K&,+-#*-8),',%/.--14-%#':11-+&,-0--+#,,(;,*,2-',#-11'--,0-//%.>,9-
+#(#*,%W(b)-$19.+/770#:*673479@-0.27259,1021228/,30;.,1-281:..).2(.+01.#0110+
+/$5*n'4(I'i#*&,-/-+-3-(-/---1'--3-/4.+)+8-,..-$-+-0-9/4-<)4-*#-)5).-*/+*0*.0
+I#)'F&V%8#Q#60)0'0#0/&325330,04000001+.24)$000000000/1-22000/0/0-/00/##0;<-0
+*&;(+%6%=#O&55211-62:1-)0030=222)2.2819222:20'013-926.1*+537-2,2028232#2>0.2
+R'5#z%C%V%E&?=???C?@?D?@>;?@:A?>:?AC???=:C?<?A???2?=?@?A?+??<8??<>?C@?>#>B?@
+R'r&q%6$2*C$52646;6:77685D66481:39.51#5;634-/5797477736699664656584.4.626;68
+4&1#6%T$I(#%0.+(+.,--1/%2./-0212)*.)33+#0--)0/,-).*.*.)*0.C41/=**.0--1+%-.-3
+r'\$\&'&Y%K&23388D/2221/2331/4247*+43=135D-2222.224622212221131.84/4111125*#
+/$2&F#U&j&r&4(923163402,*;3.3.,3233364/014435;.1334313+3+222:#43-3232543:833
+/$6$U&r#>#J(6888;888=888.888>4C8:1#750=880:971989888?;.8B9,82228<A68=1C8686:
+'$h$5#~$;%P&97<1:99:8==498894-=;57#2:508.78;34?09;4;5A6;7888>6919;;86;58987:
+r'6$>#/#%&+),0//-.,-*-//,22026//-104.*//+/12.20$+/,-0///1(.#1?0#(010/%//2330
+1&3&N$t&?#=&4$-023/1--.121111(/-.17136%1#111+201/111+1114111@;11/11151013111
+;%5#E&=&C(u&3.77055193..6222447+1*(#6320643*22220,2222222222.56037327#226122
+e#`#o%[&#$&&/6,5(1.+-,--0--/%+)2'-4*-<-)+0---''.,8------+--**$2#+0.0-----,-(
+0&|$G&n%6&w)/2.14302316#*121/2-0;2@2041*74,102-222127172522060,2322283=1(2(2
+0&5#T&p$<&E&6-%//-7/*///)-//#,)/:'2/////.///%.//.(,.2///2.%/////4.#/////-/./
+=%S#J#/'6#x$&*,7+%,,%/,0//,'+.,1+0,,)*,2(#,',4,,++,,*),,,*,,,+,,-.,,,4,,,*,-
+5#D&W%~&-&'%<5232/33#423,/33633323333333143337(038;328.59*:%;$430643-3-38653
+2&[)4);('%_(,.28,,/,*.(0''.('-/*7(1,-./*-,..*.+----,(.)-,.-#8.(.7,..0./.4../
+T#J#'(O&A'5#A3>7@:?829123:325>07<7616?7738>7888878888888868768881#98<;886;79
+S#3)'(J$(&K&,,3.-..,):-0./*0--/-)-,-7-/-.-#-&-7-&-&,/-(-3-3-----,-&-----/-#-
+0&6(;%o(q#g(>8#=A<8<9@==<<<<=4?=8<=<>?8=;<=<?>9<<<><??><A<@<<59:6<9<:99<:2=<
+/$&&g(|(H$Q#1/@2,7122:>56>25504*21493+4-757#,33404343594..(464;3050471>5+324
+3&O(L&Q#m%0%0,2#8060/0#04000+16.00$0/0000000'000801080/00000,0'0000000000000
+3&O(K&T$)'W&490313332393612302,.83039490#3$3;/7323430033>.3311<05333-//,3333
+R's&[%1$K&a)7<9;5>6<;?33898B;<;>=@:>:>;479:><>;A6::?;>;<:8<A;?;;<?;9:3;?<?;#
+4&I&-)5&Y&v)42,23+549,-74/-5)1+2/4C4/39673559/359504416652#4129;'495,0<52424
+3&O(X)G#)#z#13/-,--+'0+-.---.++-0+1,&---+-'-,'#-.+0'.),--//,/.%-,+1%%-(-3-$-
+2&2'Y%'%5&|#0.,/1+-%.*,03-5-91(/-3-*=010..0/40/0(:10(0#0',:080,05+$1:0/06160
+*&;(}(I&Y&O%6)/.4/101/91+182-1#10212/1=211422015854(+0*2/1&2(0&1.242:0823172
+e#5#O&;%Y&S$7D;=38;?;5;#</;C:?;;8C;;;6;;;@;5:;;<7=;6>?;3=>;<:4;;36;A;=;9;>;:
+0&#(2#D'5$t$0,+-,'3-.---&+0-.----05(-----%.-2-&-,#1*1---2.-+(1--*25.*---.-*-
+=%S#/'G#6%<),)--%'-.)--,+'-,.5-4,.-1-,-,0#-/'--1(/-.---.-0-+.,-5,.-3-)-.-'-&
+/$;#b#E&s%%&+$+()02%/.7*#(**.-.*)12,+/.,(,2,1-&*1,%%,/8,0-1,/$7,0(<,*,),#(+,
+1&b(/)L(=&f$/&-.1*.(1',/.80/19//////4/+/4/1//-//*///.)+/5/'/-///////,///#///
+=%1$n'W(Q&{#0833/556384-35342.332-46404A4/51/4241;4:220#4<5?10303/324442444;
+'$Q'.(u)T%m(1/50).1029.1-3116334:73(1#1133,)1+220/1.221105116323*/11./2)B510
+/$;#S#D)S(}))+3%,+,+,)(%1+5+(*<)++++-#.%.*++*)*+,+++)-7*,+++'-**,++++*+)),,+
+I#g$}&E$g&8#.)+&/.-..6++/---,)/+'-3/(-+.4-%-1&,&/-)-3/.,,-&-40+'#.+,&,3&--+.
+#(T$$'6(U&.&35@<;?;A::::#:<:65<9><5?::;;;93:76?=BA02::=9;;;8:A9D?.;>;?:9:;7:
+*&.)y$%'p&x$/(//////.-3/////+-+.////1(.%////<+//#///-/1/5///#/0/-///+-4/044/
+0&V%5#z%O&T&66=66666:66266(66666666666666666969566#6%6966696862396*6136075?6
+5#C%E&S%/&(%5532,63475;82475;555=565055535555;:,367-3439>78#75=5058505:5-5%5
+S#4&%'A'L%q#61,10173-9/1/3-3<121#11101-154,112512001-5-112#0,2*1.111+1213112
+5#;%R$P&o'e$<@-9:7@#8<6:8>B;1:;:@<?;C:>:;;6;9;)=8:=-::;;;3;<<;::>:9:68=<991:
+R'P#+'3$,({#)/,/,--0'0/&-8-(&,,,,)--/+,&-#-,).,--,--)(+,-4-#)0-+-.-,-5-+---(
+#$'#t)W&~%^(1166>98>.339/:#17,7;<35341/46568<-8322;9=.=525-56)>330/+73489<8:
+3&O&5#D'](L$>?66<9;959:99999:5:-19<9=6:5#9998><49999<9:9999969679999-9189999
+4&p&p#%'7#J'60110.0.12/2*78-;34252.522024066216120-.45+/3/1(:35214#25432233*
+L&V%~$[#d%3$022.00-5003/00#080/4'$47/1310./2003100-/005100.3%.)5'046.04600.1
+e#n$h&\&Y$j'--,.-...*2)-)//3*2.3.0..,-/61',0+/-0-6./+2(*/,1.*32*.4.3&+3)#40*
+3&a%*'6&A'N&5/70////5-*/..//5/,/2///%1-/2///-);6////.-)/.///1,./-+*/.-7/0#//
+5#a(s)D&T&C&79<9;+99999999996:;69>@-999999999999#9999999:999;9B;??=989?1?:+2
+T#O&+)^$t)^%2.++'1,).3(//0+1;1*+.5-.1=+01+*/10-,10)-.4--,4.12'04(#/6A6.+80+1
+t#]%|#f$6$S$04=#-1*-?./-0'11-%31-+410%111111.25-;1,22291/1'&#80:1/7410431111
+S#J(4(N&8#j$*-,-2-#.)0.2,-+)8-/-3-6-,9,-7-*/)-2-,-(-,,4-,-.-)-(---#-%.*06,2-
+/$&&f%j&p%8%2)>3>3,2713382*41135347.5,3#2593&163;98,+6-39733;04/053081.3/4>4
+/$&&y)_%7%I$+2226161-222+162,252144/2222&4<212321*0-7/>21145723223.)7122667#
+3&h'G&K'@#c).(6-.*0-1'-(#-/-.08-(%6-++,&-4:-0..-8-'-2-0-3---2.'-&-1-)-&-----
+#(('g$M$;&>&06)2,..0/33/,2%&-(402111313/3-0/8=&&.1022010700%4/.--923-/2/#-+-
+6(P$r#%&I'J&778>1778?7>827B7:598-272:#42I87877/717;787977737</:4=;0797274717
+S#S(J#y&I'p%8/1/3///#/40*/9//3(///,/1112%/-.03*.)/*0041/./1//3+1//+/.4/3-.-)
+I#v)A%#*p(5&0-43,*45-/2152,05015:1511101)1114+0(4'/4/4:22/#2+-51?1310101+111
+5#L%t%#)D'Y$=<9:8=>>9:C9==B56;<<7:@::===A::#:;8;:;D;:<4;;;;;=;H<5;4;:;A;<;8;
+5#z%@#R$N&I$7;D9;;1;?;>1>;+:4=BAA>6=>58@9#BA:;;;;;:;:;9:B;@;8;7;<;:;9;=54;9?
+x';%v)0*:&A%-02.-7/-,0150)10./1)//1325222:12-014.51-<21+1%10-51-1-1#081,1514
+5#;%z%T&R$6$166666942:7779.;<666551+5-1#6:;9666656266666*6(7=6667695568356:6
+R#)'$()%)$|),,50&(+,,*),-,1,,1(+5,,,*&&,.,),+0$)--2*0(/#9',#.-,,00.,(-'+3,.,
+/$U&)(q#-)j&@7A9?;8>>88693>77;09#;>;A:7:<A:>78;;>;:;>7@79;<;C8=?3;??B0:=>58;
+4&_&C%Q#K&6$110#,433/,/(8+&2/1(/90008*:0/0300-3(40*0/0000000/0100020#0(00000
+4&~&3&,&S%;(4-0112.3771333333+:343131;333333/-5/0301=2833333713033+3#8.33333
+I#u)D'y%-&6#;232,2/22(31:/,2*2720222002.828202;2+2,20+6400560222422232/2;3#2
+3&k$w#O&`%^&7-),2,(,),+),,0-24%-*-,--*9,*-1--10*0-',-%4#*.,+%,'-'-&-4.:-(-(-
+/$b'1(&&'*|$'.,./.6...0././.6++*0(,,5.5.0,/-,.../+6.0...9...3+''*/182,-,-'.#
+/$)%u$)$j&:$1(6+.-/*/.'./0)/.,90/0,+-16050)0,0334<2-6/%17.3/0504-37#+1.0703,
+o)>$,$F&G)X$<-241#,*653626<4-0,06.344010'.+102.810/,0000*/&*0023-/0*00103030
+5#C%a&R$L&o(=?;A8<;;;:>18<>#><;;;:4;<=B=@;@<5;4<>;3;;<=;;<A<?:;;=;:;C9?8<;8;
+3&O(x$)*|(z)*.//86///*//7-//,+//,///5/-/80//2*-/:///.0)/+../0.(/)///0-0#-30.
+2&{#2*<&N&B$152555;555=5#5,5;/0=6&648585958503:6;558555596,5:3.23438/5<59873
+R#i'_%])(%r&3,01-13135010/410-31511113702*11-/#1*1413632,1613(1*9.31/8;)+-91
+/$;#G&u)O&W&285/2.?21+J000,207/-62402,6)52,34032#2023./2.6,231910.2212>212*2
+5#T&7$E&2'a)7565108;5565.5436525=,2655=5555#@5:5>53755.525555555*55655555565
+#$T#&('*O&u).,0/51142+175)1-//1/4///++340(0//0,03:/5/,-186-)2,#4)6,0,+43/-00
+3&a%O(R#}&W%35..0...+.......(,..'+..(...,....'25/...0-'...../+*.1#/.'...#...
+S#^$G#m(E&T&+.9.'.1.-.-.1...4.,.,./.#.,.(./.1503+/++(606/-.*.---$...4/-18.(-
+6(:$s$^)s#4$9#6/6551F734/57;/44813;;7647;771767:8086:6-;;84/;656-1>9C646/679
+4&L)p&~#>&m)3141.1010/5.11#01131111121.111810105)143/21,-11#3435117+5215<51,
+*&z#O$>&:#5&@650;939>8<;@969;292;96999I799A995<;;9=969;<>929=97;:969#9:89949
+I#Y#Y'c)#*A%,)+,,*1(,+--5,7,-1+,*-.-),--#---.+')-,/'+---(-7-,,(--..-7---'-.-
+5#>',#E&R$$%.1/0412/+250-10/0.01+01%-+3)3*3#211/%1-/4//-%/)//-202/0/1/2/1.0/
+0&;%u$h$X%0*85*1#1218/3121/10-$132>11*6'203153717181.0%1/-/13001100131711/31
+S#<#O%4*T({),//-,-'45,,,,-),--/,*+:,3,,,*,3,7,*,,.),'.9,-.,-/.-,,-.,*+5,,-#,
+I#Y#3%6$=&o(,*(&,*/%----0-+-3-0-0-,-/---1-.-.2/-,+0-.&'+--*-----5-*-.---%-#-
+I#Y#c),)(%,&+,2-0-.-(-,-6-3--(-&1)-+01-%#-9-5,3---.-0-5---.-/++-,,--'-/-'-0-
+5#O&e&-)U(I&>:6<;485788:1566=8:94897A8:99#88684838988888,7A9783759988867587<
+S#S(((P#=#,%5?698625.521842188A434#464542454-494.4742484>4.5544444.4*574<424
+/$5*L#r#r%>&82;21)32-,35..3-;311*.+/5,.12+2*:1315.517*#/0033//,362(3:2306045
+6(P$?&c$5*A#7572661:=66676A640;97767<72296071656-68<5758;6<6@594664+>66:%#:3
+3&*'a%H''%x)/-+------*'('----.0-9.---)/#-4--------------.---+-----------9-)-
+Z&I&M#}'q&X$522//611.)942/4B40&60(2522,,2)675,/.4#)*;1/-*/+:5+*12(-.,*152&/3
+R's&R#t(V$X&11.+1501-2+.040+30200+0.,2*41'01/2080.01-7-201/$,$/#0/00,+./010-
+n'7$Z$N&,#&&...,;.(3+/.0-.+0..#...*...,/..-...,0..9.43..2.)2..(/...1./,-..//
+6($(})J#t(8*6:166#5784<773578?=86-A82:579157777779=977775767:797699<677799/6
+3&^(^)?#=&6$016-1*&-,-/#14.-0/*/-.//7/1/:/4.'/1/&0,/..0/-.5///$/+/+///0/3/3/
+5#O&](`%C&($;9548#668646267796>8:183,6@6(6264548445:16:6+6A6:756;528363666/6
+5#E&L%i%8*9&011/.13/+0(/+1&(.0&/7/1051-002///.)/1,2/310/810)90102%4-+*/1)13#
+e#+$h$%#6#/#++).)+*0.=,0+680/0141//3'5+./-//,0,1)*+02=0.-1-0//0*///'-//../0#
+4&,&`%S%o(&$0+)1-&,/3+'1;//..1058',/.,0/3.//--=0,*#./)&2%.*8.+0*702/*/108///
+*&;(2&h%|$8&/)0)#-*--*)*+-#-/(3$0-*-+*)0,,.-1)**0.,-2--*,.'-*(-,0-,-2...,-+-
+5#O&-)*$9'H&?748077;-8A838A8:9:8:#793868987:78:888;8885888889828,8>898688878
+4&Z&H$M)t#]%02-24023-35410-3,0.1/-215.301+*1),31765/7,125'),*/11,,29'16112#0
+3&^(G#v$t(4(.,+.3.//(/0/(/+/-.0*.0//314-01%/4/'/4/*/*/+/0///1+0%..*/112.)/#/
+*&B'S#((L%-)*$((5*+*-)'(+*+*&%4'**+*,&$*+***1)+(,*,**)(#(*)*#*-***,*'(*(**+*
+6(J'v(:&4(i#0121/141+1519101005#2611641,/0/,51.1%111+121,131@41+32+0,2.3)163
+=%5#O&|''*=#:?886:888B88838859871888788#788:8888888888888888>:889=8899888'88
+I#>$J&'$;#c%.-0/1/,/(/%,7///2./13/0,874#,/./1+/,7/*..0.,,/&/1.11,/&/0+2+0/$/
+R'5#D'Z%N&A&2A00010).,0+190/.016+.0--000*0030/0003000&00/*0037/1110#*00+-300
+/$t(^)T&B#>&/...71&0,-233'/2(0.0<130(-1,.'.()/.0,.#/:004+.0240508010$121=)51
+S#k)[#H#p#7'20//14//0///0///./0/514/-/./1/./*170-/212/.//..//3-/4/$60/*/#+(/
+S#{#J#`%L%/#021;00/0.0%100/01712*).091#01030+/005/-04130.0,0%0.0)0/060)110,0
+)&q&9$h#}%m'+0#3653253-4-904;+6+:,50:06,37414424>343;4543566,5.5027354;52148
+2&2'|$7#m%V#0-7-064/..10/0/151'1/20141*1*11121)/0/,05-0%4/7111/121,1319121#1
+5#T&D&z%B#Z%+06100&#?)/90040001&0020:03100+140++0000(,2.002080/000002/.61070
+4&B'1#k$C%r%38320.2#/12121.0-1113//1111115-127'.30.'31<11,4131511-358121+112
+e#5#O&|'T#B%9853-2571;52/856/6572755445525585353145166544'5828563;58;55#;552
+?&N&[$c%`%-#114000008'100000#./600/03#8%0000*/-3/.-0-6./81/'/12(57/6,.049&4.
+K)/'m)\%V&-*#./.+*20?,)../.+/.-/3+0*,/-/12-'/-//74200/-/&471/-/,,0/',////0.+
+S#G#3)v$:$@#..0.3.6.#.)/(.2.,2*-.1.,7.).5/'.-.2.,/--3.-.$.&.*8.--2,*/.1.11(-
+5#C%-*I&_)w)056#302(+3>1,.)2/0(132;312:1+4-1104101-10201.1113161.2216131;1(1
+1&y%<&T&5#t%414+38#1521&*198110111,111:111011121,141-11/412111*11111.1-1&131
+S#k)[#~$m(M%+...-.-.1.3.*,#.3.3.20..1.+.1/4..0./4/,0-/1.+/)/*0(/11+42/*..*).
+/$H&J&u)D%V&..6.6/004,.((,00;2/01000$#001000//10,+4001#0.0502450.00030-0.000
+R#6)F&=#a#4'4-6,51.34:2364+42350>>215854347444<3/4(444544424#40-64?4445474(4
+]#*&]({#2&A(210)/1/()00+00/+.+//////04///2//-30/)./#,)02)1/,.+//+#/0/4///'//
+V%z$5#C%L&S%..51241323132)1*11221112122:1.1164+1111161$32#2210/>23/011(21213
+5#:&O&[%c%_(6-4-4---)-.-/-.-1-/)(/41.-,-.0%'.-.-.---%-)-.---)$-#.5)#/-5,.23-
+g$p#2(9$s%r#8.213182?=942069?1/,40#943342/81447-44;1447244.24498449944144474
+3&*'S#-)d%J#-3--8---.-3-.---.&+)2-,-,*-#3-.-++------*-0-----.0--,---+-*,)-*-
+/$H$P#E#v$u)15/-+-10+25321/5279.'..+514-3114950,..5++16,4154+06),62.#1-(60+3
+)&#$=#~)-)X#3&-+,/..2.-%01+0./-3./3/0///'/./1-1/./0/4-0..19/-)+.4/6/1./)#/*/
+?&z#`%d%$&K$;76330%45404821/./1045123'623,1)8#-67(41/80.:9.*:3;):7.4,*1372:)
+3&')Y&R#9#o%1,4-&(*-(-+-0---.11-4-/-+-/------+-(**1(#-*-/-,--/)()-6*7-+-)-#-
+/$U&3#.&<&h%:7536.568;73.#=65475/1355555I585973296245545:5068595357455554505
+5#(#T&z%9%g&8505658535;4485555:5455#55/235:85585)5/5755557875585356555+,053:
+I#u$J$Z($'g$42.186//22021260825203583212107-22,1-16042+2/2A1/1/1.55/3630-20#
+5#:&2'T%L&u)+1,$).,#0./2.'/'%)2+/-.,0--/3-((0/)+*,+%&.-'&-1,1,.,2,,,,,3-&,,,
+m$^)I)M%y%3$-/0/'///0#1/)3//2/+/+///062$,12(2/6/-///-/1/////6/-/0/@/,4,).1./
+)&{&s(8&\$r%+'+*++&+8)5,*13#*$(&,'1.-+.+*0)'5)*,8,-,)*+,#/#,,''+(0,*7+2,0*,,
+4&1#O&'*>#d%0-+,--44*./**-5',-76,-.*4,*#/4-+--+-+-%,/-+.,-/1,-5---+--(.&.5,&
+C)~%W&I&o)n#&1.-&0#60-1(/4/-(-+3/&/----.*+,//74,*+&-+$/$/-56/+-+.*($-.+-,.+5
+3&*'p%p(E#>$41<12,2-207171)1#1+1.141/13131512/21/3/'0.6173(1510111/041119121
+r'P&5#;%K#z%.,3:1112032.0+2227.(111+351)1#1113,31332/&.91*1521(115017:.01311
+6(,(})/&~&U$7?379#::87:7>7)72877=749777777;779186.5645@7;717A877593877771787
+3&~&=#j$p%;'/'..7...'.+.,...-5(---0.1-+-,+-.103././...4.....*/.+8-+.0*2#).$.
+2&^$r&+*|#_%:4::388,/572677346842=678977=:77829748=44;:8/6:5.76767#7;:A776>7
+5#z%N&Z%k$9%.3D313348322(3243323846533*34386336,446;93*.222233332#-443(380;4
+3&~&a%n'm'6)/+/-36//////////+,5/#///11$/4///)1/,0/,/////////0-1.////2.2%4///
+3&*'R$6$?#q%0.2.2++.#...$/..+/2..-2..././+/.4.3--+(-0.$./.*.-4,+/-/$$.'.</0.
+1&R#}&}(P%#&,/.-$,+-.%2--.(-+(+---*-1,4-0,&-/'#-2---+*+-/..-.&./+.+-0%3/)1$-
+3&d%A#~%.$[%;.)'5.3.&//,-.-,....5.-01.1....*6.,+-.4+0.0*(4.,#.1.&.)/+...4.(*
+5#z%@#u%V%8#66:666+6488897,5;3<1=83=45688#;9666666166676:666-5567676<626)6;6
+m$D&W$5#R$_#02*81111311111113/5*2101'1-12111079#1111712211113/3)/2;..2(11111
+C)b&Y)q%~%\$(3/,....,++#.--).+05.-..00/-.1.-,146-2-2*0#,4,.2/+&,0000.0)04,',
+5#2'?&r%g%R$57>5-4653655+5=59425@6%51:15>;456195453576458555661657#356622.7$
+#(,'p%E$h'?&$*.+%''/()+%'),*)).4)))'))()))&-,5%#*+(*()$(()).**-*()(,)())))#(
+S#k#z#8#g(>&1262)313<503)<543682-4439453,3.54313834443#38384.393035344+13353
+0&6&T&e(I$q#0/)/./;.-/$.54,0./8.2,$/0/0/0//540'.+/.1;0#.0'1,+/5+2&,13/.//+.)
+4#Y'G#p%^(9#205.02.00.//2.+(1,30.--*5&315*1%-+421,021-#2614.0*40//./1*0/.--+
+0&|$p(_'x$c%-1-1211120*,.17141311111216111;12021/1(2132#145221311111.1//,231
+I#3#[##&,%B'3//+8/7.1/1,0/*-'.)(3/1+6..4#/,-//-///1/7.+.-,3/.0340/./7/2*+.3-
+Z&H$.'d%8'I&'073+420/.0050+%/1***63#/.-3111$/001/021-239+415//'.*3,100*2+2/0
+6(t(h#P$A&g$6-<47104035775404%4413#2656466:5/4870356+17311266474<474334.8536
+S#S(((v)Y%}&.-*,+,.,6,/,0-;,*8--/-*.(+4,1,')+,+++,**,,%,-,#,+,2/--+-,,+,,,*+
+5#D&O&R$;&M%;211311140111111)1114111<111#21141,1-5*1/%112431/14195435.6,1/-)
+2&^$;(S#J(}$3.3./303<36343334:7/052#4353335300488343431333330840314/33332333
+I#w#m$m%<#W(/,+&'.+-2-#-.-*-,)9%--,---------+.2-3.&-2-(-.-&-*/$-0-)---------
+*&z#.)/%K&^%3/3-.+30&2-2:2+2;22/324222.122326.20623002174252722..2#252=12222
+3&a%~&J'K&E(2*07.11104513--11-31-111217141115111611140212&212111'111#1111111
+5#;%>'?&($J&3202851-124.5.3#44/4/303-2133332.2,23302;3225232)2323222/2622212
+T$u$l$y&`%/#.1&25.015,12.473/,040.70#./+0501-./80001+)/-050,050/0&0006/30$05
+I#t(|#S(c%[%8-4-/-/-,-/-----.*,,0-*-+---0-+-((-#%-+..82+),#-./1+-,*-&)/)8,),
+0&v&Q#k&**h(,&/,+(,,/.0,-+),+,.%,,)*'..,?,),*)),%,),2+),%,%,0'))#,-,'-0,,,,,
+3&')C'q%K$B%+,/..,4-/*,*,.-%,%+-/-+--/1,(-*,&-*-5-,-2.1+--.-(2--6-.-0.3,#-&,
+=%J#g$S#A(G$(4.',#++,,,,,+,,'(+('0-.,+,,,/,)'0,/(-+',4,+,3,+.,//(*)&,0,-,/,(
+n$_)K&('z#N%?8:0:;79:9877777868349776/40<8#74:/0>:;<;1>;2396849::.6?747=;:,>
+4&_&6#,%F&b#,+.$1--#$*2+-)0+)-'-13$)1(%,(,1--(-(+/#*+,1,+)-,802+,+3+-+'+,,+.
+X'~#U&N)6$q#.12//0)213-&0+(7/,03/+.#/.0-01-(./(,,'0087+331*./0/7/1.1/-000,.+
+)&B',%{&('u%-&',')6..(.$.*#$)*/+)++++*(-/+3&.+(+))-+*+-*.+;*(*'+.+*+),)*/+,+
+=%3&a%~&'%U$)/,,,+,,'*,),,,,,+,.,4,,2.,&,,,,),,()),,(#,*,,,,&,,&*/,2+0,',),,
+#(~#R##*w%6#.,*/'-,/1%,0(,5+&-:0,,(,.+.1,,,,*,,2,,**+,(-,,)#,,)2,,*+,,(),,,,
+0&3&2'N(<&K&,*-,,+*,1*$,,*#+-+-,0,-,.,-,*',,-()+',,,1,,,*,,,+',,/,,,0,,,#,,,
+I#Y#c)6#u)'(/*2,2,1-+)0+6.4./))*2.-..26./....--)6-0.-.,.#.7./2/-(-/.+01-(.3.
+5#C%O&O#R$@#4.4-11000-&-),&-1+.#(-1,,-.-/-2,*-)-,-(1.-1-)-(-,+-#,12%).:-0-'-
+3&N'>&W%V&r%7333737321=32273.38333#3363173.37:/133A3405030/373.3<3/2220-:260
+3&')^)t(I)W$*-**.+/+,',$+,.*$+'+.++++*.()*+*'+&+&%)+.+4)*-#*%+)+5+,+),'***'+
+4&_&y#`(L%(*300025(..0,0//0000002,9,1000+06050,02./#.0*0,.400000+02/0000.000
+n$s$\$C'X$c%>0..--5(1.--/-33,(-3),/,.513(2/*2+-)/20*./,/*.3/93*2223/$-,+2.0#
+/$;#`%%)^$8$'/.-6/,.(+4.8./..'(+/.1-4-)-1./.,,,,*+8,.(1*'.-.0-,++#0,.10*/35-
+I#Y#)#T'l'{)0(*'..:.+03.'.6./-0.0.-.+.1.,.-.-*-+1.1.)11.#.2.0,*,&.3.21-*-//.
+6(:$q#b$}%;#(217,.3694864442:2815544:#10823694<3*45644:4:4724524448324357505
+0&v&6)=#j$o(2+#100306.21/1211.012/2/)111,111-501710+5111,1117211/35/2011+1/1
+0&<&T&'*B$#$5565:5.5:664539135551865:3256:;585<5:45535#453904555925543453,55
+3&~&F&t%P$F$:405/615)6<5,58565;395#554;-458515=5=55525754535469065.55//4>5:5
+2&](h$(#{#Y$1,),0/0.3+.#/-.--.20*/1//50'-/32/*)..0-.212/:08/07+1-,-,-2)0-/'0
+F%B'n)])X#K&'#)$*-'+,+1,)*'--,)'+.%**1*&,,',+'+$+(*/))*.),''+(++,0+++;+.+(,)
+=%3&t&R$5#z%1/222020.323322-232225222*222#22/2286020.32-.32-2722232230222322
+h%%(X%/*8%6$/,8*0(-*-,;*--.1..%2,&,--)3)---.--1.--('---+--&0--'-,-6#---(--1/
+*&V(+(j#3*'**+++++++0&++++++++++++++-)(+++$+#,+++++++'$+6+++*..+)+.+,%))')-#
+R'1'X#)#c'Q#'*',+/*).(/1.;*1,/)4+1'(.*,*-.*.20-++*---,-)-0-+0-+.,).#-3-*-*-+
+I#3#.%g(/#C#213.10:4210/.2-0,/.5.13-@1*+(10.//1*11+3310/02:48-3151#/>1011160
+/$6&>&K(F&@(4-30;22.64/2324352.1B/1243334962./4.>50+432.9:2732;353=33123#343
+/$4*V)F'N#O$0%+*4+-0+.*.,..0,+3-3--1+.1-.(1#1.,/1.-0......#.0.,./.0.........
+I###%'*)y$X#,-,%&*(&*/%(#**-(*'))+,))*#'*'6%**.()*)))*,)')*#**********&*+*''
+I#T'-$M%o%S(**'+6/,)$)-&(&-+/,.+&&-+*#-,-)+-)+-+.+1+/*.3++++)+)+/*2+,#+0++('
+/$U&F'/#u(X#0*/+3.1.5-'+0/0/00-/4#,-/7440/*/0'317-*1,.+,0/0/0,1/0-02,/-/(/&/
+2&/#C':%'%K%.1+4)+)/2)0.,'../#.01/)3,...5...5*(.0//..1*.1*-.,*0-0.&.//6.,.*.
+5#(#G#T&@$7&:0;0.0.0/10320,00070,000-14210-0,0$&20,02211/0,.004010,0-11#-200
+I#v)r#L#J&}%,-7-+-1-*,--)0(-3---.---)-'-0-7-0-<.-/'-+&//1#.-3-(---&-)-*-'**,
+2&2'>&p%)$,*1/6.3(--,0+#.+.-,2/.=-..01+-5..-+./.(*(.0+.+60./-.-.4.).(*,.'/*-
+2&C(w#G#F&u(,5-,.20..-0.*-2.7(7,*.%.5+-.*.-.1'/#,2/.,*+-*-,./)(+/0,/71&/1.&.
+T${(j%J'O&b$/34..0*0,.6,//#(*-7-./1.)12./-7.7372-6/25.8)+.13'31-40102+1./0,/
+3&t&d%t#Y%+):,,,-)+,.,,,2,-,0.,,+'*,&+-,,-*--,.,+/#).,.,-+-&*.8,.)-'+/',+)*+
+6(q#z$@%2*c%3624<51415,4@34544.653/34464,4943354/44486-4=42521512364?6234#44
+3&E(/#g$K&-*3.4251533082.6(34143223311#393336;32;333216*.3-343.323331373:333
+R&>&L&4$;&L#3,1/359354<2>45+47030383#37344432281.243021+3403;1/2358323B33373
+R#)%:(|(,&w)-1,())3-0/,+-00#:.*-6.-.+.,.1-+-.,03(+-,.-5./9/+5.2,,.-..//.'4,-
+4&.$B'3#t#`%.6),,/1--.1)-)1).0.--)3-.(',.((-/-$-2-/)3(#,-*3+3-2---6-#22,'+(,
+3&O(l'F&|&G&.1...+......4...1,-./+/$5.#.#.).*)..-./.8...-/..)/-.-0/-/.-.1.6.
+0&#$N&6&Q)6#65;54660;4/2493886;5=56374#595849605/38,.254943575955651=545761/
+6(Q%P$%&K&M#;)#)-/-/4%5.-/,/#-,-1(1.+-5---#,%.+--(-/8%/-,(//#-/-0,--,-/-*-,-
+4&)'Q#h(4$}'--**/&2-.+.+*,.--(/.2+)-2,*-#-%-.6'-2)(-..,('---(-5++,(-:-,-+-(-
+]#8%d'p#}'r&313.,.0.+/,2*2003401.-5*0)+++50../1/.-//#/,0(2/&.010.+,0.'01-11.
+*&z#.)O$a%x)/(.).'.*:.*.+.#.2-+1....0./.0.3./.0,-.)...........8...+.........
+0&I#|$[#P#%&-../0,2/41//1/./*--/0,,/4/./(/)/3500/#+..0//1,,/-/604*)/////&/-/
+2&2'/#W#:$]%4/92,34364+36303/-3146049/3)-3#312934;/3/873./13413179333.5/32/3
+2&2':%S$5#i#1+,*1-1-,-,*0,6$.-/-,-'-0-(-',--.*/+),#--,--3/0,.-,-3-$-+-/-0-*-
+F%/$^&6%J)H#,0.*+3,+00/#.//3../,'*/,45/-2-/40-.)///1/,/0/,/'/.//.//0/1///,//
+3&*'a%'%+(o(-((*(+++**.&,0)+&*$(,+++,*.'1,++,**+&+++))++1+++*-,*++++8+#).+++
+*&.)y#/'2(0&.+++*&4+*+++.%*).+++-*.+%+$+*)+#++++&**+++++'+&+++++,+$+++++)*-+
+R#^)+$%#t%C'(/%/-/040.B/0*..-///+/.-2/-02.2)+/2/1-1/)/0/0-.-.///-/,0,///.#07
+/$~).(r%`#>&879:F9?9<8:::9:982?:59897067;969<3A69939;88999=98;;;99#9=8:=99;9
+5#O%R$9%0&f'10.00101-0.53//#/00000*0100000203141010350+3/$4330/0+01010)0(020
+3&t&d%\$E)Y%2,,,.,,,+,-,-+(*:,,,,,-,+,/,-,,&,0/,&,#,/+0,,)),,,,,**',)/1,-'.'
+*%`#k$s&[#k&-++/-*)/0,$2,33+/-.%.8/.(*+)-,/+-2/5-50$-0#0+/,)0/%0-0--3*6-0.3.
+]#o)/'o&7#W#)20'.,.-,+.*'1.'/3.*.-.-/(./--.%...-04.-3).4#,.*53.1//.-/4..,/.1
+Z&@$`%u({#o&150/2:8,52154392195713/74194333269/&,18)14521572505)#37*3/3.31)0
+S#<#w%~)E(=(,1,5..7--,0--.0-(-0-----*-(-),.-/.#-/---/-,-*---).8-.---1.$-/---
+3&E(/#2&L%B%0-1(../0*1,080001,40+010,0000000..0.7000-0*0/000042/03#0/0100000
+#(K'W&c#Q$C',,+%.-2%,-)0',).)+.//7*+0.,2.+*,/0#&.-11(,*'.)-2(,.-24)112.*%*#)
+3&O(R#X)9%[#--%-.---0*3&(-(-,/#-.---*.,*3-(-/)(-$---+.+,--*-4-3-,---0-6+----
+*&C(u#p'2&h$.&-,.+++..+&/-.-,,#-,-,-,/)---,..-+-,&0-*-:-+-)-'-*-2---------+-
+6(:$v$Q$^%[#6#59,2224313,43112%303.36123/29374:3-2533362035303332333124383+3
+4&,&I&B'S%q%.+2.&-)1.&,.-.6,,-%.%-:57.#./.+.0-5..-/3-&..,-6,/)+/)-+//*(.*-%1
+R#}&T&a)[$|)-(1005+.41-0.400:.20-010<000--/0/-01120#30+0030-'04060.010002/00
+I#Y#T'J'1(u(-,&,#-,-0*2++-0-1/),02:--*++)-,-**1,&-4-0,/,(.*-/).,,..-,)-*00-)
+2&]&+%T$*#M'2/2+1+2-17.-+*/0-/0/*/2/53,(*/80-//0+.2-2.++80)3/01-//-.10/#1/70
+/$f%N#e)E(<&03,..$1.0#--,*4051/00/,,(.$-1.).$.,/..3.++--:-/.-.1.'./.-./.-./.
+*&.)y#`(/#W$0-+-.).,)-,--+.-----*+#-----0-'-.-,-,)+$)-)-3.,-.---.*+-----)-'-
+I#u$M%-#m(N&2-,-+--,,-&-1-/-:-)-%-0-+1/-*,--),;+./,)'-))+/2#0-6--,,-(-;-+.+*
+2&?%o)A'g$,$555.2181,64011.11/-.01;1+23*1131662,-1,/142#.02001.1+1-60.1-/1'0
+<%)&H'r(,$6$+,++(-+&+9+*%,*,+%+'./*%+.+%$+*'+++++%+++.+++#+++++++++'+,+++)+-
+n$G&n%-'a$P$+---$--(//22../)----*3+-'+,-,#-5%*++.25*,(54/-&)7---3(0-&)--/*)8
+2&;(y#J$C'l&+.).0*-+3...-..*,.(.00/#-.-.-2*/....+.../...5+4*..../.-...../.0.
+2&?%G&N%6#g'*.-&--3-.5/#,,$00--)--2-*0-.,-(1+,.,--&-,+0+0-1---*&--/-',+),-:-
+R&q';*'$5#O&2040.010.0201010#0000000,00000000/9-101//+90.0,*/-002/0070000/00
+/$f%N#6#7#f(/)0-..4.0-+/4-726/2*2366-+,/1.7.4/0/-.1-//%13/+-/203)0:421150#./
+I#6$3#4's#{#/0+0/--,0000-1/04-3001:0300021#03./041*++000'0004.10-'20/00041(0
+Z&d$h#N'c#r%//9*.0#20,-.70$/*0/10+11////11'/2(602.$3*,3/4*-14)2/1)00$&--.)/5
+I#6$Y#>#*$p(/+#---$-,.4+.&,-3.--0---.)%*0)#,+-.-+---/-/+.-,,.---.---6/.-,---
+R#N(n'=#j$N&.#+-5,+-13.-----$,/.-----+------,1+*-50'0.--+-)-0&--4,-%$/$---.-
+)&q&R#K%U&F&0)+)*-0.+-0$&-*0.'+,--,-*.0,0+#-)*4-2---9-7-----1.**0-,-0-%).-+-
+/$H$F't)4'k&465145/55:5/564*4534;6-576042535168735>55789#5919205:4,6(54545<3
+R'5#(#-$O&[$,-././.%0..0//.#)-./,1-3+.//)-.*-1...8..13...)..,)...+..-2...1..
+3&O(6$K&>#**01(111110-/111111.6170/121.1#111;191(1(141/11111022'-10131,13111
+2&;(D)S%v$,&,,(#/2/07/3-.0/-3/1000/11/0/+,0)4/5/4,5.10,/7/*//05/0.0/-/)/*.&/
+Z&I&,&}&h%P&31.12228411*22/34/5153)5/104221.3(-.22781-5<22622'3/1'/<54#4+1;/
+4&~&'*[%3*'(05,,,.,,-*,,,'.,,,-,.*/+,.&,,(3,,,,,#)&,4,,,./,,%,,,,*,%/,-,+'-,
+<%6&h%=)4$z&...1-,/4.6.-.)/4/././</,.(/+/2//-1/-,0---4.+/--/.0/6/5/1/4/1/#/*
+n$:#L$v(S(Y$35,#105*60'1-01/./3)'0730/+10)*$0./)/)15,+-0*/7,,.1(,36+0/9,.,*/
+6(8*})z#w(*(555572=756859+04765554;74:5526.396555#954855229<7555403664558226
+5#D&W%:&_#;#4/70/0000/+01*1,%0#0095092.0/*7)9000201000*0.000=000/01030-05000
+]#/'7%7#:#Y$-1$12+%(/4+.,31/)*,.//**/++.5'/-.)*00#/1/,.0-,)-0/2/.6/21/-%07*.
+I#w###z&U&A(.0--..3).-../*..*3-./#-+'--.15,,....#.6.,.-.0)0+....//+.+./../++
+2&2#7#W#r&I&/,,.'-)0.--,2-1)4-00*-.-.-%-(-.#.7)&--5'+-(+/-1,,-&,,-*,)-.+,-0-
+I#'(L#=#G&b)30/2/+1120-08.736010*..0/0/0/,/000403-/,/0#050/-10+000)/<0/0./-0
+V'I%J#=&@#6$/13540+.10-/.0/007/410.03071404020*0.0+0/0#/0000,051/0+//0300030
+X'4#N)|)4*}$43.35<4633233112463034700/1264.312.442,1323/35483.1/541#2467:3/5
+]#z&A((#>&X#%)%),&#-.()++&()*,+/*-&,+/+'*)-**))(*(#'00.0,$%,)**6*,&%***0*,*+
+1&y%m$i#K#_#-03(4010002.30-0(2/000/0001100-0203-000030.+#0.0.5.,0000401'00/0
+)&`#]&m)e#\$,-------*)/-5)--4*.-'5+-/0--,$,(-+--.---0'3,)(,+,,--#---3*,./',1
+3&O(R#V$l'F$1-#.(...).-.2...--3(*...2/4--...-0..2....-..)..../.*3.&..*',&.-.
+5#T&7$(%F#L()*(**(*-5*****)+****$*-)**(*-*#+**2*+('++*)*&$-$**+*&*)***)***,,
+5#a(@#2'v#(%203/44-1-212-222042221710323/3224442276.1)<222725013.54684.3331#
+n'Z$0(,('%-$-+*+),*,*+++(&,,)-(+,8*2,,('$/(1+/'+.3++*'++#$**)'/+*,)-+#*+)-)-
+2&/#`&q%,*T%-$*11.01/./,*#$/')'.',.-1'1/.,&.2-2-0---,---/---+,,,6-'-*-0.--)-
+/$t(.$1'|#Y$-./.($51+./.6)(-/...9)#,,.,.0/21,.0.0.&+'.3.4.)+1.&.+-./2.$.4.-.
+3&~&O&H&5#I)/51*.*/''.$.1.2.).#.2.-.........../--+.,5...+.-.,...,./.........
+2&C$/#W#6#O)0,..41042-.1.12./1/1/120453101)15-2-/25;2.11,1-.01)2,2412&01#1,1
+4&~&3&_&,%c%).*+.*++)$++++++(*++.+++6)*,++++-,,+(+()*#+%)+%+(&.+*+*++,.+,+)+
+/$5)c&Y$u$\(+%(+**&(*.,-**+*'(1,**.**''*)*-*+&)-'**.$(*,,*2+-%***'')/(,-(%)#
+/%[#H#8%_(s&-00,/)%+.+5-)---3#/*)-)--*(-'-)--1)*-.,-*#4-(.--,.,+3/.-,+5-0+(-
+)&q&m't%V(((+'-%%+.+(*-)*+++,+-&,,*)++,+++++/)($))$.-)&+.*,*1)#*$*0/)+,+/+**
+)&0'C(J)n$*#.*/',-/(-&+*--)++,++&.*.3)&,+-&--70+#---,-*-3-2-*,0-,//,1)*-,-.-
+0&;%r#b%M%{#/...8//..*2.-0+.:...).-.*26.0.'&....,...8.0.,,-.0...#.-..)0..&-.
+2&/#F&C(/'4%/+.,+-23/////////2'2.);54.//./,/.60.6(0/00//5-//0'133-//0#(/)-./
+2&2#2(^&:$p#,-1-+-,-0-0---)-.-5.1-*,.-2-&-*-1-)-,-110--1).+&+1+)1-,-12-#.,-&
+X'#(2#G&})M%+.++(,+,+.+,.6+*,+++%-****+++#+(10++%+,/)(++&(+,.)+))+$-,-+%-&+4
+5#;%>'?&O&~%3-/,*,,'(,.*-,.&*0-/1/.-/,*+/)-(,,#(.,,,,-3+0,,'-))/--&-(,.-.,+,
+Z&:$}%A(a$;#-,-05*14#*303.1280.435512)140/0,02<10-3-&/61503+5141+24141.4:100
+Z&%$'*u)q#K$2/4250,-6172/7-112445.15+3/53/26233233.,55826+8332612+/0)1826#01
+Z&.#E##$N&>&:.,.#.4.*.'.).2./&/&0%1,/..#+5)&&.+.*.4.,.-.0.6.016*',8302)((012
+2&{#l&(('%$%-131-/3//(/.80-02*-4:,100/1180#000+:30,0..0/.0201,/,01700.4/00-0
+3&E(=#L(f%1'+,++.+++,+++'++++)'+-'++/(*&'+,+$*5+1*++-+.*&+#+,/'++++++++&++,+
+0&v&6$K&^$N'0.1131115,-1#11120412221).410121/12131,1-1111111110--1),81013111
+6(8)j%^(<$n(4393/-233641-#.32.134133/0310/451)74023113<373.2/322423217+34142
+I#L&q'b&[#_)*(/-/+,+)//+-+#+-).+/+++,+++,+++,'.,-+++(+-+.+++'#/+/+++6+++-+++
+6(p#f'P$0*@&200//02,6./1-02/4000008100/*.0/330'000,#,*01-/1000200041001200/3
+S#k)f($)o(](*,-*,+$*+**+.*(*'*$*1*$*)*%*()'*,,+*&-%*(*)/)(*+.***-+#*-+1*++)*
+1&[#J#{$J&'**0./00..7/$/1.-/,.......4,0.+-+.-$4-0-../#,6.*&./34.+/*.&*/1&1+.
+5#a(@#~%6$s%14+162203*10,400-0001000'/000000.121-34#1-0121,/110--020'0205100
+0&#$Y&W$c%S(2.*./.8.00++'.'.+---+.0-102*/.+.--5.+...4.-,0.-.1*-++-1-.5,,#,(*
+)&y%(%T(4$>#*+.,,+&+#+.,/+/)++%*++/'%+1+++,,(,.'-++'$+()&+,#)-*&4.*)1++(-/,+
+5#T&z%7$R$9%44444464/43544464414>44474244348444444544438230944444444:45#*,66
+0&I#|$t)C%g%,0../-'.1///.%).,2-.1...00..3.../)-.)--.+1/./*.-1-/.0/..&...-#-.
+0&<&\(T&8#f%+,*.-.&-+14/24/.2,/.*,.-,,2--,0+3/0.1/#..*2--(2-5-0.7./.1+./-0))
+/%n%T%5$G&?&)--4#-0&220+--/-=-,4--.%--+----'&-,+)-3-.-)#--)/,-*---+'.-1---*-
+<%k&,%e'F&s&+1.3/,03-./2090/06/,0-0:/20/0/0000.*0408///400060-070$00000#030/
+5#R$O&:&]%T&=0300000*//)0000+0/00000$00/0000011(-5/6415+64/'70.1.0244052#0/0
+3&Y)W%R$r%-$65)54595:57554449665653445755280?5852585#50566635965/54415+452:3
+n$}$#&\$T(p%530,3+-1%46)1,1.+20-,2/.713*.*)&.-*,0/'/0-1).1-+(#&.7631,-7*.,/,
+2&T#o&u(f%'%012.+5*/+---*).+,.2./-/--.3,'*+#1(),.0+)1*1-%./+)+,/+,.&*0/.3/.*
+2&@'+$/#W#I&/.11+4.*3-+42---//+/11.#...)0.*...*./(,$....)614-.+.,,2+../.).&-
+3&k$-*C&g%V&0+*-021/#///:/1/,+6./21,-/0/;/1//270-/7/-/5/8/(/-.0,-.0*,.-/-2-,
+R&U&=),$$'R%),/-4,7)-,2,1,&+),-+*-1&+)/1-)'32,'**,3,&,.9)*)+.,)-1,*,+)-&3#,%
+*&z#B%@#D$[#8./+20.*)-000005,0--7.4.20/.400020326*;0,/2/-0-/10)02030103110#0
+R#}&k&~$8#g)346223733/048483273-56-.642+24222,6/13133.33937333136<#336117364
+2&?%\#7%%'}$.02.700021+/1080021-20-03/0#00410..*10-/22230014,83*20(0-//-/0/0
+4&.$~#U&i$@(4794635448235321944421/453.4546376435.20-551334154=461#4:4744044
+<%k&*$$(Z%<#(,($(#)*)))+)/))$'&*'))1)').)4)+*$)()0)*)))'))))'*'+(&)+),)*))))
+<%I#u$R$5#^%.20-0.0.(/00.20-060002000$000/000,050#00/006.30(0000000001000200
+4&p&x)3*I&^%&40+,+(,-',$,+%,),*-3,-,-.**,-0,,)-&;,(,0*-'*,),$1',,-.,#./,,,,,
+n$^#^(W(^)$(-34,.,435-4#3.000821121.32750/$3/41+0/4.131*341641/911.31141-2<.
+5#E&y%4$N&6#////.':/0///..'/20/#040--0:/.//..///1/$/4///0/*/'/,/0/,/./2/1/0/
+/$L(=#N&7$f%6000/000/0001000-,(29/100&4/20#0501000000-701000621000000.03.0/0
+2&;(2#L#d''%1/./-3..-/-.-0+./.(.--,#0.,.3./+1.2.4*0.0.*.+,,,1-0..)--15..1,1.
+6&V%v(j%>&D'.0-..0.-')3-4'3-..3-/.6).1,..-1//.-/..,+#34)+02...87./00.-,$/.-+
+X'r#b%N&<&n$-/*%+'+2,0,+%.*,,,,,,4)$,,,).+.0,/)'2)+1+2+,&,,*,,,,+#+&,,+0-.,+
+5#E&V%O&w(T%20.02+21300012-0/000/-0//111-2.(30#03040+0*0--5040,0,/4(420/58/2
+W'h&l)X%x)k$-2((---3*-)--)-0-6-.-.---1,#-.-+-*-,-,---/*0-+-0-,-------3-,----
+*&V(p'6*i%X%7.#2023282722242211252424/3231,22/13/2521-4/*28,02224242//012652
+3&E(Y$/##$U&,)0+-+)+,+,+2*-+*,-))*,+&+#+,*,+*,,'./0+.**+'-,+,(+&''1,)+&+)-)+
+/%*&;(\%w)c%1-,,.,,,*,&,//*,5,,,-,,,+10,+*,,.&)+,'',-&*-+0$/,#*,.),,01),*++,
+5#D&|'v(j%^)+.3,-%*,*/.+-,,+.-+,%*,,.'+-.2+#.,.,,,*,.,*,(.1,*-*,,+.,.-),.($,
+1&y%5#1$J%?&...,..2.(00*....+.1$../.,2.'/.,.+../..0.2.-*......0,#./.4.+1..'.
+3&x%a%2(p#>&4---3---*+)-.---,,.+#/1-,*/)103-,-----,-&-.-----.,2-2-)-.*-+2-)-
+S#<#x#n(l'*(01.5(.,..1+.,.C./0#.2-0..-/.+.1.0.2.*./.$.-.-...--2.0.,.0...,.-.
+3&7#E(O$#&`))/+&+(/(-*)+(+++-)-)#(+)&+3+'+++/0*+,+0+(+)+++++()**)+,+.+2+++++
+6&V&t%L'6$A(0064:*(/5-016/00#<.+7,1/0/110000---2;50765+,3*105&51012/5)/,1%14
+R&#'~'|$,$k)(+(++).+)+-#*+3+(*,+,++,%,+(,5+#,+,,++)-7+,+0+&+**++)+)+)+(&++,+
+)&T$j%{)9'i#0'(*0+/+-%)(+))+1*,(#+-+/'+&-+,*&*,0(+1+('-,/*.*/,+*,+,+0'','+**
+3&*'P)R%g$=&1*,/,-1./0-/65-.-1,./.0+,,*/1/0)1///-/1/*/./-/3/8/-/2/#/-/.//04/
+R#}&\%w)V&o(26.-/+3/,33/3+./0+/(---,48#..*./2.'0*24/*33/<-2/,02&4.5//1(///-/
+Z&.#0#J'o&`%....04*.3/1.*,21..6.0..'-,*/..-'-..+37-)....)/8-.-5.,+$-/.4,)-2#
+R#$$9%G#L%K&012/42115+0521/7426572030./)2)#914022252842321329212)20252021242
+3&a%E(2(T$6$-,+-4,--/04--)--.+*/+---+'00-(.-'---#---*---/---..--,---+,1-,---
+q),$[$G#x$'(//.%+-0-(-.---(-*/0,3-/-7.*-#-/-01,'(-2+',,*.-/++/+)--6-+-1-----
+4&&%i'/',)c%-5/+////-/-.////)1).////,/5-////2.0,0/1/,01*-/,0.1,22/5//,/)#/2-
+4&,&S%_&(%s%-051-+/2.)4&*,(-.($-(,+0-&2-0+(-++.21*0-%*2//,+-/,3,0*)..*2./-#/
+X'5#R$O&F#'%,2-,0.-'%+.-'--0----,%-,-.---0--0./.--,#.,00*.**-'--,--/-+--,,--
+2&2'W#$%>&E&,-/(./*+'36+/(*,2+#,++),6*),,)+,&)-+,*+#-,*,&+),*+/-.+-*1+.,1,-,
+3&a%*'G#S#i),+1,-#+,+0(,&+,,3,,,+,,,',,,+,,,,(.0&,+,-(*.-,,,6,,,,,,,+,,,,,,,
+5#O&+#0'A'5$3//,)/,0..,/////,//.$.-1/1/05#017/+.4/,/'/+/-/-/,/0/0/5/-/2/2,+1
+/$t(*%$&|({$-,,01+0/3.//0-//4)10,0/190*0-0,1+(34,,0*-/.31,23)-21,30+/,)18.2#
+6&s(5#v%|%x#)#8)..3)11+2.//)*2....3,3.....-,0*(*...).01,..+1+/3(...*3--0../.
+)&(&_%q&A%C#.$%*)+.2**'+))++,$*-*--++.(+,#,+,'$*0(++,)#+(*,+(,4+(-,+,((+/*.+
+G)F&N$X$K$?&-24+////3,/'////**97-,...4)51-/4-22)////3/,+////.18#1-./+-(1,,'3
+R#2'`)M%(&N&.,/+9---(&/-/,)-)---------0.----/0-(*2$-.,,$,/4,3-,-6---+-,-',#-
+""", 0.00223, -87.2532)
