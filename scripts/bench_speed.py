@@ -62,7 +62,7 @@ def convert(samples: list[corpus.Sample]) -> None:
         for name, tool in tools.items():
             totals[name] += cpu_time(lambda: tool(html, sample.url))  # noqa: B023
     for name, total in totals.items():
-        print(f"{name}: {total / len(samples) * 1000:.1f} ms of CPU a page, {total / totals['trafilatura']:.2f} of trafilatura")
+        print(f"{name}: {total / len(samples) * 1000:.1f} ms of CPU a page, {total / totals['trafilatura']:.3f} of trafilatura")
 
 
 def serve(body: bytes, delay: float = 0) -> str:
@@ -107,6 +107,7 @@ def scaling(samples: list[corpus.Sample]) -> None:
         Path(folder, "page.md").write_text(f"> source: http://example.org/\n\n{page.text}", encoding="utf-8")
         lines = [line for line in page.text.splitlines() if len(line) > 150 and line[:100].replace(" ", "").isalpha()]
         quotes = "\n\n".join(f'"{line[:100]} oops" [a](page.md)' for line in (lines * 200)[: 20 * len(pages) // 9])
+        Path(folder, "answer.md").write_text(quotes, encoding="utf-8")
         return {
             "extraction": lambda: ours(html),
             "--find": lambda: Finder(Document(page.text, "text"), ["how much does it cost"], 3000).passages(3000),

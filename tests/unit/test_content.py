@@ -164,4 +164,11 @@ class Content(unittest.TestCase):
         ):
             page = read(f"<title>Harbour light | Daily</title>{head}<h1>Harbour light</h1><p>{PROSE}")
             self.assertEqual((page.title, page.author, page.published), ("Harbour light", "Desk", "2026-03-14"))
+        for byline, name in (
+            ("<p>By Harbour Desk | 14 March 2026", "Harbour Desk"),
+            ("<p>항구팀 기자<p>입력 2026.03.14 09:00", "항구팀"),
+        ):
+            page = read(f"<h1>Harbour light</h1>{byline}<p>{PROSE}")
+            self.assertEqual((page.author, page.published), (name, "2026-03-14"))
+        self.assertEqual(read("<h1>Lamp</h1><p>It was first lit on June 1, 1903.").published, "")
         self.assertEqual(read("<meta name=date content=01/02/2026><p>Text.").published, "")

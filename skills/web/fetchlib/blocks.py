@@ -218,7 +218,7 @@ class _Flattener:
 
     def _end_block(self) -> None:
         runs = self._runs
-        text = " ".join("".join([run[0] for run in runs]).split()) if runs else ""
+        text = " ".join((runs[0][0] if len(runs) == 1 else "".join([run[0] for run in runs])).split())
         if not text.isprintable():
             text = clean(text).strip()
         if text:

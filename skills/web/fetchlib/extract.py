@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 from functools import cache
 
-from . import classify, markdown, selection, walls
+from . import byline, classify, markdown, selection, walls
 from .block import CODE, IMAGE, TABLE, Block
 from .document import Document
 from .errors import UNAVAILABLE, UNREADABLE, Failure
@@ -121,6 +121,9 @@ def _extract(page: Reading, html: str, full: bool, links: bool, with_rest: bool,
     shown = visible if full else kept
     text, offsets = markdown.render(shown, page.base, links)
     document = Document(text, HTML, title, metadata.author(), metadata.published())
+    if kin:
+        document.author = document.author or byline.author(kin)
+        document.published = document.published or byline.published(kin)
     offset_of = dict(zip(shown, offsets))
     document.anchors = _anchors(visible, offset_of)
     omitted = [len(block.text) for block in visible if block not in offset_of and block.kind != IMAGE]

@@ -82,7 +82,7 @@ class Layout:
         for group in self.groups[:0:-1]:
             group.parent.images += group.images
         self.words = [opening_words(block.text) for block in self.blocks]
-        self.inline_names = [self._names(block.inline[:6]) for block in self.blocks]
+        self.inline_names = [self._names(block.inline[:6]) if block.inline else set() for block in self.blocks]
 
     def size(self, group: Group) -> int:
         return self.size_before[group.end] - self.size_before[group.start]
@@ -97,7 +97,7 @@ class Layout:
         for element in boxes[-2::-1]:
             start, end = renumbered[element.start], renumbered[element.end]
             if end > start:
-                group = self.group_of(element)
+                group = self._group_of.get(element.parent or element) or self.group_of(element)
                 if end - start < group.end - group.start or not group.index:
                     group = self._new_group(start, end, group)
                 group.elements.append(element)

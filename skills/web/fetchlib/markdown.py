@@ -12,7 +12,6 @@ from .dom import Element
 from .sanitize import clean
 
 _MARKS = ((STRUCK, "~~"), (BOLD, "**"), (ITALIC, "*"))
-_SPACES = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
 _HAS_SYNTAX = re.compile(r"[*_`<\]~]")
 _HTML_TAGS = "a|b|i|p|br|hr|em|h[1-6]|div|span|img|script|style|iframe|table|pre|code|ul|ol|li|strong|form|input|html|body"
 _MISREAD_INLINE = (
@@ -46,8 +45,6 @@ def _wrap(text: str, opening: str, closing: str) -> str:
 
 
 def _styled(runs: list[Run], allowed: int) -> str:
-    if len(runs) == 1 and not runs[0][1] and runs[0][0].isprintable():
-        return _escape(runs[0][0])
     pieces = [(style, "".join([run[0] for run in group])) for style, group in groupby(runs, lambda run: run[1] & allowed)]
     parts: list[str] = []
     for index, (style, text) in enumerate(pieces):
@@ -91,6 +88,8 @@ class _Writer:
         return _UNSAFE_IN_TARGET.sub(lambda match: "".join(f"%{byte:02X}" for byte in match[0].encode()), url)
 
     def inline(self, runs: list[Run], allowed: int = ~0) -> str:
+        if len(runs) == 1 and not (runs[0][1] or runs[0][2]) and runs[0][0].isprintable():
+            return _escape(" ".join(runs[0][0].split()))  # most blocks are one run of plain text
         parts = []
         for link, group in groupby(runs, lambda run: run[2]):
             text = _styled(list(group), allowed)
@@ -102,8 +101,7 @@ class _Writer:
                         text = re.sub(r"(?<!\\)[\[\]]", r"\\\g<0>", text)
                     text = _wrap(text, "[", f"]({target})")
             parts.append(text)
-        lines = _SPACES.sub(" ", "".join(parts)).split("\n")
-        return "\n".join(filter(None, map(str.strip, lines)))
+        return "\n".join(filter(None, [" ".join(line.split()) for line in "".join(parts).split("\n")]))
 
     def _image(self, block: Block) -> str:
         source = self._target(block.element.get("data-src") or block.element.get("src"))
@@ -138,7 +136,7 @@ class _Writer:
             fence = fence_for(block.text, 3)
             return f"{marker}{fence}{code.language(block.element)}\n{block.text}\n{fence}"
         text = self._image(block) if block.kind == IMAGE else self.inline(block.runs)
-        if not block.runs or not block.runs[0][1] & MONOSPACE:
+        if ("\n" in text or not text[:1].isalpha()) and not (block.runs and block.runs[0][1] & MONOSPACE):
             text = _MISREAD_AT_LINE_START.sub(lambda match: match[1] + "\\" if match[1] else "\\" + match[0], text)
         return first + text.replace("\n", "\n" + rest)
 

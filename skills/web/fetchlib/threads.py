@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 from itertools import accumulate
+from operator import mul
 
 from .features import page_kinds
 from .kinship import CHROME, REGIONS, Kinship
@@ -14,44 +15,46 @@ _AUTHOR_NAMES = frozenset("author username user creator poster nick nickname wri
 _PROFILE = re.compile(r"/(?:users?|members?|profiles?|people|u)[/.?]|/[~@]|[?&;]u=\d")
 _FIGURE = re.compile(r"(?:[A-Z][a-z]+:? )?\d+(?:[,.: ]|$)")  # a count or a date
 _LONGEST_AUTHOR_LINE = 90
+_REACH = 25  # blocks between a post and its author
 
 
-def _roles(kin: Kinship) -> list[Hashable]:
+def _roles(kin: Kinship) -> list[int]:
     """Looser than kin.peers, since replies are nested to any depth."""
     shapes = kin.group_shapes
-    return [(shapes[leaf.index], None if shapes[leaf.index][1] else shapes[leaf.parent.index]) for leaf in kin.layout.leaves]
+    numbers: dict[Hashable, int] = {}
+    found = [(shapes[leaf.index], None if shapes[leaf.index][1] else shapes[leaf.parent.index]) for leaf in kin.layout.leaves]
+    return [numbers.setdefault(role, len(numbers)) for role in found]
 
 
-def _body_roles(kin: Kinship, roles: list[Hashable], kept: list[bool]) -> set[Hashable]:
-    sizes: Counter[Hashable] = Counter()
-    kept_sizes: Counter[Hashable] = Counter()
-    for role, size, keep in zip(roles, kin.layout.sizes, kept):
-        sizes[role] += size
-        kept_sizes[role] += size * keep
-    largest = max(kept_sizes.values())
-    return {role for role, size in kept_sizes.items() if size == largest or (size * 2 > sizes[role] and size * 5 > largest)}
+def _in_body_role(kin: Kinship, roles: list[int], kept: list[bool]) -> list[bool]:
+    sizes = kin.sums_by(roles, kin.layout.sizes)
+    kept_sizes = kin.sums_by(roles, list(map(mul, kin.layout.sizes, kept)))
+    largest = max(kept_sizes)
+    return [size == largest or (size * 2 > whole and size * 5 > largest) for size, whole in zip(kept_sizes, sizes)]
 
 
 def _naming(kin: Kinship, index: int) -> int:
     """How surely a short block names a person: 2 by a link to a profile, 1 by class names alone."""
     layout = kin.layout
     leaf = layout.leaves[index]
-    link = next((run[2] for run in layout.blocks[index].runs[:6] if run[2]), None)
+    link = kin.link_shares[index] and next((run[2] for run in layout.blocks[index].runs[:6] if run[2]), None)
     if link and _PROFILE.search(link.attrs["href"]):
         return 2
-    names = leaf.names | layout.inline_names[index] | (leaf.parent.names if index == leaf.parent.start else set())
-    return not _AUTHOR_NAMES.isdisjoint(names)
+    is_named = not (_AUTHOR_NAMES.isdisjoint(leaf.names) and _AUTHOR_NAMES.isdisjoint(layout.inline_names[index]))
+    return is_named or (index == leaf.parent.start and not _AUTHOR_NAMES.isdisjoint(leaf.parent.names))
 
 
-def _author_lines(kin: Kinship, roles: list[Hashable], is_body: list[bool]) -> list[int]:
+def _author_lines(kin: Kinship, roles: list[int], is_body: list[bool]) -> list[int]:
     """One line for each post, all in the role that parts the text into the most posts. Likes and quotes come less often."""
     layout = kin.layout
     bodies_before = [0, *accumulate(is_body)]
-    lines: defaultdict[tuple[Hashable, int], dict[int, int]] = defaultdict(dict)
-    merits: Counter[tuple[Hashable, int]] = Counter()
-    for index, (block, size) in enumerate(zip(layout.blocks, layout.sizes)):
+    lines: defaultdict[tuple[int, int], dict[int, int]] = defaultdict(dict)
+    merits: Counter[tuple[int, int]] = Counter()
+    start = max(bodies_before.index(1) - _REACH, 0) if bodies_before[-1] else 0
+    for index in range(start, min(bodies_before.index(bodies_before[-1]) + _REACH, len(roles))):
+        block, size = layout.blocks[index], layout.sizes[index]
         is_short = 1 < size < _LONGEST_AUTHOR_LINE and not is_body[index]
-        if is_short and not _FIGURE.match(block.text) and (naming := _naming(kin, index)):
+        if is_short and (naming := _naming(kin, index)) and not _FIGURE.match(block.text):
             role = roles[index], naming
             merits[role] += (1 + naming) * (bodies_before[index] not in lines[role])
             lines[role][bodies_before[index]] = index  # of two with no text between, such as editor and author, the last
@@ -85,8 +88,8 @@ def keep_posts(kin: Kinship, kept: list[bool]) -> None:
         kept[:] = [keep and not comment for keep, comment in zip(kept, is_comment)]
         return
     roles = _roles(kin)
-    bodies = _body_roles(kin, roles, kept)
-    is_body = [role in bodies and (keep or not region & CHROME) for role, keep, region in zip(roles, kept, kin.regions)]
+    in_role = _in_body_role(kin, roles, kept)
+    is_body = [fits and (keep or not region & CHROME) for fits, keep, region in zip(in_role, kept, kin.regions)]
     authors = _author_lines(kin, roles, is_body)
     posts = _posts(kin, authors)
     in_posts = [sum([sizes[index] for index in post if kept[index]]) for post in posts]

@@ -3,6 +3,7 @@
 Trained on the development split of WCXB, by Murrough Foley (2026), CC BY 4.0:
 https://github.com/Murrough-Foley/web-content-extraction-benchmark
 """
+
 # fmt: off
 VOCABULARY = ({
 -89: '<footer',
