@@ -43,7 +43,8 @@ def read(given: str, result: Result, options: Namespace, routes: Routes | None, 
     url = urls.raw_file(urls.parse(given)) if routes else urls.parse(given)
     source = routes.fetch(url, result, deadline) if routes else piped_page(url, deadline)
     if source.form == HTML and not options.raw:
-        page = extract(source.text, source.final_url, options.full, not options.no_links, with_rest=bool(options.find))
+        with parallel.turn(deadline):
+            page = extract(source.text, source.final_url, options.full, not options.no_links, with_rest=bool(options.find))
     else:
         page = document.from_text(source, not options.no_links)
     if routes and not result.is_cached:

@@ -6,6 +6,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
@@ -15,7 +16,22 @@ from .transport import TimedOut
 AT_ONCE = 8
 PER_HOST = 4
 _GRACE = 0.05  # lets work that watches the deadline itself give its own, better reason
+_TURN = threading.Lock()
 T = TypeVar("T")
+
+
+@contextmanager
+def turn(deadline: float) -> Iterator[None]:
+    """Do heavy work one job at a time. Python cannot overlap it, and a job that ends early frees its place and memory.
+
+    A job that is slow to end is not waited for.
+    """
+    has_turn = _TURN.acquire(timeout=min(max(deadline - time.monotonic(), 0) / 4, 2))
+    try:
+        yield
+    finally:
+        if has_turn:
+            _TURN.release()
 
 
 def _outcome(work: Callable[[], T]) -> T | Failure:

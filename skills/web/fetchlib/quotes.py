@@ -31,10 +31,11 @@ class Problem(NamedTuple):
 
 def _read(path: str, limit: int) -> str:
     try:
-        if os.path.getsize(path) > limit:
+        size = os.path.getsize(path)
+        if size > limit:
             raise Failure(USAGE, f"{one_line(path)} is over the limit of {limit >> 20} MB", "Split it.")
         with open(path, encoding="utf-8-sig") as file:
-            return file.read(limit)
+            return file.read(size or limit)  # a pipe has no size
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", "it is not UTF-8")
         raise Failure(USAGE, f"cannot read {one_line(path)}: {cause}", "Give the path of a UTF-8 Markdown file.") from None

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+import sys
 import unicodedata
+from array import array
+from bisect import bisect_left
 from collections import Counter, defaultdict
-from functools import cached_property
 
 from .sanitize import clean, one_line
 from .structure import without_links
@@ -27,63 +29,63 @@ def _plain(markdown: str) -> str:
     return re.sub(r"[*`\\~]|(?<=\w)['’ʼ](?=\w)", "", re.sub(r"(?<=\w)\.(?<!\d\.)(?=\d)|(?<=\.)\.(?=\d)", ". ", text))
 
 
-def _line(tokens: list[str]) -> str:
-    return f" {' '.join(tokens).casefold()} "
-
-
-def fragments(quotation: str) -> list[str]:
-    """The stretches between ellipses, each as a line of tokens."""
+def fragments(quotation: str) -> list[list[str]]:
+    """The tokens of each stretch between ellipses."""
     quotation = re.sub(r"(?<!\w)\[([A-Za-z])\](?=[a-z])", r"\1", quotation)  # [T]he
     found = map(_TOKEN.findall, re.split(_ELLIPSIS, _plain(quotation)))
-    return [_line(tokens) for tokens in found if tokens]
+    return [[token.casefold() for token in tokens] for tokens in found if tokens]
 
 
 class Page:
     def __init__(self, markdown: str) -> None:
         self._text = _plain(markdown)
-        self._line = _line(_TOKEN.findall(self._text))
+        self._tokens: list[str] = []
+        self._offsets = array("L")
+        self._places: defaultdict[str, array[int]] = defaultdict(lambda: array("L"))
+        for place, match in enumerate(_TOKEN.finditer(self._text)):
+            token = sys.intern(match[0].casefold())
+            self._tokens.append(token)
+            self._offsets.append(match.start())
+            self._places[token].append(place)
 
-    def _first_missing(self, quotation: str) -> str:
+    def _count(self, token: str) -> int:
+        return len(self._places[token])
+
+    def _end_of(self, fragment: list[str], start: int) -> int:
+        """Where its first copy from `start` on ends, or 0. Only the places of its rarest token are tried."""
+        rarest = min(fragment, key=self._count)
+        lead, places = fragment.index(rarest), self._places[rarest]
+        starts = (places[index] - lead for index in range(bisect_left(places, start + lead), len(places)))
+        return next((at + len(fragment) for at in starts if self._tokens[at : at + len(fragment)] == fragment), 0)
+
+    def _first_missing(self, quotation: str) -> list[str]:
         position = 0
         for fragment in fragments(quotation):
-            position = self._line.find(fragment, position)
-            if position < 0:
+            position = self._end_of(fragment, position)
+            if not position:
                 return fragment
-            position += len(fragment) - 1
-        return ""
+        return []
 
     def holds(self, quotation: str) -> bool:
         return not self._first_missing(quotation)
 
-    @cached_property
-    def _places(self) -> dict[str, list[int]]:
-        places = defaultdict(list)
-        for match in _TOKEN.finditer(self._text):
-            places[match[0].casefold()].append(match.start())
-        return places
-
     def nearest(self, quotation: str) -> str:
         """The stretch of the page in which the rarer words of the part that failed lie closest together."""
         missing = self._first_missing(quotation)
-        missing = missing if missing.count(" ") > 3 else "".join(fragments(quotation))
-        tokens = set(missing.split())
-        width = min(max(len(missing), 40), 400)
+        missing = missing if len(missing) > 2 else [token for fragment in fragments(quotation) for token in fragment]
+        tokens = set(missing)
+        width = min(max(len(" ".join(missing)), 40), 400)
         votes: Counter[int] = Counter()
         for token in tokens:
-            places = self._places.get(token, [])
-            for cell in {place // width - shift for place in places[:_COMMONEST] for shift in (0, 1)}:
+            places = self._places[token]
+            for cell in {self._offsets[place] // width - shift for place in places[:_COMMONEST] for shift in (0, 1)}:
                 votes[cell] += 100 + 100 // len(places)
         if not votes:
             return ""
-        cell = max(votes, key=lambda cell: (votes[cell], -cell))
-        start = max(cell * width, 0)
-        window = self._text[start : start + 2 * width]
-        rarest = min(
-            (match for match in _TOKEN.finditer(window) if match[0].casefold() in tokens),
-            key=lambda match: len(self._places.get(match[0].casefold(), [])),
-            default=None,
-        )
-        middle = start + (rarest.start() if rarest else 0)
+        start = max(max(votes, key=lambda cell: (votes[cell], -cell)) * width, 0)
+        window = range(bisect_left(self._offsets, start), bisect_left(self._offsets, start + 2 * width))
+        rarest = min((place for place in window if self._tokens[place] in tokens), key=lambda p: self._count(self._tokens[p]))
+        middle = self._offsets[rarest]
         before, after = self._text[max(middle - width, 0) : middle], self._text[middle : middle + 2 * width]
         opening = re.split(r"[.!?。]\s|\n\n", before)[-1]
         opening = opening.partition(" ")[2] if opening == before and middle > width else opening

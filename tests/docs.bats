@@ -1,0 +1,49 @@
+#!/usr/bin/env bats
+# Every command that the README and the skills show is run as written, against the stub.
+
+load helpers
+
+blocks() { awk -v fence="\`\`\`$1" '$0 == "```" { inside = 0 } inside { print } $0 == fence { inside = 1 }' "$2"; }
+follow() { bash -e -o pipefail -c "$1"; }
+
+example_org() {
+  certificate example.org
+  export FAKE_DNS=example.org=$PUBLIC SSL_CERT_FILE=$STUB_DIR/cert.pem SEARXNG_URL=$STUB/s
+  serve /manual <"$ROOT/tests/pages/manual.html"
+  article Questions "A failed job is retried, within the memory limit." | serve /faq
+  article Example | serve /
+  hits /s/search https://example.org/manual https://example.org/faq
+}
+
+@test "the README's commands work in a fresh copy, and its sample is real" {
+  example_org
+  cp -R "$ROOT"/{skills,scripts,setup.sh} . && mkdir -p tests "$HOME/.pi/agent"
+  cp -R "$ROOT/tests/pages" tests/
+  printf '%s\n' '@test "installed" { [ -f ~/.pi/agent/skills/web/SKILL.md ]; }' >tests/one.bats # not the suite within itself
+  printf '#!/bin/sh\ntest -f "$3"\n' >../bin/docker && chmod +x ../bin/docker # real.bats validates the file
+  PATH=${PATH//$BATS_LIBEXEC:/} run -0 follow "$(blocks sh "$ROOT/README.md")"
+  assert_contains "$output" "# Example" "1. Title of manual" "1 passed, 0 failed" "$(blocks text "$ROOT/README.md")"
+}
+
+@test "the web skill's commands work" {
+  example_org
+  run -0 follow "$(blocks sh "$SKILL/SKILL.md" | sed "s|python3 web_|python3 '$SKILL'/web_|g")"
+  assert_contains "$output" "| heartbeat | 17 |" "## Retries (offset" "2. Title of faq"
+  assert_lacks "$output" "[failed]" "no section" "past the end"
+  [ "$(wc -l <"$SKILL/SKILL.md")" -lt 100 ]
+}
+
+@test "the research skill's commands work, and its citation forms pass the check" {
+  example_org
+  local skill=$ROOT/skills/research/SKILL.md
+  mkdir -p md/quill
+  blocks markdown "$skill" >md/quill/reliability-synthesis.md
+  run -0 follow "$(blocks sh "$skill" | sed "s|python3 \.\./web/|python3 '$SKILL'/|")"
+  assert_contains "$output" "[saved] https://example.org/faq" "2 quotations checked, 0 failed"
+}
+
+@test "the manual names every flag" {
+  for pair in "web_search search" "web_fetch fetch" "$ROOT/setup.sh install"; do
+    assert_contains "$(cat "$SKILL/references/${pair##* }.md")" $("${pair% *}" --help | grep -oE -- '--[a-z-]{2,}' | sort -u)
+  done
+}
