@@ -19,7 +19,7 @@ _TOKEN = re.compile(
 )
 _ELLIPSIS = r"\[?(?:\. ?\. ?\.)\]?"
 _LIST_MARKER = r"(?m)^[ \t>]{0,40}(?:[-*+]|\d{1,3}[.)]) "
-_COMMONEST = 300
+_VOTERS, _COMMONEST = 6, 300
 
 
 def _plain(markdown: str) -> str:
@@ -76,7 +76,7 @@ class Page:
         tokens = set(missing)
         width = min(max(len(" ".join(missing)), 40), 400)
         votes: Counter[int] = Counter()
-        for token in tokens:
+        for token in sorted(filter(self._count, tokens), key=lambda token: (self._count(token), token))[:_VOTERS]:
             places = self._places[token]
             for cell in {self._offsets[place] // width - shift for place in places[:_COMMONEST] for shift in (0, 1)}:
                 votes[cell] += 100 + 100 // len(places)
