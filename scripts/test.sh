@@ -2,18 +2,20 @@
 # Run the tests. Arguments go to bats in place of tests/; PYTHON names the interpreter under test.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
-PATH=$PWD/.tools/node_modules/.bin:$PWD/.tools/bats/usr/bin:$PWD/.tools/compose/bin:$PATH:$PWD/.tools/venv/bin
+tools=$PWD/.tools
+# npm makes no link to bats in node_modules/.bin, so its own folder is named.
+PATH=$tools/bats/node_modules/bats/bin:$tools/bats/usr/bin:$tools/node_modules/.bin:$tools/compose/bin:$PATH:$tools/venv/bin
 
 has_bats() {
   [[ $(bats --version 2>/dev/null) =~ \ 1\.([7-9]|[1-9][0-9]) ]]
 }
 
-# Into .tools/, so that no root is needed.
+# Needs no root. The folder is bats' alone, because npm removes every other package from it.
 get_bats() {
-  mkdir -p .tools
-  if command -v npm >/dev/null && npm install --silent --no-save --prefix .tools bats@1; then return; fi
+  mkdir -p "$tools/bats"
+  if command -v npm >/dev/null && npm install --silent --no-save --prefix "$tools/bats" bats@1 && has_bats; then return; fi
   command -v apt-get >/dev/null || return 0
-  (cd .tools && { apt-get download bats || { apt-get update -qq && apt-get download bats; }; } && dpkg -x bats_*.deb bats) || true
+  (cd "$tools/bats" && { apt-get download bats || { apt-get update -qq && apt-get download bats; }; } && dpkg -x bats_*.deb .) || true
 }
 
 has_bats || get_bats >&2
