@@ -89,6 +89,13 @@ class Content(unittest.TestCase):
         for wanted in ("## Share", "```\nls\n```", "- Login", "- [Privacy policy]", "| 1 | 2 |"):
             self.assertIn(wanted, text)
 
+    def test_a_definition_keeps_its_terms(self):
+        terms = "<dt><a href=/login>Login {n}</a><dt><div><a href=/share>Share {n}</a></div>"
+        inner = f"<div><div><dl>{each(f'{terms}<dd><p>{PROSE}</p>', 4, 20)}</dl></div></div>"
+        text = read(semantic_page(*STORIES["en"], f"<dl><dt>--mode<dd><p>{PROSE.format(n=30)}</p>{inner}</dl>")).text
+        for n in range(20, 24):
+            self.assertRegex(text, rf"Login {n}\S+\s+\[Share {n}\S+\s+: The city [a-z ]+ {n} years")
+
     def test_a_long_manual_is_kept_to_its_end(self):
         clause = f"<div class=sect><h3>Clause {{n}}</h3><p>Rule {{n}}a. {PROSE}<p>Rule {{n}}b. {PROSE}</div>"
         opening = f"<div class=intro><h1>Manual</h1>{each('<p>' + PROSE, 8)}</div>"

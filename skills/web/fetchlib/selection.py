@@ -155,6 +155,21 @@ def _keep_tab_labels(kin: Kinship, kept: list[bool]) -> None:
             kept[index] = kept[index] or block.element.parent.attrs.get("role") == "tabpanel"
 
 
+def _keep_terms(kin: Kinship, kept: list[bool]) -> None:
+    """A definition without its term reads as more of the one before. Backwards, since several terms may share one."""
+    blocks = kin.layout.blocks
+    defining = {inner.element for block, keep in zip(blocks, kept) if keep for inner in block.containers if inner.marker == ": "}
+    for index in range(len(blocks) - 2, -1, -1) if defining else ():
+        term, below = blocks[index : index + 2]
+        if not kept[index] and _is_term(term):
+            is_defined = any(inner.element in defining for inner in below.containers[len(term.containers) :])
+            kept[index] = is_defined or (kept[index + 1] and _is_term(below) and below.containers == term.containers)
+
+
+def _is_term(block: Block) -> bool:
+    return "dt" in (block.element.tag, (block.element.parent or block.element).tag)
+
+
 def _keep_headings(kin: Kinship, kept: list[bool]) -> None:
     """From the last to the first, so that a restored heading restores the one above it."""
     blocks = kin.layout.blocks
@@ -183,5 +198,6 @@ def main_content(kin: Kinship, chances: list[float]) -> list[Block]:
     threads.keep_posts(kin, kept)
     _keep_price(kin, kept)
     _keep_tab_labels(kin, kept)
+    _keep_terms(kin, kept)
     _keep_headings(kin, kept)
     return with_images(kin, kept)
