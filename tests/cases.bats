@@ -36,3 +36,4 @@ END
 @test "case rss-feed" { holds rss-feed; }
 @test "case table-pipes-colspan" { holds table-pipes-colspan; }
 @test "case unclosed-tags-latin1" { holds unclosed-tags-latin1; }
+@test "case table-of-pictures" { holds table-of-pictures; }

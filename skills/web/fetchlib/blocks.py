@@ -235,6 +235,8 @@ class _Flattener:
             self._images.clear()
 
     def _add(self, block: Block) -> None:
+        if not block.text:
+            return  # later steps divide by a block's size
         block.containers = self._containers
         if self._anchors:
             block.anchors, self._anchors = self._anchors, []

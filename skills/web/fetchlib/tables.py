@@ -53,7 +53,10 @@ class Collector:
                 in_cells.update(content)
                 cell.runs = _cell_runs(content)
         runs = [run for row in rows for cell in row for run in cell.runs]
-        merged = Block(TABLE, table, " ".join(b.text for b in inside if b in in_cells and b.kind != IMAGE), runs)
+        text = " ".join(b.text for b in inside if b in in_cells and b.kind != IMAGE)
+        if not text:
+            return []  # only pictures, which stay pictures
+        merged = Block(TABLE, table, text, runs)
         merged.rows = rows
         merged.anchors = [anchor for block in inside for anchor in block.anchors]
         captions = [block for block in inside if block not in in_cells]
