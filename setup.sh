@@ -164,8 +164,8 @@ import io, pathlib, sys, zipfile
 skill, packed = pathlib.Path(sys.argv[1]), io.BytesIO()
 with zipfile.ZipFile(packed, "w") as archive:
     archive.writestr(zipfile.ZipInfo("__main__.py"), (skill / "web_fetch.py").read_bytes())
-    for path in sorted(skill.glob("fetchlib/*.py")):
-        archive.writestr(zipfile.ZipInfo(f"fetchlib/{path.name}"), path.read_bytes())
+    for path in sorted(skill.glob("fetchlib/**/*.py")):
+        archive.writestr(zipfile.ZipInfo(path.relative_to(skill).as_posix()), path.read_bytes())
 sys.stdout.buffer.write(b"#!/usr/bin/env python3\n" + packed.getvalue())
 END
 }

@@ -12,11 +12,11 @@ from collections import Counter
 from pathlib import Path
 
 import corpus
-from fetchlib import classify
+from fetchlib.extract import model as classify
 from fetchlib.errors import Failure
 from fetchlib.extract import extract
-from fetchlib.sanitize import clean
-from fetchlib.structure import Structure
+from fetchlib.base.sanitize import clean
+from fetchlib.text.scan import Structure
 from lxml import html as lxml_html
 
 

@@ -11,10 +11,10 @@ import sys
 from pathlib import Path
 
 import corpus
-from fetchlib import classify
+from fetchlib.extract import model as classify
 from fetchlib.extract import extract
-from fetchlib.options import FIND_ROOM
-from fetchlib.passages import Finder
+from fetchlib.commands.options import FIND_ROOM
+from fetchlib.find.passages import Finder
 
 
 def main(folder: str, questions: str, folds: str = "") -> None:

@@ -21,11 +21,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import corpus
-from fetchlib.document import Document
+from fetchlib.text.document import Document
 from fetchlib.errors import Failure
 from fetchlib.extract import extract
-from fetchlib.passages import Finder
-from fetchlib.quotes import problems_in
+from fetchlib.find.passages import Finder
+from fetchlib.commands.check_quotes import problems_in
 
 FETCH = [sys.executable, str(corpus.SKILL / "web_fetch.py"), "--allow-private", "--fresh"]
 DOWNLOAD = "import sys, urllib.request; page = urllib.request.urlopen(sys.argv[1]).read().decode()"

@@ -10,7 +10,7 @@ from html.parser import HTMLParser
 from itertools import zip_longest
 
 import corpus
-from fetchlib import tokens
+from fetchlib.markup import tokenizer as tokens
 
 Event = tuple[str, object]
 

@@ -14,11 +14,11 @@ import corpus
 
 with atheris.instrument_imports(include=["fetchlib", "web_search"]):
     import web_search
-    from fetchlib.citations import Citations
+    from fetchlib.research.citations import Citations
     from fetchlib.errors import Failure
     from fetchlib.extract import extract
-    from fetchlib.passages import Finder
-    from fetchlib.wording import Page
+    from fetchlib.find.passages import Finder
+    from fetchlib.research.matching import Page
 
 TESTS = corpus.SKILL.parent.parent / "tests"
 

@@ -1,4 +1,4 @@
-"""Rebuild skills/web/fetchlib/weights.py from the corpus. Seeded: the same corpus gives the same file.
+"""Rebuild skills/web/fetchlib/extract/weights.py from the corpus. Seeded: the same corpus gives the same file.
 
 usage: train.py CORPUS [--folds DIR]
 
@@ -24,10 +24,11 @@ import catboost
 import corpus
 import labels
 import numpy as np
-from fetchlib import classify, features
-from fetchlib.kinship import Kinship
-from fetchlib.layout import Layout
-from fetchlib.reading import Reading
+from fetchlib.extract import model as classify
+from fetchlib.extract import features
+from fetchlib.extract.relations import Kinship
+from fetchlib.extract.groups import Layout
+from fetchlib.extract.page import Reading
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
@@ -225,7 +226,7 @@ def main() -> None:
     warnings.simplefilter("ignore")  # the word models stop early on purpose
     pages = read_pages(options.corpus)
     without = vocabulary_trainer(pages)
-    train(pages, without, frozenset(), corpus.SKILL / "fetchlib" / "weights.py")
+    train(pages, without, frozenset(), corpus.SKILL / "fetchlib" / "extract" / "weights.py")
     for fold in range(corpus.FOLDS if options.folds else 0):
         options.folds.mkdir(parents=True, exist_ok=True)
         train(pages, without, frozenset({fold}), options.folds / f"fold{fold}.py")

@@ -14,16 +14,21 @@ from functools import partial
 gc.disable()  # loading makes no garbage, and most runs end before a collection would pay
 sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))  # python3 -I leaves this folder out
 
-from fetchlib import body, document, parallel, report, targets, urls, views
-from fetchlib import options as command_line
-from fetchlib.decode import decode
+from fetchlib.base import jobs as parallel
+from fetchlib.base import urls
+from fetchlib.base.records import HTML, Source
+from fetchlib.base.settings import Settings
+from fetchlib.commands import options as command_line
+from fetchlib.commands import targets
 from fetchlib.errors import CANNOT_WRITE, Failure
 from fetchlib.extract import extract
-from fetchlib.report import Result
-from fetchlib.routes import Routes
-from fetchlib.settings import Settings
-from fetchlib.source import HTML, Source
-from fetchlib.transport import Network
+from fetchlib.formats.plain import decode
+from fetchlib.net import body
+from fetchlib.net.client import Network
+from fetchlib.output import report, views
+from fetchlib.output.report import Result
+from fetchlib.pipeline import Routes
+from fetchlib.text import document
 
 MAX_NOTES = 4
 
@@ -77,7 +82,7 @@ def read_all(options: Namespace, settings: Settings) -> list[Result]:
     ]
     fallbacks = results[:]
     if options.out or options.save:
-        from fetchlib.saving import save
+        from fetchlib.commands.save import save
 
         results = save(wanted, jobs, options, deadline)
     else:
@@ -113,7 +118,7 @@ def print_results(results: list[Result], options: Namespace) -> int:
 def run(arguments: list[str]) -> int:
     options = command_line.parse(arguments)
     if options.check_quotes is not None:
-        from fetchlib.quotes import check_quotes
+        from fetchlib.commands.check_quotes import check_quotes
 
         return check_quotes(options.check_quotes, options.json)
     settings = Settings()
@@ -121,7 +126,7 @@ def run(arguments: list[str]) -> int:
         say(warning)
     command_line.set_room(options, settings)
     if options.check:
-        from fetchlib.diagnosis import check
+        from fetchlib.commands.check import check
 
         return check(options, settings)
     return print_results(read_all(options, settings), options)

@@ -1,6 +1,7 @@
 import unittest
 
-from fetchlib import guard, urls
+from fetchlib.base import urls
+from fetchlib.net import guard
 
 
 class Addresses(unittest.TestCase):

@@ -6,14 +6,18 @@ import unittest
 from html.parser import HTMLParser
 
 import web_search
-from fetchlib import archive, document, options, paging, report, tokens, views
-from fetchlib.citations import Citations
-from fetchlib.decode import decode
+from fetchlib.base.records import HTML, Source
+from fetchlib.commands import options
 from fetchlib.errors import Failure
 from fetchlib.extract import extract
-from fetchlib.source import HTML, Source
-from fetchlib.structure import Structure
-from fetchlib.wording import Page
+from fetchlib.formats.plain import decode
+from fetchlib.markup import tokenizer as tokens
+from fetchlib.output import report, views
+from fetchlib.research import folder as archive
+from fetchlib.research.citations import Citations
+from fetchlib.research.matching import Page
+from fetchlib.text import document, paging
+from fetchlib.text.scan import Structure
 
 TAGS = "p div pre code table tr td th ul ol li dl dd h1 h2 a b img br blockquote math sup details noscript script main".split()
 ATTRIBUTES = [

@@ -1,7 +1,7 @@
 import unittest
 
-from fetchlib.citations import Citations
-from fetchlib.wording import Page
+from fetchlib.research.citations import Citations
+from fetchlib.research.matching import Page
 
 PAGE = Page("""# Lamp
 

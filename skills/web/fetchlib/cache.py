@@ -8,10 +8,10 @@ import time
 import zlib
 from contextlib import suppress
 
-from . import VERSION
-from .files import write_atomically
-from .settings import user_folder
-from .source import Source
+from fetchlib import VERSION
+from fetchlib.base.atomic import write_atomically
+from fetchlib.base.records import Source
+from fetchlib.base.settings import user_folder
 
 PAGE_LIFETIME = 15 * 60
 NOTE_LIFETIME = 5 * 60

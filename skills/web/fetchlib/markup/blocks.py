@@ -1,0 +1,45 @@
+"""The unit that is kept or dropped: a paragraph, heading, listing, table or image."""
+
+from __future__ import annotations
+
+from fetchlib.markup.tree import Element
+
+PARAGRAPH, HEADING, CODE, TABLE, IMAGE = range(5)
+# Bits of a run's style. A VERBATIM run, such as a formula, is never escaped.
+BOLD, ITALIC, STRUCK, MONOSPACE, VERBATIM = 1, 2, 4, 8, 16
+
+Run = tuple[str, int, "Element | None"]  # text, style, the link around it
+
+
+class Container:
+    """A list item, definition or quotation, which puts a marker before its blocks."""
+
+    __slots__ = ("element", "marker")
+
+    def __init__(self, marker: str, element: Element) -> None:
+        self.marker = marker
+        self.element = element
+
+
+class Cell:
+    __slots__ = ("element", "is_header", "runs")
+
+    def __init__(self, element: Element, is_header: bool, runs: list[Run]) -> None:
+        self.element = element
+        self.is_header = is_header
+        self.runs = runs
+
+
+class Block:
+    __slots__ = ("anchors", "containers", "element", "inline", "kind", "level", "rows", "runs", "text")
+
+    def __init__(self, kind: int, element: Element, text: str, runs: list[Run]) -> None:
+        self.kind = kind
+        self.element = element
+        self.text = text
+        self.runs = runs
+        self.level = 0
+        self.containers: tuple[Container, ...] = ()
+        self.inline: list[Element] = []  # the links, spans and such inside
+        self.anchors: list[str] = []
+        self.rows: list[list[Cell]] = []

@@ -1,0 +1,92 @@
+"""Keep a URL from the web away from this machine's own network. Pure: it judges the addresses it is given."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
+
+from fetchlib.errors import REFUSED, Failure
+
+PUBLIC, LOOPBACK, PRIVATE, SHUT = "public", "loopback", "private", "link-local or cloud metadata"
+# The standard library's is_global differs between releases and has gaps, so the networks are listed. First match wins.
+_NETWORKS = {
+    4: (
+        (LOOPBACK, "127.0.0.0/8 0.0.0.0/8"),
+        (SHUT, "169.254.0.0/16 100.100.100.200 168.63.129.16 192.0.0.192"),
+        (PRIVATE, "10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 100.64.0.0/10 192.0.0.0/24 198.18.0.0/15 224.0.0.0/3"),
+    ),
+    6: (
+        (LOOPBACK, "::/127"),
+        (SHUT, "fe80::/10 fd00:ec2::/64 fd20:ce::254"),
+        (PRIVATE, "2001::/32"),
+        (PUBLIC, "2000::/3"),
+        (PRIVATE, "::/0"),
+    ),
+}
+_INTERNAL_SUFFIXES = (".internal", ".local", ".localdomain", ".lan", ".home.arpa", ".intranet", ".corp")
+_METADATA_NAMES = ("metadata", "metadata.google.internal", "metadata.goog", "instance-data")
+
+
+def _unwrapped(text: str) -> IPv4Address | IPv6Address:
+    """The IPv4 address inside a mapped, compatible, NAT64 or 6to4 one."""
+    address = ip_address(text.partition("%")[0])
+    if isinstance(address, IPv4Address) or int(address) < 2:
+        return address
+    if int(address) >> 32 in (0, 0xFFFF, 0xFFFF0000, 0x64FF9B << 64) or int(address) >> 80 == 0x64FF9B0001:
+        return IPv4Address(int(address) & 0xFFFFFFFF)
+    return address.sixtofour or address
+
+
+def kind_of_address(text: str) -> str:
+    address = _unwrapped(text)
+    for kind, networks in _NETWORKS[address.version]:
+        if any(address in ip_network(network) for network in networks.split()):
+            return kind
+    return PUBLIC
+
+
+def kind_of_name(host: str) -> str:
+    """For a name that only a proxy or Firecrawl can resolve."""
+    name = host.rstrip(".")
+    if name in _METADATA_NAMES or re.fullmatch(r"\d+|0x[0-9a-f]*", name.rpartition(".")[2]):
+        return SHUT  # a number that this resolver rejects may be any address to another
+    if f".{name}".endswith(".localhost"):
+        return LOOPBACK
+    return PRIVATE if "." not in name or name.endswith(_INTERNAL_SUFFIXES) else PUBLIC
+
+
+def kinds(host: str, addresses: Sequence[str]) -> set[str]:
+    return set(map(kind_of_address, addresses)) or {kind_of_name(host)}
+
+
+class Guard:
+    def __init__(self, allow_private: bool, allow_list: str) -> None:
+        """Raises ValueError for an entry that is neither a host name nor a network."""
+        self._allow_private = allow_private
+        self.entries = allow_list.lower().replace(",", " ").split()
+        self._names: list[str] = []
+        self._networks: list[IPv4Network | IPv6Network] = []
+        for entry in self.entries:
+            if re.fullmatch(r"(\*?\.)?([\w-]+\.)*[a-z][\w-]*\.?", entry):
+                self._names.append(entry.lstrip("*").rstrip("."))
+            else:
+                self._networks.append(ip_network(entry.strip("[]"), strict=False))
+
+    def _allows(self, host: str, address: str, kind: str) -> bool:
+        listed = [network for network in self._networks if address and _unwrapped(address) in network]
+        if kind == SHUT:  # only by its own address or network, never as part of a wider one
+            return any(kind_of_address(str(network[0])) == kind_of_address(str(network[-1])) == SHUT for network in listed)
+        named = any(host == name or (name[0] == "." and host.endswith(name)) for name in self._names)
+        return kind == PUBLIC or self._allow_private or named or bool(listed)
+
+    def check(self, host: str, addresses: Sequence[str]) -> None:
+        """Refuse the host if any of its addresses is out of bounds; with none, judge its name."""
+        for address in addresses or [""]:
+            kind = kind_of_address(address) if address else kind_of_name(host)
+            if not self._allows(host.rstrip("."), address, kind):
+                subject = host if address in ("", host) else f"{host} ({address})"
+                remedy = "If the user asked for it, add --allow-private or list it in WEB_FETCH_ALLOW."
+                if kind == SHUT:
+                    remedy = "--allow-private does not open it; only its own address in WEB_FETCH_ALLOW does."
+                raise Failure(REFUSED, f"refused: {subject} is a {kind} address", remedy)

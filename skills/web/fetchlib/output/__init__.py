@@ -1,0 +1,1 @@
+"""The part that was asked for, within the budget."""

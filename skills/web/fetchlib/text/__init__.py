@@ -1,0 +1,1 @@
+"""Markdown as text, wherever it came from."""
