@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Run the tests. Arguments go to bats in place of tests/; PYTHON names the interpreter under test.
+# Run the test files side by side. Arguments name files in place of tests/*.bats.
+# PYTHON names the interpreter under test, and JOBS how many files run at once.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 tools=$PWD/.tools
@@ -21,8 +22,24 @@ get_bats() {
 has_bats || get_bats >&2
 has_bats || { echo "test.sh: could not get bats-core 1.7+ from npm or Debian. Install it and run this again." >&2 && exit 69; }
 
-[ $# -gt 0 ] || set -- tests
-bats --tap "$@" | awk '
+# The tests start Python thousands of times. A bare environment has no shim and no site packages to load,
+# which also proves that the skill needs none.
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+"${PYTHON:-python3}" -m venv --without-pip "$scratch/python"
+export TEST_PYTHON=$scratch/python/bin/python3
+unset PYTHONDONTWRITEBYTECODE
+"$TEST_PYTHON" -m compileall -q skills/web/fetchlib
+
+[ $# -gt 0 ] || set -- tests/*.bats
+# Tests spend much of their time waiting, so one file more than there are cores keeps them all busy.
+jobs=${JOBS:-$(($(getconf _NPROCESSORS_ONLN) + 1))}
+# shellcheck disable=SC2016  # the inner shell expands these
+printf '%s\0' "$@" | xargs -0 -n 1 -P "$jobs" sh -c '
+  report=$(bats --tap "$0" 2>&1) || report="$report
+broken $0"
+  printf "# %s\n%s\n" "$0" "$report"' | awk '
+  /^broken / { broken++; next }
   { print; fflush() }
   /^ok .* # skip/ { skipped++; next }
   /^ok / { passed++ }
@@ -31,5 +48,5 @@ bats --tap "$@" | awk '
     if (skipped && ENVIRON["NO_SKIPS"]) failed += skipped
     else if (skipped) printf "%d skipped, for the reasons above\n", skipped
     printf "%d passed, %d failed\n", passed, failed
-    exit failed || !passed
+    exit failed || broken || !passed
   }'
