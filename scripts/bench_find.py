@@ -31,7 +31,9 @@ def main(folder: str, questions: str, folds: str = "") -> None:
             hits += 1
         else:
             print(f"missed in {sample.id}: {record['question']}")
-    print(f"{hits} of {len(sizes)} answered; {sum(sizes) // len(sizes):,} characters on average, {max(sizes):,} at most")
+    print(
+        f"{hits} of {len(sizes)} answered; {sum(sizes) // len(sizes):,} characters on average, {max(sizes):,} at most"
+    )
 
 
 if __name__ == "__main__":

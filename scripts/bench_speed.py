@@ -62,14 +62,19 @@ def convert(samples: list[corpus.Sample]) -> None:
         for name, tool in tools.items():
             totals[name] += cpu_time(lambda: tool(html, sample.url))  # noqa: B023
     for name, total in totals.items():
-        print(f"{name}: {total / len(samples) * 1000:.1f} ms of CPU a page, {total / totals['trafilatura']:.3f} of trafilatura")
+        print(
+            f"{name}: {total / len(samples) * 1000:.1f} ms of CPU a page, {total / totals['trafilatura']:.3f} of trafilatura"
+        )
 
 
 def serve(body: bytes, delay: float = 0) -> str:
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self) -> None:
             time.sleep(delay)
-            self.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\nContent-Length: %d\r\n\r\n%b" % (len(body), body))
+            self.wfile.write(
+                b"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\nContent-Length: %d\r\n\r\n%b"
+                % (len(body), body)
+            )
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -83,34 +88,52 @@ def wall_time(command: list[str]) -> float:
 
 
 def near_130_kb(samples: list[corpus.Sample]) -> list[str]:
-    return sorted((sample.html() for sample in samples if sample.truth), key=lambda html: abs(len(html.encode()) - 130_000))[:9]
+    return sorted(
+        (sample.html() for sample in samples if sample.truth),
+        key=lambda html: abs(len(html.encode()) - 130_000),
+    )[:9]
 
 
 def process(samples: list[corpus.Sample]) -> None:
     ratios = []
     for html in near_130_kb(samples):
         url = serve(html.encode())
-        pairs = [(wall_time([*FETCH, url]), wall_time([sys.executable, "-c", DOWNLOAD, url])) for _ in range(15)]
+        pairs = [
+            (wall_time([*FETCH, url]), wall_time([sys.executable, "-c", DOWNLOAD, url]))
+            for _ in range(15)
+        ]
         fetch, bare = map(statistics.median, zip(*pairs))
         ratios.append(fetch / bare)
     # Measured from a small parent, since a child starts with its parent's peak.
     peak = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], stdout=s.DEVNULL); print(r.getrusage(-1).ru_maxrss)"
     kilobytes = int(subprocess.check_output([sys.executable, "-c", peak, *FETCH, url]))
     spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
-    print(f"a whole run: {statistics.median(ratios):.2f} times a bare download ({spread}), {kilobytes / 1024:.0f} MB")
+    print(
+        f"a whole run: {statistics.median(ratios):.2f} times a bare download ({spread}), {kilobytes / 1024:.0f} MB"
+    )
 
 
 def scaling(samples: list[corpus.Sample]) -> None:
     def works(pages: list[str], folder: str) -> dict[str, Callable[[], object]]:
         html = "".join(pages)
         page = extract(html, "http://example.org/", full=True)
-        Path(folder, "page.md").write_text(f"> source: http://example.org/\n\n{page.text}", encoding="utf-8")
-        lines = [line for line in page.text.splitlines() if len(line) > 150 and line[:100].replace(" ", "").isalpha()]
-        quotes = "\n\n".join(f'"{line[:100]} oops" [a](page.md)' for line in (lines * 200)[: 20 * len(pages) // 9])
+        Path(folder, "page.md").write_text(
+            f"> source: http://example.org/\n\n{page.text}", encoding="utf-8"
+        )
+        lines = [
+            line
+            for line in page.text.splitlines()
+            if len(line) > 150 and line[:100].replace(" ", "").isalpha()
+        ]
+        quotes = "\n\n".join(
+            f'"{line[:100]} oops" [a](page.md)' for line in (lines * 200)[: 20 * len(pages) // 9]
+        )
         Path(folder, "answer.md").write_text(quotes, encoding="utf-8")
         return {
             "extraction": lambda: ours(html),
-            "--find": lambda: Finder(Document(page.text, "text"), ["how much does it cost"], 3000).passages(3000),
+            "--find": lambda: Finder(
+                Document(page.text, "text"), ["how much does it cost"], 3000
+            ).passages(3000),
             "--check-quotes": lambda: problems_in(quotes, f"{folder}/answer.md"),
         }
 
@@ -124,7 +147,9 @@ def scaling(samples: list[corpus.Sample]) -> None:
 
     pages = near_130_kb(samples)
     with tempfile.TemporaryDirectory() as small, tempfile.TemporaryDirectory() as large:
-        for (name, once), tenfold in zip(works(pages, small).items(), works(pages * 10, large).values()):
+        for (name, once), tenfold in zip(
+            works(pages, small).items(), works(pages * 10, large).values()
+        ):
             (seconds, peak), (seconds_10, peak_10) = cost(once), cost(tenfold)
             print(
                 f"{name}, ten times the page: {seconds_10 / seconds:.1f} times the time, {peak_10 / peak:.1f} times the memory",
@@ -135,8 +160,12 @@ def scaling(samples: list[corpus.Sample]) -> None:
 
 def many(samples: list[corpus.Sample]) -> None:
     hosts = [serve(html.encode(), delay=0.5) for html in near_130_kb(samples)[:5]]
-    seconds = statistics.median(wall_time([*FETCH, *(f"{host}{n}" for host in hosts for n in range(4))]) for _ in range(5))
-    print(f"twenty 130 KB pages on five hosts that take 0.5 s each: {seconds:.2f} s, {seconds / 10:.2f} of the time in turn")
+    seconds = statistics.median(
+        wall_time([*FETCH, *(f"{host}{n}" for host in hosts for n in range(4))]) for _ in range(5)
+    )
+    print(
+        f"twenty 130 KB pages on five hosts that take 0.5 s each: {seconds:.2f} s, {seconds / 10:.2f} of the time in turn"
+    )
 
 
 if __name__ == "__main__":
@@ -145,6 +174,8 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(XDG_CACHE_HOME=home, XDG_CONFIG_HOME=home)
-        compileall.compile_dir(corpus.SKILL, quiet=1)  # as setup.sh does, and as any first run would
+        compileall.compile_dir(
+            corpus.SKILL, quiet=1
+        )  # as setup.sh does, and as any first run would
         for name in sys.argv[2:] or parts:
             parts[name](corpus.load(sys.argv[1]))

@@ -26,7 +26,9 @@ class Reference(HTMLParser):
 
     def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if not self._inside and tag not in tokens.OPAQUE:
-            self.events.append((tag, {name: (value or "")[:1000] for name, value in reversed(attrs)}))
+            self.events.append(
+                (tag, {name: (value or "")[:1000] for name, value in reversed(attrs)})
+            )
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self.handle_startendtag(tag, attrs)
@@ -52,15 +54,25 @@ def difference(html: str) -> str:
         texts.append("" if previous in tokens.OPAQUE else text)
         previous = "" if inside is None else tag
         if tag and tag not in tokens.OPAQUE:
-            attrs = {name: tokens.unescape(value)[:1000] for name, value in tokens.attributes(inside or "").items()}
+            attrs = {
+                name: tokens.unescape(value)[:1000]
+                for name, value in tokens.attributes(inside or "").items()
+            }
             events.append((tag, None if inside is None else attrs))
-    pairs = [*zip_longest(events, reference.events), *zip_longest("".join(texts).split(), "".join(reference.text).split())]
-    return next((f"{ours!r:.150} against {theirs!r:.150}" for ours, theirs in pairs if ours != theirs), "")
+    pairs = [
+        *zip_longest(events, reference.events),
+        *zip_longest("".join(texts).split(), "".join(reference.text).split()),
+    ]
+    return next(
+        (f"{ours!r:.150} against {theirs!r:.150}" for ours, theirs in pairs if ours != theirs), ""
+    )
 
 
 def main(folder: str) -> None:
     samples = corpus.load(folder)
-    differences = [f"{sample.id}: {found}" for sample in samples if (found := difference(sample.html()))]
+    differences = [
+        f"{sample.id}: {found}" for sample in samples if (found := difference(sample.html()))
+    ]
     print(
         *differences,
         f"{len(samples) - len(differences)} of {len(samples)} pages agree in every tag, attribute and word",

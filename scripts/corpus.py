@@ -49,7 +49,16 @@ def load(folder: str) -> list[Sample]:
         kind = record["_internal"]["page_type"]["primary"].replace("category", "collection")
         facts = {key: truth.get(key) or "" for key in ("title", "author", "publish_date")}
         html = path.parent.parent / "html" / f"{path.stem}.html.gz"
-        samples.append(Sample(path.stem, record.get("url") or "", kind, truth.get("main_content") or "", facts, html))
+        samples.append(
+            Sample(
+                path.stem,
+                record.get("url") or "",
+                kind,
+                truth.get("main_content") or "",
+                facts,
+                html,
+            )
+        )
     if not samples:
         sys.exit(f"no ground-truth/*.json under {folder}; unpack the corpus there")
     return samples
@@ -77,6 +86,10 @@ def score(markdown: str, truth: str) -> tuple[float, float, float]:
 
 def score_line(name: str, samples: list[Sample], scores: list[tuple[float, float, float]]) -> str:
     precision, recall, f1 = (sum(column) / len(scores) for column in zip(*scores))
-    by_kind = {kind: [s[2] for sample, s in zip(samples, scores) if sample.kind == kind] for kind in KINDS}
-    kinds = "  ".join(f"{kind} {sum(values) / len(values):.3f}" for kind, values in by_kind.items() if values)
+    by_kind = {
+        kind: [s[2] for sample, s in zip(samples, scores) if sample.kind == kind] for kind in KINDS
+    }
+    kinds = "  ".join(
+        f"{kind} {sum(values) / len(values):.3f}" for kind, values in by_kind.items() if values
+    )
     return f"{name}: F1 {f1:.4f}  precision {precision:.3f}  recall {recall:.3f}  |  {kinds}"

@@ -34,7 +34,9 @@ def results(text: str) -> None:
     with suppress(web_search.Failure):
         hits = web_search.read_page('<div id="results">' + text).hits
         assert "\n" not in "".join(field for hit in hits for field in hit[:4])
-        web_search.fuse({"query": [hit for hit in hits if web_search.on_site(hit, ["example.org"])]})
+        web_search.fuse(
+            {"query": [hit for hit in hits if web_search.on_site(hit, ["example.org"])]}
+        )
 
 
 def quotes(text: str) -> None:
@@ -59,5 +61,7 @@ if __name__ == "__main__":
     for number, seed in enumerate(SEEDS[target]):
         (work / f"seed{number}").write_bytes(seed.read_bytes())
     flags = [f"-artifact_prefix={work}/", "-timeout=10", "-max_len=12000", *sys.argv[3:]]
-    atheris.Setup([sys.argv[0], str(work), *flags], lambda data: target(data.decode(errors="replace")))
+    atheris.Setup(
+        [sys.argv[0], str(work), *flags], lambda data: target(data.decode(errors="replace"))
+    )
     atheris.Fuzz()

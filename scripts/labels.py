@@ -27,7 +27,9 @@ def label(texts: list[str], main_text: str) -> list[float]:
     blocks, truth = [words(text) for text in texts], words(main_text)
     lines = Counter(tuple(words(line)) for line in main_text.splitlines())
     loose, strict = _coverage(blocks, truth, 3), _coverage(blocks, truth, 8)
-    labels = [1.0 if block and tuple(block) in lines else share for block, share in zip(blocks, loose)]
+    labels = [
+        1.0 if block and tuple(block) in lines else share for block, share in zip(blocks, loose)
+    ]
     # Where the page says a thing more often than the main text does, the copies in matching surroundings count.
     copies = defaultdict(list)
     for index, block in enumerate(blocks):
@@ -37,7 +39,11 @@ def label(texts: list[str], main_text: str) -> list[float]:
     for text, indexes in copies.items():
         if len(indexes) > 1:
             wanted = max(joined.count(f" {text.replace(' ', '  ')} "), 1)
-            wanted = min(wanted, lines[tuple(text.split())] or wanted) if len(text.split()) < 6 else wanted
+            wanted = (
+                min(wanted, lines[tuple(text.split())] or wanted)
+                if len(text.split()) < 6
+                else wanted
+            )
             indexes.sort(key=lambda i: -(sum(strict[max(i - 3, 0) : i + 4]) + 2 * strict[i]))
             for index in indexes[wanted:]:
                 labels[index] = 0.0
@@ -58,7 +64,11 @@ def unlabelled_tail(texts: list[str], roles: list[int], labels: list[float]) -> 
     if len(inside) < 3:
         return []
     seen = {text for text, share in zip(texts, labels) if share > 0.5}
-    tail = [index for index in range(inside[-1], len(texts)) if roles[index] == body and texts[index] not in seen]
+    tail = [
+        index
+        for index in range(inside[-1], len(texts))
+        if roles[index] == body and texts[index] not in seen
+    ]
     if len(tail) < 4 or sum(len(texts[index]) for index in tail) * 4 < size:
         return []
     return [index for index in range(inside[-1], tail[-1] + 1) if labels[index] <= 0.5]

@@ -66,7 +66,9 @@ def read_pages(folder: str) -> list[Page]:
             truth = labels.label(texts, sample.truth)
             # A block weighs what it can do to its page's F1.
             weights = np.minimum(
-                np.array([len(corpus.words(text)) + 2 for text in texts]) / (len(corpus.words(sample.truth)) + 100), 0.15
+                np.array([len(corpus.words(text)) + 2 for text in texts])
+                / (len(corpus.words(sample.truth)) + 100),
+                0.15,
             )
             weights[labels.unlabelled_tail(texts, kin.peers, truth)] = 0
             pages.append(Page(sample.fold, sample.host, kin, np.array(truth), weights))
@@ -77,7 +79,9 @@ def in_unknown_language(page: Page) -> Page:
     """The same page with no known word, so that the trees also learn to judge by structure alone."""
     kin = copy.copy(page.kin)
     kin.layout = copy.copy(kin.layout)
-    kin.layout.words = [{word + "ø" if word.isalpha() else word for word in words} for words in kin.layout.words]
+    kin.layout.words = [
+        {word + "ø" if word.isalpha() else word for word in words} for words in kin.layout.words
+    ]
     return page._replace(kin=kin, weights=page.weights * 0.6)
 
 
@@ -87,46 +91,80 @@ def with_unknown_names(page: Page) -> Page:
     layout.groups = list(map(copy.copy, layout.groups))
     for group in layout.groups:
         group.names = {name if name[0] == "<" else name + "ø" for name in group.names}
-    layout.inline_names = [{name if name[0] == "<" else name + "ø" for name in names} for names in layout.inline_names]
+    layout.inline_names = [
+        {name if name[0] == "<" else name + "ø" for name in names} for names in layout.inline_names
+    ]
     return page._replace(kin=Kinship(layout))
 
 
-def commonest(pages: list[Page], sets: Callable[[Layout], Iterable[set[str]]], count: int) -> dict[str, int]:
+def commonest(
+    pages: list[Page], sets: Callable[[Layout], Iterable[set[str]]], count: int
+) -> dict[str, int]:
     """Counted by host, so that one large site cannot put its own words in."""
-    hosts = Counter(word for word, _ in {(word, p.host) for p in pages for words in sets(p.kin.layout) for word in words})
-    return {word: column for column, word in enumerate(sorted(hosts, key=lambda word: (-hosts[word], word))[:count])}
+    hosts = Counter(
+        word
+        for word, _ in {
+            (word, p.host) for p in pages for words in sets(p.kin.layout) for word in words
+        }
+    )
+    return {
+        word: column
+        for column, word in enumerate(sorted(hosts, key=lambda word: (-hosts[word], word))[:count])
+    }
 
 
 def word_matrix(sets: list[set[str]], columns: dict[str, int]) -> Array:
     cells = [
-        (row, columns[word], (len(words) + 1) ** -0.5) for row, words in enumerate(sets) for word in words if word in columns
+        (row, columns[word], (len(words) + 1) ** -0.5)
+        for row, words in enumerate(sets)
+        for word in words
+        if word in columns
     ]
     rows, places, values = zip(*sorted(cells)) if cells else ((), (), ())
     return sparse.csr_matrix((values, (rows, places)), shape=(len(sets), len(columns)))
 
 
 def markup_matrix(layout: Layout, columns: dict[str, int]) -> Array:
-    narrow = [group for group in layout.groups[1:] if layout.size(group) < classify.WIDEST_NAMING_GROUP * layout.total]
+    narrow = [
+        group
+        for group in layout.groups[1:]
+        if layout.size(group) < classify.WIDEST_NAMING_GROUP * layout.total
+    ]
     rows = [block for group in narrow for block in range(group.start, group.end)]
     places = [group.index for group in narrow for _ in range(group.start, group.end)]
-    inside = sparse.csr_matrix((np.ones(len(rows)), (rows, places)), shape=(len(layout.blocks), len(layout.groups)))
-    return inside @ word_matrix([group.names for group in layout.groups], columns) + word_matrix(layout.inline_names, columns)
+    inside = sparse.csr_matrix(
+        (np.ones(len(rows)), (rows, places)), shape=(len(layout.blocks), len(layout.groups))
+    )
+    return inside @ word_matrix([group.names for group in layout.groups], columns) + word_matrix(
+        layout.inline_names, columns
+    )
 
 
 def vocabulary_trainer(pages: list[Page]) -> Callable[[frozenset[int]], Tables]:
     """A function that fits both word models without the given folds. The word lists use no labels."""
-    names = commonest(pages, lambda layout: [group.names for group in layout.groups] + layout.inline_names, MARKUP_WORDS)
+    names = commonest(
+        pages,
+        lambda layout: [group.names for group in layout.groups] + layout.inline_names,
+        MARKUP_WORDS,
+    )
     words = commonest(pages, lambda layout: layout.words, TEXT_WORDS)
     markup = sparse.vstack([markup_matrix(page.kin.layout, names) for page in pages]).tocsr()
     wording = sparse.vstack([word_matrix(page.kin.layout.words, words) for page in pages]).tocsr()
-    truth, weights = np.concatenate([page.labels for page in pages]) > 0.5, np.concatenate([page.weights for page in pages])
+    truth, weights = (
+        np.concatenate([page.labels for page in pages]) > 0.5,
+        np.concatenate([page.weights for page in pages]),
+    )
     folds = np.concatenate([[page.fold] * len(page.labels) for page in pages])
 
-    def fit(matrix: Array, columns: dict[str, int], strength: float, rows: Array) -> tuple[dict[int, str], float]:
+    def fit(
+        matrix: Array, columns: dict[str, int], strength: float, rows: Array
+    ) -> tuple[dict[int, str], float]:
         model = LogisticRegression(C=strength, max_iter=80).fit(
             matrix[rows], truth[rows], sample_weight=weights[rows] / weights.mean()
         )
-        rounded = dict(zip(columns, np.round(model.coef_[0] * classify.WORD_SCALE).astype(int).tolist()))
+        rounded = dict(
+            zip(columns, np.round(model.coef_[0] * classify.WORD_SCALE).astype(int).tolist())
+        )
         table = {
             weight: " ".join(word for word in columns if rounded[word] == weight)
             for weight in sorted(set(rounded.values()) - {0})
@@ -136,13 +174,18 @@ def vocabulary_trainer(pages: list[Page]) -> Callable[[frozenset[int]], Tables]:
     @cache
     def without(left_out: frozenset[int]) -> Tables:
         rows = ~np.isin(folds, list(left_out))
-        (by_name, name_bias), (by_word, word_bias) = fit(markup, names, 0.03, rows), fit(wording, words, 0.1, rows)
+        (by_name, name_bias), (by_word, word_bias) = (
+            fit(markup, names, 0.03, rows),
+            fit(wording, words, 0.1, rows),
+        )
         return by_name, by_word, (name_bias, word_bias)
 
     return without
 
 
-def feature_rows(pages: list[Page], vocabularies: dict[int, classify.Vocabulary]) -> tuple[list[str], Array, Array, Array]:
+def feature_rows(
+    pages: list[Page], vocabularies: dict[int, classify.Vocabulary]
+) -> tuple[list[str], Array, Array, Array]:
     """Names, rows, labels and weights. Light rows are thinned out at random, and those that stay weigh more."""
     random = np.random.default_rng(SEED)
     heavy = np.quantile(np.concatenate([page.weights for page in pages]), 0.85)
@@ -150,7 +193,14 @@ def feature_rows(pages: list[Page], vocabularies: dict[int, classify.Vocabulary]
     for page in pages:
         columns = dict(features.columns(page.kin, *vocabularies[page.fold].scores(page.kin.layout)))
         stays = random.random(len(page.labels)) < page.weights / heavy
-        rows.append(np.array([np.broadcast_to(np.array(column, float), stays.shape)[stays] for column in columns.values()]).T)
+        rows.append(
+            np.array(
+                [
+                    np.broadcast_to(np.array(column, float), stays.shape)[stays]
+                    for column in columns.values()
+                ]
+            ).T
+        )
         truth.append(page.labels[stays])
         weights.append(np.maximum(page.weights[stays], heavy))
     return list(columns), np.vstack(rows), np.concatenate(truth), np.concatenate(weights)
@@ -158,13 +208,19 @@ def feature_rows(pages: list[Page], vocabularies: dict[int, classify.Vocabulary]
 
 def thresholds_of(column: Array) -> list[float]:
     values = np.unique(column)
-    cuts = values[:-1] if len(values) <= THRESHOLDS else np.quantile(column, np.linspace(0.03, 0.97, THRESHOLDS))
+    cuts = (
+        values[:-1]
+        if len(values) <= THRESHOLDS
+        else np.quantile(column, np.linspace(0.03, 0.97, THRESHOLDS))
+    )
     return sorted({float(f"{cut:.3g}") for cut in cuts})
 
 
 def fit_forest(names: list[str], rows: Array, truth: Array, weights: Array) -> classify.Forest:
     cuts = [thresholds_of(column) for column in rows.T]
-    bins = np.array([np.searchsorted(own, column) for own, column in zip(cuts, rows.T)], dtype=np.float32).T
+    bins = np.array(
+        [np.searchsorted(own, column) for own, column in zip(cuts, rows.T)], dtype=np.float32
+    ).T
     booster = catboost.CatBoostClassifier(
         loss_function="CrossEntropy", iterations=TREES, depth=6, learning_rate=0.06, l2_leaf_reg=50, rsm=0.15, random_strength=5,
         leaf_estimation_iterations=1, random_seed=SEED, thread_count=2, verbose=0, allow_writing_files=False,
@@ -174,21 +230,38 @@ def fit_forest(names: list[str], rows: Array, truth: Array, weights: Array) -> c
         booster.save_model(file.name, format="json")
         model = json.loads(Path(file.name).read_bytes())
     trees = [
-        ([(split["float_feature_index"], int(split["border"])) for split in tree["splits"]], tree["leaf_values"])
+        (
+            [(split["float_feature_index"], int(split["border"])) for split in tree["splits"]],
+            tree["leaf_values"],
+        )
         for tree in model["oblivious_trees"]
     ]
-    numbers = {question: number for number, question in enumerate(sorted({q for questions, _ in trees for q in questions}))}
+    numbers = {
+        question: number
+        for number, question in enumerate(sorted({q for questions, _ in trees for q in questions}))
+    }
     step = float(f"{max(np.ptp(leaves) for _, leaves in trees) / (classify.CHARACTERS - 2):.3g}")
     bias, lines = model["scale_and_bias"][1][0], []
     for questions, leaves in trees:
         lowest = round(min(leaves) / step)
-        characters = bytes(classify.FIRST_CHARACTER + round(leaf / step) - lowest for leaf in leaves)
+        characters = bytes(
+            classify.FIRST_CHARACTER + round(leaf / step) - lowest for leaf in leaves
+        )
         bias += (lowest - classify.FIRST_CHARACTER) * step
-        codes = [classify.question_code(numbers[question]) for question in (questions * 6)[:6]]  # a shallow tree is padded
-        lines.append(struct.pack(classify.TREE_FORMAT, *codes, characters * (64 // len(leaves)))[:-1] + b"\n")
+        codes = [
+            classify.question_code(numbers[question]) for question in (questions * 6)[:6]
+        ]  # a shallow tree is padded
+        lines.append(
+            struct.pack(classify.TREE_FORMAT, *codes, characters * (64 // len(leaves)))[:-1] + b"\n"
+        )
     if sum(max(line[12:]) - classify.FIRST_CHARACTER for line in lines) >= classify.ADLER_MODULUS:
-        raise SystemExit("the trees' leaves can add up to more than classify.py can count; lower TREES")
-    used = {name: tuple(cuts[i][cut] for feature, cut in numbers if feature == i) for i, name in enumerate(names)}
+        raise SystemExit(
+            "the trees' leaves can add up to more than classify.py can count; lower TREES"
+        )
+    used = {
+        name: tuple(cuts[i][cut] for feature, cut in numbers if feature == i)
+        for i, name in enumerate(names)
+    }
     return classify.Forest(used, b"".join(lines), step, round(bias, 4))
 
 
@@ -196,7 +269,9 @@ def source(tables: Tables, forest: classify.Forest) -> str:
     def table(entries: dict[Any, Any]) -> str:
         return (
             "{\n"
-            + "".join(f"{key!r}: {value!r},\n" for key, value in entries.items()).replace(".0,", ",").replace(", ", ",")
+            + "".join(f"{key!r}: {value!r},\n" for key, value in entries.items())
+            .replace(".0,", ",")
+            .replace(", ", ",")
             + "}"
         )
 
@@ -205,20 +280,34 @@ def source(tables: Tables, forest: classify.Forest) -> str:
     return f"{HEADER}{vocabulary}FOREST = ({table(forest.thresholds)}, {trees}, {forest.leaf_scale}, {forest.bias})\n"
 
 
-def train(pages: list[Page], without: Callable[[frozenset[int]], Tables], left_out: frozenset[int], path: Path) -> None:
+def train(
+    pages: list[Page],
+    without: Callable[[frozenset[int]], Tables],
+    left_out: frozenset[int],
+    path: Path,
+) -> None:
     pages = [page for page in pages if page.fold not in left_out]
-    pages += map(in_unknown_language, pages[::5] + [with_unknown_names(page) for page in pages[1::10]])
+    pages += map(
+        in_unknown_language, pages[::5] + [with_unknown_names(page) for page in pages[1::10]]
+    )
     # The trees must see word scores as they will be on new sites, so each page is scored by models that never saw it.
-    vocabularies = {fold: classify.Vocabulary(*without(left_out | {fold})) for fold in {page.fold for page in pages}}
+    vocabularies = {
+        fold: classify.Vocabulary(*without(left_out | {fold}))
+        for fold in {page.fold for page in pages}
+    }
     text = source(without(left_out), fit_forest(*feature_rows(pages, vocabularies))).encode()
     if len(text) > MAX_FILE:
-        raise SystemExit(f"the weights take {len(text):,} bytes, over the limit of {MAX_FILE:,}; lower TREES")
+        raise SystemExit(
+            f"the weights take {len(text):,} bytes, over the limit of {MAX_FILE:,}; lower TREES"
+        )
     path.write_bytes(text)
     print(f"{path}: {len(text):,} bytes", flush=True)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("corpus")
     parser.add_argument("--folds", type=Path)
     options = parser.parse_args()

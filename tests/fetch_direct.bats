@@ -173,8 +173,8 @@ END
   answer /broken 502
   run -69 fetch "$STUB/broken"
   serve /gone 404 < <(article "Pretty error page")
-  run -69 fetch "$STUB/gone"
-  assert_lacks "$output" Pretty
+  run -69 --separate-stderr fetch "$STUB/gone"
+  assert_equal "$output" ""
   assert_equal "$(requests 'len(r)')" 7
 }
 

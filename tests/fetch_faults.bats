@@ -123,7 +123,7 @@ END
     assert_equal "$(grep -ci 'end *untrusted web content' <<<"$output") $(grep -cF "$BEGIN_LINE" <<<"$output")" "1 1"
     assert_lacks "$output" $'\e' $'\a' $'\r' $'\xe2\x80\xae'
   done
-  run -69 fetch "$STUB/a"$'\n'"$END_LINE"$'\e[31m' "$STUB/b"
+  run -69 fetch "$DOWN/a"$'\n'"$END_LINE"$'\e[31m' "$DOWN/b"
   assert_lacks "$output" "$END_LINE" $'\e'
 }
 

@@ -28,7 +28,7 @@ SITE=http://site.example
 팔미도 등대는 1903년에 처음 불을 밝혔다."
   assert_lacks "$(requests '[x["path"] for x in r]')" /spare
   echo "# Manifest" >md/lights/web/_manifest.md
-  run -0 web_fetch - --save md/lights/web --max-sources 3 --json --fresh <hits.json
+  run -0 web_fetch - --save md/lights/web --max-sources 3 --json <hits.json
   assert_contains "$output" '"path": "md/lights/web/spare.md"' "already saved"
   assert_equal "$(requests '[x["path"] for x in r].count("/lens")')" 1
   cat >md/lights/why-synthesis.md <<END

@@ -27,7 +27,11 @@ asked, in_flight, lock = Counter(), Counter(), threading.Lock()
 
 def recording(name):
     record = json.loads((TESTS / "recordings" / f"{name}.json").read_bytes())
-    return record["status"], record["headers"], (json.dumps(record["json"]) if "json" in record else record["text"]).encode()
+    return (
+        record["status"],
+        record["headers"],
+        (json.dumps(record["json"]) if "json" in record else record["text"]).encode(),
+    )
 
 
 def case(name):
@@ -42,7 +46,11 @@ def firecrawl_objection(endpoint, fields):
     if endpoint.endswith("scrape"):
         if "." not in (urlsplit(fields.get("url", "")).hostname or ""):
             return "URL must have a valid top-level domain"
-        if type(fields["timeout"]) is not int or not 1000 <= fields["timeout"] <= 300_000 or fields["timeout"] == 30_000:
+        if (
+            type(fields["timeout"]) is not int
+            or not 1000 <= fields["timeout"] <= 300_000
+            or fields["timeout"] == 30_000
+        ):
             return "bad timeout"
     return None
 
@@ -51,7 +59,9 @@ def model_turn(request):
     """Read the web skill, run each command of the test's script, then stop."""
     prompt = json.dumps(request["messages"][0])
     skill = re.search(r"<location>([^<]*/web/SKILL.md)</location>", prompt)[1]
-    commands = (HOME / "commands").read_text().replace("SKILL_DIR", str(Path(skill).parent)).splitlines()
+    commands = (
+        (HOME / "commands").read_text().replace("SKILL_DIR", str(Path(skill).parent)).splitlines()
+    )
     calls = [("read", {"path": skill})] + [("bash", {"command": command}) for command in commands]
     done = sum(message["role"] == "tool" for message in request["messages"])
     if done == len(calls):
@@ -77,8 +87,18 @@ class Handler(BaseHTTPRequestHandler):
     def record(self, fields=None):
         url = urlsplit(self.path)
         query = {name: values[0] for name, values in parse_qs(url.query).items()}
-        entry = {"method": self.command, "target": self.path, "path": url.path, "query": query, "json": fields}
-        entry.update(headers=dict(self.headers), in_flight=sum(in_flight.values()), on_port=in_flight[self.server])
+        entry = {
+            "method": self.command,
+            "target": self.path,
+            "path": url.path,
+            "query": query,
+            "json": fields,
+        }
+        entry.update(
+            headers=dict(self.headers),
+            in_flight=sum(in_flight.values()),
+            on_port=in_flight[self.server],
+        )
         with lock, open(HOME / "requests", "a") as log:
             print(json.dumps(entry), file=log)
         return url.path, query
@@ -111,7 +131,9 @@ class Handler(BaseHTTPRequestHandler):
 
     def is_limited(self):
         agent, get = self.headers.get("User-Agent", "Python"), self.headers.get
-        accepts = re.search(r"text/html|\*/\*", get("Accept", "")) and "gzip" in get("Accept-Encoding", "")
+        accepts = re.search(r"text/html|\*/\*", get("Accept", "")) and "gzip" in get(
+            "Accept-Encoding", ""
+        )
         return agent.startswith("Python") or not accepts or not get("Accept-Language")
 
     def choose(self, path, query, fields):
@@ -119,14 +141,40 @@ class Handler(BaseHTTPRequestHandler):
             return 200, {"Content-Type": "text/event-stream"}, model_turn(fields)
         if path.endswith("/search") and self.command == "GET" and self.is_limited():
             return recording("limiter-429-headers")
-        variants = [f"{path}@{query.get('q')}", f"{path}@{query.get('format')}", path, path.rpartition("/")[0] + "/*"]
-        folder = next((f for f in (HOME / "routes" / v.replace("/", "|")[:200] for v in variants) if f.is_dir()), None)
+        variants = [
+            f"{path}@{query.get('q')}",
+            f"{path}@{query.get('format')}",
+            path,
+            path.rpartition("/")[0] + "/*",
+        ]
+        folder = next(
+            (
+                f
+                for f in (HOME / "routes" / v.replace("/", "|")[:200] for v in variants)
+                if f.is_dir()
+            ),
+            None,
+        )
         if folder is None:
-            return 404, {"Content-Type": "text/html"}, f"<pre>Cannot {self.command} {path}</pre>".encode()
-        is_locked = (folder / "1.head").read_bytes()[:3] == b"401"  # the key is checked before the request
-        objection = fields is not None and not is_locked and firecrawl_objection("/".join(path.split("/")[-2:]), fields)
+            return (
+                404,
+                {"Content-Type": "text/html"},
+                f"<pre>Cannot {self.command} {path}</pre>".encode(),
+            )
+        is_locked = (folder / "1.head").read_bytes()[
+            :3
+        ] == b"401"  # the key is checked before the request
+        objection = (
+            fields is not None
+            and not is_locked
+            and firecrawl_objection("/".join(path.split("/")[-2:]), fields)
+        )
         if objection:
-            return 400, {}, json.dumps({"success": False, "code": "BAD_REQUEST", "error": objection}).encode()
+            return (
+                400,
+                {},
+                json.dumps({"success": False, "code": "BAD_REQUEST", "error": objection}).encode(),
+            )
         with lock:
             asked[folder] += 1
             turn = min(asked[folder], len(list(folder.glob("*.head"))))
@@ -136,9 +184,15 @@ class Handler(BaseHTTPRequestHandler):
             if name in headers:
                 status, given, body = load(headers.pop(name))
                 return status, {**given, **headers}, body
-        if "Stub-Cookie" in headers and headers.pop("Stub-Cookie") not in self.headers.get("Cookie", ""):
+        if "Stub-Cookie" in headers and headers.pop("Stub-Cookie") not in self.headers.get(
+            "Cookie", ""
+        ):
             return 403, {}, b"no cookie"
-        return int(status), {"Content-Type": "text/html; charset=utf-8", **headers}, (folder / f"{turn}.body").read_bytes()
+        return (
+            int(status),
+            {"Content-Type": "text/html; charset=utf-8", **headers},
+            (folder / f"{turn}.body").read_bytes(),
+        )
 
     def send(self, status, headers, body):
         fault = headers.pop("Stub-Fault", "")
@@ -148,7 +202,11 @@ class Handler(BaseHTTPRequestHandler):
         if fault != "endless" and "Transfer-Encoding" not in headers:
             headers.setdefault("Content-Length", len(body))
         fields = "".join(f"{name}: {value}\r\n" for name, value in headers.items() if value != "-")
-        head = b"" if fault == "not-http" else f"HTTP/1.1 {status} Stub\r\nConnection: close\r\n{fields}\r\n".encode("latin-1")
+        head = (
+            b""
+            if fault == "not-http"
+            else f"HTTP/1.1 {status} Stub\r\nConnection: close\r\n{fields}\r\n".encode("latin-1")
+        )
         at_once = {"drip-headers": 0, "drip-body": len(head)}.get(fault, len(head + body))
         self.wfile.write((head + body)[:at_once])
         for byte in (head + body)[at_once:]:

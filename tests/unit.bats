@@ -3,10 +3,7 @@
 
 load helpers
 
-unit() { PYTHONPATH=$PYTHONPATH:$SKILL:$ROOT/tests/unit "$PYTHON" -X utf8 -m unittest "test_$1"; }
-
-@test "Markdown is faithful: code, tables, lists, math and visibility" { unit markdown; }
-@test "content is chosen well: CJK pages, threads, walls, shells and metadata" { unit content; }
-@test "addresses and URLs are judged and shown rightly" { unit addresses; }
-@test "quotations hold or fail by their words" { unit quotes; }
-@test "seeded properties hold: any bytes, paging, fences, slugs and the tokenizer" { unit properties; }
+# UNITS names some of the files, as a pattern, in place of all.
+@test "the unit tests pass" {
+  PYTHONPATH=$PYTHONPATH:$SKILL "$PYTHON" -X utf8 -m unittest discover -s "$ROOT/tests/unit" -p "test_${UNITS:-*}.py"
+}

@@ -11,7 +11,10 @@ import socket
 import time
 
 real_getaddrinfo, real_connect = socket.getaddrinfo, socket.socket.connect
-names = {name: answers.split("/") for name, answers in (pair.split("=") for pair in os.environ.get("FAKE_DNS", "").split())}
+names = {
+    name: answers.split("/")
+    for name, answers in (pair.split("=") for pair in os.environ.get("FAKE_DNS", "").split())
+}
 names.setdefault("localhost", ["127.0.0.1"])
 ports = [int(port) for port in os.environ.get("STUB_PORTS", "").split()]
 
@@ -23,7 +26,11 @@ def getaddrinfo(host, port, family=0, type=0, proto=0, flags=0):
     answer = answers.pop(0) if len(answers) > 1 else answers[0]
     if answer == "hang":
         time.sleep(600)
-    return [found for address in answer.split("+") for found in getaddrinfo(address, port, family, type, proto, flags)]
+    return [
+        found
+        for address in answer.split("+")
+        for found in getaddrinfo(address, port, family, type, proto, flags)
+    ]
 
 
 def connect(self, address):

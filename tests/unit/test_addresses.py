@@ -23,13 +23,18 @@ class Addresses(unittest.TestCase):
             guard.SHUT: "metadata.google.internal 0x7f.1 2130706433",
         }
         for kind, names in table.items():
-            self.assertEqual([name for name in names.split() if guard.kind_of_name(name) != kind], [])
+            self.assertEqual(
+                [name for name in names.split() if guard.kind_of_name(name) != kind], []
+            )
 
     def test_secrets_are_not_shown(self):
         for given, shown in (
             ("https://me:pw@site.example/a", "https://site.example/a"),
             ("https://me:p/w@site.example/a", "https://site.example/a"),
-            ("https://site.example/?api_key=abc&key=name", "https://site.example/?api_key=***&key=name"),
+            (
+                "https://site.example/?api_key=abc&key=name",
+                "https://site.example/?api_key=***&key=name",
+            ),
             ("https://site.example/@me", "https://site.example/@me"),
         ):
             self.assertEqual(urls.shown(given), shown)

@@ -79,7 +79,12 @@ class Content(unittest.TestCase):
                     text = read(page(*story)).text
                     for wanted in (title, *(sentence.format(n=n) for n in range(1, 13))):
                         self.assertIn(wanted, text)
-                    for unwanted in (menu.split()[-1], teaser.format(n=3), comment.format(n=3), small_print):
+                    for unwanted in (
+                        menu.split()[-1],
+                        teaser.format(n=3),
+                        comment.format(n=3),
+                        small_print,
+                    ):
                         self.assertNotIn(unwanted, text)
 
     def test_code_tables_items_and_headings_inside_the_text_stay(self):
@@ -92,19 +97,32 @@ class Content(unittest.TestCase):
     def test_a_definition_keeps_its_terms(self):
         terms = "<dt><a href=/login>Login {n}</a><dt><div><a href=/share>Share {n}</a></div>"
         inner = f"<div><div><dl>{each(f'{terms}<dd><p>{PROSE}</p>', 4, 20)}</dl></div></div>"
-        text = read(semantic_page(*STORIES["en"], f"<dl><dt>--mode<dd><p>{PROSE.format(n=30)}</p>{inner}</dl>")).text
+        text = read(
+            semantic_page(
+                *STORIES["en"], f"<dl><dt>--mode<dd><p>{PROSE.format(n=30)}</p>{inner}</dl>"
+            )
+        ).text
         for n in range(20, 24):
             self.assertRegex(text, rf"Login {n}\S+\s+\[Share {n}\S+\s+: The city [a-z ]+ {n} years")
 
     def test_a_long_manual_is_kept_to_its_end(self):
         clause = f"<div class=sect><h3>Clause {{n}}</h3><p>Rule {{n}}a. {PROSE}<p>Rule {{n}}b. {PROSE}</div>"
         opening = f"<div class=intro><h1>Manual</h1>{each('<p>' + PROSE, 8)}</div>"
-        text = read(f"<meta property=og:type content=article><nav>{LINKS}</nav><div>{opening}{each(clause, 200)}</div>").text
+        text = read(
+            f"<meta property=og:type content=article><nav>{LINKS}</nav><div>{opening}{each(clause, 200)}</div>"
+        ).text
         self.assertEqual((text.count("### Clause"), text.count("Rule ")), (200, 400))
 
     def test_a_thread_keeps_every_post_with_its_author(self):
         for language, (title, sentence, *_, small_print) in STORIES.items():
-            bodies = [sentence.format(n=1) * 4, "+1", sentence.format(n=2) * 3, "ok?", sentence.format(n=3) * 4, "thx"]
+            bodies = [
+                sentence.format(n=1) * 4,
+                "+1",
+                sentence.format(n=2) * 3,
+                "ok?",
+                sentence.format(n=3) * 4,
+                "thx",
+            ]
             posts = "".join(
                 f"<div class=post><div class=meta><a class=username href=/u/{n}>member{n}</a></div>"
                 f"<div class=body><p>{body}</p></div><div class=actions><a href=/r>Reply</a></div></div>"
@@ -124,7 +142,10 @@ class Content(unittest.TestCase):
             "<div class=card><a href=/users/#>poster#</a></div></div>",
         ):
             posts = "".join(template.format(body).replace("#", letter) for letter in "ABCD")
-            text = extract(f"<title>Lamps</title><h1>Lamps</h1><div>{posts}</div>", "https://site.example/forum/7").text
+            text = extract(
+                f"<title>Lamps</title><h1>Lamps</h1><div>{posts}</div>",
+                "https://site.example/forum/7",
+            ).text
             self.assertEqual(re.findall(r"poster(\w)", text), list("ABCD"))
 
     def test_tab_labels_and_a_price_stay(self):
@@ -137,21 +158,34 @@ class Content(unittest.TestCase):
         self.assertIn("₩39,000", read(html, "https://site.example/products/lamp").text)
 
     def test_a_short_page_is_not_an_empty_page(self):
-        for html in ("<p>Closed.", "Closed.", "<nav><a href=/>Home</a></nav><main>Closed.</main><script src=a.js></script>"):
+        for html in (
+            "<p>Closed.",
+            "Closed.",
+            "<nav><a href=/>Home</a></nav><main>Closed.</main><script src=a.js></script>",
+        ):
             self.assertEqual(read(html).text, "Closed.")
 
     def test_walls_and_shells_are_refused(self):
         for code, html in (
             (69, "<title>Just a moment...</title><p>Enable JavaScript and cookies to continue"),
-            (69, "<title>Access Denied</title><h1>Access Denied</h1>You don't have permission to access this server."),
+            (
+                69,
+                "<title>Access Denied</title><h1>Access Denied</h1>You don't have permission to access this server.",
+            ),
             (69, "<title>보안 확인</title><p>사람인지 확인하는 중입니다."),
             (70, "<div id=root></div><script src=app.js></script>"),
             (
                 70,
                 f"<nav>{LINKS}</nav><div id=x></div><div class=footer>{each(LINKS, 3)}</div><p>© 2026",
             ),
-            (70, "<nav><a href=/>Home</a></nav><div id=app>Loading…</div><script src=app.js></script>"),
-            (70, "<noscript>You need to enable JavaScript to run this app.</noscript><div id=root></div><script></script>"),
+            (
+                70,
+                "<nav><a href=/>Home</a></nav><div id=app>Loading…</div><script src=app.js></script>",
+            ),
+            (
+                70,
+                "<noscript>You need to enable JavaScript to run this app.</noscript><div id=root></div><script></script>",
+            ),
         ):
             with self.subTest(html=html), self.assertRaises(Failure) as caught:
                 read(html)
@@ -169,8 +203,12 @@ class Content(unittest.TestCase):
             "<meta name=author content=Desk><meta property=article:published_time content='2026년 3월 14일'>",
             "<span itemprop=author>Desk</span><time itemprop=datePublished>March 14, 2026</time>",
         ):
-            page = read(f"<title>Harbour light | Daily</title>{head}<h1>Harbour light</h1><p>{PROSE}")
-            self.assertEqual((page.title, page.author, page.published), ("Harbour light", "Desk", "2026-03-14"))
+            page = read(
+                f"<title>Harbour light | Daily</title>{head}<h1>Harbour light</h1><p>{PROSE}"
+            )
+            self.assertEqual(
+                (page.title, page.author, page.published), ("Harbour light", "Desk", "2026-03-14")
+            )
         for byline, name in (
             ("<p>By Harbour Desk | 14 March 2026", "Harbour Desk"),
             ("<p>항구팀 기자<p>입력 2026.03.14 09:00", "항구팀"),

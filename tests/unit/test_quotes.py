@@ -42,16 +42,25 @@ class Quotes(unittest.TestCase):
             self.assertFalse(PAGE.holds(quotation), quotation)
 
     def test_the_nearest_passage_is_that_of_the_part_that_failed(self):
-        self.assertIn("twelve seconds", PAGE.nearest("The keeper's lamp built in 1903 isn't dim … turns once in ten seconds"))
+        self.assertIn(
+            "twelve seconds",
+            PAGE.nearest("The keeper's lamp built in 1903 isn't dim … turns once in ten seconds"),
+        )
 
     def test_which_link_vouches_for_which_quotation(self):
         for markdown, expected in (
-            ('It "turns" ([a](a.md)) and “burns” [b](b.md "title").', [("turns", ["a.md"]), ("burns", ["b.md"])]),
+            (
+                'It "turns" ([a](a.md)) and “burns” [b](b.md "title").',
+                [("turns", ["a.md"]), ("burns", ["b.md"])],
+            ),
             ('"turns\nslowly", says [a][1].\n\n[1]: a.md', [("turns\nslowly", ["a.md"])]),
             ("> turns\n> — [a](a.md)", [("turns", ["a.md"])]),
             ("> turns\n\n[a](a.md)", [("turns", ["a.md"])]),
             ('A "so-called" lamp. Another matter is [a](a.md).', [("so-called", [])]),
             ('`say("x")` [a](a.md)\n\n```\n"y" [a](a.md)\n```', []),
         ):
-            found = [(q.text.strip(), [link.target for link in q.links]) for q in Citations(markdown).quotations]
+            found = [
+                (q.text.strip(), [link.target for link in q.links])
+                for q in Citations(markdown).quotations
+            ]
             self.assertEqual(found, expected)

@@ -1,3 +1,9 @@
-"""The parts of web_fetch.py. Data flows one way: URL, bytes, text, tree, blocks, Markdown, the part asked for."""
+"""The parts of web_fetch.py.
 
-VERSION = "1.0.0"
+Other programs may rely on `fetchlib.extract.extract`, on the fields of the `Document` that it
+returns, and on `fetchlib.errors.Failure`. Everything else is private and may change.
+
+    URL -> sites or backends -> formats -> Source -> markup -> extract -> Document -> output
+"""
+
+VERSION = "1.1.0"

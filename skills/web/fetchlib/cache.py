@@ -1,90 +1,132 @@
-"""A disposable disk cache, private to the user. Where it cannot be read or written, everything is a miss."""
+"""A disposable disk cache, private to the user. Where it cannot be used, everything is a miss."""
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
+import stat
 import time
 import zlib
 from contextlib import suppress
+from functools import cached_property
 
 from fetchlib import VERSION
-from fetchlib.base.atomic import write_atomically
+from fetchlib.base.atomic import replacing
+from fetchlib.base.limits import MEGABYTE
 from fetchlib.base.records import Source
 from fetchlib.base.settings import user_folder
 
 PAGE_LIFETIME = 15 * 60
-NOTE_LIFETIME = 5 * 60
-MAX_BYTES = 100 * 1024 * 1024
+LONGEST_PAUSE = 24 * 60 * 60
+MAX_BYTES = 100 * MEGABYTE
 MAX_ENTRIES = 1000
+_CLOCK_SLACK = 2  # seconds by which a file system's clock may be ahead
+
+
+def _in_home() -> str:
+    folder = user_folder("XDG_CACHE_HOME", "~/.cache")
+    os.makedirs(folder, 0o700, exist_ok=True)
+    os.chmod(folder, 0o700)  # which fails on a read-only mount, for root too
+    return folder
+
+
+def _in_temp() -> str:
+    """Anyone can make this name first, so it counts only as a real folder of ours, mode 700."""
+    folder = os.path.join(os.environ.get("TMPDIR") or "/tmp", f"web-skill-{os.getuid()}")
+    with suppress(FileExistsError):
+        os.mkdir(folder, 0o700)
+    status = os.lstat(folder)
+    is_ours = status.st_uid == os.getuid() and status.st_mode == stat.S_IFDIR | 0o700
+    return folder if is_ours else ""
 
 
 class Cache:
     def __init__(self) -> None:
-        self.folder = user_folder("XDG_CACHE_HOME", "~/.cache")
-        self._notes: dict[str, str] = {}  # so that a note holds for this run even without a disk
+        self._pauses: dict[str, tuple[float, str]] = {}  # they hold for this run without a disk
 
-    def _path(self, key: str) -> str:
-        # A clash of names is only a miss, since an entry also holds its key.
-        return os.path.join(self.folder, f"{zlib.crc32(key.encode()):08x}{zlib.adler32(key.encode()):08x}")
+    @cached_property
+    def folder(self) -> str:
+        """Empty where there is no place to write."""
+        for place in (_in_home, _in_temp):
+            with suppress(OSError):
+                folder = place()
+                if os.access(folder, os.W_OK):
+                    return folder
+        return ""
 
-    def _read(self, key: str, lifetime: int) -> bytes | None:
-        with suppress(OSError), open(self._path(key), "rb") as file:
+    def _path(self, kind: str, key: str) -> str:
+        if not self.folder:
+            raise FileNotFoundError
+        digest = hashlib.blake2b(f"{VERSION} {key}".encode(errors="replace"), digest_size=16)
+        return os.path.join(self.folder, f"{kind}-{digest.hexdigest()}")
+
+    def _read(self, kind: str, key: str) -> tuple[bytes, float]:
+        """An entry and its age in seconds; nothing if it is missing or damaged."""
+        with suppress(OSError), open(self._path(kind, key), "rb") as file:
             status = os.fstat(file.fileno())
-            if status.st_uid == os.getuid() and -2 < time.time() - status.st_mtime < lifetime:
-                heading, data = file.readline(), file.read()
-                return data if heading == self._heading(key, data) else None
-        return None
+            age = time.time() - status.st_mtime
+            checksum, data = file.readline(), file.read()
+            is_whole = checksum == b"%d\n" % zlib.crc32(data)
+            if is_whole and status.st_uid == os.getuid() and age > -_CLOCK_SLACK:
+                return data, age
+        return b"", 0
 
-    @staticmethod
-    def _heading(key: str, data: bytes) -> bytes:
-        return f"{VERSION} {zlib.crc32(data)} {key}\n".encode()
-
-    def _write(self, key: str, data: bytes) -> None:
+    def _write(self, kind: str, key: str, data: bytes) -> None:
         with suppress(OSError):
-            self.prepare()
-            write_atomically(self._path(key), self._heading(key, data) + data, 0o600, durable=False)
+            with replacing(self._path(kind, key), 0o600, durable=False) as file:
+                file.write(b"%d\n%b" % (zlib.crc32(data), data))
             self._prune()
 
-    def prepare(self) -> None:
-        os.makedirs(self.folder, 0o700, exist_ok=True)
-        os.chmod(self.folder, 0o700)
-
     def entries(self) -> list[tuple[float, int, str]]:
-        """Time of writing, size and path, newest first."""
+        """Time of writing, size and name, newest first."""
         found = []
         with os.scandir(self.folder) as listing:
             for entry in listing:
                 with suppress(OSError):  # another run may have just removed it
                     status = entry.stat(follow_symlinks=False)
-                    found.append((status.st_mtime, status.st_size, entry.path))
+                    found.append((status.st_mtime, status.st_size, entry.name))
         return sorted(found, reverse=True)
 
     def _prune(self) -> None:
         total = 0
-        for count, (written, size, path) in enumerate(self.entries(), 1):
+        for count, (written, size, name) in enumerate(self.entries(), 1):
             total += size
-            if total > MAX_BYTES or count > MAX_ENTRIES or time.time() - written > PAGE_LIFETIME:
+            lifetime = LONGEST_PAUSE if name.startswith("pause-") else PAGE_LIFETIME
+            if total > MAX_BYTES or count > MAX_ENTRIES or time.time() - written > lifetime:
                 with suppress(OSError):
-                    os.unlink(path)
+                    os.unlink(os.path.join(self.folder, name))
 
     def page(self, key: str) -> Source | None:
-        data = self._read(key, PAGE_LIFETIME)
-        if data is None:
+        data, age = self._read("page", key)
+        if not data or age >= PAGE_LIFETIME:
             return None
         fields, _, text = data.partition(b"\n")
-        return Source(*json.loads(fields))._replace(text=text.decode())
+        source = Source(*json.loads(fields))
+        return source._replace(text=text.decode(), notes=tuple(source.notes), from_cache=True)
 
     def keep_page(self, key: str, source: Source) -> None:
-        self._write(key, json.dumps(source._replace(text="")).encode() + b"\n" + source.text.encode(errors="replace"))
+        fields = json.dumps(source._replace(text=""))
+        self._write("page", key, f"{fields}\n{source.text}".encode(errors="replace"))
 
     def forget(self, key: str) -> None:
         with suppress(OSError):
-            os.unlink(self._path(key))
+            os.unlink(self._path("page", key))
 
-    def note(self, key: str) -> str:
-        return self._notes.get(key) or (self._read(key, NOTE_LIFETIME) or b"").decode()
+    def pause(self, service: str, seconds: float, cause: str) -> None:
+        """Remember that a service should be left alone for a while."""
+        seconds = min(seconds, LONGEST_PAUSE)
+        self._pauses[service] = time.time() + seconds, cause
+        self._write("pause", service, json.dumps([seconds, cause]).encode())
 
-    def keep_note(self, key: str, text: str) -> None:
-        self._notes[key] = text
-        self._write(key, text.encode())
+    def why_paused(self, service: str) -> str:
+        until, cause = self._pauses.get(service, (0, ""))
+        data, age = self._read("pause", service)
+        if data:
+            seconds, cause = json.loads(data)
+            until = time.time() - age + seconds
+        left = until - time.time()
+        if left <= 0:
+            return ""
+        wait = f"{left:.0f} s" if left < 120 else f"{left / 60:.0f} min"
+        return f"passed over for another {wait} after: {cause}"

@@ -1,108 +1,200 @@
-"""Where a page comes from: the cache, else Firecrawl, else a direct fetch."""
+"""One URL to a Page. This is the only place that orders the cache, the sites and the backends."""
 
 from __future__ import annotations
 
-import time
-import zlib
-from argparse import Namespace
-from typing import TYPE_CHECKING
+import re
+from collections.abc import Iterator
+from importlib import import_module
+from typing import NamedTuple
 
-from fetchlib.backends import direct
-from fetchlib.base import jobs as parallel
-from fetchlib.base.records import Source
-from fetchlib.base.settings import Settings
+from fetchlib import hints
+from fetchlib.backends import BACKENDS
+from fetchlib.backends.context import Context
+from fetchlib.base import jobs
+from fetchlib.base.records import HTML, Request, Source
 from fetchlib.base.urls import Url
-from fetchlib.cache import Cache
-from fetchlib.errors import REFUSED, UNAVAILABLE, USAGE, Failure
-from fetchlib.net import guard
-from fetchlib.net.client import Network, TimedOut, resolve
-from fetchlib.output.report import Result
+from fetchlib.errors import Failure
+from fetchlib.sites import SITES, Site
+from fetchlib.text.document import Document, from_source
 
-if TYPE_CHECKING:
-    from fetchlib.backends.firecrawl import Firecrawl
+# Firecrawl adds nothing to these, and bills a document by the page.
+_FILE_ENDINGS = frozenset(
+    "json jsonl ndjson csv tsv xml rss atom yaml yml toml ini cfg conf lock txt md rst log diff "
+    "patch py pyi js mjs ts tsx jsx css c h cc cpp hpp rs go java kt swift rb sh sql lua proto "
+    "docx xlsx pptx epub ipynb".split()
+)
+_HEAD = 20_000
 
-_FIRECRAWL_SHARE = 2 / 3
+
+class Page(NamedTuple):
+    url: Url
+    source: Source  # without its text
+    document: Document
+    setbacks: tuple[str, ...] = ()  # why each earlier way did not serve
+
+    @property
+    def notes(self) -> list[str]:
+        return [*hints.on_move(self.url, self.source), *self.source.notes, *self.document.notes]
 
 
-class Routes:
-    def __init__(self, options: Namespace, settings: Settings, network: Network) -> None:
-        self._options = options
-        self.network = network
-        self.cache = Cache()
-        try:
-            self.guard = guard.Guard(options.allow_private, settings.get("WEB_FETCH_ALLOW"))
-        except ValueError:
-            raise settings.invalid(
-                "WEB_FETCH_ALLOW", "host names and networks without ports, such as wiki.lan,10.0.0.0/8"
-            ) from None
-        self.firecrawl: Firecrawl | None = None
-        if (
-            options.via != "direct"
-            and not options.raw
-            and settings.get("FIRECRAWL_API_URL", "WEBTOOLS_HOST", "FIRECRAWL_API_KEY")
-        ):
-            from fetchlib.backends import firecrawl
+class _Way(NamedTuple):
+    name: str
+    site: Site | None = None
+    only_after: type[Failure] | None = None
 
-            self.firecrawl = firecrawl.Firecrawl(settings, network)
-        elif options.via == "firecrawl":
-            raise Failure(USAGE, "--via firecrawl needs FIRECRAWL_API_URL or FIRECRAWL_API_KEY", "Set one, or drop the flag.")
+    @property
+    def label(self) -> str:
+        if self.site:
+            return f"the {self.name.replace('_', ' ')} reader"
+        return "Firecrawl" if self.name == "firecrawl" else f"the {self.name} fetch"
 
-    def _key(self, url: Url) -> str:
-        """A copy is found again only by a call that would have taken the same route."""
-        options = self._options
-        return f"{options.via} full={options.full} {url.address}" if self.firecrawl else f"direct {url.address}"
+    def fetch(self, url: Url, context: Context) -> Source:
+        if self.site:
+            from fetchlib.sites.api import read_site
 
-    def remember(self, url: Url, source: Source) -> None:
-        """Called once the page has proved readable."""
-        if source.may_store and not url.has_credentials and not self._options.raw:
-            self.cache.keep_page(self._key(url), source)
-
-    def fetch(self, url: Url, result: Result, deadline: float) -> Source:
-        options = self._options
-        if options.fresh:
-            self.cache.forget(self._key(url))
-        cached = None if options.fresh or options.raw or url.has_credentials else self.cache.page(self._key(url))
-        if cached:
-            for hop in cached.hops:
-                self.guard.check(*hop)
-            result.is_cached = True
-            return cached
-        if self.firecrawl:
-            addresses = resolve(url.host)
-            self.guard.check(url.host, addresses)
-            try:
-                return self._from_firecrawl(self.firecrawl, url, addresses, deadline)
-            except Failure as failure:
-                if options.via == "firecrawl":
-                    remedy = failure.remedy or "Try --via direct."
-                    raise Failure(failure.code, f"Firecrawl: {failure.cause}", remedy) from None
-                result.fallback = failure.cause
-        return direct.fetch(url, self.network, self.guard, deadline, options.raw)
-
-    def _from_firecrawl(self, firecrawl: Firecrawl, url: Url, addresses: list[str], deadline: float) -> Source:
-        from fetchlib.backends.firecrawl import AccountRefused
-
-        options = self._options
-        is_forced = options.via == "firecrawl"
-        note_key = f"firecrawl {firecrawl.base.address} {zlib.crc32(firecrawl.key.encode()) % 9973}"
-        trouble = "" if is_forced else self.cache.note(note_key)
-        if trouble:
-            raise Failure(UNAVAILABLE, f"passed over for five minutes after: {trouble}")
-        if url.login:
-            raise Failure(REFUSED, "a URL with credentials is not sent to it")
-        if (url.has_credentials or guard.kinds(url.host, addresses) != {guard.PUBLIC}) and firecrawl.is_public():
-            raise Failure(REFUSED, "a private URL, or one with credentials, is not sent to a public server")
-        started = time.monotonic()
-        limit = deadline if is_forced else started + (deadline - started) * _FIRECRAWL_SHARE
-        try:
-            source = parallel.run_one(
-                lambda: firecrawl.scrape(url, (url.host, addresses), limit, options.full, options.fresh), limit
-            )
-        except (TimedOut, AccountRefused) as failure:
-            cause = f"timed out, with no answer in {limit - started:.0f} s" if isinstance(failure, TimedOut) else failure.cause
-            if isinstance(failure, AccountRefused) or limit - started > options.timeout / 3:  # it had a fair chance
-                self.cache.keep_note(note_key, cause)
-            raise Failure(UNAVAILABLE, cause, failure.remedy) from None
-        for hop in source.hops[1:]:
-            self.guard.check(*hop)
+            return read_site(self.site, url, context)
+        source: Source = import_module(f"fetchlib.backends.{self.name}").fetch(url, context)
         return source
+
+
+def _readers(url: Url, request: Request, html: str = "") -> Iterator[_Way]:
+    """Those that claim the URL; with `html`, those that claim it for its maker."""
+    if request.headers or url.has_credentials:
+        return
+    for site in SITES:
+        is_wanted = request.via == "auto" and not request.raw
+        if not (is_wanted or (site.is_file and request.via in ("auto", "direct"))):
+            continue
+        if site.generator:
+            claims = site.generator in html and _names_generator(html, site.generator)
+        else:
+            claims = not html and any(f".{url.host}".endswith(f".{host}") for host in site.hosts)
+        if claims and re.match(site.path, url.path):
+            yield _Way(site.module, site)
+
+
+def _names_generator(html: str, name: str) -> bool:
+    tags = re.findall(r"<meta\s[^<>]{0,400}>", html)
+    return any("generator" in tag and name in tag for tag in tags)
+
+
+def _is_better_read_here(url: Url) -> bool:
+    if url.ending == "pdf" or re.match(r"/pdf/\d", url.path):
+        from shutil import which
+
+        return which("pdftotext") is not None
+    return url.ending in _FILE_ENDINGS
+
+
+def _ways(url: Url, context: Context) -> list[_Way]:
+    request = context.request
+    readers = list(_readers(url, request))[:1]
+    if request.via != "auto":
+        return [*readers, _Way(request.via)]
+    firecrawl, direct, *later = (
+        _Way(backend.name, only_after=backend.only_after)
+        for backend in BACKENDS
+        if backend.is_automatic
+    )
+    if request.raw:
+        return [*readers, direct]
+    if request.headers or request.charset or not context.settings.firecrawl():
+        return [*readers, direct, *later]
+    if _is_better_read_here(url) or any(way.site and way.site.is_file for way in readers):
+        return [*readers, direct, firecrawl, *later]
+    return [firecrawl, *readers, direct, *later]
+
+
+def _cache_key(url: Url, ways: list[_Way], request: Request) -> str:
+    """It names the ways, so that one --via never meets another's copy."""
+    names = [way.name for way in ways]
+    full = request.full and "firecrawl" in names  # our own extractor works on the cached HTML
+    return f"{names} full={full} charset={request.charset} {url.address}{url.route}"
+
+
+def convert(source: Source, request: Request) -> Document:
+    if source.form != HTML or request.raw:
+        return from_source(source, request)
+    from fetchlib.extract import extract
+
+    with jobs.turn(request.deadline):
+        return extract(
+            source.text,
+            source.final_url,
+            request.full,
+            request.links,
+            request.with_rest,
+            with_links=request.with_links,
+        )
+
+
+def _combined(url: Url, failures: list[tuple[_Way, Failure]], context: Context) -> Failure:
+    """The page's own failure, with the cause of each other attempt."""
+    way, failure = next((pair for pair in failures if pair[0].name == "direct"), failures[-1])
+    if failures[-1][0].only_after:
+        way, failure = failures[-1]
+    if way.name == "firecrawl":
+        failure.cause = f"Firecrawl: {failure.cause}"
+        failure.remedy = failure.remedy or "Try --via direct."
+    failure.remedy = hints.next_step(url, failure, context.request)
+    others = [
+        pair for pair in failures if pair[0] is not way and pair[1].cause not in failure.cause
+    ]
+    failure.setbacks = _setbacks(others)
+    return failure
+
+
+def _setbacks(failures: list[tuple[_Way, Failure]]) -> tuple[str, ...]:
+    return tuple(f"{way.label} did not serve ({failure.cause})" for way, failure in failures)
+
+
+def _improved(
+    url: Url, source: Source, context: Context, failures: list[tuple[_Way, Failure]]
+) -> Source:
+    """Some sites are known only by their page, and have a reader that gets more of it."""
+    if source.form == HTML and source.via == "direct" and source.text:
+        final = url.follow(source.final_url)
+        for reader in _readers(final, context.request, source.text[:_HEAD]):
+            try:
+                better = reader.fetch(final, context)
+                return better._replace(hops=source.hops + better.hops)
+            except Failure as failure:
+                failures.append((reader, failure))
+    return source
+
+
+def _first_that_serves(url: Url, ways: list[_Way], context: Context) -> Page:
+    """Converting is inside the loop, since only the extractor can tell that a page is a shell."""
+    failures: list[tuple[_Way, Failure]] = []
+    for way in ways:
+        if way.only_after and not any(isinstance(f, way.only_after) for _, f in failures):
+            continue
+        try:
+            source = _improved(url, way.fetch(url, context), context, failures)
+            document = convert(source, context.request)
+        except Failure as failure:
+            failures.append((way, failure))
+            continue
+        expected = way.only_after or ()
+        unexpected = [pair for pair in failures if not isinstance(pair[1], expected)]
+        return Page(url, source, document, _setbacks(unexpected))
+    raise _combined(url, failures, context)
+
+
+def read(url: Url, context: Context) -> Page:
+    request, cache = context.request, context.cache
+    ways = _ways(url, context)
+    key = _cache_key(url, ways, request)
+    may_cache = not (request.raw or request.headers or url.has_credentials)
+    if may_cache and request.fresh:
+        cache.forget(key)
+    source = cache.page(key) if may_cache else None
+    if source:
+        for hop in source.hops:
+            context.guard.check(*hop)
+        page = Page(url, source, convert(source, request))
+    else:
+        page = _first_that_serves(url, ways, context)
+        if may_cache and page.source.may_store:
+            cache.keep_page(key, page.source)
+    return page._replace(source=page.source._replace(text=""))

@@ -5,132 +5,217 @@ from __future__ import annotations
 import json
 import re
 import time
-from typing import Any
+import zlib
+from contextlib import suppress
+from typing import NamedTuple
 
-from fetchlib.base import urls
-from fetchlib.base.records import TEXT, Hop, Source
+from fetchlib.backends.context import Context
+from fetchlib.base import jobs, secrets, urls
+from fetchlib.base.dates import iso_date, retry_after
+from fetchlib.base.records import TEXT, Finding, Hop, Source
+from fetchlib.base.replies import Reply
 from fetchlib.base.sanitize import one_line
-from fetchlib.base.settings import Settings
+from fetchlib.base.settings import FirecrawlServer
 from fetchlib.base.urls import Url
-from fetchlib.errors import UNAVAILABLE, UNREADABLE, Failure
-from fetchlib.markup.metadata import iso_date
-from fetchlib.net import body, guard
-from fetchlib.net.client import Network, basic, resolve
-from fetchlib.text.walls import is_bot_wall
+from fetchlib.cache import PAGE_LIFETIME
+from fetchlib.errors import REFUSED, UNAVAILABLE, UNREADABLE, Failure, TimedOut
+from fetchlib.net import guard
+from fetchlib.net.client import Message, basic, resolve
+from fetchlib.text import walls
 
-CLOUD = "https://api.firecrawl.dev"
-_ACCOUNT_REMEDIES = {401: "Check FIRECRAWL_API_KEY.", 402: "Add credits.", 429: "Wait, or raise the plan's limit."}
+_SHARE_OF_DEADLINE = 2 / 3
+_FAIR_CHANCE = 1 / 3  # of --timeout; a server that had less is not blamed for being late
+_PAUSE, _PAUSE_AFTER_429 = 5 * 60, 60
+_CHECK_PATIENCE = 10
+_ACCOUNT_REMEDIES = {
+    401: "Check FIRECRAWL_API_KEY.",
+    402: "Add credits.",
+    429: "Wait, or raise the plan's limit.",
+}
 
 
-class AccountRefused(Failure):
-    """Every other page would be refused too."""
+class _Answer(NamedTuple):
+    version: str
+    status: int
+    headers: dict[str, str]
+    reply: Reply
 
 
-def _text(record: dict[str, Any], *keys: str) -> str:
+def _first(record: Reply, *keys: str) -> str:
     """Firecrawl gives a list where a page has the same meta tag twice."""
-    values = [value[0] if isinstance(value, list) and value else value for value in map(record.get, keys)]
-    return next((value for value in values if isinstance(value, str) and value), "")
+    values = [value.text for key in keys for value in [record[key], *record[key].items[:1]]]
+    return next(filter(None, values), "")
 
 
-def _record(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
+class _Client:
+    def __init__(self, server: FirecrawlServer, context: Context) -> None:
+        self._server = server
+        self._context = context
+
+    def _post(self, version: str, fields: dict[str, object], deadline: float) -> _Answer:
+        base, key, _ = self._server
+        headers = {"Content-Type": "application/json", "Accept": "application/json"}
+        if key or base.login:
+            headers["Authorization"] = f"Bearer {key}" if key else basic(base.login)
+        url = base._replace(target=f"{base.target}/{version}/scrape")
+        message = Message(url, headers, "POST", json.dumps(fields).encode())
+        with self._context.network.exchange(message, resolve(url.host), deadline) as response:
+            data = b"" if response.status // 100 == 3 else response.read()
+        return _Answer(version, response.status, response.headers, Reply.parse(data))
+
+    def scrape(self, fields: dict[str, object], max_age: int, deadline: float) -> _Answer:
+        """An unknown key is a 400, and v1 may not know maxAge; it keeps no copies by default."""
+        answer = self._post("v2", {**fields, "maxAge": max_age * 1000}, deadline)
+        if answer.status == 404 and not answer.reply["code"]:
+            return self._post("v1", fields, deadline)
+        if answer.status == 400 and fields and "maxAge" in str(answer.reply.value):
+            return self._post("v2", fields, deadline)
+        return answer
+
+    def complaint(self, answer: _Answer) -> str:
+        words = f"{_first(answer.reply, 'code')} {_first(answer.reply, 'error')}"
+        for secret in filter(None, (self._server.key, self._server.base.login.partition(":")[2])):
+            words = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", secrets.MASK, words)
+        words = one_line(words, 140).rstrip(".")
+        if words:
+            return f"HTTP {answer.status} ({words})"
+        return f"HTTP {answer.status}" + ("" if answer.reply else ", not a Firecrawl reply")
 
 
-def _loaded_at(metadata: dict[str, Any]) -> float:
+def _refuse_private(url: Url, addresses: list[str], server: FirecrawlServer) -> None:
+    if url.login:
+        raise Failure(REFUSED, "a URL with credentials is not sent to it")
+    if not url.has_credentials and guard.kinds(url.host, addresses) == {guard.PUBLIC}:
+        return
+    if guard.PUBLIC in guard.kinds(server.base.host, resolve(server.base.host)):
+        cause = "a private URL, or one with credentials, is not sent to a public server"
+        raise Failure(REFUSED, cause)
+
+
+def _fields(url: Url, full: bool, seconds: float) -> dict[str, object]:
+    # Its own timeout ends a little before ours, so that a slow page does not look like a hang.
+    milliseconds = min(max(int(seconds * 950), 1000), 300_000)
+    if milliseconds == 30_000:
+        milliseconds -= 1  # Firecrawl turns exactly 30,000 into 120,000
+    return {
+        "url": url.address + url.route,
+        "formats": ["markdown"],
+        "onlyMainContent": not full,
+        "timeout": milliseconds,
+    }
+
+
+def _pause_after(answer: _Answer) -> float:
+    if answer.status != 429:
+        return _PAUSE
+    asked = retry_after(answer.headers)
+    if asked is None:
+        asked = answer.reply["retry_after_seconds"].number
+    return _PAUSE_AFTER_429 if asked is None else asked
+
+
+def _ask(url: Url, server: FirecrawlServer, context: Context) -> Reply:
+    """The `data` of a successful scrape. A hang or a refused account pauses the server."""
+    request, cache, client = context.request, context.cache, _Client(server, context)
+    is_forced = request.via == "firecrawl"
+    service = f"firecrawl {server.base.address} {zlib.crc32(server.key.encode())}"
+    if not is_forced and (cause := cache.why_paused(service)):
+        raise Failure(UNAVAILABLE, cause)
+    seconds = (request.deadline - time.monotonic()) * (1 if is_forced else _SHARE_OF_DEADLINE)
+    deadline = time.monotonic() + seconds
+    fields = _fields(url, request.full, seconds)
+    max_age = 0 if request.fresh else PAGE_LIFETIME
+    try:
+        answer = jobs.run_one(lambda: client.scrape(fields, max_age, deadline), deadline)
+    except TimedOut as failure:
+        cause = f"timed out, with no answer in {seconds:.0f} s"
+        if seconds > request.timeout * _FAIR_CHANCE:
+            cache.pause(service, _PAUSE, cause)
+        raise Failure(UNAVAILABLE, cause, failure.remedy) from None
+    if answer.status in _ACCOUNT_REMEDIES:
+        cache.pause(service, _pause_after(answer), client.complaint(answer))
+        raise Failure(UNAVAILABLE, client.complaint(answer), _ACCOUNT_REMEDIES[answer.status])
+    if answer.status != 200 or not answer.reply["success"].is_true:
+        raise Failure(UNAVAILABLE, client.complaint(answer))
+    return answer.reply["data"]
+
+
+def _refuse_stand_in(metadata: Reply, url: str, title: str, markdown: str) -> None:
+    status = str(metadata["statusCode"].value)
+    if re.fullmatch(r"[45]\d\d|999", status):
+        excerpt = one_line(markdown, 500)
+        raise Failure(UNAVAILABLE, f"the site answered HTTP {status}", quoted=excerpt)
+    if not one_line(markdown.strip()):
+        raise Failure(UNREADABLE, "empty Markdown")
+    walls.refuse_markdown(url, title, markdown)
+
+
+def _loaded_at(metadata: Reply) -> float | None:
+    """When Firecrawl loaded the page, if this is a copy from its cache."""
     import calendar
 
+    with suppress(ValueError):
+        moment = time.strptime(_first(metadata, "cachedAt")[:19], "%Y-%m-%dT%H:%M:%S")
+        return min(calendar.timegm(moment), time.time())
+    return None
+
+
+def fetch(url: Url, context: Context) -> Source:
+    server = context.settings.firecrawl()
+    assert server
+    hops: list[Hop] = [(url.host, resolve(url.host))]
+    context.guard.check(*hops[0])
+    _refuse_private(url, hops[0][1], server)
+    data = _ask(url, server, context)
+    metadata, final = data["metadata"], url
+    with suppress(Failure):
+        final = urls.parse(_first(metadata, "url"))
+    if final.host != url.host:
+        hops.append((final.host, resolve(final.host)))
+        context.guard.check(*hops[1])
+    sent = [url.address, final.address], [("key", server.key)]
+    markdown = secrets.masked_text(_first(data, "markdown"), *sent)
+    title = one_line(secrets.masked_text(_first(metadata, "title", "ogTitle"), *sent))
+    _refuse_stand_in(metadata, final.shown, title, markdown)
+    loaded_at = _loaded_at(metadata)
+    return Source(
+        form=TEXT,
+        text=markdown,
+        final_url=final.shown + secrets.masked_url(url.route),
+        via="firecrawl",
+        hops=tuple(hops),
+        fetched_at=loaded_at or time.time(),
+        may_store=not final.has_credentials,
+        title=title,
+        author=one_line(_first(metadata, "author"), 120),
+        published=iso_date(_first(metadata, "publishedTime", "article:published_time")),
+        notes=walls.notes_on_markdown(markdown),
+        from_cache=loaded_at is not None,
+    )
+
+
+def check(context: Context) -> Finding:
+    server = context.settings.firecrawl()
+    if server is None:
+        return Finding(True, "not configured, so pages are fetched directly")
+    client = _Client(server, context)
+    where = f"{server.base.shown} ({context.settings.source(server.setting)})"
+    if context.request.via not in ("auto", "firecrawl"):
+        return Finding(True, f"{where} is configured, but --via {context.request.via} skips it")
+    started = time.monotonic()
+    deadline = min(context.request.deadline, started + _CHECK_PATIENCE)
     try:
-        return min(calendar.timegm(time.strptime(_text(metadata, "cachedAt")[:19], "%Y-%m-%dT%H:%M:%S")), time.time())
-    except ValueError:
-        return time.time()
-
-
-class Firecrawl:
-    def __init__(self, settings: Settings, network: Network) -> None:
-        self._network = network
-        self.key = settings.get("FIRECRAWL_API_KEY")
-        self.setting = next(name for name in ("FIRECRAWL_API_URL", "WEBTOOLS_HOST", "FIRECRAWL_API_KEY") if settings.get(name))
-        base = CLOUD if self.setting == "FIRECRAWL_API_KEY" else settings.get(self.setting).rstrip("/")
-        if self.setting == "WEBTOOLS_HOST":
-            host = f"[{base}]" if base.count(":") > 1 and "[" not in base and "/" not in base else base
-            base = f"{'' if '://' in host else 'http://'}{host}:{settings.number('FIRECRAWL_PORT') or 3002}"
-        try:
-            url = urls.parse(base)
-        except Failure:
-            expected = "a host name without a port" if self.setting == "WEBTOOLS_HOST" else "a URL such as http://127.0.0.1:3002"
-            raise settings.invalid(self.setting, expected) from None
-        if not re.fullmatch("[!-~]*", self.key):
-            raise settings.invalid("FIRECRAWL_API_KEY", "the key alone, without spaces")
-        self.base = url._replace(target=re.sub(r"/v[12]$", "", url.target.rstrip("/")))
-
-    def is_public(self) -> bool:
-        return guard.PUBLIC in guard.kinds(self.base.host, resolve(self.base.host))
-
-    def _post(self, version: str, fields: dict[str, Any], deadline: float) -> tuple[int, dict[str, Any]]:
-        headers = {"Content-Type": "application/json", "Accept": "application/json"}
-        if self.key or self.base.login:
-            headers["Authorization"] = f"Bearer {self.key}" if self.key else basic(self.base.login)
-        url = self.base._replace(target=f"{self.base.target}/{version}/scrape")
-        with self._network.exchange(url, resolve(url.host), headers, deadline, json.dumps(fields).encode()) as response:
-            data = b"" if response.status // 100 == 3 else body.read(response, deadline)
-        if len(self.key) > 7:
-            data = data.replace(self.key.encode(), b"***")
-        try:
-            return response.status, _record(json.loads(data))
-        except (ValueError, RecursionError):
-            return response.status, {}
-
-    def call(self, fields: dict[str, Any], deadline: float, fresh: bool = False) -> tuple[str, int, dict[str, Any]]:
-        """The API version that answered, its status and its reply. Unknown keys are a 400, and old v1 has no maxAge."""
-        version = "v2"
-        status, reply = self._post(version, {**fields, "maxAge": 0} if fresh else fields, deadline)
-        if status == 404 and "code" not in reply:
-            version = "v1"
-            status, reply = self._post(version, fields, deadline)
-        if status in _ACCOUNT_REMEDIES:
-            raise AccountRefused(UNAVAILABLE, self.complaint(status, reply), _ACCOUNT_REMEDIES[status])
-        return version, status, reply
-
-    def complaint(self, status: int, reply: dict[str, Any]) -> str:
-        words = one_line(f"{_text(reply, 'code')} {_text(reply, 'error')}", 140).rstrip(".")
-        for secret in filter(None, (self.key, self.base.login.partition(":")[2])):
-            words = words.replace(secret, "***")
-        return f"HTTP {status}" + (f" ({words})" if words else "" if reply else ", not a Firecrawl reply")
-
-    def scrape(self, url: Url, hop: Hop, deadline: float, full: bool, fresh: bool) -> Source:
-        # Its own timeout ends a little before ours, so that a slow page does not look like a hung server.
-        milliseconds = min(max(int((deadline - time.monotonic()) * 950), 1000), 300_000)
-        milliseconds -= milliseconds == 30_000  # Firecrawl turns exactly 30,000 into 120,000
-        fields = {"url": url.address, "formats": ["markdown"], "onlyMainContent": not full, "timeout": milliseconds}
-        _, status, reply = self.call(fields, deadline, fresh)
-        if status != 200 or reply.get("success") is not True:
-            raise Failure(UNAVAILABLE, self.complaint(status, reply))
-        data = _record(reply.get("data"))
-        metadata, markdown = _record(data.get("metadata")), _text(data, "markdown")
-        site_status = str(metadata.get("statusCode"))
-        if re.fullmatch(r"[45]\d\d|999", site_status):
-            raise Failure(UNAVAILABLE, f"the site answered HTTP {site_status}")
-        title = one_line(_text(metadata, "title", "ogTitle"))
-        if not one_line(markdown.strip()):
-            raise Failure(UNREADABLE, "empty Markdown")
-        if is_bot_wall(title, markdown):
-            raise Failure(UNAVAILABLE, "it got a bot wall's challenge page")
-        try:
-            final = urls.parse(_text(metadata, "url"))
-        except Failure:
-            final = url
-        hops = [hop] if final.host == url.host else [hop, (final.host, resolve(final.host))]
-        author = one_line(_text(metadata, "author"), 120)
-        published = iso_date(_text(metadata, "publishedTime", "article:published_time"))
-        return Source(
-            TEXT,
-            markdown,
-            final.shown,
-            "firecrawl",
-            hops,
-            _loaded_at(metadata),
-            not final.has_credentials,
-            title,
-            author,
-            published,
-        )
+        # A scrape without a URL passes the key check and then fails validation, at no cost.
+        answer = jobs.run_one(lambda: client.scrape({}, 0, deadline), deadline)
+    except Failure as failure:
+        remedy = "Start it, or correct the setting; fetches go direct meanwhile."
+        return Finding(False, f"{where} is unreachable: {failure.cause}", remedy)
+    if answer.status in _ACCOUNT_REMEDIES:
+        detail = f"{where} is reachable, but refused the key or account: {client.complaint(answer)}"
+        return Finding(False, detail, _ACCOUNT_REMEDIES[answer.status])
+    if answer.status not in (200, 400) or "success" not in answer.reply.fields:
+        remedy = "Check the base URL and the server's log."
+        return Finding(False, f"{where} answered {client.complaint(answer)}", remedy)
+    key = "key accepted" if server.key else "no key needed"
+    latency = f"{(time.monotonic() - started) * 1000:.0f} ms"
+    return Finding(True, f"{where} is reachable, API {answer.version}, {key}, {latency}")

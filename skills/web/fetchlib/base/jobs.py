@@ -1,4 +1,7 @@
-"""Run work in daemon threads under a deadline. A socket timeout cannot stop a dripping server or a hung resolver."""
+"""Run work in daemon threads under a deadline.
+
+A socket's timeout cannot stop a dripping server or a hung resolver.
+"""
 
 from __future__ import annotations
 
@@ -8,25 +11,27 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from queue import Empty, SimpleQueue
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from fetchlib.errors import UNAVAILABLE, UNREADABLE, Failure
-from fetchlib.net.client import TimedOut
+from fetchlib.errors import UNAVAILABLE, UNREADABLE, Failure, TimedOut
 
 AT_ONCE = 8
 PER_HOST = 4
 _GRACE = 0.05  # lets work that watches the deadline itself give its own, better reason
+_LOOK_EVERY = 0.25
+_LONGEST_WAIT_FOR_TURN = 2
 _TURN = threading.Lock()
 T = TypeVar("T")
 
 
 @contextmanager
 def turn(deadline: float) -> Iterator[None]:
-    """Do heavy work one job at a time. Python cannot overlap it, and a job that ends early frees its place and memory.
+    """Do heavy work one job at a time, since Python cannot overlap it.
 
-    A job that is slow to end is not waited for.
+    A job that ends early frees its place and its memory. One that is slow is not waited for.
     """
-    has_turn = _TURN.acquire(timeout=min(max(deadline - time.monotonic(), 0) / 4, 2))
+    left = max(deadline - time.monotonic(), 0)
+    has_turn = _TURN.acquire(timeout=min(left / 4, _LONGEST_WAIT_FOR_TURN))
     try:
         yield
     finally:
@@ -40,54 +45,70 @@ def _outcome(work: Callable[[], T]) -> T | Failure:
     except Failure as failure:
         return failure.with_traceback(None)  # its frames would keep the page in memory
     except MemoryError:
-        return Failure(UNREADABLE, "the page is over this machine's memory limit", "Look for a smaller version.")
+        cause = "the page is over this machine's memory limit"
+        return Failure(UNREADABLE, cause, "Look for a smaller version.")
     except Exception as error:  # one odd page must not cost the others, nor show a traceback
-        return Failure(
-            UNREADABLE, f"an internal error ({type(error).__name__}) stopped the reading", "Try --raw, and report the URL."
-        )
+        cause = f"an internal error ({type(error).__name__}) stopped the reading"
+        return Failure(UNREADABLE, cause, "Try --raw, and report the URL.")
+
+
+class _Pool:
+    def __init__(self, jobs: Sequence[tuple[str, Callable[[], Any]]]) -> None:
+        self._jobs = jobs
+        self.finished: SimpleQueue[tuple[int, Any]] = SimpleQueue()
+        self.waiting = list(range(len(jobs)))
+        self.started_at: dict[int, float] = {}  # of the jobs that are running
+
+    def _work(self, index: int) -> None:
+        self.finished.put((index, _outcome(self._jobs[index][1])))
+
+    def start(self, most: int) -> None:
+        """Start those of the first `most` waiting jobs that the limits allow."""
+        busy = Counter(self._jobs[index][0] for index in self.started_at)
+        for index in self.waiting[:most]:
+            host = self._jobs[index][0]
+            if len(self.started_at) >= AT_ONCE or busy[host] >= PER_HOST:
+                continue
+            try:
+                threading.Thread(target=self._work, args=(index,), daemon=True).start()
+            except RuntimeError:  # no memory for one more thread until another has ended
+                return
+            busy[host] += 1
+            self.waiting.remove(index)
+            self.started_at[index] = time.monotonic()
 
 
 def run_all(
-    jobs: Sequence[tuple[str, Callable[[], T]]], deadline: float, wanted: Callable[[], int] | None = None
+    jobs: Sequence[tuple[str, Callable[[], T]]],
+    deadline: float,
+    wanted: Callable[[], int] | None = None,
 ) -> Iterator[tuple[int, T | Failure]]:
     """Run (host, work) pairs and yield each index with its result as it ends.
 
-    `wanted` says how many more results are of use. Only that many run, from the top of the list, and at zero the rest
-    is left out. Work that has taken a third of the time no longer holds its place.
+    `wanted` says how many more results are of use. Only that many run, from the top of the list,
+    and at zero the rest is left out. Work that has taken a third of the time gives up its place.
     """
-    finished: SimpleQueue[tuple[int, T | Failure]] = SimpleQueue()
-    waiting = list(range(len(jobs)))
-    running: dict[int, float] = {}
+    pool = _Pool(jobs)
     patience = (deadline - time.monotonic()) / 3
-
-    def work(index: int) -> None:
-        finished.put((index, _outcome(jobs[index][1])))
-
-    while (waiting or running) and (now := time.monotonic()) < deadline + _GRACE:
-        room = wanted() if wanted else len(jobs)
-        if room <= 0:
+    while (pool.waiting or pool.started_at) and (now := time.monotonic()) < deadline + _GRACE:
+        places = wanted() if wanted else len(jobs)
+        if places <= 0:
             return
-        busy = Counter(jobs[index][0] for index in running)
-        holding = sum(now - started < patience for started in running.values())
-        for index in waiting[: max(room - holding, 0)]:
-            if len(running) < AT_ONCE and busy[jobs[index][0]] < PER_HOST:
-                try:
-                    threading.Thread(target=work, args=(index,), daemon=True).start()
-                except RuntimeError:  # no memory for one more thread; try again when another has ended
-                    break
-                busy[jobs[index][0]] += 1
-                waiting.remove(index)
-                running[index] = now
+        held = sum(now - started < patience for started in pool.started_at.values())
+        pool.start(max(places - held, 0))
         try:
-            index, result = finished.get(timeout=min(deadline + _GRACE - now, 0.25))
+            index, result = pool.finished.get(timeout=min(deadline + _GRACE - now, _LOOK_EVERY))
         except Empty:
             continue
-        del running[index]
+        del pool.started_at[index]
         yield index, result
-    for index in running:
+    for index in pool.started_at:
         yield index, TimedOut()
-    for index in waiting if not wanted or wanted() > 0 else ():
-        yield index, Failure(UNAVAILABLE, "not started before the deadline", "Raise --timeout, or give fewer URLs.")
+    if wanted and wanted() <= 0:
+        return
+    for index in pool.waiting:
+        remedy = "Raise --timeout, or give fewer URLs."
+        yield index, Failure(UNAVAILABLE, "not started before the deadline", remedy)
 
 
 def run_one(work: Callable[[], T], deadline: float) -> T:

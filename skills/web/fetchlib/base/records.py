@@ -1,23 +1,61 @@
-"""A page as it was received, decoded but not yet extracted. This is what the cache holds."""
+"""The immutable records that pass between packages."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
-# TEXT is Markdown or prose. DATA is JSON, XML or source code, where a line that starts with # is no heading.
+# The forms of a text. TEXT is Markdown or prose. DATA is JSON, XML or source code, where a line
+# that starts with # is no heading.
 HTML, TEXT, DATA = "html", "text", "data"
 
 Hop = tuple[str, list[str]]  # a host, and the addresses that it had
 
 
+class Request(NamedTuple):
+    """How to get and convert the pages of one call."""
+
+    deadline: float  # on the clock of time.monotonic()
+    timeout: float = 45
+    via: str = "auto"
+    fresh: bool = False
+    full: bool = False
+    raw: bool = False
+    links: bool = True
+    allow_private: bool = False
+    charset: str = ""
+    headers: tuple[tuple[str, str], ...] = ()
+    with_rest: bool = False  # also convert the text outside the main content
+    with_links: bool = False  # also list every link
+
+
+class Download(NamedTuple):
+    """A response's body, before anything is known of its format."""
+
+    data: bytes
+    content_type: str
+    url: str
+
+
 class Source(NamedTuple):
+    """A page as text, not yet extracted. Backends and sites return it, and the cache holds it."""
+
     form: str
     text: str
-    final_url: str
-    via: str
-    hops: list[Hop]
-    fetched_at: float
+    final_url: str = ""
+    via: str = ""
+    hops: tuple[Hop, ...] = ()
+    fetched_at: float = 0
     may_store: bool = True
     title: str = ""
     author: str = ""
     published: str = ""
+    notes: tuple[str, ...] = ()
+    from_cache: bool = False  # ours or Firecrawl's
+
+
+class Finding(NamedTuple):
+    """One line of --check."""
+
+    ok: bool
+    detail: str
+    remedy: str = ""

@@ -7,20 +7,21 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from fetchlib.base.sanitize import one_line
-from fetchlib.errors import REFUSED, Failure
+from fetchlib.base.secrets import masked_url
+from fetchlib.errors import ELSEWHERE, REFUSED, Failure
 
+MAX_LENGTH = 8000
 _DEFAULT_PORTS = {"http": 80, "https": 443}
-_MAX_LENGTH = 8000
 _SAFE = "%/:?@!$&'()*+,;=[]~"
-# Short values of `token` and `key` are mostly names of things, not secrets.
-_SECRET_PARAMETER = (
-    r"(?i)([?&](?:password|passwd|(?:client_)?secret|api[-_]?key|(?:access|auth|private)[-_]?token|[\w-]{0,20}signature)="
-    r"|[?&](?:token|key|sig|x-amz-security-token)=(?=[^&#]{16}))[^&#]+"
+_LONGEST_NAME, _LONGEST_LABEL = 253, 63
+_NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789_-"
+# What stands between the scheme and an @, however malformed. `host:80/@me` has no login.
+_LOGIN = r"^((?:[^/?#@]{0,200}?[a-zA-Z]:/+)?)(?:[^/?#]*|[^/:@\[]*:(?!\d*[/?#])[^@]*)@"
+_BARE_HOST = r"(?:[\w-]+\.)+[^\W\d_][\w-]+(?::\d+)?(?:[/?#]\S*)?"
+_TRACKING = frozenset(
+    "fbclid gclid dclid gbraid wbraid msclkid yclid mc_cid mc_eid igshid srsltid ref_src "
+    "_ga _hsenc _hsmi".split()
 )
-
-
-def _without_secrets(text: str) -> str:
-    return re.sub(_SECRET_PARAMETER, r"\1***", text) if "=" in text else text
 
 
 class Url(NamedTuple):
@@ -41,62 +42,115 @@ class Url(NamedTuple):
         return f"{self.scheme}://{self.authority}"
 
     @property
+    def path(self) -> str:
+        return self.target.partition("?")[0]
+
+    @property
+    def query(self) -> str:
+        return self.target.partition("?")[2]
+
+    @property
+    def ending(self) -> str:
+        """Such as `pdf`; empty where the last name has none."""
+        name = self.path.rpartition("/")[2].lower()
+        return name.rpartition(".")[2] if "." in name and name[-1].isalpha() else ""
+
+    @property
+    def route(self) -> str:
+        """A fragment such as `#/guide`, by which an application tells its pages apart."""
+        is_route = self.fragment.startswith(("/", "!")) and self.fragment != "/"
+        return "#" + _quoted(self.fragment) if is_route else ""
+
+    @property
     def address(self) -> str:
         """What is asked for: no login and no fragment."""
         return self.origin + self.target
 
     @property
     def shown(self) -> str:
-        return _without_secrets(self.address)
+        return masked_url(self.address)
 
     @property
     def has_credentials(self) -> bool:
-        return bool(self.login) or self.shown != self.address
+        return bool(self.login) or masked_url(self.target + self.route) != self.target + self.route
 
     def follow(self, reference: str) -> Url:
         """Where a redirect leads. The login comes along only within the origin."""
         try:
             url = parse(urljoin(self.address, reference.strip()))
-        except ValueError:
-            raise Failure(REFUSED, "redirected to a malformed URL", "Try another source.") from None
-        except Failure as failure:
-            raise Failure(REFUSED, f"redirected to {shown(reference)}: {failure.cause}", "Try another source.") from None
-        return url._replace(login=url.login or (self.login if url.origin == self.origin else ""))
+        except (ValueError, Failure):
+            cause = "redirected to a URL that is malformed, or neither http nor https"
+            raise Failure(REFUSED, cause, ELSEWHERE, shown(reference)[:300]) from None
+        if url.origin == self.origin and not url.login:
+            url = url._replace(login=self.login)
+        return url._replace(fragment=url.fragment or self.fragment)
 
 
 def shown(text: str) -> str:
     """Any text that was given as a URL, however malformed, made safe to print."""
-    text = re.sub(r"^([a-zA-Z]+:/+)?(?:[^/?#]*|[^/:@\[]*:(?!\d*[/?#])[^@]*)@", r"\1", text.strip()[: 2 * _MAX_LENGTH])
-    return one_line(_without_secrets(text), _MAX_LENGTH)
+    text = one_line(text[: 2 * MAX_LENGTH], 2 * MAX_LENGTH)
+    if "@" in text:
+        text = re.sub(_LOGIN, r"\1", text)
+    return one_line(masked_url(text), MAX_LENGTH)
 
 
-def parse(text: str) -> Url:
-    def refuse(cause: str) -> Failure:
-        return Failure(REFUSED, cause, "Give a whole URL, such as https://example.org/page")
+def _quoted(text: str) -> str:
+    return quote(text, _SAFE, errors="surrogateescape")
 
-    if len(text) > _MAX_LENGTH:
-        raise refuse(f"the URL is over the limit of {_MAX_LENGTH:,} characters")
-    try:
-        parts = urlsplit(text.strip())
-        if parts.scheme not in _DEFAULT_PORTS:
-            raise refuse("only http and https URLs are read")
-        host = unquote(parts.hostname or "").lower()
-        host = host if host.isascii() else host.encode("idna").decode()
-        port = _DEFAULT_PORTS[parts.scheme] if parts.port is None else parts.port
-        target = quote(parts.path or "/", _SAFE, errors="surrogateescape")
-        target += "?" + quote(parts.query, _SAFE, errors="surrogateescape") if parts.query else ""
-    except ValueError:
-        raise refuse("the URL is malformed") from None
-    is_name = re.fullmatch(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?", host)
-    if not (is_name or (":" in host and not host.strip("0123456789abcdef:."))) or not port or "\\" in parts.netloc:
-        raise refuse("the URL is malformed")
-    login = "" if parts.username is None else f"{unquote(parts.username)}:{unquote(parts.password or '')}"
+
+def _is_host(host: str) -> bool:
+    if ":" in host:
+        return not host.strip("0123456789abcdef:.")
+    name = host.removesuffix(".")
+    return len(name) <= _LONGEST_NAME and all(
+        0 < len(label) <= _LONGEST_LABEL and not label.strip(_NAME_CHARACTERS)
+        for label in name.split(".")
+    )
+
+
+def _split(text: str) -> Url:
+    parts = urlsplit(text)
+    host = unquote(parts.hostname or "").lower()
+    if not host.isascii():
+        host = host.encode("idna").decode()
+    port = _DEFAULT_PORTS[parts.scheme] if parts.port is None else parts.port
+    if not _is_host(host) or not port or "\\" in parts.netloc:
+        raise ValueError(text)
+    target = _quoted(parts.path or "/")
+    if parts.query:
+        target += "?" + _quoted(parts.query)
+    login = ""
+    if parts.username is not None:
+        login = f"{unquote(parts.username)}:{unquote(parts.password or '')}"
     return Url(parts.scheme, host, port, target, unquote(parts.fragment), login)
 
 
-def raw_file(url: Url) -> Url:
-    """GitHub's page about a file is an application; the file itself is on another host."""
-    if url.host not in ("github.com", "www.github.com"):
-        return url
-    match = re.match(r"(/[^/]+/[^/]+)/blob(/[^?]+)", url.target)
-    return Url("https", "raw.githubusercontent.com", 443, match[1] + match[2], url.fragment) if match else url
+def parse(text: str) -> Url:
+    text = text.strip()
+    remedy = "Give a whole URL, such as https://example.org/page"
+    if len(text) > MAX_LENGTH:
+        raise Failure(REFUSED, f"the URL is over the limit of {MAX_LENGTH:,} characters", remedy)
+    if not text[:6].lower().startswith(("http:", "https:")):
+        if re.fullmatch(_BARE_HOST, text[:2000]):
+            remedy = f"If it is a web address, write https://{shown(text)}"
+        raise Failure(REFUSED, "only http and https URLs are read", remedy)
+    try:
+        return _split(text)
+    except ValueError:
+        raise Failure(REFUSED, "the URL is malformed", remedy) from None
+
+
+def identity(text: str) -> str:
+    """The same for every spelling of one page's URL. web_search.py has a copy."""
+    address, _, fragment = text.strip().partition("#")
+    address, _, query = address.partition("?")
+    authority, _, path = address.split("://", 1)[-1].partition("/")
+    kept = [pair for pair in query.split("&") if pair and not _is_tracking(pair)]
+    route = fragment.rstrip("/") if fragment.startswith(("/", "!")) else ""
+    spelling = f"{authority.lower()}/{path.rstrip('/')}?{'&'.join(kept)}#{route}"
+    return unquote(spelling, errors="surrogateescape")
+
+
+def _is_tracking(pair: str) -> bool:
+    name = pair.partition("=")[0].lower()
+    return name.startswith("utm_") or name in _TRACKING

@@ -10,12 +10,13 @@ from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from argparse import Namespace
 from fetchlib.base import urls
+from fetchlib.base import sanitize as report
+from fetchlib.base.limits import MAX_PAGE
 from fetchlib.base.sanitize import one_line
 from fetchlib.errors import QUOTE_FAILED, USAGE, Failure
-from fetchlib.net.body import MAX_PAGE
-from fetchlib.output import report
-from fetchlib.research import folder as archive
+from fetchlib.research import folder, saved_page
 from fetchlib.research import matching as wording
 from fetchlib.research.citations import Citations, Link
 
@@ -36,18 +37,24 @@ def _read(path: str, limit: int) -> str:
     try:
         size = os.path.getsize(path)
         if size > limit:
-            raise Failure(USAGE, f"{one_line(path)} is over the limit of {limit >> 20} MB", "Split it.")
+            raise Failure(
+                USAGE, f"{one_line(path)} is over the limit of {limit >> 20} MB", "Split it."
+            )
         with open(path, encoding="utf-8-sig") as file:
             return file.read(size or limit)  # a pipe has no size
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", "it is not UTF-8")
-        raise Failure(USAGE, f"cannot read {one_line(path)}: {cause}", "Give the path of a UTF-8 Markdown file.") from None
+        raise Failure(
+            USAGE,
+            f"cannot read {one_line(path)}: {cause}",
+            "Give the path of a UTF-8 Markdown file.",
+        ) from None
 
 
 def _identity(url: str) -> str:
     with suppress(Failure):
         url = urls.parse(url).shown
-    return archive.identity(url)
+    return urls.identity(url)
 
 
 class _Library:
@@ -58,26 +65,29 @@ class _Library:
         self._home = os.path.dirname(file) or "."
         self._by_url: dict[str, str] = {}
         self._pages: dict[str, wording.Page] = {}
-        folders = [(self._home, 0)]
-        for folder, depth in folders:
-            with suppress(OSError):
-                for path, identities in archive.Folder(folder).pages().items():
-                    self._by_url.update({identity: path for identity in identities if identity not in self._by_url})
-                below = (
-                    [entry.path for entry in os.scandir(folder) if entry.is_dir() and entry.name[0] != "."] if depth < 3 else []
-                )
-                folders += [(path, depth + 1) for path in sorted(below)][: _MAX_FOLDERS - len(folders)]
+        for path in folder.markdown_files(self._home):
+            for key in saved_page.keys_in(folder.header_of(path)):
+                self._by_url.setdefault(key, path)
 
     def path(self, target: str) -> str:
         """The file that a link names, or ""."""
         if re.match(r"(?i)https?://", target):
             return self._by_url.get(_identity(target), "")
-        paths = (os.path.join(self._home, name) for name in (target, unquote(target.partition("#")[0])))
-        return next((path for path in paths if os.path.isfile(path) and not os.path.samefile(path, self._file)), "")
+        paths = (
+            os.path.join(self._home, name) for name in (target, unquote(target.partition("#")[0]))
+        )
+        return next(
+            (
+                path
+                for path in paths
+                if os.path.isfile(path) and not os.path.samefile(path, self._file)
+            ),
+            "",
+        )
 
     def page(self, path: str) -> wording.Page:
         if path not in self._pages:
-            header, text = archive.split_header(_read(path, 4 * MAX_PAGE))
+            header, text = saved_page.split_header(_read(path, 4 * MAX_PAGE))
             self._pages[path] = wording.Page(
                 f"{header.get('title', '')}\n\n{text}"
             )  # the query and relevance are not the page's words
@@ -98,7 +108,10 @@ def problems_in(text: str, path: str) -> tuple[list[Problem], int, list[Problem]
 
     paths = {target: library.path(target) for target in {link.target for link in found.links}}
     unsaved = [link for link in found.links if _is_citation(link) and not paths[link.target]]
-    problems = [Problem(line(link.start), "cites a page that was never saved", urls.shown(link.target)) for link in unsaved]
+    problems = [
+        Problem(line(link.start), "cites a page that was never saved", urls.shown(link.target))
+        for link in unsaved
+    ]
     checked, unlinked = 0, []
     for quotation in found.quotations:
         links = list(filter(_is_citation, quotation.links))
@@ -108,12 +121,23 @@ def problems_in(text: str, path: str) -> tuple[list[Problem], int, list[Problem]
         checked += bool(links)
         if not links:
             unlinked.append(
-                Problem(line(quotation.start), "not checked, since no link follows", "", one_line(quotation.text, 50))
+                Problem(
+                    line(quotation.start),
+                    "not checked, since no link follows",
+                    "",
+                    one_line(quotation.text, 50),
+                )
             )
         elif pages and not any(page.holds(quotation.text) for page in pages):
             words, nearest = one_line(quotation.text), pages[0].nearest(quotation.text)
             problems.append(
-                Problem(line(quotation.start), "the quotation is not in", urls.shown(links[0].target), words, nearest)
+                Problem(
+                    line(quotation.start),
+                    "the quotation is not in",
+                    urls.shown(links[0].target),
+                    words,
+                    nearest,
+                )
             )
     return sorted(problems), checked, unlinked
 
@@ -127,15 +151,23 @@ def _listing(problems: list[Problem]) -> list[str]:
             entry += f"\n  quoted:  {problem.quotation}\n  nearest: {problem.nearest or '(nothing like it)'}"
         size += len(entry.encode(errors="replace"))
         if size > _MAX_LISTING_BYTES:
-            return [*entries, f"and {len(problems) - len(entries)} more, which the next run will list"]
+            return [
+                *entries,
+                f"and {len(problems) - len(entries)} more, which the next run will list",
+            ]
         entries.append(report.defused(entry))
     return entries
 
 
-def check_quotes(path: str, as_json: bool) -> int:
+def run(options: Namespace) -> int:
+    path, as_json = options.check_quotes, options.json
     problems, checked, unlinked = problems_in(_read(path, MAX_PAGE), path)
     if as_json:
-        found = {"checked": checked, "failures": [p._asdict() for p in problems], "unchecked": [p._asdict() for p in unlinked]}
+        found = {
+            "checked": checked,
+            "failures": [p._asdict() for p in problems],
+            "unchecked": [p._asdict() for p in unlinked],
+        }
         print(json.dumps(found, ensure_ascii=False))
     else:
         if problems:

@@ -1,25 +1,56 @@
-"""The command line."""
+"""The command line, and the records that the rest of the program gets in its place."""
 
 from __future__ import annotations
 
 import argparse
 import sys
+import time
 from functools import partial
 from typing import NoReturn
 
 from fetchlib import VERSION
+from fetchlib.backends import BACKENDS
 from fetchlib.base import urls
+from fetchlib.base.records import Request
 from fetchlib.base.settings import Settings
-from fetchlib.errors import USAGE, Failure
+from fetchlib.commands import COMMANDS, terminal
+from fetchlib.errors import misuse
+from fetchlib.output.parts import Selection
 
-MAX_URLS = 200
-DEFAULT_ROOM, FIND_ROOM = 8000, 3000
+PAGE_CHARS, FIND_CHARS, CRAWL_CHARS = 8000, 3000, 4000
+MAX_PAGES = 200
+_MAX_TIMEOUT = 3600
+_MAX_WARNINGS = 4
 _FREE_TEXT_FLAGS = ("--find", "--section", "--query", "--relevance")
-_EPILOG = "exit: 0 done, 1 a quotation fails, 64 bad arguments, 65 URL refused, 69 unavailable, 70 unreadable, 73 cannot write"
-
-
-def misuse(message: str) -> Failure:
-    return Failure(USAGE, message, "See --help.")
+_EPILOG = (
+    "exit: 0 done, 1 a quotation fails, 64 bad arguments, 65 URL refused, 69 unavailable, "
+    "70 unreadable, 73 cannot write"
+)
+_PARTS = "--find --outline --section --offset --list-links"
+_EXCLUDES = {
+    "--full": "--raw",
+    "--find": "--outline --offset",
+    "--list-links": "--outline --section --raw",
+    "--out": f"--save {_PARTS}",
+    "--crawl": "--out --stdin --raw --outline --section --offset --list-links",
+    "--download": f"--out --save --crawl --stdin --full --raw --charset {_PARTS}",
+    "--saved": "--out --save --crawl --download --section --list-links",
+}
+_NEEDS_ONE_OF = {
+    "--query": "--out --save",
+    "--relevance": "--out --save",
+    "--max-sources": "--save",
+    "--max-pages": "--crawl",
+    "--crawl": "--find --save",
+    "--saved": "--find",
+}
+_FOR_THE_SITE_ONLY = {  # these flags, and the backends that can honour them
+    "--raw": "direct browser archive",
+    "--header": "direct browser",
+    "--charset": "direct archive",
+    "--download": "direct",
+    "--crawl": "direct",
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -28,35 +59,46 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _parser() -> _Parser:
-    formatter = partial(argparse.HelpFormatter, width=110)  # with a width given, argparse does not load shutil
     parser = _Parser(
-        "web_fetch.py", description="Read web pages as Markdown.", epilog=_EPILOG, formatter_class=formatter, allow_abbrev=False
+        "web_fetch.py",
+        usage="%(prog)s URL... [options]",
+        description="Read web pages as Markdown.",
+        epilog=_EPILOG,
+        formatter_class=partial(argparse.HelpFormatter, width=100),  # so it loads no shutil
+        allow_abbrev=False,
     )
     add = parser.add_argument
-    add("urls", nargs="*", metavar="URL", help="pages to read; - reads URLs, or web_search.py --json, from standard input")
-    add("--find", action="append", default=[], metavar="TEXT", help="the passages that best answer this; repeatable")
-    add("--outline", action="store_true", help="list the headings, with offset and size")
-    add("--section", metavar="HEADING", help="one section with its subsections")
-    add("--max-chars", type=int, metavar="N", help="bound on each page: 8000, or 3000 with --find; 0 for none")
-    add("--offset", type=int, metavar="N", help="start at this character")
-    add("--full", action="store_true", help="all visible text, not only the main content")
-    add("--raw", action="store_true", help="the source, not converted")
-    add("--no-links", action="store_true", help="leave out link targets")
-    add("--json", action="store_true", help="print one array, an object for each URL")
-    add(
-        "--via", choices=["auto", "firecrawl", "direct"], default="auto", help="auto tries Firecrawl first where it is configured"
-    )
-    add("--fresh", action="store_true", help="skip the cache, and Firecrawl's")
-    add("--out", metavar="FILE", help="write the whole page to this file")
-    add("--save", metavar="DIR", help="write each whole page to a file in this folder")
+    switch = partial(add, action="store_true")
+    many = partial(add, action="append", default=[])
+    number = partial(add, type=int, metavar="N")
+    add("urls", nargs="*", metavar="URL", help="- reads URLs, or web_search.py --json, from a pipe")
+    many("--find", metavar="TEXT", help="the passages that best answer this; repeatable")
+    switch("--outline", help="list the headings and entries, or a JSON file's keys")
+    add("--section", metavar="HEADING", help="one section or entry; in JSON, a pointer like /a/b")
+    switch("--list-links", help="list the page's links, menus too; with --find, the matching ones")
+    number("--max-chars", help="bound on each page: 8000, or 3000 with --find; 0 for none")
+    number("--offset", help="start at this character")
+    switch("--full", help="all visible text, not only the main content")
+    switch("--raw", help="the source, not converted")
+    switch("--no-links", help="leave out link targets")
+    switch("--json", help="print one array, an object for each URL")
+    choices = ["auto", *(backend.name for backend in BACKENDS)]
+    add("--via", choices=choices, default="auto", help="force one backend")
+    switch("--fresh", help="skip the cache, and Firecrawl's; with --save, replace the old copy")
+    many("--header", metavar="'NAME: VALUE'", help="send this to the URL's origin; or @FILE")
+    add("--charset", metavar="NAME", help="decode by this charset, whatever the page declares")
+    for command in COMMANDS:
+        if command.value:
+            add(command.flag, metavar=command.value, help=command.help)
+        else:
+            switch(command.flag, help=command.help)
+    number("--max-pages", help=f"with --crawl: pages to read, 25 unless set, at most {MAX_PAGES}")
     add("--query", metavar="Q", help="for a saved page's header: the search that found it")
     add("--relevance", metavar="WHY", help="for a saved page's header: why it was kept")
-    add("--max-sources", type=int, metavar="N", help="with --save: go down the list until DIR holds N pages")
-    add("--allow-private", action="store_true", help="allow loopback and private addresses")
+    number("--max-sources", help="with --save: go down the list until DIR holds N pages")
+    switch("--allow-private", help="allow loopback and private addresses")
     add("--timeout", type=float, default=45, metavar="S", help="total deadline in seconds (45)")
     add("--stdin", metavar="URL", help="convert HTML from standard input, with URL as its base")
-    add("--check-quotes", metavar="FILE", help="check FILE's quotations against the saved pages that it cites")
-    add("--check", action="store_true", help="report on Firecrawl, pdftotext, proxy, allow-list and cache")
     add("--version", action="version", version=f"web_fetch.py {VERSION}")
     return parser
 
@@ -72,50 +114,109 @@ def _joined(arguments: list[str]) -> list[str]:
     return joined
 
 
-def _mistake(options: argparse.Namespace) -> str:
-    modes = [bool(options.urls), options.stdin is not None, options.check_quotes is not None, options.check]
-    saves = options.out is not None or options.save is not None
-    rules = (
-        (sum(modes) != 1, "give URLs, or one of --stdin, --check-quotes and --check"),
-        ((options.max_chars or 0) < 0 or (options.offset or 0) < 0, "--max-chars and --offset cannot be negative"),
-        (not 0 < options.timeout <= 3600, "--timeout must be above 0 and at most 3600"),
-        (options.full and options.raw, "--full and --raw exclude each other"),
-        (options.raw and options.via == "firecrawl", "--raw reads the source directly, so it cannot go --via firecrawl"),
-        (options.find and (options.outline or options.offset), "--find goes with neither --outline nor --offset"),
-        (any(not isinstance(text, str) or not text.strip() for text in options.find), "--find needs some text"),
-        ("" in (options.section, options.out, options.save), "--section, --out and --save need a value"),
-        (options.out and options.save, "--out and --save exclude each other"),
-        (
-            saves and (options.find or options.outline or options.section or options.offset),
-            "--out and --save write whole pages only",
-        ),
-        (
-            not saves and (options.query or options.relevance),
-            "--query and --relevance go with --out or --save; to search a page use --find",
-        ),
-        (
-            options.max_sources is not None and (options.max_sources < 1 or not options.save),
-            "--max-sources needs --save and 1 or more",
-        ),
-    )
-    return next((message for is_broken, message in rules if is_broken), "")
+def is_given(options: argparse.Namespace, flag: str) -> bool:
+    value = getattr(options, flag[2:].replace("-", "_"))
+    if flag in ("--offset", "--query", "--relevance"):
+        return bool(value)  # 0 and "" ask for nothing
+    return value is not None and value is not False and value != []
+
+
+def _check_combination(options: argparse.Namespace) -> None:
+    given = partial(is_given, options)
+    modes = ("--stdin", "--saved", "--check-quotes", "--check")
+    if bool(options.urls) + sum(map(given, modes)) != 1:
+        raise misuse("give URLs, or one of --stdin, --saved, --check-quotes and --check")
+    excludes = _EXCLUDES if options.crawl else {**_EXCLUDES, "--save": _PARTS}
+    for flag, others in excludes.items():
+        for other in filter(given, others.split() if given(flag) else ()):
+            raise misuse(f"{flag} and {other} exclude each other")
+    for flag, others in _NEEDS_ONE_OF.items():
+        if given(flag) and not any(map(given, others.split())):
+            advice = "; to search a page use --find" if flag == "--query" else ""
+            raise misuse(f"{flag} goes with {' or '.join(others.split())}{advice}")
+    for flag, backends in _FOR_THE_SITE_ONLY.items():
+        if given(flag) and options.via not in ("auto", *backends.split()):
+            raise misuse(f"{flag} cannot go --via {options.via}")
+
+
+def _check_values(options: argparse.Namespace) -> None:
+    if (options.max_chars or 0) < 0 or (options.offset or 0) < 0:
+        raise misuse("--max-chars and --offset cannot be negative")
+    if not 0 < options.timeout <= _MAX_TIMEOUT:
+        raise misuse(f"--timeout must be above 0 and at most {_MAX_TIMEOUT}")
+    if options.max_sources is not None and options.max_sources < 1:
+        raise misuse("--max-sources must be 1 or more")
+    if options.max_pages is not None and not 1 <= options.max_pages <= MAX_PAGES:
+        raise misuse(f"--max-pages must be from 1 to {MAX_PAGES}")
+    if not all(isinstance(text, str) and text.strip() for text in options.find):
+        raise misuse("--find needs some text")
+    for name in ("section", "out", "save", "saved", "download", "charset"):
+        if getattr(options, name) in ("", []):
+            raise misuse(f"--{name} needs a value")
 
 
 def parse(arguments: list[str]) -> argparse.Namespace:
     parser = _parser()
     options, later = parser.parse_known_args(_joined(arguments))
-    unknown = [argument for argument in later if argument.startswith("-") and argument not in ("-", "--")]
-    if unknown:
-        parser.error(f"unknown option {unknown[0]}")
+    for argument in later:
+        if argument.startswith("-") and argument not in ("-", "--") and " " not in argument:
+            parser.error(f"unknown option {argument.partition('=')[0]}")
     options.urls += [argument for argument in later if argument != "--"]
-    mistake = _mistake(options)
-    if mistake:
-        raise misuse(mistake)
+    _check_values(options)
+    _check_combination(options)
     return options
 
 
-def set_room(options: argparse.Namespace, settings: Settings) -> None:
-    """Add `room`, the characters allowed for each page, and `is_budgeted`, which holds where the user set no size."""
-    asked = settings.number("WEB_FETCH_MAX_CHARS") if options.max_chars is None else options.max_chars
-    options.is_budgeted = asked is None
-    options.room = (FIND_ROOM if options.find else DEFAULT_ROOM) if asked is None else asked or sys.maxsize
+def read_settings() -> Settings:
+    settings = Settings()
+    for warning in settings.warnings[:_MAX_WARNINGS]:
+        terminal.say(warning)
+    return settings
+
+
+def request_of(options: argparse.Namespace) -> Request:
+    headers: tuple[tuple[str, str], ...] = ()
+    if options.header:
+        from fetchlib.commands.headers import parse_headers
+
+        headers = parse_headers(options.header)
+    if options.charset:
+        from fetchlib.formats.charset import codec_of
+
+        if not codec_of(options.charset):
+            raise misuse("--charset must name a character set, such as utf-8 or windows-1251")
+    return Request(
+        deadline=time.monotonic() + options.timeout,
+        timeout=options.timeout,
+        via=options.via,
+        fresh=options.fresh,
+        full=options.full,
+        raw=options.raw,
+        links=not options.no_links,
+        allow_private=options.allow_private,
+        charset=(options.charset or "").strip().lower(),
+        headers=headers,
+        with_rest=bool(options.find) and not (options.crawl or options.list_links),
+        with_links=options.crawl or options.list_links,
+    )
+
+
+def selection_of(options: argparse.Namespace, settings: Settings) -> Selection:
+    asked = options.max_chars
+    if asked is None:
+        asked = settings.number("WEB_FETCH_MAX_CHARS")
+    if asked is not None:
+        max_chars = asked or sys.maxsize
+    elif options.crawl or options.saved:
+        max_chars = CRAWL_CHARS
+    else:
+        max_chars = FIND_CHARS if options.find else PAGE_CHARS
+    return Selection(
+        max_chars=max_chars,
+        is_budgeted=asked is None,
+        find=tuple(options.find),
+        section=options.section or "",
+        outline=options.outline,
+        offset=options.offset,
+        list_links=options.list_links,
+    )

@@ -4,51 +4,82 @@ from __future__ import annotations
 
 from argparse import Namespace
 from collections.abc import Callable
+from contextlib import suppress
 
-from fetchlib.base import jobs as parallel
-from fetchlib.base import urls
+from fetchlib.backends.context import Context
+from fetchlib.base import atomic, jobs, urls
+from fetchlib.commands import read
 from fetchlib.commands.targets import Target
 from fetchlib.errors import Failure
-from fetchlib.output.report import Result
-from fetchlib.research import folder as archive
+from fetchlib.output.report import ALREADY_SAVED, SAVED, SKIPPED, Result
+from fetchlib.research import saved_page
+from fetchlib.research.folder import Folder
 
 
-def _address(text: str) -> str:
+def _header(target: Target, result: Result, options: Namespace) -> dict[str, str]:
+    assert result.source and result.document
+    query = target.query or options.query or ""
+    relevance = target.relevance or options.relevance or ""
+    url = urls.parse(target.url)
+    return saved_page.header(url, result.source, result.document, query, relevance, result.notes)
+
+
+def store(target: Target, result: Result, options: Namespace, folder: Folder | None) -> Result:
+    """Write a page that was read, to its folder or else to --out."""
+    assert result.document
+    header, text = _header(target, result, options), result.document.text
     try:
-        return urls.parse(text).shown
-    except Failure:
-        return ""
+        if not folder:
+            with atomic.user_file(options.out) as file:
+                file.write(saved_page.encoded(header, text))
+            return result._replace(status=SAVED, path=options.out)
+        path, was_written = folder.add(header, text, options.max_sources, replace=options.fresh)
+    except Failure as failure:
+        return read.failed(target.url, failure)
+    if not path:
+        return result._replace(status=SKIPPED)
+    return result._replace(status=SAVED if was_written else ALREADY_SAVED, path=path)
 
 
-def save(
-    targets: list[Target], jobs: list[tuple[str, Callable[[], Result]]], options: Namespace, deadline: float
-) -> list[Result]:
-    results = [Result(urls.shown(target.url)) for target in targets]
-    folder = archive.Folder(options.save or "")
-    if options.save:
+def _before_reading(target: Target, folder: Folder | None) -> Result:
+    path = ""
+    with suppress(Failure):  # reading it will name the fault
+        path = folder.path_of({saved_page.key_of(urls.parse(target.url))}) if folder else ""
+    return Result(urls.shown(target.url), status=ALREADY_SAVED if path else SKIPPED, path=path)
+
+
+def _save_all(wanted: list[Target], options: Namespace, context: Context) -> list[Result]:
+    deadline = context.request.deadline
+    folder = Folder(options.save, deadline) if options.save else None
+    if folder:
         folder.prepare()
-    for target, result in zip(targets, results):
-        result.path = folder.path_of(_address(target.url)) if options.save else ""
-        result.status = "already saved" if result.path else "skipped"
-    pending = [index for index, result in enumerate(results) if not result.path]
-    wanted = (lambda: options.max_sources - folder.prepare()) if options.max_sources else None
-    for place, outcome in parallel.run_all([jobs[index] for index in pending], deadline, wanted):
-        index = pending[place]
-        try:
+    results = [_before_reading(target, folder) for target in wanted]
+
+    def save(indexes: list[int], places: Callable[[], int] | None) -> None:
+        work = read.jobs_for([wanted[index] for index in indexes], options, context, None)
+        for place, outcome in jobs.run_all(work, deadline, places):
+            index = indexes[place]
             if isinstance(outcome, Failure):
-                raise outcome
-            assert outcome.source and outcome.document
-            address = _address(targets[index].url)
-            query = targets[index].query or options.query or ""
-            relevance = targets[index].relevance or options.relevance or ""
-            page = archive.with_header(address, outcome.source, outcome.document, query, relevance)
-            if options.out:
-                archive.write_file(options.out, page)
-                outcome.status, outcome.path = "saved", options.out
+                results[index] = read.failed(wanted[index].url, outcome)
             else:
-                known_as = (address, outcome.source.final_url)
-                outcome.status, outcome.path = folder.add(known_as, outcome.document.title, page, options.max_sources)
-            results[index] = outcome
-        except Failure as failure:
-            results[index] = Result(results[index].url, failure)
+                results[index] = store(wanted[index], outcome, options, folder)
+
+    def free_places() -> int:
+        assert folder
+        return int(options.max_sources) - folder.count()
+
+    known = [index for index, result in enumerate(results) if result.path]
+    new = [index for index, result in enumerate(results) if not result.path]
+    renewed = known if options.fresh else []
+    if options.max_sources:
+        save(renewed, None)  # they have their places already
+        save(new, free_places)
+    else:
+        save(sorted(renewed + new), None)
     return results
+
+
+def run(options: Namespace) -> int:
+    with read.session(options) as (wanted, selection, context):
+        results = _save_all(wanted, options, context)
+    return read.print_results(results, options, selection)

@@ -1,16 +1,23 @@
-"""The URLs of one call, from the arguments and from standard input."""
+"""The URLs of one call, from the arguments and standard input, as people paste them."""
 
 from __future__ import annotations
 
 import json
-import sys
+import re
 from argparse import Namespace
 from typing import NamedTuple
 
-from fetchlib.commands.options import MAX_URLS, misuse
-from fetchlib.errors import USAGE, Failure
+from fetchlib.base import urls
+from fetchlib.base.sanitize import clean
+from fetchlib.commands import terminal
+from fetchlib.errors import USAGE, Failure, misuse
 
+MAX_URLS = 200
 _MAX_LIST = 4_000_000
+_CLOSERS = dict(zip("<\"'`(“‘«[*「", ">\"'`)”’»]*」"))
+_MARKDOWN_LINK = r"""\[[^\[\]]{0,600}\]\(<?((?:[^()\s<>]|\([^()\s]*\))+)>?(?: +["'][^()]*)?\)"""
+_LIST_MARKER = r"(?:(?:[-*+•>]|\d{1,3}[.)]|\[[ xX]\])\s+)+"
+_NEXT_URL = r"""(?i)[,;]?\s+(?=[<"'`(“‘«\[*「]{0,3}https?://)"""
 
 
 class Target(NamedTuple):
@@ -18,11 +25,33 @@ class Target(NamedTuple):
     query: str = ""
     relevance: str = ""
 
+    @property
+    def host(self) -> str:
+        try:
+            return urls.parse(self.url).authority
+        except Failure:
+            return ""
 
-def standard_input(limit: int) -> bytes:
-    if sys.stdin is None or sys.stdin.isatty():
-        raise misuse("nothing is piped to standard input")
-    return sys.stdin.buffer.read(limit + 1)
+
+def _unwrapped(text: str) -> str:
+    while text[:1] in _CLOSERS:
+        end = text.rfind(_CLOSERS[text[0]], 1)
+        text = text[1:end].strip() if end > 0 else text[1:]
+    return text
+
+
+def urls_in(line: str) -> list[str]:
+    """Punctuation after a bare URL stays, since it may be part of it."""
+    if line.startswith("http") and line.isascii() and line.isprintable() and " " not in line:
+        return [line]
+    if len(line) > 4 * urls.MAX_LENGTH:
+        return [line]
+    escaped = re.sub("[\udc80-\udcff]", lambda byte: f"%{ord(byte[0]) & 0xFF:02X}", line)
+    line = re.sub(_MARKDOWN_LINK, r" <\1> ", clean(escaped)).strip()
+    line = re.sub(f"^{_LIST_MARKER}", "", line)
+    pieces = [_unwrapped(piece.strip()) for piece in re.split(_NEXT_URL, line)]
+    found = [piece for piece in pieces if piece.lower().startswith(("http://", "https://"))]
+    return found if found and "://" not in pieces[0].removeprefix(found[0]) else pieces
 
 
 def _joined(value: str | list[str] | None) -> str:
@@ -32,37 +61,42 @@ def _joined(value: str | list[str] | None) -> str:
 def _from_search_hits(text: str) -> list[Target]:
     try:
         hits = [{"url": hit} if isinstance(hit, str) else hit for hit in json.loads(text)]
-        targets = [Target(hit["url"], _joined(hit.get("queries")), _joined(hit.get("relevance"))) for hit in hits]
-        if all(isinstance(target.url, str) for target in targets):
-            return targets
+        return [
+            Target(hit["url"].strip(), _joined(hit.get("queries")), _joined(hit.get("relevance")))
+            for hit in hits
+        ]
     except (ValueError, RecursionError, TypeError, KeyError, AttributeError):
-        pass
-    raise Failure(
-        USAGE, "standard input is not a JSON array of objects with a url", "Pipe in web_search.py --json, or one URL a line."
-    )
+        cause = "standard input is not a JSON array of objects with a url"
+        raise Failure(USAGE, cause, "Pipe in web_search.py --json, or one URL a line.") from None
 
 
 def _piped() -> list[Target]:
-    data = standard_input(_MAX_LIST)
+    data = terminal.standard_input(_MAX_LIST)
     if len(data) > _MAX_LIST:
         raise misuse("the list on standard input is over the limit of 4 MB")
     text = data.decode("utf-8-sig", "replace").strip()
-    if text.startswith("["):
+    if re.match(r'\[\s*[\[\]{"]', text) and not re.match(_MARKDOWN_LINK, text):
         return _from_search_hits(text)
     lines = [line for line in map(str.strip, text.splitlines()) if line and line[0] != "#"]
+    lines = [line for line in lines if not line.startswith("```") or "://" in line]
     if not lines:
         remedy = "If a search came before, its own message says whether it failed or found nothing."
         raise Failure(USAGE, "no URL on standard input, so nothing was read", remedy)
-    return [Target(line) for line in lines]
+    return [Target(url) for line in lines for url in urls_in(line)]
 
 
 def collect(options: Namespace) -> list[Target]:
     if options.stdin is not None:
-        return [Target(options.stdin)]
+        return [Target(urls_in(options.stdin)[0])]
     piped = _piped() if "-" in options.urls else []
-    targets = [target for url in options.urls for target in (piped if url == "-" else [Target(url)])]
+    targets: list[Target] = []
+    for argument in options.urls:
+        targets += piped if argument == "-" else map(Target, urls_in(argument))
     if len(targets) > MAX_URLS:
-        raise Failure(USAGE, f"{len(targets):,} URLs are over the limit of {MAX_URLS} a call", "Split the list.")
+        cause = f"{len(targets):,} URLs are over the limit of {MAX_URLS} a call"
+        raise Failure(USAGE, cause, "Split the list.")
     if options.out and len(targets) != 1:
         raise misuse("--out takes one URL; use --save DIR for several")
+    if (options.download or options.crawl) and len(targets) != 1:
+        raise misuse(f"{'--crawl' if options.crawl else '--download'} takes one URL")
     return targets

@@ -6,7 +6,7 @@ import re
 
 from fetchlib.extract.relations import Kinship
 from fetchlib.markup.blocks import Block
-from fetchlib.markup.metadata import iso_date
+from fetchlib.base.dates import iso_date
 
 _NAME = r"(?:(?:Written|Posted) by|[Bb]y):? ((?:[A-Z][\w.’'-]+ ?){2,3})(?:$|[,|·•]|on )|([가-힣]{2,4}) 기자(?!\w)"
 _LATER_DATE = r"(?i)updat|modif|edit"
@@ -26,7 +26,11 @@ def author(kin: Kinship) -> str:
 
 def published(kin: Kinship) -> str:
     for block in _lines(kin):
-        is_sentence = block.text.count(" ") > 3 and block.text.endswith(".") and not block.text.endswith(".m.")
+        is_sentence = (
+            block.text.count(" ") > 3
+            and block.text.endswith(".")
+            and not block.text.endswith(".m.")
+        )
         if not is_sentence and not re.search(_LATER_DATE, block.text):
             stated = [element.get("datetime") for element in block.inline if element.tag == "time"]
             date = next(filter(None, map(iso_date, [*stated, block.text])), "")

@@ -19,7 +19,15 @@ from fetchlib.markup.blocks import CODE
 Columns = Iterator[tuple[str, Sequence[float]]]
 
 _PAGE_KINDS = {
-    "article": {"article", "newsarticle", "blogposting", "techarticle", "reportagenewsarticle", "recipe", "howto"},
+    "article": {
+        "article",
+        "newsarticle",
+        "blogposting",
+        "techarticle",
+        "reportagenewsarticle",
+        "recipe",
+        "howto",
+    },
     "thread": {"discussionforumposting", "qapage", "question", "socialmediaposting"},
     "product": {"product", "productgroup", "offer"},
     "list": {"itemlist", "collectionpage", "searchresultspage"},
@@ -40,8 +48,16 @@ def page_kinds(kin: Kinship) -> dict[str, bool]:
     """What the page's JSON-LD, Open Graph type and URL suggest that it is."""
     metadata, url = kin.layout.metadata, kin.layout.url[:500].lower().rstrip("/")
     types = metadata.types | {metadata.tags.get("og:type", "").lower()}
-    kinds = {f"page_says_{name}": not types.isdisjoint(members) for name, members in _PAGE_KINDS.items()}
-    return {**kinds, **{f"url_says_{name}": any(part in url for part in parts.split()) for name, parts in _URL_KINDS.items()}}
+    kinds = {
+        f"page_says_{name}": not types.isdisjoint(members) for name, members in _PAGE_KINDS.items()
+    }
+    return {
+        **kinds,
+        **{
+            f"url_says_{name}": any(part in url for part in parts.split())
+            for name, parts in _URL_KINDS.items()
+        },
+    }
 
 
 def _by_scope(kin: Kinship, name: str, of_groups: Sequence[float], scopes: str) -> Columns:
@@ -59,7 +75,9 @@ def _own_text(kin: Kinship) -> Columns:
     yield "is_code", [block.kind == CODE for block in blocks]
     yield "is_p", [block.element.tag == "p" for block in blocks]
     yield "ends_sentence", [text[-1] in '.!?。！？"”' and text[-3:] != "..." for text in texts]
-    numbered = "\n".join([text for text, words in zip(texts, layout.words) if "0" in words and len(text) < 150])
+    numbered = "\n".join(
+        [text for text, words in zip(texts, layout.words) if "0" in words and len(text) < 150]
+    )
     yield "page_prices", [len(PRICE.findall(numbered))]
     yield "page_dates", [len(_DATE_OR_TIME.findall(numbered))]
     yield "copies", list(map(Counter(texts).__getitem__, texts))
@@ -68,8 +86,18 @@ def _own_text(kin: Kinship) -> Columns:
     yield "is_repeat", repeated
     yield from _by_scope(kin, "repeat_share", kin.group_means(repeated), "small_area")
     summary = layout.metadata.description[:500]
-    yield "is_page_summary", [len(t) > 25 and len(summary) > 25 and (t[:40] in summary or summary[:40] in t) for t in texts]
-    subject = opening_words(layout.metadata.window_title) | opening_words(summary) | layout.words[kin.title]
+    yield (
+        "is_page_summary",
+        [
+            len(t) > 25 and len(summary) > 25 and (t[:40] in summary or summary[:40] in t)
+            for t in texts
+        ],
+    )
+    subject = (
+        opening_words(layout.metadata.window_title)
+        | opening_words(summary)
+        | layout.words[kin.title]
+    )
     subject = {word for word in subject if len(word.encode()) > 3}
     on_subject = [len(subject & words) / (len(words) + 2) for words in layout.words]
     yield "peer_title_word_share", kin.peer_means(on_subject)
@@ -80,7 +108,10 @@ def _position(kin: Kinship) -> Columns:
     count, total, before = len(layout.blocks), layout.total, layout.size_before
     yield "text_share_before", [size / total for size in before[:-1]]
     # Far from the title all distances are alike, so that the end of a long page is not held against it.
-    yield "blocks_from_title", [distance if distance < 60 else 60 for distance in range(-title, count - title)]
+    yield (
+        "blocks_from_title",
+        [distance if distance < 60 else 60 for distance in range(-title, count - title)],
+    )
     yield "text_from_title", [min(size - before[title], 8000) for size in before[:-1]]
     common = kin.nearest([group.start <= title < group.end for group in layout.groups])
     yield "share_in_common_with_title", [kin.group_sizes[group.index] / total for group in common]
@@ -93,7 +124,9 @@ def _structure(kin: Kinship) -> Columns:
     layout, sizes = kin.layout, kin.group_sizes
     total = layout.total
     links = kin.group_means(kin.link_shares)
-    prose = kin.group_means([size > _PROSE_SIZE and share < 0.5 for size, share in zip(layout.sizes, kin.link_shares)])
+    prose = kin.group_means(
+        [size > _PROSE_SIZE and share < 0.5 for size, share in zip(layout.sizes, kin.link_shares)]
+    )
     yield from _by_scope(kin, "text_share", [size / total for size in sizes], "branch card_list")
     yield from _by_scope(kin, "link_share", links, "parent branch card_list")
     yield from _by_scope(kin, "prose_share", prose, "large_area")
@@ -111,15 +144,34 @@ def _structure(kin: Kinship) -> Columns:
     yield "page_link_share", links[:1]
     yield "page_prose_share", prose[:1]
     yield "page_largest_peer_share", [largest / total]
-    yield "page_card_share", [sum([size for size, card in zip(layout.sizes, kin.cards) if card.index]) / total]
+    yield (
+        "page_card_share",
+        [sum([size for size, card in zip(layout.sizes, kin.cards) if card.index]) / total],
+    )
 
 
 def _landmarks(kin: Kinship) -> Columns:
     layout = kin.layout
     masks = set(kin.regions)
-    for name in ("nav", "footer", "aside", "comments", "promotion", "overlay", "byline", "caption", "form", "main", "article"):
+    for name in (
+        "nav",
+        "footer",
+        "aside",
+        "comments",
+        "promotion",
+        "overlay",
+        "byline",
+        "caption",
+        "form",
+        "main",
+        "article",
+    ):
         bit = REGIONS[name]
-        inside = [mask & bit > 0 for mask in kin.regions] if any(mask & bit for mask in masks) else [False]
+        inside = (
+            [mask & bit > 0 for mask in kin.regions]
+            if any(mask & bit for mask in masks)
+            else [False]
+        )
         yield f"in_{name}", inside
         if name in ("main", "article", "comments"):
             yield f"page_{name}_share", [sum(map(mul, inside, layout.sizes)) / layout.total]
@@ -162,19 +214,42 @@ def _surroundings(kin: Kinship, guesses: list[float]) -> Columns:
     yield "next_guess", [*guesses[1:], 0]
     yield "peer_guess", kin.peer_means(guesses)
     section_content = kin.sums_by(kin.sections, list(map(mul, guesses, layout.sizes)))
-    yield "section_guess", list(map(truediv, section_content, kin.sums_by(kin.sections, layout.sizes)))
+    yield (
+        "section_guess",
+        list(map(truediv, section_content, kin.sums_by(kin.sections, layout.sizes))),
+    )
     yield "content_before", [size / expected for size in content[:-1]]
     yield "content_after", [1 - size / expected for size in content[1:]]
     lows, highs = [0] * 6 + list(range(count)), list(range(7, count + 1)) + [count] * 7
-    yield "guess_above", [(content[i] - content[j]) / (before[i] - before[j] + 1) for i, j in zip(range(count), lows)]
-    yield "guess_below", [(content[j] - content[i]) / (before[j] - before[i] + 1) for i, j in zip(range(1, count + 1), highs)]
+    yield (
+        "guess_above",
+        [
+            (content[i] - content[j]) / (before[i] - before[j] + 1)
+            for i, j in zip(range(count), lows)
+        ],
+    )
+    yield (
+        "guess_below",
+        [
+            (content[j] - content[i]) / (before[j] - before[i] + 1)
+            for i, j in zip(range(1, count + 1), highs)
+        ],
+    )
     clutter = list(accumulate([guess < 0.15 for guess in guesses]))
     yield "clutter_since_title", [blocks - clutter[kin.title] for blocks in clutter]
     is_prose = [guess > 0.6 and size > _PROSE_SIZE for guess, size in zip(guesses, layout.sizes)]
-    yield "blocks_to_next_prose", list(accumulate(is_prose[::-1], lambda gap, here: 0 if here else gap + 1, initial=1000))[:0:-1]
+    yield (
+        "blocks_to_next_prose",
+        list(accumulate(is_prose[::-1], lambda gap, here: 0 if here else gap + 1, initial=1000))[
+            :0:-1
+        ],
+    )
     fits = [share * mean / (share + mean + 1e-9) for share, mean in zip(shares, means)]
     core = layout.groups[fits.index(max(fits))]
-    yield "blocks_outside_core", [*range(-core.start, 0), *[0] * (core.end - core.start), *range(1, count - core.end + 1)]
+    yield (
+        "blocks_outside_core",
+        [*range(-core.start, 0), *[0] * (core.end - core.start), *range(1, count - core.end + 1)],
+    )
     yield "depth_below_core", [leaf.depth - core.depth for leaf in layout.leaves]
     yield "page_core_fit", [max(fits)]
     yield "page_content_size", [min(expected, 20_000)]
@@ -187,4 +262,6 @@ def columns(kin: Kinship, markup: list[float], wording: list[float]) -> Columns:
     yield from _structure(kin)
     yield from _landmarks(kin)
     yield from _vocabulary(kin, markup, wording)
-    yield from _surroundings(kin, [0.5 + math.tanh((a + b) * 0.35) / 2 for a, b in zip(markup, wording)])
+    yield from _surroundings(
+        kin, [0.5 + math.tanh((a + b) * 0.35) / 2 for a, b in zip(markup, wording)]
+    )

@@ -14,7 +14,15 @@ SENTENCE, SHORT_PAGE = 80, 2000  # as text_size counts
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}")
 _TEXT_WORD = re.compile(r"[^\W\d_]+|[0$€£%©|:?@…»→]")
 _ZERO_DIGITS = bytes.maketrans(b"123456789", b"000000000")
-_NAMING_ATTRIBUTES = ("id", "role", "itemprop", "aria-label", "data-testid", "data-component", "data-widget_type")
+_NAMING_ATTRIBUTES = (
+    "id",
+    "role",
+    "itemprop",
+    "aria-label",
+    "data-testid",
+    "data-component",
+    "data-widget_type",
+)
 _TELLING_ATTRIBUTES = frozenset({*_NAMING_ATTRIBUTES, "aria-hidden"})
 _OPENING_CHARACTERS = 130
 _MENU_SAMPLE = 5
@@ -41,14 +49,26 @@ def _long_menus(blocks: list[Block], boxes: list[Element]) -> bytearray:
             marks[box.start + _MENU_SAMPLE : box.end] = b"\1" * (box.end - box.start - _MENU_SAMPLE)
     for index in list(compress(range(len(blocks)), marks)):
         block = blocks[index]
-        marks[index] = block.kind == PARAGRAPH and all(link or text.isspace() for text, _, link in block.runs)
+        marks[index] = block.kind == PARAGRAPH and all(
+            link or text.isspace() for text, _, link in block.runs
+        )
     return marks
 
 
 class Group:
     """The blocks `start` to `end`. Wrappers around the same blocks are one group, outermost first."""
 
-    __slots__ = ("children", "depth", "elements", "end", "images", "index", "names", "parent", "start")
+    __slots__ = (
+        "children",
+        "depth",
+        "elements",
+        "end",
+        "images",
+        "index",
+        "names",
+        "parent",
+        "start",
+    )
 
     def __init__(self, index: int, start: int, end: int, parent: Group | None) -> None:
         self.index = index
@@ -63,7 +83,9 @@ class Group:
 
 
 class Layout:
-    def __init__(self, tree: Tree, blocks: list[Block], boxes: list[Element], metadata: Metadata, url: str) -> None:
+    def __init__(
+        self, tree: Tree, blocks: list[Block], boxes: list[Element], metadata: Metadata, url: str
+    ) -> None:
         self.url = url
         self.metadata = metadata
         in_menu = _long_menus(blocks, boxes)
@@ -75,14 +97,19 @@ class Layout:
         self._words_of: dict[str, list[str]] = {}
         self.groups = [Group(0, 0, len(self.blocks), None)]  # parents first
         self._group_of = {tree.root: self.groups[0]}
-        self._add_groups(boxes, [0, *accumulate([b.kind != IMAGE and not skip for b, skip in zip(blocks, in_menu)])])
+        self._add_groups(
+            boxes,
+            [0, *accumulate([b.kind != IMAGE and not skip for b, skip in zip(blocks, in_menu)])],
+        )
         self.leaves = [self._leaf(index, block) for index, block in enumerate(self.blocks)]
         for image in tree.by_tag["img"]:
             self.group_of(image).images += 1
         for group in self.groups[:0:-1]:
             group.parent.images += group.images
         self.words = [opening_words(block.text) for block in self.blocks]
-        self.inline_names = [self._names(block.inline[:6]) if block.inline else set() for block in self.blocks]
+        self.inline_names = [
+            self._names(block.inline[:6]) if block.inline else set() for block in self.blocks
+        ]
 
     def size(self, group: Group) -> int:
         return self.size_before[group.end] - self.size_before[group.start]
@@ -117,7 +144,11 @@ class Layout:
 
     def _leaf(self, index: int, block: Block) -> Group:
         group = self.group_of(block.element)
-        return group if group.end - group.start == 1 and group.index else self._new_group(index, index + 1, group)
+        return (
+            group
+            if group.end - group.start == 1 and group.index
+            else self._new_group(index, index + 1, group)
+        )
 
     def _names(self, elements: Iterable[Element]) -> set[str]:
         """Tags, and the words of class names and the like."""
@@ -128,15 +159,26 @@ class Layout:
             if attrs:
                 source = attrs.get("class", "")[:300]
                 if not _TELLING_ATTRIBUTES.isdisjoint(attrs):
-                    source = " ".join([source, *[attrs[name][:60] for name in _NAMING_ATTRIBUTES if name in attrs]])
+                    source = " ".join(
+                        [
+                            source,
+                            *[attrs[name][:60] for name in _NAMING_ATTRIBUTES if name in attrs],
+                        ]
+                    )
                     if attrs.get("aria-hidden") == "true":
                         names.add("<unspoken")
                 words = self._words_of.get(source)
                 if words is None:
-                    words = self._words_of[source] = " ".join(_NAME_WORD.findall(source)).lower().split()
+                    words = self._words_of[source] = (
+                        " ".join(_NAME_WORD.findall(source)).lower().split()
+                    )
                 names.update(words)
         return names
 
 
 def opening_words(text: str) -> set[str]:
-    return set(_TEXT_WORD.findall(text[:_OPENING_CHARACTERS].lower().encode().translate(_ZERO_DIGITS).decode()))
+    return set(
+        _TEXT_WORD.findall(
+            text[:_OPENING_CHARACTERS].lower().encode().translate(_ZERO_DIGITS).decode()
+        )
+    )

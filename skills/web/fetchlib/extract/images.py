@@ -15,8 +15,14 @@ _SMALLEST_GALLERY = 3
 def _is_telling(image: Block, neighbours: list[Block]) -> bool:
     """Alt text that describes something, and is neither a file name nor a copy of the text beside it."""
     alt = image.text
-    is_phrase = (" " in alt or not alt.isascii()) and not alt.lower().endswith((".png", ".jpg", ".jpeg", ".webp", "logo", "icon"))
-    return is_phrase and text_size(alt) in _USEFUL_ALT and not any(b.text[:25] in alt or alt[:25] in b.text for b in neighbours)
+    is_phrase = (" " in alt or not alt.isascii()) and not alt.lower().endswith(
+        (".png", ".jpg", ".jpeg", ".webp", "logo", "icon")
+    )
+    return (
+        is_phrase
+        and text_size(alt) in _USEFUL_ALT
+        and not any(b.text[:25] in alt or alt[:25] in b.text for b in neighbours)
+    )
 
 
 def _illustrates(image: Block, index: int, kin: Kinship, kept: list[bool]) -> bool:
@@ -29,8 +35,12 @@ def _illustrates(image: Block, index: int, kin: Kinship, kept: list[bool]) -> bo
         return False
     prose = [i for i in around if kept[i] and layout.sizes[i] > SENTENCE]
     parent = image.element.parent
-    is_linked = any(element and element.tag == "a" for element in (parent, parent and parent.parent))
-    return layout.total < SHORT_PAGE or (len(prose) > 1 and not is_linked and kin.cards[prose[0]].images != 1)
+    is_linked = any(
+        element and element.tag == "a" for element in (parent, parent and parent.parent)
+    )
+    return layout.total < SHORT_PAGE or (
+        len(prose) > 1 and not is_linked and kin.cards[prose[0]].images != 1
+    )
 
 
 def with_images(kin: Kinship, kept: list[bool]) -> list[Block]:

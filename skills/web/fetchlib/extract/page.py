@@ -24,7 +24,12 @@ class Reading:
             self.blocks, boxes = flatten(tree, visibility)
         self.layout = Layout(tree, self.blocks, boxes, self.metadata, url)
         try:
-            self.base = urljoin(url, next((base.get("href") for base in tree.by_tag["base"] if "href" in base.attrs), ""))
+            self.base = urljoin(
+                url,
+                next(
+                    (base.get("href") for base in tree.by_tag["base"] if "href" in base.attrs), ""
+                ),
+            )
         except ValueError:
             self.base = url
 

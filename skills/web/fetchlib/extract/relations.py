@@ -28,17 +28,24 @@ _REGION_WORDS = {
     "article": "<article",
 }
 REGIONS = {name: 1 << bit for bit, name in enumerate(_REGION_WORDS)}
-_REGION_OF_WORD = {word: REGIONS[name] for name, words in _REGION_WORDS.items() for word in words.split()}
+_REGION_OF_WORD = {
+    word: REGIONS[name] for name, words in _REGION_WORDS.items() for word in words.split()
+}
 _ALL_REGION_WORDS = frozenset(_REGION_OF_WORD)
 _LANDMARKS = {"<main", "<article"}  # these mean something even around the whole page
-CHROME = sum(REGIONS[name] for name in ("nav", "footer", "aside", "related", "promotion", "overlay", "filters"))
+CHROME = sum(
+    REGIONS[name]
+    for name in ("nav", "footer", "aside", "related", "promotion", "overlay", "filters")
+)
 
 
 def _shape(group: Group) -> tuple[str, str]:
     if not group.elements:
         return "", ""
     element = group.elements[0]
-    return element.tag, element.attrs.get("class", "").strip().partition(" ")[0].rstrip("0123456789")
+    return element.tag, element.attrs.get("class", "").strip().partition(" ")[0].rstrip(
+        "0123456789"
+    )
 
 
 class Kinship:
@@ -49,25 +56,42 @@ class Kinship:
         blocks, groups, total = layout.blocks, layout.groups, layout.total
         self.group_sizes = sizes = [layout.size(group) for group in groups]
         self.group_shapes = shapes = list(map(_shape, groups))
-        self.link_shares = [min(sum([len(run[0].strip()) for run in b.runs if run[2]]) / len(b.text), 1.0) for b in blocks]
+        self.link_shares = [
+            min(sum([len(run[0].strip()) for run in b.runs if run[2]]) / len(b.text), 1.0)
+            for b in blocks
+        ]
         self.title = self._title()
-        self.sections = list(accumulate([index * (block.kind == HEADING) for index, block in enumerate(blocks)], max))
+        self.sections = list(
+            accumulate([index * (block.kind == HEADING) for index, block in enumerate(blocks)], max)
+        )
         self.regions = self._regions()
         roles: dict[Hashable, int] = {}
         group_roles = [0]
         for group in groups[1:]:
-            group_roles.append(roles.setdefault((group_roles[group.parent.index], shapes[group.index]), len(roles) + 1))
-        self.peers = [group_roles[leaf.index] for leaf in layout.leaves]  # equal for blocks in one role, such as all prices
+            group_roles.append(
+                roles.setdefault(
+                    (group_roles[group.parent.index], shapes[group.index]), len(roles) + 1
+                )
+            )
+        self.peers = [
+            group_roles[leaf.index] for leaf in layout.leaves
+        ]  # equal for blocks in one role, such as all prices
         self.peer_sizes = self.sums_by(self.peers, layout.sizes)
         siblings = [(group.parent, shape) for group, shape in zip(groups, shapes)]
         self.group_twins = list(map(Counter(siblings).__getitem__, siblings))
         wide = [group.end - group.start > 1 for group in groups]
-        self.cards = self.nearest([is_wide and twins > 2 for is_wide, twins in zip(wide, self.group_twins)])
+        self.cards = self.nearest(
+            [is_wide and twins > 2 for is_wide, twins in zip(wide, self.group_twins)]
+        )
         scopes = {
             "parent": [leaf.parent for leaf in layout.leaves],
             "grandparent": [leaf.parent.parent for leaf in layout.leaves],
-            "small_area": self.nearest([is_wide and size > 400 for is_wide, size in zip(wide, sizes)]),
-            "large_area": self.nearest([is_wide and size * 8 > total for is_wide, size in zip(wide, sizes)]),
+            "small_area": self.nearest(
+                [is_wide and size > 400 for is_wide, size in zip(wide, sizes)]
+            ),
+            "large_area": self.nearest(
+                [is_wide and size * 8 > total for is_wide, size in zip(wide, sizes)]
+            ),
             "branch": self.nearest([sizes[group.parent.index] * 2 > total for group in groups]),
             "card_list": [card.parent for card in self.cards],
         }
@@ -111,12 +135,23 @@ class Kinship:
 
     def holder(self, totals: list[float], share: float) -> Group:
         """The innermost group of several blocks that holds this share, over a half, of a running total."""
-        groups = (group for group in reversed(self.layout.groups) if group.end - group.start > 1 or not group.index)
-        return next(group for group in groups if totals[group.end] - totals[group.start] >= share * totals[-1])
+        groups = (
+            group
+            for group in reversed(self.layout.groups)
+            if group.end - group.start > 1 or not group.index
+        )
+        return next(
+            group
+            for group in groups
+            if totals[group.end] - totals[group.start] >= share * totals[-1]
+        )
 
     def group_means(self, values: Sequence[float]) -> list[float]:
         sums = self.running_total(values)
-        return [(sums[group.end] - sums[group.start]) / size for group, size in zip(self.layout.groups, self.group_sizes)]
+        return [
+            (sums[group.end] - sums[group.start]) / size
+            for group, size in zip(self.layout.groups, self.group_sizes)
+        ]
 
     @staticmethod
     def sums_by(keys: Sequence[Hashable], values: Sequence[float]) -> list[float]:

@@ -31,17 +31,26 @@ def _best_cut(chances: list[float], sizes: list[int]) -> list[bool]:
 
 def _prose(kin: Kinship) -> list[bool]:
     return [
-        block.element.tag == "p" and size > SENTENCE and links < 0.5 and not region & REGIONS["comments"]
-        for block, size, links, region in zip(kin.layout.blocks, kin.layout.sizes, kin.link_shares, kin.regions)
+        block.element.tag == "p"
+        and size > SENTENCE
+        and links < 0.5
+        and not region & REGIONS["comments"]
+        for block, size, links, region in zip(
+            kin.layout.blocks, kin.layout.sizes, kin.link_shares, kin.regions
+        )
     ]
 
 
-def _trim_around_story(kin: Kinship, kept: list[bool], chances: list[float], is_prose: list[bool]) -> None:
+def _trim_around_story(
+    kin: Kinship, kept: list[bool], chances: list[float], is_prose: list[bool]
+) -> None:
     """Where one element holds a run of sure prose, what lies around it is mostly teasers, and needs a better chance."""
     layout, kinds = kin.layout, page_kinds(kin)
     is_latin = layout.total < 1.3 * sum([len(block.text) for block in layout.blocks])
     bar = 0.9 if is_latin else 0.8  # the model is never as sure of words that it does not know
-    sure = kin.running_total([chance > bar and size > SENTENCE for chance, size in zip(chances, layout.sizes)])
+    sure = kin.running_total(
+        [chance > bar and size > SENTENCE for chance, size in zip(chances, layout.sizes)]
+    )
     if sure[-1] < _SHORTEST_STORY or kinds["page_says_thread"] or kinds["url_says_thread"]:
         return
     story = kin.holder(sure, 0.85)
@@ -52,7 +61,13 @@ def _trim_around_story(kin: Kinship, kept: list[bool], chances: list[float], is_
     before, inside, caption, after = (0.7, 0.5, 0.7, 0.8) if is_article else (0, 0, 0, 0.6)
     for index, (chance, region, links) in enumerate(zip(chances, kin.regions, kin.link_shares)):
         within = caption if region & REGIONS["caption"] else inside
-        if chance < (before if index < story.start else max(after, 0.9 * links) if index >= story.end else within):
+        if chance < (
+            before
+            if index < story.start
+            else max(after, 0.9 * links)
+            if index >= story.end
+            else within
+        ):
             kept[index] = False
 
 
@@ -64,11 +79,15 @@ def _keep_short_page(kin: Kinship, kept: list[bool]) -> None:
         plain = [is_plain and region & landmark > 0 for is_plain, region in zip(plain, kin.regions)]
     else:
         plain = [
-            p and links < 0.7 and not region & REGIONS["header"] for p, links, region in zip(plain, kin.link_shares, kin.regions)
+            p and links < 0.7 and not region & REGIONS["header"]
+            for p, links, region in zip(plain, kin.link_shares, kin.regions)
         ]
     sizes = kin.layout.sizes
     is_tiny = kin.layout.total < SHORT_PAGE
-    if any(plain) and (is_tiny or sum([size for size, p, keep in zip(sizes, plain, kept) if p or keep]) < SHORT_PAGE / 4):
+    if any(plain) and (
+        is_tiny
+        or sum([size for size, p, keep in zip(sizes, plain, kept) if p or keep]) < SHORT_PAGE / 4
+    ):
         kept[:] = [
             p or (keep and not (is_tiny and region & (REGIONS["nav"] | REGIONS["footer"])))
             for p, keep, region in zip(plain, kept, kin.regions)
@@ -95,18 +114,31 @@ def _fill_main_content(kin: Kinship, kept: list[bool], chances: list[float]) -> 
             for _ in range(4):
                 if group.index and count_before[group.end] == count_before[group.start]:
                     group = group.parent
-            kept[index] = (shares[group.index] > 0.3 or paragraphs[group] > 1) and (group.index > 0 or chances[index] > 0.1)
+            kept[index] = (shares[group.index] > 0.3 or paragraphs[group] > 1) and (
+                group.index > 0 or chances[index] > 0.1
+            )
         elif block.containers and block.kind == PARAGRAPH:
             owner = layout.group_of(block.containers[0].element.parent or block.element)
-            is_simple = block.element is block.containers[-1].element or block.element.parent is block.containers[-1].element
-            among_prose = paragraphs[owner.parent] > 1 and shares[owner.parent.index] > 0.6 and not _is_page_index(block)
+            is_simple = (
+                block.element is block.containers[-1].element
+                or block.element.parent is block.containers[-1].element
+            )
+            among_prose = (
+                paragraphs[owner.parent] > 1
+                and shares[owner.parent.index] > 0.6
+                and not _is_page_index(block)
+            )
             kept[index] = is_simple and (shares[owner.index] > 0.3 or among_prose)
         elif block.element.tag == "p" and paragraphs[group] > 1 and shares[group.index] > 0.7:
             is_inside = count_before[group.start] < count_before[index] < count_before[group.end]
-            kept[index] = chances[index] > (0.1 if is_inside else 0.25) and kin.link_shares[index] < 0.7
+            kept[index] = (
+                chances[index] > (0.1 if is_inside else 0.25) and kin.link_shares[index] < 0.7
+            )
 
 
-def _continue_long_text(kin: Kinship, kept: list[bool], chances: list[float], is_prose: list[bool]) -> None:
+def _continue_long_text(
+    kin: Kinship, kept: list[bool], chances: list[float], is_prose: list[bool]
+) -> None:
     """The classifier grows doubtful far down a long manual. Prose that is set like the kept prose, in its element, goes on."""
     prose = kin.running_total([keep and plain for keep, plain in zip(kept, is_prose)])
     if prose[-1] > _LONG_TEXT:
@@ -116,7 +148,9 @@ def _continue_long_text(kin: Kinship, kept: list[bool], chances: list[float], is
 
 
 def _is_page_index(block: Block) -> bool:
-    return all(text.isspace() or (link and link.attrs["href"][:1] == "#") for text, _, link in block.runs)
+    return all(
+        text.isspace() or (link and link.attrs["href"][:1] == "#") for text, _, link in block.runs
+    )
 
 
 def _drop_repeats(kin: Kinship, kept: list[bool]) -> None:
@@ -127,7 +161,11 @@ def _drop_repeats(kin: Kinship, kept: list[bool]) -> None:
         if kept[index]:
             if block.kind == HEADING:
                 kept[index] = block.text != last
-            elif block.kind == PARAGRAPH and kin.layout.sizes[index] > SENTENCE and block.text in seen:
+            elif (
+                block.kind == PARAGRAPH
+                and kin.layout.sizes[index] > SENTENCE
+                and block.text in seen
+            ):
                 kept[index] = _is_worth_repeating(kin, index, seen)
             last = block.text
             seen.add(block.text)
@@ -136,15 +174,23 @@ def _drop_repeats(kin: Kinship, kept: list[bool]) -> None:
 def _is_worth_repeating(kin: Kinship, index: int, seen: set[str]) -> bool:
     """A manual repeats a parameter's description among new text; a second copy of a layout repeats its neighbours too."""
     blocks = kin.layout.blocks
-    return index + 1 < len(blocks) and not ({blocks[index - 1].text, blocks[index + 1].text} <= seen)
+    return index + 1 < len(blocks) and not (
+        {blocks[index - 1].text, blocks[index + 1].text} <= seen
+    )
 
 
 def _keep_price(kin: Kinship, kept: list[bool]) -> None:
     """A price is a few characters among buttons, so the classifier often passes it over; the reader came for it."""
     kinds = page_kinds(kin)
     if kinds["page_says_product"] or kinds["url_says_product"]:
-        for index, block in enumerate(kin.layout.blocks[kin.title : kin.title + _PRICE_REACH], kin.title):
-            if len(block.text) < 40 and PRICE.search(block.text) and not kin.regions[index] & ~kin.regions[kin.title] & CHROME:
+        for index, block in enumerate(
+            kin.layout.blocks[kin.title : kin.title + _PRICE_REACH], kin.title
+        ):
+            if (
+                len(block.text) < 40
+                and PRICE.search(block.text)
+                and not kin.regions[index] & ~kin.regions[kin.title] & CHROME
+            ):
                 kept[index] = kept[kin.title] = True
                 return
 
@@ -158,12 +204,22 @@ def _keep_tab_labels(kin: Kinship, kept: list[bool]) -> None:
 def _keep_terms(kin: Kinship, kept: list[bool]) -> None:
     """A definition without its term reads as more of the one before. Backwards, since several terms may share one."""
     blocks = kin.layout.blocks
-    defining = {inner.element for block, keep in zip(blocks, kept) if keep for inner in block.containers if inner.marker == ": "}
+    defining = {
+        inner.element
+        for block, keep in zip(blocks, kept)
+        if keep
+        for inner in block.containers
+        if inner.marker == ": "
+    }
     for index in range(len(blocks) - 2, -1, -1) if defining else ():
         term, below = blocks[index : index + 2]
         if not kept[index] and _is_term(term):
-            is_defined = any(inner.element in defining for inner in below.containers[len(term.containers) :])
-            kept[index] = is_defined or (kept[index + 1] and _is_term(below) and below.containers == term.containers)
+            is_defined = any(
+                inner.element in defining for inner in below.containers[len(term.containers) :]
+            )
+            kept[index] = is_defined or (
+                kept[index + 1] and _is_term(below) and below.containers == term.containers
+            )
 
 
 def _is_term(block: Block) -> bool:
@@ -187,7 +243,9 @@ def _keep_headings(kin: Kinship, kept: list[bool]) -> None:
 
 
 def main_content(kin: Kinship, chances: list[float]) -> list[Block]:
-    smoothed = [0.6 * own + 0.4 * of_peers for own, of_peers in zip(chances, kin.peer_means(chances))]
+    smoothed = [
+        0.6 * own + 0.4 * of_peers for own, of_peers in zip(chances, kin.peer_means(chances))
+    ]
     kept = _best_cut(smoothed, kin.layout.sizes)
     is_prose = _prose(kin)
     _trim_around_story(kin, kept, smoothed, is_prose)

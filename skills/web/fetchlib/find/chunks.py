@@ -45,7 +45,10 @@ def _at_most(text: str, start: int, end: int, size: int, separator: str = " ") -
 
 def _paragraph(text: str, start: int, end: int) -> Iterator[Chunk]:
     lines = text[start:end].split("\n")
-    rule = next((i for i, line in enumerate(lines[1:3], 1) if "|" in line and _TABLE_RULE.fullmatch(line)), 0)
+    rule = next(
+        (i for i, line in enumerate(lines[1:3], 1) if "|" in line and _TABLE_RULE.fullmatch(line)),
+        0,
+    )
     if not rule or len(lines) == rule + 1:
         yield from _sentences(text, start, end)
         return
@@ -67,7 +70,11 @@ def _prose(structure: Structure, start: int, end: int) -> Iterator[Chunk]:
         first = stop - len(text[position:stop].lstrip("\n"))
         for chunk in _paragraph(text, first, stop) if text[first:stop].strip() else ():
             is_new_section = structure.headings_between(chunk.start, chunk.start + 1)
-            if held and held.end - held.start < _SMALL and not (held.table_head or chunk.table_head or is_new_section):
+            if (
+                held
+                and held.end - held.start < _SMALL
+                and not (held.table_head or chunk.table_head or is_new_section)
+            ):
                 chunk = Chunk(held.start, chunk.end)
             elif held:
                 yield held

@@ -9,7 +9,8 @@ from fetchlib.find import chunks
 from fetchlib.find.ranking import Index
 from fetchlib.text import paging
 from fetchlib.text.document import Document
-from fetchlib.text.scan import Structure, without_links
+from fetchlib.text.links import without_links
+from fetchlib.text.scan import Structure
 
 _WEAKEST = 0.33  # of the best score; anything below only costs tokens
 _LEFT_OUT_WEIGHT, _MENU_WEIGHT = 0.7, 0.4
@@ -32,41 +33,68 @@ def _readable(piece: _Piece, start: int, end: int) -> str:
 
 
 class Finder:
-    def __init__(self, document: Document, queries: list[str], room: int, within: tuple[int, int] | None = None) -> None:
+    def __init__(
+        self,
+        document: Document,
+        queries: list[str],
+        room: int,
+        within: tuple[int, int] | None = None,
+    ) -> None:
         main = document.structure
         longest_listing = max(room - _LABEL_ROOM, 3 * chunks.TARGET)
         self._pieces = [
-            _Piece(main, chunk, False) for chunk in chunks.split(main, *within or (0, len(main.text)), longest_listing)
+            _Piece(main, chunk, False)
+            for chunk in chunks.split(main, *within or (0, len(main.text)), longest_listing)
         ]
         if document.left_out and not within:
             full = Structure(document.full_text, marked_only=True)
             for start, end in document.left_out:
-                self._pieces += [_Piece(full, chunk, True) for chunk in chunks.split(full, start, end, longest_listing)]
-        self._texts = [_readable(piece, piece.chunk.start, piece.chunk.end) for piece in self._pieces]
+                self._pieces += [
+                    _Piece(full, chunk, True)
+                    for chunk in chunks.split(full, start, end, longest_listing)
+                ]
+        self._texts = [
+            _readable(piece, piece.chunk.start, piece.chunk.end) for piece in self._pieces
+        ]
         headings = [piece.structure.heading_over(piece.chunk.start) for piece in self._pieces]
         paths = {heading: heading.path() if heading else [] for heading in set(headings)}
         # The page's title stands over everything, so it tells no passage from another.
         self._paths = [
-            paths[heading][1:] if heading and paths[heading][0] == document.title and heading.parent else paths[heading]
+            paths[heading][1:]
+            if heading and paths[heading][0] == document.title and heading.parent
+            else paths[heading]
             for heading in headings
         ]
-        contexts = [" ".join(path[-2:]) + without_links(p.chunk.table_head[:500]) for path, p in zip(self._paths, self._pieces)]
+        contexts = [
+            " ".join(path[-2:]) + without_links(p.chunk.table_head[:500])
+            for path, p in zip(self._paths, self._pieces)
+        ]
         index = Index(self._texts, contexts)
         rankings = [self._rank(index.scores(query)) for query in queries]
-        self.coverage = max(index.coverage(query, ranking[:3]) for query, ranking in zip(queries, rankings))
+        self.coverage = max(
+            index.coverage(query, ranking[:3]) for query, ranking in zip(queries, rankings)
+        )
         self.unmatched = [query for query, ranking in zip(queries, rankings) if not ranking]
-        self._order = list(dict.fromkeys(i for tier in zip_longest(*rankings) for i in tier if i is not None))
+        self._order = list(
+            dict.fromkeys(i for tier in zip_longest(*rankings) for i in tier if i is not None)
+        )
 
     def _weight(self, index: int) -> float:
         if not self._pieces[index].is_left_out:
             return 1
         lines = list(filter(None, self._texts[index].split("\n")))
-        return _MENU_WEIGHT if len(lines) > 2 and "." not in {line[-1] for line in lines} else _LEFT_OUT_WEIGHT
+        return (
+            _MENU_WEIGHT
+            if len(lines) > 2 and "." not in {line[-1] for line in lines}
+            else _LEFT_OUT_WEIGHT
+        )
 
     def _rank(self, scores: list[float]) -> list[int]:
         scores = [score and score * self._weight(index) for index, score in enumerate(scores)]
         floor = max(scores, default=0) * _WEAKEST
-        best = sorted((i for i, score in enumerate(scores) if score > floor), key=lambda i: -scores[i])[:_CANDIDATES]
+        best = sorted(
+            (i for i, score in enumerate(scores) if score > floor), key=lambda i: -scores[i]
+        )[:_CANDIDATES]
         ranking: list[int] = []
         seen = set()
         for index in best:
@@ -74,15 +102,22 @@ class Finder:
                 seen.add(self._texts[index])
                 ranking.append(index)
                 # A sentence that leads into a listing, a list or a table is no answer without it.
-                leads_on = self._texts[index].rstrip().endswith(":") or (len(ranking) < 3 and self._is_listing(index + 1))
-                if (leads_on and self._joins(index + 1)) or (len(ranking) == 1 and self._is_cut(index)):
+                leads_on = self._texts[index].rstrip().endswith(":") or (
+                    len(ranking) < 3 and self._is_listing(index + 1)
+                )
+                if (leads_on and self._joins(index + 1)) or (
+                    len(ranking) == 1 and self._is_cut(index)
+                ):
                     ranking.append(index + 1)
         return ranking
 
     def _is_cut(self, index: int) -> bool:
         """Whether the piece ends in the middle of a line of prose."""
         structure, chunk, _ = self._pieces[index]
-        is_mid_line = chunk.end < len(structure.text) and "\n" not in structure.text[chunk.end - 1 : chunk.end + 1]
+        is_mid_line = (
+            chunk.end < len(structure.text)
+            and "\n" not in structure.text[chunk.end - 1 : chunk.end + 1]
+        )
         return is_mid_line and self._joins(index + 1) and not structure.fence_around(chunk.end)
 
     def _is_listing(self, index: int) -> bool:
@@ -98,8 +133,12 @@ class Finder:
 
     def _label(self, index: int) -> str:
         piece = self._pieces[index]
-        place = f"{'outside the main text, --full --' * piece.is_left_out}offset {piece.chunk.start}"
-        path = " > ".join(title if len(title) <= 60 else title[:59] + "…" for title in self._paths[index][-3:])
+        place = (
+            f"{'outside the main text, --full --' * piece.is_left_out}offset {piece.chunk.start}"
+        )
+        path = " > ".join(
+            title if len(title) <= 60 else title[:59] + "…" for title in self._paths[index][-3:]
+        )
         return f"[{path} | {place}]" if path else f"[{place}]"
 
     def _passage(self, run: list[int]) -> str:
@@ -107,19 +146,26 @@ class Finder:
         for previous, index in zip([-1, *run], run):
             piece, text = self._pieces[index], self._texts[index].strip("\n")
             before = self._pieces[previous].chunk if previous >= 0 else None
-            if piece.chunk.table_head and (not before or before.table_head != piece.chunk.table_head):
+            if piece.chunk.table_head and (
+                not before or before.table_head != piece.chunk.table_head
+            ):
                 text = without_links(piece.chunk.table_head) + text
             if before is None:
                 heading, _, rest = text.partition("\n\n")
                 is_in_label = (
-                    rest and piece.structure.headings_between(piece.chunk.start, piece.chunk.start + 1) and len(heading) < 64
+                    rest
+                    and piece.structure.headings_between(piece.chunk.start, piece.chunk.start + 1)
+                    and len(heading) < 64
                 )
                 parts += ["\n", rest if is_in_label else text]
             elif before.table_head and before.table_head == piece.chunk.table_head:
                 parts += ["\n", text]
             else:
                 goes_on = before.end == piece.chunk.start and not self._is_listing(index)
-                parts += ["\n" * (piece.structure.text[before.end - 1] == "\n") if goes_on else "\n\n", text]
+                parts += [
+                    "\n" * (piece.structure.text[before.end - 1] == "\n") if goes_on else "\n\n",
+                    text,
+                ]
         return "".join(parts).rstrip() + " …" * self._is_cut(run[-1])
 
     def _render(self, chosen: list[int]) -> list[str]:
@@ -128,12 +174,17 @@ class Finder:
         for index in sorted(chosen):
             last = runs[-1][-1] if runs else -2
             head = self._pieces[index].chunk.table_head
-            if (last == index - 1 and self._joins(index)) or (head and last >= 0 and head is self._pieces[last].chunk.table_head):
+            if (last == index - 1 and self._joins(index)) or (
+                head and last >= 0 and head is self._pieces[last].chunk.table_head
+            ):
                 runs[-1].append(index)
             else:
                 runs.append([index])
         rank = {index: place for place, index in enumerate(chosen)}
-        return [self._passage(run) for run in sorted(runs, key=lambda run: min(map(rank.__getitem__, run)))]
+        return [
+            self._passage(run)
+            for run in sorted(runs, key=lambda run: min(map(rank.__getitem__, run)))
+        ]
 
     def passages(self, room: int) -> list[str]:
         chosen: list[int] = []

@@ -34,7 +34,9 @@ def _stem(word: str) -> str:
     word = _IRREGULAR.get(word, word)
     for _ in range(2):
         for ending in _ENDINGS:
-            if word.endswith(ending) and len(word) - len(ending) >= (3 if ending[-1] in "sdgey" and len(ending) < 4 else 4):
+            if word.endswith(ending) and len(word) - len(ending) >= (
+                3 if ending[-1] in "sdgey" and len(ending) < 4 else 4
+            ):
                 if ending != "s" or word[-2] != "s":
                     word = word[: -len(ending)]
                 break
@@ -52,8 +54,12 @@ def _terms_of_word(word: str) -> tuple[str, ...]:
         bare = _PARTICLES.sub("", word)
         return _pairs(word) + (bare,) if len(bare) == 1 < len(word) else _pairs(bare)
     if "\u3040" <= word[0] <= "\u9fff":
-        kept = tuple(pair for pair in _pairs(word) if max(pair) >= "\u30a0")  # two hiragana are mostly grammar
-        return (kept or _pairs(word)) + tuple(character for character in word if character >= "\u3400" and len(word) > 1)
+        kept = tuple(
+            pair for pair in _pairs(word) if max(pair) >= "\u30a0"
+        )  # two hiragana are mostly grammar
+        return (kept or _pairs(word)) + tuple(
+            character for character in word if character >= "\u3400" and len(word) > 1
+        )
     parts = _CAMEL_PART.findall(word) if word.isascii() and not word.islower() else []
     return tuple(_stem(part.casefold()) for part in ([word, *parts] if len(parts) > 1 else [word]))
 

@@ -31,7 +31,17 @@ class Cell:
 
 
 class Block:
-    __slots__ = ("anchors", "containers", "element", "inline", "kind", "level", "rows", "runs", "text")
+    __slots__ = (
+        "anchors",
+        "containers",
+        "element",
+        "inline",
+        "kind",
+        "level",
+        "rows",
+        "runs",
+        "text",
+    )
 
     def __init__(self, kind: int, element: Element, text: str, runs: list[Run]) -> None:
         self.kind = kind

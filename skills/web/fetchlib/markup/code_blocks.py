@@ -18,9 +18,17 @@ _LINE = re.compile(r"(?:^|\s)(?:code-?|token-|ec-|cm-)?line(?:\s|$)")
 _LANGUAGE = re.compile(
     r"(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush:\s*|sourceCode\s+(?!sourceCode))([\w+#.-]{1,20})"
 )
-_NO_LANGUAGE = frozenset({"none", "default", "plain", "plaintext", "text", "auto", "undefined", "nohighlight", "wrapper"})
+_NO_LANGUAGE = frozenset(
+    {"none", "default", "plain", "plaintext", "text", "auto", "undefined", "nohighlight", "wrapper"}
+)
 # Highlighters that build a listing without <pre>.
-LISTING_CLASSES = ("syntaxhighlighter", "js-file-line-container", "cm-content", "CodeMirror-code", "w3-code")
+LISTING_CLASSES = (
+    "syntaxhighlighter",
+    "js-file-line-container",
+    "cm-content",
+    "CodeMirror-code",
+    "w3-code",
+)
 
 
 def is_listing(element: Element) -> bool:
@@ -34,7 +42,10 @@ def is_listing(element: Element) -> bool:
         return False
     if any(isinstance(sibling, str) and sibling.strip() for sibling in parent.children):
         return False
-    lines = (child.strip(" ") if isinstance(child, str) else "\n" * (child.tag in ("br", "div")) for child in element.children)
+    lines = (
+        child.strip(" ") if isinstance(child, str) else "\n" * (child.tag in ("br", "div"))
+        for child in element.children
+    )
     return sum(line.count("\n") for line in lines) > (parent.tag == "p")
 
 
@@ -52,19 +63,30 @@ def is_gutter(element: Element) -> bool:
 
 def _is_bare_line_number(element: Element) -> bool:
     """Where class names say nothing: a number that cannot be selected, or that stands beside the box of its line."""
-    if len(element.children) != 1 or not isinstance(element.children[0], str) or not element.children[0].strip().isdecimal():
+    if (
+        len(element.children) != 1
+        or not isinstance(element.children[0], str)
+        or not element.children[0].strip().isdecimal()
+    ):
         return False
     if re.search(r"select(?:-|: ?)none", element.get("class") + element.get("style")):
         return True
     pair = element.parent.children[:3] if element.parent else []
-    return len(pair) == 2 and pair[0] is element and element.tag == "span" and getattr(pair[1], "tag", "") == "div"
+    return (
+        len(pair) == 2
+        and pair[0] is element
+        and element.tag == "span"
+        and getattr(pair[1], "tag", "") == "div"
+    )
 
 
 def counts_lines(text: str) -> bool:
     numbers = text.split()
     if not numbers or not all(number.isdecimal() and len(number) < 7 for number in numbers):
         return False
-    return [int(number) for number in numbers] == list(range(int(numbers[0]), int(numbers[0]) + len(numbers)))
+    return [int(number) for number in numbers] == list(
+        range(int(numbers[0]), int(numbers[0]) + len(numbers))
+    )
 
 
 def read(listing: Element, hides: Callable[[Element], bool]) -> str:
@@ -85,7 +107,13 @@ def read(listing: Element, hides: Callable[[Element], bool]) -> str:
         elif node.tag == "br":
             parts.append("\n")
             line_ended = False
-        elif not (node.tag == "button" or hides(node) or is_gutter(node) or _is_bare_line_number(node) or _is_chrome(node)):
+        elif not (
+            node.tag == "button"
+            or hides(node)
+            or is_gutter(node)
+            or _is_bare_line_number(node)
+            or _is_chrome(node)
+        ):
             if _is_line(node):
                 if line_ended or not parts[-1].endswith("\n"):
                     parts.append("\n")
@@ -97,7 +125,11 @@ def read(listing: Element, hides: Callable[[Element], bool]) -> str:
 
 
 def _is_chrome(element: Element) -> bool:
-    return element.tag != "code" and bool(_CHROME.search(element.attrs.get("class", ""))) and not element.find("code", "pre")
+    return (
+        element.tag != "code"
+        and bool(_CHROME.search(element.attrs.get("class", "")))
+        and not element.find("code", "pre")
+    )
 
 
 def _is_line(element: Element) -> bool:
@@ -107,7 +139,11 @@ def _is_line(element: Element) -> bool:
 
 
 def _holds_lines(element: Element) -> bool:
-    return element.tag == "div" and not element.children and not _LINE.search(element.attrs.get("class", ""))
+    return (
+        element.tag == "div"
+        and not element.children
+        and not _LINE.search(element.attrs.get("class", ""))
+    )
 
 
 def language(listing: Element) -> str:
@@ -116,7 +152,11 @@ def language(listing: Element) -> str:
         places.append(places[-1].parent if places[-1] else None)
     for place in filter(None, places):
         match = _LANGUAGE.search(place.attrs.get("class", ""))
-        name = place.attrs.get("data-language") or place.attrs.get("data-lang") or (match[1] if match else "")
+        name = (
+            place.attrs.get("data-language")
+            or place.attrs.get("data-lang")
+            or (match[1] if match else "")
+        )
         name = (name or (place.attrs.get("lang", "") if place is listing else "")).lower()
         if place.parent and re.fullmatch(r"[\w+#.-]{1,20}", name) and name != "en":
             return "" if name in _NO_LANGUAGE else name

@@ -44,7 +44,9 @@ _SPECIAL_CLASS = re.compile(
     rf"|(?P<listing>(?<![\w-])(?:{'|'.join(code.LISTING_CLASSES)})(?![\w-]))"
     r"|(?P<gutter>gutter|linenos?|line-?num)|(?P<chrome>mw-editsection|copy-?(?:button|btn|code)|code-?copy)"
 )
-_SPECIAL_HINT = re.compile("|".join(["katex|MathJax|mwe?-|gutter|line|copy", *code.LISTING_CLASSES]))  # quicker to rule out
+_SPECIAL_HINT = re.compile(
+    "|".join(["katex|MathJax|mwe?-|gutter|line|copy", *code.LISTING_CLASSES])
+)  # quicker to rule out
 _PERMALINK_SIGNS = frozenset(["¶", "#", "§", "🔗", "\uf0c1", ""])
 
 
@@ -53,7 +55,9 @@ class _Flattener:
         self.blocks: list[Block] = []
         self.boxes: list[Element] = []  # elements that hold blocks, children before parents
         self._hides, self._shows_class = visibility.hides, visibility.shows_class
-        self._has_tex_scripts = any("math/tex" in script.attrs.get("type", "") for script in tree.by_tag["script"])
+        self._has_tex_scripts = any(
+            "math/tex" in script.attrs.get("type", "") for script in tree.by_tag["script"]
+        )
         self._class_kinds: dict[str, str] = {"": ""}
         self._plain_classes = {""}  # known to be neither hidden nor special
         self._next_numbers: dict[Element | None, int] = {}
@@ -71,7 +75,18 @@ class _Flattener:
         self._link: Element | None = None
 
     def read(self, root: Element) -> None:
-        stack: list[tuple[Element, str, Iterator[Element | str], int, Element | None, Element, int, tuple[Container, ...]]]
+        stack: list[
+            tuple[
+                Element,
+                str,
+                Iterator[Element | str],
+                int,
+                Element | None,
+                Element,
+                int,
+                tuple[Container, ...],
+            ]
+        ]
         stack = [(root, "body", iter(root.children), 0, None, root, 0, ())]
         runs, plain_classes = self._runs, self._plain_classes
         just_closed = ""
@@ -79,7 +94,11 @@ class _Flattener:
             for node in stack[-1][2]:
                 if isinstance(node, str):
                     if runs or not node.isspace():
-                        if just_closed == "both" and runs and _are_two_words(runs[-1], node, self._style, self._link):
+                        if (
+                            just_closed == "both"
+                            and runs
+                            and _are_two_words(runs[-1], node, self._style, self._link)
+                        ):
                             runs.append((" ", 0, None))
                         runs.append((node.replace("\n", " "), self._style, self._link))
                     just_closed = ""
@@ -92,7 +111,16 @@ class _Flattener:
                 ) or self._wants_inside(node):
                     tag = _ROLES.get(attrs["role"], node.tag) if "role" in attrs else node.tag
                     stack.append(
-                        (node, tag, iter(node.children), self._style, self._link, self._box, self._level, self._containers)
+                        (
+                            node,
+                            tag,
+                            iter(node.children),
+                            self._style,
+                            self._link,
+                            self._box,
+                            self._level,
+                            self._containers,
+                        )
                     )
                     self._open(node, tag)
                     just_closed = just_closed and "both"
@@ -144,7 +172,11 @@ class _Flattener:
             if "name" in element.attrs:
                 self._anchors.append(element.attrs["name"])
             is_short = len(element.children) < 3 and "#" in element.attrs.get("href", "")
-            return not (is_short and (self._runs or self._level) and element.text().strip("\u200b \n") in _PERMALINK_SIGNS)
+            return not (
+                is_short
+                and (self._runs or self._level)
+                and element.text().strip("\u200b \n") in _PERMALINK_SIGNS
+            )
         if tag == "br":
             self._break_line()
         elif tag == "img":
@@ -159,11 +191,15 @@ class _Flattener:
         return tag not in ("br", "img")
 
     def _open(self, element: Element, tag: str) -> None:
-        if tag in BLOCK_TAGS or (tag == "button" and not self._runs and self._box.tag not in ("p", "li", "td")):
+        if tag in BLOCK_TAGS or (
+            tag == "button" and not self._runs and self._box.tag not in ("p", "li", "td")
+        ):
             if self._runs or self._images:
                 self._end_block()
             self._box = element
-            self._level = HEADINGS.get(tag, self._level if tag != "p" or len(self.blocks) == element.start else 0)
+            self._level = HEADINGS.get(
+                tag, self._level if tag != "p" or len(self.blocks) == element.start else 0
+            )
             if tag in ("li", "dd", "blockquote") and len(self._containers) < _MAX_INDENT:
                 self._containers += (Container(self._marker(element), element),)
             elif tag == "table":
@@ -172,8 +208,15 @@ class _Flattener:
                 self._tables[-1].start_row()
         else:
             self._inline.append(element)
-            if not element.children and self._runs and self._runs[-1][0][-1:] == "." and not self._style & MONOSPACE:
-                self._runs.append((" ", 0, None))  # an empty element after a sentence is a break drawn by CSS
+            if (
+                not element.children
+                and self._runs
+                and self._runs[-1][0][-1:] == "."
+                and not self._style & MONOSPACE
+            ):
+                self._runs.append(
+                    (" ", 0, None)
+                )  # an empty element after a sentence is a break drawn by CSS
             if tag == "a" and "href" in element.attrs:
                 self._link = element
             elif tag in _STYLES:
@@ -233,7 +276,9 @@ class _Flattener:
 
     def _end_block(self) -> None:
         runs = self._runs
-        text = " ".join((runs[0][0] if len(runs) == 1 else "".join([run[0] for run in runs])).split())
+        text = " ".join(
+            (runs[0][0] if len(runs) == 1 else "".join([run[0] for run in runs])).split()
+        )
         if not text.isprintable():
             text = clean(text).strip()
         if text:
@@ -285,7 +330,9 @@ def _are_two_words(before: Run, after: str, style: int, link: Element | None) ->
         return link.attrs["href"] != before[2].attrs["href"]
     if first.isdigit() and min(len(before[0]), len(after)) > 1:
         return True  # a year and a duration, not one long number
-    return last.isascii() and ((first.isupper() and not last.isupper()) or (last.islower() and not first.isalpha()))
+    return last.isascii() and (
+        (first.isupper() and not last.isupper()) or (last.islower() and not first.isalpha())
+    )
 
 
 def flatten(tree: Tree, visibility: Visibility) -> tuple[list[Block], list[Element]]:

@@ -23,13 +23,26 @@ def _item(item: dict[str, Any]) -> str:
     kind = str(item.get("@type"))
     if "Question" in kind or "HowToSection" in kind:
         given = [item.get("acceptedAnswer"), item.get("suggestedAnswer")]
-        answers = [one for answer in given for one in (answer if isinstance(answer, list) else [answer]) if isinstance(one, dict)]
-        return _paragraphs(item.get("name")) + "".join(_paragraphs(part.get("text")) for part in [item, *answers])
+        answers = [
+            one
+            for answer in given
+            for one in (answer if isinstance(answer, list) else [answer])
+            if isinstance(one, dict)
+        ]
+        return _paragraphs(item.get("name")) + "".join(
+            _paragraphs(part.get("text")) for part in [item, *answers]
+        )
     if "Recipe" in kind and isinstance(item.get("recipeIngredient"), list):
-        return "<ul>" + "".join(f"<li>{_paragraphs(line)}</li>" for line in item["recipeIngredient"]) + "</ul>"
+        return (
+            "<ul>"
+            + "".join(f"<li>{_paragraphs(line)}</li>" for line in item["recipeIngredient"])
+            + "</ul>"
+        )
     if "Product" in kind or "JobPosting" in kind:
         offer = item["offers"] if isinstance(item.get("offers"), dict) else {}
-        facts = " ".join(str(offer[key]).rpartition("/")[2] for key in _PRODUCT_FACTS if key in offer)
+        facts = " ".join(
+            str(offer[key]).rpartition("/")[2] for key in _PRODUCT_FACTS if key in offer
+        )
         return _paragraphs(item.get("description")) + _paragraphs(facts)
     return "" if "Answer" in kind else _paragraphs(item.get("articleBody") or item.get("text"))
 

@@ -3,14 +3,22 @@
 from __future__ import annotations
 
 import json
-import re
 from typing import Any
 
+from fetchlib.base.dates import iso_date
 from fetchlib.base.sanitize import one_line
 from fetchlib.markup.tokenizer import unescape
 from fetchlib.markup.tree import Element, Tree
 
-_AUTHOR_TAGS = ("author", "citation_author", "article:author", "dc.creator", "parsely-author", "dable:author", "byl")
+_AUTHOR_TAGS = (
+    "author",
+    "citation_author",
+    "article:author",
+    "dc.creator",
+    "parsely-author",
+    "dable:author",
+    "byl",
+)
 _DATE_TAGS = (
     "article:published_time",
     "datepublished",
@@ -23,23 +31,10 @@ _DATE_TAGS = (
     "date",
     "og:regdate",
 )
-_NOT_THE_SUBJECT = frozenset({"website", "organization", "person", "imageobject", "videoobject", "breadcrumblist"})
+_NOT_THE_SUBJECT = frozenset(
+    {"website", "organization", "person", "imageobject", "videoobject", "breadcrumblist"}
+)
 _RESPONSES = ("review", "comment", "answer")  # their author is not the page's
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-
-
-def iso_date(text: str) -> str:
-    """YYYY-MM-DD, or "" for a form such as 01/02/2024 that can be read two ways."""
-    text = text[:80].lower()
-    numeric = re.search(r"(?<!\d)([12]\d{3})(?:[-./년年] ?(\d\d?)[-./월月] ?(\d\d?)|(\d\d)(\d\d))", text)
-    if numeric:
-        year, month, day = (int(part) for part in numeric.groups() if part)
-    else:
-        named = re.search(rf"(?:(\d\d?)\w* )?({'|'.join(_MONTHS)})\w*\.?,? (?:(\d\d?)\w*,? )?(\d{{4}})", text)
-        if not named:
-            return ""
-        year, month, day = int(named[4]), _MONTHS.index(named[2]) + 1, int(named[1] or named[3] or 0)
-    return f"{year}-{month:02}-{day:02}" if 1 <= month <= 12 and 1 <= day <= 31 else ""
 
 
 def _linked_data(tree: Tree) -> list[dict[str, Any]]:
@@ -52,7 +47,9 @@ def _linked_data(tree: Tree) -> list[dict[str, Any]]:
             except (ValueError, RecursionError):
                 continue  # broken JSON-LD is common, and the page reads well without it
     for value in pending:
-        children = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+        children = (
+            value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+        )
         pending += [child for child in children if isinstance(child, (dict, list))]
     return [value for value in pending if isinstance(value, dict)]
 
@@ -75,11 +72,18 @@ class Metadata:
         self.items = _linked_data(tree)
         self.tags: dict[str, str] = {}
         for meta in tree.by_tag["meta"]:
-            name = meta.attrs.get("property") or meta.attrs.get("name") or meta.attrs.get("itemprop") or ""
+            name = (
+                meta.attrs.get("property")
+                or meta.attrs.get("name")
+                or meta.attrs.get("itemprop")
+                or ""
+            )
             self.tags.setdefault(name.lower(), meta.get("content"))
         self.types = set().union(*map(_types, self.items))
         self.description = self.tags.get("description") or self.tags.get("og:description", "")
-        self.window_title = one_line(unescape(tree.by_tag["title"][0].text())) if tree.by_tag["title"] else ""
+        self.window_title = (
+            one_line(unescape(tree.by_tag["title"][0].text())) if tree.by_tag["title"] else ""
+        )
 
     def stated(self, *keys: str) -> list[str]:
         """The JSON-LD strings under these keys."""
@@ -87,7 +91,14 @@ class Metadata:
         return [item[key] for item in items for key in keys if isinstance(item.get(key), str)]
 
     def _microdata(self, name: str) -> Element | None:
-        first = next((el for el in self._tree.with_attribute["itemprop"] if name in el.attrs["itemprop"].split()), None)
+        first = next(
+            (
+                el
+                for el in self._tree.with_attribute["itemprop"]
+                if name in el.attrs["itemprop"].split()
+            ),
+            None,
+        )
         scope = first and first.parent
         while scope and "itemtype" not in scope.attrs:
             scope = scope.parent
@@ -99,29 +110,55 @@ class Metadata:
         titles = [one_line(unescape(title)) for title in stated if title.strip()]
         site = self.tags.get("og:site_name", "")
         for heading in headings[:5]:
-            if heading != site and any(heading in title and len(heading) * 3 > len(title) for title in titles):
+            if heading != site and any(
+                heading in title and len(heading) * 3 > len(title) for title in titles
+            ):
                 return one_line(heading)
-        return next((title for title in titles + headings[:1] if title != site), one_line(site))[:300]
+        return next((title for title in titles + headings[:1] if title != site), one_line(site))[
+            :300
+        ]
 
     def author(self) -> str:
-        named = {item["@id"]: item for item in self.items if isinstance(item.get("@id"), str) and "name" in item}
+        named = {
+            item["@id"]: item
+            for item in self.items
+            if isinstance(item.get("@id"), str) and "name" in item
+        }
         for item in self.items:
             if "author" in item and _types(item).isdisjoint(_RESPONSES):
                 people = [
-                    named.get(str(p.get("@id")), p).get("name") if isinstance(p, dict) else p for p in _as_list(item["author"])
+                    named.get(str(p.get("@id")), p).get("name") if isinstance(p, dict) else p
+                    for p in _as_list(item["author"])
                 ]
-                names = [name for name in people if isinstance(name, str) and name.strip() and "://" not in name]
+                names = [
+                    name
+                    for name in people
+                    if isinstance(name, str) and name.strip() and "://" not in name
+                ]
                 if names:
                     return one_line(unescape(", ".join(dict.fromkeys(names))), 120)
         found = [self.tags.get(name, "") for name in _AUTHOR_TAGS]
-        marked = self._microdata("author") or next((a for a in self._tree.by_tag["a"] if a.attrs.get("rel") == "author"), None)
+        marked = self._microdata("author") or next(
+            (a for a in self._tree.by_tag["a"] if a.attrs.get("rel") == "author"), None
+        )
         if marked:
-            name = next((n for n in marked.walk() if not isinstance(n, str) and n.get("itemprop") == "name"), marked)
+            name = next(
+                (
+                    n
+                    for n in marked.walk()
+                    if not isinstance(n, str) and n.get("itemprop") == "name"
+                ),
+                marked,
+            )
             found.append(_value(name))
-        return next((one_line(name, 120) for name in found if name.strip() and "://" not in name), "")
+        return next(
+            (one_line(name, 120) for name in found if name.strip() and "://" not in name), ""
+        )
 
     def published(self) -> str:
-        found = self.stated("datePublished", "dateCreated")[:1] + [self.tags.get(name, "") for name in _DATE_TAGS]
+        found = self.stated("datePublished", "dateCreated")[:1] + [
+            self.tags.get(name, "") for name in _DATE_TAGS
+        ]
         marked = self._microdata("datePublished")
         if marked:
             found.append(_value(marked))

@@ -32,7 +32,11 @@ def _is_inside(element: Element | None, ancestor: Element) -> bool:
 
 def place_streamed_chunks(tree: Tree) -> None:
     """React sends late content in hidden elements at the end of the page, for a script to move to its slot."""
-    chunks = {name: element for name, element in tree.by_id.items() if "S:" in name and "hidden" in element.attrs}
+    chunks = {
+        name: element
+        for name, element in tree.by_id.items()
+        if "S:" in name and "hidden" in element.attrs
+    }
     if not chunks:
         return
     slots = {name: name.replace("S:", "B:") for name in chunks}
@@ -48,13 +52,17 @@ def place_streamed_chunks(tree: Tree) -> None:
         _move(chunk, tree, slot, {})
         siblings = slot.parent.children[:200]
         for sibling in siblings[siblings.index(slot) + 1 :][:1] if slot in siblings else ():
-            if not isinstance(sibling, str) and re.search(_PLACEHOLDER, f"{sibling.attrs} {sibling.children[:1]}"[:500]):
+            if not isinstance(sibling, str) and re.search(
+                _PLACEHOLDER, f"{sibling.attrs} {sibling.children[:1]}"[:500]
+            ):
                 sibling.attrs = {"hidden": ""}
 
 
 def label_tab_panels(tree: Tree) -> None:
     """Put "Linux" and "Windows" each before its own panel; in a row above all panels they would say nothing."""
-    for tab in (element for element in tree.with_attribute["role"] if element.attrs.get("role") == "tab"):
+    for tab in (
+        element for element in tree.with_attribute["role"] if element.attrs.get("role") == "tab"
+    ):
         panel = tree.by_id.get(tab.attrs.get("aria-controls") or tab.attrs.get("href", "")[1:])
         if panel and panel.attrs.get("role") == "tabpanel" and not _is_inside(panel, tab):
             _move(tab, tree, panel, {"role": "tab"})

@@ -12,7 +12,9 @@ from fetchlib.markup.tree import Element
 
 MAX_CELLS = 500_000
 _MAX_COLSPAN = 100
-_REPEATED_UP_TO = 120  # characters of a cell that spans rows; repeating it lets each row be read alone
+_REPEATED_UP_TO = (
+    120  # characters of a cell that spans rows; repeating it lets each row be read alone
+)
 
 
 def number(text: str, default: int) -> int:
@@ -42,9 +44,16 @@ class Collector:
         if not rows or (self.holds_table and not has_header):
             return []
         inside = blocks[table.start :]
-        if len(inside) == 2 and inside[1].kind == CODE and len(rows) == 1 and code.counts_lines(inside[0].text):
+        if (
+            len(inside) == 2
+            and inside[1].kind == CODE
+            and len(rows) == 1
+            and code.counts_lines(inside[0].text)
+        ):
             return inside[1:]
-        if table.get("role") in ("presentation", "none") or not _holds_data(rows, blocks, has_header):
+        if table.get("role") in ("presentation", "none") or not _holds_data(
+            rows, blocks, has_header
+        ):
             return []
         in_cells: set[Block] = set()
         for row in rows:
@@ -72,10 +81,15 @@ def _holds_data(rows: list[list[Cell]], blocks: list[Block], has_header: bool) -
         for cell in row:
             content = blocks[cell.element.start : cell.element.end]
             size = sum(len(block.text) for block in content)
-            if any(block.kind == TABLE or (block.kind == CODE and "\n" in block.text) for block in content):
+            if any(
+                block.kind == TABLE or (block.kind == CODE and "\n" in block.text)
+                for block in content
+            ):
                 return False
             has_heading = len(content) > 1 and any(block.kind == HEADING for block in content)
-            if size > 3000 or (not labelled and (has_heading or size > 700 or (len(content) > 3 and size > 250))):
+            if size > 3000 or (
+                not labelled and (has_heading or size > 700 or (len(content) > 3 and size > 250))
+            ):
                 return False
     return True
 
@@ -85,7 +99,9 @@ def _cell_runs(content: list[Block]) -> list[Run]:
     for block in content:
         if block.kind != IMAGE:
             runs += [*block.runs, (" ", 0, None)]
-    return runs or [(block.text, 0, None) for block in content[:1]]  # a tick mark is often a picture
+    return runs or [
+        (block.text, 0, None) for block in content[:1]
+    ]  # a tick mark is often a picture
 
 
 def _spread(rows: list[list[Cell]]) -> list[list[Cell | None]]:
@@ -113,36 +129,58 @@ def _spread(rows: list[list[Cell]]) -> list[list[Cell | None]]:
 
 def _header_rows(rows: list[list[Cell]]) -> int:
     count = 0
-    while count < min(len(rows) - 1, 3) and all(cell.is_header or not cell.runs for cell in rows[count]):
+    while count < min(len(rows) - 1, 3) and all(
+        cell.is_header or not cell.runs for cell in rows[count]
+    ):
         count += 1
     while count > 1 and len(rows[count - 1]) == 1:  # the title of the first group of rows
         count -= 1
     if count or any(cell.is_header for cell in rows[0]):
         return count
-    in_bold = all(style & BOLD or text.isspace() for cell in rows[0] for text, style, _ in cell.runs)
+    in_bold = all(
+        style & BOLD or text.isspace() for cell in rows[0] for text, style, _ in cell.runs
+    )
     return int(in_bold or len(rows[0]) > 2)
 
 
 def render(rows: list[list[Cell]], inline: Callable[[list[Run]], str]) -> str:
-    texts = {cell: inline(cell.runs).replace("\n", " ").replace("|", "\\|") for row in rows for cell in row}
+    texts = {
+        cell: inline(cell.runs).replace("\n", " ").replace("|", "\\|")
+        for row in rows
+        for cell in row
+    }
     grid = _spread(rows)
     height = _header_rows(rows)
     head: list[str] = []
     for column, above in enumerate(zip(*grid)):
         is_continued = height == 1 and column > 0 and grid[0][column - 1] is above[0]
-        cells = [] if is_continued else [cell for cell in dict.fromkeys(above[:height]) if cell and texts[cell]]
-        head.append(" ".join(texts[cell][: _REPEATED_UP_TO if height > 1 else None] for cell in cells))
+        cells = (
+            []
+            if is_continued
+            else [cell for cell in dict.fromkeys(above[:height]) if cell and texts[cell]]
+        )
+        head.append(
+            " ".join(texts[cell][: _REPEATED_UP_TO if height > 1 else None] for cell in cells)
+        )
     lines = [head, ["---"] * len(head)]
     printed: set[Cell] = set()
     for line in grid[height:]:
         values = []
         for left, cell in zip([None, *line], line):
-            if cell is None or cell is left or (cell in printed and len(texts[cell]) > _REPEATED_UP_TO):
+            if (
+                cell is None
+                or cell is left
+                or (cell in printed and len(texts[cell]) > _REPEATED_UP_TO)
+            ):
                 values.append("")
             else:
                 values.append(texts[cell])
                 printed.add(cell)
         if any(values):
             lines.append(values)
-    filled = [any(column[:1] + column[2:]) for column in zip(*lines)]  # a spacer column only costs tokens
-    return "\n".join("| " + " | ".join(compress(line, filled) if any(filled) else line) + " |" for line in lines)
+    filled = [
+        any(column[:1] + column[2:]) for column in zip(*lines)
+    ]  # a spacer column only costs tokens
+    return "\n".join(
+        "| " + " | ".join(compress(line, filled) if any(filled) else line) + " |" for line in lines
+    )

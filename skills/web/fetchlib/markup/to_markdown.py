@@ -9,7 +9,20 @@ from urllib.parse import urljoin
 from fetchlib.base.sanitize import clean
 from fetchlib.markup import code_blocks as code
 from fetchlib.markup import tables
-from fetchlib.markup.blocks import BOLD, CODE, HEADING, IMAGE, ITALIC, MONOSPACE, STRUCK, TABLE, VERBATIM, Block, Container, Run
+from fetchlib.markup.blocks import (
+    BOLD,
+    CODE,
+    HEADING,
+    IMAGE,
+    ITALIC,
+    MONOSPACE,
+    STRUCK,
+    TABLE,
+    VERBATIM,
+    Block,
+    Container,
+    Run,
+)
 from fetchlib.markup.tree import Element
 
 _MARKS = ((STRUCK, "~~"), (BOLD, "**"), (ITALIC, "*"))
@@ -20,7 +33,9 @@ _MISREAD_INLINE = (
     r"|\*(?=[^\s*][^*\n]{0,200}(?<=\S)\*)|\*(?=\*[^\s*][^*\n]{0,200}\*\*)|(?<!\w)_(?=[^\s_][^\n]{0,200}?(?<=\S)_(?!\w))"
     rf"|`(?=[^\n]{{0,200}}`)|~(?=~[^\s~][^~]{{0,200}}~~)|\](?=\()|<(?=/?(?:{_HTML_TAGS})[\s/>]|!--)"
 )
-_MISREAD_AT_LINE_START = re.compile(r"^(?:#{1,6}(?= |$)|>|```|~~~|[-=_*]{3,}$|[-=]$)|^(\d{3,9})(?=[.)] )", re.MULTILINE)
+_MISREAD_AT_LINE_START = re.compile(
+    r"^(?:#{1,6}(?= |$)|>|```|~~~|[-=_*]{3,}$|[-=]$)|^(\d{3,9})(?=[.)] )", re.MULTILINE
+)
 _UNSAFE_IN_TARGET = re.compile(r"[\s()<>`\\]")
 _MAX_TARGET = 2000
 
@@ -46,7 +61,10 @@ def _wrap(text: str, opening: str, closing: str) -> str:
 
 
 def _styled(runs: list[Run], allowed: int) -> str:
-    pieces = [(style, "".join([run[0] for run in group])) for style, group in groupby(runs, lambda run: run[1] & allowed)]
+    pieces = [
+        (style, "".join([run[0] for run in group]))
+        for style, group in groupby(runs, lambda run: run[1] & allowed)
+    ]
     parts: list[str] = []
     for index, (style, text) in enumerate(pieces):
         if not text.isprintable():
@@ -57,10 +75,16 @@ def _styled(runs: list[Run], allowed: int) -> str:
         elif not style & VERBATIM:
             before = pieces[index - 1][1][-1:] if index else ""
             after = pieces[index + 1][1][:1] if index + 1 < len(pieces) else ""
-            splits_word = (before.isalnum() and text[:1].isalnum()) or (after.isalnum() and text[-1:].isalnum())
+            splits_word = (before.isalnum() and text[:1].isalnum()) or (
+                after.isalnum() and text[-1:].isalnum()
+            )
             text = _escape(text)
             if style and "\n" not in text and any(map(str.isalnum, text)):
-                marks = "".join(mark for bit, mark in _MARKS if style & bit and (bit == STRUCK or not splits_word))
+                marks = "".join(
+                    mark
+                    for bit, mark in _MARKS
+                    if style & bit and (bit == STRUCK or not splits_word)
+                )
                 text = _wrap(text, marks, marks[::-1])
         parts.append(text)
     return "".join(parts)
@@ -81,12 +105,18 @@ class _Writer:
         if reference[0] == "/" and reference[1:2] != "/" and "/." not in reference:
             reference = self._origin + reference  # the usual link, without the cost of urljoin
         try:
-            url = reference if reference.startswith(("https://", "http://")) else urljoin(self._base, reference)
+            url = (
+                reference
+                if reference.startswith(("https://", "http://"))
+                else urljoin(self._base, reference)
+            )
         except ValueError:
             return ""
         if not url.lower().startswith(("http://", "https://", "mailto:", "ftp://")):
             return ""
-        return _UNSAFE_IN_TARGET.sub(lambda match: "".join(f"%{byte:02X}" for byte in match[0].encode()), url)
+        return _UNSAFE_IN_TARGET.sub(
+            lambda match: "".join(f"%{byte:02X}" for byte in match[0].encode()), url
+        )
 
     def inline(self, runs: list[Run], allowed: int = ~0) -> str:
         if len(runs) == 1 and not (runs[0][1] or runs[0][2]) and runs[0][0].isprintable():
@@ -102,7 +132,9 @@ class _Writer:
                         text = re.sub(r"(?<!\\)[\[\]]", r"\\\g<0>", text)
                     text = _wrap(text, "[", f"]({target})")
             parts.append(text)
-        return "\n".join(filter(None, [" ".join(line.split()) for line in "".join(parts).split("\n")]))
+        return "\n".join(
+            filter(None, [" ".join(line.split()) for line in "".join(parts).split("\n")])
+        )
 
     def _image(self, block: Block) -> str:
         source = self._target(block.element.get("data-src") or block.element.get("src"))
@@ -115,7 +147,9 @@ class _Writer:
         for container in block.containers:
             is_new = container not in self._indents
             if is_new:
-                self._indents[container] = "> " if container.marker == "> " else " " * len(container.marker)
+                self._indents[container] = (
+                    "> " if container.marker == "> " else " " * len(container.marker)
+                )
             first += container.marker if is_new else self._indents[container]
             rest += self._indents[container]
         return first, rest
@@ -126,7 +160,11 @@ class _Writer:
             fresh = [c for c in block.containers if c not in self._indents and c.marker != "> "]
             self._indents.update(dict.fromkeys(fresh, ""))
             title = self.inline(block.runs, ~(BOLD | ITALIC)).replace("\n", " ")
-            number = fresh[-1].marker if fresh and fresh[-1].marker[0].isdigit() and not title[:1].isdigit() else ""
+            number = (
+                fresh[-1].marker
+                if fresh and fresh[-1].marker[0].isdigit() and not title[:1].isdigit()
+                else ""
+            )
             return f"{'#' * block.level} {number}{title}"
         first, rest = self._prefixes(block)
         if block.kind in (CODE, TABLE):
@@ -137,8 +175,12 @@ class _Writer:
             fence = fence_for(block.text, 3)
             return f"{marker}{fence}{code.language(block.element)}\n{block.text}\n{fence}"
         text = self._image(block) if block.kind == IMAGE else self.inline(block.runs)
-        if ("\n" in text or not text[:1].isalpha()) and not (block.runs and block.runs[0][1] & MONOSPACE):
-            text = _MISREAD_AT_LINE_START.sub(lambda match: match[1] + "\\" if match[1] else "\\" + match[0], text)
+        if ("\n" in text or not text[:1].isalpha()) and not (
+            block.runs and block.runs[0][1] & MONOSPACE
+        ):
+            text = _MISREAD_AT_LINE_START.sub(
+                lambda match: match[1] + "\\" if match[1] else "\\" + match[0], text
+            )
         return first + text.replace("\n", "\n" + rest)
 
     def gap(self, before: Block, block: Block) -> str:
@@ -146,8 +188,15 @@ class _Writer:
             return "\n\n"
         inner = block.containers[-1]
         if inner not in self._indents and inner.marker != "> ":
-            same_list = before.containers and before.containers[0].element.parent is block.containers[0].element.parent
-            return "\n" if same_list or (inner.marker == ": " and before.element.tag == "dt") else "\n\n"
+            same_list = (
+                before.containers
+                and before.containers[0].element.parent is block.containers[0].element.parent
+            )
+            return (
+                "\n"
+                if same_list or (inner.marker == ": " and before.element.tag == "dt")
+                else "\n\n"
+            )
         shared = [a for a, b in zip(before.containers, block.containers) if a is b]
         return "\n" + "".join(self._indents[container] for container in shared).rstrip() + "\n"
 

@@ -19,11 +19,20 @@ _TOKEN = re.compile(
 _ATTRIBUTE = re.compile(r"""([^\s/=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?""")
 _COMMENT_END = re.compile(r"--!?>")
 _REFERENCE = re.compile(r"&(?:#[0-9]+|#[xX][0-9a-fA-F]+|[a-zA-Z][a-zA-Z0-9]{1,31});?")
-_COMMON_REFERENCES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&nbsp;": "\xa0", "&#39;": "'", "&#x27;": "'"}
+_COMMON_REFERENCES = {
+    "&lt;": "<",
+    "&gt;": ">",
+    "&quot;": '"',
+    "&nbsp;": "\xa0",
+    "&#39;": "'",
+    "&#x27;": "'",
+}
 _MAX_ATTRIBUTES, _MAX_VALUE = 500, 20_000
 
 # What these hold is not markup. SVG and <select> do, but none of it is prose, and icons and options make up much of a page.
-OPAQUE = frozenset({"script", "style", "title", "textarea", "xmp", "iframe", "noembed", "svg", "select"})
+OPAQUE = frozenset(
+    {"script", "style", "title", "textarea", "xmp", "iframe", "noembed", "svg", "select"}
+)
 
 
 @lru_cache(maxsize=500)
@@ -45,7 +54,9 @@ def unescape_attribute(value: str) -> str:
     """As in browsers, `?a=1&copy=2` keeps its `&copy`."""
     if value.count("&") == value.count("&amp;"):
         return value.replace("&amp;", "&")
-    return _REFERENCE.sub(lambda match: _character(match[0]) if match[0][-1] == ";" else match[0], value)
+    return _REFERENCE.sub(
+        lambda match: _character(match[0]) if match[0][-1] == ";" else match[0], value
+    )
 
 
 @lru_cache(maxsize=2000)
@@ -57,17 +68,27 @@ def _name_before_value(piece: str) -> str:
 def attributes(source: str) -> dict[str, str]:
     """Parse the inside of a start tag. Values stay escaped, since few are ever read. The first of a name wins."""
     pieces = source.split('"') if len(source) < _MAX_VALUE else []
-    if len(pieces) % 2 and pieces[-1] in ("", "/", " /", " "):  # most tags are all name="value", which needs no scan
+    if len(pieces) % 2 and pieces[-1] in (
+        "",
+        "/",
+        " /",
+        " ",
+    ):  # most tags are all name="value", which needs no scan
         plain = dict(zip(map(_name_before_value, pieces[-3::-2]), pieces[-2::-2]))
         if "" not in plain:
             return plain
     found = list(islice(_ATTRIBUTE.finditer(source), _MAX_ATTRIBUTES))
-    return {match[1].lower(): (match[2] or match[3] or match[4] or "")[:_MAX_VALUE] for match in reversed(found)}
+    return {
+        match[1].lower(): (match[2] or match[3] or match[4] or "")[:_MAX_VALUE]
+        for match in reversed(found)
+    }
 
 
 @cache
 def _end_tag(tag: str) -> re.Pattern[str]:
-    letters = "".join(f"[{letter}{letter.upper()}]" for letter in tag)  # IGNORECASE would search more slowly
+    letters = "".join(
+        f"[{letter}{letter.upper()}]" for letter in tag
+    )  # IGNORECASE would search more slowly
     return re.compile(rf"</{letters}(?![^\s/>])[^>]*>?")
 
 

@@ -20,7 +20,9 @@ BLOCK_TAGS = frozenset(HEADINGS).union(
     "thead tr ul xmp".split()
 )
 _VOID = frozenset("base br hr img meta".split())
-_UNUSED = frozenset("area col embed frame input link param source track wbr".split())  # void too, and nothing reads them
+_UNUSED = frozenset(
+    "area col embed frame input link param source track wbr".split()
+)  # void too, and nothing reads them
 _TABLE_PARTS = frozenset("table caption tbody thead tfoot tr td th".split())
 _ENDED_BY_BLOCKS = frozenset({"p", *HEADINGS})
 _CELLS = ("td", "th", "caption")
@@ -32,7 +34,9 @@ _IMPLIED_ENDS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "tr": (("tr", "caption"), ("table",)),
     **dict.fromkeys(("dt", "dd"), (("dt", "dd"), ("dl", "table"))),
     **dict.fromkeys(("td", "th"), (_CELLS, ("table",))),
-    **dict.fromkeys(("tbody", "thead", "tfoot"), (("tbody", "thead", "tfoot", "caption"), ("table",))),
+    **dict.fromkeys(
+        ("tbody", "thead", "tfoot"), (("tbody", "thead", "tfoot", "caption"), ("table",))
+    ),
     **dict.fromkeys(("rt", "rp", "rb"), (("rt", "rp", "rb"), ("ruby",))),
 }
 
@@ -68,7 +72,14 @@ class Element:
 
     def find(self, *tags: str) -> Element | None:
         """The first such element, if it is near the start. An unbounded search from each of many nested elements is quadratic."""
-        return next((node for node in islice(self.walk(), _REACH) if not isinstance(node, str) and node.tag in tags), None)
+        return next(
+            (
+                node
+                for node in islice(self.walk(), _REACH)
+                if not isinstance(node, str) and node.tag in tags
+            ),
+            None,
+        )
 
 
 class Tree:
@@ -76,7 +87,11 @@ class Tree:
         self.root = Element("body", {}, None)
         self.by_tag: defaultdict[str, list[Element]] = defaultdict(list)
         self.by_id: dict[str, Element] = {}
-        self.with_attribute: dict[str, list[Element]] = {"itemprop": [], "aria-controls": [], "role": []}
+        self.with_attribute: dict[str, list[Element]] = {
+            "itemprop": [],
+            "aria-controls": [],
+            "role": [],
+        }
 
     def release(self) -> None:
         """Break the cycles, so that the tree is freed at once and the garbage collector need not walk it."""
@@ -118,7 +133,11 @@ class _OpenElements:
 
     def end(self, tag: str) -> None:
         depth = self.innermost(tuple(HEADINGS) if tag in HEADINGS else (tag,))
-        barrier = 0 if tag in ("table", "template") else self.innermost(("table",) if tag in _TABLE_PARTS else _CELLS)
+        barrier = (
+            0
+            if tag in ("table", "template")
+            else self.innermost(("table",) if tag in _TABLE_PARTS else _CELLS)
+        )
         if depth > barrier:
             self.end_at(depth)
 
@@ -144,7 +163,9 @@ def parse(html: str) -> Tree:
         if text:
             stack[-1].children.append(text)
         if inside is None:
-            if stack[-1].tag == name != "body" and not opened.ended_early:  # the usual case of pop_to, without the call
+            if (
+                stack[-1].tag == name != "body" and not opened.ended_early
+            ):  # the usual case of pop_to, without the call
                 stack.pop()
                 depths[name].pop()
                 if name in BLOCK_TAGS:
@@ -152,11 +173,15 @@ def parse(html: str) -> Tree:
             elif name:
                 opened.end(name)
         elif name in ("html", "head", "body"):
-            tree.root.attrs = {**tree.root.attrs, **attributes(inside)} if count < 1000 else tree.root.attrs
+            tree.root.attrs = (
+                {**tree.root.attrs, **attributes(inside)} if count < 1000 else tree.root.attrs
+            )
             count += 1
         elif name not in _UNUSED:
             is_block = name in BLOCK_TAGS
-            if name in _IMPLIED_ENDS or (is_block and stack[block_depths[-1]].tag in _ENDED_BY_BLOCKS):
+            if name in _IMPLIED_ENDS or (
+                is_block and stack[block_depths[-1]].tag in _ENDED_BY_BLOCKS
+            ):
                 opened.make_room_for(name)
             attrs = parsed.get(inside)
             if attrs is None:
@@ -176,7 +201,9 @@ def parse(html: str) -> Tree:
             count += 1
             if count > MAX_ELEMENTS:
                 raise over_limit(f"{MAX_ELEMENTS:,} elements")
-            if name in _VOID or (not is_block and inside[-2:] in ("/", " /", '"/') and "href" not in attrs):
+            if name in _VOID or (
+                not is_block and inside[-2:] in ("/", " /", '"/') and "href" not in attrs
+            ):
                 continue
             depth = len(stack)
             if depth > MAX_DEPTH:

@@ -15,10 +15,14 @@ _OUT_OF_SIGHT = re.compile(
     r"(?<![\w-])(?:(?:left|top|right|text-indent|margin-left)\s*:\s*-(?:\d{4}|999|\d{3}r?em)"
     r"|clip\s*:\s*rect\(\s*[01](?:px)?[\s,]+[01](?:px)?[\s,]|clip-path\s*:\s*inset\((?:50|100)%|transform\s*:\s*scale\(0\))"
 )
-_NO_INK = re.compile(rf"(?<![\w-])(?:font-size(?:{_ZERO}|\s*:\s*(?:1|0?\.\d+)p[xt])|color\s*:\s*transparent)")
+_NO_INK = re.compile(
+    rf"(?<![\w-])(?:font-size(?:{_ZERO}|\s*:\s*(?:1|0?\.\d+)p[xt])|color\s*:\s*transparent)"
+)
 _SEE_THROUGH = re.compile(rf"(?<![\w-])opacity{_ZERO}")
 _NO_ROOM = re.compile(rf"(?<![\w-])(?:max-)?(?:height|width){_ZERO}")
-_ANIMATED = re.compile(r"transform|transition|animat|will-change|data-w-id|framer|fade|reveal|data-aos")
+_ANIMATED = re.compile(
+    r"transform|transition|animat|will-change|data-w-id|framer|fade|reveal|data-aos"
+)
 _PANEL = re.compile(
     r"(?<![a-z])tabs?(?![a-z])|tab-?(?:pan|content)|accordion|collaps|faq|answer|spoiler|expand|disclos|toggle"
     r"|(?:read|show)[-_]?more|full[-_]?(?:text|desc)"
@@ -33,21 +37,29 @@ _SMALLEST_PAGE = 500
 
 
 def _out_of_sight(style: str) -> bool:
-    return bool(_OUT_OF_SIGHT.search(style) or ("overflow" in style and "padding" not in style and _NO_ROOM.search(style)))
+    return bool(
+        _OUT_OF_SIGHT.search(style)
+        or ("overflow" in style and "padding" not in style and _NO_ROOM.search(style))
+    )
 
 
 def _hidden_by_style_sheets(tree: Tree) -> set[str]:
     """Selectors `.name` and `#name` that one unconditional rule hides and no other rule mentions."""
     sheets = [sheet.text() for sheet in tree.by_tag["style"] if _applies(sheet)]
     # Only small sheets: a framework's thousands of rules describe states that scripts switch.
-    css = re.sub(r"/\*[^*]*\*/", "", "".join(sheet for sheet in sheets if len(sheet) < 5000)[:20_000])
+    css = re.sub(
+        r"/\*[^*]*\*/", "", "".join(sheet for sheet in sheets if len(sheet) < 5000)[:20_000]
+    )
     hidden: set[str] = set()
     depth = 0
     for rule in css.split("}"):
         selectors, _, style = rule.lower().rpartition("{")
         depth += rule.count("{") - 1
         if depth == 0 and (_REMOVED.search(style) or _out_of_sight(style) or _NO_INK.search(style)):
-            simple = (_SIMPLE_SELECTOR.fullmatch(selector.strip()) for selector in rule[: len(selectors)].split(","))
+            simple = (
+                _SIMPLE_SELECTOR.fullmatch(selector.strip())
+                for selector in rule[: len(selectors)].split(",")
+            )
             hidden.update(match[1] for match in simple if match)
     mentions = re.findall(r"[.#][\w-]+", css) if hidden else []
     return {name for name in hidden if mentions.count(name) == 1}
@@ -62,15 +74,23 @@ class Visibility:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._selectors = _hidden_by_style_sheets(tree)
-        self._closed_classes = _HIDING_CLASSES.union(name[1:] for name in self._selectors if name[0] == ".")
+        self._closed_classes = _HIDING_CLASSES.union(
+            name[1:] for name in self._selectors if name[0] == "."
+        )
         self._by_class: dict[str, str] = {"": ""}
-        self._controlled = {name for el in tree.with_attribute["aria-controls"] for name in el.attrs["aria-controls"].split()}
+        self._controlled = {
+            name
+            for el in tree.with_attribute["aria-controls"]
+            for name in el.attrs["aria-controls"].split()
+        }
         self._revealed: set[Element] = set()
 
     def hides(self, element: Element) -> bool:
         attrs = element.attrs
         if element.tag in NEVER_SHOWN:
-            return element.tag != "template" or not ("shadowrootmode" in attrs or "shadowroot" in attrs)
+            return element.tag != "template" or not (
+                "shadowrootmode" in attrs or "shadowroot" in attrs
+            )
         if not attrs:
             return element.tag == "dialog"
         names = attrs.get("class", "")
@@ -81,7 +101,11 @@ class Visibility:
             state = "closed"
         if element.tag == "dialog":
             return "open" not in attrs
-        return bool(state) and element not in self._revealed and (state == "gone" or not self._opens(element))
+        return (
+            bool(state)
+            and element not in self._revealed
+            and (state == "gone" or not self._opens(element))
+        )
 
     def shows_class(self, names: str) -> bool:
         """True if only its tag or another attribute could hide an element of these classes."""
@@ -89,8 +113,14 @@ class Visibility:
 
     def _state_of_classes(self, names: str) -> str:
         classes = names.split()
-        state = "" if self._closed_classes.isdisjoint(classes) or _SHOWN_WHEN_WIDE.search(names) else "closed"
-        if not _FOR_SCREEN_READERS.isdisjoint(classes) and "not-sr-only" not in names.replace("focus:not-sr-only", ""):
+        state = (
+            ""
+            if self._closed_classes.isdisjoint(classes) or _SHOWN_WHEN_WIDE.search(names)
+            else "closed"
+        )
+        if not _FOR_SCREEN_READERS.isdisjoint(classes) and "not-sr-only" not in names.replace(
+            "focus:not-sr-only", ""
+        ):
             state = "gone"
         self._by_class[names] = state
         return state
@@ -100,11 +130,17 @@ class Visibility:
         style = element.attrs["style"].lower()
         if _REMOVED.search(style) or _out_of_sight(style):
             return "closed"
-        if _SEE_THROUGH.search(style) and not _ANIMATED.search(" ".join([*element.attrs, style, element.get("class")])):
+        if _SEE_THROUGH.search(style) and not _ANIMATED.search(
+            " ".join([*element.attrs, style, element.get("class")])
+        ):
             return "closed"
         if _NO_INK.search(style) and "background-clip" not in style and element.tag != "img":
             # A zero size on a wrapper only closes the gaps between children that set their own.
-            restyled = (c for c in element.children if not isinstance(c, str) and ("class" in c.attrs or "style" in c.attrs))
+            restyled = (
+                c
+                for c in element.children
+                if not isinstance(c, str) and ("class" in c.attrs or "style" in c.attrs)
+            )
             return "" if any(restyled) else "gone"
         return ""
 
@@ -122,7 +158,11 @@ class Visibility:
     def reveal_page_wrapper(self, visible_size: int) -> bool:
         """Some sites hide the whole page until their scripts have loaded. True if such a wrapper is now shown."""
         by_tag = self._tree.by_tag
-        middles = [found[len(found) // 2] for found, least in ((by_tag["p"], 1), (by_tag["a"], 50)) if len(found) >= least]
+        middles = [
+            found[len(found) // 2]
+            for found, least in ((by_tag["p"], 1), (by_tag["a"], 50))
+            if len(found) >= least
+        ]
         for subject in by_tag["main"][:1] + by_tag["h1"][:1] + middles:
             wrappers = []
             element: Element | None = subject

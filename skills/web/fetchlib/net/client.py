@@ -2,72 +2,38 @@
 
 from __future__ import annotations
 
-import errno
-import os
 import socket
-import ssl
 import time
 import zlib
 from binascii import b2a_base64
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
-from http.client import HTTPConnection, HTTPException, HTTPResponse, IncompleteRead
-from ipaddress import ip_address, ip_network
+from typing import TYPE_CHECKING, NamedTuple
 
 from fetchlib import VERSION
-from fetchlib.base import urls
-from fetchlib.base.sanitize import one_line
 from fetchlib.base.settings import Settings
 from fetchlib.base.urls import Url
-from fetchlib.errors import REFUSED, UNAVAILABLE, USAGE, Failure
-from fetchlib.net import guard
+from fetchlib.errors import REFUSED, UNAVAILABLE, Failure
+from fetchlib.net import guard, proxies, trouble
+from fetchlib.net.response import Response
 
-_HEADERS = {"User-Agent": f"web-skill/{VERSION} (web_fetch.py, a reader for coding agents)", "Accept-Encoding": "gzip, deflate"}
+if TYPE_CHECKING:
+    from ssl import SSLContext
+
 _PATIENCE_PER_ADDRESS = 4.0
-ELSEWHERE = "Try another source."
 
 
-class Transient(Failure):
-    """Worth another try, after `wait` seconds if the server named a time."""
-
-    def __init__(self, cause: str, wait: float | None = None) -> None:
-        super().__init__(UNAVAILABLE, cause, "Try later, or another source.")
-        self.wait = wait
-
-
-class TimedOut(Failure):
-    def __init__(self) -> None:
-        super().__init__(UNAVAILABLE, "timed out at the deadline", "Try another source, or raise --timeout.")
+class Message(NamedTuple):
+    url: Url
+    headers: dict[str, str]
+    method: str = "GET"
+    body: bytes = b""
+    has_secret: bool = False  # in a header other than Authorization
 
 
 def basic(login: str) -> str:
     return "Basic " + b2a_base64(login.encode(errors="replace"), newline=False).decode()
-
-
-def explain(error: Exception) -> Failure:
-    """Say what happened without quoting the server, whose words could pass for ours."""
-    is_denied = type(error) is PermissionError and error.errno == errno.EPERM
-    if is_denied or os.environ.get("CODEX_SANDBOX_NETWORK_DISABLED") == "1":
-        remedy = "Ask the user to allow it (Codex: network_access = true under [sandbox_workspace_write])."
-        return Failure(UNAVAILABLE, "a sandbox blocks the network", remedy)
-    if isinstance(error, (socket.timeout, TimeoutError)):
-        return TimedOut()
-    if isinstance(error, ssl.SSLCertVerificationError):
-        cause = f"the TLS certificate was refused ({one_line(error.verify_message)})"
-        return Failure(UNAVAILABLE, cause, "For a private CA, set SSL_CERT_FILE.")
-    if isinstance(error, socket.gaierror):
-        return Failure(UNAVAILABLE, "the host name does not resolve", "Check its spelling and this machine's DNS.")
-    if isinstance(error, ConnectionRefusedError):
-        return Failure(UNAVAILABLE, "nothing is listening (connection refused)", "Check the URL, or try another source.")
-    if isinstance(error, IncompleteRead):
-        return Transient("the download was cut off, so it is incomplete")
-    if isinstance(error, (ConnectionError, ssl.SSLEOFError)):
-        return Transient("the connection was reset")
-    if isinstance(error, OSError):
-        return Failure(UNAVAILABLE, f"network error ({one_line(error.strerror or type(error).__name__)})", ELSEWHERE)
-    what = "compressed body is corrupt" if isinstance(error, zlib.error) else "reply is not valid HTTP"
-    return Failure(UNAVAILABLE, f"the server's {what}", ELSEWHERE)
 
 
 def resolve(host: str) -> list[str]:
@@ -79,106 +45,129 @@ def resolve(host: str) -> list[str]:
     return list(dict.fromkeys(str(entry[4][0]) for entry in found))
 
 
-def _connect(address: str, port: int, timeout: float) -> socket.socket:
-    connection = socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET)
+def _time_left(deadline: float) -> float:
+    return max(deadline - time.monotonic(), 0.01)
+
+
+def _connect(addresses: Sequence[str], port: int, deadline: float) -> socket.socket:
+    error: OSError = socket.gaierror()
+    for address in addresses:
+        patience = _time_left(deadline)
+        if address != addresses[-1]:
+            patience = min(patience, _PATIENCE_PER_ADDRESS)
+        with ExitStack() as unless_connected:
+            try:
+                family = socket.AF_INET6 if ":" in address else socket.AF_INET
+                connection = unless_connected.enter_context(socket.socket(family))
+                connection.settimeout(patience)
+                connection.connect((address, port))
+            except OSError as failed:
+                error = failed
+                continue
+            unless_connected.pop_all()
+        connection.settimeout(_time_left(deadline))
+        return connection
+    raise error
+
+
+def _connect_proxy(proxy: Url, deadline: float) -> socket.socket:
     try:
-        connection.settimeout(timeout)
-        connection.connect((address, port))
-    except OSError:
-        connection.close()
-        raise
-    return connection
+        return _connect(resolve(proxy.host), proxy.port, deadline)
+    except OSError as error:
+        cause = f"proxy {proxy.authority}: {trouble.explain(error).cause}"
+        raise Failure(UNAVAILABLE, cause, "Check the proxy setting.") from None
 
 
-def _is_exempt(url: Url, no_proxy: str) -> bool:
-    for entry in no_proxy.lower().replace(",", " ").split():
-        name = entry.lstrip("*.")
-        if entry == "*" or any(f".{form}".endswith(f".{name}") for form in (url.host, f"{url.host}:{url.port}")):
-            return True
-        with suppress(ValueError):
-            if ip_address(url.host) in ip_network(entry.strip("[]"), strict=False):
-                return True
-    return False
+def _proxy_login(proxy: Url) -> dict[str, str]:
+    return {"Proxy-Authorization": basic(proxy.login)} if proxy.login else {}
 
 
 class Network:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        contact = settings.header_value("WEB_CONTACT")
+        about = "web_fetch.py, a reader for coding agents" + (f"; {contact}" if contact else "")
+        self.user_agent = f"web-skill/{VERSION} ({about})"
 
-    def proxy(self, scheme: str) -> Url | None:
-        name = f"{scheme}_proxy"
-        value = self._settings.get(name, name.upper())
-        if not value:
+    def _proxy_for(self, url: Url, addresses: Sequence[str]) -> Url | None:
+        if guard.LOOPBACK in guard.kinds(url.host, addresses):
             return None
-        with suppress(Failure):
-            proxy = urls.parse(value if "://" in value else f"http://{value}")
-            if proxy.scheme == "http":
-                return proxy
-        raise Failure(USAGE, f"{name} is not an http:// proxy URL", "Write it like http://proxy.example:3128")
-
-    def proxy_for(self, url: Url, addresses: Sequence[str]) -> Url | None:
-        if guard.LOOPBACK in guard.kinds(url.host, addresses) or _is_exempt(url, self._settings.get("no_proxy", "NO_PROXY")):
+        if proxies.is_exempt(url.host, url.port, self._settings.get("no_proxy", "NO_PROXY")):
             return None
-        return self.proxy(url.scheme)
+        return proxies.configured(self._settings, url.scheme)
 
     @cached_property
-    def _tls(self) -> ssl.SSLContext:
+    def _tls(self) -> SSLContext:
+        import ssl
+
         try:
-            return ssl.create_default_context(cafile=self._settings.get("SSL_CERT_FILE") or None)
+            context = ssl.create_default_context(cafile=self._settings.get("SSL_CERT_FILE") or None)
         except (OSError, ValueError):
-            raise self._settings.invalid("SSL_CERT_FILE", "a readable PEM file of certificates") from None
+            expected = "a readable PEM file of certificates"
+            raise self._settings.invalid("SSL_CERT_FILE", expected) from None
+        # Some releases hide the difference between a closed connection and a cut one.
+        context.options &= ~getattr(ssl, "OP_IGNORE_UNEXPECTED_EOF", 0)
+        return context
 
-    def _open(self, addresses: Sequence[str], port: int, deadline: float) -> socket.socket:
-        error: OSError = socket.gaierror()
-        for index, address in enumerate(addresses, 1):
-            left = max(deadline - time.monotonic(), 0.01)
-            try:
-                connection = _connect(address, port, left if index == len(addresses) else min(left, _PATIENCE_PER_ADDRESS))
-            except OSError as failed:
-                error = failed
-            else:
-                connection.settimeout(max(deadline - time.monotonic(), 0.01))
-                return connection
-        raise error
-
-    def _open_proxy(self, proxy: Url, url: Url, deadline: float) -> socket.socket:
-        try:
-            connection = self._open(resolve(proxy.host), proxy.port, deadline)
-        except OSError as error:
-            raise Failure(UNAVAILABLE, f"proxy {proxy.authority}: {explain(error).cause}", "Check the proxy setting.") from None
-        if url.scheme == "https":
-            target = url.authority if url.port != 443 else f"{url.authority}:443"
-            login = f"Proxy-Authorization: {basic(proxy.login)}\r\n" if proxy.login else ""
-            connection.sendall(f"CONNECT {target} HTTP/1.1\r\nHost: {target}\r\n{login}\r\n".encode())
-            with HTTPResponse(connection, method="CONNECT") as answer:
-                answer.begin()
-            if answer.status != 200:
-                connection.close()
-                raise Failure(UNAVAILABLE, f"proxy {proxy.authority} answered HTTP {answer.status}", "Check the proxy setting.")
-        return connection
+    def _encoded(self, message: Message, proxy: Url | None) -> bytes:
+        url = message.url
+        headers = {
+            "Host": url.authority,
+            "User-Agent": self.user_agent,
+            "Accept-Encoding": "gzip, deflate",
+            **message.headers,
+            "Connection": "close",
+        }
+        if message.method not in ("GET", "HEAD"):
+            headers["Content-Length"] = str(len(message.body))
+        if proxy:
+            headers.update(_proxy_login(proxy))
+        by_name = {name.lower(): f"{name}: {value}" for name, value in headers.items()}
+        lines = [f"{message.method} {url.address if proxy else url.target} HTTP/1.1"]
+        lines += by_name.values()
+        if any("\r" in line or "\n" in line for line in lines):
+            raise Failure(REFUSED, "a header holds a line break", "Correct it.")
+        return "\r\n".join([*lines, "", ""]).encode(errors="replace") + message.body
 
     @contextmanager
     def exchange(
-        self, url: Url, addresses: Sequence[str], headers: dict[str, str], deadline: float, data: bytes | None = None
-    ) -> Iterator[HTTPResponse]:
-        """Send one request. A network error, also while the caller reads the body, comes out as a Failure."""
-        if "Authorization" in headers and url.scheme == "http" and guard.PUBLIC in guard.kinds(url.host, addresses):
-            raise Failure(REFUSED, f"credentials are not sent to {url.host} over plain http", "Use https.")
-        proxy = self.proxy_for(url, addresses)
-        headers = {"Host": url.authority, **_HEADERS, **headers, "Connection": "close"}
-        client = HTTPConnection(url.host, url.port)
+        self, message: Message, addresses: Sequence[str], deadline: float
+    ) -> Iterator[Response]:
+        """Send one request. A network error, also while the body is read, becomes a Failure."""
+        url = message.url
+        _refuse_secret_in_the_clear(message, addresses)
+        proxy = self._proxy_for(url, addresses)
         try:
-            client.sock = self._open_proxy(proxy, url, deadline) if proxy else self._open(addresses, url.port, deadline)
-            if url.scheme == "https":
-                client.sock = self._tls.wrap_socket(client.sock, server_hostname=url.host.rstrip("."))
-            elif proxy and proxy.login:
-                headers["Proxy-Authorization"] = basic(proxy.login)
-            client.request(
-                "POST" if data else "GET", url.address if proxy and url.scheme == "http" else url.target, data, headers
-            )
-            with client.getresponse() as response:
+            with ExitStack() as opened:
+                if proxy:
+                    connection = opened.enter_context(_connect_proxy(proxy, deadline))
+                else:
+                    connection = opened.enter_context(_connect(addresses, url.port, deadline))
+                if url.scheme == "https":
+                    if proxy:
+                        proxies.tunnel(connection, proxy, url, _proxy_login(proxy))
+                    connection, proxy = opened.enter_context(self._secured(connection, url)), None
+                connection.sendall(self._encoded(message, proxy))
+                stream = opened.enter_context(connection.makefile("rb"))
+                response = Response(connection, stream, deadline)
+                if proxy and _is_from_proxy(response):
+                    raise trouble.proxy_refusal(proxy.authority, response.status)
                 yield response
-        except (OSError, HTTPException, ValueError, zlib.error) as error:
-            raise explain(error) from None
-        finally:
-            client.close()
+        except (OSError, zlib.error) as error:
+            raise trouble.explain(error) from None
+
+    def _secured(self, connection: socket.socket, url: Url) -> socket.socket:
+        name = url.host.rstrip(".")
+        return self._tls.wrap_socket(connection, server_hostname=name, suppress_ragged_eofs=False)
+
+
+def _is_from_proxy(response: Response) -> bool:
+    return response.status == 407 or "x-proxy-error" in response.headers
+
+
+def _refuse_secret_in_the_clear(message: Message, addresses: Sequence[str]) -> None:
+    url = message.url
+    is_secret = message.has_secret or "Authorization" in message.headers
+    if is_secret and url.scheme == "http" and guard.PUBLIC in guard.kinds(url.host, addresses):
+        cause = f"credentials are not sent to {url.host} over plain http"
+        raise Failure(REFUSED, cause, "Use https.")

@@ -1,4 +1,4 @@
-"""Keep a URL from the web away from this machine's own network. Pure: it judges the addresses it is given."""
+"""Keep a URL from the web away from this machine's own network. It judges, and never resolves."""
 
 from __future__ import annotations
 
@@ -9,12 +9,13 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 from fetchlib.errors import REFUSED, Failure
 
 PUBLIC, LOOPBACK, PRIVATE, SHUT = "public", "loopback", "private", "link-local or cloud metadata"
-# The standard library's is_global differs between releases and has gaps, so the networks are listed. First match wins.
+# The standard library's is_global differs between releases and has gaps. The first match wins.
 _NETWORKS = {
     4: (
         (LOOPBACK, "127.0.0.0/8 0.0.0.0/8"),
         (SHUT, "169.254.0.0/16 100.100.100.200 168.63.129.16 192.0.0.192"),
-        (PRIVATE, "10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 100.64.0.0/10 192.0.0.0/24 198.18.0.0/15 224.0.0.0/3"),
+        (PRIVATE, "10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 100.64.0.0/10"),
+        (PRIVATE, "192.0.0.0/24 198.18.0.0/15 224.0.0.0/3"),
     ),
     6: (
         (LOOPBACK, "::/127"),
@@ -24,7 +25,9 @@ _NETWORKS = {
         (PRIVATE, "::/0"),
     ),
 }
-_INTERNAL_SUFFIXES = (".internal", ".local", ".localdomain", ".lan", ".home.arpa", ".intranet", ".corp")
+_INTERNAL_SUFFIXES = tuple(".internal .local .localdomain .lan .home.arpa .intranet .corp".split())
+# The first 96 bits of IPv6 addresses that end in an IPv4 one, and the first 48 of local NAT64.
+_WRAPPERS, _LOCAL_NAT64 = (0, 0xFFFF, 0xFFFF0000, 0x64FF9B << 64), 0x64FF9B0001
 _METADATA_NAMES = ("metadata", "metadata.google.internal", "metadata.goog", "instance-data")
 
 
@@ -33,7 +36,7 @@ def _unwrapped(text: str) -> IPv4Address | IPv6Address:
     address = ip_address(text.partition("%")[0])
     if isinstance(address, IPv4Address) or int(address) < 2:
         return address
-    if int(address) >> 32 in (0, 0xFFFF, 0xFFFF0000, 0x64FF9B << 64) or int(address) >> 80 == 0x64FF9B0001:
+    if int(address) >> 32 in _WRAPPERS or int(address) >> 80 == _LOCAL_NAT64:
         return IPv4Address(int(address) & 0xFFFFFFFF)
     return address.sixtofour or address
 
@@ -56,8 +59,41 @@ def kind_of_name(host: str) -> str:
     return PRIVATE if "." not in name or name.endswith(_INTERNAL_SUFFIXES) else PUBLIC
 
 
+def kind_of_host(host: str) -> str:
+    """By its spelling alone, be it a name or an address."""
+    try:
+        return kind_of_address(host)
+    except ValueError:
+        return kind_of_name(host)
+
+
+def _is_stand_in(host: str, address: str) -> bool:
+    """Some proxies answer every name with an address of 198.18.0.0/15, and connect by the name."""
+    return address.startswith(("198.18.", "198.19.")) and kind_of_name(host) == PUBLIC
+
+
 def kinds(host: str, addresses: Sequence[str]) -> set[str]:
-    return set(map(kind_of_address, addresses)) or {kind_of_name(host)}
+    """Where a host is, for deciding what may be sent to it."""
+    real = [address for address in addresses if not _is_stand_in(host, address)]
+    return set(map(kind_of_address, real)) or {kind_of_name(host)}
+
+
+def _refusal(host: str, address: str, kind: str) -> Failure:
+    subject = host if address in ("", host) else f"{host} ({address})"
+    if kind == SHUT:
+        remedy = "--allow-private does not open it; only its own address in WEB_FETCH_ALLOW does."
+    elif _is_stand_in(host, address):
+        remedy = (
+            "A proxy in fake-IP mode hands out such addresses for public names; "
+            "if this machine has one, set WEB_FETCH_ALLOW=198.18.0.0/15."
+        )
+    else:
+        remedy = "If the user asked for it, add --allow-private or list it in WEB_FETCH_ALLOW."
+    return Failure(REFUSED, f"refused: {subject} is a {kind} address", remedy)
+
+
+def _is_all_shut(network: IPv4Network | IPv6Network) -> bool:
+    return kind_of_address(str(network[0])) == kind_of_address(str(network[-1])) == SHUT
 
 
 class Guard:
@@ -74,19 +110,16 @@ class Guard:
                 self._networks.append(ip_network(entry.strip("[]"), strict=False))
 
     def _allows(self, host: str, address: str, kind: str) -> bool:
-        listed = [network for network in self._networks if address and _unwrapped(address) in network]
+        listed = [net for net in self._networks if address and _unwrapped(address) in net]
         if kind == SHUT:  # only by its own address or network, never as part of a wider one
-            return any(kind_of_address(str(network[0])) == kind_of_address(str(network[-1])) == SHUT for network in listed)
-        named = any(host == name or (name[0] == "." and host.endswith(name)) for name in self._names)
-        return kind == PUBLIC or self._allow_private or named or bool(listed)
+            return any(map(_is_all_shut, listed))
+        if kind == PUBLIC or self._allow_private or listed:
+            return True
+        return any(host.endswith(name) if name[0] == "." else host == name for name in self._names)
 
     def check(self, host: str, addresses: Sequence[str]) -> None:
         """Refuse the host if any of its addresses is out of bounds; with none, judge its name."""
         for address in addresses or [""]:
             kind = kind_of_address(address) if address else kind_of_name(host)
             if not self._allows(host.rstrip("."), address, kind):
-                subject = host if address in ("", host) else f"{host} ({address})"
-                remedy = "If the user asked for it, add --allow-private or list it in WEB_FETCH_ALLOW."
-                if kind == SHUT:
-                    remedy = "--allow-private does not open it; only its own address in WEB_FETCH_ALLOW does."
-                raise Failure(REFUSED, f"refused: {subject} is a {kind} address", remedy)
+                raise _refusal(host, address, kind)

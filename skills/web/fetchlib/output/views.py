@@ -1,93 +1,83 @@
-"""The part of a document that was asked for. The slow work is done once; then the part can be cut to any size."""
+"""The part of a document that was asked for."""
 
 from __future__ import annotations
 
-from argparse import Namespace
 from collections.abc import Callable
-from typing import NamedTuple
 
+from fetchlib.base.records import DATA
 from fetchlib.base.sanitize import one_line
+from fetchlib.output.parts import Part, Selection, View
 from fetchlib.text import outline, paging
 from fetchlib.text.document import Document
-from fetchlib.text.scan import Heading
+from fetchlib.text.headings import Heading
 
-_REST_OUTLINE = 700
+_REST_OUTLINE, _REST_SHARE = 700, 6
+_NOT_ANCHORS = (":~:", "/", "!")  # a text fragment, or an application's route
 
-
-class Part(NamedTuple):
-    content: str
-    printed: str  # the content as text output shows it
-    offset: int = 0
-    next_offset: int | None = None
-    hint: str = ""
-    coverage: float = 0  # of the question, under --find
+Span = tuple[int, int]
 
 
-View = Callable[[int], Part]
-
-
-def _page(document: Document, start: int, stop: int, again: str = "") -> View:
+def pages(document: Document, start: int, stop: int, in_section: bool = False) -> View:
     structure, text = document.structure, document.text
 
-    def view(room: int) -> Part:
-        end = paging.cut(structure, start, stop, room) if room else start
-        printed = paging.balanced(structure, start, end) if (start, end) != (0, len(text)) else text
+    def part(max_chars: int) -> Part:
+        end = paging.cut(structure, start, stop, max_chars) if max_chars else start
+        content = text[start:end]
+        if len(content) == len(text):
+            return Part(text, text)
+        printed = paging.balanced(structure, start, end)
+        size = f"{len(content):,} of {len(text):,} characters"
+        if structure.page_starts and start not in structure.page_starts:
+            size += f", starting on page {structure.page_at(start)}"
         if end == stop:
-            whole = "section" if again else "page"
-            hint = f"{end - start:,} of {len(text):,} characters, from offset {start}; the {whole} ends here"
-            return Part(text[start:end], printed, start, None, hint if end - start < len(text) else "")
-        rest = outline.listing(structure.headings_between(end, stop), min(room // 6, _REST_OUTLINE))
+            hint = (
+                f"{size}, from offset {start}; the {'section' if in_section else 'page'} ends here"
+            )
+            return Part(content, printed, start, None, hint)
+        room = min(max_chars // _REST_SHARE, _REST_OUTLINE)
+        rest = outline.rows(structure, structure.headings_between(end, stop), room)
         printed = printed.rstrip("\n") + (f"\n\n[The rest holds:]\n{rest}" if rest else "")
-        return Part(
-            text[start:end],
-            printed,
-            start,
-            end,
-            f"{end - start:,} of {len(text):,} characters; for more, add {again}--offset {end}",
-        )
+        again = "the same --section and " if in_section else ""
+        return Part(content, printed, start, end, size, f"{again}--offset {end}")
 
-    return view
+    return View(part)
 
 
-def _outline(document: Document, hint: str, candidates: list[Heading] | None = None) -> View:
-    headings = candidates or document.structure.headings
+def listed(rows: Callable[[int], str], hint: str) -> View:
+    def part(max_chars: int) -> Part:
+        text = rows(max_chars)
+        return Part(text, text, hint=hint)
+
+    return View(part)
+
+
+def outlined(document: Document, fact: str, advice: str, within: Span | None = None) -> View:
+    structure = document.structure
+    headings = structure.headings_between(*within or (0, len(document.text)))
+    headings = headings or outline.pages_as_headings(structure)
     if not headings:
-        hint = f"{hint.partition(';')[0]}; the page has no headings, so use --find, or read its {len(document.text):,} characters"
-
-    def view(room: int) -> Part:
-        listing = outline.listing(headings, room, with_path=bool(candidates))
-        return Part(listing, listing, hint=hint)
-
-    return view
+        size = f"{len(document.text):,} characters"
+        advice = f"the page has no headings, so use --find, or read its {size}"
+    return listed(lambda most: outline.rows(structure, headings, most), f"{fact}; {advice}")
 
 
-def _found(document: Document, options: Namespace, within: tuple[int, int] | None) -> View:
-    from fetchlib.find.passages import Finder
-
-    finder = Finder(document, options.find, options.room, within)
-    missed = ", ".join(f'"{one_line(query, 80)}"' for query in finder.unmatched).replace(";", ",")
-    if len(finder.unmatched) == len(options.find):
-        return _outline(document, f"no match for {missed}; this is the outline. Try other words, or --section HEADING")
-
-    def view(room: int) -> Part:
-        passages = finder.passages(room)
-        content = "\n\n".join(passages)
-        hint = f"best passages; the page has {len(document.text):,} characters. To read on from a passage, use --offset"
-        return Part(content, content, hint=hint + (missed and f"; no match for {missed}"), coverage=finder.coverage)
-
-    return view
+def _sections_named(document: Document, selection: Selection) -> list[Heading]:
+    found = outline.named(document.structure, selection.section)
+    if selection.offset is None:
+        return found
+    around = [heading for heading in found if heading.start <= selection.offset < heading.end]
+    return around[-1:] or found
 
 
-def by_merit(found: list[View], room: int) -> list[View]:
-    """Of several pages searched at once, the one that answers best keeps its room, and those beside the point get little."""
-    coverages = [view(room).coverage for view in found]
-    best = max(coverages, default=0)
-
-    def bounded(index: int) -> View:
-        most = room if index == coverages.index(best) else room // 2 if coverages[index] >= best * 0.7 else room // 4
-        return lambda asked: found[index](min(asked, most))
-
-    return list(map(bounded, range(len(found))))
+def _unclear_section(document: Document, section: str, found: list[Heading]) -> View:
+    name = one_line(section, 80)
+    if not found:
+        return outlined(document, f'no section is named "{name}"', "these are the candidates")
+    hint = (
+        f'"{name}" is ambiguous; '
+        'add --offset N or write "Parent > Child" for one of these candidates'
+    )
+    return listed(lambda most: outline.rows(document.structure, found, most, with_path=True), hint)
 
 
 def _anchor_offset(document: Document, anchor: str) -> int | None:
@@ -97,36 +87,57 @@ def _anchor_offset(document: Document, anchor: str) -> int | None:
     return outline.anchor_offset(document.structure, anchor)
 
 
-def choose(document: Document, options: Namespace, anchor: str, notes: list[str]) -> View:
-    start, stop, again = 0, len(document.text), ""
-    if document.omitted_size and not options.find:
-        notes.append(f"{document.omitted_size:,} characters outside the main text were left out; --full shows them")
-    if options.section:
-        name = one_line(options.section, 80).replace(";", ",")
-        found = outline.named(document.structure, options.section)
-        if options.offset is not None and len(found) > 1:
-            found = [heading for heading in found if heading.start <= options.offset < heading.end][-1:] or found
-        if not found:
-            return _outline(document, f'no section is named "{name}"; these are the candidates')
-        if len(found) > 1:
-            return _outline(
-                document, f'"{name}" is ambiguous; add --offset N or write "Parent > Child" for one of these candidates', found
-            )
-        start, stop, again = found[0].start, found[0].end, "the same --section and "
-    if options.find:
-        return _found(document, options, (start, stop) if options.section else None)
-    if options.outline:
-        below = document.structure.headings_between(start, stop) if options.section else None
-        return _outline(
-            document, f"outline of {len(document.text):,} characters; read on with --section HEADING or --offset N", below
-        )
-    if options.offset is not None:
-        if options.offset >= stop:
-            notes.append(f"--offset {options.offset} is past the end, which is at {stop}")
-        start = min(max(options.offset, start), stop)
-    elif anchor and not options.section and not anchor.startswith((":~:", "/", "!")):
-        offset = _anchor_offset(document, anchor)
-        if offset is None:
-            notes.append(f"the text has no anchor #{one_line(anchor, 80)}, so this is its start")
-        start = offset or 0
-    return _page(document, start, stop, again)
+def from_offset(document: Document, offset: int | None, section: Span | None) -> View:
+    start, stop = section or (0, len(document.text))
+    view = pages(document, min(max(offset or 0, start), stop), stop, section is not None)
+    if offset is not None and offset >= stop:
+        return view._replace(notes=(f"--offset {offset} is past the end, which is at {stop}",))
+    return view
+
+
+def _from_anchor(document: Document, anchor: str) -> View:
+    offset = _anchor_offset(document, anchor)
+    view = pages(document, offset or 0, len(document.text))
+    is_setting = "=" in anchor and not anchor.startswith("page=")  # it may also hold a secret
+    if offset is None and not is_setting:
+        note = f"the text has no anchor #{one_line(anchor.partition('&')[0], 80)}"
+        return view._replace(notes=(f"{note}, so this is its start",))
+    return view
+
+
+def _of_prose(document: Document, selection: Selection, anchor: str) -> View:
+    section = None
+    if selection.section:
+        found = _sections_named(document, selection)
+        if len(found) != 1:
+            return _unclear_section(document, selection.section, found)
+        section = found[0].start, found[0].end
+    if selection.find:
+        from fetchlib.output.found import found_in
+
+        return found_in(document, selection, section)
+    if selection.outline:
+        fact = f"outline of {len(document.text):,} characters"
+        return outlined(document, fact, "read on with --section HEADING or --offset N", section)
+    if anchor and not anchor.startswith(_NOT_ANCHORS) and not section and selection.offset is None:
+        return _from_anchor(document, anchor)
+    return from_offset(document, selection.offset, section)
+
+
+def choose(document: Document, selection: Selection, anchor: str = "") -> View:
+    if selection.list_links:
+        from fetchlib.output.link_list import links_of
+
+        return links_of(document, selection)
+    if document.form == DATA and (selection.find or selection.outline or selection.section):
+        from fetchlib.output.json_views import of_json
+
+        view = of_json(document, selection)
+        if view:
+            return view
+    view = _of_prose(document, selection, anchor)
+    if document.omitted_size and not (selection.find or selection.section):
+        size = f"{document.omitted_size:,} characters"
+        note = f"{size} outside the main text were left out; --full shows them"
+        return view._replace(notes=(note, *view.notes))
+    return view

@@ -3,49 +3,73 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+from urllib.parse import urljoin
 
-from fetchlib.base.records import DATA, HTML, Source
+from fetchlib.base.records import DATA, HTML, Request, Source
 from fetchlib.base.sanitize import clean, one_line
-from fetchlib.errors import UNREADABLE, Failure
-from fetchlib.text.scan import Structure, without_links
+from fetchlib.errors import ELSEWHERE, UNREADABLE, Failure
+from fetchlib.text.links import Link, links_in, without_links
+from fetchlib.text.scan import Structure
+
+_STATED_TITLE = r"""(?:---\n(?:.*\n){0,20}?title: *["']?(.*?)["']?\n|\s*# (.*))"""
 
 
-class Document:
-    def __init__(self, text: str, form: str, title: str = "", author: str = "", published: str = "") -> None:
-        self.text = text
-        self.form = form
-        self.title = title
-        self.author = author
-        self.published = published
-        self.anchors: dict[str, int] = {}
-        self.omitted_size = 0  # of the visible text that was left out, where that is much
-        self.full_text = ""
-        self.left_out: list[tuple[int, int]] = []  # ranges of full_text
+class Document(NamedTuple):
+    text: str
+    form: str
+    structure: Structure
+    title: str = ""
+    author: str = ""
+    published: str = ""
+    anchors: Mapping[str, int] = {}
+    omitted_size: int = 0  # of the visible text that was left out, where that is much
+    full_text: str = ""  # all visible text, if the rest was asked for and there is any
+    left_out: Sequence[tuple[int, int]] = ()  # ranges of full_text
+    links: Sequence[Link] = ()  # every link, menus too, if they were asked for
+    next_page: str = ""
+    notes: Sequence[str] = ()  # in our words: how the text is partial or doubtful
 
-    @cached_property
-    def structure(self) -> Structure:
-        return Structure(self.text, is_prose=self.form != DATA, marked_only=self.form == HTML)
+
+def of_text(text: str, form: str, title: str = "") -> Document:
+    structure = Structure(text, is_prose=form != DATA, marked_only=form == HTML)
+    return Document(text, form, structure, title)
 
 
-def _without_link_targets(structure: Structure) -> str:
-    text, parts, position = structure.text, [], 0
-    for fence in structure.fences:
+def _without_link_targets(text: str) -> str:
+    parts, position = [], 0
+    for fence in Structure(text).fences:
         parts += [without_links(text[position : fence.start]), text[fence.start : fence.end]]
         position = fence.end
     return "".join(parts) + without_links(text[position:])
 
 
-def from_text(source: Source, links: bool = True) -> Document:
+def _stated_title(text: str) -> str:
+    match = re.match(_STATED_TITLE, text[:2000])
+    return one_line(without_links(match[1] or match[2] or "")) if match else ""
+
+
+def _web_links(text: str, base: str) -> list[Link]:
+    links = []
+    for link in links_in(text):
+        with suppress(ValueError):
+            links.append(link._replace(url=urljoin(base, link.url)))
+    return [link for link in links if link.url.startswith(("http://", "https://"))]
+
+
+def from_source(source: Source, request: Request) -> Document:
     """Markdown, prose and data pass through, and so does HTML under --raw."""
     form = DATA if source.form == HTML else source.form
     text = clean(source.text)
     if not text.strip():
-        raise Failure(UNREADABLE, "the page is empty", "Try another source.")
-    if not links and form != DATA:
-        text = _without_link_targets(Structure(text))
+        raise Failure(UNREADABLE, "the page is empty", ELSEWHERE)
+    links = _web_links(text, source.final_url) if request.with_links else []
     title = source.title
-    if not title and form != DATA:
-        stated = re.match(r"""(?:---\n(?:.*\n){0,20}?title: *["']?(.*?)["']?\n|\s*# (.*))""", text[:2000])
-        title = one_line(without_links(stated[1] or stated[2] or "")) if stated else ""
-    return Document(text, form, title, source.author, source.published)
+    if form != DATA:
+        title = title or _stated_title(text)
+        if not request.links:
+            text = _without_link_targets(text)
+    document = of_text(text, form, title)
+    return document._replace(author=source.author, published=source.published, links=links)

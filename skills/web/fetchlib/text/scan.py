@@ -1,28 +1,30 @@
-"""Find the headings and code fences of Markdown or plain text, wherever it came from."""
+"""Find the headings, code blocks and pages of Markdown or plain text, wherever it came from."""
 
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from functools import cached_property
 from typing import NamedTuple
 
-from fetchlib.base.sanitize import one_line
+from fetchlib.text.headings import Heading, nest
 
-_MARKED_LINE = re.compile(r"^(?:[ \t]{0,16}(`{3,}|~{3,})([^\n]*)|(#{1,6})[ \t]+([^\n]+)|(={3,}|-{3,})[ \t]*)$", re.MULTILINE)
+_MARKED_LINE = (
+    r"(?m)^(?:[ \t]{0,16}(`{3,}|~{3,})([^\n]*)|(#{1,6})[ \t]+([^\n]+)|(={3,}|-{3,})[ \t]*)$"
+)
 # In text from a PDF or an RFC: "3.1 Scope" or "REFERENCES" on a short line after a blank one.
 _PLAIN_HEADING = (
     r"(?m)(?:\A|(?<=\n\n))"
-    r"(?:(\d{1,2}(?:\.\d{1,2}){0,4})\.?[ \t]{1,4}[^\W\da-z_][^\n]{1,70}|[A-Z][A-Z ]{3,50})(?<![.,;:\d])$(?!\n\d+\.)"
+    r"(?:(\d{1,2}(?:\.\d{1,2}){0,4})\.?[ \t]{1,4}[^\W\da-z_][^\n]{1,70}|[A-Z][A-Z ]{3,50})"
+    r"(?<![.,;:\d])$(?!\n\d+\.)"
 )
-LINK = r"!?\[((?:[^\[\]\n]|\[[^\[\]\n]{0,200}\]){0,600})\]\((?:[^()\n]|\([^()\n]{0,200}\)){0,2100}\)"
+PAGE_MARK = r"(?m)^\[page \d+\]$"
+_LONGEST_UNDERLINED = 400
 
 
-def without_links(markdown: str) -> str:
-    """Each link's text in place of the link. Twice, for an image inside a link."""
-    for _ in range(2):
-        if "](" in markdown:
-            markdown = re.sub(rf"(`[^`\n]{{1,200}}`(?!\]))|{LINK}", lambda match: match[1] or match[2], markdown)
-    return markdown
+def page_mark(number: int) -> str:
+    """The line that starts each page of a PDF's text."""
+    return f"[page {number}]"
 
 
 class Fence(NamedTuple):
@@ -33,84 +35,124 @@ class Fence(NamedTuple):
     mark: str
 
 
-class Heading:
-    __slots__ = ("end", "level", "parent", "source", "start")
+def _underlined(rule: re.Match[str]) -> Heading | None:
+    """The line above a rule, if it stands alone as a heading would."""
+    above = rule.string[max(rule.start() - _LONGEST_UNDERLINED, 0) : rule.start()]
+    *_, before, title, _ = ["", "", *above.split("\n")]
+    sign = rule[0].strip()[0]
+    if before.strip("= ") or not 0 < len(title) < _LONGEST_UNDERLINED - 10:
+        return None
+    if title.startswith(("#", "|", "- ", "```", "---")):
+        return None
+    if sign == "~" and len(title) != len(rule[0]):
+        return None  # a code fence
+    return Heading("=-~".index(sign) + 1, title, rule.start() - len(title) - 1, rule.end())
 
-    def __init__(self, level: int, source: str, start: int) -> None:
-        self.level = level
-        self.source = source
-        self.start = self.end = start  # `end` is where its last subsection ends
-        self.parent: Heading | None = None
 
-    @property
-    def title(self) -> str:
-        return one_line(without_links(self.source[:3000]).replace("**", "").replace("\\", "").strip(" #¶"), 100)
+def _scan(text: str) -> tuple[list[Fence], list[Heading]]:
+    fences: list[Fence] = []
+    headings: list[Heading] = []
+    opening: re.Match[str] | None = None
+    for match in re.finditer(_MARKED_LINE, text):
+        mark, info, hashes, title, underline = match.groups()
+        if opening:
+            if mark and mark.startswith(opening[1]) and not info.strip():
+                fences.append(Fence(opening.start(), opening.end() + 1, *match.span(), opening[1]))
+                opening = None
+        elif hashes:
+            headings.append(Heading(len(hashes), title, *match.span()))
+        elif (underline or (mark[0] == "~" and not info)) and (heading := _underlined(match)):
+            headings.append(heading)
+        elif mark and "`" not in info:
+            opening = match
+    if opening:
+        size = len(text)
+        fences.append(Fence(opening.start(), min(opening.end() + 1, size), size, size, opening[1]))
+    return fences, headings
 
-    def path(self) -> list[str]:
-        return [*(self.parent.path() if self.parent else []), self.title]
+
+def _plain_headings(text: str, top_level: int) -> list[Heading]:
+    found = re.finditer(_PLAIN_HEADING, text)
+    return [Heading((m[1] or "").count(".") + top_level, m[0], *m.span()) for m in found]
 
 
 class Structure:
+    """Nothing is scanned until it is asked for.
+
+    With `marked_only`, a numbered or capitalised line is no heading unless it is marked as one.
+    """
+
     def __init__(self, text: str, is_prose: bool = True, marked_only: bool = False) -> None:
         self.text = text
         self.is_prose = is_prose
-        self.fences: list[Fence] = []
-        self.headings: list[Heading] = []
-        if is_prose:
-            self._scan()
-            if not self.headings and not self.fences and not marked_only:
-                found = re.finditer(_PLAIN_HEADING, text)
-                self.headings = [Heading((match[1] or "").count(".") + 1, match[0], match.start()) for match in found]
-        self._nest()
-        self._fence_starts = [fence.start for fence in self.fences]
-        self._heading_starts = [heading.start for heading in self.headings]
+        self._marked_only = marked_only
 
-    def _scan(self) -> None:
-        text = self.text
-        opening: re.Match[str] | None = None
-        for match in _MARKED_LINE.finditer(text):
-            mark, info, hashes, title, underline = match.groups()
-            if opening:
-                if mark and mark.startswith(opening[1]) and not info.strip():
-                    self.fences.append(Fence(opening.start(), opening.end() + 1, match.start(), match.end(), opening[1]))
-                    opening = None
-            elif hashes:
-                self.headings.append(Heading(len(hashes), title, match.start()))
-            elif underline or (mark[0] == "~" and not info and self._underlined(match)):
-                above = self._underlined(match)
-                if above and not above.startswith(("#", "|", "- ", "```", "---")):
-                    self.headings.append(Heading("=-~".index(match[0].strip()[0]) + 1, above, match.start() - len(above) - 1))
-            elif "`" not in info:
-                opening = match
-        if opening:
-            self.fences.append(Fence(opening.start(), min(opening.end() + 1, len(text)), len(text), len(text), opening[1]))
+    @cached_property
+    def page_starts(self) -> list[int]:
+        """Empty unless this is a PDF's text."""
+        if not self.text.startswith(page_mark(1) + "\n"):
+            return []
+        return [match.start() for match in re.finditer(PAGE_MARK, self.text)]
 
-    def _underlined(self, rule: re.Match[str]) -> str:
-        """The line above a rule, if it stands alone as a heading would."""
-        lines = ["", *self.text[max(rule.start() - 400, 0) : rule.start()].split("\n")][-3:-1]
-        fits = rule[0].strip()[0] != "~" or (len(lines) == 2 and len(lines[1]) == len(rule[0]))
-        return lines[1] if len(lines) == 2 and not lines[0].strip("= ") and len(lines[1]) < 390 and fits else ""
+    @cached_property
+    def _marked(self) -> tuple[list[Fence], list[Heading]]:
+        if not self.is_prose:
+            return [], []
+        if self.page_starts:  # a PDF has no fences or rules, only lines that look like them
+            found = re.finditer(r"(?m)^(#{1,6}) (.+)", self.text)
+            return [], [Heading(len(match[1]), match[2], *match.span()) for match in found]
+        return _scan(self.text)
 
-    def _nest(self) -> None:
-        unfinished: list[Heading] = []
-        for heading in self.headings:
-            while unfinished and unfinished[-1].level >= heading.level:
-                unfinished.pop().end = heading.start
-            heading.parent = unfinished[-1] if unfinished else None
-            heading.end = len(self.text)
-            unfinished.append(heading)
+    @property
+    def fences(self) -> list[Fence]:
+        return self._marked[0]
+
+    @cached_property
+    def headings(self) -> list[Heading]:
+        """Entries too, in the order of the text."""
+        if not self.is_prose:
+            return []
+        from fetchlib.text.entries import find_entries
+
+        fences, headings = self._marked
+        if self.page_starts:
+            headings = headings + _plain_headings(self.text, 2)
+        elif not (headings or fences or self._marked_only):
+            headings = _plain_headings(self.text, 1)
+        headings = headings + find_entries(self.text, self.fence_around)
+        headings.sort(key=lambda heading: heading.start)
+        nest(headings, len(self.text))
+        return headings
+
+    @cached_property
+    def _fence_starts(self) -> list[int]:
+        return [fence.start for fence in self.fences]
+
+    @cached_property
+    def _heading_starts(self) -> list[int]:
+        return [heading.start for heading in self.headings]
+
+    def page_at(self, offset: int) -> int:
+        """0 in a text without pages."""
+        return bisect_right(self.page_starts, offset)
 
     def fence_around(self, offset: int) -> Fence | None:
-        """The listing that a cut at this offset would split."""
-        index = bisect_right(self._fence_starts, offset - 1) - 1
+        """The code block that a cut at this offset would split."""
+        index = bisect_left(self._fence_starts, offset) - 1
         return self.fences[index] if index >= 0 and offset < self.fences[index].end else None
 
     def heading_over(self, offset: int) -> Heading | None:
+        """The innermost heading or entry that this offset belongs to."""
         index = bisect_right(self._heading_starts, offset) - 1
-        return self.headings[index] if index >= 0 else None
+        heading = self.headings[index] if index >= 0 else None
+        while heading and heading.end <= offset:
+            heading = heading.parent
+        return heading
 
     def headings_between(self, start: int, end: int) -> list[Heading]:
-        return self.headings[bisect_right(self._heading_starts, start - 1) : bisect_right(self._heading_starts, end - 1)]
+        starts = self._heading_starts
+        return self.headings[bisect_left(starts, start) : bisect_left(starts, end)]
 
     def fences_between(self, start: int, end: int) -> list[Fence]:
-        return self.fences[bisect_right(self._fence_starts, start - 1) : bisect_right(self._fence_starts, end - 1)]
+        starts = self._fence_starts
+        return self.fences[bisect_left(starts, start) : bisect_left(starts, end)]

@@ -1,52 +1,144 @@
-"""Recognise what stands in for a page: a bot wall, or the empty shell of a JavaScript application."""
+"""Recognise what stands in for a page: a bot wall, an error page, a login form or a consent wall.
+
+Each needs two signs on a short page, since any one of them also occurs on honest pages.
+"""
 
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
-_LONGEST_WALL = 1500
-_WALL_TITLE = (
-    r"(?i)\W*(?:just a moment|one moment,? please|attention required|access denied|access to this page has been denied"
-    r"|are you (?:a )?(?:human|robot)|robot or human|(?:security|bot|robot|browser|human) (?:check(?:point)?|verification)"
-    r"|verify(?:ing)? (?:that )?you|pardon our interruption|checking your browser|ddos-guard|captcha|client challenge"
-    r"|making sure you.re not a bot|request (?:blocked|rejected)|you have been blocked|vercel security checkpoint"
-    r"|잠시만 기다리십시오|보안 확인|请稍候|安全验证|しばらくお待ちください)(?: are (?:a )?human)?(?:\W*$|\W*[|–-] )"
-)
-# Said to the visitor, so at the start of a sentence. An article about such pages quotes them.
-_WALL_PHRASE = (
-    r"(?im)(?:^[#*> ]*|[.!?] )(?:please )?"
-    r"(?:(?:verify|verifying|confirm|prove) (?:that )?you(?: are|.re) (?:a )?(?:human|not a (?:ro)?bot)"
-    r"|checking (?:your browser|if the site connection)|enable javascript and cookies to continue|press (?:&|and) hold"
-    r"|complete the (?:security check|captcha)|(?:our systems have|we.ve|we have) detected unusual (?:traffic|activity)"
-    r"|(?:sorry, )?you(?: have|.ve) been blocked|enable js and disable any ad ?blocker|performing security verification"
-    r"|(?:enter|type) the characters you see|request unsuccessful\. incapsula|making sure you.re not a bot"
-    r"|you don.t have permission to access|the requested url was rejected|as you were browsing)"
-    r"|사람인지 확인|로봇이 아닙니다|자동입력 방지|비정상적인 접근|验证您是真人|请完成安全验证|人間であることを確認"
-)
-_WALL_MACHINERY = r"_cf_chl_opt|challenge-form|captcha-delivery\.com|px-captcha|_Incapsula_Resource|awswaf\.com|anubis_challenge"
-_CAPTCHA_WIDGET = r"challenge-platform|cf-turnstile|[gh]-(?:re)?captcha|validateCaptcha"
-_NOTICE = (
-    r"(?i)(?:enable|turn on|requires?|needs?|without|activate|support) javascript"
-    r"|javascript (?:is |must be |to be )?(?:dis|en|req|not|need)"
-    r"|^\W*(?:loading|please wait|로딩|불러오는|加载|読み込み)"
-    r"|(?:자바스크립트|javascript)\S{0,2} ?(?:활성|사용|有効)|启用 ?javascript"
-)
+from fetchlib.errors import NeedsScripts, StandIn
+from fetchlib.text import wall_words as words
+from fetchlib.text.links import without_links
+
+LONGEST_STAND_IN = 3000
+_LONGEST_BOT_WALL = 1500
+_A_PAGE, _A_PARAGRAPH, _A_SENTENCE = 1200, 450, 170  # characters
+_A_LABEL = 45
+_PAYWALL_NOTICE = 400
+PAYWALL_NOTE = "this seems to be only a teaser: the page says that the rest is for subscribers"
+_LOGIN_REMEDY = "If the user gave you a cookie or token, use --header; or try another source."
+
+
+class Glimpse(NamedTuple):
+    """A short page, without its menus."""
+
+    url: str
+    title: str
+    headline: str
+    lines: list[str]
+    asks_password: bool = False
+
+
+def _is_titled(pattern: str, *titles: str) -> bool:
+    parts = [part for title in titles for part in [title, *re.split(r" [|–—·:-]+ |: |\|", title)]]
+    return any(re.fullmatch(rf"(?i)\W*(?:{pattern})\W*", part[:120]) for part in parts)
 
 
 def is_bot_wall(title: str, text: str, html: str = "") -> bool:
-    """Needs two signs on a short page, since any one of them also occurs on honest pages."""
-    if len(text) > 4 * _LONGEST_WALL:
+    if len(text) > _LONGEST_BOT_WALL:
         return False
-    text = re.sub(r"\]\([^)\s]{0,2000}\)", "]", text)
-    if len(text) > _LONGEST_WALL:
-        return False
-    titled = any(re.match(_WALL_TITLE, line) for line in (title, text.strip().partition("\n")[0]))
-    phrased = re.search(_WALL_PHRASE, text) is not None
-    if (titled or phrased or len(text) < 100) and re.search(_WALL_MACHINERY, html):
+    is_titled = _is_titled(words.BOT_TITLE, title, text.strip().partition("\n")[0])
+    is_phrased = re.search(words.BOT_PHRASE, text) is not None
+    if is_titled and is_phrased:
         return True
-    return (titled and phrased) or ((titled or phrased) and (len(text) < 250 or re.search(_CAPTCHA_WIDGET, html) is not None))
+    if is_titled or is_phrased:
+        return len(text) < 250 or bool(
+            re.search(f"{words.BOT_MACHINERY}|{words.CAPTCHA_WIDGET}", html)
+        )
+    return len(text) < 100 and re.search(words.BOT_MACHINERY, html) is not None
+
+
+def _prose_size(page: Glimpse) -> int:
+    """Labels and buttons say nothing."""
+    sizes = (len(line.encode()) for line in page.lines if line != page.headline)
+    return sum(size for size in sizes if size > _A_LABEL)
+
+
+def _is_error_page(page: Glimpse) -> bool:
+    size = _prose_size(page)
+    if size > _A_PAGE:
+        return False
+    is_phrased = re.search(words.ERROR_PHRASE, "\n".join(page.lines)) is not None
+    if _is_titled(words.ERROR_TITLE, page.title, page.headline):
+        return size < _A_SENTENCE or (
+            is_phrased and size < (_A_PAGE if len(page.lines) > 6 else _A_PARAGRAPH)
+        )
+    return (
+        size < _A_SENTENCE * 1.5 and is_phrased and _is_titled(words.ERROR_TITLE, *page.lines[:3])
+    )
+
+
+def _is_login_form(page: Glimpse) -> bool:
+    size = _prose_size(page)
+    signs = [
+        page.asks_password,
+        _is_titled(words.LOGIN_TITLE, page.title, page.headline),
+        re.search(words.LOGIN_PHRASE, "\n".join(page.lines)) is not None,
+        re.search(words.LOGIN_PATH, page.url.partition("?")[0]) is not None,
+    ]
+    if sum(signs) > 2:
+        return size < _A_PAGE
+    if sum(signs) == 2:
+        return size < (_A_PARAGRAPH if page.asks_password else _A_SENTENCE)
+    is_bare = not size and not page.headline
+    return is_bare and (signs[0] or signs[2])
+
+
+def _is_consent_wall(page: Glimpse) -> bool:
+    labels = [line for line in page.lines if len(line) < 2 * _A_LABEL and line[-1] != "."]
+    if not any(re.search(words.CONSENT_BUTTON, label) for label in labels):
+        return False
+    on_topic = [line for line in page.lines if re.search(words.CONSENT_TOPIC, line)]
+    share = _prose_size(page._replace(lines=on_topic)) / max(_prose_size(page), 1)
+    is_named = _is_titled(words.CONSENT_TITLE, page.title, page.headline)
+    if is_named or re.search(words.CONSENT_PATH, page.url.partition("?")[0]):
+        return share > 0.3
+    is_policy = re.search(words.CONSENT_TOPIC, page.headline or page.title) is not None
+    return share > 0.85 and not is_policy
+
+
+def refuse_stand_in(page: Glimpse) -> None:
+    if _is_error_page(page):
+        cause = "the site sent an error page in place of the page, though with status 200"
+        raise StandIn(cause, "Check the URL, or search for the page.")
+    if _is_login_form(page):
+        raise StandIn("a login wall answered in place of the page", _LOGIN_REMEDY)
+    if _is_consent_wall(page):
+        raise StandIn("a consent wall answered in place of the page")
 
 
 def is_waiting_notice(text: str) -> bool:
     """Such as "Loading…" or "This site needs JavaScript"."""
-    return len(text) < 300 and re.search(_NOTICE, text) is not None
+    return len(text) < 300 and re.search(words.WAITING_NOTICE, text) is not None
+
+
+def is_paywall_notice(text: str) -> bool:
+    return len(text) < _PAYWALL_NOTICE and any(
+        map(text.lower().__contains__, words.PAYWALL_PHRASES)
+    )
+
+
+def refuse_markdown(url: str, title: str, markdown: str) -> None:
+    """The same judgement, on what another extractor made of a page."""
+    if len(markdown) > 10 * LONGEST_STAND_IN or "```" in markdown:
+        return
+    text = without_links(markdown)
+    if is_bot_wall(title, text):
+        raise StandIn("it got a bot wall's challenge page")
+    lines = [line.strip("#*-_=> \t") for line in text.split("\n")]
+    lines = list(filter(None, lines))
+    if sum(map(len, lines)) > LONGEST_STAND_IN:
+        return
+    headline = re.search(r"(?m)^#{1,3} +(.+)|^(.+)\n=+$", text)
+    asks_password = any(len(line) < _A_LABEL and re.search(words.PASSWORD, line) for line in lines)
+    heading = (headline[1] or headline[2]).strip("* ") if headline else ""
+    refuse_stand_in(Glimpse(url, title, heading, lines, asks_password))
+    if len(lines) < 3 and all(map(is_waiting_notice, lines)):
+        raise NeedsScripts("it got only a notice to wait", "")
+
+
+def notes_on_markdown(markdown: str) -> tuple[str, ...]:
+    last_lines = without_links(markdown[-3000:]).split("\n")
+    return (PAYWALL_NOTE,) if any(map(is_paywall_notice, last_lines)) else ()

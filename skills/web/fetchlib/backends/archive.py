@@ -1,0 +1,65 @@
+"""The Wayback Machine's newest copy of a page."""
+
+from __future__ import annotations
+
+import re
+import time
+
+from fetchlib.backends import direct
+from fetchlib.backends.context import Context
+from fetchlib.base import urls
+from fetchlib.base.dates import iso_date
+from fetchlib.base.records import Source
+from fetchlib.base.urls import Url
+from fetchlib.errors import ELSEWHERE, REFUSED, UNAVAILABLE, Failure, HttpError
+from fetchlib.net import guard
+from fetchlib.net.client import resolve
+
+_ARCHIVE = "https://web.archive.org/web/"
+_CAPTURE = r"/web/(\d{8})\d*id_/(.+)"
+
+
+def _refuse_private(url: Url) -> None:
+    """--allow-private does not lift this: the URL would be told to a third party."""
+    kinds = guard.kinds(url.host, resolve(url.host)) | {guard.kind_of_host(url.host)}
+    if url.has_credentials or kinds != {guard.PUBLIC}:
+        cause = "a private URL, or one with a secret, is not sent to the archive"
+        raise Failure(REFUSED, cause, "Fetch it without --via archive.")
+
+
+def _explained(error: HttpError) -> Failure:
+    """The archive replays the errors that it captured, and dates them."""
+    if "memento-datetime" in error.headers:
+        date = iso_date(error.headers["memento-datetime"])
+        cause = f"the archive's newest copy, of {date}, is itself an error ({error.cause})"
+    elif error.status == 404:
+        cause = "the archive has no copy of this page"
+    elif "x-archive-wayback-runtime-error" in error.headers:
+        cause = "the archive excludes this site"
+    else:
+        return Failure(UNAVAILABLE, f"the archive answered {error.cause}", error.remedy)
+    return Failure(UNAVAILABLE, cause, ELSEWHERE)
+
+
+def fetch(url: Url, context: Context) -> Source:
+    _refuse_private(url)
+    # Any time leads to the nearest capture, and id_ leaves out the archive's toolbar.
+    now = time.strftime("%Y%m%d%H%M%S", time.gmtime())
+    trip = direct.start_trip(urls.parse(f"{_ARCHIVE}{now}id_/{url.address}"), context)
+    try:
+        source, response = direct.receive(trip, direct.ACCEPT_HTML, context)
+    except HttpError as error:
+        raise _explained(error) from None
+    capture = re.match(_CAPTURE, trip.url.target)
+    date = iso_date(response.headers.get("memento-datetime", ""))
+    if capture and not date and len(trip.visited) > 1:
+        date = iso_date(capture[1])
+    if not capture or not date:
+        raise Failure(UNAVAILABLE, "the archive answered, but not with a dated copy", ELSEWHERE)
+    note = f"this is the Wayback Machine's copy of {date}; the page may have changed since"
+    original = capture[2] if capture[2].startswith(("http://", "https://")) else url.shown
+    return source._replace(via="archive", final_url=original, notes=(note, *source.notes))
+
+
+def check(context: Context) -> None:
+    """It is asked only by name, and needs no set-up."""

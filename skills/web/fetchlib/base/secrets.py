@@ -1,0 +1,86 @@
+"""Find the secrets in a URL or a header, and keep them out of what is shown or stored."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from urllib.parse import quote, unquote
+
+MASK = "***"
+_PARAMETER = r"([?&#;])([\w.%\[\]-]{1,60})=([^&#\s]+)"
+# Names are compared by their ending, in lower case and with letters only.
+_SECRET_NAMES = tuple(
+    "password passwd pwd secret signature credential jwt authorization apikey accesskey "
+    "secretkey privatekey authkey subscriptionkey accesstoken apitoken authtoken bearertoken "
+    "idtoken privatetoken refreshtoken securitytoken sessiontoken sessionid".split()
+)
+# A short value under one of these names is mostly the name of a thing.
+_SHORTEST_SECRET = {"auth": 8, "token": 16, "key": 16, "sig": 16}
+_PAGING_TOKENS = ("pagetoken", "nexttoken", "continuationtoken", "paginationtoken")
+_PUBLIC_HEADER = r"(?i)accept|user-agent|referer|origin|range|content-|cache-|if-|.*version"
+_DISTINCT = 8  # characters from which a value is unlikely to stand in a page by chance
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalpha, unquote(name))).lower()
+
+
+def _is_secret(name: str, value: str) -> bool:
+    letters = _letters(name)
+    if letters.endswith(_SECRET_NAMES):
+        return True
+    if letters.endswith("token") and not letters.endswith(_PAGING_TOKENS):
+        letters = "token"
+    return letters in _SHORTEST_SECRET and len(value) >= _SHORTEST_SECRET[letters]
+
+
+def _masked(match: re.Match[str]) -> str:
+    separator, name, value = match.groups()
+    return f"{separator}{name}={MASK}" if _is_secret(name, value) else match[0]
+
+
+def masked_url(text: str) -> str:
+    return re.sub(_PARAMETER, _masked, text) if "=" in text else text
+
+
+def is_credential(header_name: str) -> bool:
+    return re.search("(?i)auth|cookie|token|key|secret|session|password", header_name) is not None
+
+
+def _is_distinct(value: str) -> bool:
+    """A password such as `test` or `password` is also a word, and masking that would alter data."""
+    return len(value) >= _DISTINCT and not (value.isalpha() and len(value) < 2 * _DISTINCT)
+
+
+def _in_url(address: str) -> Iterator[tuple[str, str]]:
+    for _, name, value in re.findall(_PARAMETER, address) if "=" in address else ():
+        if not _is_secret(name, value):
+            continue
+        if not _is_distinct(value):
+            leads = [f"{name}=", f"{name}%3D"]
+        elif _letters(name).endswith(_SECRET_NAMES):
+            leads = [""]
+        else:
+            leads = ["=", "%3D"]  # it may be a name, which the page's prose should keep
+        for spelling in (value, unquote(value), quote(value, safe="")):
+            yield from ((lead, spelling) for lead in leads)
+
+
+def _in_headers(headers: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    for name, value in headers:
+        if re.match(_PUBLIC_HEADER, name):
+            continue
+        if name.lower() == "cookie":
+            values = [pair.partition("=")[2].strip() for pair in value.split(";")]
+        else:
+            values = value.split()[-1:]  # less a scheme, such as Bearer
+        yield from (("", value) for value in values if _is_distinct(value))
+
+
+def masked_text(text: str, addresses: Iterable[str], headers: Iterable[tuple[str, str]]) -> str:
+    """A server's text, less its copies of the secrets that were sent in these URLs and headers."""
+    found = [secret for address in addresses for secret in _in_url(address)]
+    for lead, value in dict.fromkeys([*found, *_in_headers(headers)]):
+        if lead + value in text:
+            text = re.sub(re.escape(lead + value) + r"(?![A-Za-z0-9])", lead + MASK, text)
+    return text

@@ -1,0 +1,131 @@
+"""Read pages and print the part that was asked for. The commands that save pages start here too."""
+
+from __future__ import annotations
+
+import gc
+import time
+from argparse import Namespace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+from fetchlib import pipeline
+from fetchlib.backends.context import Context
+from fetchlib.base import jobs, limits, urls
+from fetchlib.base.records import Download, Request
+from fetchlib.commands import targets, terminal
+from fetchlib.commands.options import read_settings, request_of, selection_of
+from fetchlib.commands.targets import Target
+from fetchlib.errors import CANNOT_WRITE, USAGE, Failure, misuse
+from fetchlib.formats.choose import read_download
+from fetchlib.output import report, views
+from fetchlib.output.parts import Selection
+from fetchlib.output.report import Result
+from fetchlib.pipeline import Page
+
+_MAX_SETBACKS = 4
+
+
+def _piped_page(url: urls.Url, request: Request) -> Page:
+    data = terminal.standard_input(limits.MAX_FILE)
+    limits.check_size(len(data), data)
+    source = read_download(Download(data, "text/html", url.shown), request)
+    source = source._replace(final_url=url.shown, via="stdin", fetched_at=time.time())
+    return Page(url, source, pipeline.convert(source, request))
+
+
+def _check_origins(wanted: list[Target]) -> None:
+    """A token for one site must not reach the others in a list."""
+    if len({target.host for target in wanted} - {""}) > 1:
+        raise misuse("with --header, all URLs must be on one origin; give the others in a new call")
+
+
+@contextmanager
+def session(options: Namespace) -> Iterator[tuple[list[Target], Selection, Context]]:
+    """All that a command needs to read its URLs. Bad settings stop it before any is asked for."""
+    settings = read_settings()
+    selection = selection_of(options, settings)
+    wanted = targets.collect(options)
+    context = Context(request_of(options), settings)
+    if options.header:
+        _check_origins(wanted)
+    settings.header_value("WEB_CONTACT")
+    uses_firecrawl = options.via in ("auto", "firecrawl") and options.stdin is None
+    if uses_firecrawl and not settings.firecrawl() and options.via == "firecrawl":
+        cause = "--via firecrawl needs FIRECRAWL_API_URL or FIRECRAWL_API_KEY"
+        raise Failure(USAGE, cause, "Set one, or drop the flag.")
+    if len(wanted) > 1 or options.crawl:
+        gc.enable()
+    with context.at_exit:
+        yield wanted, selection, context
+
+
+def result_of(given: str, page: Page) -> Result:
+    return Result(
+        urls.shown(given),
+        source=page.source,
+        document=page.document,
+        notes=page.notes,
+        setbacks=page.setbacks,
+    )
+
+
+def jobs_for(
+    wanted: Sequence[Target], options: Namespace, context: Context, selection: Selection | None
+) -> list[tuple[str, Callable[[], Result]]]:
+    def read(given: str) -> Result:
+        url = urls.parse(given)
+        if options.stdin is None:
+            page = pipeline.read(url, context)
+        else:
+            page = _piped_page(url, context.request)
+        view = views.choose(page.document, selection, url.fragment) if selection else None
+        return result_of(given, page)._replace(view=view)
+
+    return [(target.host, partial(read, target.url)) for target in wanted]
+
+
+def failed(given: str, failure: Failure) -> Result:
+    return Result(urls.shown(given), failure, setbacks=failure.setbacks)
+
+
+def _exit_code(results: Sequence[Result]) -> int:
+    codes = [result.failure.code for result in results if result.failure]
+    if CANNOT_WRITE in codes:
+        return CANNOT_WRITE
+    has_page = any(result.document or result.path for result in results)
+    return codes[0] if codes and not has_page else 0
+
+
+def print_results(results: Sequence[Result], options: Namespace, selection: Selection) -> int:
+    setbacks = dict.fromkeys(setback for result in results for setback in result.setbacks)
+    for setback in list(setbacks)[:_MAX_SETBACKS]:
+        terminal.say(setback)
+    failures = [result.failure for result in results if result.failure]
+    is_lone_failure = len(results) == len(failures) == 1
+    if is_lone_failure:
+        terminal.say(f"{results[0].url[:500]}: {failures[0]}", failures[0].quoted)
+    elif failures:
+        terminal.say(f"{len(failures)} of {len(results)} URLs failed; each has a [failed] line")
+    if options.json:
+        terminal.show(report.as_json(results, selection))
+    elif not results:
+        terminal.say("the list of search hits is empty, so there was nothing to read")
+    elif options.save or not is_lone_failure:
+        terminal.show(report.as_text(results, selection))
+    return _exit_code(results)
+
+
+def run(options: Namespace) -> int:
+    with session(options) as (wanted, selection, context):
+        work = jobs_for(wanted, options, context, selection)
+        outcomes = dict(jobs.run_all(work, context.request.deadline))
+    results = []
+    for index, target in enumerate(wanted):
+        outcome = outcomes[index]
+        results.append(failed(target.url, outcome) if isinstance(outcome, Failure) else outcome)
+    if selection.find and len(results) > 1 and not selection.list_links:
+        from fetchlib.output.found import by_merit
+
+        results = by_merit(results, selection)
+    return print_results(results, options, selection)

@@ -1,0 +1,46 @@
+"""The first lines of an error's body, which often say what to change."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from fetchlib.base.records import HTML, Download, Request
+from fetchlib.base.sanitize import one_line
+from fetchlib.errors import Failure
+from fetchlib.formats import plain
+from fetchlib.markup.flatten import flatten
+from fetchlib.markup.tree import Element, parse
+from fetchlib.markup.visibility import Visibility
+
+_LINES, _CHARACTERS = 8, 500
+_FURNITURE = ("nav", "header", "footer", "aside")
+
+
+def _is_furniture(element: Element | None) -> bool:
+    while element and element.tag not in _FURNITURE:
+        element = element.parent
+    return element is not None
+
+
+def _lines_of_page(html: str) -> list[str]:
+    """From the first heading on, without menus."""
+    tree = parse(html)
+    blocks = [
+        block
+        for block in flatten(tree, Visibility(tree))[0]
+        if not all(link for _, _, link in block.runs) and not _is_furniture(block.element)
+    ]
+    first = next((index for index, block in enumerate(blocks) if block.level), 0)
+    return [block.text for block in blocks[first:]]
+
+
+def first_lines(body: Download, masked: Callable[[str], str]) -> str:
+    try:
+        source = plain.read(body, Request(deadline=0))
+        text = masked(source.text)
+        lines = _lines_of_page(text) if source.form == HTML else text.splitlines()
+    except Failure:
+        return ""
+    shown = [one_line(line, _CHARACTERS) for line in lines if any(map(str.isalnum, line))]
+    excerpt = "\n".join(shown[:_LINES])
+    return excerpt if len(excerpt) <= _CHARACTERS else excerpt[:_CHARACTERS] + "…"

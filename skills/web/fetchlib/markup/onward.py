@@ -1,0 +1,127 @@
+"""Recognise a page that only points to another: by a refresh, a frame or a line of script."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from fetchlib.markup.tokenizer import OPAQUE, attributes, tokenize, unescape_attribute
+
+_HEAD = 100_000
+_STUB_TEXT = 300  # characters; with more, a page has something of its own to say
+_FRAME_TEXT = 40  # beside a frame, even a sentence is content
+_IMMEDIATE = 1  # seconds
+_PLAIN_SCRIPT = 1500
+_SMALLEST_FRAME = 50
+_REFRESH = r"(?is)\s*(\d{1,9})(?:\.\d*)?\s*[;,]\s*(?:url\s*=)?(.*)"
+# A whole statement, outside any function or condition, that goes to a fixed address.
+_SCRIPT_REDIRECT = (
+    r"(?:^|[;\n}])\s*(?:(?:window|document|top|self|parent)\.){0,2}location"
+    r"""(?:(?:\.href)?\s*=\s*|\.(?:replace|assign)\(\s*)(["'])([^"'\n]{1,2000})\1"""
+    r"(?:\s*\+\s*[\w.]*location\.(?:hash|search)){0,2}\s*\)?[ \t]*(?:[;\n}]|$)"
+)
+_WRAPPER = r"(?:setTimeout\s*\(|(?:window\.)?onload\s*=)\s*(?:function\s*\(\)|\(\)\s*=>)\s*\{?"
+_MAIN_FRAME, _SIDE_FRAME = "main|content|body|class|right", "nav|menu|toc|top|head|foot|left|list"
+_NOT_SHOWN = ("noscript", "noframes", "template")
+
+
+class Pointer(NamedTuple):
+    reference: str
+    has_other_frames: bool = False
+
+
+class _Glance:
+    """The start of a page, read only until it proves to have text of its own."""
+
+    def __init__(self, html: str) -> None:
+        self.text_size = 0
+        self.refresh = ""
+        self.scripts: list[str] = []
+        self.frames: list[dict[str, str]] = []
+        self.has_frameset = False
+        hidden_by = ""
+        for text, tag, inside in tokenize(html[:_HEAD]):
+            if hidden_by:
+                hidden_by = "" if tag == hidden_by and inside is None else hidden_by
+                continue
+            if inside is not None or tag not in OPAQUE:
+                self.text_size += len(text.strip())
+            elif tag == "script":
+                self.scripts.append(text)
+            if self.text_size > _STUB_TEXT:
+                return
+            if inside is not None:
+                hidden_by = tag if tag in _NOT_SHOWN else ""
+                self._note(tag, inside)
+        self.text_size += len(html) > _HEAD and _STUB_TEXT  # what was not read counts as text
+
+    def _note(self, tag: str, inside: str) -> None:
+        if tag == "meta" and "refresh" in inside.lower():
+            attrs = attributes(inside)
+            if attrs.get("http-equiv", "").lower() == "refresh":
+                self.refresh = self.refresh or unescape_attribute(attrs.get("content", ""))
+        elif tag in ("frame", "iframe"):
+            self.frames.append(attributes(inside))
+        elif tag == "frameset":
+            self.has_frameset = True
+        elif tag == "body" and "location" in inside:
+            self.scripts.append(unescape_attribute(attributes(inside).get("onload", "")))
+
+
+def is_shown_frame(attrs: dict[str, str]) -> bool:
+    """Not a counter or a helper of some script."""
+    sizes = [attrs.get(name, "").removesuffix("px") for name in ("width", "height")]
+    if any(size.isdecimal() and int(size[:9]) < _SMALLEST_FRAME for size in sizes):
+        return False
+    style = attrs.get("style", "").replace(" ", "").lower()
+    if "hidden" in attrs or "display:none" in style or "visibility:hidden" in style:
+        return False
+    source = attrs.get("src", "").strip().lower()
+    return bool(source) and not source.startswith(("about:", "javascript:", "data:"))
+
+
+def _by_refresh(value: str, is_stub: bool) -> str:
+    match = re.match(_REFRESH, value) if value else None
+    if match and (is_stub or int(match[1]) <= _IMMEDIATE):
+        return match[2].strip(" '\"")
+    return ""
+
+
+def _by_script(script: str) -> str:
+    if "location" not in script or len(script) > _PLAIN_SCRIPT:
+        return ""
+    script = re.sub(_WRAPPER, ";", script.replace("<!--", ";"))
+    match = re.search(_SCRIPT_REDIRECT, script)
+    if not match or re.search(r"\b(?:if|else|function|catch|case)\b|=>", script[: match.end()]):
+        return ""
+    reference = match[2].replace("\\/", "/")
+    is_web = reference.startswith(("http:", "https:")) or ":" not in reference.partition("?")[0]
+    return reference if is_web else ""
+
+
+def _by_frame(glance: _Glance) -> Pointer | None:
+    frames = list(filter(is_shown_frame, glance.frames))
+    is_lone_frame = len(frames) == 1 and glance.text_size <= _FRAME_TEXT
+    if not frames or not (glance.has_frameset or is_lone_frame):
+        return None
+
+    def merit(attrs: dict[str, str]) -> int:
+        name = f"{attrs.get('name', '')} {attrs.get('id', '')} {attrs['src'][-40:]}".lower()
+        return bool(re.search(_MAIN_FRAME, name)) - bool(re.search(_SIDE_FRAME, name))
+
+    source = unescape_attribute(max(reversed(frames), key=merit)["src"])
+    if re.search("(?i)captcha|_Incapsula_|challenge", source):
+        return None  # a bot wall, which the extractor names
+    return Pointer(source, len(frames) > 1)
+
+
+def pointer(html: str, refresh_header: str = "", refresh_only: bool = False) -> Pointer | None:
+    glance = _Glance(html)
+    is_stub = glance.text_size <= _STUB_TEXT and not refresh_only
+    references = [_by_refresh(value, is_stub) for value in (refresh_header, glance.refresh)]
+    if is_stub:
+        references += map(_by_script, glance.scripts)
+    reference = next(filter(None, references), "")
+    if reference:
+        return Pointer(reference)
+    return _by_frame(glance) if is_stub else None

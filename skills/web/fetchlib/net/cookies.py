@@ -1,0 +1,33 @@
+"""Cookies for the length of one trip. These modules are slow to load, and few trips need them."""
+
+from __future__ import annotations
+
+from email.message import Message
+from http.cookiejar import CookieJar
+from types import SimpleNamespace
+from typing import Any
+from urllib.request import Request
+
+from fetchlib.base.urls import Url
+
+
+class Cookies:
+    def __init__(self) -> None:
+        self._jars: dict[int, CookieJar] = {}
+
+    def _jar(self, url: Url) -> CookieJar:
+        """Services on odd ports do not share a jar."""
+        port = 0 if url.port in (80, 443) else url.port
+        return self._jars.setdefault(port, CookieJar())
+
+    def keep(self, url: Url, values: list[str]) -> None:
+        headers = Message()
+        for value in values:
+            headers["Set-Cookie"] = value.replace("\r", "")
+        response: Any = SimpleNamespace(info=lambda: headers)
+        self._jar(url).extract_cookies(response, Request(url.address))
+
+    def header(self, url: Url) -> dict[str, str]:
+        request = Request(url.address)
+        self._jar(url).add_cookie_header(request)
+        return request.unredirected_hdrs

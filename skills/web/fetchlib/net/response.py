@@ -1,0 +1,208 @@
+"""Read an HTTP response: its head, and its body whole or not at all.
+
+http.client is not used here. It takes a 103 for the answer, gives up on headers after a malformed
+line, and reads a body of the wrong length without a word. It is also slow to load.
+"""
+
+from __future__ import annotations
+
+import time
+import zlib
+from collections.abc import Iterator
+from io import BufferedReader
+from socket import socket
+
+from fetchlib.base import limits
+from fetchlib.errors import ELSEWHERE, UNAVAILABLE, UNREADABLE, Failure, Transient
+
+_MAX_HEAD = 256 * 1024
+_MAX_INTERIM = 20
+_HURRY = 0.5
+_MAX_ENCODINGS = 3
+_CHUNK = 1 << 16
+_GZIP_START = 0x1F
+_WITH_HEADER, _BARE = 47, -15  # zlib's names for the framing
+
+
+def _not_http() -> Failure:
+    return Failure(UNAVAILABLE, "the server's reply is not valid HTTP", ELSEWHERE)
+
+
+def _cut_off() -> Failure:
+    return Transient("the download was cut off, so it is incomplete")
+
+
+def _words(value: str) -> list[str]:
+    return value.lower().replace(",", " ").split()
+
+
+def _read_status(stream: BufferedReader) -> int:
+    line = stream.readline(_MAX_HEAD)
+    if not line:
+        raise ConnectionResetError
+    version, code, *_ = [*line.split(None, 2), b"", b""]
+    if not version.startswith(b"HTTP/") or not code.isdigit() or len(code) != 3:
+        raise _not_http()
+    return int(code)
+
+
+def _read_fields(stream: BufferedReader) -> list[tuple[str, str]]:
+    fields: list[tuple[str, str]] = []
+    left = _MAX_HEAD
+    while True:
+        line = stream.readline(left).decode("latin-1")
+        left -= len(line)
+        if not line.endswith("\n"):
+            raise _cut_off() if left else _not_http()
+        if not line.strip("\r\n"):
+            return fields
+        name, colon, value = line.partition(":")
+        name = name.strip().lower()
+        is_framing = name in ("content-length", "transfer-encoding")
+        if line[0] in " \t" and fields and not is_framing:
+            fields[-1] = fields[-1][0], f"{fields[-1][1]} {line.strip()}"
+        elif colon:
+            fields.append((name, value.strip(" \t\r\n")))
+
+
+class Response:
+    def __init__(self, connection: socket, stream: BufferedReader, deadline: float) -> None:
+        self._connection = connection
+        self._stream = stream
+        self._deadline = deadline
+        for _ in range(_MAX_INTERIM):
+            self.status = _read_status(stream)
+            self.fields = _read_fields(stream)
+            if self.status >= 200:
+                break
+        else:
+            raise _not_http()
+        self.headers = dict(reversed(self.fields))  # by lower-case name; the first wins
+        self.may_be_cut = False  # known once the body has been read
+
+    def words(self, name: str) -> list[str]:
+        """The items of a list, which may be spread over several headers."""
+        return [word for field, value in self.fields if field == name for word in _words(value)]
+
+    @property
+    def length(self) -> int | None:
+        if self.status in (204, 304):
+            return 0
+        figures = [word for word in self.words("content-length") if word.isdecimal()]
+        if not figures or "chunked" in self.words("transfer-encoding"):
+            return None
+        return max(int(figure[:19]) for figure in figures)
+
+    def hurry(self) -> None:
+        """For a body that is of use only if it comes at once."""
+        self._deadline = min(self._deadline, time.monotonic() + _HURRY)
+        self._connection.settimeout(_HURRY)
+
+    def _receive(self, most: int) -> bytes:
+        if time.monotonic() > self._deadline:
+            raise TimeoutError
+        try:
+            return self._stream.read1(most)
+        except OSError as error:
+            if "EOF" not in str(error):
+                raise
+            self.may_be_cut = True  # TLS ended without its closing message
+            return b""
+
+    def _counted(self, length: int) -> Iterator[bytes]:
+        """A length that proves too small is not believed."""
+        size = 0
+        while size != length:
+            piece = self._receive(_CHUNK)
+            if not piece:
+                break
+            if size < length and not piece[length - size :].strip():
+                piece = piece[: length - size]
+            size += len(piece)
+            yield piece
+        if size < length:
+            raise _cut_off()
+
+    def _chunked(self) -> Iterator[bytes]:
+        while True:
+            line = self._stream.readline(_CHUNK)
+            try:
+                left = int(line.partition(b";")[0], 16)
+            except ValueError:
+                raise _cut_off() from None
+            if left < 0 or not line.endswith(b"\n"):
+                raise _cut_off()
+            if not left:
+                return
+            while left:
+                piece = self._receive(min(left, _CHUNK))
+                if not piece:
+                    raise _cut_off()
+                left -= len(piece)
+                yield piece
+            self._stream.readline(2)
+
+    def _framed(self) -> Iterator[bytes]:
+        if self.length is not None:
+            return self._counted(self.length)
+        if "chunked" in self.words("transfer-encoding"):
+            return self._chunked()
+        return iter(lambda: self._receive(_CHUNK), b"")
+
+    def pieces(self, limit: int = limits.MAX_FILE) -> Iterator[bytes]:
+        """The body, decompressed. `limit` bounds what is received, however little it unpacks to."""
+        pieces = _bounded(self._framed(), limit)
+        encodings = self.words("content-encoding") + self.words("transfer-encoding")
+        for encoding in encodings[:_MAX_ENCODINGS]:
+            if encoding in ("gzip", "x-gzip", "deflate"):
+                pieces = _inflated(pieces)
+            elif encoding in ("br", "zstd", "compress"):
+                cause = f"the server sent {encoding} compression, which was not asked for"
+                raise Failure(UNREADABLE, cause, ELSEWHERE)
+        return pieces
+
+    def read(self) -> bytes:
+        data = bytearray()
+        declared = self.length or 0
+        if declared > limits.MAX_FILE:
+            is_pdf = "pdf" in self.headers.get("content-type", "")
+            limits.check_size(declared, b"%PDF-" if is_pdf else b"")
+        for piece in self.pieces():
+            data += piece
+            knows_format = len(data) >= limits.OPENING
+            limits.check_size(max(len(data), declared if knows_format else 0), data)
+        return bytes(data)
+
+
+def _bounded(pieces: Iterator[bytes], limit: int) -> Iterator[bytes]:
+    size = 0
+    for piece in pieces:
+        yield piece
+        size += len(piece)
+        if size > limit:
+            raise limits.over(limit)
+
+
+def _has_header(data: bytes) -> bool:
+    """Servers send `deflate` both with zlib's header and without."""
+    if data[0] == _GZIP_START:
+        return True
+    return data[0] & 0x8F == 8 and (len(data) < 2 or (data[0] * 256 + data[1]) % 31 == 0)
+
+
+def _inflated(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    inflater = None
+    for data in pieces:
+        while data:
+            if inflater is None:
+                inflater = zlib.decompressobj(_WITH_HEADER if _has_header(data) else _BARE)
+            elif inflater.eof:
+                if data[0] != _GZIP_START:
+                    return  # padding after the last gzip member
+                inflater = zlib.decompressobj(_WITH_HEADER)
+            yield inflater.decompress(data, 16 * _CHUNK)
+            data = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
+    if inflater:
+        yield inflater.flush()
+        if not inflater.eof:
+            raise _cut_off()

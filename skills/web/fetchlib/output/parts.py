@@ -1,0 +1,36 @@
+"""What a view is asked for, and what it gives."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Selection(NamedTuple):
+    """Which part of each page is wanted."""
+
+    max_chars: int
+    is_budgeted: bool = True  # the user set no size, so the pages share one
+    find: tuple[str, ...] = ()
+    section: str = ""
+    outline: bool = False
+    offset: int | None = None
+    list_links: bool = False
+
+
+class Part(NamedTuple):
+    content: str
+    printed: str  # the content as text output shows it
+    offset: int = 0
+    next_offset: int | None = None
+    hint: str = ""
+    next_flags: str = ""  # those that give the next part
+
+
+class View(NamedTuple):
+    """The slow work is done once; then the part can be cut to any size."""
+
+    part: Callable[[int], Part]
+    notes: tuple[str, ...] = ()
+    coverage: float = 0  # under --find, how much of the question the page has words for
+    beside_the_point: str = ""  # if set, the reason that one line about the page is enough

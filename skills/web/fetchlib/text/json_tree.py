@@ -1,0 +1,93 @@
+"""Walk a JSON text by its pointers (RFC 6901), keeping each value's place in the text."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import unquote
+
+_DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
+_PUNCTUATION = re.compile(r"[\s,:]*")
+
+
+class Node(NamedTuple):
+    pointer: str
+    key_start: int  # the same as `start` in an array
+    start: int
+    end: int
+    members: int | None  # None for a value that is neither an object nor an array
+
+
+def _after_punctuation(text: str, position: int) -> int:
+    match = _PUNCTUATION.match(text, position)
+    return match.end() if match else position
+
+
+def _node(text: str, pointer: str, key_start: int, start: int) -> Node:
+    value, end = _DECODER.raw_decode(text, start)
+    members = len(value) if isinstance(value, (dict, list)) else None
+    return Node(pointer, key_start, start, end, members)
+
+
+def root_of(text: str) -> Node | None:
+    """None unless the text is one JSON object or array."""
+    start = len(text) - len(text.lstrip())
+    if not text.startswith(("{", "["), start):
+        return None
+    try:
+        root = _node(text, "", start, start)
+    except (ValueError, RecursionError):
+        return None
+    return None if text[root.end :].strip() else root
+
+
+def children(text: str, node: Node) -> Iterator[Node]:
+    position, index = node.start + 1, 0
+    while node.members and (position := _after_punctuation(text, position)) < node.end - 1:
+        key, start = str(index), position
+        if text[node.start] == "{":
+            key, key_end = _DECODER.raw_decode(text, position)
+            start = _after_punctuation(text, key_end)
+        step = key.replace("~", "~0").replace("/", "~1")
+        child = _node(text, f"{node.pointer}/{step}", position, start)
+        yield child
+        position, index = child.end, index + 1
+
+
+def descend(text: str, root: Node, pointer: str) -> tuple[Node, bool]:
+    """The deepest value on the way to the pointer, and whether it is the one asked for.
+
+    A slash in a key may be written as it is, as in /paths//users/get or /paths/users/get.
+    """
+    pointer = unquote(pointer[1:]) if pointer.startswith("#") else pointer
+    left = "/" + pointer.removeprefix("/") if pointer else ""
+    node = root
+    while left:
+        steps = [
+            (spelling, child)
+            for child in children(text, node)
+            for spelling in _spellings(child.pointer[len(node.pointer) :])
+            if (left + "/").startswith(spelling + "/")
+        ]
+        if not steps:
+            return node, left == "/"
+        spelling, node = max(steps, key=lambda step: len(step[0]))
+        left = left[len(spelling) :]
+    return node, True
+
+
+def _spellings(step: str) -> list[str]:
+    unescaped = step.replace("~1", "/").replace("~0", "~")
+    return [step, unescaped, unescaped.replace("//", "/")]
+
+
+def describe(text: str, node: Node) -> str:
+    """One row of an outline."""
+    if node.members is None:
+        value = text[node.start : min(node.end, node.start + 60)]
+        ellipsis = "…" if len(value) < node.end - node.start else ""
+        return f"{node.pointer}: {value}{ellipsis}"
+    kind = "keys" if text[node.start] == "{" else "items"
+    return f"{node.pointer} ({node.members:,} {kind}, {node.end - node.start:,} chars)"
