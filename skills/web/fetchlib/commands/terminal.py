@@ -5,14 +5,16 @@ from __future__ import annotations
 import errno
 import sys
 from contextlib import suppress
+from io import TextIOWrapper
 
 from fetchlib.base.sanitize import clean, defused, framed
 from fetchlib.errors import misuse
 
 
 def use_utf8() -> None:
-    for stream in filter(None, (sys.stdout, sys.stderr)):
-        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[attr-defined]
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):  # a closed one is None
+            stream.reconfigure(encoding="utf-8", errors="replace")
 
 
 def show(result: str) -> None:

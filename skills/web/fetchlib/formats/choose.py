@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from importlib import import_module
 
 from fetchlib.base.limits import MAX_PAGE
@@ -11,7 +12,8 @@ from fetchlib.formats import FORMATS
 
 
 def read_download(download: Download, request: Request) -> Source:
-    name = next(name for name, fits in FORMATS if fits(download))
+    rows: Sequence[tuple[str, Callable[[Download], bool]]] = FORMATS
+    name = next(name for name, fits in rows if fits(download))
     source: Source = import_module(f"fetchlib.formats.{name}").read(download, request)
     if len(source.text) > MAX_PAGE:
         raise over_limit("20 MB of text")

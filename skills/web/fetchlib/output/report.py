@@ -111,12 +111,12 @@ def _page(result: Result, part: Part, is_one_of_many: bool) -> str:
 def _record(result: Result, max_chars: int, is_one_of_many: bool) -> dict[str, Any]:
     source, document, failure = result.source, result.document, result.failure
     part = result.view.part(max_chars) if result.view else Part("", "")
-    record = {
+    record: dict[str, Any] = {
         "url": result.url,
         "final_url": source.final_url if source else None,
         "title": document.title if document else "",
-        "author": document and document.author or None,
-        "published": document and document.published or None,
+        "author": (document.author or None) if document else None,
+        "published": (document.published or None) if document else None,
         "via": source.via if source else None,
         "content": part.content,
         "offset": part.offset,

@@ -50,9 +50,9 @@ def markdown_files(top: str) -> Iterator[str]:
         for entry in entries:
             if entry.name.lower().endswith((".md", ".markdown")) and entry.is_file():
                 yield entry.path
-            elif entry.is_dir() and entry.name[0] != "." and depth < _DEEPEST:
-                if len(folders) < _MAX_FOLDERS:
-                    folders.append((entry.path, depth + 1))
+            has_room = depth < _DEEPEST and len(folders) < _MAX_FOLDERS
+            if has_room and entry.name[0] != "." and entry.is_dir():
+                folders.append((entry.path, depth + 1))
 
 
 def header_of(path: str) -> dict[str, str]:
