@@ -73,6 +73,28 @@ class Markdown(unittest.TestCase):
             ("<blockquote><p>a<p>b</blockquote>", "> a\n>\n> b"),
         )
 
+    def test_entries(self):
+        indented = '<div class="Bd-indent">'
+        self.check(
+            (
+                "<dl><dt>-a<dt>--all<dd>Every<dt>-b<dd>Brief</dl>",
+                "-a\n--all\n: Every\n\n-b\n: Brief",
+            ),
+            ("<dl><dt>f()<dd><pre>f()</pre></dl>", "f()\n:\n```\nf()\n```"),
+            ("<dl><dt><p>f()</p><dd><ul><li>one</ul></dl>", "f()\n: - one"),
+            ("<dl><dt>A<dd>a<dl><dt>B<dd>b</dl></dl>", "A\n: a\n\n  B\n  : b"),
+            (f'<p class="Pp">-v</p>{indented}Loud<p>Very</p></div>', "-v\n: Loud\n\n  Very"),
+            (f'<p class="Pp">Like this:</p>{indented}text</div>', "Like this:\n\ntext"),
+            (f'<p class="Pp"><dl><dt>go<dd></dl>{indented}Start</div>', "go\n: Start"),
+            ('<p class="Pp"><p class="Pp HP"><b>-a</b><br>All</p>', "**-a**\n: All"),
+            ('<p class="Pp"><dl><dt>•<dd>Point</dl>', "- Point"),
+            (
+                '<meta name="generator" content="groff -Thtml"><p style="margin-left:11%">-a'
+                '<p style="margin-left:22%">All<p style="margin-left:11%">The end.',
+                "-a\n: All\n\nThe end.",
+            ),
+        )
+
     def test_links_and_images(self):
         self.check(
             ('<p><a href="../a b?x=1&copy=2">A</a>', "[A](https://site.example/a%20b?x=1&copy=2)"),

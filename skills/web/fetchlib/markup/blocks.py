@@ -53,3 +53,9 @@ class Block:
         self.inline: list[Element] = []  # the links, spans and such inside
         self.anchors: list[str] = []
         self.rows: list[list[Cell]] = []
+
+    @property
+    def is_term(self) -> bool:
+        """Part of a term, signature or option that a definition follows."""
+        box = self.element
+        return self.kind == PARAGRAPH and "dt" in (box.tag, (box.parent or box).tag)

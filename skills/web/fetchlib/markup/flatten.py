@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from fetchlib.base.sanitize import clean
 from fetchlib.errors import over_limit
 from fetchlib.markup import code_blocks as code
-from fetchlib.markup import tables
+from fetchlib.markup import repair, tables
 from fetchlib.markup.blocks import (
     BOLD,
     CODE,
@@ -337,6 +337,7 @@ def _are_two_words(before: Run, after: str, style: int, link: Element | None) ->
 
 def flatten(tree: Tree, visibility: Visibility) -> tuple[list[Block], list[Element]]:
     """The blocks in reading order, and the elements that hold them, children before parents."""
+    repair.mark_entries(tree)
     flattener = _Flattener(tree, visibility)
     flattener.read(tree.root)
     return flattener.blocks, flattener.boxes

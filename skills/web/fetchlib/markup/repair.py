@@ -66,3 +66,15 @@ def label_tab_panels(tree: Tree) -> None:
         panel = tree.by_id.get(tab.attrs.get("aria-controls") or tab.attrs.get("href", "")[1:])
         if panel and panel.attrs.get("role") == "tabpanel" and not _is_inside(panel, tab):
             _move(tab, tree, panel, {"role": "tab"})
+
+
+def mark_entries(tree: Tree) -> None:
+    """Give the options of a manual page the form of a definition list."""
+    if any(box.attrs.get("class") == "Pp" for box in tree.by_tag["p"][:20]):
+        from fetchlib.markup.man_pages import mark_mandoc_entries
+
+        mark_mandoc_entries(tree)
+    elif any("groff" in meta.attrs.get("content", "") for meta in tree.by_tag["meta"][:5]):
+        from fetchlib.markup.man_pages import mark_groff_entries
+
+        mark_groff_entries(tree)

@@ -169,7 +169,7 @@ class _Writer:
         first, rest = self._prefixes(block)
         if block.kind in (CODE, TABLE):
             # At the margin even inside a list, so that code can be copied as it stands.
-            marker = first.rstrip() + "\n" if any(map(str.isdigit, first)) else ""
+            marker = first.rstrip() + "\n" if first.strip(" ->") else ""
             if block.kind == TABLE:
                 return marker + tables.render(block.rows, self.inline)
             fence = fence_for(block.text, 3)
@@ -184,6 +184,12 @@ class _Writer:
         return first + text.replace("\n", "\n" + rest)
 
     def gap(self, before: Block, block: Block) -> str:
+        if before.is_term and block.kind != HEADING:
+            opened = block.containers[len(before.containers) :]
+            if opened and opened[0].marker == ": " and opened[0] not in self._indents:
+                return "\n"
+            if block.is_term and block.containers == before.containers:
+                return "\n"
         if not block.containers or {before.kind, block.kind} & {HEADING, CODE, TABLE}:
             return "\n\n"
         inner = block.containers[-1]
@@ -192,11 +198,7 @@ class _Writer:
                 before.containers
                 and before.containers[0].element.parent is block.containers[0].element.parent
             )
-            return (
-                "\n"
-                if same_list or (inner.marker == ": " and before.element.tag == "dt")
-                else "\n\n"
-            )
+            return "\n" if same_list else "\n\n"
         shared = [a for a, b in zip(before.containers, block.containers) if a is b]
         return "\n" + "".join(self._indents[container] for container in shared).rstrip() + "\n"
 

@@ -70,6 +70,17 @@ class Element:
     def text(self) -> str:
         return "".join(node for node in self.walk() if isinstance(node, str))
 
+    def short_text(self) -> str:
+        """The text near its start, at a cost that does not depend on its size."""
+        return "".join(node for node in islice(self.walk(), _REACH) if isinstance(node, str))
+
+    def adopt(self, nodes: list[Element | str]) -> None:
+        """Add them as its last children. The caller takes them from their old parent."""
+        self.children += nodes
+        for node in nodes:
+            if not isinstance(node, str):
+                node.parent = self
+
     def find(self, *tags: str) -> Element | None:
         """The first such element, if it is near the start. An unbounded search from each of many nested elements is quadratic."""
         return next(
@@ -92,6 +103,13 @@ class Tree:
             "aria-controls": [],
             "role": [],
         }
+
+    def add(self, tag: str, parent: Element) -> Element:
+        """A new last child of `parent`."""
+        element = Element(tag, {}, parent)
+        parent.children.append(element)
+        self.by_tag[tag].append(element)
+        return element
 
     def release(self) -> None:
         """Break the cycles, so that the tree is freed at once and the garbage collector need not walk it."""
