@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -18,10 +19,16 @@ _CANDIDATES = 400
 _LABEL_ROOM = 100
 
 
+class Passage(NamedTuple):
+    document: int
+    text: str
+
+
 class _Piece(NamedTuple):
     structure: Structure
     chunk: chunks.Chunk
     is_left_out: bool
+    document: int
 
 
 def _readable(piece: _Piece, start: int, end: int) -> str:
@@ -35,24 +42,26 @@ def _readable(piece: _Piece, start: int, end: int) -> str:
 class Finder:
     def __init__(
         self,
-        document: Document,
-        queries: list[str],
+        documents: Sequence[Document],
+        queries: Sequence[str],
         room: int,
         within: tuple[int, int] | None = None,
     ) -> None:
-        main = document.structure
         longest_listing = max(room - _LABEL_ROOM, 3 * chunks.TARGET)
-        self._pieces = [
-            _Piece(main, chunk, False)
-            for chunk in chunks.split(main, *within or (0, len(main.text)), longest_listing)
-        ]
-        if document.left_out and not within:
-            full = Structure(document.full_text, marked_only=True)
-            for start, end in document.left_out:
-                self._pieces += [
-                    _Piece(full, chunk, True)
-                    for chunk in chunks.split(full, start, end, longest_listing)
-                ]
+        self._pieces: list[_Piece] = []
+        for number, document in enumerate(documents):
+            main = document.structure
+            self._pieces += [
+                _Piece(main, chunk, False, number)
+                for chunk in chunks.split(main, *within or (0, len(main.text)), longest_listing)
+            ]
+            if document.left_out and not within:
+                full = Structure(document.full_text, marked_only=True)
+                for start, end in document.left_out:
+                    self._pieces += [
+                        _Piece(full, chunk, True, number)
+                        for chunk in chunks.split(full, start, end, longest_listing)
+                    ]
         self._texts = [
             _readable(piece, piece.chunk.start, piece.chunk.end) for piece in self._pieces
         ]
@@ -61,7 +70,10 @@ class Finder:
         # The page's title stands over everything, so it tells no passage from another.
         self._paths = [
             paths[heading][1:]
-            if heading and paths[heading][0] == document.title and heading.parent
+            if heading
+            and len(documents) == 1
+            and paths[heading][0] == documents[0].title
+            and heading.parent
             else paths[heading]
             for heading in headings
         ]
@@ -74,6 +86,7 @@ class Finder:
         self.coverage = max(
             index.coverage(query, ranking[:3]) for query, ranking in zip(queries, rankings)
         )
+        self.lacking = index.lacking(queries)
         self.unmatched = [query for query, ranking in zip(queries, rankings) if not ranking]
         self._order = list(
             dict.fromkeys(i for tier in zip_longest(*rankings) for i in tier if i is not None)
@@ -113,7 +126,7 @@ class Finder:
 
     def _is_cut(self, index: int) -> bool:
         """Whether the piece ends in the middle of a line of prose."""
-        structure, chunk, _ = self._pieces[index]
+        structure, chunk, *_ = self._pieces[index]
         is_mid_line = (
             chunk.end < len(structure.text)
             and "\n" not in structure.text[chunk.end - 1 : chunk.end + 1]
@@ -168,7 +181,7 @@ class Finder:
                 ]
         return "".join(parts).rstrip() + " …" * self._is_cut(run[-1])
 
-    def _render(self, chosen: list[int]) -> list[str]:
+    def _render(self, chosen: list[int]) -> list[Passage]:
         """Pieces that follow each other, and rows of one table, share a label. The best comes first."""
         runs: list[list[int]] = []
         for index in sorted(chosen):
@@ -182,21 +195,21 @@ class Finder:
                 runs.append([index])
         rank = {index: place for place, index in enumerate(chosen)}
         return [
-            self._passage(run)
+            Passage(self._pieces[run[0]].document, self._passage(run))
             for run in sorted(runs, key=lambda run: min(map(rank.__getitem__, run)))
         ]
 
-    def passages(self, room: int) -> list[str]:
+    def passages(self, room: int) -> list[Passage]:
         chosen: list[int] = []
         size = 0
         for index in self._order:
             if not chosen or size + len(self._texts[index]) <= room:
-                trial = len("\n\n".join(self._render([*chosen, index])))
+                trial = len("\n\n".join(p.text for p in self._render([*chosen, index])))
                 if trial <= room:
                     chosen.append(index)
                     size = trial
                 elif not chosen:
-                    return [self._shortened(index, room)]
+                    return [Passage(self._pieces[index].document, self._shortened(index, room))]
         return self._render(chosen)
 
     def _shortened(self, index: int, room: int) -> str:

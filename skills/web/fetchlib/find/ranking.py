@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 from fetchlib.find.terms import VAGUE_TERMS, query_terms, terms
 
@@ -105,6 +106,12 @@ class Index:
                 score + top * bool(pattern.search(text)) for score, text in zip(scores, self._texts)
             ]
         return scores
+
+    def lacking(self, queries: Sequence[str]) -> list[str]:
+        """The identifiers that no passage has."""
+        names = [name for query in queries for name in re.findall(_IDENTIFIER, query, re.ASCII)]
+        text = "\n".join(self._texts).casefold()
+        return [name for name in dict.fromkeys(names) if name.casefold() not in text]
 
     def coverage(self, query: str, passages: list[int]) -> float:
         """The largest share of the question's words that one passage has, with its headings. Unlike scores, it compares pages."""

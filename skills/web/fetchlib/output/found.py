@@ -11,7 +11,7 @@ from fetchlib.text.document import Document
 
 
 def found_in(document: Document, selection: Selection, within: tuple[int, int] | None) -> View:
-    finder = Finder(document, list(selection.find), selection.max_chars, within)
+    finder = Finder([document], selection.find, selection.max_chars, within)
     missed = ", ".join(f'"{one_line(query, 80)}"' for query in finder.unmatched)
     if len(finder.unmatched) == len(selection.find):
         return views.outlined(
@@ -19,7 +19,7 @@ def found_in(document: Document, selection: Selection, within: tuple[int, int] |
         )
 
     def part(max_chars: int) -> Part:
-        content = "\n\n".join(finder.passages(max_chars))
+        content = "\n\n".join(passage.text for passage in finder.passages(max_chars))
         hint = f"best passages; the page has {len(document.text):,} characters. To read on from a passage, use --offset"
         return Part(content, content, hint=hint + (missed and f"; no match for {missed}"))
 
