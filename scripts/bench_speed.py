@@ -132,7 +132,7 @@ def scaling(samples: list[corpus.Sample]) -> None:
         return {
             "extraction": lambda: ours(html),
             "--find": lambda: Finder(
-                Document(page.text, "text"), ["how much does it cost"], 3000
+                [page], ["how much does it cost"], 3000
             ).passages(3000),
             "--check-quotes": lambda: problems_in(quotes, f"{folder}/answer.md"),
         }

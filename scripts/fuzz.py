@@ -27,7 +27,7 @@ def html(text: str) -> None:
     with suppress(Failure):
         page = extract(text, "http://site.example/a/b", with_rest=True)
         assert not {"\x1b", "\0"} & set((page.text + page.full_text + page.title).encode().decode())
-        assert len("\n\n".join(Finder(page, [text[-20:]], 300).passages(300))) <= 300
+        assert sum(len(p.text) for p in Finder([page], [text[-20:]], 300).passages(300)) <= 300
 
 
 def results(text: str) -> None:
