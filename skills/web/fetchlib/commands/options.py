@@ -190,7 +190,7 @@ def request_of(options: argparse.Namespace) -> Request:
         timeout=options.timeout,
         via=options.via,
         fresh=options.fresh,
-        full=options.full,
+        full=options.full or options.list_links,  # menus have links, and may be all there is
         raw=options.raw,
         links=not options.no_links,
         allow_private=options.allow_private,
