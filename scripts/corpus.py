@@ -1,4 +1,4 @@
-"""Read the WCXB corpus and score text against it."""
+"""Read the labelled pages that corpus_pages.txt chooses, and score text against them."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import json
 import re
 import sys
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -16,7 +16,14 @@ SKILL = Path(__file__).resolve().parent.parent / "skills" / "web"
 sys.path.insert(0, str(SKILL))
 
 FOLDS = 5
-KINDS = ("article", "documentation", "forum", "service", "listing", "collection", "product")
+WCXB, FUNDUS, MAGIC_HTML = SOURCES = ("wcxb", "fundus", "magic-html")
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Han
+
+
+class Score(NamedTuple):
+    precision: float
+    recall: float
+    f1: float
 
 
 class Sample(NamedTuple):
@@ -31,36 +38,55 @@ class Sample(NamedTuple):
         return gzip.decompress(self.path.read_bytes()).decode("utf-8", "replace")
 
     @property
+    def source(self) -> str:
+        return next((source for source in SOURCES if self.id.startswith(source)), WCXB)
+
+    @property
     def host(self) -> str:
         return (urlsplit(self.url).hostname or self.id).removeprefix("www.")
 
     @property
     def fold(self) -> int:
-        """All pages of a host share a fold, so a model never meets a site that it was trained on."""
+        """All pages of a host share a fold, so a model never meets a site that it has learnt."""
         return zlib.crc32(self.host.encode()) % FOLDS
+
+    def score(self, markdown: str) -> Score:
+        """WCXB defines its own score, in which a run of Han characters is one word."""
+        split = words if self.source == WCXB else words_in_any_script
+        return overlap(split(without_link_targets(markdown)), split(self.truth))
+
+
+def chosen_ids() -> set[str]:
+    lines = Path(__file__).with_name("corpus_pages.txt").read_text().splitlines()
+    ids = set()
+    for word in " ".join(line for line in lines if not line.startswith("#")).split():
+        if span := re.fullmatch(r"(\d{4})-(\d{4})", word):
+            ids.update(f"{number:04}" for number in range(int(span[1]), int(span[2]) + 1))
+        else:
+            ids.add(word)
+    return ids
+
+
+def _sample(path: Path) -> Sample:
+    record = json.loads(path.read_bytes())
+    truth = record["ground_truth"]
+    return Sample(
+        id=path.stem,
+        url=record.get("url") or "",
+        kind=record["_internal"]["page_type"]["primary"].replace("category", "collection"),
+        truth=truth.get("main_content") or "",
+        facts={key: truth.get(key) or "" for key in ("title", "author", "publish_date")},
+        path=path.parent.parent / "html" / f"{path.stem}.html.gz",
+    )
 
 
 def load(folder: str) -> list[Sample]:
-    """`folder` holds html/ and ground-truth/, itself or below."""
-    samples = []
-    for path in sorted(Path(folder).glob("**/ground-truth/*.json")):
-        record = json.loads(path.read_bytes())
-        truth = record["ground_truth"]
-        kind = record["_internal"]["page_type"]["primary"].replace("category", "collection")
-        facts = {key: truth.get(key) or "" for key in ("title", "author", "publish_date")}
-        html = path.parent.parent / "html" / f"{path.stem}.html.gz"
-        samples.append(
-            Sample(
-                path.stem,
-                record.get("url") or "",
-                kind,
-                truth.get("main_content") or "",
-                facts,
-                html,
-            )
-        )
+    """The chosen pages under `folder`, which holds html/ and ground-truth/, itself or below."""
+    chosen = chosen_ids()
+    paths = sorted(Path(folder).glob("**/ground-truth/*.json"))
+    samples = [_sample(path) for path in paths if path.stem in chosen]
     if not samples:
-        sys.exit(f"no ground-truth/*.json under {folder}; unpack the corpus there")
+        sys.exit(f"no ground-truth/*.json of a chosen page under {folder}; unpack the corpus there")
     return samples
 
 
@@ -68,28 +94,43 @@ def words(text: str) -> list[str]:
     return re.findall(r"\w+", text.lower())
 
 
+def words_in_any_script(text: str) -> list[str]:
+    """Chinese and Japanese have no spaces, so each of their characters counts as a word."""
+    return re.findall(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+", text.lower())
+
+
 def without_link_targets(markdown: str) -> str:
     return re.sub(r"\]\([^)\s]*\)", "]", markdown)
 
 
-def score(markdown: str, truth: str) -> tuple[float, float, float]:
-    """Precision, recall and F1 of the two word multisets."""
-    got, wanted = Counter(words(without_link_targets(markdown))), Counter(words(truth))
+def overlap(got: list[str], wanted: list[str]) -> Score:
+    """How alike two multisets of words are."""
     if not got and not wanted:
-        return 1.0, 1.0, 1.0
-    common = sum((got & wanted).values())
+        return Score(1.0, 1.0, 1.0)
+    common = sum((Counter(got) & Counter(wanted)).values())
     if not common:
-        return 0.0, 0.0, 0.0
-    precision, recall = common / sum(got.values()), common / sum(wanted.values())
-    return precision, recall, 2 * precision * recall / (precision + recall)
+        return Score(0.0, 0.0, 0.0)
+    precision, recall = common / len(got), common / len(wanted)
+    return Score(precision, recall, 2 * precision * recall / (precision + recall))
 
 
-def score_line(name: str, samples: list[Sample], scores: list[tuple[float, float, float]]) -> str:
-    precision, recall, f1 = (sum(column) / len(scores) for column in zip(*scores))
-    by_kind = {
-        kind: [s[2] for sample, s in zip(samples, scores) if sample.kind == kind] for kind in KINDS
-    }
-    kinds = "  ".join(
-        f"{kind} {sum(values) / len(values):.3f}" for kind, values in by_kind.items() if values
-    )
-    return f"{name}: F1 {f1:.4f}  precision {precision:.3f}  recall {recall:.3f}  |  {kinds}"
+def score_lines(name: str, samples: list[Sample], scores: list[Score]) -> list[str]:
+    """A line for each source, with the F1 of each kind of page."""
+    lines = []
+    for source in SOURCES:
+        by_kind = defaultdict(list)
+        for sample, score in zip(samples, scores):
+            if sample.source == source:
+                by_kind[sample.kind].append(score)
+        own = [score for of_kind in by_kind.values() for score in of_kind]
+        if own:
+            precision, recall, f1 = (sum(column) / len(own) for column in zip(*own))
+            kinds = "  ".join(
+                f"{kind} {sum(score.f1 for score in of_kind) / len(of_kind):.3f}"
+                for kind, of_kind in sorted(by_kind.items())
+            )
+            lines.append(
+                f"{name}, {len(own)} {source} pages: F1 {f1:.4f}  "
+                f"precision {precision:.3f}  recall {recall:.3f}  |  {kinds}"
+            )
+    return lines
