@@ -2,36 +2,47 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from urllib.parse import urljoin
 
 from fetchlib.extract.groups import Layout
 from fetchlib.markup import repair
-from fetchlib.markup import tree as dom
 from fetchlib.markup.flatten import flatten
 from fetchlib.markup.metadata import Metadata
+from fetchlib.markup.tree import Tree, parse
 from fetchlib.markup.visibility import Visibility
+
+_LONGEST_BASE = 2000  # it is repeated in every link
+
+
+def _base(tree: Tree, url: str) -> str:
+    for element in tree.by_tag["base"]:
+        if "href" in element.attrs and len(element.attrs["href"]) <= _LONGEST_BASE:
+            with suppress(ValueError):
+                base = urljoin(url, element.get("href").strip())
+                if base.lower().startswith(("http://", "https://")):
+                    return base
+    return url
 
 
 class Reading:
     def __init__(self, html: str, url: str) -> None:
-        self.tree = tree = dom.parse(html)
+        self.html = html
+        self.url = url
+        self.tree = tree = parse(html)
+        self.base = _base(tree, url)
         self.metadata = Metadata(tree)
         repair.place_streamed_chunks(tree)
         repair.label_tab_panels(tree)
-        visibility = Visibility(tree)
+        self.visibility = visibility = Visibility(tree)
         self.blocks, boxes = flatten(tree, visibility)
-        if visibility.reveal_page_wrapper(sum(len(block.text) for block in self.blocks)):
+        visible_size = sum(len(block.text) for block in self.blocks)
+        self.was_hidden = visibility.reveal_page_wrapper(visible_size)
+        if self.was_hidden:
             self.blocks, boxes = flatten(tree, visibility)
         self.layout = Layout(tree, self.blocks, boxes, self.metadata, url)
-        try:
-            self.base = urljoin(
-                url,
-                next(
-                    (base.get("href") for base in tree.by_tag["base"] if "href" in base.attrs), ""
-                ),
-            )
-        except ValueError:
-            self.base = url
+        headings = [block.text for block in self.layout.blocks if block.level == 1]
+        self.title = self.metadata.title(headings)
 
     def release(self) -> None:
         self.tree.release()

@@ -1,0 +1,57 @@
+"""Text that a page carries only as data for its scripts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from fetchlib.extract.page import Reading
+from fetchlib.extract.scores import THIN, Scores, lines_of
+from fetchlib.markup.blocks import PARAGRAPH, Block
+from fetchlib.text.walls import is_waiting_notice
+
+_AN_ARTICLE = 150  # the size of its sentences
+_SENTENCE_ENDS = tuple('.!?。！？।۔؟"”')
+_MUCH_MORE = 1.5
+_BEYOND_THE_TITLE = 80
+
+
+def _shows_an_article(scores: Scores) -> bool:
+    if not scores.kin:
+        return False
+    size = 0
+    for line in lines_of(scores.kin):
+        text = line.block.text
+        is_prose = line.block.kind == PARAGRAPH and not (line.is_link or is_waiting_notice(text))
+        if is_prose and (text.endswith(_SENTENCE_ENDS) or line.size > _AN_ARTICLE):
+            size += line.size
+    return size > _AN_ARTICLE
+
+
+def _carried(page: Reading) -> Iterator[tuple[str, str]]:
+    """Each kind of data that the page has: its name, and its text as HTML."""
+    if page.metadata.items:
+        from fetchlib.markup.jsonld import as_html
+
+        yield "JSON-LD", as_html(page.metadata, page.title)
+    if "__NEXT_DATA__" in page.tree.by_id or "__next_f" in page.html:
+        from fetchlib.markup.nextjs import text_as_html
+
+        yield "Next.js", text_as_html(page.tree, page.title)
+
+
+def blocks_of(page: Reading, scores: Scores) -> tuple[list[Block], str]:
+    """With a note on where they came from. None for a page that shows an article of its own.
+
+    No reader sees this text, so it could say anything: it serves only where there is nothing else.
+    """
+    if scores.substance > THIN or _shows_an_article(scores):
+        return [], ""
+    best: list[Block] = []
+    note = ""
+    least = max(_MUCH_MORE * scores.substance, len(page.title) + _BEYOND_THE_TITLE)
+    for name, html in _carried(page):
+        inner = Reading(html, page.base)
+        if inner.layout.total > least:
+            best, least = inner.blocks, _MUCH_MORE * inner.layout.total
+            note = f"the page shows no article; this text is from its embedded {name} data"
+    return best, note

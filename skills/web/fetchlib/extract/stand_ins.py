@@ -1,0 +1,99 @@
+"""Refuse a short page that only stands in for the real one: a wall, an error or an empty shell."""
+
+from __future__ import annotations
+
+import re
+
+from fetchlib.errors import UNREADABLE, Failure, NeedsScripts, StandIn
+from fetchlib.extract.page import Reading
+from fetchlib.extract.scores import THIN, Line, Scores, lines_of
+from fetchlib.markup.blocks import CODE
+from fetchlib.text import walls
+
+_APP_ROOTS = "root app __next __nuxt ___gatsby svelte react-root main application".split()
+_MOST_IN_A_SHELL = 150
+_A_SENTENCE = 30
+_FIRST_BLOCKS = 500
+_LEAST_SHARE = 0.3  # of the page's text that must lie outside its furniture
+_PASSWORD_FIELD = r"""(?i)<input\s[^<>]{0,400}?type=["']?password"""
+_RENDER_IT = "A browser or Firecrawl can render it; or try another source."
+
+
+def _has_scripts(page: Reading) -> bool:
+    scripts = page.tree.by_tag["script"]
+    return any("json" not in script.attrs.get("type", "") for script in scripts)
+
+
+def _has_empty_root(page: Reading) -> bool:
+    tree = page.tree
+    roots = [tree.by_id[name] for name in _APP_ROOTS if name in tree.by_id]
+    roots += tree.by_tag["app-root"] + tree.by_tag["main"]
+    return any(root.start == root.end for root in roots)
+
+
+def _has_sentence(page: Reading) -> bool:
+    paragraphs = (block.text for block in page.blocks if block.element.tag == "p")
+    return any(text[-1] in ".。" and not walls.is_waiting_notice(text) for text in paragraphs)
+
+
+def _is_shell(page: Reading, substance: int) -> bool:
+    if substance > _MOST_IN_A_SHELL:
+        return False
+    asks_to_wait = any(walls.is_waiting_notice(block.text) for block in page.blocks[:_FIRST_BLOCKS])
+    has_empty_root = _has_empty_root(page)
+    if not _has_scripts(page):
+        return asks_to_wait and (has_empty_root or not substance)
+    if not substance or (has_empty_root and asks_to_wait):
+        return True
+    says_something = substance > _A_SENTENCE and _has_sentence(page)
+    return (has_empty_root or asks_to_wait) and not says_something
+
+
+def _asks_password(page: Reading, lines: list[Line]) -> bool:
+    """A login box in a sidebar or a pop-up does not count."""
+    if not re.search(_PASSWORD_FIELD, page.html):
+        return False
+    shown = {line.block for line in lines}
+    forms = page.tree.by_tag["form"]
+    return not forms or any(not shown.isdisjoint(page.blocks[f.start : f.end]) for f in forms[:20])
+
+
+def _refuse_lines(page: Reading, lines: list[Line]) -> None:
+    prose = [line for line in lines if not line.is_link or line.block.level]
+    if sum(line.size for line in prose) > walls.LONGEST_STAND_IN:
+        return
+    if any(line.block.kind == CODE for line in lines):
+        return  # a manual's page about an error, or about logging in
+    headings = [line.block for line in prose if line.block.level]
+    headline = min(headings, key=lambda block: block.level).text if headings else ""
+    texts = [line.block.text for line in prose]
+    title = page.metadata.window_title
+    walls.refuse_stand_in(
+        walls.Glimpse(page.url, title, headline, texts, _asks_password(page, lines))
+    )
+
+
+def refuse_bot_wall(page: Reading) -> None:
+    text = "\n".join(block.text for block in page.layout.blocks)
+    if walls.is_bot_wall(page.metadata.window_title, text, page.html):
+        raise StandIn("a bot wall answered in place of the page")
+
+
+def refuse_empty(page: Reading, scores: Scores, full: bool) -> None:
+    """The order matters: a wall is no reason to start a browser, and a shell may hold a banner."""
+    if scores.kin:
+        _refuse_lines(page, [line for line in lines_of(scores.kin) if not line.is_overlay])
+    if _is_shell(page, scores.substance):
+        raise NeedsScripts("the page is a JavaScript shell with no text of its own", _RENDER_IT)
+    if not scores.kin:
+        raise Failure(UNREADABLE, "the page has no visible text", "Try --raw, or another source.")
+    if scores.substance < _MOST_IN_A_SHELL:
+        _refuse_lines(page, list(lines_of(scores.kin, with_overlays=True)))
+    if full or scores.likely:
+        return
+    if scores.substance < page.layout.total * _LEAST_SHARE < THIN * 2:
+        cause = "the page has only menus and small print, as a JavaScript shell does"
+        remedy = "--full shows them; or try another source."
+        if _has_scripts(page):
+            raise NeedsScripts(cause, remedy)
+        raise Failure(UNREADABLE, cause, remedy)
