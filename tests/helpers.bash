@@ -117,16 +117,21 @@ assert_contains() {
 assert_lacks() {
   local part
   has_parts "${@:2}" || return
+  [[ $1 != *"Traceback (most recent call last)"* ]] || { printf 'crashed: %.3000s\n' "$1" && return 1; }
   for part in "${@:2}"; do
     [[ $1 != *"$part"* ]] || { printf 'unwanted: %s\nin: %.3000s\n' "$part" "$1" && return 1; }
   done
 }
+
+assert_no_connection() { assert_equal "$(cat "$STUB_DIR/connections")" ""; }
 
 assert_equal() {
   [ "$1" = "$2" ] || { printf 'got:      %.3000s\nexpected: %s\n' "$1" "$2" && return 1; }
 }
 
 assert_within_budget() {
+  has_parts "$1" || return
+  assert_lacks "$1" "an internal error" || return
   assert_equal "$(($(wc -c <<<"$1") < 28000 && $(wc -l <<<"$1") < 2000))" 1
 }
 

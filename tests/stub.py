@@ -1,7 +1,9 @@
-"""The one stub server: any site, SearXNG, Firecrawl, a proxy and a scripted model. `serve` in helpers.bash programs it.
+"""The one stub server: any site, SearXNG, Firecrawl, a proxy and a scripted model.
 
-A route is a folder of numbered responses, given in turn; the last one repeats. Pseudo-headers that start with
-`Stub-` choose a recording, a case, a delay or a fault. The last port speaks TLS once cert.pem exists.
+`serve` in helpers.bash programs it. A route is a folder of numbered responses, given in turn; the
+last one repeats. Pseudo-headers that start with `Stub-` choose a recording, a case, a delay or a
+fault. The last port speaks TLS once cert.pem exists, and hangs up without a close_notify unless
+the response has `Stub-Close: notify`. A route named /CONNECT makes the proxy refuse tunnels.
 """
 
 import json
@@ -96,6 +98,8 @@ class Handler(BaseHTTPRequestHandler):
         }
         entry.update(
             headers=dict(self.headers),
+            time=time.monotonic(),
+            port=self.server.server_port,
             in_flight=sum(in_flight.values()),
             on_port=in_flight[self.server],
         )
@@ -105,6 +109,9 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_CONNECT(self):
         self.record()
+        if (HOME / "routes" / "|CONNECT").is_dir():
+            self.send(*self.choose("/CONNECT", {}, None))
+            return
         with socket.create_connection(servers[-1].server_address) as far:
             self.wfile.write(b"HTTP/1.1 200 Connection established\r\n\r\n")
             while True:
@@ -125,7 +132,10 @@ class Handler(BaseHTTPRequestHandler):
         finally:
             with lock:
                 in_flight[self.server] -= 1
+        notifies = headers.pop("Stub-Close", "")
         self.send(status, headers, body)
+        if notifies:
+            self.connection.unwrap()
 
     do_POST = do_GET
 

@@ -1,8 +1,9 @@
 """A fake resolver and connector, loaded into every command under test through PYTHONPATH.
 
-Nothing leaves the machine. FAKE_DNS lists `name=address` pairs: `a+b` gives two addresses, `a/b` gives `a` first and
-`b` from then on, and `hang` never answers. A connection to a port of the test's own servers on 127.0.0.1 is made.
-One to port 80 or 443 of any other address goes to the stub instead. The rest are refused. All are logged.
+Nothing leaves the machine. FAKE_DNS lists `name=address` pairs: `a+b` gives two addresses, `a/b`
+gives `a` first and `b` from then on, and `hang` never answers. A connection to a port of the test's
+own servers on 127.0.0.1 is made. One to port 80 or 443 of any other address goes to the stub
+instead, or times out if FAKE_SILENT names the address. The rest are refused. All are logged.
 """
 
 import errno
@@ -39,6 +40,8 @@ def connect(self, address):
         print(host, port, file=log)
     if os.environ.get("FAKE_SANDBOX"):
         raise PermissionError(errno.EPERM, "Operation not permitted")
+    if host == os.environ.get("FAKE_SILENT"):
+        raise socket.timeout("timed out")
     if self.family == socket.AF_INET and host == "127.0.0.1" and port in ports:
         return real_connect(self, address)
     if self.family == socket.AF_INET and host != "127.0.0.1" and port in (80, 443):

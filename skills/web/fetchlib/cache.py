@@ -26,8 +26,10 @@ _CLOCK_SLACK = 2  # seconds by which a file system's clock may be ahead
 
 def _in_home() -> str:
     folder = user_folder("XDG_CACHE_HOME", "~/.cache")
+    if folder.startswith("~"):  # this user has no home
+        return ""
     os.makedirs(folder, 0o700, exist_ok=True)
-    os.chmod(folder, 0o700)  # which fails on a read-only mount, for root too
+    os.chmod(folder, 0o700)
     return folder
 
 
@@ -41,6 +43,13 @@ def _in_temp() -> str:
     return folder if is_ours else ""
 
 
+def _try_writing(folder: str) -> None:
+    """A sandbox can forbid writing where the permissions allow it, so os.access cannot tell."""
+    path = os.path.join(folder, f".{os.urandom(8).hex()}.tmp")
+    os.close(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
+    os.unlink(path)
+
+
 class Cache:
     def __init__(self) -> None:
         self._pauses: dict[str, tuple[float, str]] = {}  # they hold for this run without a disk
@@ -51,7 +60,8 @@ class Cache:
         for place in (_in_home, _in_temp):
             with suppress(OSError):
                 folder = place()
-                if os.access(folder, os.W_OK):
+                if folder:
+                    _try_writing(folder)
                     return folder
         return ""
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 QUOTE_FAILED = 1
 USAGE = 64
 REFUSED = 65
@@ -26,6 +28,7 @@ class Failure(Exception):
         self.remedy = remedy
         self.quoted = quoted
         self.setbacks: tuple[str, ...] = ()  # why each earlier backend did not serve
+        self.addresses: Sequence[str] = ()  # of the host that was asked for, where known
 
     def __str__(self) -> str:
         return f"{self.cause}. {self.remedy}" if self.remedy else self.cause

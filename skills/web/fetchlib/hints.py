@@ -12,8 +12,8 @@ _ARCHIVE = "If it is gone, --via archive reads the Wayback Machine's copy."
 _REDDIT = "Reddit needs a login, and its pages cannot be read without one. Try another source."
 
 
-def _may_be_archived(url: Url, request: Request) -> bool:
-    is_public = guard.kind_of_host(url.host) == guard.PUBLIC
+def _may_be_archived(url: Url, failure: Failure, request: Request) -> bool:
+    is_public = guard.is_public(url.host, failure.addresses)
     return is_public and not (url.has_credentials or request.headers or request.via == "archive")
 
 
@@ -31,7 +31,7 @@ def next_step(url: Url, failure: Failure, request: Request) -> str:
     if status == 404 and _ends_in_punctuation(url.target):
         return "The URL ends in punctuation, which may belong to a sentence; try it without."
     is_gone = status in (404, 410) or isinstance(failure, DeadHost)
-    if is_gone and _may_be_archived(url, request):
+    if is_gone and _may_be_archived(url, failure, request):
         return f"{failure.remedy} {_ARCHIVE}"
     return failure.remedy
 

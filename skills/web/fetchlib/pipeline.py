@@ -13,7 +13,7 @@ from fetchlib.backends.context import Context
 from fetchlib.base import jobs
 from fetchlib.base.records import HTML, Request, Source
 from fetchlib.base.urls import Url
-from fetchlib.errors import Failure
+from fetchlib.errors import Failure, NeedsScripts, StandIn
 from fetchlib.sites import SITES, Site
 from fetchlib.text.document import Document, from_source
 
@@ -133,6 +133,8 @@ def _combined(url: Url, failures: list[tuple[_Way, Failure]], context: Context) 
     way, failure = next((pair for pair in failures if pair[0].name == "direct"), failures[-1])
     if failures[-1][0].only_after:
         way, failure = failures[-1]
+    if isinstance(failure, NeedsScripts):  # Firecrawl ran the scripts, and may have met a wall
+        way, failure = next((p for p in failures if isinstance(p[1], StandIn)), (way, failure))
     if way.name == "firecrawl":
         failure.cause = f"Firecrawl: {failure.cause}"
         failure.remedy = failure.remedy or "Try --via direct."

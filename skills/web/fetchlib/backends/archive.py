@@ -21,8 +21,7 @@ _CAPTURE = r"/web/(\d{8})\d*id_/(.+)"
 
 def _refuse_private(url: Url) -> None:
     """--allow-private does not lift this: the URL would be told to a third party."""
-    kinds = guard.kinds(url.host, resolve(url.host)) | {guard.kind_of_host(url.host)}
-    if url.has_credentials or kinds != {guard.PUBLIC}:
+    if url.has_credentials or not guard.is_public(url.host, resolve(url.host)):
         cause = "a private URL, or one with a secret, is not sent to the archive"
         raise Failure(REFUSED, cause, "Fetch it without --via archive.")
 
@@ -57,7 +56,8 @@ def fetch(url: Url, context: Context) -> Source:
     if not capture or not date:
         raise Failure(UNAVAILABLE, "the archive answered, but not with a dated copy", ELSEWHERE)
     note = f"this is the Wayback Machine's copy of {date}; the page may have changed since"
-    original = capture[2] if capture[2].startswith(("http://", "https://")) else url.shown
+    is_whole_url = capture[2].startswith(("http://", "https://"))
+    original = urls.shown(capture[2]) if is_whole_url else url.shown
     return source._replace(via="archive", final_url=original, notes=(note, *source.notes))
 
 

@@ -8,8 +8,9 @@ from contextlib import contextmanager
 
 from fetchlib.backends.context import Context
 from fetchlib.base.records import HTML, Download, Source
+from fetchlib.base.secrets import MASK_NOTE
 from fetchlib.base.urls import Url
-from fetchlib.errors import HttpError
+from fetchlib.errors import Failure, HttpError
 from fetchlib.formats.choose import read_download
 from fetchlib.markup import onward
 from fetchlib.net.response import Response
@@ -32,11 +33,13 @@ def opened(trip: Trip, accept: str) -> Iterator[Response]:
     try:
         with trip.open(accept) as response:
             yield response
-    except HttpError as error:
-        from fetchlib.formats.excerpt import first_lines
+    except Failure as failure:
+        failure.addresses = trip.hops[0][1] if trip.hops else ()
+        if isinstance(failure, HttpError):
+            from fetchlib.formats.excerpt import first_lines
 
-        body = Download(error.body, error.headers.get("content-type", ""), trip.url.shown)
-        error.quoted = first_lines(body, trip.masked)
+            body = Download(failure.body, failure.headers.get("content-type", ""), trip.url.shown)
+            failure.quoted = first_lines(body, trip.masked)
         raise
 
 
@@ -48,7 +51,7 @@ def receive(trip: Trip, accept: str, context: Context) -> tuple[Source, Response
     source = read_download(download, context.request)
     notes = (*source.notes, MAY_BE_CUT) if response.may_be_cut else source.notes
     return source._replace(
-        final_url=trip.url.shown,
+        final_url=trip.final_url,
         via="direct",
         hops=tuple(trip.hops),
         fetched_at=time.time(),
@@ -59,9 +62,21 @@ def receive(trip: Trip, accept: str, context: Context) -> tuple[Source, Response
 
 def _leads_on(trip: Trip, reference: str, response: Response) -> bool:
     """A page that reloads itself is the page, unless it has just set the cookie that it wants."""
-    if trip.url.follow(reference).address != trip.url.address:
-        return True
+    try:
+        if trip.url.follow(reference).address != trip.url.address:
+            return True
+    except Failure:
+        return True  # the trip names the fault
     return len(trip.hops) == 1 and "set-cookie" in response.headers
+
+
+def _masked(source: Source, trip: Trip) -> Source:
+    text = trip.masked(source.text)
+    return source._replace(
+        text=text,
+        title=trip.masked(source.title),
+        notes=source.notes if text == source.text else (*source.notes, MASK_NOTE),
+    )
 
 
 def _fetch_once(url: Url, context: Context) -> Source:
@@ -73,9 +88,9 @@ def _fetch_once(url: Url, context: Context) -> Source:
         html = source.text if source.form == HTML or not source.text.strip() else None
         pointer = None
         if html is not None:
-            pointer = onward.pointer(html, response.headers.get("refresh", ""), raw)
+            pointer = onward.pointer(html, response.address_in("refresh"), raw)
         if not pointer or not _leads_on(trip, pointer.reference, response):
-            return source._replace(text=trip.masked(source.text), notes=source.notes + notes)
+            return _masked(source._replace(notes=source.notes + notes), trip)
         if pointer.has_other_frames:
             notes = (_ONE_FRAME,)
         trip.keep_cookies(response)

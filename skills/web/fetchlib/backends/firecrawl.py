@@ -18,7 +18,7 @@ from fetchlib.base.sanitize import one_line
 from fetchlib.base.settings import FirecrawlServer
 from fetchlib.base.urls import Url
 from fetchlib.cache import PAGE_LIFETIME
-from fetchlib.errors import REFUSED, UNAVAILABLE, UNREADABLE, Failure, TimedOut
+from fetchlib.errors import REFUSED, UNAVAILABLE, UNREADABLE, DeadHost, Failure, HttpError, TimedOut
 from fetchlib.net import guard
 from fetchlib.net.client import Message, basic, resolve
 from fetchlib.text import walls
@@ -27,6 +27,9 @@ _SHARE_OF_DEADLINE = 2 / 3
 _FAIR_CHANCE = 1 / 3  # of --timeout; a server that had less is not blamed for being late
 _PAUSE, _PAUSE_AFTER_429 = 5 * 60, 60
 _CHECK_PATIENCE = 10
+_EXCERPT = 500
+# A server of one's own takes any key, and one like `self-hosted` is also a word on pages.
+_REAL_KEY = r"fc-|.{20}"
 _ACCOUNT_REMEDIES = {
     401: "Check FIRECRAWL_API_KEY.",
     402: "Add credits.",
@@ -85,7 +88,7 @@ class _Client:
 def _refuse_private(url: Url, addresses: list[str], server: FirecrawlServer) -> None:
     if url.login:
         raise Failure(REFUSED, "a URL with credentials is not sent to it")
-    if not url.has_credentials and guard.kinds(url.host, addresses) == {guard.PUBLIC}:
+    if not url.has_credentials and guard.is_public(url.host, addresses):
         return
     if guard.PUBLIC in guard.kinds(server.base.host, resolve(server.base.host)):
         cause = "a private URL, or one with credentials, is not sent to a public server"
@@ -127,6 +130,8 @@ def _ask(url: Url, server: FirecrawlServer, context: Context) -> Reply:
     max_age = 0 if request.fresh else PAGE_LIFETIME
     try:
         answer = jobs.run_one(lambda: client.scrape(fields, max_age, deadline), deadline)
+    except DeadHost as failure:  # the server's host, which says nothing about the page's
+        raise Failure(UNAVAILABLE, failure.cause, "Run --check, or try --via direct.") from None
     except TimedOut as failure:
         cause = f"timed out, with no answer in {seconds:.0f} s"
         if seconds > request.timeout * _FAIR_CHANCE:
@@ -143,8 +148,9 @@ def _ask(url: Url, server: FirecrawlServer, context: Context) -> Reply:
 def _refuse_stand_in(metadata: Reply, url: str, title: str, markdown: str) -> None:
     status = str(metadata["statusCode"].value)
     if re.fullmatch(r"[45]\d\d|999", status):
-        excerpt = one_line(markdown, 500)
-        raise Failure(UNAVAILABLE, f"the site answered HTTP {status}", quoted=excerpt)
+        error = HttpError(int(status), {}, f"the site answered HTTP {status}", "")
+        error.quoted = one_line(markdown, _EXCERPT)
+        raise error
     if not one_line(markdown.strip()):
         raise Failure(UNREADABLE, "empty Markdown")
     walls.refuse_markdown(url, title, markdown)
@@ -173,15 +179,19 @@ def fetch(url: Url, context: Context) -> Source:
     if final.host != url.host:
         hops.append((final.host, resolve(final.host)))
         context.guard.check(*hops[1])
-    sent = [url.address, final.address], [("key", server.key)]
+    key = server.key if re.match(_REAL_KEY, server.key) else ""
+    sent = [url.address, final.address], [("key", key)]
     markdown = secrets.masked_text(_first(data, "markdown"), *sent)
     title = one_line(secrets.masked_text(_first(metadata, "title", "ogTitle"), *sent))
     _refuse_stand_in(metadata, final.shown, title, markdown)
     loaded_at = _loaded_at(metadata)
+    notes = walls.notes_on_markdown(markdown)
+    if markdown != _first(data, "markdown"):
+        notes = (*notes, secrets.MASK_NOTE)
     return Source(
         form=TEXT,
         text=markdown,
-        final_url=final.shown + secrets.masked_url(url.route),
+        final_url=secrets.masked_text(final.shown, *sent) + secrets.masked_url(url.route),
         via="firecrawl",
         hops=tuple(hops),
         fetched_at=loaded_at or time.time(),
@@ -189,7 +199,7 @@ def fetch(url: Url, context: Context) -> Source:
         title=title,
         author=one_line(_first(metadata, "author"), 120),
         published=iso_date(_first(metadata, "publishedTime", "article:published_time")),
-        notes=walls.notes_on_markdown(markdown),
+        notes=notes,
         from_cache=loaded_at is not None,
     )
 

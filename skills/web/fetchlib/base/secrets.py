@@ -7,7 +7,9 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import quote, unquote
 
 MASK = "***"
-_PARAMETER = r"([?&#;])([\w.%\[\]-]{1,60})=([^&#\s]+)"
+MASK_NOTE = f"the page repeats a secret from the request, which is shown as {MASK}"
+_NAME = r"([?&#;])([\w.%\[\]-]{1,60})="
+_VALUE, _VALUE_IN_PATH = r"[^&#\s]*", r"[^&#?\s]*"
 # Names are compared by their ending, in lower case and with letters only.
 _SECRET_NAMES = tuple(
     "password passwd pwd secret signature credential jwt authorization apikey accesskey "
@@ -34,13 +36,24 @@ def _is_secret(name: str, value: str) -> bool:
     return letters in _SHORTEST_SECRET and len(value) >= _SHORTEST_SECRET[letters]
 
 
-def _masked(match: re.Match[str]) -> str:
-    separator, name, value = match.groups()
-    return f"{separator}{name}={MASK}" if _is_secret(name, value) else match[0]
+def _secret_parameters(text: str) -> Iterator[tuple[str, re.Match[str]]]:
+    """Each one's name and value. One may stand inside another's value, as in ?next=/a?jwt=x."""
+    end = 0
+    for name in re.finditer(_NAME, text) if "=" in text else ():
+        if name.start() < end:
+            continue
+        value = re.compile(_VALUE_IN_PATH if name[1] == ";" else _VALUE).match(text, name.end())
+        if value and value[0] and _is_secret(name[2], value[0]):
+            end = value.end()
+            yield name[2], value
 
 
 def masked_url(text: str) -> str:
-    return re.sub(_PARAMETER, _masked, text) if "=" in text else text
+    parts, position = [], 0
+    for _, value in _secret_parameters(text):
+        parts += [text[position : value.start()], MASK]
+        position = value.end()
+    return "".join(parts) + text[position:]
 
 
 def is_credential(header_name: str) -> bool:
@@ -53,9 +66,8 @@ def _is_distinct(value: str) -> bool:
 
 
 def _in_url(address: str) -> Iterator[tuple[str, str]]:
-    for _, name, value in re.findall(_PARAMETER, address) if "=" in address else ():
-        if not _is_secret(name, value):
-            continue
+    for name, match in _secret_parameters(address):
+        value = match[0]
         if not _is_distinct(value):
             leads = [f"{name}=", f"{name}%3D"]
         elif _letters(name).endswith(_SECRET_NAMES):
@@ -74,7 +86,8 @@ def _in_headers(headers: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]
             values = [pair.partition("=")[2].strip() for pair in value.split(";")]
         else:
             values = value.split()[-1:]  # less a scheme, such as Bearer
-        yield from (("", value) for value in values if _is_distinct(value))
+        for secret in filter(_is_distinct, values):
+            yield from (("", spelling) for spelling in (secret, quote(secret, safe="")))
 
 
 def masked_text(text: str, addresses: Iterable[str], headers: Iterable[tuple[str, str]]) -> str:

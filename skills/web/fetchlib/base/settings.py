@@ -15,7 +15,7 @@ KNOWN = (
     "WEB_FETCH_BROWSER WEB_GITHUB_TOKEN WEB_CONTACT SSL_CERT_FILE HTTP_PROXY HTTPS_PROXY NO_PROXY "
     "http_proxy https_proxy no_proxy"
 ).split()
-_OUR_PREFIXES = ("SEARX", "FIRECRAWL", "WEBTOOL", "WEB_FETCH", "WEB_SEARCH")
+_OUR_PREFIXES = ("SEARX", "FIRECRAWL", "WEBTOOL", "WEB_FETCH", "WEB_SEARCH", "WEB_GIT", "WEB_CONTA")
 # How alike a name must be to a known one. The environment holds other programs' names too.
 _ALIKE_IN_FILE, _ALIKE_IN_ENVIRONMENT = 0.7, 0.85
 _ENTRY = (

@@ -19,10 +19,14 @@ from fetchlib.output import report
 
 def _write(url: urls.Url, path: str, context: Context) -> dict[str, Any]:
     trip, size = direct.start_trip(url, context), 0
+    # Some servers label a .gz file as compressed for transport, and it must stay a .gz file.
+    is_packed = url.ending in ("gz", "tgz", "svgz")
+    trip.wants_compression = not is_packed
     with atomic.user_file(path) as file, direct.opened(trip, "*/*") as response:
         if (response.length or 0) > limits.MAX_DOWNLOAD:
             raise limits.over(limits.MAX_DOWNLOAD)
-        for piece in response.pieces(limits.MAX_DOWNLOAD):
+        pieces = response.packed_pieces if is_packed else response.pieces
+        for piece in pieces(limits.MAX_DOWNLOAD):
             size += len(piece)
             if size > limits.MAX_DOWNLOAD:
                 raise limits.over(limits.MAX_DOWNLOAD)
@@ -36,7 +40,7 @@ def _write(url: urls.Url, path: str, context: Context) -> dict[str, Any]:
         notes.append("the server sent a web page, which may not be the file that you want")
     return {
         "url": url.shown,
-        "final_url": trip.url.shown,
+        "final_url": trip.final_url,
         "via": "direct",
         "path": path,
         "status": report.SAVED,

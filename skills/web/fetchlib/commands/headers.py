@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 
 from fetchlib.base.sanitize import one_line
@@ -15,7 +16,7 @@ _FORM = "Write it like --header 'Authorization: Bearer TOKEN', or put such lines
 
 def _lines_of_file(path: str) -> list[str]:
     try:
-        with open(path, encoding="utf-8-sig") as file:
+        with open(os.path.expanduser(path), encoding="utf-8-sig") as file:
             text = file.read(_MAX_FILE + 1)
     except (OSError, ValueError) as error:
         cause = f"cannot read {one_line(path)}: {getattr(error, 'strerror', 'it is not UTF-8')}"
@@ -33,6 +34,8 @@ def _pair(line: str) -> tuple[str, str]:
     name, colon, value = line.partition(":")
     if not colon or not re.fullmatch(_NAME, name.strip()):
         raise Failure(USAGE, "a --header is not NAME: VALUE", _FORM)
+    if not value.strip():  # without quotes, the token would be taken for a URL and printed
+        raise Failure(USAGE, "a --header has no value", _FORM)
     if name.strip().lower() in _OURS:
         raise Failure(USAGE, f"--header cannot set {name.strip()}", "Leave it out.")
     return name.strip(), value.strip()

@@ -150,6 +150,8 @@ def _check_values(options: argparse.Namespace) -> None:
         raise misuse(f"--max-pages must be from 1 to {MAX_PAGES}")
     if not all(isinstance(text, str) and text.strip() for text in options.find):
         raise misuse("--find needs some text")
+    if options.download == "-":
+        raise misuse("--download writes to a file; to print a page's source, use --raw")
     for name in ("section", "out", "save", "saved", "download", "charset"):
         if getattr(options, name) in ("", []):
             raise misuse(f"--{name} needs a value")

@@ -17,7 +17,8 @@ _MAX_LIST = 4_000_000
 _CLOSERS = dict(zip("<\"'`(“‘«[*「", ">\"'`)”’»]*」"))
 _MARKDOWN_LINK = r"""\[[^\[\]]{0,600}\]\(<?((?:[^()\s<>]|\([^()\s]*\))+)>?(?: +["'][^()]*)?\)"""
 _LIST_MARKER = r"(?:(?:[-*+•>]|\d{1,3}[.)]|\[[ xX]\])\s+)+"
-_NEXT_URL = r"""(?i)[,;]?\s+(?=[<"'`(“‘«\[*「]{0,3}https?://)"""
+_NEXT_URL = r"""(?i)[,;]?(?<!\s)\s+(?=[<"'`(“‘«\[*「]{0,3}https?://)|[,;]?\t"""
+_MOST_WRAPPERS = 6
 
 
 class Target(NamedTuple):
@@ -34,7 +35,9 @@ class Target(NamedTuple):
 
 
 def _unwrapped(text: str) -> str:
-    while text[:1] in _CLOSERS:
+    for _ in range(_MOST_WRAPPERS):
+        if text[:1] not in _CLOSERS:
+            break
         end = text.rfind(_CLOSERS[text[0]], 1)
         text = text[1:end].strip() if end > 0 else text[1:]
     return text
@@ -74,7 +77,9 @@ def _piped() -> list[Target]:
     data = terminal.standard_input(_MAX_LIST)
     if len(data) > _MAX_LIST:
         raise misuse("the list on standard input is over the limit of 4 MB")
-    text = data.decode("utf-8-sig", "replace").strip()
+    if b"\0" in data:
+        raise Failure(USAGE, "the list on standard input is not UTF-8 text", "Save it as UTF-8.")
+    text = data.decode("utf-8-sig", "surrogateescape").strip()
     if re.match(r'\[\s*[\[\]{"]', text) and not re.match(_MARKDOWN_LINK, text):
         return _from_search_hits(text)
     lines = [line for line in map(str.strip, text.splitlines()) if line and line[0] != "#"]
@@ -82,7 +87,7 @@ def _piped() -> list[Target]:
     if not lines:
         remedy = "If a search came before, its own message says whether it failed or found nothing."
         raise Failure(USAGE, "no URL on standard input, so nothing was read", remedy)
-    return [Target(url) for line in lines for url in urls_in(line)]
+    return [Target(url) for line in lines for url in urls_in(line) if url]
 
 
 def collect(options: Namespace) -> list[Target]:

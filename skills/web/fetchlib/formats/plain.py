@@ -11,7 +11,10 @@ from fetchlib.formats import charset
 _OPENING = 2048
 _CONTROL_BYTES = bytes([*range(8), *range(14, 27), *range(28, 32)])
 _MAGIC = (b"\x89PNG", b"GIF8", b"\xff\xd8\xff", b"PK\x03\x04", b"\x1f\x8b", b"\x7fELF")
-_HTML_OPENING = rb"(?is)\W*(?:!--.*?-->\W*)?(?:!doctype html|html|head|body|p>|div|h1)"
+_HTML_OPENING = (
+    rb"(?is)[^<\w]*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?"
+    rb"<(?:!doctype html|html|head|body|title|meta|p|div|h1)[\s>]"
+)
 _UNTYPED = ("", "application/octet-stream")
 _PROSE_ENDINGS = ("", *"md markdown mdx txt text rst adoc html htm php pdf".split())
 

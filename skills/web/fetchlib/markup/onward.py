@@ -4,23 +4,29 @@ from __future__ import annotations
 
 import re
 from typing import NamedTuple
+from urllib.parse import urljoin
 
 from fetchlib.markup.tokenizer import OPAQUE, attributes, tokenize, unescape_attribute
 
 _HEAD = 100_000
 _STUB_TEXT = 300  # characters; with more, a page has something of its own to say
 _FRAME_TEXT = 40  # beside a frame, even a sentence is content
-_IMMEDIATE = 1  # seconds
+_IMMEDIATE, _LONGEST_DELAY = 1, 60  # seconds; a longer one ends a session or turns a slide
 _PLAIN_SCRIPT = 1500
 _SMALLEST_FRAME = 50
-_REFRESH = r"(?is)\s*(\d{1,9})(?:\.\d*)?\s*[;,]\s*(?:url\s*=)?(.*)"
+_REFRESH = r"(?is)\s*(\d{1,9})(?:\.\d*)?(?:\s*[;,]|\s)\s*(?:url\s*=)?(.*)"
 # A whole statement, outside any function or condition, that goes to a fixed address.
 _SCRIPT_REDIRECT = (
     r"(?:^|[;\n}])\s*(?:(?:window|document|top|self|parent)\.){0,2}location"
     r"""(?:(?:\.href)?\s*=\s*|\.(?:replace|assign)\(\s*)(["'])([^"'\n]{1,2000})\1"""
-    r"(?:\s*\+\s*[\w.]*location\.(?:hash|search)){0,2}\s*\)?[ \t]*(?:[;\n}]|$)"
+    r"(?:\s*\+\s*[\w.]*location\.(?:hash|search)){0,2}\s*\)?[ \t]*(?:[;,\n}]|$)"
 )
-_WRAPPER = r"(?:setTimeout\s*\(|(?:window\.)?onload\s*=)\s*(?:function\s*\(\)|\(\)\s*=>)\s*\{?"
+_WRAPPER = (
+    r"(?:window\.)?(?:setTimeout\s*\(|onload\s*=)\s*(?:function\s*\(\)|\(\)\s*=>)\s*\{?"
+    r"|<!--|(?<![^\s;])/\*[\s\S]*?\*/"
+)
+_TIMER_OF_TEXT = r"""(?:window\.)?setTimeout\s*\(\s*(["'])(.*?)\1\s*,"""
+_LONG_TIMER = r",\s*\d{6}|\*\s*60|60\s*\*"  # so many milliseconds are minutes
 _MAIN_FRAME, _SIDE_FRAME = "main|content|body|class|right", "nav|menu|toc|top|head|foot|left|list"
 _NOT_SHOWN = ("noscript", "noframes", "template")
 
@@ -36,6 +42,7 @@ class _Glance:
     def __init__(self, html: str) -> None:
         self.text_size = 0
         self.refresh = ""
+        self.base = ""
         self.scripts: list[str] = []
         self.frames: list[dict[str, str]] = []
         self.has_frameset = False
@@ -62,6 +69,8 @@ class _Glance:
                 self.refresh = self.refresh or unescape_attribute(attrs.get("content", ""))
         elif tag in ("frame", "iframe"):
             self.frames.append(attributes(inside))
+        elif tag == "base":
+            self.base = self.base or unescape_attribute(attributes(inside).get("href", ""))
         elif tag == "frameset":
             self.has_frameset = True
         elif tag == "body" and "location" in inside:
@@ -80,23 +89,32 @@ def is_shown_frame(attrs: dict[str, str]) -> bool:
     return bool(source) and not source.startswith(("about:", "javascript:", "data:"))
 
 
+def _is_web(reference: str) -> bool:
+    has_scheme = re.match(r"[a-zA-Z][\w+.-]*:", reference) is not None
+    return not has_scheme or reference.lower().startswith(("http:", "https:"))
+
+
 def _by_refresh(value: str, is_stub: bool) -> str:
     match = re.match(_REFRESH, value) if value else None
-    if match and (is_stub or int(match[1]) <= _IMMEDIATE):
-        return match[2].strip(" '\"")
-    return ""
+    if not match:
+        return ""
+    delay, reference = int(match[1]), match[2].strip(" '\"")
+    if is_stub:
+        return reference if delay <= _LONGEST_DELAY else ""
+    return reference if delay <= _IMMEDIATE and _is_web(reference) else ""
 
 
 def _by_script(script: str) -> str:
     if "location" not in script or len(script) > _PLAIN_SCRIPT:
         return ""
-    script = re.sub(_WRAPPER, ";", script.replace("<!--", ";"))
+    if re.search(_LONG_TIMER, script):
+        return ""
+    script = re.sub(_WRAPPER, ";", re.sub(_TIMER_OF_TEXT, r";\2;", script))
     match = re.search(_SCRIPT_REDIRECT, script)
     if not match or re.search(r"\b(?:if|else|function|catch|case)\b|=>", script[: match.end()]):
         return ""
     reference = match[2].replace("\\/", "/")
-    is_web = reference.startswith(("http:", "https:")) or ":" not in reference.partition("?")[0]
-    return reference if is_web else ""
+    return reference if _is_web(reference) else ""
 
 
 def _by_frame(glance: _Glance) -> Pointer | None:
@@ -104,6 +122,8 @@ def _by_frame(glance: _Glance) -> Pointer | None:
     is_lone_frame = len(frames) == 1 and glance.text_size <= _FRAME_TEXT
     if not frames or not (glance.has_frameset or is_lone_frame):
         return None
+    if any("srcdoc" in attrs for attrs in frames):
+        return None  # the page holds the frame's text itself
 
     def merit(attrs: dict[str, str]) -> int:
         name = f"{attrs.get('name', '')} {attrs.get('id', '')} {attrs['src'][-40:]}".lower()
@@ -112,16 +132,24 @@ def _by_frame(glance: _Glance) -> Pointer | None:
     source = unescape_attribute(max(reversed(frames), key=merit)["src"])
     if re.search("(?i)captcha|_Incapsula_|challenge", source):
         return None  # a bot wall, which the extractor names
-    return Pointer(source, len(frames) > 1)
+    return Pointer(_resolved(source, glance.base), len(frames) > 1)
+
+
+def _resolved(reference: str, base: str) -> str:
+    try:
+        return urljoin(base.strip(), reference) if reference else ""
+    except ValueError:
+        return reference
 
 
 def pointer(html: str, refresh_header: str = "", refresh_only: bool = False) -> Pointer | None:
     glance = _Glance(html)
     is_stub = glance.text_size <= _STUB_TEXT and not refresh_only
-    references = [_by_refresh(value, is_stub) for value in (refresh_header, glance.refresh)]
+    in_page = [_by_refresh(glance.refresh, is_stub)]
     if is_stub:
-        references += map(_by_script, glance.scripts)
-    reference = next(filter(None, references), "")
+        in_page += map(_by_script, glance.scripts)
+    reference = _by_refresh(refresh_header, is_stub)
+    reference = reference or _resolved(next(filter(None, in_page), ""), glance.base)
     if reference:
         return Pointer(reference)
     return _by_frame(glance) if is_stub else None

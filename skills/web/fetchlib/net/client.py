@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import socket
+import threading
 import time
 import zlib
 from binascii import b2a_base64
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import cached_property
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from fetchlib import VERSION
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from ssl import SSLContext
 
 _PATIENCE_PER_ADDRESS = 4.0
+_TLS_LOCK = threading.Lock()  # loading the certificates is slow, so only one thread does it
 
 
 class Message(NamedTuple):
@@ -70,6 +72,13 @@ def _connect(addresses: Sequence[str], port: int, deadline: float) -> socket.soc
     raise error
 
 
+def _connect_host(addresses: Sequence[str], port: int, deadline: float) -> socket.socket:
+    try:
+        return _connect(addresses, port, deadline)
+    except (socket.timeout, TimeoutError):
+        raise trouble.silent_host() from None
+
+
 def _connect_proxy(proxy: Url, deadline: float) -> socket.socket:
     try:
         return _connect(resolve(proxy.host), proxy.port, deadline)
@@ -80,6 +89,16 @@ def _connect_proxy(proxy: Url, deadline: float) -> socket.socket:
 
 def _proxy_login(proxy: Url) -> dict[str, str]:
     return {"Proxy-Authorization": basic(proxy.login)} if proxy.login else {}
+
+
+@cache
+def _tls_context(certificates: str) -> SSLContext:
+    import ssl
+
+    context = ssl.create_default_context(cafile=certificates or None)
+    # Some releases hide the difference between a closed connection and a cut one.
+    context.options &= ~getattr(ssl, "OP_IGNORE_UNEXPECTED_EOF", 0)
+    return context
 
 
 class Network:
@@ -96,18 +115,14 @@ class Network:
             return None
         return proxies.configured(self._settings, url.scheme)
 
-    @cached_property
+    @property
     def _tls(self) -> SSLContext:
-        import ssl
-
         try:
-            context = ssl.create_default_context(cafile=self._settings.get("SSL_CERT_FILE") or None)
+            with _TLS_LOCK:
+                return _tls_context(self._settings.get("SSL_CERT_FILE"))
         except (OSError, ValueError):
             expected = "a readable PEM file of certificates"
             raise self._settings.invalid("SSL_CERT_FILE", expected) from None
-        # Some releases hide the difference between a closed connection and a cut one.
-        context.options &= ~getattr(ssl, "OP_IGNORE_UNEXPECTED_EOF", 0)
-        return context
 
     def _encoded(self, message: Message, proxy: Url | None) -> bytes:
         url = message.url
@@ -142,7 +157,7 @@ class Network:
                 if proxy:
                     connection = opened.enter_context(_connect_proxy(proxy, deadline))
                 else:
-                    connection = opened.enter_context(_connect(addresses, url.port, deadline))
+                    connection = opened.enter_context(_connect_host(addresses, url.port, deadline))
                 if url.scheme == "https":
                     if proxy:
                         proxies.tunnel(connection, proxy, url, _proxy_login(proxy))

@@ -78,6 +78,12 @@ def kinds(host: str, addresses: Sequence[str]) -> set[str]:
     return set(map(kind_of_address, real)) or {kind_of_name(host)}
 
 
+def is_public(host: str, addresses: Sequence[str]) -> bool:
+    """By its spelling and by all its addresses, so that a third party may be told of it."""
+    kinds_by_address = kinds(host, addresses) if addresses else {PUBLIC}
+    return kind_of_host(host) == PUBLIC and kinds_by_address == {PUBLIC}
+
+
 def _refusal(host: str, address: str, kind: str) -> Failure:
     subject = host if address in ("", host) else f"{host} ({address})"
     if kind == SHUT:

@@ -20,6 +20,7 @@ _MAX_INTERIM = 20
 _HURRY = 0.5
 _MAX_ENCODINGS = 3
 _CHUNK = 1 << 16
+_HEX = b"0123456789abcdefABCDEF"
 _GZIP_START = 0x1F
 _WITH_HEADER, _BARE = 47, -15  # zlib's names for the framing
 
@@ -84,6 +85,10 @@ class Response:
         """The items of a list, which may be spread over several headers."""
         return [word for field, value in self.fields if field == name for word in _words(value)]
 
+    def address_in(self, name: str) -> str:
+        """A header that holds a URL, which servers write in UTF-8."""
+        return self.headers.get(name, "").encode("latin-1").decode(errors="surrogateescape")
+
     @property
     def length(self) -> int | None:
         if self.status in (204, 304):
@@ -126,12 +131,10 @@ class Response:
     def _chunked(self) -> Iterator[bytes]:
         while True:
             line = self._stream.readline(_CHUNK)
-            try:
-                left = int(line.partition(b";")[0], 16)
-            except ValueError:
-                raise _cut_off() from None
-            if left < 0 or not line.endswith(b"\n"):
+            digits = line.partition(b";")[0].strip()
+            if not digits or digits.strip(_HEX) or not line.endswith(b"\n"):
                 raise _cut_off()
+            left = int(digits, 16)
             if not left:
                 return
             while left:
@@ -140,7 +143,8 @@ class Response:
                     raise _cut_off()
                 left -= len(piece)
                 yield piece
-            self._stream.readline(2)
+            if self._stream.readline(2).strip():
+                raise _cut_off()  # the chunk is not of its stated size
 
     def _framed(self) -> Iterator[bytes]:
         if self.length is not None:
@@ -149,9 +153,12 @@ class Response:
             return self._chunked()
         return iter(lambda: self._receive(_CHUNK), b"")
 
+    def packed_pieces(self, limit: int) -> Iterator[bytes]:
+        return _bounded(self._framed(), limit)
+
     def pieces(self, limit: int = limits.MAX_FILE) -> Iterator[bytes]:
         """The body, decompressed. `limit` bounds what is received, however little it unpacks to."""
-        pieces = _bounded(self._framed(), limit)
+        pieces = self.packed_pieces(limit)
         encodings = self.words("content-encoding") + self.words("transfer-encoding")
         for encoding in encodings[:_MAX_ENCODINGS]:
             if encoding in ("gzip", "x-gzip", "deflate"):

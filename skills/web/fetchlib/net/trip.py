@@ -42,6 +42,7 @@ class Trip:
         self.visited = [url]
         self.hops: list[Hop] = []
         self.may_store = not own_headers
+        self.wants_compression = True
         self._network = network
         self._guard = guard
         self._deadline = deadline
@@ -52,10 +53,20 @@ class Trip:
     def url(self) -> Url:
         return self.visited[-1]
 
+    @property
+    def final_url(self) -> str:
+        """A redirect, to a login page for one, may carry our secret under another name."""
+        start, mark, query = self.url.shown.partition("?")
+        return start + mark + (self.masked(query) if len(self.visited) > 1 else query)
+
     def follow(self, reference: str) -> None:
         if len(self.visited) > MAX_REDIRECTS:
             raise Failure(UNAVAILABLE, f"over the limit of {MAX_REDIRECTS} redirects", ELSEWHERE)
-        self.visited.append(self.url.follow(reference))
+        try:
+            self.visited.append(self.url.follow(reference))
+        except Failure as failure:
+            failure.quoted = self.masked(failure.quoted)
+            raise
 
     def masked(self, text: str) -> str:
         """Text from a server, less any secret that we sent it."""
@@ -75,6 +86,8 @@ class Trip:
     def _message(self, accept: str) -> Message:
         url = self.url
         headers = {"Accept": accept}
+        if not self.wants_compression:
+            headers["Accept-Encoding"] = "identity"
         if self._cookies:
             headers.update(self._cookies.header(url))
         if url.login:
@@ -97,10 +110,10 @@ class Trip:
                 self.may_store = False
             message = self._message(accept)
             with self._network.exchange(message, addresses, self._deadline) as response:
-                location = response.headers.get("location")
+                location = response.address_in("location")
                 if response.status in REDIRECTS and location:
                     self.keep_cookies(response)
-                    self.follow(location.encode("latin-1").decode(errors="surrogateescape"))
+                    self.follow(location)
                     continue
                 if response.status not in _SUCCESSES:
                     raise _http_error(response)

@@ -19,7 +19,8 @@ ANTHROPIC_REMEDY = (
     "sandbox, which cannot reach this machine's loopback."
 )
 # OpenSSL's codes for the faults that only its strict mode, the default from Python 3.13, refuses.
-_STRICT_FAULTS = range(78, 95)
+_STRICT_FAULTS = (78, *range(80, 95))
+_SITE_FAULTS = (9, 10, 62, 64)  # not yet valid, expired, for another name, for another address
 _LAX_CA_REMEDY = (
     "Python 3.13 and later refuse a certificate that breaks RFC 5280: reissue the CA with keyUsage,"
     " critical basicConstraints and key identifiers, or run this with an older Python."
@@ -40,6 +41,8 @@ def in_anthropic_sandbox() -> bool:
 
 def proxy_refusal(proxy: str, status: int) -> Failure:
     cause = f"proxy {proxy} answered HTTP {status}"
+    if status in (502, 503, 504):
+        return DeadHost(UNAVAILABLE, f"the host was not reached ({cause})", "Check the URL.")
     if status == 407:
         remedy = "It wants a login: write user:password@ into http_proxy and https_proxy."
     elif status == 403 and in_anthropic_sandbox():
@@ -61,10 +64,20 @@ def _unreachable(error: OSError) -> Failure:
     return DeadHost(UNAVAILABLE, cause, remedy)
 
 
+def silent_host() -> Failure:
+    cause = "timed out: nothing answers at the host's address"
+    return DeadHost(UNAVAILABLE, cause, "Try later, or another source.")
+
+
 def _refused_certificate(error: OSError) -> Failure:
     cause = f"the TLS certificate was refused ({one_line(getattr(error, 'verify_message', ''))})"
-    if getattr(error, "verify_code", 0) in _STRICT_FAULTS:
+    code = getattr(error, "verify_code", 0)
+    if code in _STRICT_FAULTS:
         return Failure(UNAVAILABLE, cause, _LAX_CA_REMEDY)
+    if code in _SITE_FAULTS:
+        return Failure(
+            UNAVAILABLE, cause, "Check the host name and the clock, or try another source."
+        )
     return Failure(UNAVAILABLE, cause, "For a private CA, set SSL_CERT_FILE.")
 
 

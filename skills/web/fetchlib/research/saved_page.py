@@ -39,7 +39,7 @@ def key_of(url: urls.Url) -> str:
 def keys_in(header: dict[str, str]) -> set[str]:
     """Those that a saved page is known by. A masked URL alone could be many pages."""
     spellings = [header[name] for name in ("source", "final_url") if header.get(name)]
-    keys = {urls.identity(url) for url in spellings if f"={secrets.MASK}" not in url}
+    keys = {urls.identity(url) for url in spellings if secrets.MASK not in url}
     return keys | ({header["source_id"]} if header.get("source_id") else set())
 
 
