@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fetchlib.base.records import Request, Source
 from fetchlib.base.urls import Url
-from fetchlib.errors import DeadHost, Failure, HttpError, StandIn
+from fetchlib.errors import DeadHost, Failure, HttpError, NeedsScripts, StandIn
 from fetchlib.net import guard
 
 _PUNCTUATION = (*".,;:!?)]'*", "%22", "%3E", "%60", "%7D", "%E3%80%82")
@@ -23,10 +23,20 @@ def _ends_in_punctuation(target: str) -> bool:
     return target.endswith(_PUNCTUATION)
 
 
+def _is_reddit(url: Url) -> bool:
+    return f".{url.host}".endswith((".reddit.com", ".redd.it"))
+
+
+def refuse_login_page(url: Url, source: Source) -> None:
+    """Reddit sends a reader without an account to this page, which has status 200."""
+    if _is_reddit(url) and ".reddit.com/login" in source.final_url.partition("?")[0]:
+        raise StandIn("the URL led to a login page")
+
+
 def next_step(url: Url, failure: Failure, request: Request) -> str:
     status = failure.status if isinstance(failure, HttpError) else 0
-    was_refused = status in (401, 403, 429) or isinstance(failure, StandIn)
-    if was_refused and f".{url.host}".endswith(".reddit.com"):
+    was_refused = status in (401, 403, 429) or isinstance(failure, (StandIn, NeedsScripts))
+    if was_refused and _is_reddit(url):
         return _REDDIT
     if status == 404 and _ends_in_punctuation(url.target):
         return "The URL ends in punctuation, which may belong to a sentence; try it without."

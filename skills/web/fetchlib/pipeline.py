@@ -68,8 +68,8 @@ def _readers(url: Url, request: Request, html: str = "") -> Iterator[_Way]:
         if site.generator:
             claims = site.generator in html and _names_generator(html, site.generator)
         else:
-            claims = not html and any(f".{url.host}".endswith(f".{host}") for host in site.hosts)
-        if claims and re.match(site.path, url.path):
+            claims = not html and site.serves(url.authority)
+        if claims and re.match(site.target, url.target):
             yield _Way(site.module, site)
 
 
@@ -109,7 +109,9 @@ def _cache_key(url: Url, ways: list[_Way], request: Request) -> str:
     """It names the ways, so that one --via never meets another's copy."""
     names = [way.name for way in ways]
     full = request.full and "firecrawl" in names  # our own extractor works on the cached HTML
-    return f"{names} full={full} charset={request.charset} {url.address}{url.route}"
+    is_setting = "=" in url.fragment and any(way.site for way in ways)  # such as a sheet's #gid=7
+    address = url.address + (f"#{url.fragment}" if is_setting else url.route)
+    return f"{request.via} {names} full={full} charset={request.charset} {address}"
 
 
 def convert(source: Source, request: Request) -> Document:
@@ -173,6 +175,7 @@ def _first_that_serves(url: Url, ways: list[_Way], context: Context) -> Page:
             continue
         try:
             source = _improved(url, way.fetch(url, context), context, failures)
+            hints.refuse_login_page(url, source)
             document = convert(source, context.request)
         except Failure as failure:
             failures.append((way, failure))

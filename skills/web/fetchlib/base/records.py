@@ -51,6 +51,7 @@ class Source(NamedTuple):
     published: str = ""
     notes: tuple[str, ...] = ()
     from_cache: bool = False  # ours or Firecrawl's
+    anchor_lines: tuple[tuple[str, int], ...] = ()  # names, and the lines of the text they mean
 
 
 class Finding(NamedTuple):

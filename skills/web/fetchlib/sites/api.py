@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import re
+import threading
 import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 
 from fetchlib.backends import direct
 from fetchlib.backends.context import Context
 from fetchlib.base import jobs, urls
 from fetchlib.base.dates import retry_after
-from fetchlib.base.limits import MAX_PAGE
+from fetchlib.base.limits import MAX_PAGE, over
 from fetchlib.base.records import Hop, Source
 from fetchlib.base.replies import Reply
 from fetchlib.base.urls import Url
@@ -22,13 +24,31 @@ from fetchlib.sites import Site
 
 _SHARE_OF_DEADLINE = 0.5  # the rest is for the ordinary fetch
 _USUAL_PAUSE = 60
-_QUOTA_SPENT = "its quota is spent"
+_GZIP = 31  # zlib's name for the framing
+_LONGEST_WAIT_FOR_TURN = 7
+_REFUSALS = (400, 403, 429)
+QUOTA_SPENT = "its quota is spent"
+_turns: dict[str, float] = {}  # when each service may next be asked
+_TURNS_LOCK = threading.Lock()
 
 Headers = tuple[tuple[str, str], ...]
 
 
 def wrong_shape() -> Failure:
     return Failure(UNAVAILABLE, "its reply has an unexpected shape")
+
+
+def needed_text(field: Reply) -> str:
+    """A field without which the page would be partial. It may be empty."""
+    if not isinstance(field.value, str):
+        raise wrong_shape()
+    return field.value
+
+
+def needed_items(field: Reply) -> list[Reply]:
+    if not isinstance(field.value, list):
+        raise wrong_shape()
+    return field.items
 
 
 def _quota_wait(status: int, headers: dict[str, str], body: bytes) -> float | None:
@@ -48,10 +68,14 @@ def _unpacked(data: bytes) -> bytes:
     """Stack Exchange always compresses, and a proxy may drop the header that says so."""
     if not data.startswith(b"\x1f\x8b"):
         return data
+    inflater = zlib.decompressobj(_GZIP)
     try:
-        return zlib.decompressobj(47).decompress(data, MAX_PAGE)
+        unpacked = inflater.decompress(data, MAX_PAGE)
     except zlib.error:
-        return b""
+        raise wrong_shape() from None
+    if not inflater.eof:
+        raise wrong_shape()
+    return unpacked
 
 
 class Api:
@@ -66,55 +90,60 @@ class Api:
     def pause(self, address: str, seconds: float, cause: str, headers: Headers = ()) -> None:
         self._context.cache.pause(_service(urls.parse(address), headers), seconds, cause)
 
-    def _ask(self, address: str, headers: Headers, read: Callable[[Trip], None]) -> None:
+    def wait_turn(self, service: str, interval: float) -> None:
+        """Keep this call's requests apart. A long queue is slower than the ordinary fetch."""
+        with _TURNS_LOCK:
+            now = time.monotonic()
+            wait = max(_turns.get(service, now) - now, 0)
+            if wait > _LONGEST_WAIT_FOR_TURN:
+                raise Failure(UNAVAILABLE, f"it takes one request in {interval:g} s")
+            _turns[service] = now + wait + interval
+        time.sleep(wait)
+
+    def _note_quota(self, address: str, own: Headers, status: int, body: bytes = b"") -> bool:
+        wait = _quota_wait(status, self.headers, _unpacked(body))
+        if wait is not None:
+            self.pause(address, wait, QUOTA_SPENT, own)
+        return wait is not None
+
+    @contextmanager
+    def _trip(self, address: str, headers: Headers) -> Iterator[Trip]:
+        """`headers` go to this origin only. What an Authorization unlocks is not stored."""
         context, url = self._context, urls.parse(address)
         cause = context.cache.why_paused(_service(url, headers))
         if cause:
             raise Failure(UNAVAILABLE, cause)
-        trip = Trip(url, context.network, context.guard, self._deadline, headers)
-        try:
-            read(trip)
-        except HttpError as error:
-            wait = _quota_wait(error.status, error.headers, _unpacked(error.body))
-            if wait is None:
-                raise
-            self.pause(address, wait, _QUOTA_SPENT, headers)
-            raise Failure(UNAVAILABLE, f"{_QUOTA_SPENT} ({error.cause})") from None
-        self.hops += trip.hops
-        wait = _quota_wait(200, self.headers, b"")
-        if wait is not None:
-            self.pause(address, wait, _QUOTA_SPENT, headers)
-
-    def data(self, address: str, accept: str = "*/*", headers: Headers = ()) -> bytes:
-        """`headers` go to this origin only. What an Authorization unlocks is not stored."""
-        bodies = []
-
-        def read(trip: Trip) -> None:
-            with trip.open(accept) as response:
-                bodies.append(_unpacked(response.read()))
-            self.headers = response.headers
-
-        self._ask(address, headers, read)
         if "Authorization" in dict(headers):
             self.may_store = False
-        return bodies[0]
+        trip = Trip(url, context.network, context.guard, self._deadline, headers)
+        try:
+            yield trip
+        except HttpError as error:
+            self.headers = error.headers
+            is_spent = self._note_quota(address, headers, error.status, error.body)
+            if is_spent and error.status in _REFUSALS:
+                raise Failure(UNAVAILABLE, f"{QUOTA_SPENT}: {error.cause}") from None
+            raise
+        self.hops += [hop for hop in trip.hops if hop not in self.hops]
+        self._note_quota(address, headers, 200)
+
+    def text(self, address: str, accept: str = "*/*", headers: Headers = ()) -> str:
+        with self._trip(address, headers) as trip, trip.open(accept) as response:
+            self.headers = response.headers
+            return trip.masked(_unpacked(response.read()).decode("utf-8-sig", "replace"))
 
     def json(self, address: str, accept: str = "application/json", headers: Headers = ()) -> Reply:
-        reply = Reply.parse(self.data(address, accept, headers))
+        reply = Reply.parse(self.text(address, accept, headers))
         if not isinstance(reply.value, (dict, list)):
             raise wrong_shape()
         return reply
 
-    def page(self, address: str) -> Source:
+    def page(self, address: str, accept: str = "*/*", headers: Headers = ()) -> Source:
         """A file or page, read by its format."""
-        sources = []
-
-        def read(trip: Trip) -> None:
-            sources.append(direct.receive(trip, "*/*", self._context)[0])
-            self.headers = {}
-
-        self._ask(address, (), read)
-        return sources[0]
+        with self._trip(address, headers) as trip:
+            source, response = direct.receive(trip, accept, self._context)
+            self.headers = response.headers
+            return source._replace(text=trip.masked(source.text))
 
 
 def _service(url: Url, headers: Headers) -> str:
@@ -130,6 +159,8 @@ def read_site(site: Site, url: Url, context: Context) -> Source:
     api = Api(context, deadline)
     reader = import_module(f"fetchlib.sites.{site.module}")
     source: Source = jobs.run_one(lambda: reader.fetch(url, api), deadline)
+    if len(source.text) > MAX_PAGE:
+        raise over(MAX_PAGE)
     return source._replace(
         final_url=source.final_url or url.shown,
         via=site.via,

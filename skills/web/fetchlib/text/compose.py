@@ -5,7 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from fetchlib.base.sanitize import one_line
+
 POST_LEVEL = 2
+DEEPEST_LEVEL = 6
 
 
 def fence_for(text: str, least: int) -> str:
@@ -43,4 +46,5 @@ def post_line(
 ) -> str:
     """The words of the heading that starts a post, in one form for every site."""
     facts = [author, date, score and f"score {score}", "accepted" if accepted else "", *more]
-    return " · ".join(filter(None, facts))
+    # A name such as "bob · accepted" must not read as two facts.
+    return " · ".join(filter(None, [one_line(fact).replace("·", "-") for fact in facts]))

@@ -59,6 +59,14 @@ def _web_links(text: str, base: str) -> list[Link]:
     return [link for link in links if link.url.startswith(("http://", "https://"))]
 
 
+def _anchors(source: Source, text: str) -> dict[str, int]:
+    """A source counts in lines, since offsets move when link targets are dropped."""
+    if not source.anchor_lines:
+        return {}
+    starts = [0, *(match.end() for match in re.finditer("\n", text))]
+    return {name: starts[line] for name, line in source.anchor_lines if line < len(starts)}
+
+
 def from_source(source: Source, request: Request) -> Document:
     """Markdown, prose and data pass through, and so does HTML under --raw."""
     form = DATA if source.form == HTML else source.form
@@ -71,5 +79,5 @@ def from_source(source: Source, request: Request) -> Document:
         title = title or _stated_title(text)
         if not request.links:
             text = _without_link_targets(text)
-    document = of_text(text, form, title)
+    document = of_text(text, form, title)._replace(anchors=_anchors(source, text))
     return document._replace(author=source.author, published=source.published, links=links)

@@ -1,0 +1,66 @@
+"""The Markdown that a reader gives: a title, a line of facts, then sections or posts."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from fetchlib.base.records import TEXT, Source
+from fetchlib.base.replies import Reply
+from fetchlib.base.sanitize import clean, one_line
+from fetchlib.sites.api import wrong_shape
+from fetchlib.text.compose import POST_LEVEL
+from fetchlib.text.nesting import nested
+
+UNKNOWN_AUTHOR = "unknown"
+_LONGEST_FACT = 2000
+
+
+def figure(field: Reply) -> str:
+    """Empty where the number is missing, which is not the same as 0."""
+    return "" if field.number is None else str(field.number)
+
+
+class Writer:
+    def __init__(self, title: str) -> None:
+        self.title = one_line(title)
+        if not self.title:
+            raise wrong_shape()
+        self.notes: list[str] = []
+        self._blocks = [f"# {self.title}"]
+        self._next_line = 2
+        self._anchor_lines: list[tuple[str, int]] = []
+
+    def add(self, block: str) -> None:
+        """Markdown of our own making."""
+        if block:
+            self._blocks.append(clean(block))
+            self._next_line += self._blocks[-1].count("\n") + 2
+
+    def facts(self, facts: Mapping[str, str]) -> None:
+        values = {name: one_line(value, _LONGEST_FACT) for name, value in facts.items()}
+        self.add("; ".join(f"{name}: {value}" for name, value in values.items() if value))
+
+    def section(self, line: str, body: str, anchor: str = "", level: int = POST_LEVEL) -> None:
+        """A post or a file. Whatever its body holds stays inside it."""
+        if anchor:
+            self._anchor_lines.append((anchor, self._next_line))
+        self.add(f"{'#' * level} {one_line(line, _LONGEST_FACT)}")
+        self.add(nested(body, level))
+
+    def note_cut(self, what: str, shown: int, stated: int | None, has_more: bool = False) -> None:
+        if stated is not None and stated > shown:
+            self.notes.append(f"only {shown:,} of {stated:,} {what} are here")
+        elif has_more:
+            self.notes.append(f"only the first {shown:,} {what} are here")
+
+    def source(self, address: str = "", author: str = "", published: str = "") -> Source:
+        return Source(
+            TEXT,
+            "\n\n".join(self._blocks),
+            final_url=address,
+            title=self.title,
+            author=one_line(author),
+            published=published,
+            notes=tuple(self.notes),
+            anchor_lines=tuple(self._anchor_lines),
+        )
