@@ -77,6 +77,13 @@ class NeedsScripts(Failure):
         super().__init__(UNREADABLE, cause, remedy)
 
 
+class NoBrowser(Failure):
+    """None is installed, or it may not be used."""
+
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(UNREADABLE, cause, remedy)
+
+
 def over_limit(limit: str) -> Failure:
     remedy = "Look for a smaller version or another source."
     return Failure(UNREADABLE, f"the page is over the limit of {limit}", remedy)

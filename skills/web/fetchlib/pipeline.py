@@ -13,7 +13,7 @@ from fetchlib.backends.context import Context
 from fetchlib.base import jobs
 from fetchlib.base.records import HTML, Request, Source
 from fetchlib.base.urls import Url
-from fetchlib.errors import Failure, NeedsScripts, StandIn
+from fetchlib.errors import Failure, NeedsScripts, NoBrowser, StandIn
 from fetchlib.sites import SITES, Site
 from fetchlib.text.document import Document, from_source
 
@@ -133,10 +133,14 @@ def convert(source: Source, request: Request) -> Document:
 def _combined(url: Url, failures: list[tuple[_Way, Failure]], context: Context) -> Failure:
     """The page's own failure, with the cause of each other attempt."""
     way, failure = next((pair for pair in failures if pair[0].name == "direct"), failures[-1])
-    if failures[-1][0].only_after:
-        way, failure = failures[-1]
+    last_way, last = failures[-1]
+    if last_way.only_after and not isinstance(last, NoBrowser):
+        way, failure = last_way, last
     if isinstance(failure, NeedsScripts):  # Firecrawl ran the scripts, and may have met a wall
         way, failure = next((p for p in failures if isinstance(p[1], StandIn)), (way, failure))
+    if isinstance(failure, NeedsScripts) and isinstance(last, NoBrowser):
+        failure.cause += f", and {last.cause}"
+        failure.remedy += f" {last.remedy}"
     if way.name == "firecrawl":
         failure.cause = f"Firecrawl: {failure.cause}"
         failure.remedy = failure.remedy or "Try --via direct."

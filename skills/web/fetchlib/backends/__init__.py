@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from fetchlib.errors import Failure
+from fetchlib.errors import Failure, NeedsScripts
 
 
 class Backend(NamedTuple):
@@ -20,5 +20,6 @@ class Backend(NamedTuple):
 BACKENDS = (
     Backend("firecrawl"),
     Backend("direct"),
+    Backend("browser", only_after=NeedsScripts),
     Backend("archive", is_automatic=False),
 )

@@ -116,14 +116,14 @@ class Trip:
                     self.follow(location)
                     continue
                 if response.status not in _SUCCESSES:
-                    raise _http_error(response)
+                    raise http_error(response)
                 if "no-store" in response.words("cache-control"):
                     self.may_store = False
                 yield response
                 return
 
 
-def _http_error(response: Response) -> HttpError:
+def http_error(response: Response) -> HttpError:
     from http import HTTPStatus
 
     status, headers = response.status, response.headers

@@ -1,0 +1,112 @@
+"""Run a page's scripts in a local Chromium, and hand on what it then shows."""
+
+from __future__ import annotations
+
+import threading
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from fetchlib.backends import direct
+from fetchlib.backends.context import Context
+from fetchlib.base.records import HTML, Finding, Request, Source
+from fetchlib.base.urls import Url
+from fetchlib.browser import program
+from fetchlib.errors import UNREADABLE, Failure, NoBrowser
+from fetchlib.markup import onward
+from fetchlib.net.client import resolve
+
+if TYPE_CHECKING:
+    from fetchlib.browser.devtools import DevTools
+    from fetchlib.browser.process import Chromium
+    from fetchlib.browser.relay import Relay
+    from fetchlib.browser.tab import Snapshot
+
+_STILL_BUSY = "the page was still busy when it was read, so parts may be missing"
+_running: dict[Context, Chromium] = {}
+_starting = threading.Lock()
+
+
+def _devtools(path: str, context: Context) -> DevTools:
+    """One browser serves all pages of a call."""
+    from fetchlib.browser.process import Chromium
+
+    with _starting:
+        if context not in _running:
+            _running[context] = Chromium(path)
+            context.at_exit.callback(_running[context].close)
+        return _running[context].devtools
+
+
+def _address(url: Url) -> str:
+    fragment = quote(url.fragment, "/:?@!$&'()*+,;=[]~#", errors="replace")
+    return f"{url.address}#{fragment}" if fragment else url.address
+
+
+def _final_url(relay: Relay, snapshot: Snapshot) -> Url:
+    """Scripts change the address without a request, but only within the origin."""
+    with suppress(Failure):
+        shown = relay.page.follow(snapshot.url)
+        if shown.origin == relay.page.origin:
+            return shown
+    return relay.page
+
+
+def _source(snapshot: Snapshot, relay: Relay, request: Request) -> Source:
+    notes = relay.notes()
+    is_blank = snapshot.objection is not None and snapshot.objection.code == UNREADABLE
+    if is_blank and not (request.full or request.raw):
+        cause = "; ".join(["even in the browser, the page shows no text of its own", *notes])
+        raise Failure(UNREADABLE, cause, "--full shows any menus; or try another source.")
+    if snapshot.was_busy:
+        notes.append(_STILL_BUSY)
+    final_url = _final_url(relay, snapshot).shown
+    may_store = not snapshot.was_busy
+    return Source(
+        HTML, snapshot.html, final_url, "browser", notes=tuple(notes), may_store=may_store
+    )
+
+
+def _rendered(url: Url, devtools: DevTools, context: Context) -> Source:
+    from fetchlib.browser import tab
+    from fetchlib.browser.relay import Relay
+
+    relay = Relay(url, context)
+    with tab.opened(devtools, relay, context.request) as page:
+        snapshot = page.render(_address(url))
+        if snapshot and snapshot.objection and (pointer := onward.pointer(snapshot.html)):
+            snapshot = page.render(_address(relay.page.follow(pointer.reference)))
+        if isinstance(relay.instead, Failure):
+            raise relay.instead
+        if relay.instead:
+            source = relay.instead._replace(final_url=relay.page.shown, via="direct")
+        else:
+            assert snapshot
+            source = _source(snapshot, relay, context.request)
+        may_store = source.may_store and relay.may_store
+        return source._replace(hops=tuple(relay.hops.copy().items()), may_store=may_store)
+
+
+def fetch(url: Url, context: Context) -> Source:
+    context.guard.check(url.host, resolve(url.host))  # a refusal needs no browser
+    devtools = _devtools(program.find(context.settings), context)
+    source = _rendered(url, devtools, context)
+    text = direct.start_trip(url, context).masked(source.text)
+    return source._replace(text=text, fetched_at=time.time())
+
+
+def check(context: Context) -> Finding:
+    """It starts the browser, since one that is installed may still be unable to run here."""
+    try:
+        path = program.find(context.settings)
+        with context.at_exit:
+            about = _devtools(path, context).call(
+                "", "Browser.getVersion", context.request.deadline
+            )
+    except NoBrowser as absent:
+        return Finding(context.request.via != "browser", absent.cause, absent.remedy)
+    except Failure as failure:
+        return Finding(False, failure.cause, failure.remedy)
+    detail = f"{path}, {about['product'].text}"
+    return Finding(True, f"{detail}, as root without its sandbox" if program.is_root() else detail)

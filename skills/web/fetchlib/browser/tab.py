@@ -1,0 +1,157 @@
+"""One page in the browser: open it, wait until it is quiet, and take what it shows."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import NamedTuple
+
+from fetchlib.base import limits
+from fetchlib.base.records import Request
+from fetchlib.base.replies import Reply
+from fetchlib.browser import judge, page_scripts
+from fetchlib.browser.devtools import DevTools
+from fetchlib.browser.relay import Relay
+from fetchlib.browser.traffic import Traffic
+from fetchlib.errors import ELSEWHERE, UNREADABLE, Failure, TimedOut
+
+# Seconds without a request or a change of text.
+_QUIET = 0.2
+_QUIET_IF_BLANK = 2  # work that we cannot see, such as a worker's, may still fill it
+_LONGEST_TIMER = 5  # a longer one is waited for only by a blank page
+_LOOK_EVERY, _LOOK_EVERY_IF_BLANK = 0.04, 0.2
+_PATIENCE = 0.25  # the share of --timeout for which a page that has content may stay busy
+_RESERVE, _LONGEST_RESERVE = 0.2, 4  # its share, and the seconds, kept for taking the text
+_SURELY_CONTENT = 3000  # characters
+_WINDOW = {"width": 1280, "height": 2000}  # tall, since much is filled only once it is in view
+
+
+class Snapshot(NamedTuple):
+    html: str
+    url: str
+    objection: Failure | None  # why it is not yet a page to read
+    was_busy: bool = False
+
+
+class _Activity(NamedTuple):
+    calm_for: float = 0
+    shortest_timer: float = float("inf")
+
+    @property
+    def is_quiet(self) -> bool:
+        awaits_timer = max(self.shortest_timer, self.calm_for) < _LONGEST_TIMER
+        return self.calm_for >= _QUIET and not awaits_timer
+
+    def is_spent(self, time_left: float) -> bool:
+        return self.calm_for >= _QUIET_IF_BLANK and self.shortest_timer > time_left
+
+
+class Tab:
+    def __init__(
+        self, devtools: DevTools, session: str, main_frame: str, relay: Relay, request: Request
+    ) -> None:
+        self._send = partial(devtools.send, session)
+        self._call = partial(devtools.call, session)
+        self._relay = relay
+        self._request = request
+        self._last_moment = request.deadline - min(request.timeout * _RESERVE, _LONGEST_RESERVE)
+        self._traffic = Traffic(relay, main_frame, self._send)
+        devtools.listeners[session] = self._on_event
+        self._send("Inspector.enable")
+        self._call("Page.enable", request.deadline)  # a renderer that is hurried here crashes
+        self._send("Page.addScriptToEvaluateOnNewDocument", source=page_scripts.WATCH)
+        self._send("Network.enable", maxTotalBufferSize=1, maxResourceBufferSize=1)
+        self._send("Emulation.setFocusEmulationEnabled", enabled=True)
+        self._call("Fetch.enable", request.deadline)
+
+    def _on_event(self, name: str, event: Reply) -> None:
+        if name == "Page.javascriptDialogOpening":
+            self._send("Page.handleJavaScriptDialog", accept=event["type"].text == "beforeunload")
+        elif name == "Inspector.targetCrashed":
+            cause = "the page crashed the browser, or is over the limit of 1 GB of script memory"
+            self._relay.instead = Failure(UNREADABLE, cause, ELSEWHERE)
+            self._send("Page.navigate", url="about:blank")  # ends the calls that wait on it
+        else:
+            self._traffic.on_event(name, event)
+
+    def _value(self, script: str, deadline: float) -> Reply:
+        """Empty while one document gives way to the next."""
+        reply = self._call("Runtime.evaluate", deadline, expression=script, returnByValue=True)
+        return reply["result"]["value"]
+
+    def _activity(self, deadline: float) -> _Activity:
+        probe = self._value(page_scripts.PROBE, deadline)
+        if not probe["isLoaded"].is_true:
+            return _Activity()
+        calm_for = min((probe["unchangedFor"].number or 0) / 1000, self._traffic.idle_for)
+        timer = probe["shortestTimer"].number
+        return _Activity(calm_for) if timer is None else _Activity(calm_for, timer / 1000)
+
+    def _snapshot(self, deadline: float) -> Snapshot:
+        taken = self._value(f"{page_scripts.SNAPSHOT}({limits.MAX_PAGE})", deadline)
+        if taken["isTooLarge"].is_true:
+            raise limits.over(limits.MAX_PAGE)
+        html = taken["html"].text.encode(errors="replace").decode()  # JavaScript has half letters
+        is_long = (taken["textSize"].number or 0) > _SURELY_CONTENT
+        objection = None if is_long else judge.objection(html, self._relay.page.shown)
+        return Snapshot(html, taken["url"].text, objection)
+
+    def _when_settled(self) -> Snapshot | None:
+        patience = self._request.timeout * _PATIENCE
+        patience_ends = time.monotonic() + patience
+        while self._relay.instead is None:
+            activity = self._activity(self._last_moment)
+            now = time.monotonic()
+            if not activity.is_quiet and now < patience_ends:
+                time.sleep(_LOOK_EVERY)
+                continue
+            snapshot = self._snapshot(self._last_moment)
+            if not snapshot.objection or activity.is_spent(self._last_moment - now):
+                return snapshot._replace(was_busy=not activity.is_quiet)
+            patience_ends = now + patience
+            time.sleep(_LOOK_EVERY_IF_BLANK)
+        return None
+
+    def _by_force(self) -> Snapshot:
+        """What the page shows now, though a script of its own may never end."""
+        self._send("Emulation.setScriptExecutionDisabled", value=True)
+        self._call("Runtime.terminateExecution", self._request.deadline)
+        snapshot = self._snapshot(self._request.deadline)
+        if snapshot.objection:
+            raise TimedOut
+        return snapshot._replace(was_busy=True)
+
+    def render(self, address: str) -> Snapshot | None:
+        """None if the relay has something instead."""
+        arrival = self._call("Page.navigate", self._request.deadline, url=address)
+        if self._relay.instead is None and (arrival["errorText"] or not arrival):
+            raise Failure(UNREADABLE, "the browser would not open the page", "Try --via direct.")
+        try:
+            snapshot = self._when_settled()
+        except TimedOut:
+            snapshot = self._by_force()
+        return snapshot if self._relay.instead is None else None
+
+
+@contextmanager
+def opened(devtools: DevTools, relay: Relay, request: Request) -> Iterator[Tab]:
+    """A tab that shares no cookies or storage with any other."""
+    call = partial(devtools.call, "")
+    made = call("Target.createBrowserContext", request.deadline)
+    own = {"browserContextId": made["browserContextId"].text}
+    session = ""
+    try:
+        devtools.send("", "Browser.setDownloadBehavior", behavior="deny", **own)
+        target = call("Target.createTarget", request.deadline, url="about:blank", **own, **_WINDOW)
+        frame = target["targetId"].text
+        attached = call("Target.attachToTarget", request.deadline, targetId=frame, flatten=True)
+        session = attached["sessionId"].text
+        if not session:
+            raise Failure(UNREADABLE, "the browser would not open a tab", "Update it.")
+        yield Tab(devtools, session, frame, relay, request)
+    finally:
+        relay.is_closed = True
+        devtools.listeners.pop(session, None)
+        devtools.send("", "Target.disposeBrowserContext", **own)
