@@ -74,6 +74,8 @@ class _Layout:
         tag = element.tag
         if tag in ("a", "iframe"):
             self.places[element] = (self._size, self._size, self._leads[-1])
+        elif tag == "tr":
+            self._add(_BREAK)
         elif tag in _SAME_LINE:
             self._held_break = False
             self._add(" ")
