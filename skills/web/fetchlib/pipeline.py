@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import NamedTuple
 
@@ -24,6 +24,8 @@ _FILE_ENDINGS = frozenset(
     "docx xlsx pptx epub ipynb".split()
 )
 _HEAD = 20_000
+
+Converter = Callable[[Source, Request], Document]
 
 
 class Page(NamedTuple):
@@ -171,7 +173,7 @@ def _improved(
     return source
 
 
-def _first_that_serves(url: Url, ways: list[_Way], context: Context) -> Page:
+def _first_that_serves(url: Url, ways: list[_Way], context: Context, convert: Converter) -> Page:
     """Converting is inside the loop, since only the extractor can tell that a page is a shell."""
     failures: list[tuple[_Way, Failure]] = []
     for way in ways:
@@ -190,7 +192,7 @@ def _first_that_serves(url: Url, ways: list[_Way], context: Context) -> Page:
     raise _combined(url, failures, context)
 
 
-def read(url: Url, context: Context) -> Page:
+def read(url: Url, context: Context, convert: Converter = convert) -> Page:
     request, cache = context.request, context.cache
     ways = _ways(url, context)
     key = _cache_key(url, ways, request)
@@ -203,7 +205,7 @@ def read(url: Url, context: Context) -> Page:
             context.guard.check(*hop)
         page = Page(url, source, convert(source, request))
     else:
-        page = _first_that_serves(url, ways, context)
+        page = _first_that_serves(url, ways, context, convert)
         if may_cache and page.source.may_store:
             cache.keep_page(key, page.source)
     return page._replace(source=page.source._replace(text=""))

@@ -39,7 +39,7 @@ def turn(deadline: float) -> Iterator[None]:
             _TURN.release()
 
 
-def _outcome(work: Callable[[], T]) -> T | Failure:
+def outcome_of(work: Callable[[], T]) -> T | Failure:
     try:
         return work()
     except Failure as failure:
@@ -60,7 +60,7 @@ class _Pool:
         self.started_at: dict[int, float] = {}  # of the jobs that are running
 
     def _work(self, index: int) -> None:
-        self.finished.put((index, _outcome(self._jobs[index][1])))
+        self.finished.put((index, outcome_of(self._jobs[index][1])))
 
     def start(self, most: int) -> None:
         """Start those of the first `most` waiting jobs that the limits allow."""

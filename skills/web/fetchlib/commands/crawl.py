@@ -1,0 +1,129 @@
+"""--crawl: read a site's most promising pages, then search or save them."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Iterator
+
+from fetchlib.backends.context import Context
+from fetchlib.base import urls
+from fetchlib.base.sanitize import defused, one_line
+from fetchlib.commands import read, save, terminal
+from fetchlib.commands.options import MAX_PAGES
+from fetchlib.commands.targets import Target
+from fetchlib.crawl import walk
+from fetchlib.crawl.walk import Crawl
+from fetchlib.errors import CANNOT_WRITE, Failure
+from fetchlib.output import report
+from fetchlib.output.parts import Selection
+from fetchlib.output.report import Result
+from fetchlib.research.folder import Folder
+
+_USUAL_PAGES = 25
+_FETCHING_SHARE = 0.85  # of the timeout; the rest is for ranking and saving
+_CAUSES_SHOWN = 2
+_ENDINGS = {
+    walk.REQUEST_LIMIT: "redirects and failures used up the requests",
+    walk.TEXT_LIMIT: f"stopped at the limit of {walk.MAX_TEXT:,} characters",
+    walk.DEADLINE: "stopped at the deadline, which --timeout sets",
+    walk.RATE_LIMIT: "stopped because the site answered HTTP 429, so wait before asking it again",
+}
+
+
+def _pages(count: int) -> str:
+    return "1 page" if count == 1 else f"{count:,} pages"
+
+
+def _facts(crawl: Crawl) -> Iterator[str]:
+    chosen = f", chosen with the site's {' and '.join(crawl.used)}" if crawl.used else ""
+    yield f"read {_pages(crawl.read)}{chosen}"
+    if crawl.failures:
+        causes = "; ".join(cause for cause, _ in crawl.failures.most_common(_CAUSES_SHOWN))
+        yield f"{sum(crawl.failures.values())} gave no text ({causes})"
+    if crawl.forbidden:
+        yield f"robots.txt forbids {crawl.forbidden:,} more"
+    if crawl.ended_by in _ENDINGS:
+        yield _ENDINGS[crawl.ended_by]
+    if not crawl.ended_by:
+        yield "no other page under the URL's folder was found"
+    elif crawl.ended_by == walk.PAGE_LIMIT and crawl.read < MAX_PAGES:
+        yield f"at least {crawl.unread:,} more were not read, and --max-pages N reads more"
+    elif crawl.unread:
+        yield f"at least {crawl.unread:,} more were not read"
+
+
+def _walk(given: str, options: Namespace, context: Context) -> Crawl:
+    request = context.request
+    held_back = request.timeout * (1 - _FETCHING_SHARE)
+    context.request = request._replace(deadline=request.deadline - held_back)
+    max_pages = options.max_pages or _USUAL_PAGES
+
+    def show_progress(count: int) -> None:
+        terminal.progress(f"web_fetch: read {count} of at most {_pages(max_pages)}")
+
+    show_progress(0)
+    try:
+        return walk.crawl(urls.parse(given), options.find, max_pages, context, show_progress)
+    finally:
+        terminal.progress("")
+
+
+def _saved(results: list[Result], crawl: Crawl, options: Namespace, folder: Folder) -> list[Result]:
+    query = options.query or "; ".join(options.find)
+    return [
+        save.store(Target(page.url.address, query), result, options, folder)
+        for page, result in zip(crawl.pages, results)
+    ]
+
+
+def _answers(
+    results: list[Result], selection: Selection, has_firecrawl: bool
+) -> tuple[list[Result], list[str]]:
+    """The pages that give a passage, the best first, and the notes on them all."""
+    from fetchlib.output.found_across import found_across
+
+    documents = [result.document for result in results if result.document]
+    found = found_across(documents, selection.find, selection.max_chars)
+    notes = [f"{found.note}; try other words, or another folder's URL"] if found.note else []
+    if found.views:
+        flags = "--via direct --offset N" if has_firecrawl else "--offset N"
+        notes.append(f"to read on from a passage, fetch its source with {flags}")
+    return [results[index]._replace(view=view) for index, view in found.views], notes
+
+
+def _print(
+    results: list[Result], notes: list[str], options: Namespace, selection: Selection
+) -> None:
+    if options.json:
+        terminal.show(report.as_json(results, selection))
+        for note in notes:
+            terminal.say(note)
+    else:
+        pages = [report.as_text(results, selection)] if results else []
+        terminal.show("\n".join([*pages, *(f"[{defused(note)}]" for note in notes)]))
+
+
+def run(options: Namespace) -> int:
+    with read.session(options) as (wanted, selection, context):
+        folder = Folder(options.save, context.request.deadline) if options.save else None
+        if folder:
+            folder.prepare()
+        try:
+            crawl = _walk(wanted[0].url, options, context)
+        except Failure as failure:
+            return read.print_results([read.failed(wanted[0].url, failure)], options, selection)
+    results = [read.result_of(page.url.address, page) for page in crawl.pages]
+    stored = _saved(results, crawl, options, folder) if folder else []
+    failed = [result for result in stored if result.failure]
+    shown = stored
+    notes: list[str] = []
+    if selection.find:
+        results = [old if new.failure else new for old, new in zip(results, stored or results)]
+        has_firecrawl = bool(context.settings.firecrawl())
+        shown, notes = _answers(results, selection, has_firecrawl)
+        shown += failed[:1]
+        if folder:
+            kept = sum(bool(result.path) for result in stored)
+            notes.append(f"{one_line(options.save)} holds {kept} of the pages that were read")
+    _print(shown, [*notes, "; ".join(_facts(crawl))], options, selection)
+    return CANNOT_WRITE if failed else 0

@@ -1,0 +1,1 @@
+"""Choose and read the pages of a site that are likeliest to answer a question."""

@@ -1,0 +1,150 @@
+"""The files in which sites list their pages. What is not such a file gives no entries.
+
+An entry is a Link whose URL is as the file gives it, and may be relative to the site's root.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from html import unescape
+from typing import NamedTuple
+
+from fetchlib.base.limits import MEGABYTE
+from fetchlib.base.replies import Reply
+from fetchlib.crawl.wording import Wording
+from fetchlib.text.links import Link
+
+MAX_SIZE = 12 * MEGABYTE  # unpacked
+_GZIP, _INVENTORY = b"\x1f\x8b", b"# Sphinx inventory version 2"
+_INVENTORY_HEAD = 4  # lines
+_INVENTORY_ROW = r"(.{1,300}?) \w+:\S+ -?\d+ (\S*) (.*)"
+_LOCATION = r"<(?:\w{1,20}:)?loc>\s*(?:<!\[CDATA\[)?\s*([^<\s\]]{1,2000})"
+_STRING_OR_BARE_KEY = r'("(?:[^"\\]|\\.)*"?)|(?<=[{,])(\w+)(?=:)'
+
+
+def _inflated(data: bytes) -> bytes:
+    with suppress(zlib.error):
+        return zlib.decompressobj(zlib.MAX_WBITS | 32).decompress(data, MAX_SIZE)
+    return b""
+
+
+def text_of(data: bytes) -> str:
+    """All these formats are UTF-8. A sitemap may be packed, and Sphinx's inventory always is."""
+    if data.startswith(_GZIP):
+        data = _inflated(data)
+    elif data.startswith(_INVENTORY):
+        data = _INVENTORY + b"\n" + _inflated(data.split(b"\n", _INVENTORY_HEAD)[-1])
+    return data.decode("utf-8-sig", "replace")
+
+
+def sitemap(text: str) -> tuple[list[Link], list[str]]:
+    """Its pages, and the further sitemaps that it names."""
+    found = [unescape(match[1]) for match in re.finditer(_LOCATION, text)]
+    if re.search(r"<(?:\w{1,20}:)?sitemapindex", text):
+        return [], found
+    if text.startswith("http"):  # the protocol also allows one URL a line
+        found = text.split()
+    return [Link(url, "") for url in found], []
+
+
+def inventory(text: str) -> Iterator[Link]:
+    """Sphinx's objects.inv: every page, label and documented name."""
+    if not text.startswith(_INVENTORY.decode()):
+        return
+    for line in text.split("\n"):
+        row = re.match(_INVENTORY_ROW, line[:1000])
+        if row:
+            name, address, title = row.groups()
+            yield Link(address.removesuffix("$"), name if title == "-" else f"{title} {name}")
+
+
+def mkdocs(text: str) -> Iterator[Link]:
+    """MkDocs, Material and Zensical list each section with its text."""
+    index = Reply.parse(text)
+    for entry in index["docs"].items or index["items"].items:
+        words = re.sub(r"<[^<>]{1,200}>", " ", entry["text"].text)
+        yield Link(entry["location"].text, entry["title"].text, words)
+
+
+def _value_after(key: str, text: str) -> Reply:
+    """One value out of a script, without the cost of parsing the rest."""
+    start = text.find(f'"{key}":')
+    if start >= 0:
+        with suppress(ValueError, RecursionError):
+            return Reply(json.JSONDecoder().raw_decode(text[start + len(key) + 3 :].lstrip())[0])
+    return Reply()
+
+
+def mdbook(text: str) -> Iterator[Link]:
+    if "JSON.parse('" in text[:200]:
+        text = re.sub(r"\\(['\\])", r"\1", text)
+    sections = _value_after("documentStore", text)["docs"]
+    for number, address in enumerate(_value_after("doc_urls", text).items):
+        section = sections[str(number)]
+        yield Link(address.text, section["title"].text, section["body"].text)
+
+
+class SphinxPage(NamedTuple):
+    name: str  # its address, less the ending
+    labels: set[int]  # the questions' words in each heading and documented name
+    in_text: int
+    vocabulary: int  # how many different words it has
+
+
+def _sphinx_json(text: str) -> Reply:
+    inside = text[text.find("(") + 1 : text.rfind(")")]
+    if not inside.startswith('{"'):  # before Sphinx 5
+        inside = re.sub(_STRING_OR_BARE_KEY, lambda match: match[1] or f'"{match[2]}"', inside)
+    return Reply.parse(inside)
+
+
+def _numbers(value: object) -> list[int]:
+    """A word of one page has a number, and any other a list."""
+    listed = value if isinstance(value, list) else [value]
+    return [number for number in listed if type(number) is int]
+
+
+def _sphinx_labels(index: Reply) -> Iterator[tuple[str, list[Reply]]]:
+    """Each label, with rows that start with the number of a page."""
+    for number, title in enumerate(index["titles"].items):
+        yield re.sub(r"<[^<>]{1,200}>", "", title.text), [Reply([number])]
+    for table in ("alltitles", "indexentries"):
+        for label, rows in index[table].fields.items():
+            yield label, rows.items
+    for prefix, objects in index["objects"].fields.items():
+        named = objects.fields.items() or [
+            (row.items[-1].text, row) for row in objects.items if row.items
+        ]
+        for name, row in named:
+            yield f"{prefix}.{name}", [row]
+
+
+def sphinx(text: str, wording: Wording) -> list[SphinxPage]:
+    """searchindex.js has no text, but says which pages have each word."""
+    if not text.startswith("Search.setIndex("):
+        return []
+    index = _sphinx_json(text)
+    names = [name.text for name in index["docnames"].items]
+    labels: dict[int | None, set[int]] = {}
+    for label, rows in _sphinx_labels(index):
+        words = wording.of_text(label)
+        for row in rows if words else ():
+            for page in row.items[:1]:
+                labels.setdefault(page.number, set()).add(words)
+    in_text: dict[int, int] = {}
+    vocabulary: Counter[int] = Counter()
+    for table in ("terms", "titleterms"):
+        for stem, pages in index[table].fields.items():
+            numbers, words = _numbers(pages.value), wording.of_stem(stem)
+            vocabulary.update(numbers)
+            for number in numbers if words else ():
+                in_text[number] = in_text.get(number, 0) | words
+    return [
+        SphinxPage(name, labels.get(number, set()), in_text.get(number, 0), vocabulary[number])
+        for number, name in enumerate(names)
+    ]

@@ -1,0 +1,86 @@
+"""What a URL says of its page, whatever the question."""
+
+from __future__ import annotations
+
+import re
+
+from fetchlib.base.urls import Url
+from fetchlib.crawl.scope import Scope
+
+_CONTENTS_NAME = (
+    r"(?:toc|contents?|table[-_]?of[-_]?contents|site[-_]?map|summary|all|a-z|archives?|doclist"
+    r"|(?:gen|book|doc|keyword|concept|the|00)[-_]?index(?:[-_]all)?|index[-_]all)(?:\.\w+|/)?"
+)
+_CONTENTS_LABELS = frozenset(
+    "index,contents,table of contents,site map,sitemap,all pages,a-z,a to z,keyword index,"
+    "general index,documentation,docs,inhalt,inhaltsverzeichnis,sommaire,table des matières,"
+    "índice,indice,содержание,оглавление,목차,색인,사이트맵,目次,索引,目录,目錄,サイトマップ".split(
+        ","
+    )
+)
+_LONGEST_LABEL = 20
+_CONTENTS_BONUS, _CONTENTS_DECAY = 1.5, 0.5
+
+# These mention everything and explain little, or repeat other pages.
+_HISTORY = (
+    r"change-?log|changes|rel(?:ease)?[-_]?notes|releases?[-_/]|releaselog|whats-?new|/news\."
+)
+_COPY = r"/_(?:sources|modules)/|/print\.html|/src(?:-html)?/|[-_]source\.html|/class-use/"
+_NO_TEXT = r"/(?:search|log-?in|sign-?in|sign-?up|register|cart)(?:\.\w+|/)?$|/tags?/"
+_LANGUAGE = r"(?:ar|cs|de|el|en|es|fa|fr|he|it|ja|ko|nl|pl|pt|ru|sv|tr|uk|vi|zh)(?:[-_][a-z]{2,4})?"
+_EDITION = rf"{_LANGUAGE}|v?\d{{1,2}}(?:\.(?:\d+|x))+|v\d+|dev|nightly"
+_PAGE_ENDINGS = ("", "html", "htm", "xhtml", "shtml", "php", "asp", "aspx", "jsp", "md", "mdx")
+_SIDE_PAGE, _COPIED_PAGE, _OTHER_EDITION, _FILE, _WITH_QUERY = 0.5, 0.2, 0.4, 0.6, 0.8
+
+_LEAST_START = 0.1
+_FOLDER_PAGE = 0.04
+_NEAR_START = 0.1
+_PER_LEVEL = 0.2
+
+
+def is_contents(url: Url, label: str) -> bool:
+    """Whether it is a table of contents or an index, by its name or by a link's text."""
+    if label:
+        return len(label) <= _LONGEST_LABEL and label.casefold() in _CONTENTS_LABELS
+    name = url.path.rstrip("/").rpartition("/")[2].lower()
+    return re.fullmatch(_CONTENTS_NAME, name) is not None
+
+
+def contents_bonus(taken: int) -> float:
+    """The first such pages tell most, since they name the others."""
+    return _CONTENTS_BONUS * _CONTENTS_DECAY**taken
+
+
+def _is_other_edition(path: str, start: str) -> bool:
+    """Another language or version than the first page's."""
+    folders = set(path.split("/")[:-1]) - set(start.split("/")) - {"en"}
+    return any(re.fullmatch(_EDITION, folder) for folder in folders)
+
+
+def worth(url: Url, scope: Scope, is_asked_for: bool) -> float:
+    """A factor on the page's promise. `is_asked_for`: its URL has a word of the question."""
+    path = url.path[len(scope.folder) - 1 :].lower()
+    factor = 1.0
+    if re.search(_COPY, path):
+        factor *= _COPIED_PAGE
+    if not is_asked_for and (re.search(_HISTORY, path) or re.search(_NO_TEXT, path)):
+        factor *= _SIDE_PAGE
+    if _is_other_edition(path, scope.start.path.lower()):
+        factor *= _OTHER_EDITION
+    if url.ending not in _PAGE_ENDINGS:
+        factor *= _FILE
+    if url.query:
+        factor *= _WITH_QUERY
+    return factor
+
+
+def head_start(url: Url, scope: Scope) -> float:
+    """The promise of a page that nothing is known of. Those near the top lead to most others."""
+    path = url.path[len(scope.folder) :].removesuffix("index.html")
+    start = _LEAST_START
+    if path.endswith("/"):
+        start += _FOLDER_PAGE
+    own_branch = scope.start.path.removesuffix("index.html").rstrip("/") + "/"
+    if own_branch != scope.folder and url.path.startswith(own_branch):
+        start += _NEAR_START
+    return start / (1 + _PER_LEVEL * path.rstrip("/").count("/"))

@@ -1,0 +1,79 @@
+"""Which URLs belong to a crawl, and which of them are one page."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from fetchlib.base import urls
+from fetchlib.base.urls import Url
+from fetchlib.errors import Failure
+
+_NOT_PAGES = frozenset(
+    "png jpg jpeg gif webp avif svg ico bmp tif tiff mp3 mp4 m4a mov avi mkv webm ogg wav flac "
+    "zip gz tgz bz2 xz zst tar rar 7z jar whl deb rpm apk dmg exe msi iso bin wasm "
+    "woff woff2 ttf otf eot css map inv ics rss atom".split()
+)
+# With the user's cookie, a plain GET of one of these may change something.
+_ACTION = (
+    r"(?i)/(?:log|sign)[-_]?(?:out|off)(?:\.php|\.aspx?)?/?(?:$|\?)"
+    r"|[?&](?:action|do|mode|op)=(?:edit|delete|remove|log-?out|unsubscribe|purge|watch|vote)"
+    r"|[?&](?:add[-_]to[-_]cart|_wpnonce|csrf\w*|sesskey|replytocom)="
+)
+_SAME_PAGE = r"(?:/index)?(?:\.html?)?(?:\.md)?$"
+_LONGEST_TARGET = 500
+_MOST_REPEATS = 2  # of one name in a path; more come from a relative link that leads in a circle
+
+
+def page_key(url: Url) -> str:
+    """The same for `a/`, `a/index.html`, `a.html` and the Markdown twin `a.md`."""
+    path, _, query = urls.identity(url.address).removesuffix("#").partition("?")
+    return re.sub(_SAME_PAGE, "", path, count=1) + "?" + "&".join(sorted(query.split("&")))
+
+
+def _folder_of(path: str) -> str:
+    return path[: path.rfind("/") + 1]
+
+
+def _names(path: str) -> list[str]:
+    return re.split(r"[/\\]", unquote(path))
+
+
+class Scope(NamedTuple):
+    start: Url  # where the URL that was asked for led
+    folder: str
+
+    @classmethod
+    def around(cls, asked: Url, start: Url) -> Scope:
+        """The folder that was asked for, unless the site has moved the page out of it."""
+        for folder in (asked.path + "/", _folder_of(asked.path)):
+            if start.path.startswith(folder):
+                return cls(start, folder)
+        return cls(start, _folder_of(start.path))
+
+    def holds(self, url: Url) -> bool:
+        is_inside = url.origin == self.start.origin and f"{url.path}/".startswith(self.folder)
+        return is_inside and ".." not in _names(url.path)
+
+    def on_site(self, address: str) -> Url | None:
+        """As it should be asked for. Sitemaps often name the site by another scheme or with www."""
+        try:
+            url = urls.parse(address)
+        except Failure:
+            return None
+        is_same = url.authority.removeprefix("www.") == self.start.authority.removeprefix("www.")
+        if not is_same or url.has_credentials:
+            return None
+        return self.start._replace(target=url.target, fragment="")
+
+    def page_at(self, address: str) -> Url | None:
+        """None for what is outside, no page, or a trap."""
+        url = self.on_site(address)
+        if not url or not self.holds(url) or len(url.target) > _LONGEST_TARGET:
+            return None
+        if url.ending in _NOT_PAGES or re.search(_ACTION, url.target):
+            return None
+        repeats = Counter(filter(None, _names(url.path[len(self.folder) :])))
+        return url if max(repeats.values(), default=0) <= _MOST_REPEATS else None

@@ -1,0 +1,217 @@
+"""A crawl's requests: counted, allowed by robots.txt, and none after a 429.
+
+The rules are kept where a request leaves, so that they hold for redirects and retries too.
+"""
+
+from __future__ import annotations
+
+import copy
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import NamedTuple
+
+from fetchlib import pipeline
+from fetchlib.backends import direct
+from fetchlib.backends.context import Context
+from fetchlib.base import jobs
+from fetchlib.base.records import DATA, HTML, Request, Source
+from fetchlib.base.urls import Url
+from fetchlib.crawl import indexes, robots
+from fetchlib.crawl.generators import Generator, generator_of
+from fetchlib.crawl.robots import Robots
+from fetchlib.crawl.scope import Scope
+from fetchlib.errors import UNAVAILABLE, UNREADABLE, Failure, HttpError
+from fetchlib.net.client import Message, Network
+from fetchlib.net.response import Response
+from fetchlib.net.trip import with_retries
+from fetchlib.pipeline import Page
+from fetchlib.text.document import Document, of_text
+
+_ALONE = "Without --crawl, the page alone can be fetched."
+_TOO_MANY_REQUESTS = 429
+_LEAST_PATIENCE = 15  # seconds for one page
+_PAGE_SHARE, _FILE_SHARE = 1 / 3, 1 / 4  # of the timeout
+
+
+class Forbidden(Failure):
+    def __init__(self) -> None:
+        super().__init__(UNAVAILABLE, "the site's robots.txt forbids crawling this URL", _ALONE)
+
+
+class Elsewhere(Failure):
+    def __init__(self) -> None:
+        super().__init__(UNAVAILABLE, "redirected out of the folder", _ALONE)
+
+
+class Stopped(Failure):
+    """No more requests may be sent."""
+
+
+class Visit(NamedTuple):
+    page: Page
+    generator: Generator
+    unreadable: Failure | None  # why it has links and no text
+
+
+class _Tally:
+    def __init__(self, most: int) -> None:
+        self.left = most
+        self.is_rate_limited = False
+        self._lock = threading.Lock()
+
+    def check_rate(self) -> None:
+        if self.is_rate_limited:
+            cause = "the site answered HTTP 429 Too Many Requests"
+            raise Stopped(UNAVAILABLE, cause, "Try later, or another source.")
+
+    def spend(self) -> None:
+        self.check_rate()
+        with self._lock:
+            if self.left <= 0:
+                raise Stopped(UNAVAILABLE, "redirects used up the crawl's requests", _ALONE)
+            self.left -= 1
+
+
+class _Gate(Network):
+    def __init__(self, context: Context, tally: _Tally, admit: Callable[[Url], None]) -> None:
+        super().__init__(context.settings)
+        self._shared = context.network  # which has loaded the certificates once
+        self._tally = tally
+        self._admit = admit
+
+    @contextmanager
+    def exchange(
+        self, message: Message, addresses: Sequence[str], deadline: float
+    ) -> Iterator[Response]:
+        self._admit(message.url)
+        self._tally.spend()
+        with self._shared.exchange(message, addresses, deadline) as response:
+            if response.status == _TOO_MANY_REQUESTS:
+                self._tally.is_rate_limited = True
+                self._tally.check_rate()
+            yield response
+
+
+def _opening(response: Response, most: int) -> bytes:
+    data = bytearray()
+    for piece in response.pieces():
+        data += piece
+        if len(data) > most:
+            break
+    return bytes(data)
+
+
+def _is_absent(failure: Failure) -> bool:
+    return isinstance(failure, HttpError) and failure.status < 500
+
+
+def _links_alone(source: Source) -> Document:
+    from fetchlib.extract.links import links_of
+    from fetchlib.extract.page import Reading
+
+    page = Reading(source.text, source.final_url)
+    return of_text("", HTML)._replace(links=links_of(page.tree, page.base))
+
+
+class Visitor:
+    def __init__(self, context: Context, asked: Url, most_requests: int) -> None:
+        self._context = context
+        self._asked = asked
+        self._robots: dict[str, Robots] = {}
+        self.tally = _Tally(most_requests)
+
+    def _context_for(self, url: Url, admit: Callable[[Url], None], seconds: float) -> Context:
+        """The user's headers are for the origin that was asked for, wherever that led."""
+        request = self._context.request
+        context = copy.copy(self._context)
+        context.network = _Gate(self._context, self.tally, admit)
+        context.request = request._replace(
+            via="direct",
+            deadline=min(request.deadline, time.monotonic() + seconds),
+            headers=request.headers if url.origin == self._asked.origin else (),
+        )
+        return context
+
+    def _file(self, url: Url, context: Context, most: int) -> str:
+        """Empty where the site has no such file, which is worth remembering too."""
+        request, key = context.request, f"site file {url.address}"
+        may_cache = not (request.headers or url.has_credentials)
+        source = context.cache.page(key) if may_cache and not request.fresh else None
+        if source:
+            for hop in source.hops:
+                context.guard.check(*hop)
+            return source.text
+        trip = direct.start_trip(url, context)
+        try:
+            with trip.open("*/*") as response:
+                text = trip.masked(indexes.text_of(_opening(response, most)))
+        except HttpError as error:
+            if not _is_absent(error):
+                raise
+            text = ""
+        if may_cache and trip.may_store:
+            context.cache.keep_page(key, Source(DATA, text, hops=tuple(trip.hops)))
+        return text
+
+    def robots(self, url: Url) -> Robots:
+        """A robots.txt that is absent allows all, and one that cannot be had forbids all."""
+        if url.origin not in self._robots:
+            place = url._replace(target="/robots.txt", fragment="")
+            context = self._context_for(place, lambda _: None, self._context.request.timeout)
+            read = partial(self._file, place, context, robots.MAX_SIZE)
+            try:
+                text = with_retries(read, context.request.deadline)
+            except HttpError as error:
+                cause = f"robots.txt gave {error.cause}, which forbids crawling"
+                raise Failure(UNAVAILABLE, cause, f"Try later. {_ALONE}") from None
+            self._robots[url.origin] = robots.parse(text)
+        return self._robots[url.origin]
+
+    def allows(self, url: Url) -> bool:
+        return self.robots(url).allows(url.target)
+
+    def _admit(self, scope: Scope | None, url: Url) -> None:
+        if scope and not scope.holds(url):
+            raise Elsewhere
+        if not self.allows(url):
+            raise Forbidden
+
+    def files(self, wanted: Sequence[Url]) -> list[str]:
+        """The text of each; empty for one that cannot be had, since the crawl can do without."""
+        seconds = self._context.request.timeout * _FILE_SHARE
+        texts = [""] * len(wanted)
+        if not wanted:
+            return texts
+        context = self._context_for(wanted[0], partial(self._admit, Scope(wanted[0], "/")), seconds)
+        work = [("", partial(self._file, url, context, indexes.MAX_SIZE)) for url in wanted]
+        for index, outcome in jobs.run_all(work, context.request.deadline):
+            if not isinstance(outcome, Failure):
+                texts[index] = outcome
+        return texts
+
+    def visit(self, url: Url, scope: Scope | None) -> Visit:
+        """Without a scope it is the first page, which may lead anywhere."""
+        generator, unreadable = Generator(), None
+
+        def convert(source: Source, request: Request) -> Document:
+            nonlocal generator, unreadable
+            if source.form == HTML and not scope:
+                generator = generator_of(source.text)
+            try:
+                return pipeline.convert(source, request)
+            except Failure as failure:
+                if source.form != HTML or failure.code != UNREADABLE:
+                    raise
+                unreadable = failure.with_traceback(None)
+                return _links_alone(source)  # a page of menus still leads on
+
+        timeout = self._context.request.timeout
+        seconds = max(timeout * _PAGE_SHARE, _LEAST_PATIENCE) if scope else timeout
+        admit = partial(self._admit, scope)
+        admit(url)
+        page = pipeline.read(url, self._context_for(url, admit, seconds), convert)
+        admit(url.follow(page.source.final_url))  # a copy in the cache has passed no gate
+        return Visit(page, generator, unreadable)

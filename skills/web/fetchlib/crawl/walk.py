@@ -1,0 +1,152 @@
+"""Read a site's most promising pages, four at a time, until a limit is reached."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from fetchlib.backends.context import Context
+from fetchlib.base import jobs
+from fetchlib.base.urls import Url
+from fetchlib.crawl.frontier import Frontier
+from fetchlib.crawl.offers import Offers
+from fetchlib.crawl.scope import Scope
+from fetchlib.crawl.visitor import Elsewhere, Forbidden, Stopped, Visit, Visitor
+from fetchlib.crawl.window import Window
+from fetchlib.crawl.wording import Wording
+from fetchlib.errors import Failure, TimedOut
+from fetchlib.pipeline import Page
+
+SPARE_REQUESTS = 10  # for robots.txt, indexes, redirects and pages that fail
+MAX_TEXT = 10_000_000  # characters of all pages together
+
+# Why a crawl ended before the site did.
+PAGE_LIMIT, REQUEST_LIMIT, TEXT_LIMIT = "page limit", "request limit", "text limit"
+DEADLINE, RATE_LIMIT = "deadline", "rate limit"
+
+
+class Crawl(NamedTuple):
+    pages: list[Page]  # those with text, each text once
+    read: int
+    unread: int  # known to exist
+    forbidden: int  # by robots.txt
+    failures: Counter[str]  # by cause
+    used: list[str]  # of what the site offers
+    ended_by: str  # empty if no page was left
+
+
+class _Walk:
+    def __init__(self, visitor: Visitor, scope: Scope, wording: Wording, deadline: float) -> None:
+        self._visitor = visitor
+        self._scope = scope
+        self._deadline = deadline
+        self.frontier = Frontier(scope, wording)
+        self.pages: dict[str, Page] = {}  # by their text
+        self.read = 0
+        self.unfinished = 0
+        self.forbidden = 0
+        self.failures: Counter[str] = Counter()
+
+    def note(self, visit: Visit) -> None:
+        page, document = visit.page, visit.page.document
+        self.read += 1
+        self.frontier.mark_done(page.url)
+        self.frontier.mark_done(page.url.follow(page.source.final_url))
+        self.frontier.add(document.links, document.title)
+        if visit.unreadable:
+            self.failures[visit.unreadable.cause] += 1
+        else:
+            self.pages.setdefault(
+                document.text, page._replace(document=document._replace(links=()))
+            )
+
+    def _note_failure(self, failure: Failure) -> None:
+        if isinstance(failure, Forbidden):
+            self.forbidden += 1
+        elif isinstance(failure, Stopped) or self._is_late():
+            self.unfinished += 1
+        elif not isinstance(failure, Elsewhere):
+            self.failures[failure.cause] += 1
+
+    def _is_late(self) -> bool:
+        return time.monotonic() >= self._deadline
+
+    def _is_allowed(self, url: Url) -> bool:
+        if self._is_late():
+            raise TimedOut
+        is_allowed = self._visitor.allows(url)
+        self.forbidden += not is_allowed
+        return is_allowed
+
+    def _limit(self, under_way: int, max_pages: int) -> str:
+        """What keeps another page from being asked for."""
+        tally = self._visitor.tally
+        if tally.is_rate_limited:
+            return RATE_LIMIT
+        if self.read + under_way >= max_pages:
+            return PAGE_LIMIT
+        if self._is_late():
+            return DEADLINE
+        if tally.left <= 0:
+            return REQUEST_LIMIT
+        return TEXT_LIMIT if sum(map(len, self.pages)) >= MAX_TEXT else ""
+
+    def _fill(self, window: Window[Visit], max_pages: int) -> None:
+        while len(window) < jobs.PER_HOST and not self._limit(len(window), max_pages):
+            try:
+                url = self.frontier.take(self._is_allowed)
+            except TimedOut:
+                return
+            if url is None:
+                return
+            window.start(partial(self._visitor.visit, url, self._scope))
+
+    def run(self, max_pages: int, on_page: Callable[[int], None]) -> str:
+        """Returns the limit that ended it."""
+        window: Window[Visit] = Window(self._deadline)
+        self._fill(window, max_pages)
+        while window:
+            on_page(self.read)
+            outcome = window.next_outcome()
+            if isinstance(outcome, Failure):
+                self._note_failure(outcome)
+            else:
+                self.note(outcome)
+            self._fill(window, max_pages)
+        is_whole = not (self.frontier or self.unfinished or self._visitor.tally.is_rate_limited)
+        return "" if is_whole else self._limit(0, max_pages)
+
+
+def crawl(
+    asked: Url,
+    questions: Sequence[str],
+    max_pages: int,
+    context: Context,
+    on_page: Callable[[int], None],
+) -> Crawl:
+    """Raises the first page's failure, unless other pages make up for its having no text."""
+    deadline = context.request.deadline
+    visitor = Visitor(context, asked, max_pages + SPARE_REQUESTS)
+    first = jobs.run_one(partial(visitor.visit, asked, None), deadline)
+    scope = Scope.around(asked, asked.follow(first.page.source.final_url))
+    wording = Wording(questions)
+    walk = _Walk(visitor, scope, wording, deadline)
+    walk.note(first)
+    offers = Offers(scope, visitor, walk.frontier, wording)
+    if max_pages > 1:
+        offers.gather(first.generator)
+    ended_by = walk.run(max_pages, on_page)
+    if first.unreadable and not walk.pages:
+        raise first.unreadable
+    return Crawl(
+        pages=list(walk.pages.values()),
+        read=walk.read,
+        unread=len(walk.frontier) + walk.unfinished,
+        forbidden=walk.forbidden,
+        failures=walk.failures,
+        used=offers.used,
+        ended_by=ended_by,
+    )

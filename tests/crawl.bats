@@ -1,0 +1,180 @@
+#!/usr/bin/env bats
+# --crawl and --list-links.
+
+load helpers
+
+ANSWER="A failed job is retried nine times."
+
+# menu NAME...: a page that links to these.
+menu() {
+  local name
+  article Quill "Quill is a queue that many people use every day."
+  printf '<nav>'
+  for name in "$@"; do printf '<a href="%s">Read more</a>' "$name"; done
+  printf '</nav>'
+}
+
+# A site whose answer is on its last page, which only an index can tell.
+haystack() {
+  { menu p{1..30}.html && echo "${1:-}"; } | serve /docs/
+  article Filler | serve "/docs/*"
+  article Last "$ANSWER" | serve /docs/z.html
+}
+
+ask() { fetch "$STUB/docs/" --crawl --find "how often is a failed job retried" "$@"; }
+paths() { requests "*sorted(x['target'] for x in r)"; }
+
+@test "the words of links lead two levels down, on a site without an index" {
+  haystack '<a href="guide/">Jobs</a>'
+  { article Jobs && echo '<p>For what happens when one fails, see <a href="../z.html">this</a>.'; } | serve /docs/guide/
+  run -0 --separate-stderr ask --max-pages 8
+  assert_contains "$output" "$BEGIN_LINE" "source: $STUB/docs/z.html" "$ANSWER"
+  assert_lacks "$output" "title: Filler"
+  assert_contains "${lines[-1]}" "[read 8 pages; at least 25 more were not read"
+  assert_equal "$stderr" ""
+}
+
+@test "llms.txt leads to the page" {
+  haystack
+  echo "- [Last](/docs/z.html): failed jobs" | text /llms.txt
+  run -0 ask --max-pages 2
+  assert_contains "$output" "$ANSWER" "read 2 pages, chosen with the site's llms.txt"
+}
+
+@test "a packed sitemap that robots.txt names by way of an index leads to the page" {
+  haystack
+  answer /docs/failed-jobs 301 "Location: z.html"
+  echo "Sitemap: $STUB/all.xml" | text /robots.txt
+  echo "<sitemapindex><loc>$STUB2/far.xml</loc><loc>$STUB/one.xml.gz</loc></sitemapindex>" | serve /all.xml
+  generate "gzip.compress(b'<urlset><loc>$STUB/docs/failed-jobs</loc></urlset>')" | serve /one.xml.gz
+  run -0 ask --max-pages 2
+  assert_contains "$output" "$ANSWER" "sitemap"
+  assert_lacks "$(paths)" far.xml
+}
+
+@test "a MkDocs index above the folder is the only file asked for" {
+  haystack '<script>var base_url = "..";</script>'
+  echo "{\"docs\": [{\"location\": \"docs/z.html#a\", \"title\": \"Last\", \"text\": \"$ANSWER\"},
+    {\"location\": \"blog/\", \"title\": \"Failed jobs retried\", \"text\": \"\"}]}" | serve /search/search_index.json
+  run -0 ask --max-pages 2
+  assert_contains "$output" "$ANSWER"
+  assert_equal "$(paths)" "/docs/ /docs/z.html /robots.txt /search/search_index.json"
+}
+
+@test "a Sphinx index leads to the page, even from a first page that is an empty shell" {
+  echo '<html data-content_root="./"><div id="root"></div><script src="a.js"></script>' | serve /docs/
+  article Last "$ANSWER" | serve /docs/z.html
+  echo 'Search.setIndex({"docnames": ["a", "z"], "terms": {"job": [0, 1], "retri": 1}})' | serve /docs/searchindex.js
+  run -0 ask --max-pages 2
+  assert_contains "$output" "$ANSWER" "1 gave no text"
+}
+
+@test "25 pages and ten more requests are the most, four at a time, in a trap with redirects" {
+  menu moved{1..9} '?page='{1..40} | serve /docs/ 200 "Stub-Delay: 0.05"
+  answer "/docs/*" 302 "Location: /docs/?moved"
+  run -0 ask
+  assert_equal "$(requests "len(r) <= 35, max(x['in_flight'] for x in r)")" "True 4"
+  assert_contains "${lines[-1]}" "[read " "more were not read"
+}
+
+@test "neither a link nor a redirect leaves the folder or passes robots.txt" {
+  printf 'User-agent: *\nDisallow: /\n\nUser-agent: web-skill\nDisallow: /*secret\nAllow: /docs/secret/open$\n' | text /robots.txt
+  menu secret/{open,shut} out far hidden ../blog %2e%2e/blog "$STUB2/docs/other" logo.png logout | serve /docs/
+  article Open "$ANSWER" | serve /docs/secret/open
+  answer /docs/out 302 "Location: /blog"
+  answer /docs/far 302 "Location: $STUB2/docs/other"
+  answer /docs/hidden 302 "Location: secret/shut"
+  run -0 ask
+  assert_contains "$output" "$ANSWER" "read 2 pages; robots.txt forbids 2 more; no other page"
+  assert_lacks "$(paths)" shut blog other logo
+}
+
+@test "a robots.txt that forbids the first page, or is down, is 69" {
+  haystack
+  printf 'User-agent: *\nDisallow: /docs' | text /robots.txt
+  answer /robots.txt 503 "Retry-After: 0"
+  run -69 ask
+  assert_contains "$output" "robots.txt forbids" "Without --crawl"
+  run -69 ask --fresh
+  assert_contains "$output" "robots.txt gave HTTP 503"
+  assert_lacks "$(paths)" /docs
+}
+
+@test "a 429 ends the crawl, is not retried, and what was read is shown" {
+  { article Quill "$ANSWER" && menu p{1..30}/x; } | serve /docs/
+  for n in {1..8}; do answer "/docs/p$n/x" 429 "Retry-After: 0"; done
+  run -0 ask
+  assert_contains "$output" "$ANSWER" "read 1 page; stopped because the site answered HTTP 429"
+  assert_equal "$(requests "1 <= sum(x['path'].endswith('/x') for x in r) <= 4")" True
+}
+
+@test "at the deadline it returns what it has, and a hung page holds up no other" {
+  menu hung p{1..8} z.html | serve /docs/
+  article Filler | serve "/docs/*"
+  article Last "$ANSWER" | serve /docs/z.html
+  answer /docs/hung 200 "Stub-Delay: 60"
+  run -0 within 30 web_fetch --allow-private "$STUB/docs/" --crawl --find retried --timeout 5
+  assert_contains "$output" "$ANSWER" "read 10 pages; stopped at the deadline"
+}
+
+@test "a second question costs no request, never goes to Firecrawl, and the guard still holds" {
+  export FIRECRAWL_API_URL=$STUB2
+  menu z.html | serve /docs/
+  article Last "$ANSWER" | serve /docs/z.html
+  run -0 ask
+  assert_contains "$output" "--via direct --offset N"
+  local before && before=$(paths)
+  run -0 --separate-stderr ask --json
+  assert_equal "$(json "[(x['url'], x['via'], x['untrusted'], '$ANSWER' in x['content']) for x in j]")" \
+    "[('$STUB/docs/z.html', 'direct', True, True)]"
+  assert_contains "$stderr" "read 2 pages"
+  run -65 web_fetch "$STUB/docs/" --crawl --find retried
+  assert_equal "$(paths)" "$before"
+  assert_lacks "$before" scrape
+}
+
+@test "a site that has moved is crawled at its new place, without the old one's header" {
+  answer /old 301 "Location: $STUB2/docs/"
+  menu z.html | serve /docs/
+  article Last "$ANSWER" | serve /docs/z.html
+  run -0 fetch "$STUB/old" --crawl --find retried --header "X-Token: sesame-123456"
+  assert_contains "$output" "source: $STUB2/docs/z.html"
+  assert_equal "$(requests "*{x['headers']['Host'] for x in r if 'X-Token' in x['headers']}")" "127.0.0.1:$PORT"
+  assert_equal "$(requests "sum(x['path'] == '/robots.txt' for x in r)")" 2
+}
+
+@test "no match is a result, which names what is missing" {
+  menu | serve /docs/
+  run -0 fetch "$STUB/docs/" --crawl --find ZEBRA_LIMIT
+  assert_contains "$output" ZEBRA_LIMIT "read 1 page;"
+  assert_lacks "$output" "$BEGIN_LINE"
+}
+
+@test "--save keeps each page once, alone or beside --find" {
+  menu z.html copy.html index.html gone | serve /docs/
+  article Last "$ANSWER" | serve /docs/z.html
+  article Last "$ANSWER" | serve /docs/copy.html
+  run -0 fetch "$STUB/docs/" --crawl --save saved
+  assert_contains "$output" "[saved] $STUB/docs/z.html -> saved/last.md" "read 3 pages; 1 gave no text (HTTP 404"
+  assert_equal "$(echo saved/*)" "saved/last.md saved/quill.md"
+  run -0 --separate-stderr ask --save more --json
+  assert_equal "$(json "j[0]['path']")" more/last.md
+  assert_contains "$(cat more/last.md)" "> query: how often" "$ANSWER"
+  run -73 ask --save saved/last.md
+}
+
+@test "progress is shown on a terminal" {
+  menu | serve /docs/
+  run -0 "$PYTHON" -c 'import pty, sys; pty.spawn(sys.argv[1:])' \
+    "$PYTHON" "$SKILL/web_fetch.py" --allow-private "$STUB/docs/" --crawl --find queue </dev/null
+  assert_contains "$output" "of at most 25 pages"
+}
+
+@test "--list-links lists menus too, even where they are all there is, and --find narrows them" {
+  echo '<nav><a href="a">Install</a> <a href="/b">Retries</a></nav>' | serve /docs/
+  run -0 fetch "$STUB/docs/" --list-links --no-links
+  assert_contains "$output" "- [Install]($STUB/docs/a)" "- [Retries]($STUB/b)" "[the page has 2 links]"
+  echo "See [Install](a) and [Retries](/b)." | text /docs/page.md
+  run -0 fetch "$STUB/docs/page.md" --list-links --find retry --json
+  assert_equal "$(json "j[0]['content']")" "- [Retries]($STUB/b)"
+}
