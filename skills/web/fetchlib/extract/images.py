@@ -30,6 +30,8 @@ def _illustrates(image: Block, index: int, kin: Kinship, kept: list[bool]) -> bo
     layout = kin.layout
     home = layout.group_of(image.element)
     beside = [kept[i] for i in (index - 1, index) if home.start <= i < home.end]
+    if image.element.tag == "iframe":
+        return bool(beside) and (all(beside) or (index > 0 and kept[index - 1]))
     around = range(max(index - 2, 0), min(index + 2, len(kept)))
     if not beside or not all(beside) or not _is_telling(image, [layout.blocks[i] for i in around]):
         return False
@@ -55,7 +57,8 @@ def with_images(kin: Kinship, kept: list[bool]) -> list[Block]:
             index += len(members)
         elif len(members) < _SMALLEST_GALLERY:
             for image in members:
-                if image.text not in said and _illustrates(image, index, kin, kept):
+                is_new = image.text not in said or image.element.tag == "iframe"
+                if is_new and _illustrates(image, index, kin, kept):
                     said.add(image.text)
                     result.append(image)
     return result

@@ -1,14 +1,18 @@
-"""The unit that is kept or dropped: a paragraph, heading, listing, table or image."""
+"""The unit that is kept or dropped: a paragraph, heading, code block, table or image."""
 
 from __future__ import annotations
 
 from fetchlib.markup.tree import Element
 
+# An embedded frame counts as an IMAGE: it is something to look at, known by its label.
 PARAGRAPH, HEADING, CODE, TABLE, IMAGE = range(5)
 # Bits of a run's style. A VERBATIM run, such as a formula, is never escaped.
 BOLD, ITALIC, STRUCK, MONOSPACE, VERBATIM = 1, 2, 4, 8, 16
 
 Run = tuple[str, int, "Element | None"]  # text, style, the link around it
+SPACE: Run = (" ", 0, None)
+LINE_BREAK: Run = ("\n", 0, None)
+BULLET, DEFINITION, QUOTATION = "- ", ": ", "> "  # any other marker numbers a list item
 
 
 class Container:
@@ -19,6 +23,10 @@ class Container:
     def __init__(self, marker: str, element: Element) -> None:
         self.marker = marker
         self.element = element
+
+    @property
+    def is_numbered(self) -> bool:
+        return self.marker not in (BULLET, DEFINITION, QUOTATION)
 
 
 class Cell:

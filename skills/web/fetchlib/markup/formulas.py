@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from fetchlib.markup.tree import Element
+import re
+import unicodedata
+
+from fetchlib.markup.purposes import SOURCE_ATTRIBUTES
+from fetchlib.markup.tree import Element, parse
 
 _SHAPES = {
     "mfrac": "\\frac{%s}{%s}",
@@ -13,8 +17,19 @@ _SHAPES = {
     "msubsup": "%s_{%s}^{%s}",
     "munderover": "%s_{%s}^{%s}",
 }
-_SEPARATORS = {"mtable": " \\\\ ", "mtr": " & "}
+_SEPARATORS = {"mtable": " \\\\ ", "mtr": " & ", "mfenced": ","}
 _MAX_DEPTH = 50
+_ROOT_SIGN = "√"
+
+
+def _shaped(tag: str, parts: list[str]) -> str:
+    shape = _SHAPES.get(tag, "")
+    if shape and shape.count("%s") == len(parts):
+        return shape % tuple(parts)
+    if tag == "mroot" and len(parts) == 2:
+        return f"\\sqrt[{parts[1]}]{{{parts[0]}}}"
+    joined = _SEPARATORS.get(tag, "").join(parts)
+    return f"\\sqrt{{{joined}}}" if tag == "msqrt" else joined
 
 
 def _from_mathml(element: Element, depth: int = 0) -> str:
@@ -24,33 +39,57 @@ def _from_mathml(element: Element, depth: int = 0) -> str:
         child.strip() if isinstance(child, str) else _from_mathml(child, depth + 1)
         for child in element.children
     ]
-    parts = [part for part in parts if part]
-    shape = _SHAPES.get(element.tag, "")
-    if shape and shape.count("%s") == len(parts):
-        return shape % tuple(parts)
-    if element.tag == "mroot" and len(parts) == 2:
-        return f"\\sqrt[{parts[1]}]{{{parts[0]}}}"
-    joined = _SEPARATORS.get(element.tag, "").join(parts)
-    return f"\\sqrt{{{joined}}}" if element.tag == "msqrt" else joined
+    formula = _shaped(element.tag, [part for part in parts if part])
+    if element.tag == "mfenced":
+        return element.attrs.get("open", "(") + formula + element.attrs.get("close", ")")
+    return formula
+
+
+def _from_glyphs(element: Element, depth: int = 0) -> str:
+    """MathJax's SVG names the MathML element of each group, and the code point of each glyph."""
+    code = element.attrs.get("data-c", "")
+    if re.fullmatch("1?[0-9A-F]{2,4}", code):
+        return unicodedata.normalize("NFKC", chr(int(code, 16)))
+    children = element.child_elements() if depth < _MAX_DEPTH else []
+    parts = [_from_glyphs(child, depth + 1) for child in children]
+    parts = [part for part in parts if part not in ("", _ROOT_SIGN)]
+    tag = element.attrs.get("data-mml-node", "")
+    if tag == "msubsup":
+        parts[1:] = parts[:0:-1]  # the superscript is drawn first
+    return _shaped(tag, parts)
+
+
+def _from_math(math: Element) -> str:
+    for note in math.walk():
+        if isinstance(note, str) or note.tag != "annotation":
+            continue
+        if "tex" in note.get("encoding").lower():
+            return note.text()
+    return math.get("alttext") or math.get("data-latex") or _from_mathml(math)
+
+
+def _source(element: Element, math: Element | None) -> str:
+    if element.tag == "script":
+        return element.text()
+    if math:
+        return _from_math(math)
+    drawing = element.find("svg")
+    stated = next(filter(None, map(element.get, SOURCE_ATTRIBUTES)), "")
+    if stated and (drawing or element.find("img") or not element.short_text().strip()):
+        return stated.strip("$")
+    if drawing and "data-mml-node" in drawing.text():
+        return _from_glyphs(parse(drawing.text()).root)
+    return "" if element.short_text().strip() and not drawing else element.get("aria-label")
 
 
 def tex(element: Element) -> str:
-    """The formula between dollar signs, or "" where the element holds only a drawing of it."""
-    display = "display" in element.get("class").lower() + element.get("type") or element.get(
-        "display"
-    ) in ("block", "true")
-    if element.tag == "script":
-        source = element.text()
-    else:
-        math = element if element.tag == "math" else element.find("math")
-        if math is None:
-            return ""
-        notes = (
-            node for node in math.walk() if not isinstance(node, str) and node.tag == "annotation"
-        )
-        source = next((note.text() for note in notes if "tex" in note.get("encoding").lower()), "")
-        source = source or math.get("alttext") or math.get("data-latex") or _from_mathml(math)
-        display = display or math.get("display") == "block"
-    source = " ".join(source.split())
-    mark = "$$" if display else "$"
+    """The formula between dollar signs, or "" where the element does not hold its source."""
+    math = element if element.tag == "math" else element.find("math")
+    source = " ".join(_source(element, math).split())
+    is_display = (
+        "display" in element.get("class").lower() + element.get("type")
+        or element.get("display") in ("block", "true")
+        or (math is not None and math.get("display") == "block")
+    )
+    mark = "$$" if is_display else "$"
     return f"{mark}{source}{mark}" if source else ""

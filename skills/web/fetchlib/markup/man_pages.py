@@ -65,9 +65,10 @@ def _pair_indented(parent: Element) -> None:
         elif definition:
             definition.adopt([node])
             moved.add(node)
-        elif before and before.tag == "p" and _starts_as_definition(node):
-            if _reads_as_term(before):
-                before.tag, node.tag = "dt", "dd"
+        elif (
+            before and before.tag == "p" and _starts_as_definition(node) and _reads_as_term(before)
+        ):
+            before.tag, node.tag = "dt", "dd"
         before = node
     parent.children = [child for child in parent.children if child not in moved]
 
@@ -88,9 +89,10 @@ def _mend_false_terms(terms: list[Element]) -> None:
     """A bullet is no term: mandoc writes many lists as definitions of one."""
     for term in terms:
         pair = _parts(term.parent) if term.parent and len(term.parent.children) < 6 else []
-        if len(pair) == 2 and not isinstance(pair[1], str):
-            if term.short_text().strip() in _BULLETS and not term.find("b", "i", "code"):
-                term.children, pair[1].tag = [], "li"
+        if len(pair) != 2 or isinstance(pair[1], str):
+            continue
+        if term.short_text().strip() in _BULLETS and not term.find("b", "i", "code"):
+            term.children, pair[1].tag = [], "li"
 
 
 def _margin(node: Element | str) -> int:
@@ -116,7 +118,25 @@ def _pair_by_margin(tree: Tree, parent: Element) -> None:
             definition = tree.add("dd", parent)
 
 
+def _drop_doubled_breaks(example: Element) -> None:
+    """mandoc puts a <br> on a line of its own before each indented line of an example."""
+    nodes: list[Element | str] = []
+    follows_break = False
+    for node in example.children:
+        if isinstance(node, str):
+            nodes.append(node.removeprefix("\n") if follows_break else node)
+            follows_break = False
+        else:
+            last = nodes[-1] if nodes else ""
+            follows_break = node.tag == "br" and isinstance(last, str) and last.endswith("\n")
+            if not follows_break:
+                nodes.append(node)
+    example.children = nodes
+
+
 def mark_mandoc_entries(tree: Tree) -> None:
+    for example in tree.by_tag["pre"]:
+        _drop_doubled_breaks(example)
     _mend_false_terms(tree.by_tag["dt"])
     for parent in dict.fromkeys(box.parent for box in tree.by_tag["div"] if _is_indented(box)):
         if parent:

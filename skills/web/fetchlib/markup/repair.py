@@ -1,4 +1,4 @@
-"""Put into place what a browser's scripts or layout would: streamed chunks and the labels of tabs."""
+"""Put into the tree what a browser's scripts, style sheets and layout would."""
 
 from __future__ import annotations
 
@@ -8,30 +8,44 @@ from fetchlib.markup.tree import Element, Tree
 
 _REACT_SWAP = r"""\$R([CS])\(\s*["']([^"']{1,80})["']\s*,\s*["']([^"']{1,80})["']"""
 _PLACEHOLDER = r"aria-busy|skeleton|spinner|animate-pulse|\b[Ll]oading"
+_NEAR = 200  # levels or siblings that are searched
+# A style sheet with none of these holds no rule that styling.py would apply.
+_TELLING_STYLES = (
+    *("line-through", "er-alpha", "er-latin", "er-roman", "align:super", "align: super"),
+    *('content:",', "content:',", 'content: ",', "content: ',"),
+)
 
 
 def _move(element: Element, tree: Tree, parent: Element, attrs: dict[str, str]) -> None:
-    """Hand an element's content to a new first child of `parent`, which saves a search among its old siblings."""
+    """Hand an element's content to a new first child of `parent`.
+
+    Moving the element itself would take a search among its old siblings.
+    """
     moved = Element("div", attrs, parent)
-    moved.children, element.children = element.children, []
-    for child in moved.children:
-        if not isinstance(child, str):
-            child.parent = moved
+    moved.adopt(element.children)
+    element.children = []
     parent.children.insert(0, moved)
     tree.by_tag["div"].append(moved)
     tree.by_id[element.get("id")] = moved
 
 
-def _is_inside(element: Element | None, ancestor: Element) -> bool:
-    for _ in range(200):
-        if element is None or element is ancestor:
-            return element is ancestor
-        element = element.parent
-    return True
+def _may_be_inside(element: Element, ancestor: Element) -> bool:
+    around = list(element.ancestors(_NEAR))
+    return element is ancestor or ancestor in around or len(around) == _NEAR
+
+
+def _hide_placeholder_after(slot: Element) -> None:
+    siblings = slot.parent.children[:_NEAR] if slot.parent else []
+    if slot in siblings[:-1]:
+        following = siblings[siblings.index(slot) + 1]
+        if isinstance(following, str):
+            return
+        if re.search(_PLACEHOLDER, f"{following.attrs} {following.children[:1]}"[:500]):
+            following.attrs = {"hidden": ""}
 
 
 def place_streamed_chunks(tree: Tree) -> None:
-    """React sends late content in hidden elements at the end of the page, for a script to move to its slot."""
+    """React sends late content hidden at the end of the page, for a script to move to its slot."""
     chunks = {
         name: element
         for name, element in tree.by_id.items()
@@ -45,31 +59,25 @@ def place_streamed_chunks(tree: Tree) -> None:
             slots.update({second: first} if call == "C" else {first: second})
     for name, chunk in chunks.items():
         slot = tree.by_id.get(slots[name])
-        if slot is None or slot.parent is None or _is_inside(slot, chunk):
+        if slot is None or _may_be_inside(slot, chunk):
             chunk.attrs = {}
-            continue
-        slot.tag = "div"
-        _move(chunk, tree, slot, {})
-        siblings = slot.parent.children[:200]
-        for sibling in siblings[siblings.index(slot) + 1 :][:1] if slot in siblings else ():
-            if not isinstance(sibling, str) and re.search(
-                _PLACEHOLDER, f"{sibling.attrs} {sibling.children[:1]}"[:500]
-            ):
-                sibling.attrs = {"hidden": ""}
+        else:
+            slot.tag = "div"
+            _move(chunk, tree, slot, {})
+            _hide_placeholder_after(slot)
 
 
 def label_tab_panels(tree: Tree) -> None:
-    """Put "Linux" and "Windows" each before its own panel; in a row above all panels they would say nothing."""
-    for tab in (
-        element for element in tree.with_attribute["role"] if element.attrs.get("role") == "tab"
-    ):
+    """Put "Linux" and "Windows" each before its own panel; in a row above, they say nothing."""
+    for tab in tree.with_attribute["role"]:
+        if tab.attrs.get("role") != "tab":
+            continue
         panel = tree.by_id.get(tab.attrs.get("aria-controls") or tab.attrs.get("href", "")[1:])
-        if panel and panel.attrs.get("role") == "tabpanel" and not _is_inside(panel, tab):
+        if panel and panel.attrs.get("role") == "tabpanel" and not _may_be_inside(panel, tab):
             _move(tab, tree, panel, {"role": "tab"})
 
 
-def mark_entries(tree: Tree) -> None:
-    """Give the options of a manual page the form of a definition list."""
+def _mark_entries(tree: Tree) -> None:
     if any(box.attrs.get("class") == "Pp" for box in tree.by_tag["p"][:20]):
         from fetchlib.markup.man_pages import mark_mandoc_entries
 
@@ -78,3 +86,41 @@ def mark_entries(tree: Tree) -> None:
         from fetchlib.markup.man_pages import mark_groff_entries
 
         mark_groff_entries(tree)
+
+
+def _restore_address(element: Element) -> None:
+    """Cloudflare hides whatever has an @ in it: each byte is XORed with the first."""
+    try:
+        key, *hidden = bytes.fromhex(element.attrs.get("data-cfemail", ""))
+    except ValueError:
+        return
+    element.tag, element.attrs = "span", {}
+    element.children = [bytes(byte ^ key for byte in hidden).decode(errors="replace")]
+
+
+def complete(tree: Tree, depth: int = 0) -> None:
+    """The repairs that the meaning depends on. `depth` counts the frames around this tree."""
+    if tree.is_repaired:
+        return
+    tree.is_repaired = True
+    _mark_entries(tree)
+    for element in tree.with_attribute["data-cfemail"]:
+        _restore_address(element)
+    if any("shadowroot" in "".join(template.attrs) for template in tree.by_tag["template"]):
+        from fetchlib.markup.shadow_dom import fill_slots
+
+        fill_slots(tree)
+    css = "".join([sheet.text() for sheet in tree.by_tag["style"]])
+    if any(style in css for style in _TELLING_STYLES):
+        from fetchlib.markup.styling import apply_sheets
+
+        apply_sheets(tree)
+    listed = tree.with_attribute
+    if tree.by_tag["input"] or listed["data-checked"] or listed["data-list"]:
+        from fetchlib.markup.controls import mark_tasks
+
+        mark_tasks(tree)
+    if any("srcdoc" in frame.attrs for frame in tree.by_tag["iframe"]):
+        from fetchlib.markup.frames import open_inline_frames
+
+        open_inline_frames(tree, depth)

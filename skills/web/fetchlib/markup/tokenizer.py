@@ -1,7 +1,7 @@
 """Cut HTML into tags and text in linear time.
 
-html.parser alone takes over half of the time that a page may cost, and its results vary between patch releases.
-scripts/check_tokenizer.py compares the two.
+html.parser alone takes over half of the time that a page may cost, and its results vary between
+patch releases. scripts/check_tokenizer.py compares the two.
 """
 
 from __future__ import annotations
@@ -13,7 +13,8 @@ from itertools import islice
 
 # Every branch ends in something optional, so no input makes the engine go back and try again.
 _TOKEN = re.compile(
-    r"""([^<]*)(?:<(?:(/?)([a-zA-Z][^\s/>]*)([^>=]*(?:=\s*(?:"[^"]*"|'[^']*'|[^\s>]*)[^>=]*){0,500}[^>]*)>?"""
+    r"([^<]*)(?:<(?:(/?)([a-zA-Z][^\s/>]*)"
+    r"""([^>=]*(?:=\s*(?:"[^"]*"|'[^']*'|[^\s>]*)[^>=]*){0,500}[^>]*)>?"""
     r"""|(!--)|[!?/][^>]*>?|())|\Z)"""
 )
 _ATTRIBUTE = re.compile(r"""([^\s/=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?""")
@@ -28,8 +29,10 @@ _COMMON_REFERENCES = {
     "&#x27;": "'",
 }
 _MAX_ATTRIBUTES, _MAX_VALUE = 500, 20_000
+_TAG_ENDINGS = ("", "/", " /", " ")
 
-# What these hold is not markup. SVG and <select> do, but none of it is prose, and icons and options make up much of a page.
+# What these hold is not markup. That of <svg> and <select> is, but icons and options make up much
+# of a page, so it is parsed only when it is wanted.
 OPAQUE = frozenset(
     {"script", "style", "title", "textarea", "xmp", "iframe", "noembed", "svg", "select"}
 )
@@ -66,41 +69,56 @@ def _name_before_value(piece: str) -> str:
 
 
 def attributes(source: str) -> dict[str, str]:
-    """Parse the inside of a start tag. Values stay escaped, since few are ever read. The first of a name wins."""
+    """Parse the inside of a start tag. The first of a name wins.
+
+    Values stay escaped, since few are ever read.
+    """
     pieces = source.split('"') if len(source) < _MAX_VALUE else []
-    if len(pieces) % 2 and pieces[-1] in (
-        "",
-        "/",
-        " /",
-        " ",
-    ):  # most tags are all name="value", which needs no scan
+    if len(pieces) % 2 and pieces[-1] in _TAG_ENDINGS:
+        # Most tags are all name="value", which needs no scan.
         plain = dict(zip(map(_name_before_value, pieces[-3::-2]), pieces[-2::-2]))
         if "" not in plain:
             return plain
-    found = list(islice(_ATTRIBUTE.finditer(source), _MAX_ATTRIBUTES))
-    return {
-        match[1].lower(): (match[2] or match[3] or match[4] or "")[:_MAX_VALUE]
-        for match in reversed(found)
-    }
+    found: dict[str, str] = {}
+    for match in islice(_ATTRIBUTE.finditer(source), _MAX_ATTRIBUTES):
+        name, value = match[1].lower(), match[2] or match[3] or match[4] or ""
+        found.setdefault(name, value if name == "srcdoc" else value[:_MAX_VALUE])
+    return found
 
 
 @cache
 def _end_tag(tag: str) -> re.Pattern[str]:
-    letters = "".join(
-        f"[{letter}{letter.upper()}]" for letter in tag
-    )  # IGNORECASE would search more slowly
+    # IGNORECASE would search more slowly.
+    letters = "".join(f"[{letter}{letter.upper()}]" for letter in tag)
     return re.compile(rf"</{letters}(?![^\s/>])[^>]*>?")
 
 
-def tokenize(html: str) -> Iterator[tuple[str, str, str | None]]:
-    """Yield each tag with the text before it: (text, tag, attribute text), or None for the last of these in an end tag.
+def _opaque_end(html: str, tag: str, start: int, never_closed: set[str]) -> tuple[int, int]:
+    """Where the content of an opaque element stops, and where markup goes on."""
+    end = None if tag in never_closed else _end_tag(tag).search(html, start)
+    if end:
+        return end.span()
+    if tag in ("script", "style"):
+        return len(html), len(html)
+    never_closed.add(tag)
+    return start, start
 
-    Text that no tag follows comes with the tag "".
+
+def _comment_end(html: str, start: int) -> int:
+    end = _COMMENT_END.search(html, start - len("--"))  # <!--> is a whole comment
+    return end.end() if end else len(html)
+
+
+def tokenize(html: str) -> Iterator[tuple[str, str, str | None]]:
+    """Yield each tag with the text before it: (text, tag, attribute text).
+
+    An end tag has None for its attribute text. Text that no tag follows comes with the tag "".
     """
     position = 0
     never_closed: set[str] = set()
     while position < len(html):
-        for match in _TOKEN.finditer(html, position):
+        matches, position = _TOKEN.finditer(html, position), len(html)
+        for match in matches:
             text, slash, tag, inside, comment, lone_bracket = match.groups()
             if "&" in text:
                 text = unescape(text)
@@ -108,22 +126,15 @@ def tokenize(html: str) -> Iterator[tuple[str, str, str | None]]:
                 yield text, tag.lower(), None
             elif tag:
                 tag = tag.lower()
-                yield text, tag, "" if tag == "svg" else inside
+                yield text, tag, inside
                 if tag in OPAQUE:
                     start = stop = position = match.end()
-                    if not inside.endswith("/") and tag not in never_closed:
-                        end = _end_tag(tag).search(html, start)
-                        if end or tag in ("script", "style"):
-                            stop, position = end.span() if end else (len(html), len(html))
-                        else:
-                            never_closed.add(tag)
+                    if not inside.endswith("/"):
+                        stop, position = _opaque_end(html, tag, start, never_closed)
                     yield html[start:stop], tag, None
                     break
             else:
                 yield text if lone_bracket is None else text + "<", "", None
                 if comment:
-                    end = _COMMENT_END.search(html, match.end() - 2)
-                    position = end.end() if end else len(html)
+                    position = _comment_end(html, match.end())
                     break
-        else:
-            return

@@ -4,29 +4,35 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from itertools import islice
 
 from fetchlib.errors import over_limit
 from fetchlib.markup.tokenizer import attributes, tokenize, unescape_attribute
 
 MAX_ELEMENTS = 500_000
 MAX_DEPTH = 10_000
-_REACH = 100
+_REACH = 100  # nodes; an unbounded search from each of many nested elements would be quadratic
 
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 BLOCK_TAGS = frozenset(HEADINGS).union(
-    "address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure "
-    "footer form header hgroup hr legend li main menu nav noscript ol p pre section summary table tbody td tfoot th "
-    "thead tr ul xmp".split()
+    "address article aside blockquote body caption center dd details dialog div dl dt fieldset "
+    "figcaption figure footer form header hgroup hr legend li main menu nav noscript ol p pre "
+    "section summary table tbody td tfoot th thead tr ul xmp".split()
 )
-_VOID = frozenset("base br hr img meta".split())
-_UNUSED = frozenset(
-    "area col embed frame input link param source track wbr".split()
-)  # void too, and nothing reads them
+UNPARSED = " "  # the one attribute of an <svg>, which holds the text of all the others
+_VOID = frozenset("base br hr img input meta".split())
+_SELF_CLOSING = ("/", " /", '"/')
+_ROOT_TAGS = ("html", "head", "body")
+_MAX_ROOT_TAGS = 10
+# The rest are void, and nothing reads them.
+_NO_ELEMENT = frozenset("area col embed frame input link param source track wbr".split()).union(
+    _ROOT_TAGS
+)
+_LISTED = ("itemprop", "aria-controls", "role", "data-cfemail", "data-checked", "data-list")
+_INDEXED = frozenset({"id", *_LISTED})
 _TABLE_PARTS = frozenset("table caption tbody thead tfoot tr td th".split())
 _ENDED_BY_BLOCKS = frozenset({"p", *HEADINGS})
 _CELLS = ("td", "th", "caption")
-# A start tag ends an open element of the first group, unless one of the second group was opened since.
+# A start tag ends an open element of the first group, unless one of the second was opened since.
 _IMPLIED_ENDS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "li": (("li",), ("ul", "ol", "menu", "table")),
     "a": (("a",), ("table",)),
@@ -42,7 +48,7 @@ _IMPLIED_ENDS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
 
 
 class Element:
-    """`start` and `end` are the range of blocks inside, which blocks.py fills in."""
+    """`start` and `end` are the range of blocks inside, which flatten.py fills in."""
 
     __slots__ = ("attrs", "children", "end", "parent", "start", "tag")
 
@@ -72,7 +78,7 @@ class Element:
 
     def short_text(self) -> str:
         """The text near its start, at a cost that does not depend on its size."""
-        return "".join(node for node in islice(self.walk(), _REACH) if isinstance(node, str))
+        return "".join(node for node in self._first_nodes() if isinstance(node, str))
 
     def adopt(self, nodes: list[Element | str]) -> None:
         """Add them as its last children. The caller takes them from their old parent."""
@@ -81,28 +87,51 @@ class Element:
             if not isinstance(node, str):
                 node.parent = self
 
+    def first_elements(self) -> Iterator[Element]:
+        """The elements near its start."""
+        return (node for node in self._first_nodes() if not isinstance(node, str))
+
     def find(self, *tags: str) -> Element | None:
-        """The first such element, if it is near the start. An unbounded search from each of many nested elements is quadratic."""
-        return next(
-            (
-                node
-                for node in islice(self.walk(), _REACH)
-                if not isinstance(node, str) and node.tag in tags
-            ),
-            None,
-        )
+        """The first such element, if it is near the start."""
+        return next((element for element in self.first_elements() if element.tag in tags), None)
+
+    def _first_nodes(self) -> Iterator[Element | str]:
+        pending = self.children[_REACH::-1]
+        for _ in range(_REACH):
+            if not pending:
+                return
+            node = pending.pop()
+            if not isinstance(node, str):
+                pending += node.children[_REACH::-1]
+            yield node
+
+    def ancestors(self, most: int = _REACH) -> Iterator[Element]:
+        """From its parent outwards."""
+        element = self.parent
+        while element and most:
+            yield element
+            element, most = element.parent, most - 1
+
+    def child_elements(self) -> list[Element]:
+        return [child for child in self.children if not isinstance(child, str)]
 
 
 class Tree:
     def __init__(self) -> None:
         self.root = Element("body", {}, None)
+        self.size = 0  # in elements
+        self.is_repaired = False
         self.by_tag: defaultdict[str, list[Element]] = defaultdict(list)
         self.by_id: dict[str, Element] = {}
-        self.with_attribute: dict[str, list[Element]] = {
-            "itemprop": [],
-            "aria-controls": [],
-            "role": [],
-        }
+        self.with_attribute: dict[str, list[Element]] = {name: [] for name in _LISTED}
+
+    def index(self, element: Element) -> None:
+        attrs = element.attrs
+        if "id" in attrs:
+            self.by_id.setdefault(attrs["id"], element)
+        for name in _LISTED:
+            if name in attrs:
+                self.with_attribute[name].append(element)
 
     def add(self, tag: str, parent: Element) -> Element:
         """A new last child of `parent`."""
@@ -112,122 +141,119 @@ class Tree:
         return element
 
     def release(self) -> None:
-        """Break the cycles, so that the tree is freed at once and the garbage collector need not walk it."""
+        """Break the cycles, so that the tree is freed at once, without the garbage collector."""
         for elements in self.by_tag.values():
             for element in elements:
                 element.parent = None
 
 
-class _OpenElements:
-    """The stack of open elements. Each tag's depths are listed, so that no question needs a search of the stack."""
+class _Builder:
+    """Keeps the stack of open elements, and each tag's depths so that it is never searched."""
 
-    def __init__(self, root: Element) -> None:
-        self.stack = [root]
-        self.depths: defaultdict[str, list[int]] = defaultdict(list)
-        self.block_depths = [0]
-        self.ended_early: set[Element] = set()
+    def __init__(self) -> None:
+        self.tree = Tree()
+        self._stack = [self.tree.root]
+        self._depths: defaultdict[str, list[int]] = defaultdict(list)
+        self._block_depths = [0]
+        self._ended_early: set[Element] = set()
+        self._parsed: dict[str, dict[str, str]] = {"": {}}  # pages repeat their attributes
+        self._root_tags = 0
 
-    def innermost(self, tags: tuple[str, ...]) -> int:
+    def read(self, html: str) -> None:
+        stack, depths, ended_early = self._stack, self._depths, self._ended_early
+        for text, tag, inside in tokenize(html):
+            if text:
+                stack[-1].children.append(text)
+            if inside is None:
+                if stack[-1].tag == tag != "body" and not ended_early:
+                    # The usual case of _pop_to, without the call.
+                    stack.pop()
+                    depths[tag].pop()
+                    if tag in BLOCK_TAGS:
+                        self._block_depths.pop()
+                elif tag:
+                    self._end(tag)
+            elif tag not in _NO_ELEMENT or (tag == "input" and "checkbox" in inside):
+                self._start(tag, inside)
+            elif tag in _ROOT_TAGS and self._root_tags < _MAX_ROOT_TAGS:
+                self._root_tags += 1
+                self.tree.root.attrs.update(attributes(inside))
+
+    def _start(self, tag: str, inside: str) -> None:
+        tree, stack = self.tree, self._stack
+        is_block = tag in BLOCK_TAGS
+        if tag in _IMPLIED_ENDS or (
+            is_block and stack[self._block_depths[-1]].tag in _ENDED_BY_BLOCKS
+        ):
+            self._make_room_for(tag)
+        attrs = {UNPARSED: inside} if tag == "svg" else self._parsed.get(inside)
+        if attrs is None:
+            attrs = self._parsed[inside] = attributes(inside)
+        parent = stack[-1]
+        element = Element(tag, attrs, parent)
+        parent.children.append(element)
+        tree.by_tag[tag].append(element)
+        if not _INDEXED.isdisjoint(attrs):
+            tree.index(element)
+        tree.size += 1
+        if tree.size > MAX_ELEMENTS:
+            raise over_limit(f"{MAX_ELEMENTS:,} elements")
+        if tag in _VOID or (not is_block and inside[-2:] in _SELF_CLOSING and "href" not in attrs):
+            return
+        depth = len(stack)
+        if depth > MAX_DEPTH:
+            raise over_limit(f"{MAX_DEPTH:,} levels of nesting")
+        self._depths[tag].append(depth)
+        if is_block:
+            self._block_depths.append(depth)
+        stack.append(element)
+
+    def _innermost(self, tags: tuple[str, ...]) -> int:
         deepest = 0
         for tag in tags:
-            if self.depths[tag] and self.depths[tag][-1] > deepest:
-                deepest = self.depths[tag][-1]
+            depths = self._depths[tag]
+            if depths and depths[-1] > deepest:
+                deepest = depths[-1]
         return deepest
 
-    def pop_to(self, depth: int) -> None:
-        stack = self.stack
-        while len(stack) > depth or stack[-1] in self.ended_early:
-            self.ended_early.discard(stack[-1])
+    def _pop_to(self, depth: int) -> None:
+        stack = self._stack
+        while len(stack) > depth or stack[-1] in self._ended_early:
+            self._ended_early.discard(stack[-1])
             tag = stack.pop().tag
-            self.depths[tag].pop()
+            self._depths[tag].pop()
             if tag in BLOCK_TAGS:
-                self.block_depths.pop()
+                self._block_depths.pop()
 
-    def end_at(self, depth: int) -> None:
-        if self.stack[depth].tag not in BLOCK_TAGS and self.block_depths[-1] > depth:
-            self.ended_early.add(self.stack[depth])  # <b><p></b>: the paragraph goes on
+    def _end_at(self, depth: int) -> None:
+        if self._stack[depth].tag not in BLOCK_TAGS and self._block_depths[-1] > depth:
+            self._ended_early.add(self._stack[depth])  # <b><p></b>: the paragraph goes on
         else:
-            self.pop_to(depth)
+            self._pop_to(depth)
 
-    def end(self, tag: str) -> None:
-        depth = self.innermost(tuple(HEADINGS) if tag in HEADINGS else (tag,))
-        barrier = (
-            0
-            if tag in ("table", "template")
-            else self.innermost(("table",) if tag in _TABLE_PARTS else _CELLS)
-        )
+    def _end(self, tag: str) -> None:
+        depth = self._innermost(tuple(HEADINGS) if tag in HEADINGS else (tag,))
+        barrier = 0
+        if tag not in ("table", "template"):
+            barrier = self._innermost(("table",) if tag in _TABLE_PARTS else _CELLS)
         if depth > barrier:
-            self.end_at(depth)
+            self._end_at(depth)
 
-    def make_room_for(self, tag: str) -> None:
+    def _make_room_for(self, tag: str) -> None:
         if tag in BLOCK_TAGS and tag != "noscript":
-            enclosing = self.stack[self.block_depths[-1]].tag
-            if enclosing == "p" or (enclosing in HEADINGS and tag in HEADINGS):
-                self.pop_to(self.block_depths[-1])
-        if tag in _IMPLIED_ENDS and (tag != "a" or self.depths["a"]):
+            depth = self._block_depths[-1]
+            enclosing = self._stack[depth].tag
+            is_ended = enclosing == "p" or (enclosing in HEADINGS and tag in HEADINGS)
+            if is_ended and depth > self._innermost(("template",)):
+                self._pop_to(depth)
+        if tag in _IMPLIED_ENDS and (tag != "a" or self._depths["a"]):
             ended, barriers = _IMPLIED_ENDS[tag]
-            depth = self.innermost(ended)
-            if depth and depth > self.innermost(barriers):
-                self.end_at(depth)
+            depth = self._innermost(ended)
+            if depth and depth > self._innermost(barriers):
+                self._end_at(depth)
 
 
 def parse(html: str) -> Tree:
-    tree = Tree()
-    opened = _OpenElements(tree.root)
-    stack, depths, block_depths = opened.stack, opened.depths, opened.block_depths
-    parsed: dict[str, dict[str, str]] = {"": {}}  # pages repeat the same attributes over and over
-    count = 0
-    for text, name, inside in tokenize(html):
-        if text:
-            stack[-1].children.append(text)
-        if inside is None:
-            if (
-                stack[-1].tag == name != "body" and not opened.ended_early
-            ):  # the usual case of pop_to, without the call
-                stack.pop()
-                depths[name].pop()
-                if name in BLOCK_TAGS:
-                    block_depths.pop()
-            elif name:
-                opened.end(name)
-        elif name in ("html", "head", "body"):
-            tree.root.attrs = (
-                {**tree.root.attrs, **attributes(inside)} if count < 1000 else tree.root.attrs
-            )
-            count += 1
-        elif name not in _UNUSED:
-            is_block = name in BLOCK_TAGS
-            if name in _IMPLIED_ENDS or (
-                is_block and stack[block_depths[-1]].tag in _ENDED_BY_BLOCKS
-            ):
-                opened.make_room_for(name)
-            attrs = parsed.get(inside)
-            if attrs is None:
-                attrs = parsed[inside] = attributes(inside)
-            parent = stack[-1]
-            element = Element(name, attrs, parent)
-            parent.children.append(element)
-            tree.by_tag[name].append(element)
-            if "id" in attrs:
-                tree.by_id.setdefault(attrs["id"], element)
-            if "itemprop" in attrs:
-                tree.with_attribute["itemprop"].append(element)
-            if "role" in attrs:
-                tree.with_attribute["role"].append(element)
-            if "aria-controls" in attrs:
-                tree.with_attribute["aria-controls"].append(element)
-            count += 1
-            if count > MAX_ELEMENTS:
-                raise over_limit(f"{MAX_ELEMENTS:,} elements")
-            if name in _VOID or (
-                not is_block and inside[-2:] in ("/", " /", '"/') and "href" not in attrs
-            ):
-                continue
-            depth = len(stack)
-            if depth > MAX_DEPTH:
-                raise over_limit(f"{MAX_DEPTH:,} levels of nesting")
-            depths[name].append(depth)
-            if is_block:
-                block_depths.append(depth)
-            stack.append(element)
-    return tree
+    builder = _Builder()
+    builder.read(html)
+    return builder.tree
