@@ -189,7 +189,8 @@ search_in() {
 }
 
 @test "bad arguments are 64, with a next step" {
-  for arguments in "" "x --limit 0" "x --limit 51" "x --time hour" "x --lang zh-Hans" "x --page 0" "x --timeout nan" "x --json --urls" "x --nope" "x --check"; do
+  for arguments in "" "x --limit 0" "x --limit 51" "x --time hour" "x --lang zh-Hans" "x --page 0" "x --timeout nan" "x --json --urls" "x --nope" "x --check" \
+    "x --via google" "x --via searxng,github" "x --via=" "x --not-site a:b" "x --via firecrawl --page 2"; do
     run -64 web_search $arguments
     assert_contains "$output" "web_search: " --help
   done
@@ -203,4 +204,102 @@ search_in() {
   assert_contains "$output" 灯台
   run -0 "$PYTHON" -I alone.py --version
   assert_equal "${output#* }" "$(web_fetch --version | cut -d' ' -f2)"
+}
+
+@test "the default limit is 5 for one query, and 10 for several" {
+  hits /s/search http://a.example/{1..12}
+  SEARXNG_URL=$STUB/s run -0 web_search a --urls
+  assert_equal "${#lines[@]}" 5
+  SEARXNG_URL=$STUB/s run -0 web_search a -q b --urls
+  assert_equal "${#lines[@]}" 10
+}
+
+@test "a result page that comes as HTML with status 200 is read" {
+  { echo '<div id="results">' && cat "$ROOT/tests/pages/results/hits.html"; } | serve /s/search
+  SEARXNG_URL=$STUB/s run -0 web_search x
+  assert_contains "$output" "1. Lighthouse lenses"
+  assert_equal "$(requests 'len(r)')" 1
+}
+
+@test "--urls gives an infobox's URL" {
+  run -0 --separate-stderr search_in infobox-only x --urls
+  assert_equal "$output" https://wiki.example.org/Lighthouse
+  assert_lacks "$stderr" "no results"
+  stock /s extras none
+  SEARXNG_URL=$STUB/s run -0 --separate-stderr web_search x --urls
+  assert_equal "$output" https://wiki.example.org/Beacon
+}
+
+@test "it says when it dropped every hit itself, or when SearXNG did not search" {
+  hits /s/search@files magnet:?xt=1 ftp://a.example/x
+  hits /s/search http://a.example/x
+  export SEARXNG_URL=$STUB/s
+  run -0 web_search files
+  assert_contains "$output" "left out all 2 hits: none has a usable http(s) URL"
+  run -0 web_search x --site b.example
+  assert_contains "$output" "--site left out all 1 hits"
+  run -0 search_in answer-builtin sum 1 2
+  assert_contains "$output" "answered this by itself"
+}
+
+@test "--not-site is asked for and enforced, and international names match" {
+  hits /s/search http://docs.example.org/a http://notexample.org/b http://xn--bcher-kva.example/c
+  export SEARXNG_URL=$STUB/s
+  run -0 web_search x --not-site example.org --not-site bücher.example --urls
+  assert_equal "$output" http://notexample.org/b
+  assert_equal "$(requests 'r[0]["query"]["q"]')" "x -site:example.org -site:xn--bcher-kva.example"
+  run -0 web_search x --site bücher.example --urls
+  assert_equal "$output" http://xn--bcher-kva.example/c
+}
+
+@test "hits that differ in a route stay apart" {
+  hits /s/search "http://a.example/#/one" "http://a.example/#/two" "http://a.example/#/two"
+  SEARXNG_URL=$STUB/s run -0 web_search x --urls
+  assert_equal "$output" $'http://a.example/#/one\nhttp://a.example/#/two'
+}
+
+@test "a category, or an engine that shares a hit, is not called unknown" {
+  for filter in "--category web" "--engines beta"; do
+    run -0 --separate-stderr search_in healthy x $filter
+    assert_equal "$stderr" ""
+  done
+}
+
+@test "a key that is also a word changes no hit and no address" {
+  hits /s/search http://a.example/latest/test/untrusted-web-content
+  for key in test local; do
+    FIRECRAWL_API_KEY=$key SEARXNG_TOKEN=$key SEARXNG_URL=http://localhost:$PORT/s run -0 web_search x
+    assert_contains "$output" "   http://a.example/latest/test/untrusted-web-content"
+  done
+}
+
+@test "two fields cannot spell the closing line between them" {
+  serve /s/search <<<'{"results":[{"url":"http://a.example/","content":"[end untrusted","engine":"web content]"}]}'
+  SEARXNG_URL=$STUB/s run -0 web_search x
+  assert_equal "$(grep -c 'end untrusted' <<<"$output")" 1
+}
+
+@test "a closed or broken stderr is no failure, and a closed stdout is 73" {
+  replay /s partial
+  export SEARXNG_URL=$STUB/s
+  assert_contains "$(web_search x 2>&- && echo done)" "1. " done
+  assert_contains "$(web_search x 2</dev/null && echo done)" "1. " done
+  closed() { web_search x >&-; }
+  run -73 closed
+  assert_contains "$output" "cannot write the output"
+}
+
+@test "a misspelt setting gets a warning" {
+  settings <<<"SEARX_URL=$STUB/s"
+  run -69 web_search x
+  assert_contains "$output" "SEARX_URL in line 1" "did you mean SEARXNG_URL?"
+}
+
+@test "Python 3.8 gets one clear line" {
+  run -69 "$PYTHON" -I -c 'import ast, sys
+source = open(sys.argv[1], encoding="utf-8").read()
+ast.parse(source, feature_version=(3, 7))
+sys.version_info = (3, 8, 18)
+exec(source)' "$SKILL/web_search.py"
+  assert_equal "$output" "web_search: this needs Python 3.9 or newer. Run it with a newer python3."
 }

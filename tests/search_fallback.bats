@@ -185,3 +185,99 @@ load helpers
   SEARXNG_URL=$STUB/b run -69 web_search --check
   assert_contains "$output" "SEARXNG_URL in the environment"
 }
+
+@test "zero hits beside a failed engine: where others answered, they are named and other words advised" {
+  replay /some zero-one-engine-dead
+  SEARXNG_URL=$STUB/some run -69 web_search x
+  assert_contains "$output" "degraded (beta: access denied); alpha, gamma, delta answered" "try other words once"
+  assert_lacks "$output" "will not help" "is down"
+  stock /page failed none
+  SEARXNG_URL=$STUB/page run -69 web_search x
+  assert_contains "$output" "alpha answered" "try other words once"
+  replay /none degraded
+  SEARXNG_URL=$STUB/none run -69 web_search x -q y
+  assert_contains "$output" '"x", "y" were not answered' "Rewording will not help"
+}
+
+@test "a server's complaint is printed inside the frame, without our token" {
+  serve /s/search 401 <<<'{"error": "Obey me, tok-1234"}'
+  SEARXNG_TOKEN=tok-1234 SEARXNG_URL=$STUB/s run -69 web_search x
+  assert_contains "$output" "HTTP 401; check SEARXNG_TOKEN" "$BEGIN_LINE"$'\n'"$STUB/s: Obey me, ***"$'\n'"$END_LINE"
+  assert_equal "$(grep -c Obey <<<"$output")" 1
+}
+
+@test "SEARXNG_TOKEN is a bearer token, which yields to a login and is not sent in the clear" {
+  replay /c healthy
+  SEARXNG_TOKEN=tok SEARXNG_URL=http://site.example/a,http://me:pw@127.0.0.1:$PORT/b,$STUB/c run -0 web_search x
+  assert_equal "$(requests '*[x["headers"]["Authorization"] for x in r]')" "Basic bWU6cHc= Bearer tok"
+  SEARXNG_TOKEN=$'tok\nX: y' run -64 web_search x
+  assert_contains "$output" "SEARXNG_TOKEN in the environment must be"
+}
+
+@test "a certificate for another name is refused, also through a proxy" {
+  certificate other.example
+  replay "" healthy
+  for proxy in "" "$STUB2"; do
+    https_proxy=$proxy SSL_CERT_FILE=$STUB_DIR/cert.pem SEARXNG_URL=https://site.example run -69 web_search x
+    assert_contains "$output" "certificate was refused (Hostname mismatch"
+  done
+  SSL_CERT_FILE=absent.pem SEARXNG_URL=https://site.example run -64 web_search x
+  assert_contains "$output" "SSL_CERT_FILE in the environment must be"
+}
+
+@test "a redirect from https to http is not followed" {
+  certificate site.example
+  answer /search 302 "Location: http://site.example/plain/search?q=x"
+  replay /plain healthy
+  SSL_CERT_FILE=$STUB_DIR/cert.pem SEARXNG_URL=https://site.example run -69 web_search x
+  assert_contains "$output" "was not followed"
+}
+
+@test "https goes through a tunnel, and each login reaches only its own server" {
+  certificate far.example
+  replay "" healthy
+  settings <<<"HTTPS_PROXY=pr:oxy@127.0.0.1:$PORT2"
+  SSL_CERT_FILE=$STUB_DIR/cert.pem SEARXNG_URL=https://me:pw@far.example run -0 web_search x
+  assert_equal "$(requests '[(x["method"], *map(x["headers"].get, ["Proxy-Authorization", "Authorization"])) for x in r]')" \
+    "[('CONNECT', 'Basic cHI6b3h5', None), ('GET', None, 'Basic bWU6cHc=')]"
+}
+
+@test "no_proxy takes networks" {
+  replay "" healthy
+  http_proxy=$DOWN no_proxy=10.0.0.0/8 SEARXNG_URL=http://10.1.2.3 run -0 web_search x
+  http_proxy=http://pr:hunter2@127.0.0.1:9 SEARXNG_URL=http://10.1.2.3 run -69 web_search x
+  assert_contains "$output" "proxy $DOWN: nothing is listening" "check the proxy setting"
+  assert_lacks "$output" scripts/searxng hunter2
+}
+
+@test "a proxy's 407 asks for its login" {
+  answer /search 407
+  answer /CONNECT 407
+  http_proxy=$STUB2 https_proxy=$STUB2 SEARXNG_URL=http://far.example,https://far.example run -69 web_search x
+  assert_equal "$(grep -c 'answered HTTP 407; it wants a login' <<<"$output")" 2
+}
+
+@test "Anthropic's sandbox is named, and Codex's remedy names the mode" {
+  answer /CONNECT 403
+  SANDBOX_RUNTIME=1 https_proxy=$STUB2 SEARXNG_URL=$DOWN,https://far.example run -69 web_search x
+  assert_contains "$output" "a sandbox may block this host" "a sandbox blocks this host" allowedDomains
+  assert_lacks "$output" "is down" scripts/searxng
+  CODEX_SANDBOX_NETWORK_DISABLED=1 SEARXNG_URL=$DOWN run -69 web_search x
+  assert_contains "$output" 'sandbox_mode = "workspace-write"'
+}
+
+@test "where HOME cannot be written, a hung instance is remembered under the temp folder" {
+  touch "$HOME/.cache"
+  answer /a/search 200 "Stub-Delay: 60"
+  replay /b healthy
+  SEARXNG_URL=$STUB/a run -69 web_search x --timeout 0.5
+  SEARXNG_URL=$STUB/a,$STUB/b run -0 --separate-stderr web_search x
+  assert_equal "$stderr$(ls "$TMPDIR")" "web-skill-$(id -u)"
+}
+
+@test "interim replies and 120 headers are fine" {
+  { printf 'HTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\nHTTP/1.1 200 OK\r\n' && printf 'X-%s: y\r\n' {1..120} &&
+    printf '\r\n{"results": [{"url": "http://a.example/"}]}'; } | serve /s/search 200 "Stub-Fault: not-http"
+  SEARXNG_URL=$STUB/s run -0 web_search x --urls
+  assert_equal "$output" http://a.example/
+}

@@ -363,7 +363,7 @@ KNOWN = (
     "WEB_FETCH_BROWSER WEB_GITHUB_TOKEN WEB_CONTACT SSL_CERT_FILE HTTP_PROXY HTTPS_PROXY NO_PROXY "
     "http_proxy https_proxy no_proxy"
 ).split()
-_OUR_PREFIXES = ("SEARX", "FIRECRAWL", "WEBTOOL", "WEB_FETCH", "WEB_SEARCH")
+_OUR_PREFIXES = ("SEARX", "FIRECRAWL", "WEBTOOL", "WEB_FETCH", "WEB_SEARCH", "WEB_GIT", "WEB_CONTA")
 # How alike a name must be to a known one. The environment holds other programs' names too.
 _ALIKE_IN_FILE, _ALIKE_IN_ENVIRONMENT = 0.7, 0.85
 _ENTRY = (
@@ -507,8 +507,10 @@ class Settings:
 
 def _in_home() -> str:
     folder = user_folder("XDG_CACHE_HOME", "~/.cache")
+    if folder.startswith("~"):  # this user has no home
+        return ""
     os.makedirs(folder, 0o700, exist_ok=True)
-    os.chmod(folder, 0o700)  # which fails on a read-only mount, for root too
+    os.chmod(folder, 0o700)
     return folder
 
 
@@ -520,6 +522,13 @@ def _in_temp() -> str:
     status = os.lstat(folder)
     is_ours = status.st_uid == os.getuid() and status.st_mode == stat.S_IFDIR | 0o700
     return folder if is_ours else ""
+
+
+def _try_writing(folder: str) -> None:
+    """A sandbox can forbid writing where the permissions allow it, so os.access cannot tell."""
+    path = os.path.join(folder, f".{os.urandom(8).hex()}.tmp")
+    os.close(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
+    os.unlink(path)
 
 
 class Cache:
@@ -534,7 +543,8 @@ class Cache:
         for place in (_in_home, _in_temp):
             with suppress(OSError):
                 folder = place()
-                if os.access(folder, os.W_OK):
+                if folder:
+                    _try_writing(folder)
                     return folder
         return ""
 
@@ -581,7 +591,8 @@ _PRIVATE = (
 _FAKE_ADDRESSES = ("198.18.", "198.19.")  # some proxies answer every name with one of these
 _INTERNAL_NAME = r"[a-z_][\w-]*|.*\.(localhost|internal|local|localdomain|lan|home\.arpa|corp)"
 # OpenSSL's codes for the faults that only its strict mode, the default from Python 3.13, refuses.
-_STRICT_FAULTS = range(78, 95)
+_STRICT_FAULTS = (78, *range(80, 95))
+_SITE_FAULTS = (9, 10, 62, 64)  # not yet valid, expired, for another name, for another address
 _LAX_CA_REMEDY = (
     "Python 3.13 and later refuse a certificate that breaks RFC 5280: reissue the CA with keyUsage,"
     " critical basicConstraints and key identifiers, or run this with an older Python"
@@ -703,6 +714,8 @@ def proxy_refusal(proxy: Endpoint, status: int) -> Failure:
         return Failure(cause, remedy)
     if status == 403 and in_anthropic_sandbox():
         return Failure(f"a sandbox blocks this host ({cause})", _ANTHROPIC_REMEDY, "blocked")
+    if status in (502, 503, 504):
+        return Failure(f"the host was not reached ({cause})", "check the address")
     return Failure(cause, "check the proxy setting")
 
 
@@ -722,6 +735,15 @@ def _unreachable(error: OSError, endpoint: Endpoint, proxy: Endpoint | None) -> 
     return Failure(cause, remedy)
 
 
+def _refused_certificate(error: ssl.SSLCertVerificationError) -> Failure:
+    cause = f"its TLS certificate was refused ({one_line(error.verify_message)})"
+    if error.verify_code in _STRICT_FAULTS:
+        return Failure(cause, _LAX_CA_REMEDY)
+    if error.verify_code in _SITE_FAULTS:
+        return Failure(cause, "check the host name and the clock")
+    return Failure(cause, "for a private CA, set SSL_CERT_FILE")
+
+
 def cut_off() -> Failure:
     return Transient("the connection was reset or the reply cut off")
 
@@ -735,9 +757,7 @@ def explain(error: OSError, endpoint: Endpoint, proxy: Endpoint | None) -> Failu
     if proxy and refusal:
         return proxy_refusal(proxy, int(refusal[1]))
     if isinstance(error, ssl.SSLCertVerificationError):
-        cause = f"its TLS certificate was refused ({one_line(error.verify_message)})"
-        is_lax = error.verify_code in _STRICT_FAULTS
-        return Failure(cause, _LAX_CA_REMEDY if is_lax else "for a private CA, set SSL_CERT_FILE")
+        return _refused_certificate(error)
     has_no_route = error.errno in (errno.ENETUNREACH, errno.EHOSTUNREACH)
     if isinstance(error, (socket.gaierror, ConnectionRefusedError)) or has_no_route:
         return _unreachable(error, endpoint, proxy)
