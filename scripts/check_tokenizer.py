@@ -1,6 +1,8 @@
-"""Compare the skill's tokenizer with html.parser over the corpus: tags, attributes (to 1,000 characters) and text.
+"""Compare the skill's tokenizer with html.parser over the corpus.
 
 usage: check_tokenizer.py CORPUS
+
+Tags, attributes (to 1,000 characters) and words must agree.
 """
 
 from __future__ import annotations
@@ -10,13 +12,13 @@ from html.parser import HTMLParser
 from itertools import zip_longest
 
 import corpus
-from fetchlib.markup import tokenizer as tokens
+from fetchlib.markup import tokenizer
 
 Event = tuple[str, object]
 
 
 class Reference(HTMLParser):
-    """Gives start tags, end tags and text, and passes over what the tokenizer takes as one piece."""
+    """Gives tags and text, and passes over what the tokenizer takes as one piece."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -25,17 +27,17 @@ class Reference(HTMLParser):
         self._inside = ""
 
     def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if not self._inside and tag not in tokens.OPAQUE:
+        if not self._inside and tag not in tokenizer.OPAQUE:
             self.events.append(
                 (tag, {name: (value or "")[:1000] for name, value in reversed(attrs)})
             )
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self.handle_startendtag(tag, attrs)
-        self._inside = self._inside or (tag if tag in tokens.OPAQUE else "")
+        self._inside = self._inside or (tag if tag in tokenizer.OPAQUE else "")
 
     def handle_endtag(self, tag: str) -> None:
-        if not self._inside and tag not in tokens.OPAQUE:
+        if not self._inside and tag not in tokenizer.OPAQUE:
             self.events.append((tag, None))
         self._inside = "" if tag == self._inside else self._inside
 
@@ -50,13 +52,13 @@ def difference(html: str) -> str:
     reference.close()
     events: list[Event] = []
     texts, previous = [], ""
-    for text, tag, inside in tokens.tokenize(html):
-        texts.append("" if previous in tokens.OPAQUE else text)
+    for text, tag, inside in tokenizer.tokenize(html):
+        texts.append("" if previous in tokenizer.OPAQUE else text)
         previous = "" if inside is None else tag
-        if tag and tag not in tokens.OPAQUE:
+        if tag and tag not in tokenizer.OPAQUE:
             attrs = {
-                name: tokens.unescape(value)[:1000]
-                for name, value in tokens.attributes(inside or "").items()
+                name: tokenizer.unescape(value)[:1000]
+                for name, value in tokenizer.attributes(inside or "").items()
             }
             events.append((tag, None if inside is None else attrs))
     pairs = [
@@ -73,12 +75,11 @@ def main(folder: str) -> None:
     differences = [
         f"{sample.id}: {found}" for sample in samples if (found := difference(sample.html()))
     ]
-    print(
-        *differences,
-        f"{len(samples) - len(differences)} of {len(samples)} pages agree in every tag, attribute and word",
-        sep="\n",
-    )
+    agreeing = len(samples) - len(differences)
+    print(*differences, f"{agreeing} of {len(samples)} pages agree", sep="\n")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1]) if len(sys.argv) == 2 else sys.exit(__doc__)
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    main(sys.argv[1])
