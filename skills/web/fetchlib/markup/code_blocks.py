@@ -162,7 +162,8 @@ class _Reader:
                 self.changes.append((node[0], len(parts), node[1]))
                 self._is_in_change = False
             elif node.tag == "br":
-                parts.append("\n")
+                is_between_lines = self._line_ended and not self._keeps_spaces
+                parts.append("\n\n" if is_between_lines else "\n")
                 self._line_ended = False
             else:
                 self._open(node)

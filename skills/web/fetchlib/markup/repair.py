@@ -41,7 +41,7 @@ def _hide_placeholder_after(slot: Element) -> None:
         if isinstance(following, str):
             return
         if re.search(_PLACEHOLDER, f"{following.attrs} {following.children[:1]}"[:500]):
-            following.attrs = {"hidden": ""}
+            following.attrs = {**following.attrs, "hidden": "", "class": ""}
 
 
 def place_streamed_chunks(tree: Tree) -> None:
@@ -60,7 +60,7 @@ def place_streamed_chunks(tree: Tree) -> None:
     for name, chunk in chunks.items():
         slot = tree.by_id.get(slots[name])
         if slot is None or _may_be_inside(slot, chunk):
-            chunk.attrs = {}
+            chunk.attrs = {key: value for key, value in chunk.attrs.items() if key != "hidden"}
         else:
             slot.tag = "div"
             _move(chunk, tree, slot, {})
@@ -94,7 +94,7 @@ def _restore_address(element: Element) -> None:
         key, *hidden = bytes.fromhex(element.attrs.get("data-cfemail", ""))
     except ValueError:
         return
-    element.tag, element.attrs = "span", {}
+    element.tag = "span"
     element.children = [bytes(byte ^ key for byte in hidden).decode(errors="replace")]
 
 
