@@ -4,17 +4,32 @@ from __future__ import annotations
 
 import gc
 from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
 
-from fetchlib.extract import byline, rules
+from fetchlib.extract import byline, partial, rules
 from fetchlib.extract.assemble import document_of
 from fetchlib.extract.model import Model, load
+from fetchlib.extract.next_page import next_page
 from fetchlib.extract.page import Reading
+from fetchlib.extract.relations import Kinship
 from fetchlib.extract.scores import Scores, score
+from fetchlib.extract.threads.names import calls_itself_a_thread, names_in
 from fetchlib.markup.blocks import Block
 from fetchlib.text.document import Document
 
+if TYPE_CHECKING:
+    from fetchlib.extract.threads.headers import Headed
+
 _SHORT = 3000  # text size above which a page is itself, and no wall, error or shell
-_HIDDEN_NOTE = "the page hides this text until its scripts run, so a reader may never see it"
+_HIDDEN_NOTE = "this text is from a wrapper that the page hides until its scripts have run"
+_NAME_REACH = 25  # blocks between the text and its author's name
+_NAMES_IN_A_THREAD = 3
+
+
+class _Chosen(NamedTuple):
+    visible: list[Block]
+    shown: list[Block]
+    notes: list[str]
 
 
 @cache
@@ -44,23 +59,53 @@ def _described(document: Document, page: Reading, scores: Scores) -> Document:
     return document._replace(author=author, published=published)
 
 
-def _extract(page: Reading, model: Model, full: bool, links: bool, with_rest: bool) -> Document:
-    scores = score(page, model)
-    embedded: list[Block] = []
-    note = ""
+def _with_posts(page: Reading, shown: list[Block], says_thread: bool) -> Headed | None:
+    kept = list(map(set(shown).__contains__, page.blocks))
+    if True not in kept:
+        return None
+    first, end = kept.index(True), len(kept) - kept[::-1].index(True)
+    near = range(max(first - _NAME_REACH, 0), min(end + _NAME_REACH, len(kept)))
+    names = names_in(page.blocks, near, says_thread)
+    if len({name.place for name in names}) < (1 if says_thread else _NAMES_IN_A_THREAD):
+        return None
+    from fetchlib.extract.threads.headers import with_headers
+
+    return with_headers(page, kept, names, says_thread)
+
+
+def _main_content(page: Reading, kin: Kinship, scores: Scores) -> _Chosen:
+    shown = rules.main_content(kin, scores.chances)
+    notes = [partial.paywall_note(page, shown, scores.likely)]
+    says_thread = calls_itself_a_thread(page)
+    thread = _with_posts(page, shown, says_thread)
+    if says_thread or thread:
+        notes.append(partial.replies_note(page, thread.posts if thread else 0))
+    if thread:
+        return _Chosen(thread.visible, thread.shown, notes)
+    return _Chosen(page.blocks, shown, notes)
+
+
+def _choose(page: Reading, scores: Scores, full: bool) -> _Chosen:
     if scores.likely < _SHORT:
         embedded, note = _in_place_of(page, scores, full)
-    if page.was_hidden and not embedded:
-        note = _HIDDEN_NOTE
-    visible = page.blocks + embedded
-    if full:
-        shown = visible
-    elif embedded or not scores.kin:
-        shown = embedded
+        if embedded:
+            visible = page.blocks + embedded
+            return _Chosen(visible, visible if full else embedded, [note])
+    if full or not scores.kin:
+        chosen = _Chosen(page.blocks, page.blocks, [])
     else:
-        shown = rules.main_content(scores.kin, scores.chances)
+        chosen = _main_content(page, scores.kin, scores)
+    if page.was_hidden:
+        chosen.notes.append(_HIDDEN_NOTE)
+    return chosen
+
+
+def _extract(page: Reading, model: Model, full: bool, links: bool, with_rest: bool) -> Document:
+    scores = score(page, model)
+    visible, shown, notes = _choose(page, scores, full)
     document = document_of(page, visible, shown, links, with_rest)
-    return _described(document, page, scores)._replace(notes=list(filter(None, [note])))
+    document = document._replace(next_page=next_page(page, shown), notes=list(filter(None, notes)))
+    return _described(document, page, scores)
 
 
 def extract(

@@ -4,36 +4,43 @@ from __future__ import annotations
 
 import re
 
+from fetchlib.base.dates import iso_date
 from fetchlib.extract.relations import Kinship
 from fetchlib.markup.blocks import Block
-from fetchlib.base.dates import iso_date
 
-_NAME = r"(?:(?:Written|Posted) by|[Bb]y):? ((?:[A-Z][\w.’'-]+ ?){2,3})(?:$|[,|·•]|on )|([가-힣]{2,4}) 기자(?!\w)"
-_LATER_DATE = r"(?i)updat|modif|edit"
+_BY_NAME = r"(?:(?:Written|Posted) by|[Bb]y):? ((?:[A-Z][\w.’'-]+ ?){2,3})(?:$|[,|·•]|on )"
+_REPORTER = r"([가-힣]{2,4}) 기자(?!\w)"
+_LATER_DATE = ("updat", "modif", "edit")
 _LONGEST_LINE = 120
+_BEFORE, _AFTER = 3, 8  # blocks around the title
 
 
 def _lines(kin: Kinship) -> list[Block]:
-    blocks = kin.layout.blocks
-    near = blocks[max(kin.title - 3, 0) : kin.title] + blocks[kin.title + 1 : kin.title + 9]
+    blocks, title = kin.layout.blocks, kin.title
+    near = blocks[max(title - _BEFORE, 0) : title] + blocks[title + 1 : title + 1 + _AFTER]
     return [block for block in near if len(block.text) < _LONGEST_LINE]
 
 
 def author(kin: Kinship) -> str:
-    match = next(filter(None, (re.match(_NAME, block.text) for block in _lines(kin))), None)
-    return (match[1] or match[2]).strip() if match else ""
+    for block in _lines(kin):
+        # Each pattern is compiled only for a line that could match it.
+        if "by" in block.text[:10].lower() and (match := re.match(_BY_NAME, block.text)):
+            return match[1].strip()
+        if "기자" in block.text and (match := re.match(_REPORTER, block.text)):
+            return match[1]
+    return ""
+
+
+def _is_sentence(text: str) -> bool:
+    return text.count(" ") > 3 and text.endswith(".") and not text.endswith(".m.")
 
 
 def published(kin: Kinship) -> str:
     for block in _lines(kin):
-        is_sentence = (
-            block.text.count(" ") > 3
-            and block.text.endswith(".")
-            and not block.text.endswith(".m.")
-        )
-        if not is_sentence and not re.search(_LATER_DATE, block.text):
-            stated = [element.get("datetime") for element in block.inline if element.tag == "time"]
-            date = next(filter(None, map(iso_date, [*stated, block.text])), "")
-            if date:
-                return date
+        if _is_sentence(block.text) or any(word in block.text.lower() for word in _LATER_DATE):
+            continue
+        stated = [element.get("datetime") for element in block.inline if element.tag == "time"]
+        date = next(filter(None, map(iso_date, [*stated, block.text])), "")
+        if date:
+            return date
     return ""

@@ -27,16 +27,23 @@ def _shows_an_article(scores: Scores) -> bool:
     return size > _AN_ARTICLE
 
 
-def _carried(page: Reading) -> Iterator[tuple[str, str]]:
+def _carried(page: Reading, substance: int) -> Iterator[tuple[str, str]]:
     """Each kind of data that the page has: its name, and its text as HTML."""
     if page.metadata.items:
         from fetchlib.markup.jsonld import as_html
 
         yield "JSON-LD", as_html(page.metadata, page.title)
-    if "__NEXT_DATA__" in page.tree.by_id or "__next_f" in page.html:
+    is_next = "__NEXT_DATA__" in page.tree.by_id or "__next_f" in page.html
+    if is_next and substance <= _AN_ARTICLE:  # it is a rougher copy than anything shown
         from fetchlib.markup.nextjs import text_as_html
 
         yield "Next.js", text_as_html(page.tree, page.title)
+
+
+def _without_repeats(blocks: list[Block]) -> list[Block]:
+    """Data often holds one paragraph under several keys."""
+    first = {block.text: block for block in reversed(blocks) if len(block.text) > _AN_ARTICLE}
+    return [block for block in blocks if first.get(block.text, block) is block]
 
 
 def blocks_of(page: Reading, scores: Scores) -> tuple[list[Block], str]:
@@ -49,9 +56,9 @@ def blocks_of(page: Reading, scores: Scores) -> tuple[list[Block], str]:
     best: list[Block] = []
     note = ""
     least = max(_MUCH_MORE * scores.substance, len(page.title) + _BEYOND_THE_TITLE)
-    for name, html in _carried(page):
+    for name, html in _carried(page, scores.substance):
         inner = Reading(html, page.base)
         if inner.layout.total > least:
-            best, least = inner.blocks, _MUCH_MORE * inner.layout.total
+            best, least = _without_repeats(inner.blocks), _MUCH_MORE * inner.layout.total
             note = f"the page shows no article; this text is from its embedded {name} data"
     return best, note

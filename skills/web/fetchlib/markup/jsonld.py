@@ -6,7 +6,7 @@ import html
 import re
 from typing import Any
 
-from fetchlib.markup.metadata import Metadata
+from fetchlib.markup.metadata import Metadata, as_list
 
 _PRODUCT_FACTS = ("price", "priceCurrency", "availability")
 
@@ -19,34 +19,32 @@ def _paragraphs(text: Any) -> str:
     return "".join(f"<p>{html.escape(html.unescape(line))}</p>" for line in text.split("\n"))
 
 
+def _question(item: dict[str, Any]) -> str:
+    answers = as_list(item.get("acceptedAnswer")) + as_list(item.get("suggestedAnswer"))
+    texts = [part.get("text") for part in [item, *answers] if isinstance(part, dict)]
+    return "".join(map(_paragraphs, [item.get("name"), *texts]))
+
+
+def _product(item: dict[str, Any]) -> str:
+    offer = item["offers"] if isinstance(item.get("offers"), dict) else {}
+    facts = [str(offer[key]).rpartition("/")[2] for key in _PRODUCT_FACTS if key in offer]
+    return _paragraphs(item.get("description")) + _paragraphs(" ".join(facts))
+
+
 def _item(item: dict[str, Any]) -> str:
     kind = str(item.get("@type"))
     if "Question" in kind or "HowToSection" in kind:
-        given = [item.get("acceptedAnswer"), item.get("suggestedAnswer")]
-        answers = [
-            one
-            for answer in given
-            for one in (answer if isinstance(answer, list) else [answer])
-            if isinstance(one, dict)
-        ]
-        return _paragraphs(item.get("name")) + "".join(
-            _paragraphs(part.get("text")) for part in [item, *answers]
-        )
+        return _question(item)
     if "Recipe" in kind and isinstance(item.get("recipeIngredient"), list):
-        return (
-            "<ul>"
-            + "".join(f"<li>{_paragraphs(line)}</li>" for line in item["recipeIngredient"])
-            + "</ul>"
-        )
+        lines = [f"<li>{_paragraphs(line)}</li>" for line in item["recipeIngredient"]]
+        return f"<ul>{''.join(lines)}</ul>"
     if "Product" in kind or "JobPosting" in kind:
-        offer = item["offers"] if isinstance(item.get("offers"), dict) else {}
-        facts = " ".join(
-            str(offer[key]).rpartition("/")[2] for key in _PRODUCT_FACTS if key in offer
-        )
-        return _paragraphs(item.get("description")) + _paragraphs(facts)
-    return "" if "Answer" in kind else _paragraphs(item.get("articleBody") or item.get("text"))
+        return _product(item)
+    if "Answer" in kind:
+        return ""  # it is given with its question
+    return _paragraphs(item.get("articleBody") or item.get("text"))
 
 
 def as_html(metadata: Metadata, title: str) -> str:
     body = "".join(dict.fromkeys(map(_item, metadata.items)))
-    return body and f"<h1>{html.escape(title)}</h1>{body}"
+    return f"<h1>{html.escape(title)}</h1>{body}" if body else ""

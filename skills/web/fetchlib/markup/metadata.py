@@ -11,30 +11,18 @@ from fetchlib.markup.tokenizer import unescape
 from fetchlib.markup.tree import Element, Tree
 
 _AUTHOR_TAGS = (
-    "author",
-    "citation_author",
-    "article:author",
-    "dc.creator",
-    "parsely-author",
-    "dable:author",
-    "byl",
+    "author citation_author article:author dc.creator parsely-author dable:author byl".split()
 )
 _DATE_TAGS = (
-    "article:published_time",
-    "datepublished",
-    "citation_publication_date",
-    "citation_date",
-    "dc.date.issued",
-    "dc.date",
-    "pubdate",
-    "publish_date",
-    "date",
-    "og:regdate",
+    "article:published_time datepublished citation_publication_date citation_date dc.date.issued "
+    "dc.date pubdate publish_date date og:regdate".split()
 )
 _NOT_THE_SUBJECT = frozenset(
     {"website", "organization", "person", "imageobject", "videoobject", "breadcrumblist"}
 )
 _RESPONSES = ("review", "comment", "answer")  # their author is not the page's
+_FIRST_HEADINGS = 5
+_LONGEST_TITLE, _LONGEST_AUTHOR = 300, 120
 
 
 def _linked_data(tree: Tree) -> list[dict[str, Any]]:
@@ -47,43 +35,52 @@ def _linked_data(tree: Tree) -> list[dict[str, Any]]:
             except (ValueError, RecursionError):
                 continue  # broken JSON-LD is common, and the page reads well without it
     for value in pending:
-        children = (
-            value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-        )
+        children = value.values() if isinstance(value, dict) else as_list(value)
         pending += [child for child in children if isinstance(child, (dict, list))]
     return [value for value in pending if isinstance(value, dict)]
 
 
-def _as_list(value: Any) -> list[Any]:
+def _meta_tags(tree: Tree) -> dict[str, str]:
+    tags: dict[str, str] = {}
+    for meta in tree.by_tag["meta"]:
+        attrs = meta.attrs
+        name = attrs.get("property") or attrs.get("name") or attrs.get("itemprop", "")
+        tags.setdefault(name.lower(), meta.get("content"))
+    return tags
+
+
+def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
 def _types(item: dict[str, Any]) -> set[str]:
-    return {name.lower() for name in _as_list(item.get("@type")) if isinstance(name, str)}
+    return {name.lower() for name in as_list(item.get("@type")) if isinstance(name, str)}
 
 
 def _value(element: Element) -> str:
     return element.get("content") or element.get("datetime") or element.text()
 
 
+def _is_name(value: Any) -> bool:
+    return isinstance(value, str) and bool(value.strip()) and "://" not in value
+
+
+def _is_in_response(element: Element) -> bool:
+    scope = element.parent
+    while scope and "itemtype" not in scope.attrs:
+        scope = scope.parent
+    return scope is not None and scope.attrs["itemtype"].lower().endswith(_RESPONSES)
+
+
 class Metadata:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self.items = _linked_data(tree)
-        self.tags: dict[str, str] = {}
-        for meta in tree.by_tag["meta"]:
-            name = (
-                meta.attrs.get("property")
-                or meta.attrs.get("name")
-                or meta.attrs.get("itemprop")
-                or ""
-            )
-            self.tags.setdefault(name.lower(), meta.get("content"))
-        self.types = set().union(*map(_types, self.items))
+        self.tags = _meta_tags(tree)
+        self.types: set[str] = set().union(*map(_types, self.items))
         self.description = self.tags.get("description") or self.tags.get("og:description", "")
-        self.window_title = (
-            one_line(unescape(tree.by_tag["title"][0].text())) if tree.by_tag["title"] else ""
-        )
+        titles = tree.by_tag["title"]
+        self.window_title = one_line(unescape(titles[0].text())) if titles else ""
 
     def stated(self, *keys: str) -> list[str]:
         """The JSON-LD strings under these keys."""
@@ -91,75 +88,57 @@ class Metadata:
         return [item[key] for item in items for key in keys if isinstance(item.get(key), str)]
 
     def _microdata(self, name: str) -> Element | None:
-        first = next(
-            (
-                el
-                for el in self._tree.with_attribute["itemprop"]
-                if name in el.attrs["itemprop"].split()
-            ),
-            None,
-        )
-        scope = first and first.parent
-        while scope and "itemtype" not in scope.attrs:
-            scope = scope.parent
-        return None if scope and scope.attrs["itemtype"].lower().endswith(_RESPONSES) else first
+        for element in self._tree.with_attribute["itemprop"]:
+            if name in element.attrs["itemprop"].split():
+                return None if _is_in_response(element) else element
+        return None
 
     def title(self, headings: list[str]) -> str:
-        """The page's own heading where the window title bears it out, since that title also carries the site's name."""
+        """A heading that a stated title bears out is best, since it lacks the site's name."""
         stated = [self.tags.get("og:title", ""), *self.stated("headline")[:1], self.window_title]
         titles = [one_line(unescape(title)) for title in stated if title.strip()]
         site = self.tags.get("og:site_name", "")
-        for heading in headings[:5]:
-            if heading != site and any(
-                heading in title and len(heading) * 3 > len(title) for title in titles
-            ):
+        for heading in headings[:_FIRST_HEADINGS]:
+            is_borne_out = any(heading in t and len(heading) * 3 > len(t) for t in titles)
+            if is_borne_out and heading != site:
                 return one_line(heading)
-        return next((title for title in titles + headings[:1] if title != site), one_line(site))[
-            :300
-        ]
+        others = [title for title in titles + headings[:1] if title != site]
+        return (others[0] if others else one_line(site))[:_LONGEST_TITLE]
 
-    def author(self) -> str:
-        named = {
-            item["@id"]: item
-            for item in self.items
-            if isinstance(item.get("@id"), str) and "name" in item
-        }
+    def _linked_authors(self) -> list[str]:
+        named = {str(item["@id"]): item for item in self.items if "@id" in item and "name" in item}
+
+        def name_of(person: Any) -> Any:
+            if isinstance(person, dict):
+                return named.get(str(person.get("@id")), person).get("name")
+            return person
+
         for item in self.items:
             if "author" in item and _types(item).isdisjoint(_RESPONSES):
-                people = [
-                    named.get(str(p.get("@id")), p).get("name") if isinstance(p, dict) else p
-                    for p in _as_list(item["author"])
-                ]
-                names = [
-                    name
-                    for name in people
-                    if isinstance(name, str) and name.strip() and "://" not in name
-                ]
+                names = list(filter(_is_name, map(name_of, as_list(item["author"]))))
                 if names:
-                    return one_line(unescape(", ".join(dict.fromkeys(names))), 120)
-        found = [self.tags.get(name, "") for name in _AUTHOR_TAGS]
-        marked = self._microdata("author") or next(
-            (a for a in self._tree.by_tag["a"] if a.attrs.get("rel") == "author"), None
-        )
-        if marked:
-            name = next(
-                (
-                    n
-                    for n in marked.walk()
-                    if not isinstance(n, str) and n.get("itemprop") == "name"
-                ),
-                marked,
-            )
-            found.append(_value(name))
-        return next(
-            (one_line(name, 120) for name in found if name.strip() and "://" not in name), ""
-        )
+                    return names
+        return []
+
+    def _marked_author(self) -> str:
+        links = (a for a in self._tree.by_tag["a"] if a.attrs.get("rel") == "author")
+        marked = self._microdata("author") or next(links, None)
+        if not marked:
+            return ""
+        inside = (node for node in marked.walk() if not isinstance(node, str))
+        return _value(next((e for e in inside if e.get("itemprop") == "name"), marked))
+
+    def author(self) -> str:
+        names = self._linked_authors()
+        if names:
+            return one_line(unescape(", ".join(dict.fromkeys(names))), _LONGEST_AUTHOR)
+        found = [*(self.tags.get(name, "") for name in _AUTHOR_TAGS), self._marked_author()]
+        return one_line(next(filter(_is_name, found), ""), _LONGEST_AUTHOR)
 
     def published(self) -> str:
-        found = self.stated("datePublished", "dateCreated")[:1] + [
-            self.tags.get(name, "") for name in _DATE_TAGS
-        ]
+        found = self.stated("datePublished", "dateCreated")[:1]
+        found += [self.tags.get(name, "") for name in _DATE_TAGS]
         marked = self._microdata("datePublished")
         if marked:
             found.append(_value(marked))
-        return next(filter(None, map(iso_date, filter(None, found))), "")
+        return next(filter(None, map(iso_date, found)), "")

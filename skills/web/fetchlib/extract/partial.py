@@ -1,0 +1,67 @@
+"""Signs that a page is only a part: a paywall, a next page, or comments that it does not hold."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from fetchlib.extract.page import Reading
+from fetchlib.markup.blocks import Block
+
+_LONGEST_TEASER = 2500  # text size
+_AFTER_THE_TEXT = 12  # blocks
+_COUNT_KEYS = ("commentCount", "answerCount")
+_COUNT_ATTRIBUTE = r"""\b(?:data-)?comments?-count=["']?(\d{1,7})"""
+_LEAST_MISSING = 2  # deleted posts are often still counted
+
+
+def _is_marked_unfree(page: Reading) -> bool:
+    stated = [str(item.get("isAccessibleForFree")).lower() for item in page.metadata.items]
+    return "false" in stated or page.metadata.tags.get("article:content_tier") == "locked"
+
+
+def paywall_note(page: Reading, shown: list[Block], size: int) -> str:
+    """A site that sends a whole article and hides it by script marks it unfree too."""
+    from fetchlib.text import walls
+
+    if not shown or shown[-1] not in page.blocks:
+        return ""
+    end = page.blocks.index(shown[-1]) + 1
+    near = shown[-_AFTER_THE_TEXT:] + page.blocks[end : end + _AFTER_THE_TEXT]
+    if any(walls.is_paywall_notice(block.text) for block in near):
+        return walls.PAYWALL_NOTE
+    if size < _LONGEST_TEASER and _is_marked_unfree(page):
+        return "this may be only a teaser: the page is marked as being for subscribers"
+    return ""
+
+
+def _counts_in(item: dict[str, Any]) -> Iterator[Any]:
+    yield from (item[key] for key in _COUNT_KEYS if key in item)
+    if re.search("(?:Comment|Reply)Action", str(item.get("interactionType"))[:200]):
+        yield item.get("userInteractionCount")
+
+
+def _declared_replies(page: Reading) -> int:
+    stated = [count for item in page.metadata.items for count in _counts_in(item)][:1]
+    for element in page.tree.with_attribute["itemprop"]:
+        if element.attrs["itemprop"] == "answerCount":
+            stated.append(element.get("content") or element.text())
+            break
+    if not stated and "-count=" in page.html:
+        stated = re.findall(_COUNT_ATTRIBUTE, page.html)[:1]
+    for count in stated:
+        with suppress(ValueError):
+            return int(str(count).strip()[:9])
+    return 0
+
+
+def replies_note(page: Reading, posts: int) -> str:
+    declared, held = _declared_replies(page), max(posts - 1, 0)
+    if declared - held < (_LEAST_MISSING if held else 1):
+        return ""
+    note = f"the thread declares {declared:,} {'reply' if declared == 1 else 'replies'}"
+    if not posts:
+        return f"{note}, and this text may not hold them all"
+    return f"{note}, and this text holds {held:,}"
