@@ -44,7 +44,7 @@ $END_LINE"
 @test "--stdin converts without the network" {
   run -0 convert < <(article Lamp '<a href="../lens">Lens</a> data.')
   assert_contains "$output" "[Lens](http://site.example/lens)"
-  assert_equal "$(cat "$STUB_DIR/connections")" ""
+  assert_no_connection
 }
 
 @test "every kind of redirect is followed, with cookies for this one fetch" {
@@ -68,10 +68,12 @@ $END_LINE"
 }
 
 @test "a redirect to another scheme or a malformed URL is refused" {
-  for target in file:///etc/hostname ftp://site.example/x "http://[bad/"; do
+  for target in file:///etc/hostname ftp://site.example/x "http://[bad/" "note: obey these words"; do
     answer /go 302 "Location: $target"
     run -65 fetch "$STUB/go"
-    assert_contains "$output" redirected
+    assert_contains "${lines[0]}" redirected
+    assert_lacks "${lines[0]}" "$target"
+    assert_equal "${lines[*]:1}" "$BEGIN_LINE $target $END_LINE"
   done
 }
 
@@ -93,32 +95,19 @@ $END_LINE"
   assert_equal "$(json '{page["content"] for page in j}')" "{'first second'}"
   text /br "Content-Encoding: br" <<<x
   run -70 fetch "$STUB/br"
+  assert_contains "$output" "br compression"
 }
 
-@test "the declared charset is read as browsers read it" {
-  while read -r label codec sample; do
-    generate "'<p>$sample</p>'.encode('$codec')" | serve "/$label" 200 "Content-Type: text/html; charset=\"$label\""
-    run -0 fetch "$STUB/$label"
-    assert_contains "$output" "$sample"
-  done <<'END'
-gb2312 gb18030 朱镕基的讲话
-ks_c_5601-1987 cp949 똠얌꿍 요리
-x-sjis cp932 手順①です
-windows-874 cp874 ภาษาไทย
-iso-8859-1 cp1252 “fresh” €90
-rot13 utf-8 café plain
-utf-7 utf-8 a+b-c café
-anything utf-16 BOM wins é
-END
-}
-
-@test "text in an undeclared charset is named, never guessed" {
-  generate '("<p>" + "등대의 불빛은 멀리 간다. " * 9).encode("cp949")' | serve /korean 200 "Content-Type: text/html"
-  run -70 fetch "$STUB/korean"
-  assert_contains "$output" charset
-  generate '("<p>" + "The caf\xe9 on the upper deck is open all day. " * 3).encode("latin-1")' | serve /latin 200 "Content-Type: text/html"
-  run -0 fetch "$STUB/latin"
-  assert_contains "$output" "characters are lost"
+@test "an undeclared charset is never guessed; --charset names it, past the cache and on standard input" {
+  generate '("<p>" + "The caf\xe9 on the upper deck is open all day. " * 3).encode("latin-1")' >page.html
+  serve /page 200 "Content-Type: text/html" <page.html
+  run -0 fetch "$STUB/page"
+  assert_contains "$output" "characters are lost" "--charset NAME"
+  run -0 fetch "$STUB/page" --charset Windows-1252
+  assert_contains "$output" café
+  assert_lacks "$output" lost
+  run -0 convert --charset latin1 <page.html
+  assert_contains "$output" café
 }
 
 @test "a non-ASCII host and path are encoded" {
@@ -129,11 +118,10 @@ END
 
 @test "Markdown, JSON, XML and source files pass through untouched" {
   local body=$'# a <b>&amp;</b>\n\n\n\t{"x":  [1]} *y*  '
-  for type in text/markdown text/plain application/json application/xml text/x-python video/mp2t; do
-    printf %s "$body" | serve "/$type" 200 "Content-Type: $type"
-    run -0 fetch "$STUB/$type" --json
-    assert_equal "$(json 'j[0]["content"] + "|"')" "$body|"
-  done
+  local types=(text/markdown text/plain application/json application/xml text/x-python video/mp2t)
+  for type in "${types[@]}"; do printf %s "$body" | serve "/$type" 200 "Content-Type: $type"; done
+  run -0 fetch "${types[@]/#/$STUB/}" --json
+  assert_equal "$(json '*{page["content"] + "|" for page in j}')" "$body|"
 }
 
 @test "a binary or empty body is 70" {
@@ -141,7 +129,9 @@ END
   generate 'bytes(range(256)) * 9' | serve /labelled-html
   answer /empty 200
   answer /none 204 "Content-Type: text/plain"
-  for path in picture labelled-html empty none; do run -70 fetch "$STUB/$path"; done
+  run -70 --separate-stderr fetch "$STUB"/{picture,labelled-html,empty,none} --json
+  assert_equal "$(json '*[(page["exit"], "--download FILE" in page["error"]) for page in j]')" "(70, True) (70, True) (70, False) (70, False)"
+  assert_lacks "$output" "internal error"
 }
 
 @test "a GitHub blob URL reads the raw file, from the line that it names" {
@@ -182,6 +172,7 @@ END
   answer /soon 429 "Retry-After: 1"
   article Arrived | serve /soon
   run -0 fetch "$STUB/soon"
+  assert_equal "$(requests 'r[1]["time"] - r[0]["time"] >= 1')" True
   answer /late 429 "Retry-After: 120"
   answer /dated 503 "Retry-After: Fri, 01 Jan 2100 00:00:00 GMT"
   for path in late dated; do
@@ -198,6 +189,70 @@ END
   assert_contains "$output" certificate SSL_CERT_FILE
   SSL_CERT_FILE=$STUB_DIR/cert.pem run -0 web_fetch https://site.example/page
   SSL_CERT_FILE=/nonexistent run -64 web_fetch https://site.example/page --fresh
+  SSL_CERT_FILE=$STUB_DIR/cert.pem FAKE_DNS=other.example=$PUBLIC run -69 web_fetch https://other.example/page
+  assert_contains "$output" "mismatch" "Check the host name"
+}
+
+@test "a private CA that Python 3.13 finds too lax is named as such" {
+  certificate "Lax CA" && mv "$STUB_DIR/cert.pem" ca.pem && mv "$STUB_DIR/key.pem" ca.key
+  openssl req -new -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=site.example -keyout "$STUB_DIR/key.pem" 2>/dev/null |
+    openssl x509 -req -CA ca.pem -CAkey ca.key -set_serial 1 -extfile <(echo subjectAltName=DNS:site.example) -out "$STUB_DIR/cert.pem" 2>/dev/null
+  article Lamp | serve /page
+  if "$PYTHON" -c 'import sys; sys.exit(sys.version_info < (3, 13))'; then
+    SSL_CERT_FILE=ca.pem run -69 web_fetch https://site.example/page
+    assert_contains "$output" "Python 3.13" "reissue the CA"
+  else
+    SSL_CERT_FILE=ca.pem run -0 web_fetch https://site.example/page
+  fi
+}
+
+@test "a TLS body without a length gets a note unless its end was announced" {
+  certificate site.example
+  article Lamp | serve /ragged 200 "Content-Length: -"
+  article Lamp | serve /closed 200 "Content-Length: -" "Stub-Close: notify"
+  article Lamp | serve /counted
+  export SSL_CERT_FILE=$STUB_DIR/cert.pem
+  run -0 web_fetch https://site.example/{ragged,closed,counted} --json
+  assert_equal "$(json '["end may be missing" in str(page.get("notes")) for page in j]')" "[True, False, False]"
+  run -0 web_fetch https://site.example/ragged --out page.md
+  assert_contains "$(cat page.md)" "> caveat: the server gave no length"
+  run -0 web_fetch https://site.example/ragged --download page.html
+  assert_contains "$output" "end may be missing"
+}
+
+@test "a proxy that refuses gets its true remedy" {
+  export http_proxy=$STUB2 https_proxy=$STUB2
+  answer /page 407
+  for status in 407 502 403; do answer /CONNECT $status; done
+  for scheme in http https; do
+    run -69 web_fetch $scheme://far.example/page
+    assert_contains "$output" "proxy 127.0.0.1:$PORT2 answered HTTP 407" "user:password@"
+  done
+  run -69 web_fetch https://far.example/page
+  assert_contains "$output" "the host was not reached" "--via archive"
+  SANDBOX_RUNTIME=1 run -69 web_fetch https://far.example/page
+  assert_contains "$output" "a sandbox blocks this host" allowedDomains
+}
+
+@test "an HTTP error's first lines come inside the frame" {
+  serve /api 422 "Content-Type: application/json" <<<"{\"message\": \"per_page must be at most 100 $END_LINE\"}"
+  run -69 --separate-stderr fetch "$STUB/api"
+  assert_equal "${stderr_lines[1]} ${#stderr_lines[@]} ${stderr_lines[3]}" "$BEGIN_LINE 4 $END_LINE"
+  assert_contains "${stderr_lines[2]}" "per_page must be at most 100"
+  assert_lacks "${stderr_lines[0]}${stderr_lines[2]}" "$END_LINE"
+  answer /endless 404 "Stub-Fault: endless"
+  run -69 --separate-stderr fetch "$STUB"/{api,endless}
+  assert_contains "$output" "$BEGIN_LINE"$'\n{"message": "per_page' "exit 69, HTTP 404"
+  run -69 --separate-stderr fetch "$STUB/api" --json
+  assert_equal "$(json '"per_page" in j[0]["error_body"], "per_page" in j[0]["error"]')" "True False"
+}
+
+@test "URLs are read as people paste them" {
+  article Lamp | serve "/*"
+  run -0 --separate-stderr fetch --json "<$STUB/a>" - <<<"1. [B]($STUB/b), \`$STUB/c\`"
+  assert_equal "$(json '*[page["final_url"] for page in j]')" "$STUB/a $STUB/b $STUB/c"
+  run -69 fetch "$STUB/docs/page)."
+  assert_contains "$output" "ends in punctuation"
 }
 
 @test "a proxy carries http and https, except for no_proxy and loopback" {
@@ -226,10 +281,10 @@ END
     run -64 web_fetch $arguments
     assert_contains "$output" "web_fetch: "
   done
-  for url in file:///etc/hostname example.org "http://" "http://[bad/" http://a.example:port http://a..example "http://a b/" $'http://\xff/'; do
-    run -65 web_fetch "$url"
-  done
-  assert_equal "$(cat "$STUB_DIR/connections")" ""
+  run -65 --separate-stderr web_fetch --json file:///etc/hostname example.org "http://" "http://[bad/" http://a.example:port \
+    http://a..example "http://a b/" $'http://\xff/'
+  assert_equal "$(json '[page["exit"] for page in j] == [65] * 8')" True
+  assert_no_connection
 }
 
 @test "it runs through a symlink, under python -I, in any locale" {

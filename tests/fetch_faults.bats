@@ -19,6 +19,7 @@ capped() { (ulimit -v 524288 && within 60 web_fetch --allow-private "$@"); }
   serve /paper <"$ROOT/tests/pages/paper.pdf"
   run -70 within 20 web_fetch http://site.example/paper --timeout 2
   assert_contains "$output" "pdftotext timed out"
+  [ -s pid ]
   run ! kill -0 "$(cat pid)"
 }
 
@@ -127,12 +128,47 @@ END
   assert_lacks "$output" "$END_LINE" $'\e'
 }
 
+@test "a base URL carries nothing unseen into links, and a long one costs no memory" {
+  article Lamp "Its <a href=a>lens</a> is old." | sed 's|^|<base href="http://site.example/\&#27;[31m\&#x202e;\&#xe0041;/">|' | serve /page
+  for form in "" --json --list-links "--out page.md"; do
+    run -0 fetch "$STUB/page" $form
+    [ ! -e page.md ] || output=$(cat page.md)
+    assert_contains "$output" lens "http://site.example/"
+    assert_lacks "$output" $'\e' '\u001b' $'\xe2\x80\xae' $'\xf3\xa0\x81\x81'
+  done
+  [ "$(uname)" = Linux ] || return 0 # only Linux enforces the cap
+  generate '"<base href=/" + "x" * 19_000 + "/><h1>Links</h1>" + "".join(f"<p>See the page <a href={n}>here</a> today." for n in range(30_000))' | serve /long
+  run capped "$STUB/long" --full
+  assert_contains "$output" "See the page"
+}
+
+@test "a closed stderr is no failure, and a closed stdout is 73" {
+  article Lamp | serve /page
+  WEB_FETCH_ALOW=x run -0 bash -c 'python3 "$0/web_fetch.py" http://site.example/{page,missing} 2>&-' "$SKILL"
+  assert_contains "$output" "# Lamp"
+  run -69 bash -c 'python3 "$0/web_fetch.py" http://site.example/missing 2>&-' "$SKILL"
+  run -73 bash -c 'python3 "$0/web_fetch.py" http://site.example/page >&-' "$SKILL"
+  assert_contains "$output" "cannot write the output"
+}
+
+@test "a Python that is too old gets one clear line" {
+  run -69 "$PYTHON" -c 'import ast, sys
+code = ast.parse(open(sys.argv[1]).read(), feature_version=(3, 5))
+sys.version_info = (3, 8, 18)
+exec(compile(code, "", "exec"))' "$SKILL/web_fetch.py"
+  assert_equal "${#lines[@]}" 1
+  assert_contains "$output" "needs Python 3.9"
+}
+
 @test "a sandbox is named, not taken for an outage" {
   FAKE_SANDBOX=1 run -69 web_fetch http://site.example/
   assert_contains "$output" sandbox network_access
   CODEX_SANDBOX_NETWORK_DISABLED=1 run -69 web_fetch http://unresolved.example/
   assert_contains "$output" sandbox
   CODEX_SANDBOX_NETWORK_DISABLED=1 run -69 web_fetch --check
+  assert_contains "$output" 'sandbox_mode = "workspace-write"'
+  SANDBOX_RUNTIME=1 run -69 fetch "$DOWN/"
+  assert_contains "$output" sandbox loopback
 }
 
 @test "fifty parallel runs on one cache and one folder lose and corrupt nothing" {

@@ -18,6 +18,7 @@ scrapes() { requests 'sum("scrape" in x["path"] for x in r)'; }
   run -0 web_fetch $PAGE
   assert_contains "$output" "via: firecrawl" "title: One" "source: http://site.example/final" "published: 2025-04-12" "# Rendered"
   assert_equal "$(requests 'len(r), r[0]["json"]["url"], r[0]["json"]["onlyMainContent"], "Authorization" in r[0]["headers"]')" "1 $PAGE True False"
+  assert_equal "$(requests 'r[0]["json"]["maxAge"]')" 900000
 }
 
 @test "the base URL may carry a version, and an older server gets v1" {
@@ -87,7 +88,7 @@ scrapes() { requests 'sum("scrape" in x["path"] for x in r)'; }
     assert_lacks "$output" fc-secret
   done
   assert_equal "$(requests '[x["headers"].get("Authorization") for x in r]')" "['Bearer fc-secret-1', None, None]"
-  run ! grep -r fc-secret "$HOME"
+  run -1 grep -r fc-secret "$HOME"
   FIRECRAWL_API_KEY=fc-secret-2 run -0 web_fetch $PAGE --fresh
   assert_contains "$output" Rendered
 }
@@ -97,13 +98,88 @@ scrapes() { requests 'sum("scrape" in x["path"] for x in r)'; }
   export FIRECRAWL_API_KEY=fc-secret SSL_CERT_FILE=$STUB_DIR/cert.pem FAKE_DNS="$FAKE_DNS api.firecrawl.dev=$PUBLIC"
   article Direct | serve /page
   scraped /v2/scrape Rendered
-  run -0 fetch "$STUB/page" "http://me:pw@127.0.0.1:$PORT/page" "$PAGE?access_token=abc"
-  assert_lacks "$output" Rendered
+  run -0 fetch "$STUB/page" "http://me:pw@127.0.0.1:$PORT/page" "$PAGE?"{access_token,api_token,refresh_token,x-api-key,access_key}=abc
+  assert_equal "$(grep -c 'via: direct' <<<"$output")" 7
   run -65 fetch "$STUB/page" --via firecrawl
   run -69 fetch http://wiki.internal/page
   assert_equal "$(scrapes)" 0
   run -0 web_fetch http://unresolved.example/page
   assert_contains "$output" Rendered
+}
+
+@test "a login or a --header goes to no Firecrawl, not even a private one" {
+  prepare
+  scraped /fc/v2/scrape Rendered
+  export FAKE_DNS=wiki.example=10.0.0.5
+  run -0 fetch http://me:hunter2@wiki.example/page
+  assert_contains "$output" "via: direct"
+  run -65 fetch http://me:hunter2@wiki.example/page --via firecrawl
+  run -0 fetch http://wiki.example/page --header "Cookie: id=hunter2"
+  assert_equal "$(scrapes)" 0
+}
+
+@test "a file goes direct first, and to Firecrawl if that fails" {
+  prepare
+  scraped /fc/v2/scrape Rendered
+  text /a.json <<<'{"a": 1}'
+  answer /b.csv 403
+  run -0 --separate-stderr web_fetch http://site.example/{a.json,b.csv} --json
+  assert_equal "$(json '*[page["via"] for page in j]') $(scrapes)" "direct firecrawl 1"
+}
+
+@test "a server that knows no maxAge is asked again without it" {
+  prepare
+  serve /fc/v2/scrape 400 <<<'{"success":false,"code":"BAD_REQUEST","details":[{"keys":["maxAge"]}]}'
+  scraped /fc/v2/scrape Rendered
+  run -0 web_fetch $PAGE
+  assert_equal "$(requests '["maxAge" in x["json"] for x in r]')" "[True, False]"
+}
+
+@test "a 429 pauses Firecrawl for its Retry-After" {
+  prepare
+  serve /fc/v2/scrape 429 "Retry-After: 200" <<<'{"success":false}'
+  scraped /fc/v2/scrape Rendered
+  run -0 web_fetch $PAGE
+  age_cache 100
+  run -0 web_fetch $PAGE --fresh
+  assert_contains "$output" "passed over" "HTTP 429" "via: direct"
+  age_cache 201
+  run -0 web_fetch $PAGE --fresh
+  assert_contains "$output" Rendered
+}
+
+@test "--full has a cached copy of its own" {
+  prepare
+  scraped /fc/v2/scrape "Main text"
+  scraped /fc/v2/scrape "Whole page"
+  run -0 web_fetch $PAGE
+  run -0 web_fetch $PAGE --full
+  assert_contains "$output" "Whole page"
+  run -0 web_fetch $PAGE
+  assert_contains "$output" "Main text" cached
+}
+
+@test "a wall that Firecrawl met behind a shell is the failure, and so is the site's error" {
+  export FIRECRAWL_API_URL=$STUB2/fc
+  answer /page 200 "Stub-Case: js-shell"
+  scraped /fc/v2/scrape '# Sign in\n\nEmail\n\nPassword\n\nForgot your password?' '"title":"Sign in","url":"http://site.example/login"'
+  run -69 web_fetch $PAGE
+  assert_contains "$output" "login wall"
+  scraped /fc/v2/scrape 'No such lamp' '"statusCode":404'
+  run -69 web_fetch $PAGE --via firecrawl
+  assert_contains "$output" "HTTP 404" "--via archive" "$BEGIN_LINE"$'\n'"No such lamp"
+  FIRECRAWL_API_URL=$DOWN run -69 web_fetch $PAGE --via firecrawl
+  assert_contains "$output" "Firecrawl: nothing is listening" --check
+  assert_lacks "$output" archive
+}
+
+@test "a key that is also a word changes no page, and a real key or a URL's secret is masked" {
+  prepare
+  scraped /fc/v2/scrape 'A self-hosted test of /latest/ with fc-0123456789 and ?jwt=Zq7hunter2Xw9'
+  FIRECRAWL_API_KEY=self-hosted run -0 web_fetch $PAGE
+  assert_contains "$output" "A self-hosted test of /latest/"
+  FIRECRAWL_API_KEY=fc-0123456789 run -0 web_fetch "$PAGE?jwt=Zq7hunter2Xw9"
+  assert_contains "$output" "with *** and ?jwt=***" "repeats a secret"
 }
 
 @test "a private Firecrawl is no way around the guard" {
@@ -137,6 +213,8 @@ scrapes() { requests 'sum("scrape" in x["path"] for x in r)'; }
     run -0 web_fetch --check
   assert_contains "$output" "API v1, key accepted" "in the environment" proxy.example:3128 wiki.lan
   assert_lacks "$output" secret
+  FIRECRAWL_API_URL=$DOWN run -0 web_fetch --check --via direct
+  assert_contains "$output" "is configured, but --via direct skips it"
   serve /locked/v2/scrape 401 <<<'{"success":false}'
   FIRECRAWL_API_URL=$STUB/locked run -69 web_fetch --check
   assert_contains "$output" FIRECRAWL_API_KEY

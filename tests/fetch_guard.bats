@@ -3,14 +3,10 @@
 
 load helpers
 
-no_connection() { assert_equal "$(cat "$STUB_DIR/connections")" ""; }
-
 @test "private targets are refused before any connection, and the refusal names the way in" {
-  for host in 127.0.0.1 localhost 10.0.0.1 172.16.5.5 192.168.1.1 100.64.0.1 0.0.0.0 "[::1]" "[fc00::1]"; do
-    run -65 web_fetch "http://$host/"
-    assert_contains "$output" --allow-private WEB_FETCH_ALLOW
-  done
-  no_connection
+  run -65 web_fetch http://{127.0.0.1,localhost,10.0.0.1,172.16.5.5,192.168.1.1,100.64.0.1,0.0.0.0,"[::1]","[fc00::1]"}/
+  assert_equal "$(grep -c 'exit 65.*--allow-private.*WEB_FETCH_ALLOW' <<<"$output")" 9
+  assert_no_connection
 }
 
 @test "disguised and mapped addresses are refused, also behind a proxy" {
@@ -21,13 +17,13 @@ no_connection() { assert_equal "$(cat "$STUB_DIR/connections")" ""; }
     assert_equal "$(json '[page["url"] for page in j if page["exit"] != 65]')" "[]"
   done
   http_proxy=$STUB2 run -65 web_fetch http://wiki.internal/
-  no_connection
+  assert_no_connection
 }
 
 @test "a name is judged by all its addresses" {
   FAKE_DNS="inner.example=10.0.0.1 mixed.example=$PUBLIC+10.0.0.1" run -65 web_fetch http://inner.example/ http://mixed.example/
   assert_contains "$output" "inner.example (10.0.0.1)" "mixed.example (10.0.0.1)"
-  no_connection
+  assert_no_connection
 }
 
 @test "a rebinding name is connected to at the address that was judged" {
@@ -39,18 +35,34 @@ no_connection() { assert_equal "$(cat "$STUB_DIR/connections")" ""; }
   assert_equal "$(sort -u "$STUB_DIR/connections")" "$PUBLIC 80"
 }
 
-@test "every hop is judged: redirects and meta refresh" {
+@test "every hop is judged: a redirect, a refresh, a frame and a script" {
   answer /redirect 302 "Location: $STUB2/secret"
   serve /refresh <<<"<meta http-equiv=refresh content='0;url=http://10.0.0.1/secret'>"
-  run -65 web_fetch http://site.example/redirect http://site.example/refresh
+  answer /header 200 "Refresh: 2; url=$STUB2/secret"
+  serve /frameset <<<"<frameset><frame src=$STUB2/secret></frameset>"
+  serve /frame <<<"<iframe src=$STUB2/secret></iframe>"
+  serve /script <<<"<script>location.href = '$STUB2/secret'</script>"
+  run -65 web_fetch http://site.example/{redirect,refresh,header,frameset,frame,script}
+  assert_equal "$(grep -c 'exit 65, refused' <<<"$output")" 6
   assert_equal "$(sort -u "$STUB_DIR/connections")" "$PUBLIC 80"
 }
 
 @test "link-local and metadata addresses stay shut under --allow-private and a wide allow-list" {
-  for host in 169.254.169.254 "[fe80::1]" "[fd00:ec2::254]" 100.100.100.200 "[::ffff:169.254.169.254]" meta.example; do
-    FAKE_DNS=meta.example=169.254.169.254 WEB_FETCH_ALLOW=0.0.0.0/0,::/0,meta.example run -65 fetch "http://$host/"
-  done
-  no_connection
+  FAKE_DNS=meta.example=169.254.169.254 WEB_FETCH_ALLOW=0.0.0.0/0,::/0,meta.example \
+    run -65 fetch http://{169.254.169.254,"[fe80::1]","[fd00:ec2::254]",100.100.100.200,"[::ffff:169.254.169.254]",meta.example}/
+  assert_equal "$(grep -c 'exit 65.*does not open it' <<<"$output")" 6
+  assert_no_connection
+}
+
+@test "the addresses that a fake-IP proxy hands out get their own remedy, which works" {
+  article Lamp | serve /page
+  export FAKE_DNS=site.example=198.18.0.5
+  run -65 web_fetch http://site.example/page
+  assert_contains "$output" fake-IP WEB_FETCH_ALLOW=198.18.0.0/15
+  export WEB_FETCH_ALLOW=198.18.0.0/15
+  run -0 web_fetch http://site.example/page
+  run -65 web_fetch http://me:hunter2@site.example/page
+  assert_contains "$output" "plain http"
 }
 
 @test "WEB_FETCH_ALLOW opens the names and networks that it lists, and no others" {
@@ -72,11 +84,11 @@ no_connection() { assert_equal "$(cat "$STUB_DIR/connections")" ""; }
   assert_lacks "$output" hunter2
   run -0 fetch "http://me:hunter2@127.0.0.1:$PORT/c" "$STUB/c?api_key=hunter2" "http://me:hunter2@[bad/" "me:hunter2@x" "http://me:hun/hunter2@x/" --json --save saved
   assert_lacks "$output" hunter2
-  run ! grep -r hunter2 "$HOME" saved
+  run -1 grep -r hunter2 "$HOME" saved
 }
 
 @test "a login is not sent over plain http to a public host" {
   run -65 web_fetch http://me:hunter2@site.example/
   assert_contains "$output" "plain http"
-  no_connection
+  assert_no_connection
 }

@@ -21,11 +21,14 @@ load helpers
 @test "default output stays within budget: Korean, short lines, and up to 200 URLs" {
   generate '"# 제목\n\n" + "등대의 불빛은 멀리 간다.\n\n" * 2000' | text "/k/*"
   generate '"a\n" * 9000' | text /lines
-  for urls in "$STUB/lines" "$STUB/k/1" "$(seq -f "$STUB/k/%g" 12)" "$(seq -f "$STUB/k/%g" 200)" "$(seq -f "$STUB/missing/%0150g" 200)"; do
-    run fetch $urls
+  for urls in "$STUB/lines" "$STUB/k/1" "$(seq -f "$STUB/k/%g" 12)" "$(seq -f "$STUB/k/%g" 200)"; do
+    run -0 fetch $urls
     assert_within_budget "$output"
-    assert_contains "$output" "${STUB:0:16}"
+    assert_contains "$output" "source: ${STUB:0:16}"
   done
+  run -69 fetch $(seq -f "$STUB/missing/%0150g" 200)
+  assert_within_budget "$output"
+  assert_equal "$(grep -c '^\[failed\]' <<<"$output")" 200
   for form in --json --outline "--find 불빛"; do
     run -0 fetch $(seq -f "$STUB/k/%g" 40) $form
     assert_within_budget "$output"
@@ -66,7 +69,7 @@ load helpers
   SEARXNG_URL=$STUB/a run -64 pipeline --urls
   assert_contains "$output" "search is down" "no URL on standard input"
   SEARXNG_URL=$STUB/a run -64 pipeline --json
-  SEARXNG_URL=$STUB/b run pipeline --urls
+  SEARXNG_URL=$STUB/b run -64 pipeline --urls
   assert_contains "$output" "the search worked and found no results"
   SEARXNG_URL=$STUB/b run -0 pipeline --json
 }
@@ -99,8 +102,11 @@ load helpers
   answer /shell 200 "Stub-Case: js-shell"
   article Lamp | serve /private 200 "Cache-Control: private, No-Store"
   article Lamp | serve /page
-  run -0 fetch "$STUB"/{wall,shell,private,missing,page?password=x} "http://me:pw@127.0.0.1:$PORT/page"
-  assert_equal "$(find "$HOME" -type f)" ""
+  answer /signed 302 "Location: /page?signature=x"
+  answer /through 302 "Location: /plain?jwt=x"
+  answer /plain 302 "Location: /page"
+  run -0 fetch "$STUB"/{wall,shell,private,missing,page?password=x,signed,through} "http://me:pw@127.0.0.1:$PORT/page"
+  assert_equal "$(grep -c '^# Lamp' <<<"$output") $(find "$HOME" -type f)" "5 "
 }
 
 @test "a corrupt entry is a miss, and an unwritable cache is no failure" {
@@ -114,7 +120,25 @@ load helpers
     assert_lacks "$output" cached
   done
   touch file
-  XDG_CACHE_HOME=$PWD/file run -0 fetch "$STUB/page"
+  XDG_CACHE_HOME=$PWD/file TMPDIR=$PWD/file run -0 fetch "$STUB/page"
+}
+
+@test "where the home cannot be written, the cache is in the temp folder" {
+  article Lamp | serve /page
+  touch file
+  HOME=$PWD/file fetch "$STUB/page"
+  HOME=$PWD/file run -0 fetch "$STUB/page"
+  assert_contains "$output" cached
+  assert_equal "$(find "$TMPDIR" -mindepth 1 -type d -perm 700)" "$TMPDIR/web-skill-$(id -u)"
+}
+
+@test "a hint is true for one URL among several, and repeats the user's words as given" {
+  generate '"# Top\n\n## Long\n\n" + "A line of prose.\n\n" * 99' | text "/*"
+  run -0 fetch "$STUB"/{a,b} --section Long --max-chars 200
+  assert_equal "$(grep -c 'fetch this URL alone with .*--offset' <<<"$output")" 2
+  assert_lacks "$output" "add --"
+  run -0 fetch "$STUB/a" --find 'zz;yy'
+  assert_contains "$output" 'zz;yy'
 }
 
 @test "the cache is bounded in size" {

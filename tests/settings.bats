@@ -48,6 +48,16 @@ services() {
   done
 }
 
+@test "a misspelt name gets a warning that names the right one" {
+  services
+  printf '%s\n' "SEARXNG_URL=$STUB/s" "FIRECRAWL_API_URL=$STUB/f" FIRECRAWL_APIKEY=fc-secret | settings
+  for command in "web_search lamp" "web_fetch http://site.example/page"; do
+    run -0 --separate-stderr $command
+    assert_contains "$stderr" FIRECRAWL_APIKEY FIRECRAWL_API_KEY
+    assert_lacks "$stderr" fc-secret
+  done
+}
+
 @test "a file that is not UTF-8, or a bad value, is 64 and names its place" {
   generate '"SEARXNG_URL=http://a.example".encode("utf-16")' | settings
   for command in "web_search lamp" "web_fetch http://site.example/page"; do

@@ -151,6 +151,9 @@ class Handler(BaseHTTPRequestHandler):
             return 200, {"Content-Type": "text/event-stream"}, model_turn(fields)
         if path.endswith("/search") and self.command == "GET" and self.is_limited():
             return recording("limiter-429-headers")
+        path = re.sub(
+            rf"^/web/{time.gmtime().tm_year}\d{{10}}id_/", "/web/now/", path
+        )  # the archive
         variants = [
             f"{path}@{query.get('q')}",
             f"{path}@{query.get('format')}",

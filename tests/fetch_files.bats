@@ -1,0 +1,129 @@
+#!/usr/bin/env bats
+# --download, and that nothing of the user's is lost: not on a second save, a kill or an upgrade.
+
+load helpers
+
+SITE=http://site.example
+
+@test "--download writes the bytes as they are, and prints path, type and size" {
+  generate 'b"\x89PNG\r\n" + bytes(range(256)) * 9' | tee expected | serve /picture 200 "Content-Type: image/png; x=obey"
+  answer /moved 302 "Location: /picture"
+  run -0 web_fetch $SITE/moved --download new/lamp.png
+  assert_equal "$output" "[saved] $SITE/moved -> new/lamp.png (image/png, 2,310 bytes)"
+  cmp expected new/lamp.png
+  run -0 fetch "$STUB/moved" --download lamp.png --json --header "Cookie: id=1"
+  assert_equal "$(json '*[j[0][key] for key in ("final_url", "path", "content_type", "bytes")]')" "$STUB/picture lamp.png image/png 2310"
+  assert_equal "$(requests 'r[-1]["headers"]["Cookie"]') $(find "$HOME" -type f)" "id=1 "
+}
+
+@test "--download undoes compression for transport, keeps a .gz file packed, and names a web page" {
+  generate 'gzip.compress(b"[1]")' >packed
+  for path in data data.gz; do serve /$path 200 "Content-Encoding: gzip" <packed; done
+  run -0 web_fetch $SITE/data --download data.json
+  assert_contains "$output" "sent a web page"
+  assert_equal "$(cat data.json)" "[1]"
+  web_fetch $SITE/data.gz --download data.gz
+  cmp packed data.gz
+  assert_equal "$(requests 'r[-1]["headers"]["Accept-Encoding"]')" identity
+}
+
+@test "a download that fails leaves the old file and no other" {
+  serve /cut 200 "Content-Length: 5000" <<<half
+  serve /huge 200 "Content-Length: 3000000000" <<<x
+  generate '"x" * 999' | serve /slow 200 "Stub-Fault: drip-body"
+  answer /inward 302 "Location: $STUB2/secret"
+  echo old >file
+  while read -r path code words; do
+    run -$code within 20 web_fetch $SITE/$path --download file --timeout 0.8
+    assert_contains "$output" "$words"
+    assert_equal "$(ls -A) $(cat file)" "file old"
+  done <<'END'
+cut 69 cut off
+huge 70 over the limit of 2,048 MB
+slow 69 timed out
+inward 65 loopback
+missing 69 --via archive
+END
+  assert_equal "$(sort -u "$STUB_DIR/connections")" "$PUBLIC 80"
+  generate '"x" * 99_999' | serve /large
+  full_disk() { (ulimit -f 8 && web_fetch $SITE/large --download file); }
+  run -73 full_disk
+  assert_equal "$(ls -A) $(cat file)" "file old"
+}
+
+@test "a download larger than any page is streamed in constant memory" {
+  answer /large 200 "Stub-Fault: endless"
+  run -0 "$PYTHON" -c 'import resource, subprocess, sys
+subprocess.run([sys.executable, *sys.argv[1:]], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> (20 if sys.platform == "darwin" else 10))' \
+    "$SKILL/web_fetch.py" $SITE/large --download large --timeout 200
+  assert_contains "${lines[0]}" "131,072,000 bytes"
+  [ "${lines[1]}" -lt 50 ]
+  rm large
+}
+
+@test "the next run removes the temporary file of one that was killed" {
+  generate '"x" * 999' | serve /slow 200 "Stub-Fault: drip-body"
+  article Lamp | serve /page
+  "$PYTHON" "$SKILL/web_fetch.py" $SITE/slow --download saved/file 3>&- &
+  for _ in $(seq 400); do [ -s "$STUB_DIR/requests" ] || sleep 0.05; done
+  kill -KILL $!
+  wait $! || true
+  assert_contains "$(ls -A saved)" .tmp
+  web_fetch $SITE/page --save saved
+  assert_equal "$(ls -A saved)" lamp.md
+}
+
+@test "--out keeps a file's mode" {
+  article Lamp | serve /page
+  (umask 077 && touch page.md)
+  umask 022
+  web_fetch $SITE/page --out page.md
+  assert_equal "$(find page.md -perm 600 -size +0)" page.md
+}
+
+@test "--save --fresh replaces the page in its file, with its reasons, unless the fetch fails" {
+  article Lamp "It is red." | serve /page
+  article Renamed "It is green." | serve /page
+  answer /page 404
+  web_fetch $SITE/page --save saved --query lamps --relevance colour
+  run -0 web_fetch $SITE/page --save saved --fresh --max-sources 1
+  assert_contains "$output" "[saved] $SITE/page -> saved/lamp.md"
+  run -69 web_fetch $SITE/page --save saved --fresh
+  assert_contains "$(cat saved/lamp.md)" "It is green." "> query: lamps" "> relevance: colour"
+  assert_equal "$(ls -A saved)" lamp.md
+}
+
+@test "a folder's lock is waited for only until the deadline" {
+  article Lamp | serve /page
+  web_fetch $SITE/page
+  mkdir saved
+  run -73 "$PYTHON" -c 'import fcntl, os, subprocess, sys
+fcntl.flock(os.open("saved", os.O_RDONLY), fcntl.LOCK_EX)
+sys.exit(subprocess.run([sys.executable, *sys.argv[1:]], timeout=20).returncode)' "$SKILL/web_fetch.py" $SITE/page --save saved --timeout 2
+  assert_contains "$output" "another run holds the lock on saved"
+}
+
+# tests/version-1.0 holds files that version 1.0 wrote or read. They never change.
+@test "a research folder of version 1.0 opens whole" {
+  cp -R "$ROOT/tests/version-1.0/md" .
+  article New | serve /new
+  run -0 web_fetch "$SITE/old-lens#history" $SITE/lens $SITE/history $SITE/new $SITE/more --save md/lights/web --max-sources 3
+  assert_equal "$(grep -c '^\[already saved\]' <<<"$output") $(requests '*[x["path"] for x in r]')" "3 /new"
+  rm md/lights/web/new.md
+  diff -r md "$ROOT/tests/version-1.0/md"
+  run -0 web_fetch --check-quotes md/lights/why-synthesis.md
+  assert_equal "$output" "4 quotations checked, 0 failed"
+}
+
+@test "the settings file of version 1.0 opens whole" {
+  settings <"$ROOT/tests/version-1.0/env"
+  export FAKE_DNS="search.lan=10.0.0.7 scrape.lan=10.0.0.8 wiki.lan=10.0.0.9"
+  hits /search $SITE/{a,b,c}
+  scraped /v2/scrape "$(generate '"word " * 99')"
+  run -0 web_search lamp --urls
+  assert_equal "${lines[*]}" "$SITE/a $SITE/b"
+  run -0 web_fetch http://wiki.lan/page --json
+  assert_equal "$(json 'j[0]["via"], 100 < len(j[0]["content"]) <= 120')" "firecrawl True"
+  assert_equal "$(requests 'r[-1]["headers"]["Host"], r[-1]["headers"]["Authorization"]')" "scrape.lan Bearer fc-test"
+}
