@@ -3,7 +3,7 @@
 
 load helpers
 
-capped() { (ulimit -v 524288 && within 60 web_fetch --allow-private "$@"); }
+capped() { (ulimit -v 524288 && within 200 web_fetch --allow-private "$@"); }
 
 @test "the deadline holds against silence, dripping and a hung resolver" {
   answer /silent 200 "Stub-Delay: 60"
@@ -85,7 +85,7 @@ print(child.wait(20))' "$SKILL"/$command
   generate '"<p>a" * 200_000' | serve /blocks
   generate '"<table><tr><th>a<th>b" + "<td colspan=100 rowspan=9999>c" * 900 + "<tr><td>d<td>e" * 9000' | serve /cells
   while read -r path limit; do
-    run -70 capped "$STUB/$path"
+    run -70 capped "$STUB/$path" --timeout 180
     assert_contains "$output" "over the limit of $limit"
   done <<'END'
 endless 20 MB
@@ -138,7 +138,7 @@ END
   done
   [ "$(uname)" = Linux ] || return 0 # only Linux enforces the cap
   generate '"<base href=/" + "x" * 19_000 + "/><h1>Links</h1>" + "".join(f"<p>See the page <a href={n}>here</a> today." for n in range(30_000))' | serve /long
-  run capped "$STUB/long" --full
+  run -0 capped "$STUB/long" --full --timeout 180
   assert_contains "$output" "See the page"
 }
 

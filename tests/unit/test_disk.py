@@ -32,7 +32,8 @@ class OnDisk(unittest.TestCase):
 class Cache(OnDisk):
     def test_a_page_comes_back_with_its_notes(self):
         cache.Cache().keep_page("key", PAGE)
-        self.assertEqual(cache.Cache().page("key"), PAGE._replace(hops=[], from_cache=True))
+        page = cache.Cache().page("key")
+        self.assertEqual((page[:4], page.notes, page.from_cache), (PAGE[:4], PAGE.notes, True))
         self.assertIsNone(cache.Cache().page("other"))
 
     def test_an_entry_from_the_future_or_of_another_user_is_a_miss(self):

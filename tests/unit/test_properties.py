@@ -144,16 +144,16 @@ class Properties(unittest.TestCase):
 
     def test_paging_is_lossless_and_each_part_balances(self):
         for seed, rng in enumerate(seeded(400)):
-            text = "\n\n".join(
+            well_formed = "\n\n".join(
                 f"````sh\n{rng.choice(LINES[:7])}\n{rng.choice(LINES[:7])}\n````"
                 if rng.random() < 0.4
                 else rng.choice(LINES[:5])
                 for _ in range(rng.randrange(1, 40))
             )
             for text, is_well_formed in (
-                (text, True),
+                (well_formed, True),
                 ("\n".join(rng.choices(LINES, k=40)), False),
-            ):  # noqa: B020
+            ):
                 structure, room, start = Structure(text), rng.choice([1, 7, 60, 400]), 0
                 while start < len(text):
                     end = paging.cut(structure, start, len(text), room)

@@ -92,8 +92,7 @@ def fetch(url: Url, context: Context) -> Source:
     context.guard.check(url.host, resolve(url.host))  # a refusal needs no browser
     devtools = _devtools(program.find(context.settings), context)
     source = _rendered(url, devtools, context)
-    text = direct.start_trip(url, context).masked(source.text)
-    return source._replace(text=text, fetched_at=time.time())
+    return direct.masked(source, direct.start_trip(url, context))._replace(fetched_at=time.time())
 
 
 def check(context: Context) -> Finding:

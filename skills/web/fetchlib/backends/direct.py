@@ -70,7 +70,8 @@ def _leads_on(trip: Trip, reference: str, response: Response) -> bool:
     return len(trip.hops) == 1 and "set-cookie" in response.headers
 
 
-def _masked(source: Source, trip: Trip) -> Source:
+def masked(source: Source, trip: Trip) -> Source:
+    """Less its copies of the secrets that were sent, with a note if it had any."""
     text = trip.masked(source.text)
     return source._replace(
         text=text,
@@ -90,7 +91,7 @@ def _fetch_once(url: Url, context: Context) -> Source:
         if html is not None:
             pointer = onward.pointer(html, response.address_in("refresh"), raw)
         if not pointer or not _leads_on(trip, pointer.reference, response):
-            return _masked(source._replace(notes=source.notes + notes), trip)
+            return masked(source._replace(notes=source.notes + notes), trip)
         if pointer.has_other_frames:
             notes = (_ONE_FRAME,)
         trip.keep_cookies(response)
