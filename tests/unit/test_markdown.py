@@ -80,6 +80,7 @@ class Markdown(unittest.TestCase):
                 "<dl><dt>-a<dt>--all<dd>Every<dt>-b<dd>Brief</dl>",
                 "-a\n--all\n: Every\n\n-b\n: Brief",
             ),
+            ("<table><tr><td class=entry><p class=signature>f()<p>Runs</table>", "f()\n: Runs"),
             ("<dl><dt>f()<dd><pre>f()</pre></dl>", "f()\n:\n```\nf()\n```"),
             ("<dl><dt><p>f()</p><dd><ul><li>one</ul></dl>", "f()\n: - one"),
             ("<dl><dt>A<dd>a<dl><dt>B<dd>b</dl></dl>", "A\n: a\n\n  B\n  : b"),

@@ -54,6 +54,7 @@ class Meaning(unittest.TestCase):
                 '<span class="old-price">$9</span> <span class="old-price">$9 $7</span>',
                 "~~$9~~ $9 $7",
             ),
+            ('<span data-strike="true">$9</span> <b data-strike="false">$7</b>', "~~$9~~ **$7**"),
             ("<del><code>a</code><br>b</del>", "~~`a`~~\n~~b~~"),
             ('<ul><li style="text-decoration:line-through">Gone</ul>', "- ~~Gone~~"),
         )
@@ -65,6 +66,7 @@ class Meaning(unittest.TestCase):
             ("<ul><li data-checked=true>Drain<li data-checked=false>Oil</ul>", done),
             (f"<ul><li>{box} name=c> Red<li>{box} name=c> Blue</ul>", "- Red\n- Blue"),
             ('<ol style="list-style-type: lower-roman" start=4><li>a<li>b</ol>', "iv. a\nv. b"),
+            (f"<ul><li>{box} checked> Fold<li>{box} checked> Open</ul>", "- Fold\n- Open"),
             ("<ol class=upperalpha start=27><li>c</ol>", "AA. c"),
             (
                 "<style>ol ol{list-style:lower-alpha}</style><ol><li>a</li><ol><li>b</ol><li>c</ol>",
@@ -139,6 +141,7 @@ class Meaning(unittest.TestCase):
         )
         self.check(*((html, f"```\n{code}\n```") for html, code in rows))
         self.check(
+            ("<h4>f()<span class=tooltiptext>Traits</span></h4>", "#### f()"),
             ("(<span class=param>a</span><span class=param>b</span>)", "(a, b)"),
             ("<style>.p+.p:before{content:', '}</style><q class=p>a</q><q class=p>b</q>", "a, b"),
             ('<div class="line-block"><div class="line">Roses</div></div>', "Roses"),

@@ -31,14 +31,16 @@ def _put_before_text(item: Element, mark: str) -> None:
     item.children.insert(0, mark)
 
 
-def _shows_state(box: Element, item: Element) -> bool:
-    """Unlike the box of a filter, or the one that folds a menu."""
+def _shows_states(group: list[tuple[Element, Element]]) -> bool:
+    """Unlike the boxes of a filter, or those that fold a menu."""
+    box, item = group[0]
     names = (box.get("class") + item.get("class")).lower()
     if "toggle" in names or "nav" in names or "hidden" in box.attrs:
         return False
-    if "checked" in box.attrs or any(word in names for word in _TASK_WORDS):
+    is_fixed = "disabled" in box.attrs and ("name" not in box.attrs or "checked" in box.attrs)
+    if is_fixed or any(word in names for word in _TASK_WORDS):
         return True
-    return "disabled" in box.attrs and "name" not in box.attrs
+    return len({"checked" in box.attrs for box, _ in group}) == 2
 
 
 def mark_tasks(tree: Tree) -> None:
@@ -53,7 +55,7 @@ def mark_tasks(tree: Tree) -> None:
             owners = (outer for outer in item.ancestors(_NEAR) if outer.tag != "tr")
             groups[next(owners, None)].append((box, item))
     for group in groups.values():
-        if any(_shows_state(box, item) for box, item in group):
+        if _shows_states(group):
             boxes_in = Counter(item for _, item in group)
             for box, item in group:
                 is_alone = boxes_in[item] == 1 and item.tag in ("li", "td", "p")

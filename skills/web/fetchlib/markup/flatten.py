@@ -16,7 +16,6 @@ from fetchlib.markup.blocks import (
     ITALIC,
     MONOSPACE,
     PARAGRAPH,
-    SPACE,
     STRUCK,
     Block,
     Container,
@@ -162,12 +161,8 @@ class _Flattener:
                 self._open_structure(element, tag)
         else:
             draft.inline.append(element)
-            if (
-                not element.children
-                and draft.last_character() == "."
-                and not draft.style & MONOSPACE
-            ):
-                draft.runs.append(SPACE)  # an empty element after a sentence is a drawn break
+            if not element.children:
+                draft.note_empty(element)
             if tag == "a" and "href" in element.attrs:
                 draft.link = element
             elif tag in _STYLES:

@@ -9,6 +9,7 @@ from fetchlib.markup.tree import MAX_ELEMENTS, Element, Tree, parse
 from fetchlib.markup.visibility import NEVER_SHOWN, Visibility
 
 _DEEPEST = 3
+_ADVERTS = ("advert", "sponsored", "3rd party ad")
 _NOT_CONTENT = (
     *("doubleclick.", "googlesyndication.", "googletagmanager.", "adsystem.", "/ads/", "adserver"),
     *("captcha", "/plugins/like", "/plugins/share", "_button", "widgets.wp.com/likes"),
@@ -27,6 +28,8 @@ def label(frame: Element) -> str:
     if any(word in address for word in _NOT_CONTENT):
         return ""
     title = (frame.get("title") or frame.get("aria-label")).strip()
+    if title.lower().startswith(_ADVERTS):
+        return ""
     return f"Embedded: {title}" if title else "Embedded page"
 
 

@@ -21,6 +21,8 @@ _SIGN_NAME = (
     r"(?:(check|checkmark|tick|yes|(?<=[-_])ok)|times|xmark|cross|no|(?<=[-_])(?:x|close|ban))"
     rf"(?:[-_]+(?:{_VARIANTS})){{0,3}}(?:\.(?:png|gif|svg|webp|jpg))?(?=\s|$)"
 )
+# Without one of these the pattern cannot match, and need not be compiled.
+_SIGN_HINTS = "check tick yes ok times xmark cross no -x _x close ban".split()
 _STATE = r"(?i)(?:yes|no|(?:not |un)?(?:included|supported|available)|excluded|warning|deprecated)"
 _DECORATION = r"(?i)\.(?:png|jpe?g|gif|svg|webp)$|^(?:image|icon|img|photo|spacer|bullet)$|avatar"
 
@@ -52,7 +54,8 @@ def _sign(element: Element) -> str:
     if element.tag == "svg":
         names += ["icon-" + attrs.get("data-icon", "")]
         names += re.findall(r"""href=["'][^"'#<]{0,200}(#[\w-]+)""", element.text()[:500])
-    match = re.search(_SIGN_NAME, " ".join(names).lower())
+    words = " ".join(names).lower()
+    match = re.search(_SIGN_NAME, words) if any(hint in words for hint in _SIGN_HINTS) else None
     if not match:
         return ""
     return _TICK if match[1] else _CROSS

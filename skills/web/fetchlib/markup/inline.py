@@ -86,6 +86,8 @@ def _unstruck(runs: list[Run], allowed: int) -> str:
 
 def styled(runs: list[Run], allowed: int) -> str:
     """`allowed` has the bits of the styles that are to show."""
+    if len(runs) == 1 and not runs[0][1] and is_clean(runs[0][0]):
+        return escaped(runs[0][0])
     parts = []
     for is_struck, group in groupby(runs, lambda run: run[1] & STRUCK):
         text = _unstruck(list(group), allowed)

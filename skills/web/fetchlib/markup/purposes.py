@@ -19,9 +19,11 @@ import re
     IN_SERIES,
     OWN_LINE,
     CROSS,
-) = range(14)
+    HINT,
+) = range(15)
 
 SOURCE_ATTRIBUTES = ("data-formula", "data-tex", "data-latex", "data-math", "data-equation")
+STRIKE_ATTRIBUTES = ("data-strike", "data-a-strike", "data-strikethrough")
 
 _PRICE_STATE = "old|was|compare|compare-?at|original|previous|former|before|crossed"
 # A purpose, the words of a class name that may show it, and the pattern that decides. Words are
@@ -65,6 +67,7 @@ _BY_CLASS = (
         "times xmark cross x close ban",
         r"(?:fa|bi|icon)-(?:circle-)?(?:times|x|cross|close|ban)",
     ),
+    (HINT, "tooltip tooltiptext popup", r"tooltip[-_]{0,2}(?:text|content|body)|popup-container"),
     (MAYBE_CODE, "fragment code codeblock highlight hljs mono terminal snippet source lines", ""),
     (OWN_LINE, "block", r"(?:^| )(?:d-)?block(?: |$)"),
 )
@@ -96,3 +99,9 @@ def by_style(style: str) -> int:
         if declaration in style:
             return purpose
     return ORDINARY
+
+
+def by_attributes(attrs: dict[str, str]) -> int:
+    if any(name in attrs for name in SOURCE_ATTRIBUTES):
+        return FORMULA
+    return STRUCK_OUT if "true" in map(attrs.get, STRIKE_ATTRIBUTES) else ORDINARY

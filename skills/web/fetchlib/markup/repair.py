@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 
 from fetchlib.markup.tree import Element, Tree
 
 _REACT_SWAP = r"""\$R([CS])\(\s*["']([^"']{1,80})["']\s*,\s*["']([^"']{1,80})["']"""
 _PLACEHOLDER = r"aria-busy|skeleton|spinner|animate-pulse|\b[Ll]oading"
+_TERM_CLASSES = ("signature", "definition")
 _NEAR = 200  # levels or siblings that are searched
 # A style sheet with none of these holds no rule that styling.py would apply.
 _TELLING_STYLES = (
@@ -77,7 +79,22 @@ def label_tab_panels(tree: Tree) -> None:
             _move(tab, tree, panel, {"role": "tab"})
 
 
+def _mark_entry_in_cell(tree: Tree, cell: Element) -> None:
+    """DocBook lists functions in cells: a paragraph for each signature, then the description."""
+    paragraphs = cell.child_elements()
+    terms = list(takewhile(lambda box: box.get("class").endswith(_TERM_CLASSES), paragraphs))
+    if 0 < len(terms) < len(paragraphs):
+        for term in terms:
+            term.tag = "dt"
+        cut = cell.children.index(terms[-1]) + 1
+        description, cell.children = cell.children[cut:], cell.children[:cut]
+        tree.add("dd", cell).adopt(description)
+
+
 def _mark_entries(tree: Tree) -> None:
+    for cell in tree.by_tag["td"]:
+        if cell.attrs.get("class", "").endswith("entry"):
+            _mark_entry_in_cell(tree, cell)
     if any(box.attrs.get("class") == "Pp" for box in tree.by_tag["p"][:20]):
         from fetchlib.markup.man_pages import mark_mandoc_entries
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 
 from fetchlib.markup import purposes
-from fetchlib.markup.blocks import LINE_BREAK, SPACE, VERBATIM
+from fetchlib.markup.blocks import LINE_BREAK, MONOSPACE, SPACE, VERBATIM
 from fetchlib.markup.draft import ICON, LOWERED, PICTURE, RAISED, Draft
 from fetchlib.markup.tree import BLOCK_TAGS, HEADINGS, UNPARSED, Element, Tree
 from fetchlib.markup.visibility import FOR_SCREEN_READERS, NEVER_SHOWN, Visibility
@@ -19,13 +19,12 @@ NOTABLE_TAGS = NEVER_SHOWN.union(
     "br img pre xmp code math mjx-container button sup sub svg select textarea iframe".split(),
     ["dialog"],
 )
-NOTABLE_ATTRIBUTES = frozenset(
-    {"id", "name", "style", "hidden", "title", "aria-label", *purposes.SOURCE_ATTRIBUTES}
-)
-_SOURCE_ATTRIBUTES = frozenset(purposes.SOURCE_ATTRIBUTES)
+_TELLING_ATTRIBUTES = frozenset(purposes.SOURCE_ATTRIBUTES + purposes.STRIKE_ATTRIBUTES)
+NOTABLE_ATTRIBUTES = _TELLING_ATTRIBUTES | {"id", "name", "style", "hidden"}
 _PERMALINK_SIGNS = frozenset(["¶", "#", "§", "🔗", "\uf0c1", ""])
 _LONGEST_SCRIPT = 60  # characters; a longer <sup> is only small print
 _LONGEST_NOTE_MARK = 3
+_NEAR = 5  # levels
 _LONGEST_PRICE = 40
 _CROSS_NAMES = ("-x ", '-x"', "xmark", "cross", "times")
 _MORE_THAN_TEXT = BLOCK_TAGS | {"img", "math"}
@@ -75,7 +74,9 @@ class SpecialReader:
                 self._by_style[style] = purposes.by_style(style)
             if self._by_style[style] != purposes.OWN_LINE or not purpose:
                 purpose = self._by_style[style] or purpose
-        return purpose if _SOURCE_ATTRIBUTES.isdisjoint(attrs) else purposes.FORMULA
+        if _TELLING_ATTRIBUTES.isdisjoint(attrs):
+            return purpose
+        return purposes.by_attributes(attrs) or purpose
 
     def _line_break(self, _: Element) -> int:
         return SKIP if self._draft.break_line() else END_BLOCK
@@ -133,16 +134,11 @@ class SpecialReader:
                 self._draft.defer(ICON, drawing)
         return SKIP
 
-    def _empty_icon(self, element: Element) -> int:
-        if not element.children and ("title" in element.attrs or "aria-label" in element.attrs):
-            self._draft.defer(ICON, element)
-            return SKIP
-        return ENTER
-
     def _cross(self, element: Element) -> int:
-        if not element.children:
-            self._draft.defer(ICON, element)
-        return ENTER
+        if element.children:
+            return ENTER
+        self._draft.defer(ICON, element)
+        return SKIP
 
     def _choices(self, select: Element) -> int:
         from fetchlib.markup.controls import choices
@@ -241,6 +237,11 @@ class SpecialReader:
             self._draft.add(", ")
         return ENTER
 
+    def _hint(self, element: Element) -> int:
+        """What shows on hover may explain a sentence, but it is no part of code or a signature."""
+        in_heading = any(outer.tag in HEADINGS for outer in element.ancestors(_NEAR))
+        return SKIP if in_heading or self._draft.style & MONOSPACE else self._own_line(element)
+
     def _own_line(self, element: Element) -> int:
         last = self._draft.last_character()
         if last.strip() and element.tag not in BLOCK_TAGS:
@@ -254,14 +255,12 @@ _BY_TAG: dict[str, _Reader] = {
     "br": SpecialReader._line_break,
     "button": SpecialReader._button,
     "code": SpecialReader._code,
-    "i": SpecialReader._empty_icon,
     "iframe": SpecialReader._frame,
     "img": SpecialReader._image,
     "math": SpecialReader._formula,
     "mjx-container": SpecialReader._formula,
     "pre": SpecialReader._preformatted,
     "select": SpecialReader._choices,
-    "span": SpecialReader._empty_icon,
     "sub": SpecialReader._subscript,
     "sup": SpecialReader._superscript,
     "svg": SpecialReader._drawing,
@@ -275,6 +274,7 @@ _BY_PURPOSE: dict[int, _Reader] = {
     purposes.CROSS: SpecialReader._cross,
     purposes.FORMULA: SpecialReader._formula,
     purposes.GUTTER: SpecialReader._gutter,
+    purposes.HINT: SpecialReader._hint,
     purposes.IN_SERIES: SpecialReader._in_series,
     purposes.MAYBE_CODE: SpecialReader._maybe_code,
     purposes.OLD_PRICE: SpecialReader._old_price,

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from fetchlib.markup.tree import Element, Tree
@@ -65,17 +66,19 @@ def _rules_by_name(css: str) -> dict[str, list[_Rule]]:
     for word, pattern in _DECLARATIONS:
         for selectors, style in _rules_with(css, word):
             match = re.search(pattern, style)
-            for selector in selectors.split(",") if match else ():
-                rule = _rule(selector, match[0] if match else "")
-                if rule:
+            if match:
+                for rule in filter(None, (_rule(one, match[0]) for one in selectors.split(","))):
                     rules[min(rule.subject)].append(rule)
     return {name: found[-_MOST_PER_NAME:] for name, found in rules.items()}
 
 
-def _names(element: Element) -> set[str]:
-    names = {"." + name for name in element.attrs.get("class", "").split()}
-    names.update((element.tag, "#" + element.attrs.get("id", "")))
-    return names
+@lru_cache(maxsize=200)
+def _compound(tag: str, classes: str, name: str) -> Compound:
+    return frozenset([tag, "#" + name, *["." + one for one in classes.split()]])
+
+
+def _names(element: Element) -> Compound:
+    return _compound(element.tag, element.attrs.get("class", ""), element.attrs.get("id", ""))
 
 
 def _matches(rule: _Rule, element: Element) -> bool:

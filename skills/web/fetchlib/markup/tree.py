@@ -60,7 +60,8 @@ class Element:
         self.start = self.end = 0
 
     def get(self, name: str) -> str:
-        return unescape_attribute(self.attrs.get(name, ""))
+        value = self.attrs.get(name, "")
+        return unescape_attribute(value) if "&" in value else value
 
     def walk(self, skip: Callable[[Element], bool] | None = None) -> Iterator[Element | str]:
         """Everything below this element, in document order."""
@@ -74,6 +75,8 @@ class Element:
             yield node
 
     def text(self) -> str:
+        if len(self.children) == 1 and isinstance(self.children[0], str):
+            return self.children[0]
         return "".join(node for node in self.walk() if isinstance(node, str))
 
     def short_text(self) -> str:

@@ -101,6 +101,11 @@ def _hidden_by_style_sheets(tree: Tree) -> set[str]:
     return {name for name in hidden if mentions[name] == 1}
 
 
+def _start_of_classes(parent: Element) -> str:
+    """Only so much, since each of its children may ask."""
+    return parent.attrs.get("class", "")[:500].lower()
+
+
 def _kind(element: Element) -> tuple[str, str]:
     """What the slides of one show have in common."""
     names = [name for name in element.attrs.get("class", "").split() if name not in _HIDING_CLASSES]
@@ -183,7 +188,7 @@ class Visibility:
             return True
         if re.search(_PANEL, f"{attrs.get('class', '')} {attrs.get('id', '')}".lower()):
             return True
-        around = element.parent.attrs.get("class", "").lower() if element.parent else ""
+        around = _start_of_classes(element.parent) if element.parent else ""
         return element.tag in ("div", "dd", "section") and re.search(_PANEL, around) is not None
 
     def _is_slide(self, element: Element) -> bool:
@@ -198,7 +203,7 @@ class Visibility:
         series = self._kinds_inside[parent].get(_kind(element), [])
         if len(series) < 2 or not _kind(element)[1]:
             return False
-        names = f"{_kind(element)[1]} {parent.attrs.get('class', '')[:200]}".lower()
+        names = f"{_kind(element)[1].lower()} {_start_of_classes(parent)}"
         if any(word in names for word in _SLIDE_WORDS):
             return True
         if len(series) < _LEAST_HEADED_SLIDES or self._state(series[0]) != _SHOWN:
