@@ -7,6 +7,8 @@ MANIFEST=.installed-by-web-skill
 # Agents skip folders that start with a dot, so they never load a half-made or an old copy.
 WORK=.web-skill-work
 BACKUPS=.web-skill-backups
+LOCK_PATIENCE=300 # seconds
+AGENTS="piri, pi, claude, codex, gemini, opencode, openclaw or agents"
 
 usage() {
   cat <<'END'
@@ -14,7 +16,8 @@ usage: setup.sh [options]
 
 With no option, install for Piri and pi, where their agent folder exists.
 
-  --agent NAME          piri, pi, claude, codex or agents (~/.agents); repeatable
+  --agent NAME          piri, pi, claude, codex; or gemini, opencode, openclaw and
+                        agents, which share ~/.agents; repeatable
   --dest DIR            a skills folder, such as a project's .claude/skills; repeatable
   --searxng-url URLS    write SEARXNG_URL to the settings file
   --firecrawl-url URL   write FIRECRAWL_API_URL to the settings file
@@ -49,19 +52,37 @@ repository() {
 absolute() {
   case $1 in
     /*) printf '%s' "$1" ;;
-    \~ | \~/*) printf '%s' "$HOME${1#\~}" ;;
+    \~ | \~/*)
+      [ -n "${HOME:-}" ] || fail 64 "HOME is not set, so $1 cannot be found. Set HOME, or name a folder with --dest."
+      printf '%s' "$HOME${1#\~}"
+      ;;
     *) printf '%s' "$PWD/$1" ;;
   esac
 }
 
+# user_folder CHOSEN USUAL: the folder that a variable chose, or else the usual one under HOME.
+user_folder() {
+  local usual=\~/$2
+  absolute "${1:-$usual}"
+}
+
 agent_folder() {
   case $1 in
-    piri) absolute "${PIRI_CODING_AGENT_DIR:-$HOME/.piri/agent}" ;;
-    pi) absolute "${PI_CODING_AGENT_DIR:-$HOME/.pi/agent}" ;;
-    claude) absolute "${CLAUDE_CONFIG_DIR:-$HOME/.claude}" ;;
-    codex) absolute "${CODEX_HOME:-$HOME/.codex}" ;;
-    agents) absolute "$HOME/.agents" ;;
+    piri) user_folder "${PIRI_CODING_AGENT_DIR:-}" .piri/agent ;;
+    pi) user_folder "${PI_CODING_AGENT_DIR:-}" .pi/agent ;;
+    claude) user_folder "${CLAUDE_CONFIG_DIR:-}" .claude ;;
+    codex) user_folder "${CODEX_HOME:-}" .codex ;;
+    agents | gemini | opencode | openclaw) user_folder "" .agents ;;
+    *) fail 64 "--agent must be $AGENTS." ;;
   esac
+}
+
+add_destination() {
+  local known
+  for known in ${destinations[@]+"${destinations[@]}"}; do
+    [ "$known" != "$1" ] || return 0
+  done
+  destinations+=("$1")
 }
 
 # A checksum for each file. Python's bytecode comes from use, not from an edit.
@@ -104,6 +125,27 @@ back_up() {
   must mv "$1" "$backup/"
   printf 'moved %s (%s) to %s\n' "$1" "$2" "$backup/$(basename "$1")"
 }
+
+# Runs take turns in a folder. The lock is held through descriptor 9, so a killed run leaves none.
+lock_folder() {
+  if $dry_run; then return; fi
+  if [ "$action" = uninstall_skill ]; then
+    if [ ! -d "$target" ] || ! has_python; then return 0; fi
+  fi
+  must mkdir -p "$target"
+  must test -r "$target"
+  exec 9<"$target"
+  python3 -I -c "$LOCKER" "$LOCK_PATIENCE" ||
+    fail 73 "another setup.sh is still at work in $target. Run this again once it has ended."
+}
+
+LOCKER='
+import contextlib, fcntl, signal, sys
+signal.signal(signal.SIGALRM, lambda *_: sys.exit(1))
+signal.alarm(int(sys.argv[1]))
+with contextlib.suppress(OSError):  # a file system without locks must not bar a lone run
+    fcntl.flock(9, fcntl.LOCK_EX)
+'
 
 # A work folder holds only copies of our own files, so what a killed run left can simply go.
 clear_leftovers() {
@@ -166,21 +208,40 @@ with zipfile.ZipFile(packed, "w") as archive:
     archive.writestr(zipfile.ZipInfo("__main__.py"), (skill / "web_fetch.py").read_bytes())
     for path in sorted(skill.glob("fetchlib/**/*.py")):
         archive.writestr(zipfile.ZipInfo(path.relative_to(skill).as_posix()), path.read_bytes())
-sys.stdout.buffer.write(b"#!/usr/bin/env python3\n" + packed.getvalue())
+sys.stdout.buffer.write(packed.getvalue())
 END
 }
 
+single_body() {
+  if [ "$1" = web_fetch.py ]; then pack_fetch; else tail -n +2 "$root/skills/web/$1"; fi
+}
+
+# The two lines above the body on standard input. Its checksum shows later whether it was edited.
+single_head() {
+  printf '#!/usr/bin/env python3\n# Written by setup.sh of web-skill. Checksum of the rest: %s\n' "$(cksum)"
+}
+
 single_file() {
-  if [ "$1" = web_fetch.py ]; then pack_fetch; else cat "$root/skills/web/$1"; fi
+  single_body "$1" | single_head && single_body "$1"
+}
+
+is_as_written() {
+  [ -f "$1" ] && [ ! -L "$1" ] && [ "$(head -n 2 "$1" | cksum)" = "$(tail -n +3 "$1" | single_head | cksum)" ]
 }
 
 install_single_file() {
   local place=$target/$1
+  if [ "$place" -ef "$root/skills/web/$1" ]; then
+    printf 'left %s, which is this clone\n' "$place"
+    return
+  fi
   if [ -f "$place" ] && [ "$(single_file "$1" | cksum)" = "$(cksum <"$place")" ]; then
     printf 'up to date: %s\n' "$place"
     return
   fi
-  if [ -e "$place" ] && ! grep -qs 'web-skill/' "$place"; then back_up "$place" "not written by setup.sh" "$target"; fi
+  if [ -e "$place" ] || [ -L "$place" ]; then
+    is_as_written "$place" || back_up "$place" "edited, or not written by this setup.sh" "$target"
+  fi
   announce "write $place" || return 0
   must mkdir -p "$work"
   must single_file "$1" >"$work/$1"
@@ -194,24 +255,31 @@ in_folder() {
   local action=$1 name
   target=$2 work=$2/$WORK.$$
   shift 2
+  lock_folder
   clear_leftovers
   for name in "$@"; do "$action" "$name"; done
   clear_leftovers
+  exec 9<&-
 }
 
 # The values travel in the environment, since a URL may hold a password.
 write_settings() {
-  local outcome
+  local settings outcome
+  settings=$(user_folder "${XDG_CONFIG_HOME:-}" .config)/web-skill/env
   outcome=$(NEW_SEARXNG_URL=$searxng_url NEW_FIRECRAWL_API_URL=$firecrawl_url python3 -I -c "$SETTINGS_EDITOR" "$settings" "$dry_run")
   [ "$outcome" = changed ] || { printf 'up to date: %s\n' "$settings" && return; }
   if announce "write $settings"; then printf 'wrote %s\n' "$settings"; fi
 }
 
 SETTINGS_EDITOR='
-import os, pathlib, re, shlex, sys
+import contextlib, fcntl, os, pathlib, re, shlex, sys
 path, dry_run = pathlib.Path(os.path.realpath(sys.argv[1])), sys.argv[2] == "true"
 temporary = path.with_name(".env.new")
 try:
+    if not dry_run:
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        with contextlib.suppress(OSError):
+            fcntl.flock(os.open(path.parent, os.O_RDONLY), fcntl.LOCK_EX)
     old = new = path.read_bytes().decode() if path.exists() else ""
     line_end = "\r\n" if "\r\n" in old else "\n"
     for name in ("SEARXNG_URL", "FIRECRAWL_API_URL"):
@@ -224,7 +292,6 @@ try:
     if new != old or path.stat().st_mode & 0o777 != 0o600:
         print("changed")
         if not dry_run:
-            path.parent.mkdir(0o700, parents=True, exist_ok=True)
             temporary.unlink(missing_ok=True)
             temporary.touch(0o600)
             temporary.write_bytes(new.encode())
@@ -244,7 +311,7 @@ check_urls() {
 }
 
 parse_arguments() {
-  local flag value
+  local flag value folder
   while [ $# -gt 0 ]; do
     flag=${1%%=*}
     case $flag in
@@ -260,10 +327,13 @@ parse_arguments() {
     esac
     case $flag in
       --agent)
-        [ -n "$(agent_folder "$value")" ] || fail 64 "--agent must be piri, pi, claude, codex or agents."
-        destinations+=("$(agent_folder "$value")/skills")
+        folder=$(agent_folder "$value")
+        add_destination "$folder/skills"
         ;;
-      --dest) destinations+=("$(absolute "$value")") ;;
+      --dest)
+        folder=$(absolute "$value")
+        add_destination "$folder"
+        ;;
       --searxng-url) check_urls "$flag" "$value" && searxng_url=$value ;;
       --firecrawl-url) check_urls "$flag" "$value" && firecrawl_url=$value ;;
       --single-file) single_folder=$(absolute "$value") ;;
@@ -282,22 +352,26 @@ parse_arguments() {
 }
 
 choose_default_agents() {
-  local agent
-  for agent in piri pi; do
-    if [ -d "$(agent_folder $agent)" ]; then destinations+=("$(agent_folder $agent)/skills"); fi
+  local piri pi folder
+  piri=$(agent_folder piri)
+  pi=$(agent_folder pi)
+  for folder in "$piri" "$pi"; do
+    if [ -d "$folder" ]; then add_destination "$folder/skills"; fi
   done
   [ ${#destinations[@]} -gt 0 ] ||
-    printf 'No Piri or pi here: neither %s nor %s exists. For another agent, use --agent or --dest.\n' \
-      "$(agent_folder piri)" "$(agent_folder pi)"
+    printf 'No Piri or pi here: neither %s nor %s exists. For another agent, use --agent or --dest.\n' "$piri" "$pi"
+}
+
+has_python() {
+  python3 -I -c 'import sys; sys.exit(sys.version_info < (3, 9))' 2>/dev/null
 }
 
 main() {
   local folder example=""
   root=$(repository)
-  settings=${XDG_CONFIG_HOME:-$HOME/.config}/web-skill/env
   destinations=() action=install_skill dry_run=false changed=false searxng_url="" firecrawl_url="" single_folder=""
   parse_arguments "$@"
-  [ "$action" = uninstall_skill ] || python3 -I -c 'import sys; sys.exit(sys.version_info < (3, 9))' 2>/dev/null ||
+  [ "$action" = uninstall_skill ] || has_python ||
     fail 69 "the skills need Python 3.9 or newer as python3 on PATH. Install it and run this again."
   [ ${#destinations[@]} -gt 0 ] || [ -n "$single_folder" ] || choose_default_agents
   [ -z "$searxng_url$firecrawl_url" ] || write_settings
@@ -313,6 +387,7 @@ main() {
     echo "Nothing changed."
   elif [ "$action" = install_skill ] && [ -n "$example" ] && ! $dry_run; then
     printf 'Try: python3 %q --check\n' "$example/web_search.py"
+    printf 'With no SearXNG: python3 %q --via sites lighthouse\n' "$example/web_search.py"
   fi
 }
 

@@ -164,6 +164,105 @@ assert_installed() {
   assert_contains "$output" "| heartbeat | 17 |"
 }
 
+@test "the single-file fetch holds every module, also those that are loaded by name" {
+  clone
+  setup_sh --single-file out
+  modules=$(cd "$CLONE/skills/web" && find fetchlib -name __pycache__ -prune -o -type f -print)
+  rm -rf "$CLONE"
+  run -0 "$PYTHON" -I -c 'import importlib, sys
+sys.path.insert(0, "out/web_fetch.py")
+for path in sys.argv[1:]:
+    print(importlib.import_module(path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")).__file__)' $modules
+  assert_equal "$output" "$(printf 'out/web_fetch.py/%s\n' $modules)"
+  article Lamp | serve /page
+  out/web_fetch.py http://site.example/page --save pages
+  echo "\"The lamp turns once in twelve seconds.\" [a]($(ls pages/*.md))" >answer.md
+  run -0 out/web_fetch.py --check-quotes answer.md
+  assert_contains "$output" "0 failed"
+}
+
+@test "--single-file replaces only what it wrote, and keeps any other file" {
+  clone
+  mkdir out
+  echo "# see ~/.config/web-skill/env" >out/web_search.py
+  ln -s nowhere out/web_fetch.py
+  setup_sh --single-file out
+  assert_equal "$(cat out/.web-skill-backups/*/web_search.py) $(readlink out/.web-skill-backups/*/web_fetch.py)" "# see ~/.config/web-skill/env nowhere"
+  rm -r out/.web-skill-backups
+  echo "# a new release" | tee -a "$CLONE"/skills/web/web_{search,fetch}.py
+  run -0 setup_sh --single-file out
+  assert_contains "$output" "wrote $PWD/out/web_search.py" "wrote $PWD/out/web_fetch.py"
+  [ ! -e out/.web-skill-backups ]
+  echo "# mine" >>out/web_search.py
+  setup_sh --single-file out
+  assert_equal "$(tail -1 out/.web-skill-backups/*/web_search.py)" "# mine"
+}
+
+@test "an upgrade from a release with a flat fetchlib leaves none of its modules or bytecode" {
+  clone
+  mkdir -p "$SKILLS/web/fetchlib"
+  for module in __init__ extract transport; do echo "raise SystemExit(99)" >"$SKILLS/web/fetchlib/$module.py"; done
+  # The manifest, as that release wrote it.
+  manifest=$(cd "$SKILLS/web" && find . -type f -exec cksum {} + | LC_ALL=C sort)
+  echo "$manifest" >"$SKILLS/web/.installed-by-web-skill"
+  "$PYTHON" -m compileall -q "$SKILLS/web"
+  run -0 setup_sh
+  assert_contains "$output" "upgraded $SKILLS/web"
+  assert_installed "$SKILLS"
+  assert_equal "$(find "$HOME" -name 'transport.*' -o -name 'extract.*')" ""
+  article Lamp | serve /page
+  run -0 "$SKILLS/web/web_fetch.py" http://site.example/page
+}
+
+@test "runs at the same time take turns" {
+  clone
+  local runs=() run
+  for run in 1 2 3; do
+    setup_sh --agent pi --single-file out --searxng-url "http://$run.example" >"log$run" 3>&- &
+    runs+=($!)
+  done
+  setup_sh --firecrawl-url http://f.example >log4
+  for run in "${runs[@]}"; do wait "$run"; done
+  assert_installed "$SKILLS"
+  assert_equal "$(cat log? | grep -c '^installed') $(ls -A "$HOME/.pi/agent") $(ls -A out | wc -l | tr -d ' ') $(grep -c _URL= "$CONFIG")" "2 skills 2 2"
+}
+
+@test "without HOME it installs where it is told to, and otherwise says what is missing" {
+  clone
+  unset HOME
+  setup_sh --dest here
+  assert_installed here
+  for arguments in "" "--agent claude" "--dest ~/x" "--dest there --searxng-url http://a.example"; do
+    run -64 setup_sh $arguments
+    assert_contains "$output" "HOME is not set"
+    assert_equal "${#lines[@]}" 1
+  done
+  [ ! -e there ]
+}
+
+@test "Gemini CLI, OpenCode and OpenClaw share one copy in ~/.agents" {
+  clone
+  run -0 setup_sh --agent gemini --agent opencode --agent openclaw --dry-run
+  assert_equal "$output" "$(printf 'would install %s\n' "$HOME"/.agents/skills/{web,research})"
+}
+
+@test "a clone of a git URL installs into an empty home" {
+  needs git
+  clone
+  rm -r "$HOME/.pi"
+  cp "$ROOT"/.git{attributes,ignore} "$CLONE/"
+  git -C "$CLONE" init -q && git -C "$CLONE" add -A
+  git -C "$CLONE" -c user.name=test -c user.email=test@example.org commit -qm release
+  git clone -q "file://$CLONE" fresh
+  fresh/setup.sh --agent gemini --searxng-url "$STUB/s"
+  rm -rf fresh
+  hits /s/search http://site.example/page
+  article Lamp | serve /page
+  cd "$HOME/.agents/skills/web"
+  run -0 bash -c './web_search.py lamp --urls | ./web_fetch.py -'
+  assert_contains "$output" "twelve seconds"
+}
+
 @test "it runs through a symlink" {
   clone
   ln -s "$CLONE/setup.sh" link
