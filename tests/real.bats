@@ -82,10 +82,24 @@ END
   done
 }
 
-@test "the Compose file is valid and binds to loopback" {
+@test "the Compose file is valid, binds to loopback over IPv4, and labels its mounts" {
   needs docker-compose
   run -0 docker-compose -f "$ROOT/scripts/searxng/compose.yaml" config --format json
   assert_equal "$(json '[(p["host_ip"], p["published"]) for p in j["services"]["searxng"]["ports"]]')" "[('127.0.0.1', '8888')]"
+  assert_equal "$(json 'j["services"]["searxng"]["environment"]["GRANIAN_HOST"]')" 0.0.0.0
+  assert_equal "$(json '[v["bind"]["selinux"] for v in j["services"]["searxng"]["volumes"] if v["type"] == "bind"]')" "['Z', 'Z']"
+}
+
+@test "the Compose file's health check passes only once the server answers" {
+  needs docker-compose
+  needs wget
+  run -0 docker-compose -f "$ROOT/scripts/searxng/compose.yaml" config --format json
+  probe=$(json 'j["services"]["searxng"]["healthcheck"]["test"][1]')
+  assert_contains "$probe" http://127.0.0.1:8080/
+  run ! sh -c "${probe/8080/$PORT}"
+  text /healthz <<<OK
+  http_proxy=$STUB2 run -0 sh -c "${probe/8080/$PORT}"
+  assert_equal "$(requests '*[x["target"] for x in r]')" "/healthz /healthz"
 }
 
 @test "the container's start script makes a secret once" {
