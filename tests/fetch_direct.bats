@@ -5,7 +5,7 @@ load helpers
 
 @test "a page comes out between the untrusted lines, with its source and the path that served" {
   article Lighthouse | serve /page
-  run -0 --separate-stderr web_fetch http://site.example/page
+  WEB_CONTACT=ops@site.example run -0 --separate-stderr web_fetch http://site.example/page
   assert_equal "$output" "$BEGIN_LINE
 source: http://site.example/page
 title: Lighthouse
@@ -17,6 +17,7 @@ The lamp turns once in twelve seconds.
 $END_LINE"
   assert_equal "$stderr" ""
   assert_contains "$(requests 'r[0]["headers"]["User-Agent"][:10], r[0]["headers"]["Accept"][:14]')" "web-skill/ text/markdown,"
+  assert_contains "$(requests 'r[0]["headers"]["User-Agent"]')" "; ops@site.example)"
 }
 
 @test "--json gives the documented keys, for a failure too" {
@@ -34,6 +35,9 @@ $END_LINE"
   assert_contains "$output" "[Site map]($STUB/a)"
   run -0 fetch "$STUB/page" --raw
   assert_contains "$output" "<nav><a href=/a>"
+  fetch "$STUB/page" --via direct
+  fetch "$STUB/page" --via direct --raw # the cached copy may be the site's Markdown, or another page that this one led to
+  assert_equal "$(requests 'len(r), r[-1]["headers"]["Accept"][:10]')" "4 text/html,"
   run -0 fetch "$STUB/page" --no-links
   assert_contains "$output" "See the lens."
   text /notes.md <<<$'A [link](http://x.example/a_(b)).\n\n```\nf[i](x)\n```'
@@ -44,6 +48,8 @@ $END_LINE"
 @test "--stdin converts without the network" {
   run -0 convert < <(article Lamp '<a href="../lens">Lens</a> data.')
   assert_contains "$output" "[Lens](http://site.example/lens)"
+  run -70 convert < <(generate '"<p>a" + " " * 60_000_000')
+  assert_contains "$output" "limit of 20 MB"
   assert_no_connection
 }
 
@@ -258,13 +264,13 @@ $END_LINE"
 @test "a proxy carries http and https, except for no_proxy and loopback" {
   certificate far.example
   article Lamp | serve /page
-  export http_proxy=http://me:secret@127.0.0.1:$PORT2 https_proxy=127.0.0.1:$PORT2 SSL_CERT_FILE=$STUB_DIR/cert.pem
+  export http_proxy=http://me:secret@127.0.0.1:$PORT2 https_proxy=me:secret@127.0.0.1:$PORT2 SSL_CERT_FILE=$STUB_DIR/cert.pem
   run -0 web_fetch http://far.example/page
   run -0 web_fetch https://far.example/page
   no_proxy=.example run -0 web_fetch http://site.example/page
   run -0 fetch "$STUB/page"
   assert_equal "$(requests '*[x["target"] for x in r]')" "http://far.example/page far.example:443 /page /page /page"
-  assert_equal "$(requests '["Proxy-Authorization" in x["headers"] for x in r]')" "[True, False, False, False, False]"
+  assert_equal "$(requests '["Proxy-Authorization" in x["headers"] for x in r]')" "[True, True, False, False, False]"
   http_proxy=http://me:secret@127.0.0.1:9 run -69 web_fetch http://far.example/other
   assert_contains "$output" "proxy 127.0.0.1:9"
   assert_lacks "$output" secret

@@ -51,6 +51,25 @@ END
   assert_equal "$(ls -A) $(cat file)" "file old"
 }
 
+@test "a download's limit holds for what it unpacks to" {
+  generate 'gzip.compress(bytes(3 << 20))' | serve /bomb 200 "Content-Encoding: gzip"
+  run -70 "$PYTHON" -c 'import sys
+sys.path.insert(0, sys.argv.pop(1))
+import fetchlib.base.limits, web_fetch
+fetchlib.base.limits.MAX_DOWNLOAD = 2 << 20
+web_fetch.main()' "$SKILL" $SITE/bomb --download file
+  assert_contains "$output" "over the limit of 2 MB"
+  assert_equal "$(ls -A)" ""
+}
+
+@test "a page that could not be written is 73, also beside one that was" {
+  article Lamp | serve /short
+  generate '"word " * 9000' | text /long
+  full_disk() { (ulimit -f 8 && web_fetch $SITE/{short,long} --save saved); }
+  run -73 full_disk
+  assert_equal "$(ls -A saved)" lamp.md
+}
+
 @test "a download larger than any page is streamed in constant memory" {
   answer /large 200 "Stub-Fault: endless"
   run -0 "$PYTHON" -c 'import resource, subprocess, sys

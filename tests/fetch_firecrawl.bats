@@ -159,6 +159,31 @@ scrapes() { requests 'sum("scrape" in x["path"] for x in r)'; }
   assert_contains "$output" "Main text" cached
 }
 
+@test "each #/route has its own copy, and a page whose final URL has a secret has none" {
+  prepare
+  scraped /fc/v2/scrape Signed '"url":"http://site.example/page?signature=x"'
+  run -0 web_fetch $PAGE
+  assert_equal "$(find "$HOME" -type f)" ""
+  for words in "Route one" "Route two"; do scraped /fc/v2/scrape "$words"; done
+  run -0 web_fetch "$PAGE#/one"
+  run -0 web_fetch "$PAGE#/two"
+  assert_contains "$output" "source: $PAGE#/two" "Route two"
+  assert_equal "$(requests 'r[-1]["json"]["url"]')" "$PAGE#/two"
+}
+
+@test "spent credits pause Firecrawl but for --via firecrawl, and its URL may carry a login" {
+  prepare
+  export FIRECRAWL_API_URL=http://me:pw@127.0.0.1:$PORT2/fc
+  serve /fc/v2/scrape 402 <<<'{"success":false}'
+  scraped /fc/v2/scrape Rendered
+  run -0 web_fetch $PAGE
+  run -0 web_fetch $PAGE --fresh
+  assert_contains "$output" "passed over" "HTTP 402"
+  run -0 web_fetch $PAGE --via firecrawl
+  assert_contains "$output" Rendered
+  assert_equal "$(requests 'r[-1]["headers"]["Authorization"]')" "Basic bWU6cHc="
+}
+
 @test "a wall that Firecrawl met behind a shell is the failure, and so is the site's error" {
   export FIRECRAWL_API_URL=$STUB2/fc
   answer /page 200 "Stub-Case: js-shell"

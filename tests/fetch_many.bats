@@ -9,6 +9,9 @@ load helpers
   answer /hung 200 "Stub-Delay: 60"
   run -0 --separate-stderr fetch "$STUB/slow" --timeout 2 "$STUB/missing" ftp://x "$STUB/hung" - <<<$'\r\n'"$STUB/quick"$'\r'
   assert_equal "$(grep -oE '^# .*|exit [0-9]+' <<<"$output" | tr '\n' ,)" "# Slow,exit 69,exit 65,exit 69,# Quick,"
+  answer /old 301 "Location: /quick"
+  run -0 fetch "$STUB"/{old,quick}
+  assert_equal "$(grep '^requested' <<<"$output")" "requested: $STUB/old"
   run -69 fetch "$STUB/missing" "$STUB/gone"
 }
 

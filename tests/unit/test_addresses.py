@@ -1,6 +1,7 @@
 import unittest
 
 from fetchlib.base import urls
+from fetchlib.errors import Failure
 from fetchlib.net import guard
 
 
@@ -26,6 +27,24 @@ class Addresses(unittest.TestCase):
             self.assertEqual(
                 [name for name in names.split() if guard.kind_of_name(name) != kind], []
             )
+
+    def test_a_link_local_address_is_opened_only_by_its_own_entry(self):
+        for entry in ("169.254.7.7", "169.254.7.0/24"):
+            guard.Guard(False, entry).check("printer.local", ["169.254.7.7"])
+        for entry in ("169.254.7.8", "169.0.0.0/8", "printer.local"):
+            with self.assertRaisesRegex(Failure, "link-local"):
+                guard.Guard(True, entry).check("printer.local", ["169.254.7.7"])
+
+    def test_a_redirect_keeps_the_fragment_unless_it_has_its_own(self):
+        url = urls.parse("https://site.example/a#mine")
+        self.assertEqual(
+            [url.follow(to).fragment for to in ("/b", "/b#theirs")], ["mine", "theirs"]
+        )
+
+    def test_the_length_of_a_url(self):
+        longest = "https://site.example/".ljust(urls.MAX_LENGTH, "a")
+        self.assertEqual(urls.parse(longest).address, longest)
+        self.assertRaisesRegex(Failure, "limit of 8,000", urls.parse, longest + "a")
 
     def test_secrets_are_not_shown(self):
         for given, shown in (

@@ -81,6 +81,15 @@ class Cache(OnDisk):
             nowhere.why_paused("service"), "passed over for another 30 s after: HTTP 429"
         )
 
+    def test_a_long_pause_outlives_the_pages(self):
+        cache.Cache().pause("service", 3600, "spent")
+        cache.Cache().keep_page("old", PAGE)
+        for path in self.in_home.iterdir():
+            os.utime(path, (time.time() - 1800,) * 2)
+        cache.Cache().keep_page("new", PAGE)
+        self.assertEqual(len(list(self.in_home.iterdir())), 2)
+        self.assertIn("another 30 min", cache.Cache().why_paused("service"))
+
     def test_the_number_of_entries_is_bounded(self):
         with mock.patch.object(cache, "MAX_ENTRIES", 3):
             for key in "abcde":

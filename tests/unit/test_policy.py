@@ -10,6 +10,7 @@ from types import SimpleNamespace
 from unittest import mock
 
 from fetchlib import hints, pipeline
+from fetchlib.backends import firecrawl
 from fetchlib.base import urls
 from fetchlib.base.records import TEXT, Request, Source
 from fetchlib.errors import DeadHost, Failure, HttpError, Transient
@@ -55,6 +56,14 @@ class Order(unittest.TestCase):
             self.assertEqual(self.first_two("/", **asked), ["direct"], asked)
 
 
+class FirecrawlTimeout(unittest.TestCase):
+    def test_it_is_one_that_the_server_takes_as_it_is(self):
+        for seconds, milliseconds in ((0.1, 1000), (30, 28_500), (31.579, 29_999), (3600, 300_000)):
+            self.assertEqual(
+                firecrawl._fields(urls.parse(SITE), False, seconds)["timeout"], milliseconds
+            )
+
+
 class Retries(unittest.TestCase):
     def waits(self, failure):
         attempt = mock.Mock(side_effect=failure)
@@ -71,6 +80,7 @@ class Retries(unittest.TestCase):
             (Transient("reset"), [0.3, 0.9]),
             (http_error(429, retry_after="50"), []),
             (http_error(503, cf_mitigated="challenge"), []),
+            (http_error(503, x_amzn_waf_action="captcha"), []),
             (http_error(404, retry_after="1"), []),
         ):
             self.assertEqual(self.waits(failure), waits, getattr(failure, "headers", ""))
