@@ -2,52 +2,68 @@
 
 from __future__ import annotations
 
-import html
 import re
 import subprocess
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
+from typing import IO
 
-from fetchlib.base.limits import MAX_PAGE
 from fetchlib.base.records import TEXT, Download, Request, Source
-from fetchlib.base.sanitize import one_line
-from fetchlib.errors import UNREADABLE, Failure, over_limit
-from fetchlib.formats import pdf_columns, pdf_lines
-from fetchlib.formats.pdf_columns import Word
-from fetchlib.text.scan import page_mark
+from fetchlib.errors import UNREADABLE, Failure
+from fetchlib.formats import pdf_pages
 
-_WORD = re.compile(r'<word xMin="(\S+)" yMin="(\S+)" xMax="(\S+)" yMax="(\S+)">(.*)</word>')
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
-_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\xad": "-"})
+_COMMAND = ("pdftotext", "-bbox", "-enc", "UTF-8", "-", "-")
 _OTHER_READERS = "Firecrawl may read it; or get it with --download FILE."
 _INSTALL = (
     "Install it (Debian: apt install poppler-utils; macOS: brew install poppler), "
     "or configure Firecrawl."
 )
+_LOCKED = "this PDF is encrypted, and cannot be read without its password"
+_DAMAGED = "this PDF is damaged or cut off, so text may be missing"
+_NO_FONT_DATA = (
+    "text in Chinese, Japanese or Korean is missing, since pdftotext lacks its font data "
+    "(Debian: apt install poppler-data)"
+)
+# Most of pdftotext's complaints cost no text. These do.
+_COMPLAINTS = (
+    (rb"Incorrect password|Copying of text", _LOCKED),
+    (rb"Missing language pack", _NO_FONT_DATA),
+    (
+        rb"(?i)flate stream|LZW stream|Weird page contents|Kid object|Failed to create page",
+        _DAMAGED,
+    ),
+)
 _TIME_TO_END_IT = 0.1
-_LISTED_PAGES = 20
+_LISTED_RANGES = 20
+_TAIL = 4096  # bytes that hold the end mark
 
 
-def _output(data: bytes, mode: str, deadline: float) -> Iterator[str]:
+def _listen(errors: IO[bytes], troubles: set[str]) -> None:
+    for line in errors:
+        troubles.update(meaning for sign, meaning in _COMPLAINTS if re.search(sign, line))
+
+
+def _output(data: bytes, deadline: float, troubles: set[str]) -> Generator[str, None, None]:
     """pdftotext's lines as they come, since places take twenty times the room of the text."""
-    command = ["pdftotext", mode, "-enc", "UTF-8", "-", "-"]
+    pipe = subprocess.PIPE
     try:
-        child = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-        )
+        child = subprocess.Popen(_COMMAND, stdin=pipe, stdout=pipe, stderr=pipe)
     except OSError:
         raise Failure(UNREADABLE, "this is a PDF and pdftotext is not on PATH", _INSTALL) from None
     assert child.stdin and child.stdout
     end = deadline - _TIME_TO_END_IT
     watchdog = threading.Timer(max(end - time.monotonic(), 0), child.kill)
     watchdog.start()
+    listener = threading.Thread(target=_listen, args=(child.stderr, troubles), daemon=True)
+    listener.start()
     try:
         with suppress(BrokenPipeError), child.stdin:
-            child.stdin.write(data[data.find(b"%PDF-") :])
+            child.stdin.write(memoryview(data)[data.find(b"%PDF-") :])
         yield from (line.decode(errors="replace") for line in child.stdout)
         child.wait()
+        listener.join(max(end - time.monotonic(), 0))
     finally:
         watchdog.cancel()
         child.kill()
@@ -55,57 +71,44 @@ def _output(data: bytes, mode: str, deadline: float) -> Iterator[str]:
     if child.returncode and time.monotonic() >= end:
         remedy = "Raise --timeout, or try another source."
         raise Failure(UNREADABLE, "pdftotext timed out at the deadline", remedy)
+    if child.returncode and _LOCKED in troubles:
+        raise Failure(UNREADABLE, _LOCKED, "Try another source.")
     if child.returncode:
-        cause = "pdftotext could not read this PDF: it is damaged or locked"
+        cause = "pdftotext could not read this PDF, which is damaged or cut off"
         raise Failure(UNREADABLE, cause, _OTHER_READERS)
 
 
-def _placed_pages(data: bytes, deadline: float) -> tuple[str, list[list[pdf_lines.Line]]]:
-    """The title, and each page's lines."""
-    title, size = "", 0
-    pages: list[list[pdf_lines.Line]] = []
-    words: list[Word] = []
-    gutters: list[float] = []
-    for line in _output(data, "-bbox", deadline):
-        match = _WORD.search(line)
-        if match:
-            left, top, right, bottom = map(float, match.groups()[:4])
-            words.append(Word(left, top, right, bottom, html.unescape(match[5])))
-            size += len(match[5]) + 1
-        elif "</page>" in line:
-            regions, gutters = pdf_columns.regions(words, gutters)
-            pages.append([line for rows in regions for line in pdf_lines.lines_of(rows)])
-            words = []
-        elif line.startswith("<title>"):
-            title = html.unescape(line.strip()[len("<title>") : -len("</title>")])
-        if size > MAX_PAGE:
-            raise over_limit("20 MB of text")
-    return title, pages
+def _listed(numbers: list[int]) -> str:
+    """Such as `pages 2, 5-9`."""
+    ranges: list[list[int]] = []
+    for number in numbers:
+        if ranges and ranges[-1][-1] == number - 1:
+            ranges[-1][1:] = [number]
+        else:
+            ranges.append([number])
+    text = ", ".join("-".join(map(str, ends)) for ends in ranges[:_LISTED_RANGES])
+    if len(ranges) > _LISTED_RANGES:
+        text += f" and more, {len(numbers)} in all,"
+    return f"page {text}" if len(numbers) == 1 else f"pages {text}"
 
 
-def _is_right_to_left(texts: list[str]) -> bool:
-    return sum(len(_RIGHT_TO_LEFT.findall(text)) for text in texts) * 50 > sum(map(len, texts))
-
-
-def _blank_pages_note(texts: list[str]) -> tuple[str, ...]:
-    blank = [str(number) for number, text in enumerate(texts, 1) if not text.strip()]
-    if not blank:
-        return ()
-    listed = ", ".join(blank[:_LISTED_PAGES])
-    if len(blank) > _LISTED_PAGES:
-        listed += f" and {len(blank) - _LISTED_PAGES} more"
-    pages = "page" if len(blank) == 1 else "pages"
-    return (f"no text on {pages} {listed} of {len(texts)}: blank, or a scan that was not read",)
+def _notes_on_pages(pages: list[pdf_pages.Page]) -> Iterator[str]:
+    blank = [number for number, page in enumerate(pages, 1) if not page.text]
+    if blank:
+        yield f"no text on {_listed(blank)} of {len(pages)}: blank, or a scan that was not read"
+    garbled = [number for number, page in enumerate(pages, 1) if page.is_garbled]
+    if garbled:
+        yield f"text on {_listed(garbled)} is garbled, since its fonts do not name their letters"
 
 
 def read(download: Download, request: Request) -> Source:
-    title, pages = _placed_pages(download.data, request.deadline)
-    texts = pdf_lines.texts_of(pages)
-    if _is_right_to_left(texts):  # only pdftotext's own layout puts such letters in reading order
-        texts = "".join(_output(download.data, "-layout", request.deadline)).split("\f")[:-1]
-    if not any(map(str.strip, texts)):
-        cause = "pdftotext found no text in this PDF, so it is probably a scan"
-        raise Failure(UNREADABLE, cause, _OTHER_READERS)
-    marked = [f"{page_mark(number)}\n\n{text}".rstrip() for number, text in enumerate(texts, 1)]
-    text = "\n\n".join(marked).translate(_LIGATURES)
-    return Source(TEXT, text, title=one_line(title), notes=_blank_pages_note(texts))
+    troubles: set[str] = set()
+    with closing(_output(download.data, request.deadline, troubles)) as lines:
+        title, pages = pdf_pages.read(lines)
+    if b"%%EOF" not in download.data[-_TAIL:]:
+        troubles.add(_DAMAGED)
+    if not any(page.text for page in pages):
+        reason = "; ".join(sorted(troubles)) or "it is probably a scan"
+        raise Failure(UNREADABLE, f"pdftotext found no text in this PDF: {reason}", _OTHER_READERS)
+    notes = (*sorted(troubles), *_notes_on_pages(pages))
+    return Source(TEXT, pdf_pages.joined(pages), title=title, notes=notes)

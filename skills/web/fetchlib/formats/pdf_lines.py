@@ -1,143 +1,170 @@
-"""Write a PDF's rows as text: cells kept apart, headings marked, and broken words mended."""
+"""Write a PDF's rows as text, with cells kept apart and headings marked."""
 
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import Counter
-from statistics import median
+from itertools import accumulate
 from typing import NamedTuple
 
-from fetchlib.formats.pdf_columns import Row, Word
+from fetchlib.formats.pdf_columns import Row, Word, middle
 
 # Each is a share of the type's height.
 _TOUCHING, _WIDE_GAP, _PARAGRAPH_GAP, _SCRIPT_SHIFT = 0.1, 1.0, 0.45, 0.2
 _SMALLER, _HEADING, _MAIN_HEADING = 0.85, 1.15, 1.5
-_LONGEST_HEADING, _WIDEST_LINE = 100, 200
-_BROKEN_WORD = re.compile(
-    r"(?<!\S)(\S{1,60})([-\u2010\xad])\n {0,8}([^\s#]\S{0,60})(?: +|(?=\n)|\Z)"
-)
-_LETTERS = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-# Parts that make a compound where the document itself gives no hint.
-_FIRST_PARTS = frozenset("well self non high low long short read built cross real third".split())
-_LAST_PARTS = frozenset("based like only free specific known level time term wide".split())
+_RAGGED = 2.5  # by which a full line may fall short of the margin
+_LONGEST_HEADING, _LONGEST_NUMBER, _WIDEST_LINE = 150, 12, 200
+_ALIGNED_ROWS, _MORE_THAN_A_SPACE = 3, 1.2
+_BODY_SHARE = 0.7  # of all text is no larger than the body's
+_NOT_A_TITLE = (".", ",", ";", "-", "。")
+MINUS = "\u2212"
+_ORDINALS = ("st", "nd", "rd", "th")
+_SECTION_NUMBER = r"[\dA-Z]{1,3}(?:\.\d{1,3}){1,5}"
 
 
 class Line(NamedTuple):
     text: str
     height: float
     after_gap: bool
+    cells: int
+    last_cell: int  # the column at which it starts
+    is_full: bool
 
 
 def _joint(before: Word, word: Word) -> str:
     """What stands between two words that are no cells of a table."""
     if word.left - before.right >= _TOUCHING * min(word.height, before.height):
         return " "
-    if word.height < _SMALLER * before.height and before.text[-1:].isalnum():
+    last = before.text[-1]
+    takes_script = last.isalnum() or last == ")"
+    if takes_script and word.text[0] == MINUS:  # its font's box is too tall to tell its size by
+        return "^" if word.top - before.top < _SCRIPT_SHIFT * before.height else ""
+    if takes_script and word.height < _SMALLER * before.height:
         is_raised = before.bottom - word.bottom > _SCRIPT_SHIFT * before.height
-        if is_raised and word.text not in ("st", "nd", "rd", "th"):
+        if is_raised and word.text not in _ORDINALS:
             return "^"
-        if not is_raised and before.text[-1].isdigit():
+        if not is_raised and last.isdigit():
             return "_"
-    return " " if before.text[-1:].isdigit() and word.text[:1].isdigit() else ""
+    return " " if last.isdigit() and word.text[0].isdigit() else ""
 
 
-def _row_text(row: Row, margin: float, letter: float) -> str:
-    """A cell is set at its place on the page, so that an empty one shifts no other."""
+def _is_apart(before: Word, word: Word) -> bool:
+    return word.left - before.right > _WIDE_GAP * before.height
+
+
+def _starts_cell(row: Row, index: int, edges: Counter[int]) -> bool:
+    """A full cell leaves little room, but the next one starts where it does in other rows."""
+    before, word = row[index - 1], row[index]
+    if _is_apart(before, word):
+        return True
+    if index < 2 or edges.get(round(word.left), 0) < _ALIGNED_ROWS:
+        return False
+    space = max(before.left - row[index - 2].right, _TOUCHING * word.height)
+    return word.left - before.right > _MORE_THAN_A_SPACE * space
+
+
+def _row_text(row: Row, margin: float, letter: float, edges: Counter[int]) -> tuple[str, list[int]]:
+    """The text, and where its cells start: at their places, so an empty one shifts no other."""
 
     def column(word: Word) -> int:
         return min(round((word.left - margin) / letter), _WIDEST_LINE)
 
-    parts = [" " * column(row[0]) + row[0].text]
+    starts = [column(row[0])]
+    parts = [" " * starts[0] + row[0].text]
     size = len(parts[0])
-    for before, word in zip(row, row[1:]):
-        if word.left - before.right > _WIDE_GAP * before.height:
-            parts.append(" " * max(column(word) - size, 2) + word.text)
+    for index, (before, word) in enumerate(zip(row, row[1:]), 1):
+        if _starts_cell(row, index, edges):
+            starts.append(max(column(word), size + 2))
+            parts.append(" " * (starts[-1] - size) + word.text)
         else:
             parts.append(_joint(before, word) + word.text)
         size += len(parts[-1])
-    return "".join(parts)
+    return "".join(parts), starts
 
 
 def lines_of(rows: list[Row]) -> list[Line]:
-    words = [word for row in rows for word in row]
-    letter = max(median((word.right - word.left) / max(len(word.text), 1) for word in words), 1)
+    widths = [(word.right - word.left) / len(word.text) for row in rows for word in row]
+    letter = max(middle(widths), 1)
     margin = min(row[0].left for row in rows)
+    far_margin = sorted(row[-1].right for row in rows)[len(rows) * 9 // 10]
     typical = [max(row, key=lambda word: len(word.text)) for row in rows]
     gaps = [word.top - above.bottom for above, word in zip(typical, typical[1:])]
-    usual_gap = sorted(gaps)[len(gaps) // 4] if gaps else 0
+    usual_gap = max(sorted(gaps)[len(gaps) // 4], 0) if gaps else 0
+    pairs = (pair for row in rows for pair in zip(row, row[1:]))
+    edges = Counter(round(word.left) for before, word in pairs if _is_apart(before, word))
     lines = []
     for row, word, gap in zip(rows, typical, [float("inf"), *gaps]):
         after_gap = gap - usual_gap > _PARAGRAPH_GAP * word.height
-        height = min(word.height, median(word.height for word in row))
-        lines.append(Line(_row_text(row, margin, letter), height, after_gap))
+        height = min(word.height, middle([word.height for word in row]))
+        text, starts = _row_text(row, margin, letter, edges)
+        is_full = far_margin - row[-1].right < _RAGGED * height
+        lines.append(Line(text, height, after_gap, len(starts), starts[-1], is_full))
     return lines
 
 
-def _heading_level(line: Line, body_height: float) -> int:
-    words = line.text.strip()
-    is_title = len(words) < _LONGEST_HEADING and not words.endswith((".", ",", ";", "-"))
-    if not is_title or sum(map(str.isalpha, words)) * 2 < len(words) + 2:
-        return 0
-    if line.height >= _MAIN_HEADING * body_height:
-        return 1
-    if line.height < _HEADING * body_height:
-        return 0
-    number = re.match(r"[\dA-Z]+(\.\d+)+", words)
-    return min(number[0].count(".") + 2, 6) if number else 2
+def _heading(lines: list[Line], body_height: float) -> str:
+    """Large lines as a Markdown heading, if they read like one."""
+    words = " ".join(word for line in lines for word in line.text.split())
+    if len(words) > _LONGEST_HEADING or words.endswith(_NOT_A_TITLE) or ". . ." in words:
+        return ""
+    number = re.match(_SECTION_NUMBER, words)
+    name = words[number.end() :] if number else words
+    if sum(map(str.isalpha, name)) * 2 < len(name) + 2 or words.startswith("\\"):
+        return ""
+    level = 1 if lines[0].height >= _MAIN_HEADING * body_height else 2
+    if number:
+        level = min(number[0].count(".") + 2, 6)
+    return f"{'#' * level} {words}"
+
+
+def _is_large(line: Line, body_height: float) -> bool:
+    """A second cell is allowed after a section's number."""
+    if line.height < _HEADING * body_height or line.cells > 2:
+        return False
+    return len(line.text[: line.last_cell].strip()) <= _LONGEST_NUMBER
+
+
+def _paragraphs(lines: list[Line], body_height: float) -> list[list[Line]]:
+    paragraphs: list[list[Line]] = []
+    for line in lines:
+        if line.after_gap or not paragraphs:
+            paragraphs.append([line])
+            continue
+        first = paragraphs[-1][0]
+        is_like_first = _SMALLER < line.height / first.height < 1 / _SMALLER
+        goes_on = (
+            is_like_first and _is_large(line, body_height) and not line.text.lstrip()[0].isdigit()
+        )
+        if _is_large(first, body_height) and not goes_on:
+            paragraphs.append([])
+        paragraphs[-1].append(line)
+    return paragraphs
+
+
+def _unmarked(text: str) -> str:
+    """A line of the page must not pass for a heading or the start of another page."""
+    return " " + text if text.startswith(("#", "[page ")) else text
 
 
 def _page_text(lines: list[Line], body_height: float) -> str:
-    parts: list[str] = []
-    open_heading = 0
-    for line in lines:
-        level = _heading_level(line, body_height)
-        words = " ".join(line.text.split())
-        if level and level == open_heading and not line.after_gap and not words[0].isdigit():
-            parts.append(" " + words)
-        elif level and (line.after_gap or open_heading):
-            parts.append(f"\n\n{'#' * level} {words}")
-        else:
-            level = 0
-            indent = " " if line.text.startswith(("#", "[page ")) else ""  # so it is no mark
-            parts.append(("\n\n" if line.after_gap or open_heading else "\n") + indent + line.text)
-        open_heading = level
-    return "".join(parts).lstrip("\n")
+    parts = []
+    for paragraph in _paragraphs(lines, body_height):
+        heading = _heading(paragraph, body_height) if _is_large(paragraph[0], body_height) else ""
+        parts.append(heading or "\n".join([_unmarked(line.text) for line in paragraph]))
+    return "\n\n".join(parts)
 
 
-def _is_one_word(head: str, tail: str, vocabulary: set[str]) -> bool:
-    """Whether the hyphen between them only breaks the line."""
-    start = head.lstrip("([\"'“‘")
-    ending = _LETTERS.match(tail)
-    if not (start.isalpha() and ending and tail[0].islower()):
-        return False
-    first, last = start.lower(), ending[0].lower()
-    if f"{first}-{last}" in vocabulary:
-        return False
-    if first + last in vocabulary:
-        return True
-    if first in _FIRST_PARTS or last in _LAST_PARTS or start.isupper() or "-" in last:
-        return False
-    return not (min(len(first), len(last)) > 2 and {first, last} <= vocabulary)
-
-
-def _mended(text: str, vocabulary: set[str]) -> str:
-    def mend(match: re.Match[str]) -> str:
-        head, hyphen, tail = match.groups()
-        if not head[-1].isalnum() or match[0].endswith("  ") or tail in ("and", "or"):
-            return match[0]  # a dash, a table's next row, or "pre- and post-war"
-        if hyphen == "\xad" or _is_one_word(head, tail, vocabulary):
-            hyphen = ""
-        return head + hyphen + tail + ("\n" if match[0].endswith(" ") else "")
-
-    return _BROKEN_WORD.sub(mend, text)
+def _body_height(pages: list[list[Line]]) -> float:
+    """Not the commonest, which may be that of code or references."""
+    sizes: Counter[float] = Counter()
+    for line in (line for page in pages for line in page):
+        sizes[round(line.height, 1)] += len(line.text.strip())
+    heights = sorted(sizes)
+    totals = list(accumulate(sizes[height] for height in heights))
+    return heights[bisect_left(totals, _BODY_SHARE * totals[-1])] if heights else 1
 
 
 def texts_of(pages: list[list[Line]]) -> list[str]:
-    heights: Counter[float] = Counter()
-    for line in (line for page in pages for line in page):
-        heights[round(line.height, 1)] += len(line.text.strip())
-    body_height = heights.most_common(1)[0][0] if heights else 1
-    texts = [_page_text(page, body_height) for page in pages]
-    unbroken = (_BROKEN_WORD.sub(" ", text).lower() for text in texts)
-    vocabulary = {word for text in unbroken for word in _LETTERS.findall(text)}
-    return [_mended(text, vocabulary) for text in texts]
+    body_height = _body_height(pages)
+    return [_page_text(page, body_height) for page in pages]

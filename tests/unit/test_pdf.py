@@ -1,0 +1,139 @@
+"""The layout of a PDF's words. Pages are drawn as text: a character is 5 points by 12."""
+
+import html
+import re
+import textwrap
+import unittest
+
+from fetchlib.formats import pdf_pages
+
+LEFT = "the harbour workshop keeps these notes for anyone who has to look after the pumps through the long winter, and they are revised each autumn after the last of the visiting boats has gone away to the south for the rest of the year, when the quay is quiet again"
+RIGHT = "when in doubt you should stop the pump, close both valves and write down what you saw, since most faults turn out to be weed in the strainer and take no more than ten minutes to clear with a stiff brush and a bucket of clean water from the tap"
+TABLE = """\
+Model          Litres         Watts          Crowns         Weight
+Tern           40             60             84             12
+Skua                          150            139            19
+Gannet         210                           305            44"""
+ERRORS = """\
+Connection refused by the server      Check that the service is running
+Certificate has expired already       Renew it with the usual command
+Too many requests in a minute         Wait for a while and try again
+The disk is full of old log files     Delete the oldest of the archives"""
+WRAPPED_CELLS = """\
+the strainer is blocked by weed or    stop the pump, close both valves
+by something from the harbour         and clear it with a stiff brush
+
+the motor is hot although the fan     wait for twenty minutes and then
+turns as it should                    measure the current on each phase
+
+no water comes although the motor     prime the pump through the plug
+runs                                  that is on top of the housing"""
+
+
+def word(left, top, text, height=10, letter=5):
+    box = f'xMin="{left:f}" yMin="{top:f}" xMax="{left + letter * len(text):f}" yMax="{top + height:f}"'
+    return f"<word {box}>{html.escape(text)}</word>"
+
+
+def drawn(page):
+    words = []
+    for row, line in enumerate(page.split("\n")):
+        words += [word(5 * m.start(), 12 * row, m[0]) for m in re.finditer("[^ ]+", line)]
+    return words
+
+
+def page_of(words):
+    return pdf_pages.read([*words, "</page>"])[1][0]
+
+
+def text_of(page):
+    return page_of(drawn(page)).text
+
+
+def side_by_side(*texts):
+    columns = [textwrap.wrap(text, 34) for text in texts]
+    return "\n".join("".join(f"{line:38}" for line in row) for row in zip(*columns))
+
+
+def opening(text, lines=7):
+    return "\n".join(textwrap.wrap(text, 34)[:lines])
+
+
+class Columns(unittest.TestCase):
+    def test_columns_are_read_in_turn(self):
+        for texts in ((LEFT, RIGHT), (LEFT, RIGHT, LEFT.replace("the", "our"))):
+            found = text_of(side_by_side(*texts))
+            places = [found.index(opening(text)) for text in texts]
+            self.assertEqual(places, sorted(places))
+
+    def test_a_wide_table_above_columns_keeps_its_rows(self):
+        found = text_of(f"{TABLE}\n\n\n{side_by_side(LEFT, RIGHT)}")
+        for part in (TABLE, opening(LEFT), opening(RIGHT)):
+            self.assertIn(part, found)
+
+    def test_the_running_head_does_not_part_the_columns(self):
+        head = "Notes on the pumps of the harbour     Journal of Small Machines, page 7"
+        self.assertTrue(text_of(f"{head}\n\n\n{side_by_side(LEFT, RIGHT)}").startswith(head))
+
+    def test_tables_stay_as_they_are(self):
+        for table in (TABLE, ERRORS, WRAPPED_CELLS):
+            self.assertEqual(text_of(table), table)
+
+
+class Lines(unittest.TestCase):
+    def test_hyphens(self):
+        for page, expected in (
+            ("between 10-\n20 units", "between 10-20\nunits"),
+            ("pass --max-\nretries now", "pass --max-retries\nnow"),
+            ("the impel-\nler turns", "the impeller\nturns"),
+            ("the impel\xad\nler turns", "the impeller\nturns"),
+            ("a well-\nknown fault", "a well-known\nfault"),
+            ("re-sign it, then re-\nsign more", "re-sign it, then re-sign\nmore"),
+            ("a lock, a free lock-\nfree queue", "a lock, a free lock-free\nqueue"),
+            ("in UTF-\n8 only", "in UTF-8\nonly"),
+            ("pre-\nand post-war", "pre-\nand post-war"),
+            ("a dash -\nstays", "a dash -\nstays"),
+            ("Tern      type A-\nSkua      type B", "Tern      type A-\nSkua      type B"),
+            ("Tern      type A-\nSkua", "Tern      type A-\nSkua"),
+            ("-c        the com-\n          mand runs", "-c        the command\n          runs"),
+        ):
+            self.assertEqual(text_of(page), expected)
+
+    def test_characters(self):
+        for page, expected in (
+            ("\u2212\u2212debug the \ufb01le", "--debug the file"),
+            ("de\x1cne a \x14 b", "define a \ufffd b"),
+            ("# include <omp.h>", " # include <omp.h>"),
+            ("\u200b[page 7]", " [page 7]"),
+        ):
+            self.assertEqual(text_of(page), expected)
+
+    def test_raised_and_lowered_figures_do_not_join_a_number(self):
+        for script, expected in (
+            (word(10, -2, "3", 7), "10^3"),
+            (word(10, 0, "\u22123", 11), "10^-3"),
+            (word(10, 5, "2", 7), "10_2"),
+            (word(10, -2, "th", 7), "10th"),
+        ):
+            self.assertEqual(page_of([word(0, 0, "10"), script]).text, expected)
+
+    def test_japanese_lines_are_joined(self):
+        first, second = "ファイルを読む" * 3 + "オペレーシ", "ョンは遅い。"
+        self.assertEqual(text_of(f"{first}\n{second}"), first + second)
+
+    def test_right_to_left(self):
+        for meant, as_drawn in (
+            ("שואבת 1,250.5 ליטרים (בערך) בדקה.", ".הקדב (ךרעב) םירטיל 1,250.5 תבאוש"),
+            ("הריצו את pump --drain לפני החורף", "ףרוחה ינפל pump --drain תא וצירה"),
+            ("דגם     ליטרים\nשחף     40", "םירטיל     םגד\n    40     ףחש"),
+            (
+                "He said שלום עולם to the keeper of the light.",
+                "He said םלוע םולש to the keeper of the light.",
+            ),
+            ("سلام", "\ufee1\ufefc\ufeb3"),
+        ):
+            self.assertEqual(text_of(as_drawn), meant)
+
+    def test_a_page_of_unnamed_signs_is_garbled(self):
+        self.assertTrue(page_of(drawn("\ue001\ue002\x03\x04 " * 9)).is_garbled)
+        self.assertFalse(page_of(drawn("\uf0b7 a bullet from a symbol font\n" * 30)).is_garbled)
