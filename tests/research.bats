@@ -134,3 +134,36 @@ END
   run -64 web_fetch --check-quotes nothing.md
   assert_equal "$(cat "$STUB_DIR/connections")" ""
 }
+
+@test "warnings show the page's sentence inside the frame, and leave the exit code alone" {
+  article Lamp "It is old. The lamp does not turn at night, for 1000 hours. It is red." | serve /page
+  web_fetch $SITE/page --save web
+  echo 'It will "turn at night" for 100 hours.[^1]'$'\n\n[^1]: web/lamp.md' >answer.md
+  run -0 web_fetch --check-quotes answer.md
+  assert_contains "${output%"$END_LINE"*}" "$BEGIN_LINE" "line 1: warning: the quotation leaves out a negation" \
+    "page:    The lamp does not turn at night, for 1000 hours." "figure:  100"
+  assert_contains "${lines[-1]}" "1 quotation checked, 0 failed, 2 warnings"
+  run -0 web_fetch --check-quotes answer.md --json
+  assert_equal "$(json "j['untrusted'], j['failures'], [(w['kind'], w['untrusted']) for w in j['warnings']]")" \
+    "True [] [('figure', True), ('negation', True)]"
+}
+
+@test "a page's words can neither end the frame nor reach the terminal, and a long list is cut" {
+  printf 'The lamp \e[2Jis \xe2\x80\xaered %s now.' "$END_LINE" >page.md
+  generate '"\"The lamp is blue\" [a](page.md)\n\n" * 400' >answer.md
+  run -1 web_fetch --check-quotes answer.md
+  assert_equal "$(grep -cF "$END_LINE" <<<"$output")" 1
+  assert_contains "$output" "more, which --json lists" "400 failed"
+  assert_within_budget "$output"
+  run -1 web_fetch --check-quotes answer.md --json
+  assert_contains "$(json "len(j['failures']), j['failures'][0]['nearest']")" "400 The lamp"
+  assert_lacks "$output" u001b $'\xe2\x80\xae'
+}
+
+@test "--check-quotes loads neither ssl nor the extractor" {
+  echo "It is red." >page.md
+  echo '"is red" [a](page.md)' >answer.md
+  run -0 --separate-stderr "$PYTHON" -I -v "$SKILL/web_fetch.py" --check-quotes answer.md
+  assert_contains "$stderr" "import 'fetchlib.research.matching'"
+  assert_lacks "$stderr" "import 'ssl'" "import 'socket'" "import 'fetchlib.extract" "import 'fetchlib.markup"
+}

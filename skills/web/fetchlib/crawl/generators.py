@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-SPHINX, MKDOCS, ZENSICAL, MDBOOK = "Sphinx", "MkDocs", "Zensical", "mdBook"
+SPHINX, MKDOCS, ZENSICAL, MDBOOK, DOXYGEN = "Sphinx", "MkDocs", "Zensical", "mdBook", "Doxygen"
 _PATH = r"""([^"'<>\s]{0,300}?)"""
 # The group is the way from the page to the root. The first match wins.
 _SIGNS = (
@@ -15,6 +15,7 @@ _SIGNS = (
     (MKDOCS, rf"""id=["']?__config[^{{<]{{0,50}}\{{[^<]{{0,500}}?"base": ?"{_PATH}\""""),
     (MKDOCS, rf"""var base_url ?= ?["']{_PATH}["']"""),
     (MDBOOK, rf"""path_to_root ?= ?["']{_PATH}["']"""),
+    (DOXYGEN, r"""content=["']Doxygen ()"""),
 )
 
 

@@ -19,6 +19,8 @@ from fetchlib.text.links import Link, links_in
 
 _MOST_FILES = 7  # with robots.txt, this leaves two of the spare requests for redirects
 _MOST_SITEMAPS = 3
+# Its menus are made by a script, so no link leads to these.
+_DOXYGEN_CONTENTS = ("pages.html", "topics.html", "modules.html", "annotated.html")
 _CHARS_PER_WORD = 20  # a page's length for each different word in it
 
 
@@ -135,6 +137,9 @@ class Offers:
             _joined(self._scope.start.address, generator.root) if generator.name else self._folder
         )
         first = self._search_indexes(generator, root)
+        if generator.name == generators.DOXYGEN:
+            self._add([Link(name, "contents") for name in _DOXYGEN_CONTENTS], root)
+            return
         if generator.name:
             self._ask(first)
             if self.used:

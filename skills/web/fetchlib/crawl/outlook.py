@@ -9,7 +9,8 @@ from fetchlib.crawl.scope import Scope
 
 _CONTENTS_NAME = (
     r"(?:toc|contents?|table[-_]?of[-_]?contents|site[-_]?map|summary|all|a-z|archives?|doclist"
-    r"|(?:gen|book|doc|keyword|concept|the|00)[-_]?index(?:[-_]all)?|index[-_]all)(?:\.\w+|/)?"
+    r"|(?:gen|book|doc|the|00)[-_]?index(?:[-_]all)?|"
+    r"(?:keyword|concept|function|variable|command|option|general)[-_]index|index[-_]all)(?:\.\w+|/)?"
 )
 _CONTENTS_LABELS = frozenset(
     "index,contents,table of contents,site map,sitemap,all pages,a-z,a to z,keyword index,"
@@ -25,7 +26,9 @@ _CONTENTS_BONUS, _CONTENTS_DECAY = 1.5, 0.5
 _HISTORY = (
     r"change-?log|changes|rel(?:ease)?[-_]?notes|releases?[-_/]|releaselog|whats-?new|/news\."
 )
-_COPY = r"/_(?:sources|modules)/|/print\.html|/src(?:-html)?/|[-_]source\.html|/class-use/"
+_COPY = (
+    r"/_(?:sources|modules)/|/print\.html|/src(?:-html)?/|[-_](?:source|members)\.html|/class-use/"
+)
 _NO_TEXT = r"/(?:search|log-?in|sign-?in|sign-?up|register|cart)(?:\.\w+|/)?$|/tags?/"
 _LANGUAGE = r"(?:ar|cs|de|el|en|es|fa|fr|he|it|ja|ko|nl|pl|pt|ru|sv|tr|uk|vi|zh)(?:[-_][a-z]{2,4})?"
 _EDITION = rf"{_LANGUAGE}|v?\d{{1,2}}(?:\.(?:\d+|x))+|v\d+|dev|nightly"

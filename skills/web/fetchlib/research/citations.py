@@ -1,177 +1,217 @@
-"""Find the quotations and links of a Markdown file, and which link vouches for which quotation."""
+"""Find the quotations and cited sentences of a report, and which links vouch for each."""
 
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
-from fetchlib.text.scan import Structure
+from fetchlib.research import marks
+from fetchlib.research.report_links import MASK, Link, ReportLinks, blank
 
-_LABEL = r"\[((?:[^\[\]]|\[[^\[\]]{0,200}\]){0,600})\]"
-_TARGET = r"""\(\s*(?:<([^<>\n]{1,2100})>|((?:[^()\n"]|\([^()\s]{0,200}\)){1,2100}))(?:"[^"\n]{0,300}"\s*)?\)"""
-_CODE = r"``[^\n]{1,500}?``|`[^`\n]{1,500}`"
-_LINK = re.compile(
-    rf"{_CODE}|(!?){_LABEL}(?:{_TARGET}|\[([^\[\]]{{0,99}})\])?|<(https?://[^<>\s]{{1,2100}})>"
+_QUOTE_MARKER = r"^ {0,8}(?:[-*+] )?(?:> ?)+"
+_STARTS_PARAGRAPH = r"\s*(?:[-*+] |\d+[.)] |#|\|)"
+_NEW_SENTENCE = r"[.!?。]\s+[^\W\da-z]"
+_NAMES_SOURCE = r"(?i)(?:source|see|from|per|출처)\W*$"
+_LONGEST_GAP = 200  # characters from a quotation to its link
+_MOST_LINKS = 10  # of one quotation or sentence
+# Words such as "— Ada Lovelace, " or "Source: " before a block quote's link are not quoted.
+_CREDIT = (
+    r"(?i)(?:\n[> ]*(?:[—–]|--?)[^\n]{0,100}|(?<=[.!?”\"]) (?:[—–]|--)[^\n.]{0,60}"
+    r"|\(?(?:source|출처): ?|\()$"
 )
-_DEFINITION = re.compile(
-    r"^ {0,3}\[([^\[\]\n]{1,99})\]: *<?([^\s<>]+)>?(?: +[\"'(].*)?$", re.MULTILINE
+_LONGEST_CREDIT = 120
+_AFTER_CLOSING_LINK = 40  # characters; with more, the link is one of the quoted page's own
+_CREDIT_LEAD, _CREDIT_TAIL, _BARE_LEAD = 60, 80, 4  # around the link of the paragraph after
+# A sentence takes along the links that follow its full stop.
+_SENTENCE_END = (
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\b[A-Z])(?<!\bpp)(?<!\bp)"
+    r"(?<!\bJan|\bFeb|\bMar|\bApr|\bAug|\bSep|\bOct|\bNov|\bDec)"
+    rf"(?:[.!?][\"”’*)]{{0,4}}"
+    rf"(?:{MASK}+|\s?\((?:\w{{1,9}}:? )?{MASK}[{MASK},; ]*\)\.?|\s{MASK}+\.?$)?"
+    r"(?=\s+[^\sa-z]|\s*$)|。)"
 )
-_QUOTATION = re.compile(
-    r'(?<![0-9A-Za-z])"(?=\S)((?:[^"“”]|“[^“”]{0,500}”){1,5000})["”]|“((?:[^“”]|“[^“”]{0,500}”){1,5000})”|“([^“”"]{1,5000})"|[„«]([^„“”«»]{1,5000})[“”»]'
-    r"|[「『]([^「『」』]{1,5000})[」』]|(?<!\w)['‘](?=\S)((?:[^'‘’]|(?<=\w)['’](?=[a-z])){1,1000})['’](?![A-Za-z])"
+# Numbers that say where something stands, and claim nothing.
+_NO_CLAIM = (
+    r"\A\s*(?:#+ +[\d.]*|\d+[.)] |\| *\d+ *(?=\|))|https?://\S+|\[\^?\d+\]|\(\d\)"
+    r"|(?i:\b(?:pp?\.|pages?|sections?|chapters?|tables?|fig(?:\.|ures?)|lines?)|§) ?\d[\d.–-]*"
 )
-_SENTENCE_END = re.compile(r"[.!?。]\s+[^\W\da-z]")
-_QUOTE_MARKER = r"^ {0,8}(?:> ?)+"
-_STARTS_UNIT = re.compile(r"\s*(?:[-*+] |\d+[.)] |#|\|)")
-_MASK = (
-    "\ue000"  # stands where a link or a code span is, so that their quotation marks are not read
-)
-_LONGEST_GAP = 200
-
-
-class Link(NamedTuple):
-    start: int
-    end: int
-    target: str
 
 
 class Quotation(NamedTuple):
     start: int
     text: str
     links: list[Link]
+    is_paired: bool = True  # else it is only the text beside a lone mark
 
 
-def _units(text: str) -> Iterator[tuple[int, int, bool]]:
-    """Start and end of each paragraph, list item and block quote, and whether it is a block quote."""
+class Claim(NamedTuple):
+    """A sentence with a link, less its links and quotations."""
+
+    start: int
+    text: str
+    sentence: str
+    links: list[Link]
+
+
+class _Paragraph(NamedTuple):
+    start: int
+    end: int
+    is_quoted: bool
+
+
+def _paragraphs(text: str) -> Iterator[_Paragraph]:
+    """A list item, a heading, a table's row and a whole block quote each count as one."""
     start = position = 0
     was_quoted = False
     for line in [*text.split("\n"), ""]:
         is_quoted = re.match(_QUOTE_MARKER, line) is not None
-        if not line.strip() or is_quoted != was_quoted or _STARTS_UNIT.match(line):
-            if text[start:position].strip():
-                yield (
-                    start + len(text[start:position]) - len(text[start:position].lstrip("\n")),
-                    position - 1,
-                    was_quoted,
-                )
+        if not line.strip() or is_quoted != was_quoted or re.match(_STARTS_PARAGRAPH, line):
+            held = text[start : max(position - 1, 0)]
+            if held.strip():
+                yield _Paragraph(position - 1 - len(held.lstrip()), position - 1, was_quoted)
             start = position
         was_quoted = is_quoted
         position += len(line) + 1
 
 
-def _blank(match: re.Match[str]) -> str:
-    return re.sub(r"[^\n]", " ", match[0])
-
-
 class Citations:
-    def __init__(self, text: str) -> None:
-        parts, position = [], 0
-        for fence in Structure(text).fences:
-            parts += [
-                text[position : fence.start],
-                re.sub(r"[^\n]", " ", text[fence.start : fence.end]),
-            ]
-            position = fence.end
-        text = "".join(parts) + text[position:]
-        self._definitions = {name.casefold(): target for name, target in _DEFINITION.findall(text)}
-        self._text = _DEFINITION.sub(_blank, text)
-        self.links: list[Link] = []
-        self._masked = _LINK.sub(self._mask, self._text)
-        self._link_starts = [link.start for link in self.links]
-        self.quotations: list[Quotation] = []
-        self._quoted_links: set[Link] = set()
-        units = list(_units(self._masked))
-        for (start, end, is_quoted), following in zip(units, [*units[1:], (0, 0, True)]):
-            self.quotations += (
-                self._block_quote(start, end, following) if is_quoted else self._inline(start, end)
-            )
-        self.links = [link for link in self.links if link not in self._quoted_links]
-
-    def _mask(self, match: re.Match[str]) -> str:
-        is_image, label, bracketed, bare, reference, automatic = match.groups()
-        target = (
-            bracketed
-            or bare
-            or automatic
-            or self._definitions.get((reference or label or "").casefold())
-        )
-        if target and not is_image:
-            self.links.append(Link(match.start(), match.end(), target.strip()))
-        return _MASK * len(match[0]) if target or label is None else match[0]
-
-    def _links_in(self, start: int, end: int) -> list[Link]:
-        return self.links[
-            bisect_left(self._link_starts, start) : bisect_left(self._link_starts, end)
-        ]
+    def __init__(self, report: str) -> None:
+        self._links = ReportLinks(report)
+        self._masked = self._links.masked
+        self._paragraphs = list(_paragraphs(self._masked))
+        self._paragraph_starts = [paragraph.start for paragraph in self._paragraphs]
+        self._quoted_links: set[Link] = set()  # a quoted page's own links cite nothing
+        self._quoted: list[marks.Span] = []
+        found = [*self._in_prose(), *self._in_block_quotes()]
+        found += self._in_link_texts()
+        self.quotations = sorted(found)
+        self.links = [link for link in self._links.all if link not in self._quoted_links]
 
     def _quotation(self, start: int, end: int, links: list[Link]) -> Quotation:
-        self._quoted_links.update(
-            self._links_in(start, end) if links else ()
-        )  # a quoted page's own link cites nothing
-        return Quotation(start, re.sub(f"(?m){_QUOTE_MARKER}", "", self._text[start:end]), links)
+        if links:
+            self._quoted_links.update(set(self._links.between(start, end)) - set(links))
+        self._quoted.append((start, end))
+        return Quotation(
+            start, re.sub(f"(?m){_QUOTE_MARKER}", "", self._links.text[start:end]), links
+        )
 
-    def _cited_after(self, position: int, end: int) -> list[Link]:
+    def _paragraph_at(self, position: int) -> _Paragraph:
+        return self._paragraphs[bisect_right(self._paragraph_starts, position) - 1]
+
+    def _cited_after(self, position: int) -> list[Link]:
         """The next link of the same sentence, and those right beside it."""
-        first = bisect_left(self._link_starts, position)
         found: list[Link] = []
-        for link in self.links[first : first + 10]:
-            gap = self._masked[position : min(link.start, position + _LONGEST_GAP + 1)]
-            is_new_sentence = _SENTENCE_END.search(gap) and not re.search(
-                r"(?i)(?:source|see|from|per)\W*$", gap
-            )
-            if (
-                link.start >= end
-                or len(gap) > _LONGEST_GAP
-                or is_new_sentence
-                or (found and gap.strip(" ,;()\n"))
-            ):
+        end = self._paragraph_at(position - 1).end
+        for link in self._links.between(position, end, _MOST_LINKS):
+            if link.start - position > _LONGEST_GAP:
+                break
+            gap = self._masked[position : link.start]
+            if re.search(_NEW_SENTENCE, gap) and not re.search(_NAMES_SOURCE, gap):
+                break
+            if found and not re.fullmatch(r"[\s,;()]*(?:(?:and|&)[\s(]+)?", gap):
                 break
             found.append(link)
             position = link.end
         return found
 
-    def _inline(self, start: int, end: int) -> list[Quotation]:
-        matches = _QUOTATION.finditer(self._masked, start, end)
-        return [
-            self._quotation(*match.span(match.lastindex or 0), self._cited_after(match.end(), end))
-            for match in matches
-        ]
+    def _cited_within(self, start: int, end: int) -> list[Link]:
+        """A note's mark just inside the closing mark, or a link that is the whole quotation."""
+        links = self._links.between(start, end)
+        is_one_link = len(links) == 1 and not self._masked[start:end].strip(MASK + " *_.,")
+        if is_one_link:
+            return links
+        return [link for link in links if link.is_note_mark and link.end >= end - 1]
 
-    def _block_quote(
-        self, start: int, end: int, following: tuple[int, int, bool]
-    ) -> list[Quotation]:
-        """Its link closes it, or opens the paragraph after it."""
-        inline = self._inline(start, end)
-        links = self._links_in(start, end)[-1:]
-        opens_with_mark = inline and not self._masked[start : inline[0].start - 1].strip("> *_")
-        if opens_with_mark and all(quotation.links for quotation in inline):
-            return inline
-        if links and len(self._masked[links[0].end : end].strip()) < 40:
-            body = self._masked[start : links[0].start]
-            # Words such as "— Ada Lovelace, " or "Source: " before the link are not part of what is quoted.
-            credit = re.search(
-                r"(?i)(?:\n[> ]*(?:[—–]|--?)[^\n]{0,100}|(?<=[.!?”\"]) (?:[—–]|--)[^\n.]{0,60}|\(?(?:source|출처): ?|\()$",
-                body[-120:],
-            )
-            if self._masked[start : links[0].start].strip("> \n"):
-                return [
-                    self._quotation(
-                        start, links[0].start - (len(credit[0]) if credit else 0), links
-                    )
-                ]
+    def _lone(self, position: int) -> Quotation:
+        paragraph = self._paragraph_at(position)
+        start = max(position - _CREDIT_LEAD // 2, paragraph.start)
+        beside = self._links.text[start : min(position + _CREDIT_LEAD, paragraph.end)]
+        return Quotation(position, beside, [], is_paired=False)
+
+    def _between_marks(self, paragraphs: list[_Paragraph]) -> list[Quotation]:
+        pairs = marks.pair(self._masked, [paragraph[:2] for paragraph in paragraphs])
+        found = list(map(self._lone, pairs.lone))
+        for start, end in pairs.quoted:
+            links = self._cited_after(end + 1) or self._cited_within(start, end)
+            found.append(self._quotation(start, end, links))
+        return sorted(found)
+
+    def _in_prose(self) -> Iterator[Quotation]:
+        for is_quoted, run in groupby(self._paragraphs, lambda paragraph: paragraph.is_quoted):
+            if not is_quoted:
+                yield from self._between_marks(list(run))
+
+    def _in_link_texts(self) -> Iterator[Quotation]:
+        for start, end, link in self._links.labels:
+            label = self._links.text[start:end]
+            label = re.sub("`[^`]*`", lambda code: MASK * len(code[0]), label)
+            if link not in self._quoted_links:
+                for opening, closing in marks.pair(label, [(0, len(label))]).quoted:
+                    links = [link, *self._cited_after(link.end)]
+                    yield self._quotation(start + opening, start + closing, links)
+
+    def _closing_links(self, quote: _Paragraph) -> list[Link]:
+        """Those side by side at the end of a block quote."""
+        links: list[Link] = []
+        for link in self._links.between(quote.start, quote.end)[: -_MOST_LINKS - 1 : -1]:
+            if links and self._masked[link.end : links[0].start].strip(" ,;()"):
+                break
+            links.insert(0, link)
+        if links and len(self._masked[links[-1].end : quote.end].strip()) < _AFTER_CLOSING_LINK:
+            return links
+        return []
+
+    def _credited_by(self, following: _Paragraph | None) -> list[Link]:
+        """The link that opens the paragraph after a block quote, or is most of it."""
+        if not following or following.is_quoted:
             return []
-        links = self._links_in(following[0], following[1])[:1]
-        is_credit = (
-            links
-            and links[0].start - following[0] < 60
-            and len(self._masked[links[0].end : following[1]].strip()) < 80
-        )
-        return [
-            self._quotation(
-                start,
-                end,
-                links if is_credit or (links and links[0].start - following[0] < 4) else [],
-            )
-        ]
+        for link in self._links.between(following.start, following.end, 1):
+            lead = link.start - following.start
+            is_short = len(self._masked[link.end : following.end].strip()) < _CREDIT_TAIL
+            if lead < _BARE_LEAD or (lead < _CREDIT_LEAD and is_short):
+                return self._cited_after(link.start) if lead else [link]
+        return []
+
+    def _block_quote(self, quote: _Paragraph, following: _Paragraph | None) -> list[Quotation]:
+        opening = self._masked[quote.start : quote.end].lstrip("> *_")[:1]
+        if opening and opening in "\"“„«「『‘'":
+            inline = self._between_marks([quote])
+            if inline and all(quotation.links for quotation in inline):
+                return inline
+        links = self._closing_links(quote)
+        body = self._masked[quote.start : links[0].start] if links else ""
+        if not body.strip("> \n"):
+            return [self._quotation(quote.start, quote.end, self._credited_by(following))]
+        credit = re.search(_CREDIT, body[-_LONGEST_CREDIT:])
+        end = links[0].start - (len(credit[0]) if credit else 0)
+        return [self._quotation(quote.start, end, links)]
+
+    def _in_block_quotes(self) -> Iterator[Quotation]:
+        for paragraph, following in zip(self._paragraphs, [*self._paragraphs[1:], None]):
+            if paragraph.is_quoted:
+                yield from self._block_quote(paragraph, following)
+
+    def _own_words(self) -> str:
+        """The report with its links and quotations blanked."""
+        text, parts, position = self._links.text, [], 0
+        for start, end in sorted([*self._quoted, *(link[:2] for link in self._links.all)]):
+            start = max(start, position)
+            parts += [text[position:start], blank(text[start:end])]
+            position = max(end, position)
+        return "".join(parts) + text[position:]
+
+    def claims(self) -> Iterator[Claim]:
+        own_words = self._own_words()
+        for start, end, is_quoted in self._paragraphs:
+            stops = re.compile(_SENTENCE_END).finditer(self._masked, start, end)
+            for stop in () if is_quoted else [*(stop.end() for stop in stops), end]:
+                links = self._links.between(start, stop, _MOST_LINKS)
+                links = [link for link in links if link not in self._quoted_links]
+                if links:
+                    text = re.sub(_NO_CLAIM, " ", own_words[start:stop])
+                    sentence = self._links.text[start:stop]
+                    yield Claim(stop - len(sentence.lstrip()), text, sentence, links)
+                start = stop

@@ -1,126 +1,211 @@
-"""Compare a quotation with a page by its words and numbers alone."""
+"""Find where a page has a quotation's words and numbers, or what comes nearest."""
 
 from __future__ import annotations
 
 import re
 import sys
-import unicodedata
 from array import array
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
 
-from fetchlib.base.sanitize import clean, one_line
-from fetchlib.find.terms import CJK
-from fetchlib.text.links import without_links
+from fetchlib.base.sanitize import one_line
+from fetchlib.errors import USAGE, Failure
+from fetchlib.research import edges, words
 
-# A number keeps its sign and its inner marks. Scripts whose spacing varies are compared character by character.
-_TOKEN = re.compile(
-    rf"(?:(?<![\w)%-])-(?=[$€£]?\d))|\.?\d+(?:[.,:]\d+)*|[{CJK}]|[^\W\d_{CJK}]+|[%$€£¥₩<≤≥≠±]|(?<=\w)(?:\+\+|#)|(?<=[\w ] )>"
+SENTENCE_END = re.compile(
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\b[A-Z])(?<!\b[DM]r)"
+    rf"[.!?][\"”’)\]{words.UNSTRIKE}]{{0,3}}(?=\s+[^\sa-z\d])|[。।]|\n\n|(?<=\|)\n"
 )
-_ELLIPSIS = r"\[?(?:\. ?\. ?\.)\]?"
-_LIST_MARKER = r"(?m)^[ \t>]{0,40}(?:[-*+]|\d{1,3}[.)]) "
-_VOTERS, _COMMONEST = 6, 300
+_SENTENCE_REACH = 600  # characters on each side
+_LONGEST_SHOWN = 1500
+_MOST_PLACES = 200
+_MOST_CUT_COPIES = 1000
+_ABSENT = "\0"  # the code of a token that the page lacks
+_MOST_COMPARED, _ANCHORS = 60, 5  # tokens of a text whose like is looked for
+_LEAST_TELLING = 3  # tokens
+
+Span = tuple[int, int]
 
 
-def _plain(markdown: str) -> str:
-    text = re.sub(
-        r"\[\[?\d{1,3}\]?\](?:\([^()\s]{0,2000}\))?(?<!\w\[\d\])", "", clean(markdown)
-    )  # footnote marks
-    text = re.sub(r"(?m)^(?:```+|~~~+)\S*$", "", re.sub(_LIST_MARKER, "", without_links(text)))
-    text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-")
-    return re.sub(
-        r"[*`\\~]|(?<=\w)['’ʼ](?=\w)",
-        "",
-        re.sub(r"(?<=\w)\.(?<!\d\.)(?=\d)|(?<=\.)\.(?=\d)", ". ", text),
-    )
+class Wording:
+    """A text in which each token is one character, so that str.find searches by whole tokens."""
+
+    def __init__(self, markdown: str, with_asides: bool) -> None:
+        self.text = words.plain(markdown, with_asides)
+        self.starts, self.ends = array("I"), array("I")
+        self._codes: dict[str, str] = {}
+        coded = []
+        for token, start, end in words.tokens(self.text):
+            coded.append(self._codes.get(token) or self._new_code(token))
+            self.starts.append(start)
+            self.ends.append(end)
+        self.coded = "".join(coded)
+
+    def _new_code(self, token: str) -> str:
+        if len(self._codes) >= sys.maxunicode:
+            cause = f"a cited file is over the limit of {sys.maxunicode:,} different words"
+            raise Failure(USAGE, cause, "Split it.")
+        self._codes[token] = chr(len(self._codes) + 1)
+        return self._codes[token]
+
+    def encoded(self, tokens: Sequence[str]) -> str:
+        return "".join([self._codes.get(token, _ABSENT) for token in tokens])
+
+    def span(self, place: int, size: int) -> Span:
+        return self.starts[place], self.ends[place + size - 1]
+
+    def copies(self, part: str, start: int = 0, end: int | None = None) -> Iterator[int]:
+        """Where it stands. With `end`, those before it, the last first."""
+        place = self.coded.find(part, start) if end is None else self.coded.rfind(part, 0, end)
+        while place >= 0:
+            yield place
+            if end is None:
+                place = self.coded.find(part, place + 1)
+            else:
+                place = self.coded.rfind(part, 0, place + len(part) - 1)
+
+    def _whole_copy(self, part: str, start: int = 0, end: int | None = None) -> int | None:
+        for place in islice(self.copies(part, start, end), _MOST_CUT_COPIES):
+            if not edges.is_cut(self.text, *self.span(place, len(part))):
+                return place
+        return None
+
+    def in_order(self, parts: Sequence[str], start: int = 0) -> list[int]:
+        """The first place of each part after the one before, for as many as have one."""
+        places = []
+        for part in parts:
+            place = self._whole_copy(part, start)
+            if place is None:
+                break
+            places.append(place)
+            start = place + len(part)
+        return places
+
+    def _leading_up_to(self, parts: Sequence[str], end: int) -> list[int]:
+        places = []
+        for part in reversed(parts):
+            end = self._whole_copy(part, end=end) or 0
+            places.append(end)
+        return places[::-1]
+
+    def placings(self, parts: Sequence[str]) -> Iterator[list[Span]]:
+        """For each copy of the longest part, the nearest copies of the others."""
+        earliest = self.in_order(parts)
+        if not parts or len(earliest) < len(parts):
+            return
+        longest = parts.index(max(parts, key=len))
+        start = earliest[longest]
+        for _ in range(_MOST_PLACES // len(parts) + 1):
+            places = self.in_order(parts[longest:], start)
+            if len(places) < len(parts) - longest:
+                return
+            start = places[0] + 1
+            places = self._leading_up_to(parts[:longest], places[0]) + places
+            yield [self.span(place, len(part)) for place, part in zip(places, parts)]
+
+    @cached_property
+    def _counts(self) -> Counter[str]:
+        return Counter(self.coded)
+
+    def most_like(self, part: str) -> tuple[float, Span] | None:
+        """Where most of these tokens stand together, the rare ones counting most."""
+        part = part[:_MOST_COMPARED]
+        weights = {code: self._counts[code] ** -0.25 for code in part if code != _ABSENT}
+        best = None
+        for anchor in sorted(weights, key=weights.__getitem__, reverse=True)[:_ANCHORS]:
+            for place in islice(self.copies(anchor), _MOST_PLACES):
+                start = max(place - part.index(anchor) - _LEAST_TELLING, 0)
+                near = self.coded[start : start + len(part) + 2 * _LEAST_TELLING]
+                pairs = [at for at in range(len(near) - 1) if near[at : at + 2] in part]
+                likeness = sum(weights[code] for code in weights if code in near) + len(pairs) / 2
+                if not best or likeness > best[0]:
+                    first, last = (
+                        (start + pairs[0], start + pairs[-1] + 1) if pairs else (place, place)
+                    )
+                    best = likeness, self.span(first, last - first + 1)
+        return best
+
+    @cached_property
+    def _struck(self) -> list[int]:
+        """Where each struck stretch starts and ends."""
+        return [
+            mark.start() for mark in re.finditer(f"[{words.STRIKE}{words.UNSTRIKE}]", self.text)
+        ]
+
+    def is_struck(self, span: Span) -> bool:
+        before, through = (bisect_left(self._struck, edge) for edge in span)
+        return before % 2 == 1 or through > before
+
+    def sentence_around(self, span: Span) -> Span:
+        start, end = span
+        earliest, latest = max(start - _SENTENCE_REACH, 0), end + _SENTENCE_REACH
+        before = [stop.end() for stop in SENTENCE_END.finditer(self.text, earliest, start + 1)]
+        after = SENTENCE_END.search(self.text, end, latest)
+        return max([earliest, *before]), after.end() if after else latest
+
+    def sentences(self, spans: Sequence[Span]) -> str:
+        """The whole sentences that these stretches are in, to be shown."""
+        joined: list[Span] = []
+        for start, end in map(self.sentence_around, spans):
+            if joined and start <= joined[-1][1]:
+                start = joined.pop()[0]
+            joined.append((start, end))
+        share = _LONGEST_SHOWN // max(len(joined), 1) + 1
+        return " … ".join(one_line(words.shown(self.text[a:b]), share) for a, b in joined)
 
 
-def fragments(quotation: str) -> list[list[str]]:
-    """The tokens of each stretch between ellipses."""
-    quotation = re.sub(r"(?<!\w)\[([A-Za-z])\](?=[a-z])", r"\1", quotation)  # [T]he
-    found = map(_TOKEN.findall, re.split(_ELLIPSIS, _plain(quotation)))
-    return [[token.casefold() for token in tokens] for tokens in found if tokens]
+class Placing(NamedTuple):
+    """One way in which a page holds a quotation."""
+
+    wording: Wording
+    spans: list[Span]  # of its parts
 
 
 class Page:
     def __init__(self, markdown: str) -> None:
-        self._text = _plain(markdown)
-        self._tokens: list[str] = []
-        self._offsets = array("L")
-        self._places: defaultdict[str, array[int]] = defaultdict(lambda: array("L"))
-        for place, match in enumerate(_TOKEN.finditer(self._text)):
-            token = sys.intern(match[0].casefold())
-            self._tokens.append(token)
-            self._offsets.append(match.start())
-            self._places[token].append(place)
+        self._markdown = markdown
 
-    def _count(self, token: str) -> int:
-        return len(self._places[token])
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(self._markdown, with_asides=False)
 
-    def _end_of(self, fragment: list[str], start: int) -> int:
-        """Where its first copy from `start` on ends, or 0. Only the places of its rarest token are tried."""
-        rarest = min(fragment, key=self._count)
-        lead, places = fragment.index(rarest), self._places[rarest]
-        starts = (
-            places[index] - lead for index in range(bisect_left(places, start + lead), len(places))
-        )
-        return next(
-            (
-                at + len(fragment)
-                for at in starts
-                if self._tokens[at : at + len(fragment)] == fragment
-            ),
-            0,
-        )
+    @cached_property
+    def _with_asides(self) -> Wording:
+        return Wording(self._markdown, with_asides=True)
 
-    def _first_missing(self, quotation: str) -> list[str]:
-        position = 0
-        for fragment in fragments(quotation):
-            position = self._end_of(fragment, position)
-            if not position:
-                return fragment
-        return []
+    def placings(self, quotation: str) -> Iterator[Placing]:
+        has_index = re.search(r"\w\[\d+\](?!\()", quotation)  # argv[1] is not argv[2]
+        for with_asides in (True,) if has_index else (False, True):
+            wording = self._with_asides if with_asides else self.wording
+            parts = list(map(wording.encoded, words.parts_of(quotation, with_asides)))
+            spans = None
+            for spans in wording.placings(parts):
+                yield Placing(wording, spans)
+            if spans:
+                return
 
     def holds(self, quotation: str) -> bool:
-        return not self._first_missing(quotation)
+        return any(self.placings(quotation))
 
-    def nearest(self, quotation: str) -> str:
-        """The stretch of the page in which the rarer words of the part that failed lie closest together."""
-        missing = self._first_missing(quotation)
-        missing = (
-            missing
-            if len(missing) > 2
-            else [token for fragment in fragments(quotation) for token in fragment]
+    def has_inside_words(self, quotation: str) -> bool:
+        """For one that it does not hold: whether an edge is the fault."""
+        parts = list(map(self.wording.encoded, words.parts_of(quotation)))
+        missing = parts[len(self.wording.in_order(parts)) :][:1]
+        return any(
+            part in self.wording.coded and not self.wording.in_order([part]) for part in missing
         )
-        tokens = set(missing)
-        width = min(max(len(" ".join(missing)), 40), 400)
-        votes: Counter[int] = Counter()
-        for token in sorted(
-            filter(self._count, tokens), key=lambda token: (self._count(token), token)
-        )[:_VOTERS]:
-            places = self._places[token]
-            for cell in {
-                self._offsets[place] // width - shift
-                for place in places[:_COMMONEST]
-                for shift in (0, 1)
-            }:
-                votes[cell] += 100 + 100 // len(places)
-        if not votes:
-            return ""
-        start = max(max(votes, key=lambda cell: (votes[cell], -cell)) * width, 0)
-        window = range(
-            bisect_left(self._offsets, start), bisect_left(self._offsets, start + 2 * width)
-        )
-        rarest = min(
-            (place for place in window if self._tokens[place] in tokens),
-            key=lambda p: self._count(self._tokens[p]),
-        )
-        middle = self._offsets[rarest]
-        before, after = (
-            self._text[max(middle - width, 0) : middle],
-            self._text[middle : middle + 2 * width],
-        )
-        opening = re.split(r"[.!?。]\s|\n\n", before)[-1]
-        opening = opening.partition(" ")[2] if opening == before and middle > width else opening
-        closing = re.compile(r"[.!?。](?=\s)|\n\n").search(after, max(width - len(opening) - 15, 0))
-        return one_line(opening + after[: closing.end() if closing else None], 500)
+
+    def nearest(self, text: str) -> tuple[float, str]:
+        """The sentences most like the part of a text that the page lacks, and how like they are."""
+        wording = self.wording
+        parts = list(map(wording.encoded, words.parts_of(text)))
+        missing = "".join(parts[len(wording.in_order(parts)) :][:1])
+        if len(missing) < _LEAST_TELLING:
+            missing = "".join(parts)
+        fault = max(missing.find(_ABSENT) - _MOST_COMPARED // 2, 0)
+        best = wording.most_like(missing[fault:])
+        return (best[0], wording.sentences([best[1]])) if best else (0, "")

@@ -1,0 +1,226 @@
+"""Judge a report's quotations and figures by the pages that it cites."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from fetchlib.base import urls
+from fetchlib.base.sanitize import one_line
+from fetchlib.errors import Failure
+from fetchlib.research import figures, negation, words
+from fetchlib.research.citations import Citations, Claim, Quotation
+from fetchlib.research.library import CitedPage, Library
+from fetchlib.research.matching import Placing, Span, Wording
+from fetchlib.research.report_links import Link
+from fetchlib.text.links import without_links
+
+PROBLEMS = {
+    # failures
+    "unsaved": "cites a page that was never saved",
+    "absent": "the quotation is not in",
+    "cut": "the quotation starts or ends inside a word or number in",
+    # warnings
+    "negation": "the quotation leaves out a negation in",
+    "struck": "the quoted text is struck out in",
+    "distant": "the quotation joins distant parts of",
+    "figure": "a figure or date of this sentence is not in",
+    "other figure": "these words have another figure in",
+    # not checked
+    "unlinked": "not checked, since no link follows",
+    "unpaired": "not checked, since a quotation mark has no partner",
+    "wordless": "not checked, since it has no words",
+}
+_FARTHEST = 800  # characters between two parts of a quotation
+_UNCHECKED_SHOWN = 50
+_BESIDE, _LEAST_BESIDE = 4, 5  # tokens on each side of a figure, and on both together
+_LONGEST_FIGURE = 6  # tokens
+_MARGIN = 12  # characters, for the rest of a date or a scale such as `million`
+_MOST_COPIES = 50
+_MOST_FIGURES = 50  # of one sentence that are looked for in their place
+
+
+class Finding(NamedTuple):
+    line: int
+    kind: str
+    link: str = ""
+    quotation: str = ""  # or the cited sentence
+    nearest: str = ""  # the page's own sentences
+    figures: str = ""
+
+
+class Outcome(NamedTuple):
+    checked: int
+    failures: list[Finding]
+    warnings: list[Finding]
+    unchecked: list[Finding]
+
+
+def _doubts(placing: Placing, quotation: str) -> list[str]:
+    wording, spans = placing
+    kinds = []
+    if negation.is_left_out(wording.text, spans):
+        kinds.append("negation")
+    if "~~" not in quotation and any(map(wording.is_struck, spans)):
+        kinds.append("struck")
+    for (_, end), (start, _) in zip(spans, spans[1:]):
+        if start - end > _FARTHEST or words.HEADING in wording.text[end:start]:
+            return [*kinds, "distant"]
+    return kinds
+
+
+def _between(wording: Wording, before: str, after: str) -> Iterator[Span]:
+    """Each short stretch that has these tokens on its two sides."""
+    for place in islice(wording.copies(before or after), _MOST_COPIES):
+        if not before:
+            start, end = max(place - _LONGEST_FIGURE, 0), place
+        elif not after:
+            start = place + len(before)
+            end = min(start + _LONGEST_FIGURE, len(wording.coded))
+        else:
+            start = place + len(before)
+            end = wording.coded.find(after, start + 1, start + _LONGEST_FIGURE + len(after))
+        if end > start:
+            yield wording.span(start, end - start)
+
+
+def _replaced(page: CitedPage, claim: str, figure: figures.Figure) -> Span | None:
+    """Where the page has the words around a figure, if it has them only around other figures."""
+    reach = 20 * _BESIDE
+    before = [
+        token for token, _, _ in words.tokens(claim[max(figure.start - reach, 0) : figure.start])
+    ]
+    after = [token for token, _, _ in words.tokens(claim[figure.end : figure.end + reach])]
+    before = before[-max(_BESIDE, _LEAST_BESIDE - len(after)) :]
+    after = after[: max(_BESIDE, _LEAST_BESIDE - len(before))]
+    if len(before) + len(after) < _LEAST_BESIDE:
+        return None
+    wording, other = page.wording, None
+    for start, end in _between(wording, wording.encoded(before), wording.encoded(after)):
+        around = wording.text[max(start - _MARGIN, 0) : end + _MARGIN]
+        if figures.held_by(around) & figure.readings:
+            return None
+        if re.search(r"\d", wording.text[start:end]):
+            other = other or (start, end)
+    return other
+
+
+class _Check:
+    def __init__(self, report: str, library: Library) -> None:
+        self._library = library
+        self._line_ends = [match.start() for match in re.finditer("\n", report)]
+        self.checked = 0
+        self.failures: list[Finding] = []
+        self.warnings: list[Finding] = []
+        self.unchecked: list[Finding] = []
+
+    def _line(self, offset: int) -> int:
+        return bisect_left(self._line_ends, offset) + 1
+
+    def _sources(self, links: list[Link]) -> list[tuple[str, CitedPage]]:
+        pages = self._library.pages
+        return [(urls.shown(link.target), page) for link in links for page in pages(link.target)]
+
+    def link(self, link: Link) -> None:
+        if _is_citation(link) and not link.is_note_mark and not self._library.paths(link.target):
+            self.failures.append(
+                Finding(self._line(link.start), "unsaved", urls.shown(link.target))
+            )
+
+    def quotation(self, quotation: Quotation) -> None:
+        line, links = self._line(quotation.start), list(filter(_is_citation, quotation.links))
+        if not quotation.text.strip():
+            return
+        if links and words.parts_of(quotation.text):
+            self.checked += 1
+            self._compare(quotation.text, line, self._sources(links))
+            return
+        kind = "wordless" if links else "unlinked"
+        shown = one_line(quotation.text, _UNCHECKED_SHOWN)
+        self.unchecked.append(Finding(line, kind if quotation.is_paired else "unpaired", "", shown))
+
+    def _compare(self, text: str, line: int, sources: list[tuple[str, CitedPage]]) -> None:
+        """One of its pages must hold it, and one place without a doubt settles it."""
+        doubted: tuple[list[str], str, Placing] | None = None
+        for link, page in sources:
+            for placing in page.placings(text):
+                kinds = _doubts(placing, text)
+                if not kinds:
+                    return
+                if not doubted or ("distant" in doubted[0] and "distant" not in kinds):
+                    doubted = kinds, link, placing
+        if doubted:
+            kinds, link, (wording, spans) = doubted
+            sentences = wording.sentences(spans)
+            self.warnings += [
+                Finding(line, kind, link, one_line(text), sentences) for kind in kinds
+            ]
+        elif sources:
+            link, page, nearest = _nearest(text, sources)
+            kind = "cut" if page.has_inside_words(text) else "absent"
+            self.failures.append(Finding(line, kind, link, one_line(text), nearest))
+
+    def claim(self, claim: Claim) -> None:
+        text = words.plain(claim.text)
+        stated = figures.stated_in(text)
+        links = list(filter(_is_citation, claim.links))
+        if not (stated and links and all(self._library.paths(link.target) for link in links)):
+            return
+        try:
+            sources = self._sources(links)
+        except Failure:  # a link may also name a picture or a PDF
+            return
+        finding = Finding(self._line(claim.start), "", "", one_line(without_links(claim.sentence)))
+        absent = [
+            each for each in stated if not any(each.readings & page.figures for _, page in sources)
+        ]
+        if absent:
+            link, _, nearest = _nearest(text, sources)
+            shown = one_line("; ".join(text[figure.start : figure.end] for figure in absent))
+            self.warnings.append(
+                finding._replace(kind="figure", link=link, nearest=nearest, figures=shown)
+            )
+        elif len(sources) == 1:
+            self._in_their_places(text, stated, sources[0], finding)
+
+    def _in_their_places(
+        self,
+        text: str,
+        stated: list[figures.Figure],
+        source: tuple[str, CitedPage],
+        finding: Finding,
+    ) -> None:
+        """A long page has most small numbers somewhere."""
+        link, page = source
+        for figure in stated[:_MOST_FIGURES]:
+            span = _replaced(page, text, figure)
+            if span:
+                nearest, shown = page.wording.sentences([span]), text[figure.start : figure.end]
+                self.warnings.append(
+                    finding._replace(kind="other figure", link=link, nearest=nearest, figures=shown)
+                )
+                return
+
+
+def _is_citation(link: Link) -> bool:
+    return not re.match(r"(?i)#|mailto:", link.target)
+
+
+def _nearest(text: str, sources: list[tuple[str, CitedPage]]) -> tuple[str, CitedPage, str]:
+    found = [(page.nearest(text), link, page) for link, page in sources]
+    (_, sentences), link, page = max(found, key=lambda each: each[0][0])
+    return link, page, sentences
+
+
+def check(report: str, library: Library) -> Outcome:
+    citations, judge = Citations(report), _Check(report, library)
+    for link in citations.links:
+        judge.link(link)
+    for quotation in citations.quotations:
+        judge.quotation(quotation)
+    for claim in citations.claims():
+        judge.claim(claim)
+    return Outcome(judge.checked, sorted(judge.failures), sorted(judge.warnings), judge.unchecked)

@@ -1,0 +1,101 @@
+"""The files that a report's links name: by their path, or as saved pages by their URL."""
+
+from __future__ import annotations
+
+import os
+import re
+from contextlib import suppress
+from functools import cached_property
+from urllib.parse import unquote
+
+from fetchlib.base import secrets, urls
+from fetchlib.base.limits import MAX_PAGE, MEGABYTE
+from fetchlib.base.sanitize import one_line
+from fetchlib.errors import USAGE, Failure
+from fetchlib.research import figures, folder, saved_page
+from fetchlib.research.matching import Page
+
+_MAX_SOURCE = 4 * MAX_PAGE  # bytes
+_FACTS = ("source", "final_url", "author", "published", "fetched")  # a report may state these
+
+
+def read_text(path: str, limit: int) -> str:
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            is_over = os.fstat(file.fileno()).st_size > limit
+            text = "" if is_over else file.read(limit + 1)  # a pipe has no size
+    except (OSError, ValueError) as error:
+        cause = f"cannot read {one_line(path)}: {getattr(error, 'strerror', 'it is not UTF-8')}"
+        raise Failure(USAGE, cause, "Give the path of a UTF-8 Markdown file.") from None
+    if is_over or len(text) > limit:
+        cause = f"{one_line(path)} is over the limit of {limit // MEGABYTE} MB"
+        raise Failure(USAGE, cause, "Split it.")
+    return text
+
+
+class CitedPage(Page):
+    def __init__(self, text: str) -> None:
+        """The query and the relevance in a saved page's header are not the page's words."""
+        header, body = saved_page.split_header(text)
+        title = header.get("title", "")
+        super().__init__(body if title in body else f"{title}\n\n{body}")
+        self._facts = "\n".join(header.get(name, "") for name in _FACTS)
+
+    @cached_property
+    def figures(self) -> set[str]:
+        return figures.held_by(f"{self._facts}\n{self.wording.text}")
+
+
+class Library:
+    """Saved pages are looked for in the report's folder and up to three levels below."""
+
+    def __init__(self, report_path: str) -> None:
+        self._report_path = report_path
+        self._home = os.path.dirname(report_path) or "."
+        self._paths: dict[str, list[str]] = {}
+        self._pages: dict[str, CitedPage] = {}
+
+    @cached_property
+    def _saved(self) -> dict[str, list[tuple[str, bool]]]:
+        """By each name of a page: its path, and whether it can be told from others like it."""
+        saved: dict[str, list[tuple[str, bool]]] = {}
+        for path in folder.markdown_files(self._home):
+            with suppress(OSError):
+                header = folder.header_of(path)
+                spellings = filter(None, map(header.get, ("source", "final_url")))
+                for key in saved_page.keys_in(header).union(map(urls.identity, spellings)):
+                    saved.setdefault(key, []).append((path, "source_id" in header))
+        return saved
+
+    def _by_url(self, target: str) -> list[str]:
+        try:
+            url = urls.parse(target)
+        except Failure:
+            return []
+        whole = url.address + url.route
+        for key in (saved_page.key_of(url), urls.identity(whole), urls.identity(url.address)):
+            if key in self._saved:
+                return [path for path, _ in self._saved[key]]
+        # A page that has an id would have been found by it, so it was saved with another secret.
+        masked = self._saved.get(urls.identity(secrets.masked_url(whole)), [])
+        return [path for path, has_id in masked if not has_id]
+
+    def _by_path(self, target: str) -> list[str]:
+        for name in (target, unquote(target.partition("#")[0])):
+            path = os.path.join(self._home, name)
+            if os.path.isfile(path) and not os.path.samefile(path, self._report_path):
+                return [path]
+        return []
+
+    def paths(self, target: str) -> list[str]:
+        """Empty for a page that was never saved."""
+        if target not in self._paths:
+            find = self._by_url if re.match(r"(?i)https?://", target) else self._by_path
+            self._paths[target] = find(target)
+        return self._paths[target]
+
+    def pages(self, target: str) -> list[CitedPage]:
+        for path in self.paths(target):
+            if path not in self._pages:
+                self._pages[path] = CitedPage(read_text(path, _MAX_SOURCE))
+        return [self._pages[path] for path in self.paths(target)]

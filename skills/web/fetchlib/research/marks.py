@@ -1,0 +1,137 @@
+"""Pair the quotation marks of a text, so that none is passed over."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+# Each opening mark, and those that close it.
+_CLOSERS = {
+    '"': '"”', "“": '”"', "”": "”", "„": '“”"', "«": "»", "»": "«", "「": "」", "『": "』",
+    "'": "'’", "‘": "’'", "‚": "‘’",
+}  # fmt: skip
+_SINGLE = "'‘‚’"
+_MARK = "[\"“”„«»「」『』'‘’‚]"
+_BEFORE_OPENING = "([{*_—–\"“‘'"
+_MOST_PARAGRAPHS = 20  # of one quotation
+_POSSESSIVE = r"(?<=s)['’] [a-z][^'‘’\n]{0,300}\S['’](?![A-Za-z])"  # 'the users' files'
+
+Span = tuple[int, int]
+
+
+class Pairs(NamedTuple):
+    quoted: list[Span]  # between the marks; none lies in another
+    lone: list[int]  # the marks that have no partner
+
+
+class _Opening(NamedTuple):
+    position: int
+    paragraph: int
+
+
+class _Pairing:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._open: list[_Opening] = []
+        self._paragraph = 0
+        self._paragraph_starts: set[int] = set()
+        self.quoted: list[Span] = []
+        self.lone: list[int] = []
+
+    def _neighbours(self, position: int) -> tuple[str, str]:
+        before = self._text[position - 1] if position else " "
+        return before, self._text[position + 1 : position + 2] or " "
+
+    def _looks_opening(self, position: int) -> bool:
+        before, after = self._neighbours(position)
+        if before.isspace():
+            return not (after.isspace() or after in ",;:)(")
+        return before in _BEFORE_OPENING and after.isalnum() and after.isascii()
+
+    def _may_close(self, position: int) -> bool:
+        mark, (before, after) = self._text[position], self._neighbours(position)
+        if mark not in _SINGLE:
+            return mark not in '"“' or not self._looks_opening(position)
+        is_apostrophe = after.isalpha() and after < "\u2e80"  # Korean adds particles to the mark
+        is_possessive = re.compile(_POSSESSIVE).match(self._text, position)
+        return not (is_apostrophe or is_possessive or (before.isspace() and mark == "'"))
+
+    def _may_open(self, position: int) -> bool:
+        mark, (before, after) = self._text[position], self._neighbours(position)
+        if mark == "'":
+            is_decade = re.match(r"\d0s", self._text[position + 1 : position + 4])
+            return not (before.isalnum() or after.isspace() or is_decade)
+        if mark in "”»":
+            return self._looks_opening(position)
+        if mark == '"':
+            ends_word = before.isalnum() and not after.isalpha()
+            return before.isspace() or before in "(:" or not (ends_word or after.isspace())
+        return mark in _CLOSERS and not (mark in _SINGLE and before.isalnum())
+
+    def _give_up(self, openings: Sequence[_Opening]) -> None:
+        """A lone `'` is mostly an apostrophe, as in 'tis."""
+        self.lone += [at for at, _ in openings if self._text[at] != "'"]
+
+    def _closes(self, position: int) -> bool:
+        """An apostrophe that seemed to open something does not keep the mark around it open."""
+        for depth in range(len(self._open) - 1, max(len(self._open) - 4, -1), -1):
+            opener = self._text[self._open[depth].position]
+            if self._text[position] in _CLOSERS[opener] and self._may_close(position):
+                del self._open[depth + 1 :]
+                self._close(position)
+                return True
+            if opener not in _SINGLE:
+                break
+        return False
+
+    def _close(self, position: int) -> None:
+        start, paragraph = self._open.pop()
+        # Each further paragraph of a quotation may open with the mark again.
+        while self._open and start in self._paragraph_starts:
+            earlier = self._open[-1]
+            if (
+                earlier.paragraph != paragraph - 1
+                or self._text[earlier.position] != self._text[start]
+            ):
+                break
+            start, paragraph = self._open.pop()
+        while self.quoted and self.quoted[-1][0] > start:
+            self.quoted.pop()
+        while self.lone and self.lone[-1] > start:
+            self.lone.pop()
+        self.quoted.append((start + 1, position))
+
+    def read(self, start: int, end: int) -> None:
+        self._paragraph += 1
+        self._paragraph_starts.add(start)
+        for match in re.compile(_MARK).finditer(self._text, start, end):
+            position = match.start()
+            if self._closes(position):
+                continue
+            if self._may_open(position):
+                self._open.append(_Opening(position, self._paragraph))
+            elif match[0] not in _SINGLE + "»" and not self._neighbours(position)[0].isdigit():
+                self.lone.append(position)  # after a digit it means inches
+        self._end_paragraph()
+
+    def _end_paragraph(self) -> None:
+        ended = [each for each in self._open if not self._goes_on(each)]
+        self._open = list(filter(self._goes_on, self._open))
+        self._give_up(ended)
+
+    def _goes_on(self, opening: _Opening) -> bool:
+        is_recent = self._paragraph - opening.paragraph < _MOST_PARAGRAPHS
+        return is_recent and self._text[opening.position] != "'"
+
+    def finish(self) -> Pairs:
+        self._give_up(self._open)
+        return Pairs(self.quoted, sorted(self.lone))
+
+
+def pair(text: str, paragraphs: Sequence[Span]) -> Pairs:
+    """A quotation may run on from one of these paragraphs into the next."""
+    pairing = _Pairing(text)
+    for start, end in paragraphs:
+        pairing.read(start, end)
+    return pairing.finish()

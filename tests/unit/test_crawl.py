@@ -1,0 +1,170 @@
+import gzip
+import threading
+import time
+import unittest
+import zlib
+
+from fetchlib.base import urls
+from fetchlib.crawl import indexes, robots
+from fetchlib.crawl.frontier import Frontier
+from fetchlib.crawl.generators import generator_of
+from fetchlib.crawl.scope import Scope, page_key
+from fetchlib.crawl.window import Window
+from fetchlib.crawl.wording import Wording
+from fetchlib.text.links import Link
+
+SITE = "https://site.example"
+SCOPE = Scope(urls.parse(f"{SITE}/docs/"), "/docs/")
+
+
+class Robots(unittest.TestCase):
+    def test_rules(self):
+        for rules, allowed, forbidden in (
+            ("Disallow: /a\nAllow: /a/b", "/a/b/c /A /b", "/a /ab /a/c"),
+            ("Allow: /\nDisallow: /a/", "/a", "/a/"),
+            ("Disallow: /a\nAllow: /a", "/a", ""),
+            ("Disallow:", "/ /a", ""),
+            ("Disallow: /*.pdf$", "/a.pdf?x /a.pdfs", "/a.pdf /b/.pdf.pdf"),
+            ("Disallow: /*?*s=", "/s= /a?b", "/a?b=1&s=2"),
+            ("Disallow: /\nAllow: /$", "/", "/a"),
+            ("Disallow: /ab*b$", "/ab", "/abb"),
+            ("Disallow: /%7ea\nDisallow: /문\nDisallow: /x%2fy", "/x/y", "/~a /%EB%AC%B8 /x%2Fy /%7Ea"),
+            ("Disallow: /a%2A\nDisallow: /b$c", "/ab /b", "/a* /b$c"),
+            ("dISALLOW : /a # /b\rnonsense\rDisallow: /c", "/b", "/a /c"),
+            ("Disallow: /" + "*a" * 200 + "b", "/" + "a" * 400, ""),
+        ):  # fmt: skip
+            with self.subTest(rules[:40]):
+                parsed = robots.parse(f"\ufeffUser-agent: *\n{rules}")
+                self.assertEqual(list(filter(parsed.allows, f"{allowed} {forbidden}".split())), allowed.split())  # fmt: skip
+
+    def test_groups(self):
+        for text, allowed in (
+            ("Disallow: /a", "/a /b"),
+            ("User-agent: other\nDisallow: /", "/a /b"),
+            ("User-agent: web\nUser-agent: web-skill-2\nDisallow: /", "/a /b"),
+            ("User-agent: *\nDisallow: /\nUser-agent: Web-Skill/1.0\nDisallow: /a", "/b"),
+            ("User-agent: *\nDisallow: /\nUser-agent: web-skill", "/a /b"),
+            ("User-agent: *\n\nSitemap: x\nUser-agent: other\nDisallow: /a", "/b"),
+            ("User-agent: *\nDisallow:\nUser-agent: other\nDisallow: /a", "/a /b"),
+            ("User-agent: *\nDisallow: /a\nUser-agent: x\nAllow: /\nUser-agent: *\nDisallow: /b", ""),
+            ("User-agent: *\n" + "#" * 500 * 1024 + "\nDisallow: /a", "/b"),
+        ):  # fmt: skip
+            with self.subTest(text[:60]):
+                self.assertEqual(
+                    list(filter(robots.parse(text).allows, ["/a", "/b"])), allowed.split()
+                )
+
+
+class Scopes(unittest.TestCase):
+    def test_the_folder(self):
+        for asked, reached, folder in (
+            ("/docs/a.html", "/docs/a.html", "/docs/"),
+            ("/docs", "/docs/", "/docs/"),
+            ("/docs/", "/docs/start/intro", "/docs/"),
+            ("/docs/latest/", "/docs/5.0/", "/docs/5.0/"),
+            ("/intro", "/intro", "/"),
+        ):
+            self.assertEqual(Scope.around(urls.parse(SITE + asked), urls.parse(SITE + reached)).folder, folder)  # fmt: skip
+
+    def test_what_is_no_page_of_it(self):
+        paths = "/docs2/a /docs/../a /docs/%2E%2e/a /docs/..%5Ca /docs/a.ZIP /docs/a/b/a/b/a /docs/p?action=delete /docs/logout /docs/p?api_key=1"  # fmt: skip
+        others = ["https://site.example:8443/docs/a", "https://sub.site.example/docs/a", "https://u:p@site.example/docs/a", "mailto:a"]  # fmt: skip
+        for address in [*(SITE + path for path in paths.split()), *others]:
+            self.assertIsNone(SCOPE.page_at(address), address)
+        self.assertEqual(
+            SCOPE.page_at("http://www.site.example/docs/a#b").address, f"{SITE}/docs/a"
+        )
+
+    def test_one_page_under_many_names(self):
+        def keys(paths):
+            return {page_key(urls.parse(SITE + path)) for path in paths.split()}
+
+        self.assertEqual(len(keys("/a /a/ /a.html /a/index.html /a.md /a/index.html.md /a?utm_source=x")), 1)  # fmt: skip
+        self.assertEqual(len(keys("/a /A /a?p=1 /a?p=2 /a.txt /aindex")), 6)
+
+
+class Indexes(unittest.TestCase):
+    def test_generators(self):
+        for html, expected in (
+            ('<html data-content_root="../../">', ("Sphinx", "../../", "")),
+            ('<script data-url_root="#">', ("Sphinx", "./", "")),
+            ('<link rel="search" title="Search" href="../search/" />', ("Sphinx", "../", "")),
+            ('<script id="__config" type="application/json">{"annotate": null, "base": ".."}', ("MkDocs", "../", "")),
+            ('<meta name="generator" content="zensical-0.1"><script id="__config">{"base":"."}', ("Zensical", "./", "")),
+            ('const path_to_root = ""; x = "searchindex-0a1b2c3d.js"', ("mdBook", "./", "searchindex-0a1b2c3d.js")),
+            ('<meta name="generator" content="Doxygen 1.9.4"/>', ("Doxygen", "./", "")),
+            ("<p>Sphinx and MkDocs</p>", ("", "", "")),
+        ):  # fmt: skip
+            self.assertEqual(generator_of(html), expected)
+
+    def test_entries(self):
+        packed = zlib.compress(
+            b"q.retry py:function 1 w.html#$ -\nmy term std:term -1 g.html#t My Term\n"
+        )
+        for read, data, expected in (
+            (indexes.inventory, b"# Sphinx inventory version 2\n#\n#\n#\n" + packed, [("w.html#", "q.retry", ""), ("g.html#t", "My Term my term", "")]),
+            (indexes.mkdocs, b'{"items": [{"location": "w/#r", "title": "R", "text": "<p>Jobs</p>"}, 7]}', [("w/#r", "R", " Jobs "), ("", "", "")]),
+            (indexes.mdbook, rb"""x = JSON.parse('{"doc_urls":["w.html"],"documentStore":{"docs":{"0":{"title":"R","body":"it\'s"}}}}')""", [("w.html", "R", "it's")]),
+            (lambda text: indexes.sitemap(text)[0], gzip.compress(b"<urlset><loc> /a?b&amp;c </loc><loc><![CDATA[/d]]></loc>"), [("/a?b&c", "", ""), ("/d", "", "")]),
+        ):  # fmt: skip
+            self.assertEqual(list(read(indexes.text_of(data))), expected)
+            self.assertEqual(list(read("<html>The front page</html>")), [])
+
+    def test_sphinx_old_and_new(self):
+        wording = Wording(["retried failing q.stop"])
+        retried, failing, name = (
+            wording.of_text(word) for word in ("retried", "failing", "q.stop")
+        )
+        for text in (
+            '{"docnames":["a","b"],"terms":{"fail":[0,1]},"titleterms":{"retri":1},"objects":{"q":[[0,1,1,"","stop"]]}}',
+            '{docnames:["a","b"],terms:{fail:[0,1],"x,y:":[]},titleterms:{retri:1},objects:{q:{stop:[0,1,1,""]}}}',
+        ):
+            pages = indexes.sphinx(f"Search.setIndex({text})", wording)
+            self.assertEqual(pages, [("a", {name}, failing, 1), ("b", set(), failing | retried, 2)])
+
+    def test_a_packed_file_is_bounded(self):
+        self.assertEqual(
+            len(indexes.text_of(gzip.compress(b" " * 20_000_000, 1))), indexes.MAX_SIZE
+        )
+
+
+def order(questions, *links):
+    frontier = Frontier(SCOPE, Wording(questions))
+    frontier.add(Link(f"{SITE}/docs/{path}", *words) for path, *words in links)
+    return [url.target[len("/docs/") :] for url in iter(lambda: frontier.take(bool), None)]
+
+
+class Choice(unittest.TestCase):
+    def test_the_second_link_is_the_better(self):
+        common = [(f"c{name}", "Job") for name in "abcd"]
+        for question, worse, better in (
+            ("retry a job", ("a", "Job"), ("b", "Retries")),
+            ("retry", ("a", "here", "Retries are"), ("b", "Retries")),
+            ("retry", ("a", "here"), ("b", "here", "Retries are")),
+            ("retry", ("a", "here"), ("b#retries", "here")),
+            ("ignore", ("a", ""), ("gitignore", "")),
+            ("work_mem", ("a", "mem work"), ("b", "work_mem")),
+            ("재시도 횟수", ("a", "설치"), ("b", "재시도를 하려면")),
+            ("retry", ("a", "Other"), ("b", "Table of Contents")),
+            ("retry", ("changelog", "Retries"), ("b", "Retries")),
+            ("retry", ("fr/a", "Retries"), ("guide/b", "Retries")),
+            ("retry", ("_sources/a.txt", "Retries"), ("b", "Retries")),
+        ):
+            with self.subTest(question=question, worse=worse):
+                self.assertEqual(order([question], *common, worse, better)[0], better[0].partition("#")[0])  # fmt: skip
+
+    def test_questions_take_turns(self):
+        links = [("a", "Retries"), ("b", "Retries"), ("c", "Limits")]
+        self.assertEqual(order(["retry", "limit"], *links), ["a", "c", "b"])
+
+    def test_a_calendar_does_not_crowd_out_other_pages(self):
+        days = [(f"day/{number}", "Next") for number in range(50)]
+        self.assertLess(order(["retry"], *days, ("guide/deep/page", "Other")).index("guide/deep/page"), 5)  # fmt: skip
+
+
+class Windows(unittest.TestCase):
+    def test_outcomes_come_in_the_order_of_starting(self):
+        window, has_ended = Window(time.monotonic() + 600), threading.Event()
+        window.start(lambda: has_ended.wait() and "first")
+        window.start(lambda: threading.Timer(0.05, has_ended.set).start() or "second")
+        self.assertEqual([window.next_outcome(), window.next_outcome()], ["first", "second"])
