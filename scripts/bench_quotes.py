@@ -28,8 +28,10 @@ from fetchlib.text.links import without_links
 LINK = "([the page](page.md))"
 NEGATION = r" (?:not(?! only| just)|never|no longer|nicht|keine?) "
 KOREAN_NEGATION = r"(?<=지) (?:않|못)\S+|(?<=수) 없\S+|(?<=[가이]) 아니\S+"
-HINT_OF_NEGATION = r"(?i)\b(?:no\w*|ne\w*|ni\w*|kein\w*|un\w+|without|ohne|\w+n['’]t|cannot)\b"
+HINT_OF_NEGATION = (
+    r"(?i)\b(?:no\w*|ne\w*|ni\w*|kein\w*|un\w+|without|ohne|\w+n['’]t|cannot)\b"
     r"|[않못없안불不没无未]"
+)
 FIGURE = r"(?<=\s)[1-9]\d{0,2}(?:,\d{3})*(?=\s[a-z])"
 MONTHS = "January February March April May June July August September October November December"
 DATE = rf"({MONTHS.replace(' ', '|')}) (\d\d?), (\d{{4}})"

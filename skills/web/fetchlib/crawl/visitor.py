@@ -9,7 +9,7 @@ import copy
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -108,12 +108,12 @@ def _is_absent(failure: Failure) -> bool:
     return isinstance(failure, HttpError) and failure.status < 500
 
 
-def _links_alone(source: Source) -> Document:
-    from fetchlib.extract.links import links_of
-    from fetchlib.extract.page import Reading
-
-    page = Reading(source.text, source.final_url)
-    return of_text("", HTML)._replace(links=links_of(page.tree, page.base))
+def _links_alone(source: Source, request: Request) -> Document:
+    """A page of menus still leads on."""
+    document = of_text("", HTML)
+    with suppress(Failure):
+        return document._replace(links=pipeline.convert(source, request._replace(full=True)).links)
+    return document
 
 
 class Visitor:
@@ -206,7 +206,7 @@ class Visitor:
                 if source.form != HTML or failure.code != UNREADABLE:
                     raise
                 unreadable = failure.with_traceback(None)
-                return _links_alone(source)  # a page of menus still leads on
+                return _links_alone(source, request)
 
         timeout = self._context.request.timeout
         seconds = max(timeout * _PAGE_SHARE, _LEAST_PATIENCE) if scope else timeout
