@@ -95,6 +95,10 @@ class Meaning(unittest.TestCase):
                 "Press <svg aria-label=Stop></svg>, then <i title=Go></i>.",
                 "Press [Stop], then [Go].",
             ),
+            (
+                'Rated <span title="4 stars"><svg></svg><svg></svg></span> by us',
+                "Rated [4 stars] by us",
+            ),
             ("Hold <svg></svg><span class=sr-only>Drain</span> twice", "Hold [Drain] twice"),
             ("Hold <span class=sr-only>and obey</span> twice", "Hold twice"),
             (
@@ -133,6 +137,7 @@ class Meaning(unittest.TestCase):
                 '<div style="font-family:monospace"><div>if a:</div><br><div>  b</div></div>',
                 "if a:\n\n  b",
             ),
+            ("<div class=code><div>if a:</div><div>&nbsp; b</div></div>", "if a:\n  b"),
             ("<textarea readonly>a &lt; b</textarea><textarea>Your name</textarea>", "a < b"),
             (
                 "<table><tr><td>int f<td>(<td>int a,<tr><td><td><td>int b<td>)</table>",

@@ -32,6 +32,7 @@ _LANGUAGE = (
 _NO_LANGUAGE = frozenset(
     "none default plain plaintext text auto undefined nohighlight wrapper".split()
 )
+_CODE_CLASSES = frozenset("code code-block codeblock hljs terminal".split())
 _NOT_CODE = frozenset("button svg select iframe textarea".split())
 _DEEPEST_GUTTER = 8
 _MOST_SIBLINGS = 7
@@ -78,7 +79,9 @@ def is_made_of_lines(box: Element) -> bool:
         return False
     if all(_traits(line.attrs.get("class", "")) & _LINE for line in lines):
         return True
-    is_monospace = "mono" in box.attrs.get("style", "") + box.attrs.get("class", "")
+    names = box.attrs.get("class", "")
+    is_named = not _CODE_CLASSES.isdisjoint(names.split())
+    is_monospace = is_named or "mono" in names + box.attrs.get("style", "")
     return (
         is_monospace
         and len(lines) > 1

@@ -9,7 +9,7 @@ from fetchlib.markup.blocks import LINE_BREAK, MONOSPACE, SPACE, Run
 from fetchlib.markup.tree import Element
 
 RAISED, LOWERED, PICTURE, ICON = range(4)
-_LABELS = frozenset({"title", "aria-label"})
+LABELS = frozenset({"title", "aria-label"})
 _CONTEXT_RUNS, _CONTEXT = 6, 60  # how much of the text on each side is looked at
 
 # Something whose wording depends on the text around it: its place among the runs, which of the
@@ -36,7 +36,7 @@ class Draft:
 
     def note_empty(self, element: Element) -> None:
         """An empty element is there for a style sheet to draw an icon or a break in."""
-        if element.tag in ("i", "span") and not _LABELS.isdisjoint(element.attrs):
+        if element.tag in ("i", "span") and not LABELS.isdisjoint(element.attrs):
             self.defer(ICON, element)
         elif self.last_character() == "." and not self.style & MONOSPACE:
             self.runs.append(SPACE)

@@ -25,6 +25,10 @@ import re
 SOURCE_ATTRIBUTES = ("data-formula", "data-tex", "data-latex", "data-math", "data-equation")
 STRIKE_ATTRIBUTES = ("data-strike", "data-a-strike", "data-strikethrough")
 
+_CODE_WORDS = (
+    "code codeblock console editor example fragment highlight hljs lines listing mono snippet "
+    "source terminal"
+)
 _PRICE_STATE = "old|was|compare|compare-?at|original|previous|former|before|crossed"
 # A purpose, the words of a class name that may show it, and the pattern that decides. Words are
 # looked up in a set, so that most pages compile few of the patterns.
@@ -68,7 +72,7 @@ _BY_CLASS = (
         r"(?:fa|bi|icon)-(?:circle-)?(?:times|x|cross|close|ban)",
     ),
     (HINT, "tooltip tooltiptext popup", r"tooltip[-_]{0,2}(?:text|content|body)|popup-container"),
-    (MAYBE_CODE, "fragment code codeblock highlight hljs mono terminal snippet source lines", ""),
+    (MAYBE_CODE, _CODE_WORDS, ""),
     (OWN_LINE, "block", r"(?:^| )(?:d-)?block(?: |$)"),
 )
 _WORDS = [frozenset(words.split()) for _, words, _ in _BY_CLASS]
@@ -78,6 +82,7 @@ _BY_STYLE = (
     (SUPERSCRIPT, "vertical-align:super"),
     (SUBSCRIPT, "vertical-align:sub"),
     (MAYBE_CODE, "monospace"),
+    (MAYBE_CODE, "white-space:pre"),
     (OWN_LINE, "display:block"),
 )
 

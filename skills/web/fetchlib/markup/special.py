@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from fetchlib.markup import purposes
 from fetchlib.markup.blocks import LINE_BREAK, MONOSPACE, SPACE, VERBATIM
-from fetchlib.markup.draft import ICON, LOWERED, PICTURE, RAISED, Draft
+from fetchlib.markup.draft import ICON, LABELS, LOWERED, PICTURE, RAISED, Draft
 from fetchlib.markup.tree import BLOCK_TAGS, HEADINGS, UNPARSED, Element, Tree
 from fetchlib.markup.visibility import FOR_SCREEN_READERS, NEVER_SHOWN, Visibility
 
@@ -24,11 +24,21 @@ NOTABLE_ATTRIBUTES = _TELLING_ATTRIBUTES | {"id", "name", "style", "hidden"}
 _PERMALINK_SIGNS = frozenset(["¶", "#", "§", "🔗", "\uf0c1", ""])
 _LONGEST_SCRIPT = 60  # characters; a longer <sup> is only small print
 _LONGEST_NOTE_MARK = 3
+_MOST_ICONS = 20
 _NEAR = 5  # levels
 _LONGEST_PRICE = 40
 _CROSS_NAMES = ("-x ", '-x"', "xmark", "cross", "times")
 _MORE_THAN_TEXT = BLOCK_TAGS | {"img", "math"}
 _FORMULA_CLASSES = ("latex", "math", "equation", "formula")
+
+
+def _names_its_icons(wrapper: Element, icon: Element) -> bool:
+    """Whether an icon is the first in a labelled wrapper that holds no text, such as a rating."""
+    if wrapper.tag not in ("span", "i", "kbd") or LABELS.isdisjoint(wrapper.attrs):
+        return False
+    nodes = wrapper.children[:_MOST_ICONS]
+    has_text = any(node.strip() if isinstance(node, str) else node.tag != "svg" for node in nodes)
+    return not has_text and wrapper.find("svg") is icon
 
 
 class SpecialReader:
@@ -132,6 +142,8 @@ class SpecialReader:
             is_named = "aria-label" in stated or "<title" in source
             if is_named or any(name in stated for name in _CROSS_NAMES):
                 self._draft.defer(ICON, drawing)
+            elif drawing.parent and _names_its_icons(drawing.parent, drawing):
+                self._draft.defer(ICON, drawing.parent)
         return SKIP
 
     def _cross(self, element: Element) -> int:
@@ -164,7 +176,7 @@ class SpecialReader:
             return SKIP  # a drawing of what a script holds
         formula = tex(element)
         if not formula:
-            return ENTER
+            return SKIP if element.tag == "math" else ENTER
         self._draft.runs.append((formula, VERBATIM, None))
         return SKIP
 

@@ -23,6 +23,7 @@ from fetchlib.markup.tree import Element
 # Characters in one cell, beyond which a table is taken for the layout of a page.
 _LARGEST_CELL, _LARGEST_UNLABELLED_CELL, _LARGEST_CELL_OF_BLOCKS = 3000, 700, 250
 _FEW_BLOCKS = 3
+_MOST_BLOCKS_IN_CELL = 50  # on average, in a table with a header that holds other tables
 _LONGEST_SIGNATURE_PART = 300
 _JOINING_WORDS = frozenset("a and at by for from in of on or per the to with".split())
 _SEMICOLON: Run = ("; ", 0, None)
@@ -51,7 +52,8 @@ class Collector:
         """The blocks that replace those read inside the table; none if it is only layout."""
         rows = [row for row in self._rows if row]
         has_header = len(rows) > 1 and len(rows[0]) > 1 and all(cell.is_header for cell in rows[0])
-        if not rows or (self.holds_table and not has_header):
+        most_blocks = _MOST_BLOCKS_IN_CELL * sum(map(len, rows)) if has_header else -1
+        if not rows or (self.holds_table and len(blocks) - table.start > most_blocks):
             return []
         inside = blocks[table.start :]
         if len(rows) == 1 and _is_numbered_code(inside):

@@ -43,6 +43,12 @@ def _visible_paragraphs(tree: Tree, hides: Callable[[Element], bool]) -> list[in
     return sizes
 
 
+def _needed(subject: Element, visible_size: int) -> float:
+    if subject.tag == "tr":
+        return _SMALLEST_BOARD  # the menus around a board may well outweigh it
+    return max(_SMALLEST_PAGE, visible_size * _LEAST_RATIOS.get(subject.tag, 1))
+
+
 def page_wrappers(
     tree: Tree,
     hidden: dict[Element, list[Element]],
@@ -50,17 +56,18 @@ def page_wrappers(
     visible_size: int,
 ) -> set[Element]:
     """Which to show, of the hidden elements around each of some telling elements."""
+    sizes = {subject: _size(wrappers[-1]) for subject, wrappers in hidden.items() if wrappers}
+    large = [subject for subject in sizes if sizes[subject] > _needed(subject, visible_size)]
+    if not large:
+        return set()
     paragraphs = _visible_paragraphs(tree, hides)
     prose = sum(size for size in paragraphs if size >= _SENTENCE)
     has_title = any(box.end > box.start for box in tree.by_tag["h1"] + tree.by_tag["article"])
     if prose >= (_TITLED_ARTICLE if has_title else _ARTICLE):
         return set()
-    shown: set[Element] = set()
-    for subject, wrappers in hidden.items():
-        if subject.tag == "tr":  # the menus around a board may well outweigh it
-            needed: float = max(_SMALLEST_BOARD, sum(paragraphs))
-        else:
-            needed = max(_SMALLEST_PAGE, visible_size * _LEAST_RATIOS.get(subject.tag, 1))
-        if wrappers and _size(wrappers[-1]) > needed:
-            shown.update(wrappers)
-    return shown
+    return {
+        wrapper
+        for subject in large
+        if subject.tag != "tr" or sizes[subject] > sum(paragraphs)
+        for wrapper in hidden[subject]
+    }
