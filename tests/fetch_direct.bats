@@ -49,7 +49,7 @@ $END_LINE"
   run -0 convert < <(article Lamp '<a href="../lens">Lens</a> data.')
   assert_contains "$output" "[Lens](http://site.example/lens)"
   run -70 convert < <(generate '"<p>a" + " " * 60_000_000')
-  assert_contains "$output" "limit of 20 MB"
+  assert_contains "$output" "limit of 20 MB. "
   assert_no_connection
 }
 

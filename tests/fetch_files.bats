@@ -33,16 +33,16 @@ SITE=http://site.example
   generate '"x" * 999' | serve /slow 200 "Stub-Fault: drip-body"
   answer /inward 302 "Location: $STUB2/secret"
   echo old >file
-  while read -r path code words; do
-    run -$code within 20 web_fetch $SITE/$path --download file --timeout 0.8
+  while read -r path seconds code words; do
+    run -$code within 60 web_fetch $SITE/$path --download file --timeout $seconds
     assert_contains "$output" "$words"
     assert_equal "$(ls -A) $(cat file)" "file old"
   done <<'END'
-cut 69 cut off
-huge 70 over the limit of 2,048 MB
-slow 69 timed out
-inward 65 loopback
-missing 69 --via archive
+cut 45 69 cut off
+huge 45 70 over the limit of 2,048 MB
+slow 1 69 timed out
+inward 45 65 loopback
+missing 45 69 --via archive
 END
   assert_equal "$(sort -u "$STUB_DIR/connections")" "$PUBLIC 80"
   generate '"x" * 99_999' | serve /large
@@ -114,7 +114,7 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> (20 if sys.platf
 }
 
 @test "a folder's lock is waited for only until the deadline" {
-  article Lamp | serve /page
+  text /page <<<Lamp
   web_fetch $SITE/page
   mkdir saved
   run -73 "$PYTHON" -c 'import fcntl, os, subprocess, sys

@@ -73,6 +73,7 @@ class Cache(OnDisk):
         self.in_temp.symlink_to(foreign)
         self.assertEqual(cache.Cache().folder, "")
 
+    @mock.patch("time.time", lambda: 1000)
     def test_a_pause_holds_for_the_run_without_a_disk(self):
         nowhere = cache.Cache()
         nowhere.folder = ""

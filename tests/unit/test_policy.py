@@ -156,6 +156,7 @@ class Remedies(unittest.TestCase):
 
 
 class Age(unittest.TestCase):
+    @mock.patch("time.time", lambda: 1000)
     def test_only_a_copy_from_a_cache_has_one(self):
         """A fresh page may have waited a minute for another URL of the call."""
         for from_cache, line in (
