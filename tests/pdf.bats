@@ -69,3 +69,17 @@ table() {
   run -0 fetch "$STUB/japanese"
   assert_contains "$output" Gannet "apt install poppler-data"
 }
+
+@test "a PDF too long for the deadline gives its first pages, with a note, and is not cached" {
+  cat >../bin/pdftotext <<'END'
+#!/bin/sh
+while echo '<page >
+<word xMin="0.0" yMin="0.0" xMax="9.0" yMax="9.0">Onward</word>
+</page>'; do sleep 0.1; done
+END
+  chmod +x ../bin/pdftotext
+  table | make_pdf | serve /endless
+  run -0 fetch --timeout 8 "$STUB/endless"
+  assert_contains "$output" $'[page 1]\n\nOnward' "time ran out after page" "raise --timeout"
+  assert_equal "$(grep -rl Onward "$HOME" || true)" ""
+}

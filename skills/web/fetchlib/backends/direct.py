@@ -55,7 +55,7 @@ def receive(trip: Trip, accept: str, context: Context) -> tuple[Source, Response
         via="direct",
         hops=tuple(trip.hops),
         fetched_at=time.time(),
-        may_store=trip.may_store,
+        may_store=trip.may_store and source.may_store,
         notes=notes,
     ), response
 

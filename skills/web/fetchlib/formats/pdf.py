@@ -22,6 +22,7 @@ _INSTALL = (
 )
 _LOCKED = "this PDF is encrypted, and cannot be read without its password"
 _DAMAGED = "this PDF is damaged or cut off, so text may be missing"
+_OUT_OF_TIME = "time ran out after page {}, so the later pages are missing; raise --timeout"
 _NO_FONT_DATA = (
     "text in Chinese, Japanese or Korean is missing, since pdftotext lacks its font data "
     "(Debian: apt install poppler-data)"
@@ -36,8 +37,14 @@ _COMPLAINTS = (
     ),
 )
 _TIME_TO_END_IT = 0.1
+_RESERVE = 0.25  # the share of the time that is kept for mending and searching the text
 _LISTED_RANGES = 20
 _TAIL = 4096  # bytes that hold the end mark
+
+
+def _timed_out() -> Failure:
+    remedy = "Raise --timeout, or try another source."
+    return Failure(UNREADABLE, "pdftotext timed out at the deadline", remedy)
 
 
 def _listen(errors: IO[bytes], troubles: set[str]) -> None:
@@ -69,13 +76,21 @@ def _output(data: bytes, deadline: float, troubles: set[str]) -> Generator[str, 
         child.kill()
         child.wait()
     if child.returncode and time.monotonic() >= end:
-        remedy = "Raise --timeout, or try another source."
-        raise Failure(UNREADABLE, "pdftotext timed out at the deadline", remedy)
+        raise _timed_out()
     if child.returncode and _LOCKED in troubles:
         raise Failure(UNREADABLE, _LOCKED, "Try another source.")
     if child.returncode:
         cause = "pdftotext could not read this PDF, which is damaged or cut off"
         raise Failure(UNREADABLE, cause, _OTHER_READERS)
+
+
+def _in_time(lines: Iterator[str], last_moment: float, troubles: set[str]) -> Iterator[str]:
+    """The first pages of a very long file are of more use than a timeout."""
+    for line in lines:
+        if "<page " in line and time.monotonic() > last_moment:
+            troubles.add(_OUT_OF_TIME)
+            return
+        yield line
 
 
 def _listed(numbers: list[int]) -> str:
@@ -103,12 +118,17 @@ def _notes_on_pages(pages: list[pdf_pages.Page]) -> Iterator[str]:
 
 def read(download: Download, request: Request) -> Source:
     troubles: set[str] = set()
+    last_moment = request.deadline - (request.deadline - time.monotonic()) * _RESERVE
     with closing(_output(download.data, request.deadline, troubles)) as lines:
-        title, pages = pdf_pages.read(lines)
+        title, pages = pdf_pages.read(_in_time(lines, last_moment, troubles))
     if b"%%EOF" not in download.data[-_TAIL:]:
         troubles.add(_DAMAGED)
     if not any(page.text for page in pages):
+        if _OUT_OF_TIME in troubles:
+            raise _timed_out()
         reason = "; ".join(sorted(troubles)) or "it is probably a scan"
         raise Failure(UNREADABLE, f"pdftotext found no text in this PDF: {reason}", _OTHER_READERS)
-    notes = (*sorted(troubles), *_notes_on_pages(pages))
-    return Source(TEXT, pdf_pages.joined(pages), title=title, notes=notes)
+    notes = [trouble.format(len(pages)) for trouble in sorted(troubles)]
+    notes += _notes_on_pages(pages)
+    text, is_whole = pdf_pages.joined(pages), _OUT_OF_TIME not in troubles
+    return Source(TEXT, text, title=title, notes=tuple(notes), may_store=is_whole)

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections import Counter
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import NamedTuple
 
-from fetchlib.formats.pdf_columns import Row, Word, middle
+from fetchlib.formats.pdf_words import Row, Word, middle, typical
 
 # Each is a share of the type's height.
 _TOUCHING, _WIDE_GAP, _PARAGRAPH_GAP, _SCRIPT_SHIFT = 0.1, 1.0, 0.45, 0.2
@@ -34,7 +34,8 @@ class Line(NamedTuple):
 
 def _joint(before: Word, word: Word) -> str:
     """What stands between two words that are no cells of a table."""
-    if word.left - before.right >= _TOUCHING * min(word.height, before.height):
+    gap = word.left - before.right
+    if gap >= _TOUCHING * word.height or gap >= _TOUCHING * before.height:
         return " "
     last = before.text[-1]
     takes_script = last.isalnum() or last == ")"
@@ -53,51 +54,57 @@ def _is_apart(before: Word, word: Word) -> bool:
     return word.left - before.right > _WIDE_GAP * before.height
 
 
-def _starts_cell(row: Row, index: int, edges: Counter[int]) -> bool:
-    """A full cell leaves little room, but the next one starts where it does in other rows."""
-    before, word = row[index - 1], row[index]
-    if _is_apart(before, word):
-        return True
-    if index < 2 or edges.get(round(word.left), 0) < _ALIGNED_ROWS:
+def _is_crowded_cell(words: list[Word], index: int) -> bool:
+    """Whether more than a space stands before a word that starts where cells of other rows do."""
+    if index < 2:
         return False
-    space = max(before.left - row[index - 2].right, _TOUCHING * word.height)
+    earlier, before, word = words[index - 2 : index + 1]
+    space = max(before.left - earlier.right, _TOUCHING * word.height)
     return word.left - before.right > _MORE_THAN_A_SPACE * space
 
 
-def _row_text(row: Row, margin: float, letter: float, edges: Counter[int]) -> tuple[str, list[int]]:
-    """The text, and where its cells start: at their places, so an empty one shifts no other."""
+class _Setter:
+    """Sets each cell at its place on the page, so that an empty one shifts no other."""
 
-    def column(word: Word) -> int:
-        return min(round((word.left - margin) / letter), _WIDEST_LINE)
+    def __init__(self, rows: list[list[Word]]) -> None:
+        widths = [(word.right - word.left) / len(word.text) for row in rows for word in row]
+        self._letter = max(middle(widths), 1)
+        self._margin = min(row[0].left for row in rows)
+        self._apart = [list(map(_is_apart, row, row[1:])) for row in rows]
+        starts = (compress(row[1:], apart) for row, apart in zip(rows, self._apart))
+        edges = Counter(round(word.left) for words in starts for word in words)
+        self._edges = {edge for edge, count in edges.items() if count >= _ALIGNED_ROWS}
 
-    starts = [column(row[0])]
-    parts = [" " * starts[0] + row[0].text]
-    size = len(parts[0])
-    for index, (before, word) in enumerate(zip(row, row[1:]), 1):
-        if _starts_cell(row, index, edges):
-            starts.append(max(column(word), size + 2))
-            parts.append(" " * (starts[-1] - size) + word.text)
-        else:
-            parts.append(_joint(before, word) + word.text)
-        size += len(parts[-1])
-    return "".join(parts), starts
+    def _column(self, word: Word) -> int:
+        return min(round((word.left - self._margin) / self._letter), _WIDEST_LINE)
+
+    def text(self, number: int, row: list[Word]) -> tuple[str, list[int]]:
+        """The row's text, and the columns at which its cells start."""
+        starts = [self._column(row[0])]
+        text = " " * starts[0] + row[0].text
+        for index, is_apart in enumerate(self._apart[number], 1):
+            word = row[index]
+            is_aligned = self._edges and round(word.left) in self._edges
+            if is_apart or (is_aligned and _is_crowded_cell(row, index)):
+                starts.append(max(self._column(word), len(text) + 2))
+                text += " " * (starts[-1] - len(text)) + word.text
+            else:
+                text += _joint(row[index - 1], word) + word.text
+        return text, starts
 
 
-def lines_of(rows: list[Row]) -> list[Line]:
-    widths = [(word.right - word.left) / len(word.text) for row in rows for word in row]
-    letter = max(middle(widths), 1)
-    margin = min(row[0].left for row in rows)
+def lines_of(region: list[Row]) -> list[Line]:
+    rows = [[word for cell in sorted(row) for word in cell] for row in region]
+    setter = _Setter(rows)
     far_margin = sorted(row[-1].right for row in rows)[len(rows) * 9 // 10]
-    typical = [max(row, key=lambda word: len(word.text)) for row in rows]
-    gaps = [word.top - above.bottom for above, word in zip(typical, typical[1:])]
+    samples = list(map(typical, rows))
+    gaps = [word.top - above.bottom for above, word in zip(samples, samples[1:])]
     usual_gap = max(sorted(gaps)[len(gaps) // 4], 0) if gaps else 0
-    pairs = (pair for row in rows for pair in zip(row, row[1:]))
-    edges = Counter(round(word.left) for before, word in pairs if _is_apart(before, word))
     lines = []
-    for row, word, gap in zip(rows, typical, [float("inf"), *gaps]):
+    for number, (row, word, gap) in enumerate(zip(rows, samples, [float("inf"), *gaps])):
         after_gap = gap - usual_gap > _PARAGRAPH_GAP * word.height
         height = min(word.height, middle([word.height for word in row]))
-        text, starts = _row_text(row, margin, letter, edges)
+        text, starts = setter.text(number, row)
         is_full = far_margin - row[-1].right < _RAGGED * height
         lines.append(Line(text, height, after_gap, len(starts), starts[-1], is_full))
     return lines

@@ -12,8 +12,8 @@ from fetchlib.base.limits import MAX_PAGE
 from fetchlib.base.sanitize import clean, one_line
 from fetchlib.errors import over_limit
 from fetchlib.formats import pdf_breaks, pdf_columns, pdf_direction, pdf_lines
-from fetchlib.formats.pdf_columns import Word
 from fetchlib.formats.pdf_lines import Line
+from fetchlib.formats.pdf_words import Word, word_at
 from fetchlib.text.scan import page_mark
 
 _PLACE = r'"(-?[0-9]{1,7}\.[0-9]+)"'
@@ -60,7 +60,7 @@ def _lines(words: list[Word], gutters: list[float]) -> tuple[list[Line], list[fl
     has_leftward = pdf_direction.has_leftward(letters)
     is_mirrored = has_leftward and pdf_direction.is_mostly_leftward(letters)
     if is_mirrored:
-        words = [Word(-w.right, w.top, -w.left, w.bottom, w.text[::-1]) for w in reversed(words)]
+        words = [word_at(-w.right, w.top, -w.left, w.bottom, w.text[::-1]) for w in reversed(words)]
     regions, gutters = pdf_columns.regions(words, gutters)
     lines = [line for rows in regions for line in pdf_lines.lines_of(rows)]
     if has_leftward:
@@ -85,8 +85,8 @@ def read(output: Iterable[str]) -> tuple[str, list[Page]]:
     for row in output:
         if match := _WORD.search(row):
             left, top, right, bottom, text = match.groups()
-            text = html.unescape(text)
-            words.append(Word(float(left), float(top), float(right), float(bottom), text))
+            text = html.unescape(text) if "&" in text else text
+            words.append(word_at(float(left), float(top), float(right), float(bottom), text))
             size += len(text) + 1
             if size > MAX_PAGE:
                 raise over_limit("20 MB of text")
