@@ -173,7 +173,7 @@ exec(compile(code, "", "exec"))' "$SKILL/web_fetch.py"
 
 @test "fifty parallel runs on one cache and one folder lose and corrupt nothing" {
   local n pids=()
-  for n in $(seq 0 24); do article "Same title" "$(generate "'Page $n says so. ' * 2000") The end." | serve "/$n"; done
+  for n in $(seq 0 24); do article "Same title" "$(printf "Page $n says so. %.0s" {1..2000}) The end." | serve "/$n"; done
   for n in $(seq 50); do
     fetch "$STUB/$((n % 25))" "$STUB/$(((n + 1) % 25))" --save saved --timeout 200 >"out$n" &
     pids+=($!)

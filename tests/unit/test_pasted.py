@@ -29,7 +29,7 @@ class Urls(unittest.TestCase):
             "<{}>", "<{}>.", '"{}"', '"{}",', "'{}'", "`{}`", "“{}”", "({})", "**{}**", "[{}]",
             "[A title]({})", '[A title]({} "Tip")', "[https://other.example/]({})", "[A](<{}>)",
             "- {}", "* {}", "• {}", "12. {}", "3) {}", "> {}", "- [ ] {}", "1. [A]({}) - a note",
-            "\u200b{}", "{}\u200b", "\ufeff{}", "{}\xa0", "See {}", "{}\ta note",
+            "\u200b{}", "{}\u200b", "\ufeff{}", "{}\xa0", "See {}", "{}\ta note", "{}  # a note",
         ):  # fmt: skip
             for url in (A, B):
                 with self.subTest(form, url=url):
@@ -108,6 +108,10 @@ class Headers(WithFolder):
             "Cookie: a=b: c\rX-Key: k\r",
         ):
             self.assertEqual(self.from_file(text.encode()), (("Cookie", "a=b: c"), ("X-Key", "k")))
+
+    def test_a_repeated_name_loses_no_value(self):
+        given = ["Cookie: a=1", "Accept: x", "cookie: b=2", "Accept: y"]
+        self.assertEqual(parse_headers(given), (("Cookie", "a=1; b=2"), ("Accept", "x, y")))
 
     def test_a_bad_file(self):
         for data in (b"", b"hunter2", "A: hunter2".encode("utf-16"), b"A: " + b"hunter2" * 10_000):

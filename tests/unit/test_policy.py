@@ -112,6 +112,11 @@ class NextSteps(unittest.TestCase):
         for ending in (".", ",", ")", "_(b))", '"', ">", "。", "?a=1;"):
             self.assertIn("ends in punctuation", self.step(f"{SITE}/a{ending}", http_error(404)))
 
+    def test_a_404_for_a_url_with_words_after_it(self):
+        self.assertRegex(
+            self.step(f"{SITE}/a - a note", http_error(404)), "after a space.*--via archive"
+        )
+
     def test_a_move_to_the_front_page_is_noted(self):
         for asked, final, is_noted in (
             (f"{SITE}/old/story", f"{SITE}/", True),

@@ -78,6 +78,7 @@ class Secrets(unittest.TestCase):
             ("", [("X-Key", "ab/cd+12345")], "ab%2Fcd%2B12345", "***"),
             ("", [("Cookie", f"theme=dark; id={VALUE}")], f"dark {VALUE}", "dark ***"),
             ("", [("Accept", "application/json"), ("X-Api-Version", "2022-11-28")], "application/json 2022-11-28", None),
+            ("", [("X-Key", f"{VALUE}, other")], VALUE, "***"),
             ("", [("X-Key", "password")], "a password", None),
         ):  # fmt: skip
             with self.subTest(text):

@@ -40,10 +40,14 @@ def next_step(url: Url, failure: Failure, request: Request) -> str:
         return _REDDIT
     if status == 404 and _ends_in_punctuation(url.target):
         return "The URL ends in punctuation, which may belong to a sentence; try it without."
+    if status == 404 and "%20" in url.path:
+        step = "If words after a space are not part of the URL, try it without them."
+    else:
+        step = failure.remedy
     is_gone = status in (404, 410) or isinstance(failure, DeadHost)
     if is_gone and _may_be_archived(url, failure, request):
-        return f"{failure.remedy} {_ARCHIVE}"
-    return failure.remedy
+        return f"{step} {_ARCHIVE}"
+    return step
 
 
 def on_move(url: Url, source: Source) -> list[str]:

@@ -85,7 +85,7 @@ def _in_headers(headers: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]
         if name.lower() == "cookie":
             values = [pair.partition("=")[2].strip() for pair in value.split(";")]
         else:
-            values = value.split()[-1:]  # less a scheme, such as Bearer
+            values = [item.split()[-1] for item in value.split(", ") if item.strip()]  # less Bearer
         for secret in filter(_is_distinct, values):
             yield from (("", spelling) for spelling in (secret, quote(secret, safe="")))
 

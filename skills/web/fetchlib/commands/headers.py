@@ -45,4 +45,10 @@ def parse_headers(given: list[str]) -> tuple[tuple[str, str], ...]:
     lines: list[str] = []
     for argument in given:
         lines += _lines_of_file(argument[1:]) if argument.startswith("@") else [argument]
-    return tuple(map(_pair, lines))
+    headers: dict[str, tuple[str, str]] = {}
+    for name, value in map(_pair, lines):
+        if name.lower() in headers:  # HTTP reads a repeated name as one list
+            name, earlier = headers[name.lower()]
+            value = earlier + ("; " if name.lower() == "cookie" else ", ") + value
+        headers[name.lower()] = name, value
+    return tuple(headers.values())
