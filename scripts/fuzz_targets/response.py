@@ -30,7 +30,7 @@ def seeds() -> list[bytes]:
 
 def feed(data: bytes) -> None:
     no_socket: Any = None
-    stream = io.BufferedReader(io.BytesIO(data))
+    stream: Any = io.BufferedReader(io.BytesIO(data))
     # The client turns the last two into failures.
     with suppress(Failure, ConnectionResetError, zlib.error):
         response = Response(no_socket, stream, time.monotonic() + 60)
