@@ -9,6 +9,7 @@ MAX_PAGE = 20 * MEGABYTE
 MAX_FILE = 50 * MEGABYTE  # a PDF or an Office file
 MAX_DOWNLOAD = 2048 * MEGABYTE
 OPENING = 1024  # bytes that tell a file's format
+OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"  # how .doc, .xls and encrypted Office files start
 
 
 def is_pdf(data: bytes | bytearray) -> bool:

@@ -10,10 +10,12 @@ from collections.abc import Container, Iterable, Iterator
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
+from fetchlib.base.limits import MEGABYTE
 from fetchlib.errors import UNREADABLE, Failure, over_limit
 
 _MOST_DEPTH = 120  # so that readers may recurse
 _MOST_ELEMENTS = 1_500_000  # in memory at once
+_LONGEST_TAG = 8 * MEGABYTE  # expat reads an unfinished tag again with every chunk
 
 
 def damaged(cause: str) -> Failure:
@@ -73,9 +75,13 @@ class Parser:
         parser.EndElementHandler = self._end
         parser.CharacterDataHandler = self._builder.data
         parser.StartDoctypeDeclHandler = _refuse_doctype
+        size = 0
         try:
             for chunk in chunks:
                 parser.Parse(chunk, False)
+                size += len(chunk)
+                if size - parser.CurrentByteIndex > _LONGEST_TAG:
+                    raise over_limit(f"{_LONGEST_TAG // MEGABYTE} MB for one XML tag")
                 if self._count > _MOST_ELEMENTS:
                     raise over_limit(f"{_MOST_ELEMENTS:,} XML elements in one piece")
                 yield from self._ready

@@ -1,0 +1,151 @@
+"""The zip archive of an Office file or an EPUB, unpacked within limits."""
+
+from __future__ import annotations
+
+import io
+import posixpath
+import time
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+from urllib.parse import unquote
+from xml.etree.ElementTree import Element
+
+from fetchlib.base.limits import MAX_PAGE, MEGABYTE
+from fetchlib.base.records import TEXT, Source
+from fetchlib.base.sanitize import one_line
+from fetchlib.errors import UNREADABLE, Failure, TimedOut, over_limit
+from fetchlib.formats import xml_tree
+from fetchlib.formats.xml_tree import damaged
+
+MAX_UNPACKED = 100 * MEGABYTE  # of the parts that are read; pictures are not
+_MOST_PARTS = 50_000
+_MOST_CELLS = 3_000_000
+_CHUNK = 1 << 18
+_IS_ENCRYPTED = 1  # among a part's flags
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError)
+_DOWNLOAD = "To get its bytes, use --download FILE."
+
+
+class Link(NamedTuple):
+    kind: str
+    target: str  # a part's name, or a URL
+    is_external: bool
+
+
+def encrypted() -> Failure:
+    return Failure(
+        UNREADABLE, "the file is encrypted", "Look for a copy without a password or DRM."
+    )
+
+
+def beside(part: str, reference: str) -> str:
+    """The name of the part that `part` refers to."""
+    path = posixpath.join("/", posixpath.dirname(part), reference.replace("\\", "/"))
+    return posixpath.normpath(path).lstrip("/")
+
+
+def _key(name: str) -> str:
+    return unquote(name).replace("\\", "/").lower()
+
+
+class Package:
+    def __init__(self, data: bytes, deadline: float) -> None:
+        if data.count(b"PK\x01\x02") > _MOST_PARTS:
+            raise over_limit(f"{_MOST_PARTS:,} files in an archive")
+        try:
+            self._archive = zipfile.ZipFile(io.BytesIO(data))
+        except _ZIP_ERRORS:
+            raise damaged("its zip archive is cut short or corrupt") from None
+        self._parts = {_key(part.filename): part for part in self._archive.infolist()}
+        self._links: dict[str, dict[str, Link]] = {}
+        self._deadline = deadline
+        self._unpacked = self._written = self._cells = 0
+        self.left_out: Counter[str] = Counter()  # how many of each kind of thing
+        self.notes: dict[str, None] = {}
+
+    def has(self, name: str) -> bool:
+        return _key(name) in self._parts
+
+    def note(self, note: str) -> None:
+        self.notes[note] = None
+
+    def counted(self, text: str) -> str:
+        """A small file can use one long string a million times, so text is counted as it grows."""
+        self._written += len(text)
+        if self._written > MAX_PAGE:
+            raise over_limit("20 MB of text")
+        return text
+
+    def check_cells(self, count: int) -> None:
+        """Before a table is laid out. Its empty cells count, since they are printed too."""
+        if count > _MOST_CELLS:
+            raise over_limit(f"{_MOST_CELLS:,} cells")
+
+    def count_cells(self, count: int) -> None:
+        self._cells += count
+        self.check_cells(self._cells)
+
+    def chunks(self, name: str) -> Iterator[bytes]:
+        part = self._parts.get(_key(name))
+        if part is None:
+            raise damaged("a part that it needs is missing")
+        if part.flag_bits & _IS_ENCRYPTED:
+            raise encrypted()
+        if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise damaged("it is packed in a way that its format does not allow")
+        self._unpacked += part.file_size  # zipfile gives no more than a part declares
+        if self._unpacked > MAX_UNPACKED:
+            raise over_limit(f"{MAX_UNPACKED // MEGABYTE} MB unpacked")
+        try:
+            with self._archive.open(part) as file:
+                while chunk := file.read(_CHUNK):
+                    if time.monotonic() > self._deadline:
+                        raise TimedOut()
+                    yield chunk
+        except _ZIP_ERRORS:
+            raise damaged("its zip archive is corrupt") from None
+
+    def xml(self, name: str) -> Element:
+        return xml_tree.parse(self.chunks(name))
+
+    def links(self, part: str) -> dict[str, Link]:
+        """What a part refers to, by id. The part "" is the package itself."""
+        if part not in self._links:
+            folder, name = posixpath.split(part)
+            listing = posixpath.join(folder, "_rels", f"{name}.rels")
+            self._links[part] = {}
+            for link in self.xml(listing) if self.has(listing) else ():
+                target, is_external = link.get("Target", ""), link.get("TargetMode") == "External"
+                kind = link.get("Type", "").rpartition("/")[2]
+                target = target if is_external else beside(part, target)
+                self._links[part][link.get("Id", "")] = Link(kind, target, is_external)
+        return self._links[part]
+
+    def targets(self, part: str, kind: str) -> list[str]:
+        links = self.links(part).values()
+        return [link.target for link in links if link.kind == kind and not link.is_external]
+
+    def related(self, part: str, kind: str) -> Element:
+        """The one part of this kind that `part` refers to, or an empty element."""
+        names = self.targets(part, kind)
+        return self.xml(names[0]) if names else Element("")
+
+    def target(self, part: str, key: str | None) -> str:
+        link = self.links(part).get(key or "")
+        return link.target if link and not link.is_external else ""
+
+    def url(self, part: str, key: str | None) -> str:
+        link = self.links(part).get(key or "")
+        return link.target if link and link.is_external else ""
+
+    def source(self, blocks: Iterable[str], title: str = "", author: str = "") -> Source:
+        text = "\n\n".join(filter(None, blocks))
+        counts = ", ".join(f"{kind} ({count:,})" for kind, count in self.left_out.items())
+        if not text.strip():
+            cause = f"the file has no text, only {counts}" if counts else "the file has no text"
+            raise Failure(UNREADABLE, cause, _DOWNLOAD)
+        notes = (*self.notes, f"left out: {counts}") if counts else tuple(self.notes)
+        return Source(TEXT, text, title=one_line(title), author=one_line(author), notes=notes)
