@@ -171,9 +171,9 @@ def faults(expected: Expected, main_text: str, full_text: str) -> Iterator[tuple
         lost = [line for line in lines if line not in kept] if witness in kept else []
         if lost:
             yield "cut", lost[0][:60]
-    rows = [letters(row) for row in rows]
+    cells = [list(map(letters, row.split(" | "))) for row in rows]
     for witness, label in expected.labels:
-        matching = [row for row in rows if witness in row]
+        matching = ["".join(row) for row in cells if witness in row]
         if matching and not any(label in row for row in matching):
             yield "empty", f"{label} beside {witness[:40]}"
 

@@ -24,6 +24,8 @@ class RandomTrees(unittest.TestCase):
             for block, start, end in zip(blocks, offsets, [*offsets[1:], len(text)]):
                 self.assertTrue(block.text.strip() and text[start:end].strip(), html)
             self.assertFalse({"\x1b", "\u200b", "\u202e"} & set(text), html)
+            elements = [element for found in parsed.by_tag.values() for element in found]
+            self.assertTrue(all(e.start <= e.end <= len(blocks) for e in elements), html)
             again, _ = flatten(parsed, Visibility(parsed))
             self.assertEqual([b.text for b in again], [b.text for b in blocks], html)
 

@@ -222,6 +222,7 @@ class _Flattener:
                 self.blocks[element.start :] = replacement
                 del self.boxes[collector.boxes_before :]
                 replacement[-1].containers = self._containers
+                _shrink_ranges(element, len(self.blocks) - 1)
 
     def _add_code(self, element: Element) -> None:
         from fetchlib.markup import code_blocks
@@ -261,6 +262,17 @@ class _Flattener:
         self.blocks.append(block)
         if len(self.blocks) > MAX_BLOCKS:
             raise over_limit(f"{MAX_BLOCKS:,} paragraphs and table cells")
+
+
+def _shrink_ranges(table: Element, last: int) -> None:
+    """The blocks of its cells have become the one at `last`, so no range may reach beyond that."""
+    pending = table.child_elements()
+    while pending:
+        element = pending.pop()
+        has_blocks = element.end > element.start
+        element.start = min(element.start, last)
+        element.end = min(element.end, last + 1) if has_blocks else element.start
+        pending += element.child_elements()
 
 
 def flatten(tree: Tree, visibility: Visibility) -> tuple[list[Block], list[Element]]:
