@@ -93,9 +93,10 @@ asked() { requests "sum(x['headers']['Host'] == '$1' for x in r)"; }
   answer /repos/acme/quill/issues/8 301 "Location: https://elsewhere.example/x"
   answer /repos/acme/quill/issues/9 401
   text /acme/quill/main/a.txt <<<"A file."
+  serve /repos/acme/quill/contents/b.txt 200 "Content-Type: application/vnd.github.raw" <<<"Private for ever."
   export GITHUB_TOKEN=other GH_TOKEN=other WEB_GITHUB_TOKEN=tok-12345678
-  run -0 web_fetch "$ISSUE" "${ISSUE%7}"{8,9} https://github.com/acme/quill/blob/main/a.txt
-  assert_contains "$output" "for ever with ***" "GitHub refused WEB_GITHUB_TOKEN" "A file."
+  run -0 web_fetch "$ISSUE" "${ISSUE%7}"{8,9} https://github.com/acme/quill/blob/main/{a,b}.txt
+  assert_contains "$output" "for ever with ***" "GitHub refused WEB_GITHUB_TOKEN" "A file." "Private for ever."
   assert_equal "$(requests "{(x['headers']['Host'], x['headers']['Authorization']) for x in r if 'Authorization' in x['headers']}")" \
     "{('api.github.com', 'Bearer tok-12345678')}"
   assert_equal "$(asked elsewhere.example)" 1

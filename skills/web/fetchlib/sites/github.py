@@ -6,7 +6,7 @@ import re
 from binascii import a2b_base64
 from contextlib import suppress
 from typing import NamedTuple
-from urllib.parse import urljoin
+from urllib.parse import quote, unquote, urljoin
 
 from fetchlib.base.dates import iso_date
 from fetchlib.base.replies import Reply
@@ -80,6 +80,11 @@ def split(url: Url) -> tuple[str, list[str]]:
     """`OWNER/REPOSITORY`, and the names after it."""
     owner, repository, *rest = url.path.strip("/").split("/")
     return f"{owner}/{repository.removesuffix('.git')}", rest
+
+
+def at(branch: str) -> str:
+    """The query for a branch, as a URL's path spells it."""
+    return f"ref={quote(unquote(branch), safe='')}"
 
 
 def page_of(reply: Reply) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from fetchlib.base.records import Source
 from fetchlib.base.replies import Reply
@@ -27,7 +27,7 @@ def fetch(url: Url, api: Api) -> Source:
     """A branch with a slash in its name is not found, and so is left to the ordinary fetch."""
     name, (_, branch, *folders) = github.split(url)
     contents = "/".join([f"/repos/{name}/contents", *folders])
-    query = f"?ref={quote(unquote(branch), safe='')}"
+    query = f"?{github.at(branch)}"
     entries = needed_items(github.ask(api, contents + query))
     entries.sort(key=lambda entry: entry["type"].text != "dir")
     root = f"https://github.com/{name}/blob/{branch}"
