@@ -34,6 +34,7 @@ EDGES = LINE_ENDS | {"sup", "sub", "td", "th"}
 UNREAD = frozenset("script style template svg math button select textarea noscript".split())
 UNSEEN_CLASS = re.compile(r"sr-only|visually-?hidden|screen-reader|\bttc\b|lineno|\bhidden\b")
 TELLING_LINE = 20  # letters; a shorter line may be anywhere in a page
+CONTEXT = 3
 DEEPEST = 300
 
 
@@ -143,14 +144,38 @@ def row_labels(row: Node) -> list[list[str]]:
     return [[witness, label] for label in labels if label and witness]
 
 
-def expected_of(html: str) -> Expected:
+def parse(html: str) -> Node:
     parser = Parser()
     parser.feed(html.replace("<![", "<!"))
-    root = parser.stack[0]
+    return parser.stack[0]
+
+
+def surroundings(pattern: str, text: str) -> Counter[tuple[str, str]]:
+    """The few letters and digits on both sides of each match."""
+    found: Counter[tuple[str, str]] = Counter()
+    for match in re.finditer(rf"(?<!\d){pattern}(?!\d)", text):
+        before = re.sub(r"[\W_]", "", text[max(match.start() - 400, 0) : match.start()])
+        after = re.sub(r"[\W_]", "", text[match.end() : match.end() + 400])
+        found[before[-CONTEXT:], after[:CONTEXT]] += 1
+    return found
+
+
+def true_welds(form: str, page_text: str, output: str) -> int:
+    """A short number may be anywhere, so it counts only in the place of the two."""
+    gap = rf"[\s{EDGE}{LINE_IN_CELL}]*"
+    whole = surroundings(form, page_text)
+    apart = surroundings(gap.join(form.replace(" ", "")), page_text) - whole
+    return sum(((surroundings(form, output) - whole) & apart).values())
+
+
+def expected_of(html: str) -> Expected:
+    root = parse(html)
     text = root.text()
     page_letters = letters(text)
     code, labels = [], []
     for node in root.elements():
+        if node.is_unseen():
+            continue
         if node.tag == "pre" or node.attrs.get("class") == "fragment":
             code.append(code_lines(node, page_letters))
         elif node.tag == "tr":
@@ -158,13 +183,20 @@ def expected_of(html: str) -> Expected:
     return Expected(possible_welds(text), list(filter(None, code)), labels)
 
 
-def faults(expected: Expected, main_text: str, full_text: str) -> Iterator[tuple[str, str]]:
+def faults(
+    html: str, expected: Expected, main_text: str, full_text: str
+) -> Iterator[tuple[str, str]]:
     plain = re.sub(r"!\[[^\]]*\]|[*`]", "", full_text)
     rows = [line for line in plain.split("\n") if line.startswith("| ")]
     numbers, in_rows = Counter(re.findall(r"\d+", plain)), "\n".join(rows)
-    for form, own in expected.welds.items():
-        found = occurrences(form, in_rows) if " " in form else numbers[form]
-        for _ in range(found - own):
+    suspects = [
+        form
+        for form, own in expected.welds.items()
+        if own < (occurrences(form, in_rows) if " " in form else numbers[form])
+    ]
+    page_text = parse(html).text() if suspects else ""
+    for form in suspects:
+        for _ in range(true_welds(form, page_text, plain)):
             yield "welded", form
     kept = letters(main_text)
     for witness, *lines in expected.code:
@@ -203,7 +235,7 @@ def check(path: Path, cache: Path | None) -> list[tuple[str, str]]:
         return []
     except ZeroDivisionError:  # the first version's crash on a table of pictures
         return []
-    return list(faults(expected, page.text, page.full_text or page.text))
+    return list(faults(html, expected, page.text, page.full_text or page.text))
 
 
 def main() -> None:
