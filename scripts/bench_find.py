@@ -1,40 +1,55 @@
-"""Count the questions whose answer --find returns within 3,000 characters.
+"""Count the questions whose answer --find prints within its budget.
 
-usage: bench_find.py CORPUS QUESTIONS [FOLDS]     with FOLDS, no page is read by a model that was trained on it
+The ranking was fitted on most of these questions; fit_find.py gives the held-out figures.
 """
 
 from __future__ import annotations
 
-import json
-import runpy
-import sys
+import argparse
+from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
+from statistics import mean
 
-import corpus
-from fetchlib.extract import model as classify
-from fetchlib.extract import extract
-from fetchlib.commands.options import FIND_ROOM
-from fetchlib.find.passages import Finder
+import find_cases
+from fetchlib.output import views
+from fetchlib.output.found_across import found_across
+from fetchlib.output.parts import Selection
+from find_cases import Case
 
 
-def main(folder: str, questions: str, folds: str = "") -> None:
-    samples = {sample.id: sample for sample in corpus.load(folder)}
-    hits, sizes = 0, []
-    for line in Path(questions).read_text(encoding="utf-8").splitlines():
-        record = json.loads(line)
-        sample = samples[record["id"]]
-        model = classify.load(runpy.run_path(f"{folds}/fold{sample.fold}.py")) if folds else None
-        page = extract(sample.html(), sample.url, with_rest=True, model=model)
-        found = "\n\n".join(Finder(page, [record["question"]], FIND_ROOM).passages(FIND_ROOM))
-        sizes.append(len(found))
-        if " ".join(corpus.words(record["answer"])) in " ".join(corpus.words(found)):
-            hits += 1
-        else:
-            print(f"missed in {sample.id}: {record['question']}")
-    print(
-        f"{hits} of {len(sizes)} answered; {sum(sizes) // len(sizes):,} characters on average, {max(sizes):,} at most"
-    )
+def printed(case: Case, cache: Path) -> str:
+    documents = case.documents(cache)
+    if len(documents) > 1:
+        found = found_across(documents, [case.question], case.max_chars)
+        return "\n\n".join(view.part(case.max_chars).content for _, view in found.views)
+    selection = Selection(case.max_chars, find=(case.question,))
+    return views.choose(documents[0], selection).part(case.max_chars).content
+
+
+def print_counts(outputs: Iterable[tuple[Case, str]], with_misses: bool) -> None:
+    by_kind = defaultdict(list)
+    for case, output in outputs:
+        is_hit = case.is_answered_by(output)
+        by_kind[case.kind].append((is_hit, len(output)))
+        if with_misses and not is_hit:
+            print(f"missed in {case.group}: {case.question}")
+    for kind, results in by_kind.items():
+        hits, sizes = zip(*results)
+        print(f"{kind}: {sum(hits)} of {len(hits)}, in {mean(sizes):,.0f} characters on average")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    find_cases.add_options(parser)
+    parser.add_argument("--max-chars", type=int, help="in place of each set's own budget")
+    options = parser.parse_args()
+    cases = [
+        case._replace(max_chars=options.max_chars or case.max_chars)
+        for case in find_cases.load(options)
+    ]
+    print_counts(((case, printed(case, options.cache)) for case in cases), options.misses)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:]) if len(sys.argv) in (3, 4) else sys.exit(__doc__)
+    main()

@@ -6,214 +6,159 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from fetchlib.find import chunks
-from fetchlib.find.ranking import Index
+from fetchlib.find import printing
+from fetchlib.find.absence import Absence, absence
+from fetchlib.find.index import Index, Matches, best_of
+from fetchlib.find.named import named_entries
+from fetchlib.find.pieces import Scope, Section
+from fetchlib.find.question import Question
+from fetchlib.find.ranking import chances
+from fetchlib.find.wishes import Wish, wishes
 from fetchlib.text import paging
 from fetchlib.text.document import Document
-from fetchlib.text.links import without_links
 from fetchlib.text.scan import Structure
 
-_WEAKEST = 0.33  # of the best score; anything below only costs tokens
-_LEFT_OUT_WEIGHT, _MENU_WEIGHT = 0.7, 0.4
-_CANDIDATES = 400
-_LABEL_ROOM = 100
+SEPARATOR = "\n\n"
+_FOR_ANOTHER_QUESTION = 300  # characters that a whole entry must leave
+_CUT_MARKS = 12  # characters for closing a code block, and for the mark of the cut
+_BEST_FEW = 5
 
 
 class Passage(NamedTuple):
-    document: int
-    text: str
+    document: int  # its place among the documents given
+    text: str  # with its label
 
 
-class _Piece(NamedTuple):
-    structure: Structure
-    chunk: chunks.Chunk
-    is_left_out: bool
-    document: int
+class Answer(NamedTuple):
+    """What was found for one question."""
+
+    question: str
+    wishes: list[Wish]
+    named: list[Section]
+    absence: Absence
+    coverage: (
+        float  # the most of the question that one piece has. Unlike chances, it compares pages
+    )
+    titled: set[Section]  # those whose titles have words of the question
 
 
-def _readable(piece: _Piece, start: int, end: int) -> str:
-    """Link targets would take up much of the budget, so they stay only where the links are the point."""
-    structure = piece.structure
-    if not structure.is_prose or structure.fence_around(start + 1):
-        return paging.balanced(structure, start, end)
-    return without_links(structure.text[start:end])
+def _coverage(matches: Matches, best: Sequence[int]) -> float:
+    def share(place: int) -> float:
+        section = matches.index.pieces[place].section
+        titles = [section.title, *section.above, matches.index.titles[section.document]]
+        had = best_of(matches.own.get(place, {}), *map(matches.in_title, titles))
+        return sum(had.values()) / max(len(matches.question.terms), 1)
+
+    return max(map(share, best), default=0)
+
+
+def answer(matches: Matches, likely: dict[int, float]) -> Answer:
+    named = named_entries(matches, likely)
+    return Answer(
+        matches.question.text,
+        list(wishes(matches.index, likely, named)),
+        named,
+        absence(matches),
+        _coverage(matches, list(likely)[:_BEST_FEW]),
+        set(matches.titled),
+    )
+
+
+def _shortened(text: str, max_chars: int) -> str:
+    structure = Structure(text)
+    end = paging.cut(structure, 0, len(text), max(max_chars - _CUT_MARKS, 1))
+    return f"{paging.balanced(structure, 0, end).rstrip()}\n{printing.GAP}"[:max_chars]
+
+
+class _Basket:
+    """The pieces chosen so far, in the order of choosing, and the characters that are left."""
+
+    def __init__(self, index: Index, titled: set[Section], max_chars: int) -> None:
+        self._index = index
+        self._titled = titled
+        self.left = max_chars + len(SEPARATOR)
+        self._wholes: dict[Section, str] = {}
+        self._turns: dict[int, int] = {}
+        self._places: dict[Section, list[int]] = {}
+        self._sizes: dict[Section, int] = {}
+        self._texts: set[tuple[str, str]] = set()
+
+    def _is_in_a_whole(self, section: Section) -> bool:
+        lineage = section.heading.lineage() if section.heading else []
+        return any(whole.heading in lineage for whole in self._wholes)
+
+    def add_whole(self, entry: Section, spare: int) -> None:
+        text = printing.whole_entry(self._index, entry)
+        size = len(text) + len(SEPARATOR)
+        if size <= self.left - spare and not self._is_in_a_whole(entry):
+            self._wholes[entry] = text
+            self.left -= size
+
+    def text_of(self, run: Sequence[int]) -> str:
+        section = self._index.pieces[run[0]].section
+        return printing.passage(self._index, run, with_terms=section in self._titled)
+
+    def add(self, wish: Wish) -> bool:
+        """False if it does not fit."""
+        section, _, text, *_ = self._index.pieces[wish[-1]]
+        new = [place for place in wish if place not in self._turns]
+        key = (section.pointer or section.title, text)
+        is_repeat = key in self._texts and section not in self._places
+        if not new or is_repeat or self._is_in_a_whole(section):
+            return True
+        if len(text) > self.left + self._sizes.get(section, 0):
+            return False
+        places = [*self._places.get(section, []), *dict.fromkeys(new)]
+        runs = printing.runs(self._index, places)
+        size = sum(len(self.text_of(run)) + len(SEPARATOR) for run in runs)
+        growth = size - self._sizes.get(section, 0)
+        if growth > self.left:
+            return False
+        self.left -= growth
+        self._places[section], self._sizes[section] = places, size
+        self._turns.update(dict.fromkeys(new, len(self._turns)))
+        self._texts.add(key)
+        return True
+
+    def passages(self) -> list[Passage]:
+        runs = [run for some in self._places.values() for run in printing.runs(self._index, some)]
+        runs.sort(key=lambda run: min(map(self._turns.__getitem__, run)))
+        wholes = [Passage(entry.document, text) for entry, text in self._wholes.items()]
+        pieces = self._index.pieces
+        return wholes + [Passage(pieces[r[0]].section.document, self.text_of(r)) for r in runs]
+
+
+def fill(index: Index, answers: Sequence[Answer], max_chars: int) -> list[Passage]:
+    """Named entries whole, and then the questions take turns."""
+    basket = _Basket(index, {s for one in answers for s in one.titled}, max_chars)
+    waiting = sum(max(len(one.named), bool(one.wishes)) for one in answers)
+    for entry in (entry for one in answers for entry in one.named):
+        waiting -= 1
+        basket.add_whole(entry, waiting * _FOR_ANOTHER_QUESTION)
+    turns = zip_longest(*(one.wishes for one in answers))
+    for count, wish in enumerate(wish for turn in turns for wish in turn if wish):
+        if not basket.add(wish) and count == 0 and not basket.passages():
+            # The best passage is cut rather than passed over.
+            text = _shortened(basket.text_of(wish[-1:]), max_chars)
+            return [Passage(index.pieces[wish[-1]].section.document, text)] if text else []
+    return basket.passages()
 
 
 class Finder:
+    """One index over the documents, and one ranking for each question."""
+
     def __init__(
         self,
         documents: Sequence[Document],
-        queries: Sequence[str],
-        room: int,
-        within: tuple[int, int] | None = None,
+        questions: Sequence[str],
+        max_chars: int,
+        within: Scope = None,
+        first_lines: Sequence[int] = (),
     ) -> None:
-        longest_listing = max(room - _LABEL_ROOM, 3 * chunks.TARGET)
-        self._pieces: list[_Piece] = []
-        for number, document in enumerate(documents):
-            main = document.structure
-            self._pieces += [
-                _Piece(main, chunk, False, number)
-                for chunk in chunks.split(main, *within or (0, len(main.text)), longest_listing)
-            ]
-            if document.left_out and not within:
-                full = Structure(document.full_text, marked_only=True)
-                for start, end in document.left_out:
-                    self._pieces += [
-                        _Piece(full, chunk, True, number)
-                        for chunk in chunks.split(full, start, end, longest_listing)
-                    ]
-        self._texts = [
-            _readable(piece, piece.chunk.start, piece.chunk.end) for piece in self._pieces
-        ]
-        headings = [piece.structure.heading_over(piece.chunk.start) for piece in self._pieces]
-        paths = {heading: heading.path() if heading else [] for heading in set(headings)}
-        # The page's title stands over everything, so it tells no passage from another.
-        self._paths = [
-            paths[heading][1:]
-            if heading
-            and len(documents) == 1
-            and paths[heading][0] == documents[0].title
-            and heading.parent
-            else paths[heading]
-            for heading in headings
-        ]
-        contexts = [
-            " ".join(path[-2:]) + without_links(p.chunk.table_head[:500])
-            for path, p in zip(self._paths, self._pieces)
-        ]
-        index = Index(self._texts, contexts)
-        rankings = [self._rank(index.scores(query)) for query in queries]
-        self.coverage = max(
-            index.coverage(query, ranking[:3]) for query, ranking in zip(queries, rankings)
-        )
-        self.lacking = index.lacking(queries)
-        self.unmatched = [query for query, ranking in zip(queries, rankings) if not ranking]
-        self._order = list(
-            dict.fromkeys(i for tier in zip_longest(*rankings) for i in tier if i is not None)
-        )
+        self._index = Index(documents, max_chars, within, first_lines)
+        found = (Matches(self._index, Question(text)) for text in dict.fromkeys(questions))
+        self.answers = [answer(matches, chances(matches)) for matches in found]
 
-    def _weight(self, index: int) -> float:
-        if not self._pieces[index].is_left_out:
-            return 1
-        lines = list(filter(None, self._texts[index].split("\n")))
-        return (
-            _MENU_WEIGHT
-            if len(lines) > 2 and "." not in {line[-1] for line in lines}
-            else _LEFT_OUT_WEIGHT
-        )
-
-    def _rank(self, scores: list[float]) -> list[int]:
-        scores = [score and score * self._weight(index) for index, score in enumerate(scores)]
-        floor = max(scores, default=0) * _WEAKEST
-        best = sorted(
-            (i for i, score in enumerate(scores) if score > floor), key=lambda i: -scores[i]
-        )[:_CANDIDATES]
-        ranking: list[int] = []
-        seen = set()
-        for index in best:
-            if self._texts[index] not in seen:
-                seen.add(self._texts[index])
-                ranking.append(index)
-                # A sentence that leads into a listing, a list or a table is no answer without it.
-                leads_on = self._texts[index].rstrip().endswith(":") or (
-                    len(ranking) < 3 and self._is_listing(index + 1)
-                )
-                if (leads_on and self._joins(index + 1)) or (
-                    len(ranking) == 1 and self._is_cut(index)
-                ):
-                    ranking.append(index + 1)
-        return ranking
-
-    def _is_cut(self, index: int) -> bool:
-        """Whether the piece ends in the middle of a line of prose."""
-        structure, chunk, *_ = self._pieces[index]
-        is_mid_line = (
-            chunk.end < len(structure.text)
-            and "\n" not in structure.text[chunk.end - 1 : chunk.end + 1]
-        )
-        return is_mid_line and self._joins(index + 1) and not structure.fence_around(chunk.end)
-
-    def _is_listing(self, index: int) -> bool:
-        return index < len(self._texts) and self._texts[index].startswith(("```", "~~~"))
-
-    def _joins(self, index: int) -> bool:
-        """Whether a piece goes straight on from the one before, under the same heading."""
-        if not 0 < index < len(self._pieces) or self._paths[index] != self._paths[index - 1]:
-            return False
-        before, piece = self._pieces[index - 1 : index + 1]
-        gap = piece.chunk.start - before.chunk.end
-        return before.structure is piece.structure and 0 <= gap <= len(piece.chunk.table_head) + 4
-
-    def _label(self, index: int) -> str:
-        piece = self._pieces[index]
-        place = (
-            f"{'outside the main text, --full --' * piece.is_left_out}offset {piece.chunk.start}"
-        )
-        path = " > ".join(
-            title if len(title) <= 60 else title[:59] + "…" for title in self._paths[index][-3:]
-        )
-        return f"[{path} | {place}]" if path else f"[{place}]"
-
-    def _passage(self, run: list[int]) -> str:
-        parts = [self._label(run[0])]
-        for previous, index in zip([-1, *run], run):
-            piece, text = self._pieces[index], self._texts[index].strip("\n")
-            before = self._pieces[previous].chunk if previous >= 0 else None
-            if piece.chunk.table_head and (
-                not before or before.table_head != piece.chunk.table_head
-            ):
-                text = without_links(piece.chunk.table_head) + text
-            if before is None:
-                heading, _, rest = text.partition("\n\n")
-                is_in_label = (
-                    rest
-                    and piece.structure.headings_between(piece.chunk.start, piece.chunk.start + 1)
-                    and len(heading) < 64
-                )
-                parts += ["\n", rest if is_in_label else text]
-            elif before.table_head and before.table_head == piece.chunk.table_head:
-                parts += ["\n", text]
-            else:
-                goes_on = before.end == piece.chunk.start and not self._is_listing(index)
-                parts += [
-                    "\n" * (piece.structure.text[before.end - 1] == "\n") if goes_on else "\n\n",
-                    text,
-                ]
-        return "".join(parts).rstrip() + " …" * self._is_cut(run[-1])
-
-    def _render(self, chosen: list[int]) -> list[Passage]:
-        """Pieces that follow each other, and rows of one table, share a label. The best comes first."""
-        runs: list[list[int]] = []
-        for index in sorted(chosen):
-            last = runs[-1][-1] if runs else -2
-            head = self._pieces[index].chunk.table_head
-            if (last == index - 1 and self._joins(index)) or (
-                head and last >= 0 and head is self._pieces[last].chunk.table_head
-            ):
-                runs[-1].append(index)
-            else:
-                runs.append([index])
-        rank = {index: place for place, index in enumerate(chosen)}
-        return [
-            Passage(self._pieces[run[0]].document, self._passage(run))
-            for run in sorted(runs, key=lambda run: min(map(rank.__getitem__, run)))
-        ]
-
-    def passages(self, room: int) -> list[Passage]:
-        chosen: list[int] = []
-        size = 0
-        for index in self._order:
-            if not chosen or size + len(self._texts[index]) <= room:
-                trial = len("\n\n".join(p.text for p in self._render([*chosen, index])))
-                if trial <= room:
-                    chosen.append(index)
-                    size = trial
-                elif not chosen:
-                    return [Passage(self._pieces[index].document, self._shortened(index, room))]
-        return self._render(chosen)
-
-    def _shortened(self, index: int, room: int) -> str:
-        """The best passage is cut rather than passed over."""
-        structure = Structure(self._passage([index]))
-        end = paging.cut(structure, 0, len(structure.text), max(room - 12, 1))
-        return (paging.balanced(structure, 0, end).rstrip() + "\n…")[:room]
+    def passages(self, max_chars: int) -> list[Passage]:
+        """The best first. Joined by SEPARATOR, they have at most `max_chars` characters."""
+        return fill(self._index, self.answers, max_chars)

@@ -84,6 +84,8 @@ def _header(result: Result, is_one_of_many: bool) -> str:
     lines = [f"source: {one_line(source.final_url, _LONGEST_FIELD)}"]
     if is_one_of_many and result.url.partition("#")[0] != source.final_url.partition("#")[0]:
         lines.append(f"requested: {one_line(result.url, _LONGEST_FIELD)}")
+    if result.path:
+        lines.append(f"file: {one_line(result.path, _LONGEST_FIELD)}")
     if document.title:
         lines.append(f"title: {document.title}")
     facts = [f"via: {source.via}" + ("" if age is None else f", cached {_duration(age)} ago")]
@@ -186,7 +188,7 @@ def as_text(results: Sequence[Result], selection: Selection) -> str:
         parts = []
         for index, result in enumerate(results):
             view = result.view
-            if view and not view.beside_the_point and index < shown:
+            if view and index < shown and (count == 1 or not view.beside_the_point):
                 parts.append(_page(result, view.part(max_chars), count > 1))
             else:
                 parts.append(_brief(result, line_limit, with_quote=index < shown))

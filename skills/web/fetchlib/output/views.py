@@ -51,14 +51,23 @@ def listed(rows: Callable[[int], str], hint: str) -> View:
     return View(part)
 
 
-def outlined(document: Document, fact: str, advice: str, within: Span | None = None) -> View:
-    structure = document.structure
-    headings = structure.headings_between(*within or (0, len(document.text)))
-    headings = headings or outline.pages_as_headings(structure)
+def _headings(document: Document, within: Span | None) -> list[Heading]:
+    headings = document.structure.headings_between(*within or (0, len(document.text)))
+    return headings or outline.pages_as_headings(document.structure)
+
+
+def _outlined(document: Document, fact: str, advice: str, within: Span | None = None) -> View:
+    structure, headings = document.structure, _headings(document, within)
     if not headings:
         size = f"{len(document.text):,} characters"
         advice = f"the page has no headings, so use --find, or read its {size}"
     return listed(lambda most: outline.rows(structure, headings, most), f"{fact}; {advice}")
+
+
+def _instead_of_passages(document: Document, within: Span | None) -> View:
+    headings = _headings(document, within)
+    hint = "this is the outline. Try other words" if headings else "try other words"
+    return listed(lambda most: outline.rows(document.structure, headings, most), hint)
 
 
 def _sections_named(document: Document, selection: Selection) -> list[Heading]:
@@ -72,7 +81,7 @@ def _sections_named(document: Document, selection: Selection) -> list[Heading]:
 def _unclear_section(document: Document, section: str, found: list[Heading]) -> View:
     name = one_line(section, 80)
     if not found:
-        return outlined(document, f'no section is named "{name}"', "these are the candidates")
+        return _outlined(document, f'no section is named "{name}"', "these are the candidates")
     hint = (
         f'"{name}" is ambiguous; '
         'add --offset N or write "Parent > Child" for one of these candidates'
@@ -106,19 +115,20 @@ def _from_anchor(document: Document, anchor: str) -> View:
 
 
 def _of_prose(document: Document, selection: Selection, anchor: str) -> View:
-    section = None
+    heading = None
     if selection.section:
         found = _sections_named(document, selection)
         if len(found) != 1:
             return _unclear_section(document, selection.section, found)
-        section = found[0].start, found[0].end
+        heading = found[0]
+    section = (heading.start, heading.end) if heading else None
     if selection.find:
         from fetchlib.output.found import found_in
 
-        return found_in(document, selection, section)
+        return found_in(document, selection, heading, _instead_of_passages(document, section))
     if selection.outline:
         fact = f"outline of {len(document.text):,} characters"
-        return outlined(document, fact, "read on with --section HEADING or --offset N", section)
+        return _outlined(document, fact, "read on with --section HEADING or --offset N", section)
     if anchor and not anchor.startswith(_NOT_ANCHORS) and not section and selection.offset is None:
         return _from_anchor(document, anchor)
     return from_offset(document, selection.offset, section)

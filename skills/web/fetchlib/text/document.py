@@ -46,7 +46,7 @@ def _without_link_targets(text: str) -> str:
     return "".join(parts) + without_links(text[position:])
 
 
-def _stated_title(text: str) -> str:
+def stated_title(text: str) -> str:
     match = re.match(_STATED_TITLE, text[:2000])
     return one_line(without_links(match[1] or match[2] or "")) if match else ""
 
@@ -76,7 +76,7 @@ def from_source(source: Source, request: Request) -> Document:
     links = _web_links(text, source.final_url) if request.with_links else []
     title = source.title
     if form != DATA:
-        title = title or _stated_title(text)
+        title = title or stated_title(text)
         if not request.links:
             text = _without_link_targets(text)
     document = of_text(text, form, title)._replace(anchors=_anchors(source, text))

@@ -1,25 +1,39 @@
 """Find the entries of a reference in its text.
 
-There are two forms: a definition list as we write it, and an option as a manual page sets it.
+There are three forms: a definition list as we write it, an option as a manual page sets it, and
+what other converters leave of a definition list, which is a name on a line of its own.
 
-    work_mem (integer)                 -a, --all
-    : Sets the memory for ...                 Do not ignore ...
+    work_mem (integer)         -a, --all                   `work_mem` (`integer`)
+    : Sets the memory ...             Do not ignore ...
+                                                           Sets the memory ...
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import takewhile
 
-from fetchlib.text.headings import ENTRY_LEVEL, Heading
+from fetchlib.text.headings import ENTRY_LEVEL, Heading, unmarked
 
 _MOST_TERMS, _DEEPEST = 12, 24
-_LONGEST_TERM = 6000
-_LEAST_OPTIONS = 3
+_LONGEST_TERM, _LONGEST_BARE_TERM = 6000, 1500
+_LEAST_ENTRIES = 3
 _DEFINITION = re.compile(r"\n( *):(?= |\n)")
-_PARAGRAPH_START = re.compile(r"\n\n( *)(?=[^\s|])(?!```|~~~|:[ \n])")
+_PARAGRAPH_START = re.compile(r"\n\n( *)(?=[^\s|])(?!```|~~~|###|:[ \n])")
 _MARKERS = re.compile(r"(?: |[-:] |\w{1,9}\. )*")
 _OPTION_LINE = re.compile(r"\n( {0,12})([`*\\]{0,3}-\\?-?\w[^\n]{0,200})(?=\n+( *)\S)")
+_NO_TERM = r"[•·∙◦▪–—]|\(?\d{1,3}[.)]|\[\d{1,3}\]"  # a list that was set as definitions
+_TERM_LINES = r"\n\n((?:[\w`*$\\\[]|--?\w)[^\n]{0,2000}(?:\n[^\n]{1,200}){0,5})"
+_DESCRIPTION = re.compile(r"\n+ *(?![#|])\S")
+_PERMALINK = r'\[[¶#§]?\]\([^()\s]*#[^()\s]+(?: "[^"]*")?\)\s*$'
+_BARE_TERM = (
+    r"(?:(?:class|exception|def|async|static|coroutine) )?"
+    r"(?:[A-Za-z_$][\w$:.]*\(.*\)(?: ?(?:→|->).*)?"  # a signature
+    r"|[A-Za-z$]*[_.][A-Za-z][\w.<>*]*(?: \(.{1,30}\))?"  # a setting, with its type
+    r"|--?\w\S*(?: \S+){0,5})"  # an option
+)
+_IN_CODE_MARKS = r"`[^`]{1,60}`(?: \(.{1,30}\))?"
 
 InCode = Callable[[int], object]
 
@@ -37,7 +51,8 @@ def _terms_above(text: str, end: int, indent: int) -> tuple[int, list[str]]:
         markers, words = text[line_start : line_start + indent], text[line_start + indent : end]
         if line_start + indent >= end or words.startswith((" ", ": ", "```", "#", "|")):
             break
-        if not _MARKERS.fullmatch(markers):
+        is_sentence = ":" in markers and " " in words and words.endswith((".", ":"))
+        if is_sentence or not _MARKERS.fullmatch(markers):
             break
         terms.append(words)
         start, end = line_start, line_start - 1
@@ -50,7 +65,7 @@ def _definitions(text: str, in_code: InCode) -> list[Heading]:
         indent = len(match[1])
         if indent <= _DEEPEST and not in_code(match.end()):
             start, terms = _terms_above(text, match.start(), indent)
-            if terms:
+            if terms and not re.fullmatch(_NO_TERM, terms[0]):
                 body = match.start() + 1
                 entries.append(Heading(ENTRY_LEVEL + indent, "\n".join(terms), start, body))
     _end_by_indentation(text, entries, in_code)
@@ -58,7 +73,7 @@ def _definitions(text: str, in_code: InCode) -> list[Heading]:
 
 
 def _end_by_indentation(text: str, entries: list[Heading], in_code: InCode) -> None:
-    """Code and tables stand at the margin even inside an entry, so they end none."""
+    """Code, tables and the titles of notes stand at the margin even inside an entry."""
     waiting, unfinished = entries[::-1], []
     for match in _PARAGRAPH_START.finditer(text) if entries else ():
         start = match.start(1)
@@ -83,11 +98,40 @@ def _option(match: re.Match[str], in_code: InCode) -> Heading | None:
     return Heading(ENTRY_LEVEL + len(indent), term, start, match.start(2) + len(term))
 
 
-def find_entries(text: str, in_code: InCode) -> list[Heading]:
+def _is_bare_term(line: str) -> bool:
+    if line.endswith((".", ":", ",", ";")) or len(line) > _LONGEST_BARE_TERM:
+        return False
+    if re.search(_PERMALINK, line[-300:]) or re.fullmatch(_IN_CODE_MARKS, line.strip()):
+        return True
+    return bool(re.fullmatch(_BARE_TERM, unmarked(line)))
+
+
+def _bare_terms(text: str, in_code: InCode) -> Iterator[Heading]:
+    """Nothing says where such an entry ends, so it runs to the next."""
+    for match in re.finditer(_TERM_LINES, text):
+        terms = list(takewhile(_is_bare_term, match[1].split("\n")))
+        start = match.start(1)
+        body = start + len("\n".join(terms))
+        if terms and not in_code(start) and _DESCRIPTION.match(text, body):
+            yield Heading(ENTRY_LEVEL, "\n".join(terms), start, body)
+
+
+def _options(text: str, in_code: InCode) -> Iterator[Heading]:
+    return filter(None, (_option(match, in_code) for match in _OPTION_LINE.finditer(text)))
+
+
+def find_entries(text: str, in_code: InCode, is_ours: bool) -> list[Heading]:
+    """`is_ours` says that we converted the text, so that its definition lists are marked."""
     entries = _definitions(text, in_code) if "\n:" in text or "  : " in text else []
-    if len(entries) >= _LEAST_OPTIONS or "-" not in text:
+    if len(entries) >= _LEAST_ENTRIES:
         return entries
-    taken = {entry.start for entry in entries}
-    found = (_option(match, in_code) for match in _OPTION_LINE.finditer(text))
-    options = [option for option in found if option and option.start not in taken]
-    return entries + options if len(options) >= _LEAST_OPTIONS else entries
+    guesses = [] if is_ours else list(_bare_terms(text, in_code))
+    guesses += _options(text, in_code)
+    found = list(entries)
+    taken = 0  # up to here, the text is the terms of a guess
+    starts = {entry.start for entry in entries}
+    for guess in sorted(guesses, key=lambda guess: guess.start):
+        if guess.start >= taken and guess.start not in starts:
+            found.append(guess)
+            taken = guess.body
+    return found if len(found) - len(entries) >= _LEAST_ENTRIES else entries

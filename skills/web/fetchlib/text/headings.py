@@ -10,17 +10,42 @@ from fetchlib.text.links import without_links
 
 ENTRY_LEVEL = 7  # below every heading
 _LONGEST_TITLE = 100
+_STARRED = r"(?<!\\)(\*{1,3})(?=[^\s*,)])((?:\\\*|[^*]){1,300}?)(?<=[^\s\\(])(\1|\*{1,2})"
+_UNDERSCORED = r"(?<![\w\\`])_(?![_\s])((?:\\_|[^_`]){1,300})(?<=[^\s\\])_(?!\w)"
+_TRAILER = r"(?:\[source\]|(?<!\b[A-Z])#{1,6})$"  # Sphinx's link, or an anchor, but not the # of C#
+_DECLARERS = ("class", "exception", "struct", "enum", "type", "property", "const", "PRAGMA")
 _OPTION = r"(?<![\w-])--?\w[\w-]*"
 
 
-def _unmarked(line: str) -> str:
+def _without_emphasis(match: re.Match[str]) -> str:
+    opening, words, closing = match.groups()
+    return opening[len(closing) :] + words
+
+
+def unmarked(line: str) -> str:
     """A line without Markdown's marks, but with the stars of `*args`."""
     line = without_links(line)
     if "*" in line:
-        line = re.sub(
-            r"(?<![\\*])(\*{1,3})(?=[^\s*,)])((?:\\\*|[^*]){1,300}?)(?<=[^\s\\(])\1", r"\2", line
-        )
-    return line.replace("\\", "").replace("`", "").strip(" #¶")
+        line = re.sub(_STARRED, _without_emphasis, line)
+    if line.startswith("**") and line.count("*") > 2:
+        line = line.replace("*", "")  # marks that ran into each other
+    if "_" in line:
+        line = re.sub(_UNDERSCORED, r"\1", line)
+    line = line.replace("\\", "").replace("`", "")
+    return re.sub(_TRAILER, "", line.strip(" ¶§")).strip()
+
+
+def _names_in(term: str) -> list[str]:
+    if term.startswith("-"):
+        spellings = dict.fromkeys(term.replace("[no-]", prefix) for prefix in ("", "no-"))
+        return re.findall(_OPTION, " ".join(spellings))
+    head = re.split(r"[(=<\[]|: | → ", term)[0]
+    words = head.replace(",", " ").split()
+    if len(words) == head.count(",") + 1:
+        return [word.strip("*&:") or word for word in words]  # one name, or a list of them
+    if words and ("(" in term or words[0] in _DECLARERS or not words[-1].isalpha()):
+        return [words[-1].strip("*&:")]
+    return []
 
 
 class Heading:
@@ -40,7 +65,7 @@ class Heading:
 
     @cached_property
     def terms(self) -> list[str]:
-        return [_unmarked(line) for line in self.source[:6000].split("\n")]
+        return [unmarked(line) for line in self.source[:6000].split("\n")]
 
     @cached_property
     def title(self) -> str:
@@ -49,15 +74,7 @@ class Heading:
     @cached_property
     def names(self) -> list[str]:
         """What it defines: `run` for `def run(args)`, and `-o` and `--out` for `-o, --out=FILE`."""
-        names = []
-        for term in self.terms:
-            if term.startswith("-"):
-                names += re.findall(_OPTION, term.replace("[no-]", ""))
-                continue
-            words = re.split(r"[(=<\[]|: ", term)[0].split()
-            if words and (len(words) == 1 or "(" in term or not words[-1].isalpha()):
-                names.append(words[-1].strip("*&:"))
-        return list(filter(None, names))
+        return [name for term in self.terms for name in _names_in(term) if name]
 
     def lineage(self) -> list[Heading]:
         """From the outermost heading down to this one."""

@@ -91,3 +91,21 @@ def describe(text: str, node: Node) -> str:
         return f"{node.pointer}: {value}{ellipsis}"
     kind = "keys" if text[node.start] == "{" else "items"
     return f"{node.pointer} ({node.members:,} {kind}, {node.end - node.start:,} chars)"
+
+
+def keys_of(pointer: str) -> list[str]:
+    return [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]
+
+
+def _letters(match: re.Match[str]) -> str:
+    letters = match[0] if match[0] == "\\\\" else _DECODER.decode(f'"{match[0]}"')
+    return letters if letters.isprintable() and not letters.isascii() else match[0]
+
+
+def readable(part: str) -> str:
+    """The same JSON on one line, with letters in place of their \\u escapes."""
+    if "\n" in part:
+        part = " ".join(filter(None, map(str.strip, part.split("\n"))))
+    if "\\u" in part:
+        part = re.sub(r"\\\\|(?:\\u[0-9a-fA-F]{4})+", _letters, part)
+    return part

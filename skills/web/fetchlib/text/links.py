@@ -39,3 +39,13 @@ def links_in(markdown: str) -> Iterator[Link]:
                 yield Link(target.split()[0].strip("<>"), without_links(text), words[:300])
         for url in re.findall(_BARE_URL, words):
             yield Link(url.rstrip(".,;:"), "", words[:300])
+
+
+def link_share(markdown: str) -> float:
+    """How much of what a reader sees is the text of links. Pictures count for nothing."""
+    linked = sum(
+        len("".join(without_links(match[2]).split()))
+        for match in re.finditer(_CODE_OR_LINK, markdown)
+        if match[2] and not match[0].startswith("!")
+    )
+    return linked / max(len("".join(without_links(markdown).split())), 1)

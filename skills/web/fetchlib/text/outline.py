@@ -97,7 +97,7 @@ def _unnumbered(words: str) -> str:
     return re.sub(r"^(?:\d+ )+", "", words)
 
 
-def _is_member(name: str, heading: Heading) -> bool:
+def is_member(name: str, heading: Heading) -> bool:
     """`run` finds `subprocess.run`, and `Popen.wait` finds a `wait` under `Popen`."""
     owner, _, member = name.replace("::", ".").rpartition(".")
     if owner and member in heading.names:
@@ -112,7 +112,7 @@ def _best_matches(headings: list[Heading], name: str) -> list[Heading]:
         lambda heading: bare in heading.names or name in heading.terms,
         lambda heading: _words(heading.title) == wanted,
         lambda heading: _unnumbered(_words(heading.title)) == wanted,
-        lambda heading: _is_member(bare, heading),
+        lambda heading: is_member(bare, heading),
         lambda heading: wanted in _words(heading.title) and not heading.is_entry,
         lambda heading: wanted in _words(heading.title),
     )

@@ -20,6 +20,8 @@ _PLAIN_HEADING = (
 )
 PAGE_MARK = r"(?m)^\[page \d+\]$"
 _LONGEST_UNDERLINED = 400
+# DocBook heads its boxes so. As headings they would end the section that they stand in.
+_ASIDES, _ASIDE_LEVEL = ("Note", "Tip", "Important", "Caution", "Warning"), 3
 
 
 def page_mark(number: int) -> str:
@@ -60,7 +62,8 @@ def _scan(text: str) -> tuple[list[Fence], list[Heading]]:
                 fences.append(Fence(opening.start(), opening.end() + 1, *match.span(), opening[1]))
                 opening = None
         elif hashes:
-            headings.append(Heading(len(hashes), title, *match.span()))
+            if len(hashes) < _ASIDE_LEVEL or title not in _ASIDES:
+                headings.append(Heading(len(hashes), title, *match.span()))
         elif (underline or (mark[0] == "~" and not info)) and (heading := _underlined(match)):
             headings.append(heading)
         elif mark and "`" not in info:
@@ -119,7 +122,8 @@ class Structure:
             headings = headings + _plain_headings(self.text, 2)
         elif not (headings or fences or self._marked_only):
             headings = _plain_headings(self.text, 1)
-        headings = headings + find_entries(self.text, self.fence_around)
+        is_ours = self._marked_only or bool(self.page_starts)
+        headings = headings + find_entries(self.text, self.fence_around, is_ours)
         headings.sort(key=lambda heading: heading.start)
         nest(headings, len(self.text))
         return headings
@@ -131,6 +135,13 @@ class Structure:
     @cached_property
     def _heading_starts(self) -> list[int]:
         return [heading.start for heading in self.headings]
+
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        return [match.start() for match in re.finditer("\n", self.text)]
+
+    def lines_before(self, offset: int) -> int:
+        return bisect_left(self._line_ends, offset)
 
     def page_at(self, offset: int) -> int:
         """0 in a text without pages."""

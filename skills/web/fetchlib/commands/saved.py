@@ -1,0 +1,101 @@
+"""--saved: search the saved pages and the other Markdown of a folder, with no network."""
+
+from __future__ import annotations
+
+import os
+from argparse import Namespace
+from typing import NamedTuple
+
+from fetchlib.base.records import DATA, TEXT, Source
+from fetchlib.base.sanitize import clean, defused, one_line
+from fetchlib.commands import terminal
+from fetchlib.commands.options import read_settings, selection_of
+from fetchlib.errors import UNREADABLE, USAGE, Failure
+from fetchlib.output import report
+from fetchlib.output.found_across import found_across
+from fetchlib.output.report import Result
+from fetchlib.research import folder, saved_page
+from fetchlib.text.document import Document, of_text, stated_title
+from fetchlib.text.json_tree import root_of
+
+MAX_BYTES = 20_000_000  # of all files together
+_CAVEAT = "the page was partial or doubtful when it was saved; see the caveat line of its file"
+
+
+class _File(NamedTuple):
+    result: Result
+    document: Document
+    first_line: int  # of the text after the header
+
+
+def _paths(top: str) -> list[str]:
+    name = one_line(top)
+    if not os.path.isdir(top):
+        raise Failure(USAGE, f"{name} is no folder", "Give --saved the folder that --save filled.")
+    paths = list(folder.markdown_files(top))
+    if not paths:
+        cause = f"found no .md or .markdown file in {name}"
+        raise Failure(USAGE, cause, "Save pages there with --save, or give another folder.")
+    return paths
+
+
+def _read(path: str) -> _File:
+    with open(path, encoding="utf-8-sig", errors="replace") as file:
+        whole = file.read()
+    header, body = saved_page.split_header(whole)
+    text = clean(body)
+    form = DATA if root_of(text) else TEXT
+    document = of_text(text, form, one_line(header.get("title", "")) or stated_title(text))
+    document = document._replace(
+        author=one_line(header.get("author", "")), published=one_line(header.get("published", ""))
+    )
+    url = header.get("source") or path
+    result = Result(
+        url,
+        source=Source(form, "", final_url=header.get("final_url") or url, via="saved"),
+        document=document,
+        notes=[_CAVEAT] if header.get("caveat") else [],
+        path=path,
+    )
+    return _File(result, document, whole.count("\n", 0, len(whole) - len(body)) + 1)
+
+
+def _read_all(top: str) -> list[_File]:
+    files, size = [], 0
+    for path in _paths(top):
+        try:
+            size += os.path.getsize(path)
+            if size > MAX_BYTES:
+                cause = f"the Markdown in {one_line(top)} is over the limit of {MAX_BYTES:,} bytes"
+                raise Failure(UNREADABLE, cause, "Give --saved one of its subfolders.")
+            files.append(_read(path))
+        except OSError as error:
+            terminal.say(f"{one_line(path)} was not searched: {error.strerror}")
+    if not files:
+        raise Failure(UNREADABLE, "none of the files could be read", "Check their permissions.")
+    return files
+
+
+def run(options: Namespace) -> int:
+    selection = selection_of(options, read_settings())
+    files = _read_all(options.saved)
+    found = found_across(
+        [file.document for file in files],
+        selection.find,
+        selection.max_chars,
+        first_lines=[file.first_line for file in files],
+    )
+    results = [files[place].result._replace(view=view) for place, view in found.views]
+    notes = [f"{found.note}; try other words, or save more pages"] if found.note else []
+    searched = "searched 1 file" if len(files) == 1 else f"searched {len(files):,} files"
+    notes.append(
+        f"{searched}; to read on, open a passage's file at its line" if results else searched
+    )
+    if options.json:
+        terminal.show(report.as_json(results, selection))
+        for note in notes:
+            terminal.say(note)
+    else:
+        pages = [report.as_text(results, selection)] if results else []
+        terminal.show("\n".join([*pages, *(f"[{defused(note)}]" for note in notes)]))
+    return 0
