@@ -12,7 +12,7 @@ from fetchlib.text.scan import Structure
 _LIKE_POST_LINE = r"(?m)^([ \t>]*)(?=#{2,6}\s[^\n]*·\W{0,3}(?:\d{4}-\d\d-\d\d|score|accepted))"
 _HEADING = r"(?m)^ {0,3}(#{1,6})(?=[ \t]|$)"
 _UNDERLINED = r"(?m)^(?!    |\t)([^\n]+)\n {0,3}(={2,}|-{2,})[ \t]*$"
-_NO_TITLE = ("#", "|", ">", "- ", "* ", "+ ", "--", "==")
+_NO_TITLE = ("#", "|", ">", "<", "- ", "* ", "+ ", "--", "==")
 _EMBEDDED_DATA = r"data:[\w/+.-]{1,60};base64,[A-Za-z0-9+/=]{100,}"
 
 
