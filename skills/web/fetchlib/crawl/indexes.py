@@ -23,7 +23,7 @@ MAX_SIZE = 12 * MEGABYTE  # unpacked
 _GZIP, _INVENTORY = b"\x1f\x8b", b"# Sphinx inventory version 2"
 _INVENTORY_HEAD = 4  # lines
 _INVENTORY_ROW = r"(.{1,300}?) \w+:\S+ -?\d+ (\S*) (.*)"
-_LOCATION = r"<(?:\w{1,20}:)?loc>\s*(?:<!\[CDATA\[)?\s*([^<\s\]]{1,2000})"
+_LOCATION = r"<(?:\w{1,20}:)?loc>\s{0,200}(?:<!\[CDATA\[\s{0,200})?([^<\s\]]{1,2000})"
 _STRING_OR_BARE_KEY = r'("(?:[^"\\]|\\.)*"?)|(?<=[{,])(\w+)(?=:)'
 
 
