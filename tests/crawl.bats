@@ -77,6 +77,16 @@ paths() { requests "*sorted(x['target'] for x in r)"; }
   assert_contains "${lines[-1]}" "[read " "more were not read"
 }
 
+@test "a site that adds a slash to every URL soon gets them with it" {
+  menu p{1..12} | serve /docs/
+  for n in {1..12}; do
+    answer "/docs/p$n" 301 "Location: p$n/"
+    article "Page $n" | serve "/docs/p$n/"
+  done
+  run -0 ask --max-pages 12
+  assert_equal "$(requests "sum(x['path'][-1].isdigit() for x in r)")" 6
+}
+
 @test "neither a link nor a redirect leaves the folder or passes robots.txt" {
   printf 'User-agent: *\nDisallow: /\n\nUser-agent: web-skill\nDisallow: /*secret\nAllow: /docs/secret/open$\n' | text /robots.txt
   menu secret/{open,shut} out far hidden ../blog %2e%2e/blog "$STUB2/docs/other" logo.png logout | serve /docs/

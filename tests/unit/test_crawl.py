@@ -153,6 +153,14 @@ class Choice(unittest.TestCase):
             with self.subTest(question=question, worse=worse):
                 self.assertEqual(order([question], *common, worse, better)[0], better[0].partition("#")[0])  # fmt: skip
 
+    def test_long_pages_of_an_index_wait_once_the_likeliest_are_read(self):
+        frontier = Frontier(SCOPE, Wording(["retry"]))
+        for number in range(20):
+            frontier.add_page(f"{SITE}/docs/long{'g' * number}", {1}, 1, 500_000)
+        frontier.add_page(f"{SITE}/docs/short", set(), 1, 2000)
+        paths = [url.path for url in iter(lambda: frontier.take(bool), None)]
+        self.assertIn(paths.index("/docs/short"), range(9, 13))
+
     def test_questions_take_turns(self):
         links = [("a", "Retries"), ("b", "Retries"), ("c", "Limits")]
         self.assertEqual(order(["retry", "limit"], *links), ["a", "c", "b"])

@@ -26,11 +26,13 @@ _SHORT_CONTEXT = 300  # characters; a word in a longer text says less
 _DILUTION = 0.15  # for each doubling of that length
 _ALL_CLUES = 0.5  # what all clues to a page count together, on top of its best
 _INHERITED = 0.15  # a word in the title of the page that first led to it
+# A long page takes long to convert, and is less worth it the more pages have been read.
+_FREE_TURNS, _PER_TURN_AND_SIZE = 9, 4e-6
 _OFTEN_LINKED = 0.02
 _PER_LIKE_PAGE = 0.1  # for each page read whose URL differs only in numbers or query values
 
 
-class Clue(NamedTuple):
+class _Clue(NamedTuple):
     """The questions' words in one link to a page, or in one entry of an index."""
 
     in_label: int
@@ -38,7 +40,7 @@ class Clue(NamedTuple):
     context_weight: float
 
 
-def context_weight(size: int) -> float:
+def _context_weight(size: int) -> float:
     doublings = math.log2(max(size / _SHORT_CONTEXT, 1))
     return _IN_CONTEXT / (1 + _DILUTION * round(doublings))
 
@@ -49,15 +51,16 @@ class _Candidate:
         self.shape = re.sub(r"=[^&]*|\d+", "", url.target)
         self.in_url = wording.of_text(unquote(url.target[len(scope.folder) :]))
         self.inherited = inherited
-        self.clues: set[Clue] = set()
+        self.clues: set[_Clue] = set()
         self.in_labels = self.in_url
         self.in_any = self.in_url
         self.linked_from = 0
+        self.size = 0  # in characters, where an index tells it
         self.is_contents = outlook.is_contents(url, "")
         self.worth = outlook.worth(url, scope, bool(self.in_url))
         self.start = outlook.head_start(url, scope)
 
-    def note(self, clue: Clue) -> None:
+    def note(self, clue: _Clue) -> None:
         self.in_labels |= clue.in_label
         self.in_any |= clue.in_label | clue.in_context
         if len(self.clues) < _MAX_CLUES or clue.in_label:
@@ -105,13 +108,20 @@ class Frontier:
         self._by_address[address] = self._known.get(key)
         return self._known.get(key)
 
-    def add_clue(self, address: str, clue: Clue, inherited: int = 0) -> _Candidate | None:
+    def _add_clue(self, address: str, clue: _Clue, inherited: int = 0) -> _Candidate | None:
         is_full = len(self._by_address) >= MAX_PAGES
         matches = clue.in_label or (is_full and self._wording.of_text(unquote(address)))
         candidate = self._candidate(address, inherited, bool(matches))
         if candidate and (clue.in_label or clue.in_context):
             candidate.note(clue)
         return candidate
+
+    def add_page(self, address: str, labels: set[int], in_text: int, size: int) -> None:
+        """From an index that has no text, but says which words a page has."""
+        for label in labels or [0]:
+            candidate = self._add_clue(address, _Clue(label, in_text, _context_weight(size)))
+            if candidate:
+                candidate.size = size
 
     def add(self, links: Iterable[Link], title: str = "") -> None:
         """The links of one page, or the entries of one index."""
@@ -123,8 +133,8 @@ class Frontier:
             if self._by_address.get(address, True) is None:
                 continue
             in_label = words_in(link.text) | words_in(unquote(fragment))
-            clue = Clue(in_label, words_in(link.context), context_weight(len(link.context)))
-            candidate = self.add_clue(address, clue, inherited)
+            clue = _Clue(in_label, words_in(link.context), _context_weight(len(link.context)))
+            candidate = self._add_clue(address, clue, inherited)
             if candidate and candidate not in linked:
                 linked.add(candidate)
                 candidate.linked_from += 1
@@ -135,13 +145,13 @@ class Frontier:
 
         Several questions take turns.
         """
-        questions = self._wording.questions or [[]]
+        questions = self._wording.questions or [{}]
         bits = questions[self._turn % len(questions)]
         matches = Counter(candidate.in_any for candidate in self._known.values())
         rarity = {}
         for bit in bits:
             spread = sum(count for words, count in matches.items() if words & bit)
-            rarity[bit] = math.log(1 + len(self._known) / (spread + 1))
+            rarity[bit] = bits[bit] * math.log(1 + len(self._known) / (spread + 1))
         total = sum(rarity.values()) or 1
         return cache(lambda words: sum(rarity[bit] for bit in bits if words & bit) / total)
 
@@ -154,8 +164,11 @@ class Frontier:
         promise = best + _ALL_CLUES * together + candidate.start
         promise += _INHERITED * share(candidate.inherited & ~candidate.in_labels)
         promise += _OFTEN_LINKED * math.log2(1 + candidate.linked_from)
-        if candidate.is_contents and self._wording.questions and not self.has_full_index:
+        if candidate.is_contents and self._wording.questions:
+            if self.has_full_index:
+                return 0
             promise += outlook.contents_bonus(self._contents_taken)
+        promise /= 1 + _PER_TURN_AND_SIZE * max(self._turn - _FREE_TURNS, 0) * candidate.size
         return promise * candidate.worth / (1 + _PER_LIKE_PAGE * self._shapes[candidate.shape])
 
     def take(self, is_allowed: Callable[[Url], bool]) -> Url | None:

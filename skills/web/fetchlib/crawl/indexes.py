@@ -106,7 +106,7 @@ def _sphinx_json(text: str) -> Reply:
 def _numbers(value: object) -> list[int]:
     """A word of one page has a number, and any other a list."""
     listed = value if isinstance(value, list) else [value]
-    return [number for number in listed if type(number) is int]
+    return listed if set(map(type, listed)) == {int} else []
 
 
 def _sphinx_labels(index: Reply) -> Iterator[tuple[str, list[Reply]]]:
@@ -137,13 +137,14 @@ def sphinx(text: str, wording: Wording) -> list[SphinxPage]:
             for page in row.items[:1]:
                 labels.setdefault(page.number, set()).add(words)
     in_text: dict[int, int] = {}
-    vocabulary: Counter[int] = Counter()
+    mentions: list[int] = []
     for table in ("terms", "titleterms"):
         for stem, pages in index[table].fields.items():
             numbers, words = _numbers(pages.value), wording.of_stem(stem)
-            vocabulary.update(numbers)
+            mentions += numbers
             for number in numbers if words else ():
                 in_text[number] = in_text.get(number, 0) | words
+    vocabulary = Counter(mentions)
     return [
         SphinxPage(name, labels.get(number, set()), in_text.get(number, 0), vocabulary[number])
         for number, name in enumerate(names)

@@ -10,7 +10,7 @@ from urllib.parse import urljoin
 
 from fetchlib.base.urls import Url
 from fetchlib.crawl import generators, indexes
-from fetchlib.crawl.frontier import Clue, Frontier, context_weight
+from fetchlib.crawl.frontier import Frontier
 from fetchlib.crawl.generators import Generator
 from fetchlib.crawl.scope import Scope
 from fetchlib.crawl.visitor import Visitor
@@ -21,7 +21,7 @@ _MOST_FILES = 7  # with robots.txt, this leaves two of the spare requests for re
 _MOST_SITEMAPS = 3
 # Its menus are made by a script, so no link leads to these.
 _DOXYGEN_CONTENTS = ("pages.html", "topics.html", "modules.html", "annotated.html")
-_CHARS_PER_WORD = 20  # a page's length for each different word in it
+_LENGTH_BY_VOCABULARY = 1.55  # a page with n different words has about n to this power characters
 
 
 class _Offer(NamedTuple):
@@ -83,9 +83,8 @@ class Offers:
                 address = f"{root}{page.name}".removesuffix("/index") + "/"
             else:
                 address = f"{root}{page.name}.html"
-            weight = context_weight(_CHARS_PER_WORD * page.vocabulary)
-            for label in page.labels or [0]:
-                self._frontier.add_clue(address, Clue(label, page.in_text, weight))
+            size = round(page.vocabulary**_LENGTH_BY_VOCABULARY)
+            self._frontier.add_page(address, page.labels, page.in_text, size)
         return bool(pages)
 
     def _read_search_index(self, text: str, root: str) -> bool:

@@ -23,6 +23,7 @@ _ACTION = (
     r"|[?&](?:add[-_]to[-_]cart|_wpnonce|csrf\w*|sesskey|replytocom)="
 )
 _SAME_PAGE = r"(?:/index)?(?:\.html?)?(?:\.md)?$"
+_LEAST_REDIRECTS = 3
 _LONGEST_TARGET = 500
 _MOST_REPEATS = 2  # of one name in a path; more come from a relative link that leads in a circle
 
@@ -39,6 +40,33 @@ def _folder_of(path: str) -> str:
 
 def _names(path: str) -> list[str]:
     return re.split(r"[/\\]", unquote(path))
+
+
+def _stem_and_ending(url: Url) -> tuple[str, str]:
+    """The ending is one of those that a site may add or take off by a redirect."""
+    stem = re.sub(r"(?:/index\.html|\.html|/)$", "", url.path)
+    return stem, url.path[len(stem) :]
+
+
+class Spelling:
+    """Learns that a site redirects, say, every `a` to `a/`, which would double the requests."""
+
+    def __init__(self) -> None:
+        self._seen: dict[str, list[str]] = {}  # for an ending that was asked for, those reached
+
+    def note(self, asked: Url, reached: Url) -> None:
+        (stem, ending), (new_stem, new_ending) = map(_stem_and_ending, (asked, reached))
+        if stem == new_stem and asked.ending in ("", "html"):
+            self._seen.setdefault(ending, []).append(new_ending)
+
+    def usual(self, url: Url) -> Url:
+        stem, ending = _stem_and_ending(url)
+        reached = self._seen.get(ending, [])
+        if len(reached) < _LEAST_REDIRECTS or len(set(reached)) > 1 or not stem:
+            return url
+        if url.query or url.ending not in ("", "html"):
+            return url
+        return url._replace(target=stem + reached[0])
 
 
 class Scope(NamedTuple):

@@ -122,6 +122,7 @@ class Visitor:
         self._asked = asked
         self._robots: dict[str, Robots] = {}
         self.tally = _Tally(most_requests)
+        self.wants_links = True
 
     def _context_for(self, url: Url, admit: Callable[[Url], None], seconds: float) -> Context:
         """The user's headers are for the origin that was asked for, wherever that led."""
@@ -130,6 +131,7 @@ class Visitor:
         context.network = _Gate(self._context, self.tally, admit)
         context.request = request._replace(
             via="direct",
+            with_links=self.wants_links,
             deadline=min(request.deadline, time.monotonic() + seconds),
             headers=request.headers if url.origin == self._asked.origin else (),
         )

@@ -13,7 +13,7 @@ from fetchlib.base import jobs
 from fetchlib.base.urls import Url
 from fetchlib.crawl.frontier import Frontier
 from fetchlib.crawl.offers import Offers
-from fetchlib.crawl.scope import Scope
+from fetchlib.crawl.scope import Scope, Spelling
 from fetchlib.crawl.visitor import Elsewhere, Forbidden, Stopped, Visit, Visitor
 from fetchlib.crawl.window import Window
 from fetchlib.crawl.wording import Wording
@@ -21,6 +21,7 @@ from fetchlib.errors import Failure, TimedOut
 from fetchlib.pipeline import Page
 
 SPARE_REQUESTS = 10  # for robots.txt, indexes, redirects and pages that fail
+_AMPLE_CHOICE = 4  # with this many indexed pages for each to be read, links add too little
 MAX_TEXT = 10_000_000  # characters of all pages together
 
 # Why a crawl ended before the site did.
@@ -43,6 +44,7 @@ class _Walk:
         self._visitor = visitor
         self._scope = scope
         self._deadline = deadline
+        self._spelling = Spelling()
         self.frontier = Frontier(scope, wording)
         self.pages: dict[str, Page] = {}  # by their text
         self.read = 0
@@ -52,9 +54,11 @@ class _Walk:
 
     def note(self, visit: Visit) -> None:
         page, document = visit.page, visit.page.document
+        reached = page.url.follow(page.source.final_url)
         self.read += 1
         self.frontier.mark_done(page.url)
-        self.frontier.mark_done(page.url.follow(page.source.final_url))
+        self.frontier.mark_done(reached)
+        self._spelling.note(page.url, reached)
         self.frontier.add(document.links, document.title)
         if visit.unreadable:
             self.failures[visit.unreadable.cause] += 1
@@ -102,7 +106,7 @@ class _Walk:
                 return
             if url is None:
                 return
-            window.start(partial(self._visitor.visit, url, self._scope))
+            window.start(partial(self._visitor.visit, self._spelling.usual(url), self._scope))
 
     def run(self, max_pages: int, on_page: Callable[[int], None]) -> str:
         """Returns the limit that ended it."""
@@ -138,6 +142,8 @@ def crawl(
     offers = Offers(scope, visitor, walk.frontier, wording)
     if max_pages > 1:
         offers.gather(first.generator)
+    if walk.frontier.has_full_index and len(walk.frontier) > _AMPLE_CHOICE * max_pages:
+        visitor.wants_links = False
     ended_by = walk.run(max_pages, on_page)
     if first.unreadable and not walk.pages:
         raise first.unreadable
