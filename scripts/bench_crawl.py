@@ -87,6 +87,7 @@ def ask(record: dict[str, str], options: argparse.Namespace) -> Run:
             "--find",
             record["question"],
         ]
+        command += ["--timeout", "600"]  # so that a busy machine changes only the times
         started = time.monotonic()
         with subprocess.Popen(
             command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env={"HOME": home}

@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from html import unescape
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fetchlib.base.limits import MEGABYTE
 from fetchlib.base.replies import Reply
@@ -105,7 +105,7 @@ def _sphinx_json(text: str) -> Reply:
 
 def _numbers(value: object) -> list[int]:
     """A word of one page has a number, and any other a list."""
-    listed = value if isinstance(value, list) else [value]
+    listed: list[Any] = value if isinstance(value, list) else [value]
     return listed if set(map(type, listed)) == {int} else []
 
 

@@ -6,7 +6,8 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from fetchlib.find.terms import VAGUE_TERMS, query_terms, terms
+from fetchlib.find.terms import query_terms, terms
+from fetchlib.find.vocabulary import VAGUE
 
 _WORD = r"\w+(?:[.-]\w+)*"
 _PART_WEIGHT, _VAGUE_WEIGHT = 0.4, 0.3
@@ -23,7 +24,7 @@ def _is_name(word: str) -> bool:
 
 def _weights(question: str) -> dict[str, float]:
     """A name such as `work_mem`, `os.path` or `macOS` says more whole than in its parts."""
-    weights = {term: _VAGUE_WEIGHT if term in VAGUE_TERMS else 1 for term in query_terms(question)}
+    weights = {term: _VAGUE_WEIGHT if term in VAGUE else 1 for term in query_terms(question)}
     for word in re.findall(_WORD, question):
         parts = terms(word)
         if _is_name(word):
