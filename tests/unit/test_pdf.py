@@ -6,6 +6,7 @@ import textwrap
 import unittest
 
 from fetchlib.formats import pdf_pages
+from fetchlib.text.scan import Structure
 
 LEFT = "the harbour workshop keeps these notes for anyone who has to look after the pumps through the long winter, and they are revised each autumn after the last of the visiting boats has gone away to the south for the rest of the year, when the quay is quiet again"
 RIGHT = "when in doubt you should stop the pump, close both valves and write down what you saw, since most faults turn out to be weed in the strainer and take no more than ten minutes to clear with a stiff brush and a bucket of clean water from the tap"
@@ -35,10 +36,10 @@ def word(left, top, text, height=10, letter=5):
     return f"<word {box}>{html.escape(text)}</word>"
 
 
-def drawn(page):
+def drawn(page, height=10):
     words = []
     for row, line in enumerate(page.split("\n")):
-        words += [word(5 * m.start(), 12 * row, m[0]) for m in re.finditer("[^ ]+", line)]
+        words += [word(5 * m.start(), 12 * row, m[0], height) for m in re.finditer("[^ ]+", line)]
     return words
 
 
@@ -116,6 +117,21 @@ class Lines(unittest.TestCase):
             (word(10, -2, "th", 7), "10th"),
         ):
             self.assertEqual(page_of([word(0, 0, "10"), script]).text, expected)
+
+    def test_leaders_become_a_gap(self):
+        self.assertEqual(
+            text_of("Pumps . . . . . . 12\nand so on . . ."),
+            "Pumps             12\nand so on . . .",
+        )
+
+    def test_a_font_that_claims_too_much_height_keeps_its_lines(self):
+        page = opening(LEFT)
+        self.assertEqual(page_of(drawn(page, height=50)).text, page)
+
+    def test_a_numbered_item_is_no_heading_among_numbered_sections(self):
+        text = "[page 1]\n\n# 1 Pumps\n\n1.1 Small Pumps\n\n7. Close the Valve\n\n# 2 Lamps"
+        titles = [heading.title for heading in Structure(text).headings]
+        self.assertEqual(titles, ["1 Pumps", "1.1 Small Pumps", "2 Lamps"])
 
     def test_japanese_lines_are_joined(self):
         first, second = "ファイルを読む" * 3 + "オペレーシ", "ョンは遅い。"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter
-from itertools import accumulate, groupby
+from itertools import accumulate, count, groupby
 from typing import NamedTuple
 
 from fetchlib.formats.pdf_words import Cell, gap_above, middle, rows_of, typical
@@ -16,6 +16,7 @@ _LEVEL = 1.5  # between the tops of lines that stand side by side
 # Points.
 _EDGE = 2  # by which the lines of one column may differ
 _NARROWEST_COLUMN = 60
+_SURELY_A_GUTTER = 10
 
 ALIKE_WIDTH = 0.75
 _PROSE_BYTES, _PROSE_WORDS = 21, 3  # of a cell that looks like a line of prose
@@ -70,7 +71,7 @@ def _is_table(cells: list[Cell], gutter: float) -> bool:
     right = _breaks([cell for cell in cells if cell[0].left >= gutter])
     ends = [bottom for _, bottom in right]
     opposite = ((bisect_left(ends, top), bottom) for top, bottom in left)
-    together = sum(index < len(right) and right[index][0] < bottom for index, bottom in opposite)
+    together = len({at for at, bottom in opposite if at < len(right) and right[at][0] < bottom})
     least = max(_LEAST_SHARED_BREAKS, len(rows) / _LINES_IN_A_CELL)
     if together >= max(least, _MOST * len(left), _MOST * len(right)):
         return True
@@ -121,11 +122,13 @@ def _clearest(gaps: list[_Gap], cells: list[Cell]) -> float:
     ]
     if not stretches:
         return start
-    # The space after a list's labels is as clear as the gutter before them, but narrower.
+    # The space after a list's labels is as clear as the gutter before them, but narrower. The
+    # space before a table's last cells may be wider than the gutter after them.
     least = max(stretches).score - _STRAY_CELLS
     groups = groupby(stretches, lambda stretch: stretch.score >= least)
     clearings = [list(group) for is_clear, group in groups if is_clear]
-    return max(max(clearings, key=lambda parts: sum(part.width for part in parts))).middle
+    widths = [min(sum(part.width for part in parts), _SURELY_A_GUTTER) for parts in clearings]
+    return max(max(zip(widths, count(), clearings))[2]).middle
 
 
 def _is_alike(size: float, other: float) -> bool:

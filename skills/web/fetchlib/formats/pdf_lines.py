@@ -113,7 +113,7 @@ def lines_of(region: list[Row]) -> list[Line]:
 def _heading(lines: list[Line], body_height: float) -> str:
     """Large lines as a Markdown heading, if they read like one."""
     words = " ".join(word for line in lines for word in line.text.split())
-    if len(words) > _LONGEST_HEADING or words.endswith(_NOT_A_TITLE) or ". . ." in words:
+    if len(words) > _LONGEST_HEADING or words.endswith(_NOT_A_TITLE):
         return ""
     number = re.match(_SECTION_NUMBER, words)
     name = words[number.end() :] if number else words
@@ -126,10 +126,11 @@ def _heading(lines: list[Line], body_height: float) -> str:
 
 
 def _is_large(line: Line, body_height: float) -> bool:
-    """A second cell is allowed after a section's number."""
+    """A second cell is allowed after a section's number, but not a page number of the contents."""
     if line.height < _HEADING * body_height or line.cells > 2:
         return False
-    return len(line.text[: line.last_cell].strip()) <= _LONGEST_NUMBER
+    first, last = line.text[: line.last_cell].strip(), line.text[line.last_cell :]
+    return not first or (len(first) <= _LONGEST_NUMBER and not last.isdigit())
 
 
 def _paragraphs(lines: list[Line], body_height: float) -> list[list[Line]]:

@@ -13,7 +13,7 @@ from fetchlib.base.sanitize import clean, one_line
 from fetchlib.errors import over_limit
 from fetchlib.formats import pdf_breaks, pdf_columns, pdf_direction, pdf_lines
 from fetchlib.formats.pdf_lines import Line
-from fetchlib.formats.pdf_words import Word, word_at
+from fetchlib.formats.pdf_words import Word, fitted, without_leaders, word_at
 from fetchlib.text.scan import page_mark
 
 _PLACE = r'"(-?[0-9]{1,7}\.[0-9]+)"'
@@ -82,6 +82,7 @@ def read(output: Iterable[str]) -> tuple[str, list[Page]]:
     garbled: list[bool] = []
     words: list[Word] = []
     gutters: list[float] = []
+    shrinkage: dict[float, int] = {}
     for row in output:
         if match := _WORD.search(row):
             left, top, right, bottom, text = match.groups()
@@ -92,7 +93,8 @@ def read(output: Iterable[str]) -> tuple[str, list[Page]]:
                 raise over_limit("20 MB of text")
         elif "</page>" in row:
             garbled.append(_is_garbled("".join([word.text for word in words])))
-            lines, gutters = _lines(list(_cleaned(words)), gutters)
+            words = fitted(without_leaders(list(_cleaned(words))), shrinkage)
+            lines, gutters = _lines(words, gutters)
             pages.append(list(map(_plain, lines)))
             words = []
         elif row.startswith("<title>"):

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from itertools import groupby
 from typing import NamedTuple
 
 # Shares of the type's height.
 _CELL_GAP = 0.9  # a wider gap is more than a space
 _SHARED_HEIGHT = 0.45  # of two words on one line
 _NEXT_LINE = 2.5
+_ASCENT = 0.7
+
+_USUAL_TALLNESS, _TALL = 2.3, 4  # a type's height over the width of its letters
+_TELLING_WORDS, _MOST_TYPES = 4, 200
+_LEADER_DOTS = 5
 _TELLING_LETTERS, _TURNED = 4, 1.8  # a word this long is turned if so much higher than wide
 
 
@@ -27,6 +34,42 @@ Row = list[Cell]
 def word_at(left: float, top: float, right: float, bottom: float, text: str) -> Word:
     height = bottom - top
     return Word(left, top, right, bottom, height if height > 1 else 1, text)
+
+
+def without_leaders(words: list[Word]) -> list[Word]:
+    """The dots that lead from an entry to its page number are only a gap."""
+    kept: list[Word] = []
+    for is_dots, group in groupby(words, lambda word: not word.text.strip(".")):
+        run = list(group)
+        if not is_dots or sum(len(word.text) for word in run) < _LEADER_DOTS:
+            kept += run
+    return kept
+
+
+def fitted(words: list[Word], shrinkage: dict[float, int]) -> list[Word]:
+    """Some fonts claim several times their height, which would run their lines together.
+
+    `shrinkage` is by height, and is added to, so that all pages of a file are treated alike.
+    """
+    heights = [round(word.height, 1) for word in words]
+    widths: dict[float, list[float]] = defaultdict(list)
+    for height, word in zip(heights, words):
+        if height not in shrinkage:
+            widths[height].append(word.right - word.left)
+    for height, found in widths.items():
+        is_upright = len({round(width) for width in found}) >= _TELLING_WORDS
+        if is_upright and len(shrinkage) < _MOST_TYPES:
+            letters = sum(len(word.text) for own, word in zip(heights, words) if own == height)
+            tallness = height * letters / max(sum(found), 1)
+            shrinkage[height] = round(tallness / _USUAL_TALLNESS) if tallness > _TALL else 1
+    factors = [shrinkage.get(height, 1) for height in heights]
+    return [_shrunk(word, by) if by > 1 else word for word, by in zip(words, factors)]
+
+
+def _shrunk(word: Word, factor: int) -> Word:
+    spare = word.height - word.height / factor
+    top, bottom = word.top + _ASCENT * spare, word.bottom - (1 - _ASCENT) * spare
+    return word_at(word.left, top, word.right, bottom, word.text)
 
 
 def middle(values: list[float]) -> float:

@@ -79,6 +79,18 @@ def _plain_headings(text: str, top_level: int) -> list[Heading]:
     return [Heading((m[1] or "").count(".") + top_level, m[0], *m.span()) for m in found]
 
 
+def _unmarked_headings(text: str, marked: list[Heading]) -> list[Heading]:
+    """Where a PDF sets sections 1 and 2 in large type, a plain line numbered 3 is an item."""
+
+    def depth(heading: Heading) -> int:
+        number = re.match(r"\d+(?:\.\d+)*(?=\.? )", heading.title)
+        return number[0].count(".") + 1 if number else 0
+
+    depths = sorted(filter(None, map(depth, marked)))
+    taken = {first for first, second in zip(depths, depths[1:]) if first == second}
+    return [heading for heading in _plain_headings(text, 2) if depth(heading) not in taken]
+
+
 class Structure:
     """Nothing is scanned until it is asked for.
 
@@ -119,7 +131,7 @@ class Structure:
 
         fences, headings = self._marked
         if self.page_starts:
-            headings = headings + _plain_headings(self.text, 2)
+            headings = headings + _unmarked_headings(self.text, headings)
         elif not (headings or fences or self._marked_only):
             headings = _plain_headings(self.text, 1)
         is_ours = self._marked_only or bool(self.page_starts)
