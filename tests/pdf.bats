@@ -24,7 +24,7 @@ table() {
   assert_contains "$output" "# Installing (page 1" "# Winter (page 3"
   assert_lacks "$output" omp.h
   run -0 fetch --find "drains impeller" --max-chars 200 "$STUB/manual"
-  assert_contains "$output" "drains the impeller"
+  assert_contains "$output" "page 3" "drains the impeller"
   run -0 fetch "$STUB/manual#page=5"
   assert_contains "$output" "names the maker"
   assert_lacks "$output" Bolt impeller
