@@ -97,11 +97,11 @@ failure_of() { json "j[$1]['exit'], j[$1]['error']"; }
   assert_equal "$stderr$(json "*[page['via'] for page in j]")" "browser browser browser"
   assert_lacks "$output" "may be missing"
   assert_contains "$(json "j[0]['content']")" "Tide tables" "above chart datum" "/harbours/{id}/tides" "Report a reading"
-  assert_contains "$(json "j[1]['content']")" "# Harbour pumps"
+  assert_contains "$(json "j[1]['content']")" "# Harbour pumps" "[guide]($SITE/docsify.html#/guide)"
   assert_contains "$(json "j[2]['content']")" "# Draining a pump" "| Tern | 40 |" $'pump --drain \\\n  --slowly'
   eventually is_all_gone
   run -0 render "$SITE/docsify.html#/guide"
-  assert_contains "$output" "# Draining a pump"
+  assert_contains "$output" "source: $SITE/docsify.html#/guide" "# Draining a pump"
   assert_equal "$(($(wc -l <starts)))" 1
 }
 
@@ -137,7 +137,7 @@ failure_of() { json "j[$1]['exit'], j[$1]['error']"; }
   answer /old-data 303 "Location: /data"
   serve /data 200 "Stub-Delay: 1.5" "Stub-Cookie: visit=1" <<<"<p>The slow answer has come at last.</p>"
   app /timer "show(''); setTimeout(show, 2500, '<p>The timer has fired at last.</p>')"
-  app /worker "new Worker('/work.js').onmessage = event => show(event.data)"
+  app /worker "new Worker('/work.js').onmessage = event => show(event.data); setTimeout(() => {}, 60000)"
   serve /work.js 200 "Content-Type: text/javascript" <<<"fetch('/worked').then(r => r.text()).then(t => postMessage(t))"
   serve /worked <<<"<p>The worker has done its part.</p>"
   app /leaves "setTimeout(() => { location = 'http://other.example/' + 'timer' }, 100)"
@@ -208,13 +208,16 @@ failure_of() { json "j[$1]['exit'], j[$1]['error']"; }
   serve /wall <<<"$challenge"
   serve /forbidden 403 <<<"$challenge"
   app /blank "fetch('/broken')"
-  answer /broken 500
+  app /framed "show('<iframe src=/broken></iframe>')"
+  article "Server fault" | serve /broken 500
   text /notes.txt <<<"Plain text needs no browser."
-  run -0 --separate-stderr render --via browser --json "$SITE"/{wall,forbidden,blank,notes.txt}
+  run -0 --separate-stderr render --via browser --json "$SITE"/{wall,forbidden,blank,notes.txt,framed}
   assert_contains "$(failure_of 0)" "69 a bot wall"
   assert_contains "$(failure_of 1)" "69 HTTP 403"
   assert_contains "$(failure_of 2)" "70 even in the browser" "1 with HTTP 500"
   assert_contains "$(json "j[3]['via'], j[3]['content']")" "direct Plain text needs no browser."
+  assert_contains "$(json "j[4]")" "$SENTENCE" "1 with HTTP 500"
+  assert_lacks "$output" "Server fault"
   assert_lacks "$(cat "$STUB_DIR/requests")" '"/solved"'
 }
 

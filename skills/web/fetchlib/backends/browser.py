@@ -11,6 +11,7 @@ from urllib.parse import quote
 from fetchlib.backends import direct
 from fetchlib.backends.context import Context
 from fetchlib.base.records import HTML, Finding, Request, Source
+from fetchlib.base.secrets import masked_url
 from fetchlib.base.urls import Url
 from fetchlib.browser import program
 from fetchlib.errors import UNREADABLE, Failure, NoBrowser
@@ -61,7 +62,8 @@ def _source(snapshot: Snapshot, relay: Relay, request: Request) -> Source:
         raise Failure(UNREADABLE, cause, "--full shows any menus; or try another source.")
     if snapshot.was_busy:
         notes.append(_STILL_BUSY)
-    final_url = _final_url(relay, snapshot).shown
+    final = _final_url(relay, snapshot)
+    final_url = final.shown + masked_url(final.route)
     may_store = not snapshot.was_busy
     return Source(
         HTML, snapshot.html, final_url, "browser", notes=tuple(notes), may_store=may_store

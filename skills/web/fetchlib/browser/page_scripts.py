@@ -5,7 +5,8 @@
 WATCH = """(() => {
   const key = Symbol.for("web-skill"), LONGEST_CHAIN = 3;
   const clock = Date.now.bind(Date);
-  let state = {clock, changedAt: clock(), timers: new Set(), roots: new WeakMap()};
+  const later = setTimeout.bind(window);
+  let state = {clock, later, changedAt: clock(), timers: new Set(), roots: new WeakMap()};
   try { state = top[key] || state; } catch {}
   window[key] = state;
 
@@ -47,9 +48,11 @@ WATCH = """(() => {
   }
 })()"""
 
-# Times are in milliseconds.
-PROBE = """(() => {
+# Times are in milliseconds. It waits its turn, since on a loaded machine a page that has work
+# overdue would otherwise look quiet.
+PROBE = """(async () => {
   const state = window[Symbol.for("web-skill")];
+  await {then: go => state.later(go)};
   let shortest = Infinity;
   state.timers.forEach(timer => { shortest = Math.min(shortest, timer.delay); });
   return {
@@ -95,6 +98,11 @@ SNAPSHOT = r"""(most => {
       for (const name of ["href", "src"]) {
         if (found.has(name) && typeof element[name] == "string") found.set(name, element[name]);
       }
+    }
+    // An application's other pages differ only after the #, like anchors, which are dropped.
+    const route = /^#[/!][^?]*/.exec(found.get("href"));
+    if (route && route[0] != location.hash.split("?")[0]) {
+      found.set("href", location.href.split("#")[0] + found.get("href"));
     }
     if (!style) return found;
     const hidden = hiding(style, around);

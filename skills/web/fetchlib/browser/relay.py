@@ -106,12 +106,14 @@ class Relay:
             return []
         return [f"parts may be missing, since requests of the page failed: {', '.join(reasons)}"]
 
-    def _answer_part(self, asked: Asked) -> Answer:
+    def _answer_part(self, asked: Asked) -> Answer | None:
         answer = self._exchange(urls.parse(asked.url), asked)
         if answer.status >= 400:
             self.miss(f"with HTTP {answer.status}")
             if answer.status not in (401, 403, 404):
                 self.may_store = False
+            if asked.kind == "Document":
+                return None  # a frame's error page would pass for the page's own text
         return answer
 
     def _answer_page(self, asked: Asked) -> Answer | None:

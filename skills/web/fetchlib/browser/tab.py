@@ -78,7 +78,8 @@ class Tab:
 
     def _value(self, script: str, deadline: float) -> Reply:
         """Empty while one document gives way to the next."""
-        reply = self._call("Runtime.evaluate", deadline, expression=script, returnByValue=True)
+        options = {"expression": script, "returnByValue": True, "awaitPromise": True}
+        reply = self._call("Runtime.evaluate", deadline, **options)
         return reply["result"]["value"]
 
     def _activity(self, deadline: float) -> _Activity:

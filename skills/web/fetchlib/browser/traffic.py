@@ -11,7 +11,7 @@ from fetchlib.base.replies import Reply
 from fetchlib.browser.relay import Answer, Asked, Relay
 
 _LONGEST_HANDOVER = 2  # seconds between the page and us; the end of some requests is never told
-_AWAITED_KINDS = ("Script", "XHR", "Fetch")
+_AWAITED_KINDS = ("Document", "Stylesheet", "Script", "XHR", "Fetch")
 
 
 def _asked(event: Reply, main_frame: str) -> Asked:
@@ -71,6 +71,8 @@ class Traffic:
         answer = None
         try:
             answer = self._relay.answer(asked)
+        except Exception:  # one odd request must not cost the page, nor show a traceback
+            self._relay.miss("by an internal error")
         finally:
             self._reply(number, answer)
             self._active_at = time.monotonic()
