@@ -58,7 +58,7 @@ class Sample(NamedTuple):
 
 def chosen_ids() -> set[str]:
     lines = Path(__file__).with_name("corpus_pages.txt").read_text().splitlines()
-    ids = set()
+    ids: set[str] = set()
     for word in " ".join(line for line in lines if not line.startswith("#")).split():
         if span := re.fullmatch(r"(\d{4})-(\d{4})", word):
             ids.update(f"{number:04}" for number in range(int(span[1]), int(span[2]) + 1))

@@ -2,7 +2,9 @@ import re
 import unittest
 
 from fetchlib.errors import Failure
-from fetchlib.extract import extract
+from fetchlib.extract import extract, model, weights
+from fetchlib.extract.page import Reading
+from fetchlib.extract.relations import Kinship
 
 # For each language: title, sentences, menu entries, teasers, a comment and small print.
 STORIES = {
@@ -70,7 +72,47 @@ def read(html, url="https://site.example/page"):
     return extract(html, url)
 
 
+def kinship(html):
+    return Kinship(Reading(html, "https://site.example/page").layout)
+
+
+class Model(unittest.TestCase):
+    def test_each_word_model_prefers_content_to_furniture(self):
+        vocabulary = model.load(vars(weights)).vocabulary
+        layout = kinship(f"<div class=entry-content><p>{PROSE}</p></div><div class=footer-menu><p>Sign in | Privacy policy</p></div>" * 2).layout  # fmt: skip
+        for scores in (vocabulary.markup_scores(layout), vocabulary.wording_scores(layout)):
+            self.assertGreater(scores[0], scores[1] + 1)
+
+    def test_a_page_of_several_batches_is_judged_alike_throughout(self):
+        kin = kinship(
+            f"<main><h1>Log</h1>{each(f'<p>{PROSE}', 4100)}</main><footer>{LINKS}</footer>"
+        )
+        chances = model.load(vars(weights)).chances(kin)
+        self.assertEqual(len(chances), 4104)
+        self.assertGreater(min(chances[1:4101]), 0.5)
+        self.assertLess(max(chances[4101:]), 0.5)
+
+    def test_the_headline_is_not_the_name_of_the_site(self):
+        for top in ("<h1><a href=/>Harbour Daily</a></h1>", "<h1 class=logo>Harbour Daily</h1>"):
+            kin = kinship(f"<title>Light to be restored | Harbour Daily</title>{top}<div>Light to be restored</div>")  # fmt: skip
+            self.assertEqual(kin.title, 1)
+
+
 class Content(unittest.TestCase):
+    def test_a_short_story_is_not_buried_in_teasers(self):
+        for language, (title, sentence, _, teaser, comment, _) in STORIES.items():
+            for card in (
+                f"<div class=k><a href=/n{{n}}>{teaser}</a><div>{comment} {comment}</div></div>",
+                f"<table><tr><td><h4><a href=/n{{n}}>{teaser}</a></h4><p>{comment} {comment}</table>",
+            ):
+                story = f"<div><h1>{title}, {title}</h1>{each(f'<p>{sentence}</p>', 3)}</div>"
+                text = read(
+                    f"<title>{title}, {title}</title>{story}<div>{each(card, 30)}</div>"
+                ).text
+                with self.subTest(language=language, card=card[:9]):
+                    self.assertIn(sentence.format(n=3), text)
+                    self.assertNotIn(teaser.format(n=9), text)
+
     def test_a_story_is_kept_whole_and_alone_in_each_language(self):
         for language, story in STORIES.items():
             title, sentence, menu, teaser, comment, small_print = story

@@ -1,118 +1,127 @@
 """Named measurements of each block, a column at a time. Training and the skill both run this code.
 
-A column is a value for each block, or a single value that holds for the whole page. No feature names a site.
+A column has a value for each block, or a single value that holds for the whole page. None of
+these needs to know the page's language, and none names a site.
 """
 
 from __future__ import annotations
 
-import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
 from operator import mul, truediv
 
-from fetchlib.extract.groups import opening_words
-from fetchlib.extract.relations import REGIONS, Kinship
-from fetchlib.markup.blocks import CODE
+from fetchlib.extract.kinds import STATED_TYPES, URL_CHARACTERS, URL_PARTS
+from fetchlib.extract.prices import has_price
+from fetchlib.extract.relations import REGIONS, Kinship, sums_by
+from fetchlib.markup.blocks import CODE, TABLE
 
 Columns = Iterator[tuple[str, Sequence[float]]]
 
-_PAGE_KINDS = {
-    "article": {
-        "article",
-        "newsarticle",
-        "blogposting",
-        "techarticle",
-        "reportagenewsarticle",
-        "recipe",
-        "howto",
-    },
-    "thread": {"discussionforumposting", "qapage", "question", "socialmediaposting"},
-    "product": {"product", "productgroup", "offer"},
-    "list": {"itemlist", "collectionpage", "searchresultspage"},
-}
-_URL_KINDS = {
-    "thread": "forum thread topic discuss community /t/ /questions/ /comments/ board bbs",
-    "product": "/product/ /products/ /p/ /dp/ /item /goods",
-    "list": "/collection categor /c/ /shop /tag/ /tags/ /search /browse",
-    "manual": "docs. /docs/ /doc/ manual reference wiki /api /guide tutorial",
-    "article": "/blog/ /news/ /article /201 /202",
-}
-PRICE = re.compile(r"[$€£¥₩₹] ?\d|\d ?(?:[€원円元]|USD|EUR)")
-_DATE_OR_TIME = re.compile(r"20[0-3]\d|\d:\d\d|\d \w+ ago")
-_PROSE_SIZE = 100
+PROSE_SIZE = 100
+_SENTENCE_ENDS = '.!?。！？"”“»」।؟'
+_CUT_SHORT = ("...", "…", "…]", "...]")
+_DATE_OR_TIME = re.compile(r"(?:19|20)\d\d|\d:\d\d|\d \w+ ago")
+_LONGEST_FIGURE_LINE = 150
+_SHORTEST_SUMMARY, _SUMMARY_OPENING = 25, 40
+_STEM, _MOST_STEMS, _SUBJECT_CHARACTERS = 5, 12, 300
+_FIRST_WIDE_CHARACTER = "\u2e80"  # from here on come Han, kana and Hangul
+# Beyond these all values are alike, so that the end of a long page is not held against it.
+_FAR_BLOCKS, _FAR_TEXT, _LARGE_PAGE = 60, 8000, 30_000
+_MOSTLY = 0.5
+_REGIONS = (
+    "nav header footer aside comments related promotion overlay byline caption form main article"
+)
 
 
-def page_kinds(kin: Kinship) -> dict[str, bool]:
-    """What the page's JSON-LD, Open Graph type and URL suggest that it is."""
-    metadata, url = kin.layout.metadata, kin.layout.url[:500].lower().rstrip("/")
-    types = metadata.types | {metadata.tags.get("og:type", "").lower()}
-    kinds = {
-        f"page_says_{name}": not types.isdisjoint(members) for name, members in _PAGE_KINDS.items()
-    }
-    return {
-        **kinds,
-        **{
-            f"url_says_{name}": any(part in url for part in parts.split())
-            for name, parts in _URL_KINDS.items()
-        },
-    }
-
-
-def _by_scope(kin: Kinship, name: str, of_groups: Sequence[float], scopes: str) -> Columns:
+def by_scope(kin: Kinship, name: str, of_groups: Sequence[float], scopes: str) -> Columns:
     for scope in scopes.split():
         yield f"{scope}_{name}", list(map(of_groups.__getitem__, kin.scopes[scope]))
 
 
-def _own_text(kin: Kinship) -> Columns:
+def distances(count: int, span: range) -> list[int]:
+    """For each of `count` blocks, how far it lies before (negative) or after the span."""
+    return [*range(-span.start, 0), *[0] * len(span), *range(1, count - span.stop + 1)]
+
+
+def _own_text(kin: Kinship, texts: list[str]) -> Columns:
     layout = kin.layout
-    blocks = layout.blocks
-    texts = [block.text for block in blocks]
     yield "size", layout.sizes
-    yield "link_share", kin.link_shares
-    yield "heading_level", [block.level or 7 for block in blocks]
-    yield "is_code", [block.kind == CODE for block in blocks]
-    yield "is_p", [block.element.tag == "p" for block in blocks]
-    yield "ends_sentence", [text[-1] in '.!?。！？"”' and text[-3:] != "..." for text in texts]
-    numbered = "\n".join(
-        [text for text, words in zip(texts, layout.words) if "0" in words and len(text) < 150]
-    )
-    yield "page_prices", [len(PRICE.findall(numbered))]
-    yield "page_dates", [len(_DATE_OR_TIME.findall(numbered))]
+    yield "heading_level", [block.level or 7 for block in layout.blocks]
+    yield "is_code_or_table", [block.kind in (CODE, TABLE) for block in layout.blocks]
+    yield "is_p", [block.element.tag == "p" for block in layout.blocks]
+    endings = [-1 if text.endswith(_CUT_SHORT) else text[-1] in _SENTENCE_ENDS for text in texts]
+    yield "ending", endings
+    yield "peer_ending", kin.peer_means(endings)
+    figures = [
+        text if "0" in words and len(text) < _LONGEST_FIGURE_LINE else ""
+        for text, words in zip(texts, layout.words)
+    ]
+    prices = [has_price(text) if text else False for text in figures]
+    yield "has_price", prices
+    yield "page_prices", [sum(prices)]
+    dates = [_DATE_OR_TIME.search(text) is not None if text else False for text in figures]
+    yield "has_date", dates
+    yield "page_dates", [sum(dates)]
+    yield "card_dates", sums_by(kin.cards, dates)
+
+
+def _repeats(kin: Kinship, texts: list[str]) -> Columns:
     yield "copies", list(map(Counter(texts).__getitem__, texts))
     first = dict(zip(texts[::-1], range(len(texts) - 1, -1, -1)))
     repeated = [first[text] < index for index, text in enumerate(texts)]
     yield "is_repeat", repeated
-    yield from _by_scope(kin, "repeat_share", kin.group_means(repeated), "small_area")
-    summary = layout.metadata.description[:500]
-    yield (
-        "is_page_summary",
-        [
-            len(t) > 25 and len(summary) > 25 and (t[:40] in summary or summary[:40] in t)
-            for t in texts
-        ],
-    )
-    subject = (
-        opening_words(layout.metadata.window_title)
-        | opening_words(summary)
-        | layout.words[kin.title]
-    )
-    subject = {word for word in subject if len(word.encode()) > 3}
-    on_subject = [len(subject & words) / (len(words) + 2) for words in layout.words]
-    yield "peer_title_word_share", kin.peer_means(on_subject)
+    yield from by_scope(kin, "repeat_share", kin.group_means(repeated), "small_area")
+
+
+def _stems(title: str) -> list[str]:
+    """Pieces of the title that survive inflection, and need no spaces between words."""
+    stems = []
+    for word in re.findall(r"\w+", title[:_SUBJECT_CHARACTERS].lower()):
+        if word[-1] >= _FIRST_WIDE_CHARACTER:
+            stems += [word[start : start + 2] for start in range(0, len(word) - 1, 2)]
+        elif len(word) >= _STEM - 1:
+            stems.append(word[:_STEM])
+    return list(dict.fromkeys(stems))[:_MOST_STEMS]
+
+
+def _subject(kin: Kinship, texts: list[str]) -> Columns:
+    """How like the title and the page's stated summary a block is."""
+    metadata = kin.layout.metadata
+    summary = metadata.description[:_SUBJECT_CHARACTERS]
+    is_summary = [False]
+    if len(summary) > _SHORTEST_SUMMARY:
+        opening = summary[:_SUMMARY_OPENING]
+        is_summary = [
+            len(text) > _SHORTEST_SUMMARY
+            and (opening in text or text[:_SUMMARY_OPENING] in summary)
+            for text in texts
+        ]
+    yield "is_page_summary", is_summary
+    title = texts[kin.title][:_SUBJECT_CHARACTERS]
+    yield "page_title_is_stated", [len(title) * (title[:_SUMMARY_OPENING] in metadata.window_title)]
+    stems = _stems(f"{title} {metadata.window_title}")
+    likeness = [
+        sum(map(text[:_SUBJECT_CHARACTERS].lower().__contains__, stems))
+        if size > _SHORTEST_SUMMARY
+        else 0
+        for text, size in zip(texts, kin.layout.sizes)
+    ]
+    yield "likeness", likeness
+    of_peers = kin.peer_means(likeness)
+    of_groups = kin.group_means(likeness)
+    usual = of_groups[0] + 0.1
+    yield "peer_likeness", [mean / usual for mean in of_peers]
+    yield from by_scope(kin, "likeness", [mean / usual for mean in of_groups], "small_area")
 
 
 def _position(kin: Kinship) -> Columns:
     layout, title = kin.layout, kin.title
     count, total, before = len(layout.blocks), layout.total, layout.size_before
     yield "text_share_before", [size / total for size in before[:-1]]
-    # Far from the title all distances are alike, so that the end of a long page is not held against it.
-    yield (
-        "blocks_from_title",
-        [distance if distance < 60 else 60 for distance in range(-title, count - title)],
-    )
-    yield "text_from_title", [min(size - before[title], 8000) for size in before[:-1]]
+    near = range(-title, min(count - title, _FAR_BLOCKS))
+    yield "blocks_from_title", [*near, *[_FAR_BLOCKS] * (count - len(near))]
+    yield "text_from_title", [min(size - before[title], _FAR_TEXT) for size in before[:-1]]
     common = kin.nearest([group.start <= title < group.end for group in layout.groups])
     yield "share_in_common_with_title", [kin.group_sizes[group.index] / total for group in common]
     yield "levels_up_from_title", [layout.leaves[title].depth - group.depth for group in common]
@@ -120,148 +129,89 @@ def _position(kin: Kinship) -> Columns:
     yield "section_level", [layout.blocks[section].level for section in kin.sections]
 
 
+def _links(kin: Kinship) -> Columns:
+    """A teaser is a link, or comes right after one, and so do its peers."""
+    shares = kin.link_shares
+    of_groups = kin.group_means(shares)
+    yield "link_share", shares
+    yield "page_link_share", of_groups[:1]
+    yield from by_scope(kin, "link_share", of_groups, "parent small_area branch card_list")
+    yield "heading_link_share", [shares[section] for section in kin.sections]
+    leads = [bool(block.runs and block.runs[0][2]) for block in kin.layout.blocks]
+    led = [max(pair) for pair in zip(leads, [0, *shares])]
+    yield "peers_led_by_link", kin.peer_means(led)
+    yield "card_led_by_link", [shares[card.start] if card.index else -1 for card in kin.cards]
+
+
+def _prose(kin: Kinship) -> Columns:
+    """A story is mostly the largest run of unlinked prose that one element holds directly."""
+    layout = kin.layout
+    is_prose = [
+        size > PROSE_SIZE and share < _MOSTLY for size, share in zip(layout.sizes, kin.link_shares)
+    ]
+    of_groups = kin.group_means(is_prose)
+    yield "page_prose_share", of_groups[:1]
+    yield from by_scope(kin, "prose_share", of_groups, "large_area")
+    held = sums_by(kin.scopes["parent"], list(map(mul, is_prose, layout.sizes)))
+    most = max(held)
+    yield "parent_prose_of_most", [size / (most + 1) for size in held]
+    yield "page_most_prose_share", [most / (of_groups[0] * layout.total + 1)]
+    story = layout.leaves[held.index(most)].parent
+    yield "blocks_outside_most_prose", distances(len(held), story.span())
+    yield "page_title_to_most_prose", [story.start - kin.title]
+
+
 def _structure(kin: Kinship) -> Columns:
-    layout, sizes = kin.layout, kin.group_sizes
-    total = layout.total
-    links = kin.group_means(kin.link_shares)
-    prose = kin.group_means(
-        [size > _PROSE_SIZE and share < 0.5 for size, share in zip(layout.sizes, kin.link_shares)]
-    )
-    yield from _by_scope(kin, "text_share", [size / total for size in sizes], "branch card_list")
-    yield from _by_scope(kin, "link_share", links, "parent branch card_list")
-    yield from _by_scope(kin, "prose_share", prose, "large_area")
+    layout, total = kin.layout, kin.layout.total
+    shares = [size / total for size in kin.group_sizes]
+    yield from by_scope(kin, "text_share", shares, "branch card_list")
     yield "siblings", [leaf.parent.children for leaf in layout.leaves]
     yield "parent_images", [leaf.parent.images for leaf in layout.leaves]
-    yield "cards_in_list", [card.index and kin.group_twins[card.index] for card in kin.cards]
-    yield "card_blocks", [card.index and card.end - card.start for card in kin.cards]
+    yield "cards_in_list", [kin.group_twins[card.index] if card.index else 0 for card in kin.cards]
+    yield "card_blocks", [card.end - card.start if card.index else 0 for card in kin.cards]
     peers = list(map(Counter(kin.peers).__getitem__, kin.peers))
     largest = max(kin.peer_sizes)
     yield "peers", peers
     yield "peer_size", list(map(truediv, kin.peer_sizes, peers))
     yield "peer_text_share", [size / total for size in kin.peer_sizes]
     yield "peer_share_of_largest", [size / largest for size in kin.peer_sizes]
-    yield "page_size", [min(total, 30_000)]
-    yield "page_link_share", links[:1]
-    yield "page_prose_share", prose[:1]
+    yield "page_size", [min(total, _LARGE_PAGE)]
     yield "page_largest_peer_share", [largest / total]
-    yield (
-        "page_card_share",
-        [sum([size for size, card in zip(layout.sizes, kin.cards) if card.index]) / total],
-    )
+    in_cards = sum([size for size, card in zip(layout.sizes, kin.cards) if card.index])
+    yield "page_card_share", [in_cards / total]
 
 
 def _landmarks(kin: Kinship) -> Columns:
     layout = kin.layout
     masks = set(kin.regions)
-    for name in (
-        "nav",
-        "footer",
-        "aside",
-        "comments",
-        "promotion",
-        "overlay",
-        "byline",
-        "caption",
-        "form",
-        "main",
-        "article",
-    ):
+    for name in _REGIONS.split():
         bit = REGIONS[name]
-        inside = (
-            [mask & bit > 0 for mask in kin.regions]
-            if any(mask & bit for mask in masks)
-            else [False]
-        )
+        inside = [False]
+        if any(mask & bit for mask in masks):
+            inside = [mask & bit > 0 for mask in kin.regions]
         yield f"in_{name}", inside
         if name in ("main", "article", "comments"):
             yield f"page_{name}_share", [sum(map(mul, inside, layout.sizes)) / layout.total]
-    for name, holds in page_kinds(kin).items():
-        yield name, [holds]
-    path = layout.url[:500].partition("?")[0].rstrip("/").split("/")[3:]
+
+
+def _page_kind(kin: Kinship) -> Columns:
+    for kind in STATED_TYPES:
+        yield f"page_says_{kind}", [kind in kin.stated_kinds]
+    for kind in URL_PARTS:
+        yield f"url_says_{kind}", [kind in kin.url_kinds]
+    path = kin.layout.url[:URL_CHARACTERS].partition("?")[0].rstrip("/").split("/")[3:]
     yield "url_depth", [len(path)]
-    yield "url_last_words", [path[-1].count("-") + path[-1].count("_") + 1 if path else 0]
+    yield "url_last_words", [len(re.split("[-_]", path[-1])) if path else 0]
 
 
-def _vocabulary(kin: Kinship, markup: list[float], wording: list[float]) -> Columns:
-    """What the two word models say of a block and of what surrounds it."""
-    for name, scores, scopes in (
-        ("markup", markup, "parent grandparent small_area branch"),
-        ("wording", wording, "large_area card_list"),
-    ):
-        means = kin.group_means(scores)
-        yield name, scores
-        yield f"{name}_above_page", [score - means[0] for score in scores]
-        yield from _by_scope(kin, name, means, scopes)
-        yield f"next_{name}", [*scores[1:], 0]
-        yield f"peer_{name}", kin.peer_means(scores)
-        yield f"page_{name}", means[:1]
-    yield "heading_wording", [wording[section] for section in kin.sections]
-
-
-def _surroundings(kin: Kinship, guesses: list[float]) -> Columns:
-    """Where a block lies among the content, going by a first guess at each block's chance of being content."""
-    layout = kin.layout
-    count, before = len(guesses), layout.size_before
-    content = kin.running_total(guesses)
-    expected = content[-1] + 1e-9
-    in_groups = [content[group.end] - content[group.start] for group in layout.groups]
-    means = list(map(truediv, in_groups, kin.group_sizes))
-    shares = [size / expected for size in in_groups]
-    yield "guess", guesses
-    yield from _by_scope(kin, "guess", means, "parent grandparent branch")
-    yield from _by_scope(kin, "content_share", shares, "parent grandparent branch card_list")
-    yield "previous_guess", [0, *guesses[:-1]]
-    yield "next_guess", [*guesses[1:], 0]
-    yield "peer_guess", kin.peer_means(guesses)
-    section_content = kin.sums_by(kin.sections, list(map(mul, guesses, layout.sizes)))
-    yield (
-        "section_guess",
-        list(map(truediv, section_content, kin.sums_by(kin.sections, layout.sizes))),
-    )
-    yield "content_before", [size / expected for size in content[:-1]]
-    yield "content_after", [1 - size / expected for size in content[1:]]
-    lows, highs = [0] * 6 + list(range(count)), list(range(7, count + 1)) + [count] * 7
-    yield (
-        "guess_above",
-        [
-            (content[i] - content[j]) / (before[i] - before[j] + 1)
-            for i, j in zip(range(count), lows)
-        ],
-    )
-    yield (
-        "guess_below",
-        [
-            (content[j] - content[i]) / (before[j] - before[i] + 1)
-            for i, j in zip(range(1, count + 1), highs)
-        ],
-    )
-    clutter = list(accumulate([guess < 0.15 for guess in guesses]))
-    yield "clutter_since_title", [blocks - clutter[kin.title] for blocks in clutter]
-    is_prose = [guess > 0.6 and size > _PROSE_SIZE for guess, size in zip(guesses, layout.sizes)]
-    yield (
-        "blocks_to_next_prose",
-        list(accumulate(is_prose[::-1], lambda gap, here: 0 if here else gap + 1, initial=1000))[
-            :0:-1
-        ],
-    )
-    fits = [share * mean / (share + mean + 1e-9) for share, mean in zip(shares, means)]
-    core = layout.groups[fits.index(max(fits))]
-    yield (
-        "blocks_outside_core",
-        [*range(-core.start, 0), *[0] * (core.end - core.start), *range(1, count - core.end + 1)],
-    )
-    yield "depth_below_core", [leaf.depth - core.depth for leaf in layout.leaves]
-    yield "page_core_fit", [max(fits)]
-    yield "page_content_size", [min(expected, 20_000)]
-    yield "page_certainty", [sum(map(mul, map(mul, guesses, guesses), layout.sizes)) / expected]
-
-
-def columns(kin: Kinship, markup: list[float], wording: list[float]) -> Columns:
-    yield from _own_text(kin)
+def columns(kin: Kinship) -> Columns:
+    texts = [block.text for block in kin.layout.blocks]
+    yield from _own_text(kin, texts)
+    yield from _repeats(kin, texts)
+    yield from _subject(kin, texts)
     yield from _position(kin)
+    yield from _links(kin)
+    yield from _prose(kin)
     yield from _structure(kin)
     yield from _landmarks(kin)
-    yield from _vocabulary(kin, markup, wording)
-    yield from _surroundings(
-        kin, [0.5 + math.tanh((a + b) * 0.35) / 2 for a, b in zip(markup, wording)]
-    )
+    yield from _page_kind(kin)

@@ -1,4 +1,4 @@
-"""In a thread every post counts, however short, and needs its author. Comments under an article are no thread."""
+"""In a thread every post counts, however short, and needs its author."""
 
 from __future__ import annotations
 
@@ -8,120 +8,139 @@ from collections.abc import Hashable
 from itertools import accumulate
 from operator import mul
 
-from fetchlib.extract.features import page_kinds
-from fetchlib.extract.relations import CHROME, REGIONS, Kinship
+from fetchlib.extract.choice import Choice
+from fetchlib.extract.relations import CHROME, REGIONS, Kinship, sums_by
 
 _AUTHOR_NAMES = frozenset(
     "author username user creator poster nick nickname writer member commenter hnuser fn".split()
 )
 _PROFILE = re.compile(r"/(?:users?|members?|profiles?|people|u)[/.?]|/[~@]|[?&;]u=\d")
 _FIGURE = re.compile(r"(?:[A-Z][a-z]+:? )?\d+(?:[,.: ]|$)")  # a count or a date
-_LONGEST_AUTHOR_LINE = 90
+_AUTHOR_LINE_SIZES = range(2, 90)
+_OPENING_RUNS = 6
 _REACH = 25  # blocks between a post and its author
+_NO_AUTHOR, _BY_CLASS, _BY_PROFILE = range(3)  # how surely a block names a person
+_SMALLEST_WHOLE_POST = 4  # blocks
+# A role holds posts if this much of it is kept, and that is this much of the most in any role.
+_KEPT_SHARE, _SHARE_OF_LARGEST = 0.5, 0.2
+_SURE = 0.7
+_ARTICLE_SIZE = 1200  # under a shorter text, the comments may be what the page is for
+# The share of the kept text that must lie in posts, on a page that says it is a thread or not.
+_IN_STATED_THREAD, _IN_OTHER_THREAD = 0.1, 0.5
 
 
 def _roles(kin: Kinship) -> list[int]:
     """Looser than kin.peers, since replies are nested to any depth."""
     shapes = kin.group_shapes
     numbers: dict[Hashable, int] = {}
-    found = [
-        (shapes[leaf.index], None if shapes[leaf.index][1] else shapes[leaf.parent.index])
-        for leaf in kin.layout.leaves
-    ]
-    return [numbers.setdefault(role, len(numbers)) for role in found]
+    roles = []
+    for leaf in kin.layout.leaves:
+        shape = shapes[leaf.index]
+        role = shape if shape[1] else (shape, shapes[leaf.parent.index])
+        roles.append(numbers.setdefault(role, len(numbers)))
+    return roles
 
 
-def _in_body_role(kin: Kinship, roles: list[int], kept: list[bool]) -> list[bool]:
-    sizes = kin.sums_by(roles, kin.layout.sizes)
-    kept_sizes = kin.sums_by(roles, list(map(mul, kin.layout.sizes, kept)))
-    largest = max(kept_sizes)
+def _bodies(choice: Choice, roles: list[int]) -> list[bool]:
+    """The blocks in a role that holds the text of posts."""
+    sizes = choice.layout.sizes
+    in_role = sums_by(roles, sizes)
+    kept_in_role = sums_by(roles, list(map(mul, sizes, choice.kept)))
+    largest = max(kept_in_role)
     return [
-        size == largest or (size * 2 > whole and size * 5 > largest)
-        for size, whole in zip(kept_sizes, sizes)
+        (size == largest or size > max(whole * _KEPT_SHARE, largest * _SHARE_OF_LARGEST))
+        and (keep or not region & CHROME)
+        for size, whole, keep, region in zip(kept_in_role, in_role, choice.kept, choice.kin.regions)
     ]
 
 
 def _naming(kin: Kinship, index: int) -> int:
-    """How surely a short block names a person: 2 by a link to a profile, 1 by class names alone."""
     layout = kin.layout
+    if layout.sizes[index] not in _AUTHOR_LINE_SIZES:
+        return _NO_AUTHOR
+    if kin.link_shares[index]:
+        links = (link for _, _, link in layout.blocks[index].runs[:_OPENING_RUNS] if link)
+        link = next(links, None)
+        if link and _PROFILE.search(link.attrs.get("href", "")):
+            return _BY_PROFILE
     leaf = layout.leaves[index]
-    link = kin.link_shares[index] and next(
-        (run[2] for run in layout.blocks[index].runs[:6] if run[2]), None
-    )
-    if link and _PROFILE.search(link.attrs["href"]):
-        return 2
-    is_named = not (
-        _AUTHOR_NAMES.isdisjoint(leaf.names)
-        and _AUTHOR_NAMES.isdisjoint(layout.inline_names[index])
-    )
-    return is_named or (
-        index == leaf.parent.start and not _AUTHOR_NAMES.isdisjoint(leaf.parent.names)
-    )
+    names = [leaf.names, layout.inline_names[index]]
+    if index == leaf.parent.start:
+        names.append(leaf.parent.names)
+    return _NO_AUTHOR if all(map(_AUTHOR_NAMES.isdisjoint, names)) else _BY_CLASS
 
 
 def _author_lines(kin: Kinship, roles: list[int], is_body: list[bool]) -> list[int]:
-    """One line for each post, all in the role that parts the text into the most posts. Likes and quotes come less often."""
-    layout = kin.layout
+    """One line for each post, all in the role that parts the text into the most posts.
+
+    Likes and quotes name people too, but come less often.
+    """
+    blocks = kin.layout.blocks
     bodies_before = [0, *accumulate(is_body)]
+    if not bodies_before[-1]:
+        return []
+    first, last = bodies_before.index(1), bodies_before.index(bodies_before[-1])
     lines: defaultdict[tuple[int, int], dict[int, int]] = defaultdict(dict)
-    merits: Counter[tuple[int, int]] = Counter()
-    start = max(bodies_before.index(1) - _REACH, 0) if bodies_before[-1] else 0
-    for index in range(start, min(bodies_before.index(bodies_before[-1]) + _REACH, len(roles))):
-        block, size = layout.blocks[index], layout.sizes[index]
-        is_short = 1 < size < _LONGEST_AUTHOR_LINE and not is_body[index]
-        if is_short and (naming := _naming(kin, index)) and not _FIGURE.match(block.text):
-            role = roles[index], naming
-            merits[role] += (1 + naming) * (bodies_before[index] not in lines[role])
-            lines[role][bodies_before[index]] = (
-                index  # of two with no text between, such as editor and author, the last
-            )
-    for role, _ in merits.most_common():
+    for index in range(max(first - _REACH, 0), min(last + _REACH, len(roles))):
+        naming = _NO_AUTHOR if is_body[index] else _naming(kin, index)
+        if naming and not _FIGURE.match(blocks[index].text):
+            # Of two with no text between them, such as an editor and the author, the last stays.
+            lines[roles[index], naming][bodies_before[index]] = index
+    merits = Counter({key: (1 + key[1]) * len(own) for key, own in lines.items()})
+    for (role, naming), _ in merits.most_common():
+        indexes = list(lines[role, naming].values())
         # Names vary, which sets them apart from a label.
-        if role[1] == 2 or len({layout.blocks[index].text for index in lines[role].values()}) > 1:
-            return list(lines[role].values())
+        if naming == _BY_PROFILE or len({blocks[index].text for index in indexes}) > 1:
+            return indexes
     return []
 
 
 def _posts(kin: Kinship, authors: list[int]) -> list[range]:
     """For each author line, the largest group that holds no other."""
     posts = []
-    for previous, index, following in zip([-1, *authors], authors, [*authors[1:], len(kin.peers)]):
+    count = len(kin.layout.blocks)
+    for previous, index, following in zip([-1, *authors], authors, [*authors[1:], count]):
         group = kin.layout.leaves[index]
-        while (
-            group.parent.index and group.parent.start > previous and group.parent.end <= following
-        ):
+        while group.parent.index and previous < group.parent.start <= group.parent.end <= following:
             group = group.parent
         # A post with nested replies has no group of its own; it runs up to the next author.
-        is_whole = group.end - group.start > 3 or following == len(kin.peers)
-        posts.append(range(group.start, group.end) if is_whole else range(group.start, following))
+        is_whole = len(group.span()) >= _SMALLEST_WHOLE_POST or following == count
+        posts.append(group.span() if is_whole else range(group.start, following))
     return posts
 
 
-def keep_posts(kin: Kinship, kept: list[bool]) -> None:
-    sizes, kinds = kin.layout.sizes, page_kinds(kin)
-    total = sum([size for size, keep in zip(sizes, kept) if keep])
-    says_thread = kinds["page_says_thread"] or kinds["url_says_thread"]
-    is_comment = [region & REGIONS["comments"] > 0 for region in kin.regions]
-    article = sum(
-        [size for size, keep, comment in zip(sizes, kept, is_comment) if keep and not comment]
-    )
-    if kinds["page_says_article"] and not says_thread and article > max(1200, total * 0.15):
-        kept[:] = [keep and not comment for keep, comment in zip(kept, is_comment)]
+def _is_thread(choice: Choice, posts: list[range]) -> bool:
+    sizes = [size for size in map(choice.kept_size, posts) if size]
+    if "thread" in choice.kin.kinds:
+        return sum(sizes) >= choice.kept_size() * _IN_STATED_THREAD
+    return len(sizes) > 1 and sum(sizes) >= choice.kept_size() * _IN_OTHER_THREAD
+
+
+def drop_comments(choice: Choice) -> None:
+    """Comments under an article are no thread."""
+    kin = choice.kin
+    if "article" not in kin.kinds or "thread" in kin.kinds:
         return
-    roles = _roles(kin)
-    in_role = _in_body_role(kin, roles, kept)
-    is_body = [
-        fits and (keep or not region & CHROME)
-        for fits, keep, region in zip(in_role, kept, kin.regions)
+    article = [
+        keep and not mask & REGIONS["comments"] for keep, mask in zip(choice.kept, kin.regions)
     ]
-    authors = _author_lines(kin, roles, is_body)
-    posts = _posts(kin, authors)
-    in_posts = [sum([sizes[index] for index in post if kept[index]]) for post in posts]
-    if sum(in_posts) < total * (0.1 if says_thread else 0.5) or sum(map(bool, in_posts)) < (
-        1 if says_thread else 2
-    ):
+    size = sum(
+        size
+        for size, keep, chance in zip(choice.layout.sizes, article, choice.chances)
+        if keep and chance > _SURE
+    )
+    if size > _ARTICLE_SIZE:
+        choice.kept[:] = article
+
+
+def keep_posts(choice: Choice) -> None:
+    roles = _roles(choice.kin)
+    is_body = _bodies(choice, roles)
+    authors = _author_lines(choice.kin, roles, is_body)
+    posts = _posts(choice.kin, authors)
+    if not _is_thread(choice, posts):
         return
     for post, author in zip(posts, authors):
-        for index in post:
-            kept[index] = kept[index] or is_body[index]
-        kept[author] = kept[author] or any(kept[index] for index in post)
+        choice.keep(index for index in post if is_body[index])
+        if choice.has_kept(post):
+            choice.kept[author] = True

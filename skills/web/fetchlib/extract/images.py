@@ -1,4 +1,4 @@
-"""An image stays where it illustrates kept prose, not where it decorates a card or fills a gallery."""
+"""An image stays where it illustrates kept prose, not on a card or in a gallery."""
 
 from __future__ import annotations
 
@@ -9,40 +9,49 @@ from fetchlib.extract.relations import Kinship
 from fetchlib.markup.blocks import IMAGE, Block
 
 _USEFUL_ALT = range(12, 400)
+_NO_DESCRIPTION = (".png", ".jpg", ".jpeg", ".webp", "logo", "icon")
+_OPENING = 25  # characters that are compared
+_COPIED_SHARE = 0.5
+_NEIGHBOURS = 2  # blocks on either side
 _SMALLEST_GALLERY = 3
 
 
-def _is_telling(image: Block, neighbours: list[Block]) -> bool:
-    """Alt text that describes something, and is neither a file name nor a copy of the text beside it."""
-    alt = image.text
-    is_phrase = (" " in alt or not alt.isascii()) and not alt.lower().endswith(
-        (".png", ".jpg", ".jpeg", ".webp", "logo", "icon")
-    )
-    return (
-        is_phrase
-        and text_size(alt) in _USEFUL_ALT
-        and not any(b.text[:25] in alt or alt[:25] in b.text for b in neighbours)
-    )
+def _repeats(alt: str, text: str) -> bool:
+    """One word in common with a heading does not make a description a copy of it."""
+    if alt[:_OPENING] in text:
+        return True
+    return text[:_OPENING] in alt and len(text) >= min(_OPENING, len(alt) * _COPIED_SHARE)
+
+
+def _is_telling(alt: str, neighbours: list[Block]) -> bool:
+    """Alt text that describes something, and is neither a file name nor the text beside it."""
+    is_one_word = alt.isascii() and " " not in alt
+    if is_one_word or alt.lower().endswith(_NO_DESCRIPTION) or text_size(alt) not in _USEFUL_ALT:
+        return False
+    return not any(_repeats(alt, block.text) for block in neighbours)
+
+
+def _is_linked(image: Block) -> bool:
+    parent = image.element.parent or image.element
+    return "a" in (parent.tag, (parent.parent or parent).tag)
 
 
 def _illustrates(image: Block, index: int, kin: Kinship, kept: list[bool]) -> bool:
     """`index` is that of the text block after the image."""
     layout = kin.layout
-    home = layout.group_of(image.element)
-    beside = [kept[i] for i in (index - 1, index) if home.start <= i < home.end]
+    home = layout.group_of(image.element).span()
+    beside = [kept[other] for other in (index - 1, index) if other in home]
     if image.element.tag == "iframe":
         return bool(beside) and (all(beside) or (index > 0 and kept[index - 1]))
-    around = range(max(index - 2, 0), min(index + 2, len(kept)))
-    if not beside or not all(beside) or not _is_telling(image, [layout.blocks[i] for i in around]):
+    if not beside or not all(beside):
         return False
-    prose = [i for i in around if kept[i] and layout.sizes[i] > SENTENCE]
-    parent = image.element.parent
-    is_linked = any(
-        element and element.tag == "a" for element in (parent, parent and parent.parent)
-    )
-    return layout.total < SHORT_PAGE or (
-        len(prose) > 1 and not is_linked and kin.cards[prose[0]].images != 1
-    )
+    around = range(max(index - _NEIGHBOURS, 0), min(index + _NEIGHBOURS, len(kept)))
+    if not _is_telling(image.text, [layout.blocks[other] for other in around]):
+        return False
+    if layout.total < SHORT_PAGE:
+        return True
+    prose = [other for other in around if kept[other] and layout.sizes[other] > SENTENCE]
+    return len(prose) > 1 and not _is_linked(image) and kin.cards[prose[0]].images != 1
 
 
 def with_images(kin: Kinship, kept: list[bool]) -> list[Block]:

@@ -1,0 +1,45 @@
+"""Keep a price. It is a few characters among buttons, but what the reader came for."""
+
+from __future__ import annotations
+
+from fetchlib.extract.choice import Choice
+from fetchlib.extract.prices import has_price
+from fetchlib.extract.relations import ALL_LINKS, CHROME
+
+_BLOCKS_ABOVE, _BLOCKS_BELOW = 4, 30  # from the title
+_LONGEST_LINE, _LONGEST_NAMED_LINE = 40, 120
+_NEIGHBOURS = 3  # an old price and the new one may be this many blocks apart
+
+
+def _is_named_price(choice: Choice, index: int) -> bool:
+    layout = choice.layout
+    leaf = layout.leaves[index]
+    return (
+        "price" in leaf.names
+        or "price" in layout.inline_names[index]
+        or "price" in leaf.parent.names
+    )
+
+
+def _is_price_line(choice: Choice, index: int) -> bool:
+    kin, text = choice.kin, choice.layout.blocks[index].text
+    if "0" not in choice.layout.words[index] or kin.link_shares[index] > ALL_LINKS:
+        return False
+    if kin.regions[index] & ~kin.regions[kin.title] & CHROME:
+        return False
+    longest = _LONGEST_NAMED_LINE if _is_named_price(choice, index) else _LONGEST_LINE
+    return len(text) < longest and has_price(text)
+
+
+def keep_price(choice: Choice) -> None:
+    kin = choice.kin
+    if "product" not in kin.kinds and not kin.stated_kinds.isdisjoint(("article", "thread")):
+        return
+    below = range(kin.title + 1, min(kin.title + _BLOCKS_BELOW, len(choice.kept)))
+    above = range(kin.title - 1, max(kin.title - _BLOCKS_ABOVE, 0), -1)
+    lines = [index for index in below if _is_price_line(choice, index)]
+    lines += [i for i in above if _is_named_price(choice, i) and _is_price_line(choice, i)]
+    if lines:
+        named = next((index for index in lines if _is_named_price(choice, index)), lines[0])
+        choice.keep([kin.title, lines[0]])
+        choice.keep(index for index in lines if abs(index - named) <= _NEIGHBOURS)

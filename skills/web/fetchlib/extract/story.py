@@ -1,0 +1,123 @@
+"""Rules for a page that tells one story, or holds one long text."""
+
+from __future__ import annotations
+
+from fetchlib.extract.choice import Choice
+from fetchlib.extract.groups import SENTENCE
+from fetchlib.extract.prices import has_price
+from fetchlib.extract.relations import CHROME, MOSTLY_LINKS, REGIONS, Kinship
+
+_LONG_TEXT = 6000
+_BODY_SHARE = 0.9
+_LEAST_CHANCE_IN_LONG_TEXT = 0.25
+_SUMMARY_REACH = 8  # blocks below the title
+_SUMMARY_SIZES = range(50, 900)
+_SUMMARY_NAMES = frozenset(
+    "lead lede standfirst dek subtitle subhead subheadline subheading summary intro excerpt "
+    "abstract teaser description chapo perex".split()
+)
+_NO_SUMMARY = CHROME | REGIONS["caption"] | REGIONS["comments"] | REGIONS["form"]
+_SHORTEST_STORY = 400
+_SHORTEST_HEADLINE = 30
+_LONGEST_TEASER = 700
+_TEASER_MARGIN = 0.15  # by which a teaser is less likely than the story
+_TEASERS_SAMPLED, _PRICES_IN_A_SHOP = 40, 2
+_OPENING = 40  # characters that are compared with the stated summary
+
+
+def _prose(kin: Kinship) -> list[bool]:
+    layout = kin.layout
+    return [
+        block.element.tag == "p"
+        and size > SENTENCE
+        and links < MOSTLY_LINKS
+        and not region & REGIONS["comments"]
+        for block, size, links, region in zip(
+            layout.blocks, layout.sizes, kin.link_shares, kin.regions
+        )
+    ]
+
+
+def continue_long_text(choice: Choice) -> None:
+    """The model grows doubtful far down a long text. Prose in the kept prose's element goes on."""
+    if choice.kept_size() < _LONG_TEXT:
+        return
+    is_prose = _prose(choice.kin)
+    prose = choice.kin.running_total([keep and fits for keep, fits in zip(choice.kept, is_prose)])
+    if prose[-1] > _LONG_TEXT:
+        for index in choice.kin.holder(prose, _BODY_SHARE).span():
+            if is_prose[index] and choice.chances[index] > _LEAST_CHANCE_IN_LONG_TEXT:
+                choice.kept[index] = True
+
+
+def _text_under_title(choice: Choice) -> int | None:
+    """The likeliest unlinked block just below a title that reads as a headline."""
+    kin, sizes = choice.kin, choice.layout.sizes
+    if sizes[kin.title] < _SHORTEST_HEADLINE or not kin.kinds.isdisjoint(("list", "thread")):
+        return None
+    below = range(kin.title + 1, min(kin.title + 1 + _SUMMARY_REACH, len(sizes)))
+    plain = [
+        i for i in below if sizes[i] > _SHORTEST_HEADLINE and kin.link_shares[i] < MOSTLY_LINKS
+    ]
+    return max(plain, key=choice.chances.__getitem__, default=None)
+
+
+def _is_teaser(choice: Choice, index: int, bar: float) -> bool:
+    """A doubtful link, or part of a short card that opens with one."""
+    kin = choice.kin
+    card = kin.cards[index]
+    is_short_card = card.index > 0 and kin.group_sizes[card.index] < _LONGEST_TEASER
+    leads = (index, card.start) if is_short_card else (index,)
+    return any(kin.link_shares[i] > MOSTLY_LINKS and choice.chances[i] < bar for i in leads)
+
+
+def drop_teasers(choice: Choice) -> None:
+    """Many doubtful teasers outweigh a short story, but lie outside the element that it has."""
+    kin, chances = choice.kin, choice.chances
+    opening = _text_under_title(choice)
+    if opening is None:
+        return
+    story = choice.layout.leaves[opening]
+    while kin.title not in story.span():
+        story = story.parent
+    bar = chances[opening] - _TEASER_MARGIN
+    teasers = [
+        index
+        for index in choice.kept_indexes()
+        if index not in story.span() and _is_teaser(choice, index, bar)
+    ]
+    texts = (choice.layout.blocks[index].text for index in teasers[:_TEASERS_SAMPLED])
+    if sum(map(has_price, texts)) < _PRICES_IN_A_SHOP:
+        for index in teasers:
+            choice.kept[index] = False
+
+
+def _reads_as_summary(kin: Kinship, index: int) -> bool:
+    layout = kin.layout
+    block, leaf = layout.blocks[index], layout.leaves[index]
+    if layout.sizes[index] not in _SUMMARY_SIZES or kin.link_shares[index] > MOSTLY_LINKS:
+        return False
+    if kin.regions[index] & ~kin.regions[kin.title] & _NO_SUMMARY:
+        return False
+    if (
+        not _SUMMARY_NAMES.isdisjoint(leaf.names)
+        or block.text[:_OPENING] in layout.metadata.description
+    ):
+        return True
+    # With nothing else to go by: a sentence that shares the title's element, or comes right after.
+    is_close = index == kin.title + 1 or leaf.parent is layout.leaves[kin.title].parent
+    is_byline = kin.regions[index] & ~kin.regions[kin.title] & REGIONS["byline"]
+    return is_close and not is_byline and (block.level > 0 or block.text[-1] in ".。!?")
+
+
+def keep_summary(choice: Choice) -> None:
+    """The summary under a headline stands apart from the story, and may alone hold a fact."""
+    kin, kept = choice.kin, choice.kept
+    if choice.kept_size(range(kin.title, len(kept))) < _SHORTEST_STORY:
+        return
+    for index in range(kin.title + 1, min(kin.title + 1 + _SUMMARY_REACH, len(kept))):
+        if _reads_as_summary(kin, index):
+            kept[index] = True
+            return
+        if kept[index] and choice.layout.sizes[index] > 2 * SENTENCE:
+            return  # the story has begun

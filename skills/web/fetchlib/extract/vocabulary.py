@@ -1,0 +1,71 @@
+"""Two word models: one reads the names of the elements around a block, one its opening words."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+
+from fetchlib.extract.features import Columns, by_scope
+from fetchlib.extract.groups import Layout
+from fetchlib.extract.relations import Kinship
+
+WORD_SCALE = 20  # weights are stored as whole numbers
+# The class names of a group with more of the page's text describe the page, not the block.
+WIDEST_NAMING_GROUP = 0.8
+
+
+def _scores(sets: Iterable[set[str]], weights: dict[str, int]) -> list[float]:
+    get, zeros = weights.get, repeat(0)
+    return [
+        sum(map(get, words, zeros)) / (WORD_SCALE * math.sqrt(len(words) + 1)) if words else 0.0
+        for words in sets
+    ]
+
+
+def _by_word(table: dict[int, str]) -> dict[str, int]:
+    return {word: weight for weight, words in table.items() for word in words.split()}
+
+
+def _spread(kin: Kinship, name: str, scores: list[float], scopes: str) -> Columns:
+    means = kin.group_means(scores)
+    yield name, scores
+    yield f"{name}_above_page", [score - means[0] for score in scores]
+    yield from by_scope(kin, name, means, scopes)
+    yield f"peer_{name}", kin.peer_means(scores)
+    yield f"page_{name}", means[:1]
+
+
+class Vocabulary:
+    """Each table gives the words that have a weight. Scores are log-odds of being content."""
+
+    def __init__(
+        self, markup: dict[int, str], wording: dict[int, str], biases: Sequence[float]
+    ) -> None:
+        self._markup, self._wording = _by_word(markup), _by_word(wording)
+        self._markup_bias, self._wording_bias = biases
+
+    def markup_scores(self, layout: Layout) -> list[float]:
+        own = _scores([group.names for group in layout.groups], self._markup)
+        widest = WIDEST_NAMING_GROUP * layout.total
+        inherited = [self._markup_bias]
+        for group in layout.groups[1:]:
+            score = inherited[group.parent.index]
+            if layout.size(group) < widest:
+                score += own[group.index]
+            inherited.append(score)
+        inline = _scores(layout.inline_names, self._markup)
+        return [inherited[leaf.index] + score for leaf, score in zip(layout.leaves, inline)]
+
+    def wording_scores(self, layout: Layout) -> list[float]:
+        return [self._wording_bias + score for score in _scores(layout.words, self._wording)]
+
+    def columns(self, kin: Kinship) -> Columns:
+        """What the two models say of a block and of what surrounds it."""
+        markup, wording = self.markup_scores(kin.layout), self.wording_scores(kin.layout)
+        yield from _spread(kin, "markup", markup, "parent grandparent small_area branch")
+        yield from _spread(kin, "wording", wording, "parent large_area card_list")
+        yield "heading_wording", [wording[section] for section in kin.sections]
+        # Tells the trees how far to trust the wording: little, in a language that it never met.
+        words: set[str] = set().union(*kin.layout.words)
+        yield "page_known_words", [len(self._wording.keys() & words) / (len(words) + 1)]

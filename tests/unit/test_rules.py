@@ -1,0 +1,148 @@
+"""Each selection rule, with a stand-in model so that retraining cannot hide a broken rule."""
+
+import unittest
+from typing import NamedTuple
+from unittest import mock
+
+from fetchlib.extract import extract, rules
+from fetchlib.extract.prices import has_price
+
+SENTENCE = "Engineers found {n} cracks in the tower, and the lens has not turned since the storm of last winter."
+
+
+class Marked:
+    """Trusts each block, unless it or an element around it has a chance="..." attribute."""
+
+    def chances(self, kin):
+        return [self.chance(block.element) for block in kin.layout.blocks]
+
+    def chance(self, element):
+        while element and "chance" not in element.attrs:
+            element = element.parent
+        return float(element.attrs["chance"]) if element else 0.99
+
+
+def each(template, count, start=1):
+    return "".join(template.replace("{n}", str(n)) for n in range(start, start + count))
+
+
+def prose(count=12, start=1):
+    return each(f"<p>{SENTENCE}</p>", count, start)
+
+
+def page(inside="", under_title="", after="", head=""):
+    """A story too long for the rules on short pages, with `inside` halfway down."""
+    return f"""<title>Harbour light</title>{head}<nav chance=0><a href=/>Front page</a></nav><div class=page>
+        <div class=top><h1>Harbour light</h1>{under_title}</div><div class=text>{prose()}{inside}{prose(12, 13)}</div></div>{after}"""
+
+
+def post(name, chance):
+    return f"""<div class=post><div class=who chance=0><a href=/users/{name}>{name}</a></div>
+        <div class=body chance={chance}>{name} says: {SENTENCE * 12 if chance else "+1"}</div></div>"""
+
+
+class Row(NamedTuple):
+    html: str
+    stays: tuple = ()
+    goes: tuple = ()
+    url: str = "https://site.example/page"
+
+
+ARTICLE = "<meta property=og:type content=article>"
+SUMMARY = "From 3 March no ferry will call, and the island has only an emergency plan"
+MARK = (
+    "<p>An impeller lasts nine hundred hours<sup><a href=#n1>{}</a></sup>, so keep one aboard.</p>"
+)
+MANUAL_PARTS = """<div chance=0><div class=since>Unix only</div><aside class=sidebar><p>Wheels are preferred</aside>
+    <section id=cookie-objects><div>Morsels are immutable</div></section><div><a rel=next href=/b>Next page</a></div>
+    <div class=toc><div><a href=/c>Other chapter</a></div></div><button>Run it</button></div>"""
+MANUAL = (
+    ("Unix only", "Wheels are preferred", "Morsels are"),
+    ("Next page", "Other chapter", "Run it", "Front page"),
+)
+TEASER = "<div><div><a href=/{n}>Rents {n}</a></div><div>They rise again in district {n}, as was learnt on Tuesday.</div></div>"
+FILES = each("<li><a href=tide-{n}.tar.gz>tide-{n}.tar.gz</a>", 200)
+
+ROWS = {
+    "prose far down a long text": Row(page(prose(70, 30) + each(f"<div chance=0.3><h3>Far</h3><p>Far. {SENTENCE}</div>", 3)), ("Far. Engineers found 3",)),
+    "teasers beside a short story": Row(f"<title>{SUMMARY}</title><div><h1>{SUMMARY}</h1>{prose(2)}</div><div chance=0.6>{each(TEASER, 40)}</div>", ("found 2 cracks",), ("Rents", "rise")),
+    "a shop's products": Row(f"<title>{SUMMARY}</title><div><h1>{SUMMARY}</h1>{prose(2)}</div><div chance=0.6>{each(TEASER.replace('district', '€'), 40)}</div>", ("Rents 40",)),
+    "the entries of a list page": Row(f"<title>Local news</title><div><h1>Local news</h1>{prose(2)}</div><div chance=0.6>{each(TEASER, 40)}</div>", ("Rents 40",)),
+    "code in the text": Row(page("<div chance=0><pre>make install</pre></div>"), ("make install",)),
+    "a table in the text": Row(page("<table chance=0><tr><th>a<th>b<tr><td>1<td>2</table>"), ("| 1 | 2 |",)),
+    "a list in the text": Row(page("<ul chance=0><li>Flour<li><a href=/milk>Milk</a></ul>"), ("- Flour", "Milk")),
+    "a table of contents": Row(page("<ul chance=0><li><a href=#a>Jump down</a><li><a href=#b>Jump up</a></ul>"), (), ("Jump",)),
+    "a short paragraph": Row(page("<p class=short chance=0.2>It failed.</p>"), ("It failed.",)),
+    "a summary by its name": Row(page(under_title=f"<div chance=0><div>By the desk</div><div class=standfirst>{SUMMARY}</div></div>"), (SUMMARY,), ("By the desk",)),
+    "a summary by its place": Row(page(under_title=f"<div chance=0>{SUMMARY}.</div>"), (SUMMARY,)),
+    "a summary as a heading": Row(page(under_title=f"<h2 chance=0>{SUMMARY}</h2><div chance=0>{each('<p>Tag {n}', 6)}</div>"), (SUMMARY,)),
+    "a summary in Korean": Row(page(under_title="<div chance=0>3월 3일부터 여객선이 끊기지만 주민 240명을 위한 대책은 아직 없다.</div>"), ("여객선이 끊기지만",)),
+    "a caption is no summary": Row(page(under_title=f"<figure chance=0><figcaption>{SUMMARY}.</figure>"), (), (SUMMARY,)),
+    "a second layout": Row(page("<h2>Plans</h2><h2>Plans</h2>" + prose(1, 40)), ("## Plans",), ("## Plans\n\n## Plans",)),
+    "a tiny page": Row("<nav chance=0><a href=/>Front page</a></nav><main><p>Closed today.<div chance=0.2>Back at 9</div></main>", ("Back at 9",), ("Front page",)),
+    "a lone post named a comment": Row(f"<main>{prose(3)}<h1>Wrong title</h1><div class=comment chance=0>Please fix it, as I cannot edit it</div></main>", ("Please fix it",)),
+    "a directory": Row(f"<title>Index of /pub/</title><h1>Index of /pub/</h1><ul chance=0>{FILES}</ul>", ("tide-1.tar.gz", "tide-200.tar.gz")),
+    "comments under an article": Row(page(head=ARTICLE, after=f"<div class=comments><p>First! {SENTENCE}</div>"), (), ("First!",)),
+    "a thread": Row(f"<h1>Lamps</h1><div>{post('ann', 0.99)}{post('bo', 0)}{post('cy', 0.99)}</div>", ("ann)", "bo)", "bo says: +1")),
+    "a manual by its generator": Row(page(MANUAL_PARTS, head="<meta name=generator content='Doxygen 1.9'>"), *MANUAL),
+    "a manual by its permalinks": Row(page("<h2>Use<a class=headerlink href=#use>¶</a></h2>" + MANUAL_PARTS), *MANUAL),
+    "a manual by its address": Row(page(each("<pre>run {n}</pre>", 3) + MANUAL_PARTS), *MANUAL, "https://docs.site.example/use"),
+    "a story is no manual": Row(page(MANUAL_PARTS), (), ("Unix only", "Wheels")),
+    "a price": Row(page(under_title="<div chance=0><div>1 290 ₽</div><button>Buy now</button></div>"), ("1 290 ₽",), ("Buy now",)),
+    "an old and a new price": Row(page(under_title="<div chance=0><div><s>₪90</s></div><div>₪70</div></div>"), ("~~₪90~~", "₪70")),
+    "a price beside an article": Row(page(head=ARTICLE, under_title="<div chance=0>Join for $5</div>"), (), ("Join for",)),
+    "a notice's label": Row(page("<div class=admonition><div chance=0>Warnung</div><div>It cannot be undone.</div></div>"), ("Warnung\n\nIt cannot",)),
+    "a whole notice": Row(page("<div class='callout danger' chance=0><div>Unplug it first</div></div>"), ("Unplug it first",)),
+    "a signature in parts": Row(page("<table role=presentation><tr><td><h4>int level</h4><td chance=0><div>(datum)</div><div>const</div></table>"), ("(datum)", "const")),
+    "a definition's terms": Row(page("<dl><dt chance=0>-v<dt chance=0>--verbose<dd>Says more<dt chance=0>-q<dd chance=0><div><div>Says less</div></div></dl>"), ("-v\n", "--verbose")),
+    "a term's definition": Row(page(after="<dl><dt>Weight<dd chance=0>2 kg<dt chance=0>Share<dd chance=0>By mail</dl>"), ("2 kg",), ("Share", "By mail")),
+    "a tab's label": Row(page("<div role=tabpanel><div role=tab chance=0>On Linux</div><pre>ls</pre></div>"), ("On Linux",)),
+    "a heading over kept text": Row(page("<h2 chance=0>Costs</h2><h3 chance=0>Labour</h3>"), ("## Costs\n\n### Labour",)),
+    "a last heading over nothing": Row(page(after="<h2>Most read</h2><h3>Today</h3><div chance=0><a href=/a>Rents rise</a></div>"), (), ("Most read", "Today")),
+    "an inner heading over nothing": Row(page("<h2>Most read</h2><div chance=0><a href=/a>Rents rise</a></div><h2>Costs</h2>"), ("## Costs",), ("Most read",)),
+    "headings that are the list": Row(page(after=each("<div><h3><a href=/{n}>Lamp {n}</a></h3><p chance=0>Add to cart</div>", 3)), ("Lamp 1", "Lamp 3")),
+    "a footnote in a list": Row(page(MARK.format("1"), after="<footer chance=0><ol><li id=n1>Salt halves it<li id=n2>Never cited</ol></footer>"), ("Salt halves it",), ("Never cited",)),
+    "a footnote of two paragraphs": Row(page(MARK.format("[a]"), after="<aside chance=0 id=n1><p>Salt halves it<p>So does sand</aside>"), ("Salt halves it", "So does sand")),
+    "a footnote after its number": Row(page(MARK.format("*"), after="<div chance=0><div><a name=n1>(1)</a></div><p>Salt halves it<div><a name=n2>(2)</a></div><p>Never cited</div>"), ("Salt halves it",), ("Never cited",)),
+    "a link down the page is no mark": Row(page(MARK.format("our offer"), after="<div chance=0 id=n1>Join today</div>"), (), ("Join today",)),
+}  # fmt: skip
+
+
+def faults(row):
+    text = extract(row.html, row.url, model=Marked()).text + "<end>"
+    missing = [wanted for wanted in row.stays if wanted not in text]
+    return missing + [unwanted for unwanted in row.goes if unwanted in text]
+
+
+class Rules(unittest.TestCase):
+    def test_each_row(self):
+        for name, row in ROWS.items():
+            with self.subTest(name):
+                self.assertEqual(faults(row), [])
+
+    def test_some_row_fails_without_each_rule(self):
+        for rule in rules.RULES:
+            others = [other for other in rules.RULES if other is not rule]
+            with self.subTest(rule.__name__), mock.patch.object(rules, "RULES", others):
+                self.assertTrue(any(map(faults, ROWS.values())))
+
+    def test_a_second_copy_of_the_text_goes(self):
+        html = page(after=f"<div class=phone>{prose(6, 5)}</div>")
+        self.assertEqual(
+            extract(html, "https://site.example/", model=Marked()).text.count("found 7 "), 1
+        )
+
+    def test_prices_in_any_currency(self):
+        for text in ("$5", "84,95 €", "1 290 ₽", "₪70", "Rs. 499", "GBP 1.99", "₩39,000", "39,000원", "3만원", "49 zł", "199,- kr", "฿120", "R$ 12", "99元", "500 руб."):  # fmt: skip
+            self.assertTrue(has_price(text), text)
+        for text in (
+            "5 stars",
+            "ISO 9001",
+            "20% off",
+            "#12",
+            "4.5 (120)",
+            "May 5",
+            "$HOME",
+            "2 kg",
+        ):
+            self.assertFalse(has_price(text), text)
