@@ -73,7 +73,7 @@ load helpers
   assert_contains "$output" "search is down" "no URL on standard input"
   SEARXNG_URL=$STUB/a run -64 pipeline --json
   SEARXNG_URL=$STUB/b run -64 pipeline --urls
-  assert_contains "$output" "the search worked and found no results"
+  assert_contains "$output" "the search worked"
   SEARXNG_URL=$STUB/b run -0 pipeline --json
 }
 

@@ -26,6 +26,7 @@ class Pointers(unittest.TestCase):
             "<base href=/>" + refresh("0;url=new"),
             script('location.href = "/new";'),
             script("window.location='/new'"),
+            script("count()") * 9 + script("\n\n\tlocation\n  = '/new'\r\n"),
             script('<!--\ntop.location.replace("\\/new")\n//-->'),
             script('location.replace("/new" + location.search + location.hash);'),
             script('setTimeout(function () { location.href = "/new"; }, 3 * 1000);'),

@@ -12,7 +12,7 @@ _HEAD = 100_000
 _STUB_TEXT = 300  # characters; with more, a page has something of its own to say
 _FRAME_TEXT = 40  # beside a frame, even a sentence is content
 _IMMEDIATE, _LONGEST_DELAY = 1, 60  # seconds; a longer one ends a session or turns a slide
-_PLAIN_SCRIPT = 1500
+_PLAIN_SCRIPT, _MOST_SCRIPTS = 1500, 5
 _SMALLEST_FRAME = 50
 _REFRESH = r"(?is)\s*(\d{1,9})(?:\.\d*)?(?:\s*[;,]|\s)\s*(?:url\s*=)?(.*)"
 # A whole statement, outside any function or condition, that goes to a fixed address.
@@ -105,8 +105,9 @@ def _by_refresh(value: str, is_stub: bool) -> str:
 
 
 def _by_script(script: str) -> str:
-    if "location" not in script or len(script) > _PLAIN_SCRIPT:
-        return ""
+    # Runs of white space would make the patterns slow.
+    lines = (" ".join(line.split()) for line in script.split("\n"))
+    script = "\n".join(filter(None, lines))
     if re.search(_LONG_TIMER, script):
         return ""
     script = re.sub(_WRAPPER, ";", re.sub(_TIMER_OF_TEXT, r";\2;", script))
@@ -147,7 +148,10 @@ def pointer(html: str, refresh_header: str = "", refresh_only: bool = False) -> 
     is_stub = glance.text_size <= _STUB_TEXT and not refresh_only
     in_page = [_by_refresh(glance.refresh, is_stub)]
     if is_stub:
-        in_page += map(_by_script, glance.scripts)
+        plain = [
+            code for code in glance.scripts if len(code) <= _PLAIN_SCRIPT and "location" in code
+        ]
+        in_page += map(_by_script, plain[:_MOST_SCRIPTS])
     reference = _by_refresh(refresh_header, is_stub)
     reference = reference or _resolved(next(filter(None, in_page), ""), glance.base)
     if reference:
