@@ -107,6 +107,7 @@ search_in() {
   run -0 search_in healthy x --time week --lang ko_kr --category general --engines "alpha, beta" --page 2
   assert_equal "$(requests '*[r[0]["query"][k] for k in ("time_range", "language", "categories", "engines", "pageno", "locale")]')" \
     "week ko-KR general alpha,beta 2 en"
+  assert_equal "$(requests 'r[0]["headers"]["Accept-Language"]')" "*"
 }
 
 @test "it says when a filter meant that no engine was asked, or was ignored" {
@@ -155,7 +156,7 @@ search_in() {
 }
 
 @test "long Korean hits stay within the output budget" {
-  generate '__import__("json").dumps({"results": [{"url": f"http://a.example/{n}/" + "x" * 1400, "title": "등대" * 300, "content": "등대" * 900} for n in range(60)]})' |
+  generate '__import__("json").dumps({"answers": [f"{n} " + "등대" * 900 for n in range(20)], "results": [{"url": f"http://a.example/{n}/" + "x" * 1400, "title": "등대" * 300, "content": "등대" * 900} for n in range(60)]})' |
     serve /s/search
   SEARXNG_URL=$STUB/s run -0 web_search a -q b
   assert_contains "$output" "10. 등대"
@@ -165,9 +166,9 @@ search_in() {
 @test "--via firecrawl searches v2, then v1 on an older server" {
   serve /new/v2/search <<<'{"success":true,"data":{"web":[{"url":"https://a.example/","title":"New","description":"From v2"}]}}'
   serve /old/v1/search <<<'{"success":true,"data":[{"url":"https://a.example/","title":"Old","description":"From v1"}]}'
-  FIRECRAWL_API_URL=$STUB/new/v2 FIRECRAWL_API_KEY=fc-secret run -0 web_search x --via firecrawl --time week
+  FIRECRAWL_API_URL=$STUB/new/v2 FIRECRAWL_API_KEY=fc-secret run -0 web_search x --via firecrawl --time week --limit 7
   assert_contains "$output" "From v2" "(firecrawl)"
-  assert_equal "$(requests 'r[0]["json"]["tbs"], r[0]["headers"]["Authorization"]')" "qdr:w Bearer fc-secret"
+  assert_equal "$(requests 'r[0]["json"]["tbs"], r[0]["json"]["limit"], r[0]["headers"]["Authorization"]')" "qdr:w 7 Bearer fc-secret"
   FIRECRAWL_API_URL=$STUB/old run -0 web_search x --via firecrawl
   assert_contains "$output" "From v1"
 }

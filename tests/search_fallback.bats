@@ -8,7 +8,7 @@ load helpers
   serve /shape/search <<<'{"results":{}}'
   replay /degraded degraded
   replay /good healthy
-  SEARXNG_URL="$DOWN, not a url,$STUB/error,$STUB/shape,$STUB/degraded,$STUB/good/" run -0 web_search x
+  SEARXNG_URL="$DOWN, not a url,$STUB/error,$STUB/shape,$STUB/degraded,$STUB/good/search/" run -0 web_search x
   assert_contains "$output" "1. Lighthouse" "passed over $STUB/degraded"
   assert_equal "$(requests '*[x["path"] for x in r]')" "/error/search /shape/search /degraded/search /good/search"
 }
@@ -102,6 +102,15 @@ load helpers
   assert_equal "$(requests '*[x["path"][1] for x in r]')" "a a"
 }
 
+@test "an instance that hung is first again once it has answered" {
+  answer /a/search 200 "Stub-Delay: 60"
+  replay /a healthy
+  SEARXNG_URL=$STUB/a run -69 web_search x --timeout 0.5
+  SEARXNG_URL=$STUB/a run -0 web_search x
+  SEARXNG_URL=$STUB/a,$STUB/b run -0 web_search x
+  assert_equal "$(requests '*[x["path"][1] for x in r]')" "a a a"
+}
+
 @test "the deadline holds against dripping and a hung resolver" {
   answer /a/search 200 "Stub-Recording: healthy" "Stub-Fault: drip-headers"
   answer /b/search 200 "Stub-Recording: healthy" "Stub-Fault: drip-body"
@@ -135,7 +144,8 @@ load helpers
 }
 
 @test "a password is never printed, nor sent in the clear to a public host" {
-  SEARXNG_URL="http://me:hunter2@site.example,http://me:hunter2@[bad,me:hunter2@x,http://me:hun/ter2@127.0.0.1:9" run -69 web_search x
+  export FAKE_DNS="$FAKE_DNS mixed.example=10.1.2.3+$PUBLIC"
+  SEARXNG_URL="http://me:hunter2@mixed.example,http://me:hunter2@site.example,http://me:hunter2@[bad,me:hunter2@x,http://me:hun/ter2@127.0.0.1:9" run -69 web_search x
   assert_contains "$output" "use https"
   assert_lacks "$output" hunter2 ter2
   assert_equal "$(cat "$STUB_DIR/connections")" ""
@@ -280,4 +290,19 @@ load helpers
     printf '\r\n{"results": [{"url": "http://a.example/"}]}'; } | serve /s/search 200 "Stub-Fault: not-http"
   SEARXNG_URL=$STUB/s run -0 web_search x --urls
   assert_equal "$output" http://a.example/
+}
+
+@test "a private CA that is too lax for Python 3.13 gets its own remedy" {
+  local key=(-newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes)
+  openssl req -x509 "${key[@]}" -days 2 -subj /CN=lax -keyout ca.key -out ca.pem 2>/dev/null
+  openssl req "${key[@]}" -subj /CN=stub -keyout "$STUB_DIR/key.pem" 2>/dev/null |
+    openssl x509 -req -CA ca.pem -CAkey ca.key -set_serial 1 -days 2 -extfile <(echo subjectAltName=DNS:site.example) -out "$STUB_DIR/cert.pem" 2>/dev/null
+  replay "" healthy
+  export SSL_CERT_FILE=$PWD/ca.pem SEARXNG_URL=https://site.example
+  if "$PYTHON" -c 'import sys; sys.exit(sys.version_info < (3, 13))'; then
+    run -69 web_search x
+    assert_contains "$output" "reissue the CA"
+  else
+    run -0 web_search x
+  fi
 }

@@ -557,7 +557,7 @@ class Cache:
         seconds = min(seconds, _LONGEST_MARK)
         self._ends[kind, key] = time.time() + seconds
         with suppress(OSError), open(self._path(kind, key), "w") as file:
-            os.fchmod(file.fileno(), 0o600)
+            os.chmod(file.name, 0o600)
             file.write(str(seconds))
 
     def unmark(self, kind: str, key: str) -> None:
