@@ -14,15 +14,14 @@ from typing import Generic, TypeVar
 from fetchlib.base import jobs
 from fetchlib.errors import Failure, TimedOut
 
-_PATIENCE = 3.0  # seconds
-_PATIENCE_SHARE = 1 / 6  # of the time that there is
+_PATIENCE_SHARE = 1 / 6  # of the time; a large index page is slow, and worth waiting for
 T = TypeVar("T")
 
 
 class Window(Generic[T]):
     def __init__(self, deadline: float) -> None:
         self._deadline = deadline
-        self._patience = min(_PATIENCE, (deadline - time.monotonic()) * _PATIENCE_SHARE)
+        self._patience = (deadline - time.monotonic()) * _PATIENCE_SHARE
         self._changed = threading.Condition()
         self._started_at: dict[object, float] = {}
         self._outcomes: dict[object, T | Failure] = {}
