@@ -133,6 +133,8 @@ sys.exit(subprocess.run([sys.executable, *sys.argv[1:]], timeout=20).returncode)
   diff -r md "$ROOT/tests/version-1.0/md"
   run -0 web_fetch --check-quotes md/lights/why-synthesis.md
   assert_equal "$output" "4 quotations checked, 0 failed"
+  run -0 web_fetch --saved md/lights/web --find "last ground"
+  assert_contains "$output" "The last of them was ground in 1912." "$SITE/"
 }
 
 @test "the settings file of version 1.0 opens whole" {
