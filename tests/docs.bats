@@ -7,11 +7,12 @@ blocks() { awk -v fence="\`\`\`$1" '$0 == "```" { inside = 0 } inside { print } 
 follow() { bash -e -o pipefail -c "$1"; }
 
 example_org() {
-  certificate example.org
-  export FAKE_DNS=example.org=$PUBLIC SSL_CERT_FILE=$STUB_DIR/cert.pem SEARXNG_URL=$STUB/s
+  certificate example.org,DNS:api.github.com
+  serve /search/issues <"$ROOT/tests/pages/sources/github" # the other sites do not resolve
+  export FAKE_DNS="example.org=$PUBLIC api.github.com=$PUBLIC" SSL_CERT_FILE=$STUB_DIR/cert.pem SEARXNG_URL=$STUB/s
   serve /manual <"$ROOT/tests/pages/manual.html"
   article Questions "A failed job is retried, within the memory limit." | serve /faq
-  article Example | serve /
+  article Example 'Read <a href="/manual">the manual</a>, or <a href="/faq">the questions</a> that people ask.' | serve /
   hits /s/search https://example.org/manual https://example.org/faq
 }
 
@@ -22,13 +23,13 @@ example_org() {
   printf '%s\n' '@test "installed" { [ -f ~/.pi/agent/skills/web/SKILL.md ]; }' >tests/one.bats # not the suite within itself
   printf '#!/bin/sh\ntest -f "$3"\n' >../bin/docker && chmod +x ../bin/docker # real.bats validates the file
   PATH=${PATH//$BATS_LIBEXEC:/} run -0 follow "$(blocks sh "$ROOT/README.md")"
-  assert_contains "$output" "# Example" "1. Title of manual" "1 passed, 0 failed" "$(blocks text "$ROOT/README.md")"
+  assert_contains "$output" "# Example" "(github, " "1. Title of manual" "1 passed, 0 failed" "$(blocks text "$ROOT/README.md")"
 }
 
 @test "the web skill's commands work" {
   example_org
   run -0 follow "$(blocks sh "$SKILL/SKILL.md" | sed "s|python3 web_|python3 '$SKILL'/web_|g")"
-  assert_contains "$output" "| heartbeat | 17 |" "## Retries (offset" "2. Title of faq"
+  assert_contains "$output" "| heartbeat | 17 |" "## Retries (offset" "2. Title of faq" "(github, " "- [the manual](" "3 pages"
   assert_lacks "$output" "[failed]" "no section" "past the end"
   [ "$(wc -l <"$SKILL/SKILL.md")" -lt 100 ]
 }
@@ -39,11 +40,28 @@ example_org() {
   mkdir -p md/quill
   blocks markdown "$skill" >md/quill/reliability-synthesis.md
   run -0 follow "$(blocks sh "$skill" | sed "s|python3 \.\./web/|python3 '$SKILL'/|")"
-  assert_contains "$output" "[saved] https://example.org/faq" "2 quotations checked, 0 failed"
+  assert_contains "$output" "[saved] https://example.org/faq" "file: md/quill/web/quill-manual.md" "2 quotations checked, 0 failed"
 }
 
 @test "the manual names every flag" {
   for pair in "web_search search" "web_fetch fetch" "$ROOT/setup.sh install"; do
     assert_contains "$(cat "$SKILL/references/${pair##* }.md")" $("${pair% *}" --help | grep -oE -- '--[a-z-]{2,}' | sort -u)
   done
+}
+
+@test "every link within the manual leads to a file and a heading" {
+  "$PYTHON" -I -X utf8 - "$ROOT" <<'END'
+import pathlib, re, sys
+root = pathlib.Path(sys.argv[1])
+pages = [root / "README.md", root / "scripts/README.md", *root.glob("skills/**/*.md")]
+checked = 0
+for page in pages:
+    prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text())
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
+        headings = re.findall(r"(?m)^#+ (.*)", (page.parent / path if path else page).read_text())
+        slugs = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+        assert not anchor or anchor in slugs, (page, path, anchor)
+        checked += 1
+assert checked > 30
+END
 }

@@ -100,7 +100,7 @@ asked() { requests "sum(x['headers']['Host'] == '$1' for x in r)"; }
   assert_equal "$(requests "{(x['headers']['Host'], x['headers']['Authorization']) for x in r if 'Authorization' in x['headers']}")" \
     "{('api.github.com', 'Bearer tok-12345678')}"
   assert_equal "$(asked elsewhere.example)" 1
-  run ! grep -r -e "for ever" -e tok-1234 "$HOME/.cache"
+  run -1 grep -r -e "for ever" -e tok-1234 "$HOME"
 }
 
 @test "--via direct, --raw and --header pass the reader by, and Firecrawl comes before it" {
@@ -173,8 +173,8 @@ asked() { requests "sum(x['headers']['Host'] == '$1' for x in r)"; }
   answer /r/b 302 "Location: /login/?reason=lor2"
   article "Welcome back" "$(generate '"Join the worldwide conversation on any topic. " * 60')" | serve /login/
   serve /r/c <<<'<title>Reddit</title><div id="root"></div><script src="/app.js"></script>'
-  for page in www.reddit.com/r/a old.reddit.com/r/b www.reddit.com/r/c; do
-    run ! web_fetch "https://$page"
+  for page in www.reddit.com/r/a=69 old.reddit.com/r/b=69 www.reddit.com/r/c=70; do
+    run "-${page#*=}" web_fetch "https://${page%=*}"
     assert_contains "$output" "Reddit needs a login"
   done
 }
