@@ -94,6 +94,7 @@ class Entries(unittest.TestCase):
             ("`a_{0}` (`int`) [#](u#A)\n\nText of it.", "a_x (int)"),
             ("`a_{0}` (`int`)  \nText of it.", "a_x (int)"),
             ('class {0}(_a_, _b\\_c\\=1_)[¶](u#x "Permalink")\n\nText of it.', "class x(a, b_c=1)"),
+            ("**SET a_{0};**\n**SET a_{0} =** *n*;\nText of it.", "SET a_x, SET a_x = n"),
             ("\\--{0}\\-all\n\nText of it.", "--x-all"),
         ]:
             with self.subTest(form):
@@ -104,6 +105,7 @@ class Entries(unittest.TestCase):
         for form in [
             "•\n: Point {0}.",
             "Dear {0}\n\nText.",
+            "**Step {0}**\n\nText.",
             "```\nf{0}()\n\ng{0}()\n\nh\n```",
             "See a_{0}.\n\nText.",
         ]:

@@ -10,7 +10,7 @@ from fetchlib.text.scan import PAGE_MARK, Structure
 
 PROSE, CODE, ROW = "prose", "code", "row"
 LONGEST = 600  # characters of a chunk that has no better place to end
-_SHORTEST = 40  # anything shorter says nothing alone, and goes with what follows
+SHORTEST = 40  # anything shorter says nothing alone, and goes with what follows
 _LONGEST_ROW = 1500
 _LONG_LINE = 350  # a line break ends a chunk only after so many characters
 _BLANK_LINES = re.compile(r"\n\s*\n")
@@ -63,7 +63,7 @@ def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
         if match["target"]:
             unseen += len(match[0])
             continue
-        least = _SHORTEST if match.lastgroup else _LONG_LINE
+        least = SHORTEST if match.lastgroup else _LONG_LINE
         is_long_item = match["item"] and unseen  # a link in a list stands alone
         if match.end() - start - unseen > least or is_long_item:
             yield from at_most(text, start, match.end(), LONGEST + unseen)

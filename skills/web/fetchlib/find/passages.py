@@ -21,7 +21,7 @@ from fetchlib.text.scan import Structure
 SEPARATOR = "\n\n"
 _FOR_ANOTHER_QUESTION = 300  # characters that a whole entry must leave
 _CUT_MARKS = 12  # characters for closing a code block, and for the mark of the cut
-_BEST_FEW = 5
+_BEST_FEW, _WITH_SIGNATURE = 5, 2  # pieces
 
 
 class Passage(NamedTuple):
@@ -39,7 +39,7 @@ class Answer(NamedTuple):
     coverage: (
         float  # the most of the question that one piece has. Unlike chances, it compares pages
     )
-    titled: set[Section]  # those whose titles have words of the question
+    in_full: set[Section]  # those whose long signatures are worth printing
 
 
 def _coverage(matches: Matches, best: Sequence[int]) -> float:
@@ -52,15 +52,26 @@ def _coverage(matches: Matches, best: Sequence[int]) -> float:
     return max(map(share, best), default=0)
 
 
+def _in_full(matches: Matches, named: Sequence[Section], best: Sequence[int]) -> set[Section]:
+    leading = [matches.index.pieces[place].section for place in best[:_WITH_SIGNATURE]]
+    names = matches.question.names.values()
+    return set(named) | {
+        section
+        for section in matches.titled
+        if section in leading or any(name.search(section.title) for name in names)
+    }
+
+
 def answer(matches: Matches, likely: dict[int, float]) -> Answer:
     named = named_entries(matches, likely)
+    best = list(likely)[:_BEST_FEW]
     return Answer(
         matches.question.text,
         list(wishes(matches.index, likely, named)),
         named,
         absence(matches),
-        _coverage(matches, list(likely)[:_BEST_FEW]),
-        set(matches.titled),
+        _coverage(matches, best),
+        _in_full(matches, named, best),
     )
 
 
@@ -73,9 +84,9 @@ def _shortened(text: str, max_chars: int) -> str:
 class _Basket:
     """The pieces chosen so far, in the order of choosing, and the characters that are left."""
 
-    def __init__(self, index: Index, titled: set[Section], max_chars: int) -> None:
+    def __init__(self, index: Index, in_full: set[Section], max_chars: int) -> None:
         self._index = index
-        self._titled = titled
+        self._in_full = in_full
         self.left = max_chars + len(SEPARATOR)
         self._wholes: dict[Section, str] = {}
         self._turns: dict[int, int] = {}
@@ -96,7 +107,7 @@ class _Basket:
 
     def text_of(self, run: Sequence[int]) -> str:
         section = self._index.pieces[run[0]].section
-        return printing.passage(self._index, run, with_terms=section in self._titled)
+        return printing.passage(self._index, run, with_terms=section in self._in_full)
 
     def add(self, wish: Wish) -> bool:
         """False if it does not fit."""
@@ -130,7 +141,7 @@ class _Basket:
 
 def fill(index: Index, answers: Sequence[Answer], max_chars: int) -> list[Passage]:
     """Named entries whole, and then the questions take turns."""
-    basket = _Basket(index, {s for one in answers for s in one.titled}, max_chars)
+    basket = _Basket(index, {s for one in answers for s in one.in_full}, max_chars)
     waiting = sum(max(len(one.named), bool(one.wishes)) for one in answers)
     for entry in (entry for one in answers for entry in one.named):
         waiting -= 1

@@ -105,7 +105,12 @@ def _body(index: Index, run: Sequence[int]) -> str:
         parts.append(piece.text)
         code_start = piece.chunk.start
     body = "".join(parts).rstrip()
-    return f"{body} {GAP}" if _goes_on(index.pieces[run[-1]]) else body
+    last = index.pieces[run[-1]]
+    if _goes_on(last):
+        return f"{body} {GAP}"
+    if last.section.is_entry and run[-1] != last.section.pieces[-1]:
+        return f"{body} {GAP}" if last.chunk.kind == chunks.PROSE else f"{body}\n{GAP}"
+    return body
 
 
 def runs(index: Index, places: Sequence[int]) -> list[list[int]]:

@@ -215,12 +215,16 @@ class Evidence:
             "depth_in_page": chunk.start / len(section.structure.text),
         }
 
-    def _is_another_row(self, place: int) -> bool:
-        """Where some rows of a table match, those beside them are about other things."""
-        section, chunk, *_ = self._index.pieces[place]
-        if chunk.kind != chunks.ROW or place in self._matches.own:
+    def _is_idle(self, place: int) -> bool:
+        """Whether a piece has no term, and would add nothing to its neighbours that have."""
+        section, chunk, text, *_ = self._index.pieces[place]
+        if place in self._matches.own:
             return False
-        return bool(self._in_paragraph[section, chunk.paragraph])
+        if chunk.kind == chunks.ROW:  # if other rows match, this one is about something else
+            return bool(self._in_paragraph[section, chunk.paragraph])
+        if len(text) >= chunks.SHORTEST or place == section.pieces[0]:
+            return False
+        return text.endswith(":") or place - 1 not in self._matches.own
 
     def candidates(self) -> dict[int, Signals]:
         """The best pieces, their neighbours and their sections' openings, by their places."""
@@ -245,5 +249,5 @@ class Evidence:
                 **of_section[index.pieces[place].section],
             }
             for place in sorted(places)
-            if not self._is_another_row(place)
+            if not self._is_idle(place)
         }

@@ -33,6 +33,8 @@ _BARE_TERM = (
     r"|[A-Za-z$]*[_.][A-Za-z][\w.<>*]*(?: \(.{1,30}\))?"  # a setting, with its type
     r"|--?\w\S*(?: \S+){0,5})"  # an option
 )
+_BOLD_LINES = r"\n\n((?:\*\*[^\n]{1,150}(?<=[*;)])(?<![.:]\*\*)\n){1,6})"
+_IDENTIFIER = r"[A-Za-z][_.][A-Za-z]{2}|\w\("
 _IN_CODE_MARKS = r"`[^`]{1,60}`(?: \(.{1,30}\))?"
 
 InCode = Callable[[int], object]
@@ -116,22 +118,38 @@ def _bare_terms(text: str, in_code: InCode) -> Iterator[Heading]:
             yield Heading(ENTRY_LEVEL, "\n".join(terms), start, body)
 
 
+def _bold_terms(text: str, in_code: InCode) -> list[Heading]:
+    """All lines in bold, or none: one that was passed over would seem part of the entry before."""
+    found = [
+        Heading(ENTRY_LEVEL, match[1].rstrip(), match.start(1), match.end(1) - 1)
+        for match in re.finditer(_BOLD_LINES, text)
+        if not in_code(match.start(1)) and not text.startswith(":", match.end())
+    ]
+    names = sum(bool(re.search(_IDENTIFIER, entry.title)) for entry in found)
+    return found if 2 * names > len(found) else []
+
+
 def _options(text: str, in_code: InCode) -> Iterator[Heading]:
     return filter(None, (_option(match, in_code) for match in _OPTION_LINE.finditer(text)))
 
 
+def _distinct(guesses: list[Heading], known: list[Heading]) -> list[Heading]:
+    starts = {entry.start for entry in known}
+    found: list[Heading] = []
+    for guess in sorted(guesses, key=lambda guess: guess.start):
+        if guess.start not in starts and (not found or guess.start >= found[-1].body):
+            found.append(guess)
+    return found if len(found) >= _LEAST_ENTRIES else []
+
+
 def find_entries(text: str, in_code: InCode, is_ours: bool) -> list[Heading]:
     """`is_ours` says that we converted the text, so that its definition lists are marked."""
-    entries = _definitions(text, in_code) if "\n:" in text or "  : " in text else []
-    if len(entries) >= _LEAST_ENTRIES:
-        return entries
-    guesses = [] if is_ours else list(_bare_terms(text, in_code))
-    guesses += _options(text, in_code)
-    found = list(entries)
-    taken = 0  # up to here, the text is the terms of a guess
-    starts = {entry.start for entry in entries}
-    for guess in sorted(guesses, key=lambda guess: guess.start):
-        if guess.start >= taken and guess.start not in starts:
-            found.append(guess)
-            taken = guess.body
-    return found if len(found) - len(entries) >= _LEAST_ENTRIES else entries
+    defined = _definitions(text, in_code) if "\n:" in text or "  : " in text else []
+    for entry in defined:
+        entry.level += 1  # a definition list may stand inside an entry of another form
+    guesses = _bold_terms(text, in_code) if "\n\n**" in text else []
+    if len(defined) < _LEAST_ENTRIES:
+        if not is_ours:
+            guesses += _bare_terms(text, in_code)
+        guesses += _options(text, in_code)
+    return defined + _distinct(guesses, defined)

@@ -42,9 +42,9 @@ def _names_in(term: str) -> list[str]:
     head = re.split(r"[(=<\[]|: | → ", term)[0]
     words = head.replace(",", " ").split()
     if len(words) == head.count(",") + 1:
-        return [word.strip("*&:") or word for word in words]  # one name, or a list of them
+        return [word.strip("*&:;") or word for word in words]  # one name, or a list of them
     if words and ("(" in term or words[0] in _DECLARERS or not words[-1].isalpha()):
-        return [words[-1].strip("*&:")]
+        return [words[-1].strip("*&:;")]
     return []
 
 
@@ -65,7 +65,7 @@ class Heading:
 
     @cached_property
     def terms(self) -> list[str]:
-        return [unmarked(line) for line in self.source[:6000].split("\n")]
+        return [unmarked(line).removesuffix(";") for line in self.source[:6000].split("\n")]
 
     @cached_property
     def title(self) -> str:
