@@ -180,6 +180,13 @@ END
   assert_contains "$output" lonely 'the page lacks "max_retries"' --crawl
 }
 
+@test "so does a page that has the question's words only far apart" {
+  generate '"".join(f"## Part\n\nThis one is about a {word}.\n\n" for word in "lamp whale oil".split())' | text /apart
+  text /best <<<"The lamp burns whale oil."
+  run -0 fetch "$STUB"/{apart,best} --find "lamp whale oil"
+  assert_contains "$output" "[not shown] $STUB/apart -> no passage has much" "burns whale oil"
+}
+
 @test "a JSON file has an outline of keys, and pointers for sections and hits" {
   generate '"{\"a\": {\"b\": [1, 2], \"pad\": \"" + "x " * 500 + "\", \"c\": {\"ttl\": 90}}}"' |
     serve /api.json 200 "Content-Type: application/json"

@@ -94,7 +94,7 @@ class Entries(unittest.TestCase):
             ("`a_{0}` (`int`) [#](u#A)\n\nText of it.", "a_x (int)"),
             ("`a_{0}` (`int`)  \nText of it.", "a_x (int)"),
             ('class {0}(_a_, _b\\_c\\=1_)[¶](u#x "Permalink")\n\nText of it.', "class x(a, b_c=1)"),
-            ("**SET a_{0};**\n**SET a_{0} =** *n*;\nText of it.", "SET a_x, SET a_x = n"),
+            ("**SET a_b{0};**\n**SET a_b{0} =** *n*;\nText of it.", "SET a_bx, SET a_bx = n"),
             ("\\--{0}\\-all\n\nText of it.", "--x-all"),
         ]:
             with self.subTest(form):
@@ -129,6 +129,21 @@ class Entries(unittest.TestCase):
     def test_nor_without_the_start_of_its_list_item(self):
         page = f"- `fast`: the first of the modes that there are. {FILLER * 20}It skips the checksum.\n- b"
         self.assertRegex(passages(page, "checksum", max_chars=300)[0], r"(?s)`fast`.*checksum")
+
+    def test_in_a_named_entry_the_other_words_choose(self):
+        page = (
+            "`pool_size`\n: Sizes the pool. "
+            + "A larger `pool_size` needs more of the memory. " * 60
+        )
+        page += f"{FILLER * 9}The default is seven, as it has always been. {FILLER * 9}"
+        self.assertIn("is seven", passages(page, "pool_size default", max_chars=250)[0])
+
+    def test_a_manual_page_that_is_all_code_has_entries(self):
+        options = "".join(
+            f"       -{n}, --{n}-way\n              Goes by the {n} road.\n\n" for n in "xyz"
+        )
+        first = passages(f"# Page\n\n```\nNAME\n       go\n\n{options}```\n", "y road")[0]
+        self.assertRegex(first, r"^\[-y, --y-way \| offset \d+\]\nGoes by the y road.$")
 
     def test_two_named_entries_are_both_whole(self):
         found = passages(settings(9), "log_mem", "index_mem", max_chars=1400)

@@ -99,7 +99,7 @@ def _paragraph(text: str, start: int, end: int) -> Iterator[Chunk]:
 
 
 def _between_blank_lines(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    for blank in _BLANK_LINES.finditer(text, start, max(start, end)):
+    for blank in _BLANK_LINES.finditer(text, start, end):
         if not _RUNS_ON.match(text, blank.start(), end):
             yield start, blank.start()
             start = blank.end()
@@ -108,7 +108,7 @@ def _between_blank_lines(text: str, start: int, end: int) -> Iterator[tuple[int,
 
 def _paragraphs(structure: Structure, start: int, end: int) -> Iterator[Chunk]:
     text = structure.text
-    for first, last in _between_blank_lines(text, start, end):
+    for first, last in _between_blank_lines(text, start, max(start, end)):
         mark = structure.page_starts and re.compile(PAGE_MARK).match(text, first, last)
         first, last = _trimmed(text, mark.end() if mark else first, last)
         if first < last:

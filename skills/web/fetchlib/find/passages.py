@@ -67,7 +67,7 @@ def answer(matches: Matches, likely: dict[int, float]) -> Answer:
     best = list(likely)[:_BEST_FEW]
     return Answer(
         matches.question.text,
-        list(wishes(matches.index, likely, named)),
+        list(wishes(matches, likely, named)),
         named,
         absence(matches),
         _coverage(matches, best),

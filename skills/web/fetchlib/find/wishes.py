@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
 
 from fetchlib.find import chunks
-from fetchlib.find.index import Index
+from fetchlib.find.index import Index, Matches, best_of
 from fetchlib.find.pieces import Section
 from fetchlib.find.vocabulary import LEANS_BACK
 
@@ -18,7 +19,7 @@ _NAMED_BEST = 4  # so many pieces of a named entry come before any other
 _ENTRY_SHARE = 0.5  # of the chance of an entry's other pieces, which its start gains
 
 
-def with_its_start(index: Index, place: int) -> Wish:
+def _with_its_start(index: Index, place: int) -> Wish:
     """Without the start of its entry and of its list item, a piece could be about anything."""
     section, chunk, *_ = index.pieces[place]
     wish = [section.pieces[0]] if section.is_entry else []
@@ -67,18 +68,29 @@ def _by_worth(index: Index, chances: Mapping[int, float]) -> list[int]:
     return [best, *sorted(likely, key=worth, reverse=True)]
 
 
-def wishes(index: Index, chances: Mapping[int, float], named: Sequence[Section]) -> Iterator[Wish]:
+def _best_in(entry: Section, matches: Matches, chances: Mapping[int, float]) -> list[int]:
+    """All of an entry is about its name, so the question's other words choose."""
+    in_name = best_of(*map(matches.in_title, entry.heading.names if entry.heading else ()))
+
+    def other_words(place: int) -> float:
+        own = matches.own.get(place, {})
+        return matches.cover({term: own[term] for term in own if term not in in_name})
+
+    places = [place for place in entry.pieces if place in chances or other_words(place)]
+    places.sort(key=lambda place: (other_words(place), chances.get(place, 0)), reverse=True)
+    return places[:_NAMED_BEST]
+
+
+def wishes(
+    matches: Matches, chances: Mapping[int, float], named: Sequence[Section]
+) -> Iterator[Wish]:
+    index = matches.index
     for entry in named:
         yield [entry.pieces[0]]
-    first = [
-        place
-        for entry in named
-        for place in [p for p in chances if index.pieces[p].section is entry][:_NAMED_BEST]
-    ]
-    for place in first:
-        yield with_its_start(index, place)
+    for turn in zip_longest(*(_best_in(entry, matches, chances) for entry in named)):
+        yield from (_with_its_start(index, place) for place in turn if place is not None)
     for rank, place in enumerate(_by_worth(index, chances)):
-        wish = with_its_start(index, place)
+        wish = _with_its_start(index, place)
         yield wish
         for other in _context(index, place, rank):
             yield [*wish, other]

@@ -13,7 +13,8 @@ from fetchlib.text.document import Document
 
 LITTLE = 500  # characters to print when the answer is not there
 _MOST_WORDS, _LONGEST_WORD = 6, 80
-_NEARLY_AS_GOOD = 0.7  # of the best page's coverage
+_NEARLY_AS_GOOD, _FAR_WORSE = 0.7, 0.4  # of the best page's coverage
+_LITTLE_IN_COMMON = "no passage has much of the question; to see its best, fetch this URL alone"
 _CRAWL = "to search the site under this URL's folder, add --crawl"
 
 
@@ -92,6 +93,8 @@ def by_merit(results: list[Result], selection: Selection) -> list[Result]:
             return best._replace(beside_the_point=f"{best.beside_the_point}; {_CRAWL}")
         if not view or view is best or not selection.is_budgeted:
             return view
+        if view.coverage < best.coverage * _FAR_WORSE and not view.beside_the_point:
+            view = view._replace(beside_the_point=_LITTLE_IN_COMMON)
         is_nearly_as_good = view.coverage >= best.coverage * _NEARLY_AS_GOOD
         return _bounded(view, selection.max_chars // (2 if is_nearly_as_good else 4))
 
