@@ -140,6 +140,18 @@ class Writer:
     def true_figure(self) -> str:
         return f"{self.match(r'[0-9]').string[:-1]} {LINK}."
 
+    def reworded(self, match: re.Match[str], figure: str) -> str:
+        """The figure and the word after it, amid some of the sentence's words in another order."""
+        unit = match.string[match.end() :].split()[0].strip(".,;")
+        found = re.findall("[a-z]{4,}", match.string)
+        self.random.shuffle(found)
+        before, after = " ".join(found[:3]), " ".join(found[3:6])
+        return f"As to {before}, it is {figure} {unit} for {after} {LINK}."
+
+    def true_figure_reworded(self) -> str:
+        match = self.match(FIGURE)
+        return self.reworded(match, match[0])
+
     def true_figure_respelt(self) -> str:
         figure = self.match(r"(?<=\s)[1-9]\d{0,2}(?:,\d{3})+(?=\s[a-z])")[0]
         return f"The count is {figure.replace(',', self.pick(['', ' ']))} in all {LINK}."
@@ -194,14 +206,11 @@ class Writer:
         sentence = match.string[: match.start()] + other + match.string[match.end() :]
         return f"{self.absent(sentence)[:-1]} {LINK}."
 
-    def wrong_figure_in_other_words(self) -> str:
-        """Only a figure that the page lacks can be told without the words around it."""
-        other = self._other_figure(self.match(FIGURE)[0])
-        if re.search(rf"(?<!\d)0*{other.replace(',', ',?')}(?!\d)", self.visible):
-            raise Skip
-        if int(other.replace(",", "")) < 21:  # the page may have it as a word
-            raise Skip
-        return f"The count is {other} in all {LINK}."
+    def wrong_figure_reworded(self) -> str:
+        match = self.match(FIGURE)
+        other = self._other_figure(match[0])
+        self.absent(f"{other} {match.string[match.end() :].split()[0]}")
+        return self.reworded(match, other)
 
     def wrong_date(self) -> str:
         month, day, year = self.match(DATE).groups()

@@ -181,6 +181,12 @@ class Warnings(Table):
         )
         self.claiming(["other figure"], ("We keep at most 1000 rows in one file. See note 100.", "We keep at most 100 rows in one file"))  # fmt: skip
 
+    def test_a_figure_that_the_page_has_only_for_something_else(self):
+        page = "Keep rows under 100 megabytes. It is quite fast, and also small. A checkpoint starts once the log reaches 1000 pages."
+        claim = "When it reaches 100 pages, a checkpoint runs"
+        self.claiming(["other figure"], (page, claim))
+        self.claiming([], (page + " Or at 100 large pages.", claim), (page, "A book has 100 pages"))
+
     def test_one_figure_in_many_spellings(self):
         spellings = ["1,000", "1000", "1 000", "1\u202f000", "1.000", "1K", "1 thousand", "1천"]
         self.claiming([], *[(f"It is {a} rows.", f"It has {b} rows") for a in spellings for b in spellings])  # fmt: skip

@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from fetchlib.base import urls
 from fetchlib.base.sanitize import one_line
 from fetchlib.errors import Failure
-from fetchlib.research import figures, negation, words
+from fetchlib.research import figures, negation, other_figure, words
 from fetchlib.research.citations import Citations, Claim, Quotation
 from fetchlib.research.library import CitedPage, Library
-from fetchlib.research.matching import Placing, Span, Wording
+from fetchlib.research.matching import Placing
 from fetchlib.research.report_links import Link
 from fetchlib.text.links import without_links
 
@@ -36,10 +34,6 @@ PROBLEMS = {
 }
 _FARTHEST = 800  # characters between two parts of a quotation
 _UNCHECKED_SHOWN = 50
-_BESIDE, _LEAST_BESIDE = 4, 5  # tokens on each side of a figure, and on both together
-_LONGEST_FIGURE = 6  # tokens
-_MARGIN = 12  # characters, for the rest of a date or a scale such as `million`
-_MOST_COPIES = 50
 _MOST_FIGURES = 50  # of one sentence that are looked for in their place
 
 
@@ -70,42 +64,6 @@ def _doubts(placing: Placing, quotation: str) -> list[str]:
         if start - end > _FARTHEST or words.HEADING in wording.text[end:start]:
             return [*kinds, "distant"]
     return kinds
-
-
-def _between(wording: Wording, before: str, after: str) -> Iterator[Span]:
-    """Each short stretch that has these tokens on its two sides."""
-    for place in islice(wording.copies(before or after), _MOST_COPIES):
-        if not before:
-            start, end = max(place - _LONGEST_FIGURE, 0), place
-        elif not after:
-            start = place + len(before)
-            end = min(start + _LONGEST_FIGURE, len(wording.coded))
-        else:
-            start = place + len(before)
-            end = wording.coded.find(after, start + 1, start + _LONGEST_FIGURE + len(after))
-        if end > start:
-            yield wording.span(start, end - start)
-
-
-def _replaced(page: CitedPage, claim: str, figure: figures.Figure) -> Span | None:
-    """Where the page has the words around a figure, if it has them only around other figures."""
-    reach = 20 * _BESIDE
-    before = [
-        token for token, _, _ in words.tokens(claim[max(figure.start - reach, 0) : figure.start])
-    ]
-    after = [token for token, _, _ in words.tokens(claim[figure.end : figure.end + reach])]
-    before = before[-max(_BESIDE, _LEAST_BESIDE - len(after)) :]
-    after = after[: max(_BESIDE, _LEAST_BESIDE - len(before))]
-    if len(before) + len(after) < _LEAST_BESIDE:
-        return None
-    wording, other = page.wording, None
-    for start, end in _between(wording, wording.encoded(before), wording.encoded(after)):
-        around = wording.text[max(start - _MARGIN, 0) : end + _MARGIN]
-        if figures.held_by(around) & figure.readings:
-            return None
-        if re.search(r"\d", wording.text[start:end]):
-            other = other or (start, end)
-    return other
 
 
 class _Check:
@@ -193,10 +151,9 @@ class _Check:
         source: tuple[str, CitedPage],
         finding: Finding,
     ) -> None:
-        """A long page has most small numbers somewhere."""
         link, page = source
         for figure in stated[:_MOST_FIGURES]:
-            span = _replaced(page, text, figure)
+            span = other_figure.in_place_of(figure, text, page.wording)
             if span:
                 nearest, shown = page.wording.sentences([span]), text[figure.start : figure.end]
                 self.warnings.append(

@@ -1,0 +1,87 @@
+"""Find where a page has a claim's words with another figure. A long page has most small numbers
+somewhere, so that it has the claim's figure proves little.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from fetchlib.research import figures, words
+from fetchlib.research.figures import Figure
+from fetchlib.research.matching import Span, Wording
+
+_BESIDE, _LEAST_BESIDE = 4, 5  # tokens on each side of a figure, and on both together
+_REACH = 200  # characters of the claim on each side
+_LONGEST_FIGURE = 6  # tokens
+_MARGIN = 12  # characters, for the rest of a date or a scale such as `million`
+_MOST_COPIES = 200
+_NEAR_UNIT = 30  # characters
+_LEAST_SHARED, _LEAST_TELLING = 2, 4  # words that a sentence shares with the claim; their letters
+_NO_UNITS = frozenset("a an and are as at by for from in is of on or the to was were with".split())
+
+
+def _tokens(text: str) -> list[str]:
+    return [token for token, _, _ in words.tokens(text)]
+
+
+def _holds(wording: Wording, span: Span, margin: int, figure: Figure) -> bool:
+    around = wording.text[max(span[0] - margin, 0) : span[1] + margin]
+    return bool(figures.held_by(around) & figure.readings)
+
+
+def _between(wording: Wording, before: str, after: str) -> Iterator[Span]:
+    """Each short stretch that has these tokens on its two sides."""
+    for place in islice(wording.copies(before or after), _MOST_COPIES):
+        start = place + len(before)
+        if not before:
+            start, end = max(place - _LONGEST_FIGURE, 0), place
+        elif not after:
+            end = min(start + _LONGEST_FIGURE, len(wording.coded))
+        else:
+            end = wording.coded.find(after, start + 1, start + _LONGEST_FIGURE + len(after))
+        if end > start:
+            yield wording.span(start, end - start)
+
+
+def _among_same_words(
+    figure: Figure, before: list[str], after: list[str], wording: Wording
+) -> Span | None:
+    before = before[-max(_BESIDE, _LEAST_BESIDE - len(after)) :]
+    after = after[: max(_BESIDE, _LEAST_BESIDE - len(before))]
+    if len(before) + len(after) < _LEAST_BESIDE:
+        return None
+    spans = list(_between(wording, wording.encoded(before), wording.encoded(after)))
+    if any(_holds(wording, span, _MARGIN, figure) for span in spans):
+        return None
+    return next((span for span in spans if re.search(r"\d", wording.text[slice(*span)])), None)
+
+
+def _before_same_unit(figure: Figure, unit: str, claim: list[str], wording: Wording) -> Span | None:
+    """`100 pages`, where a sentence on the same matter has `1000 pages` and none has the figure."""
+    places = list(islice(wording.copies(wording.encoded([unit])), _MOST_COPIES))
+    if unit in _NO_UNITS or not unit.isalpha() or len(places) == _MOST_COPIES:
+        return None
+    telling = {word for word in claim if len(word) >= _LEAST_TELLING and word.isalpha()} - {unit}
+    shared: dict[Span, int] = {}
+    for place in filter(None, places):
+        span = wording.span(place - 1, 2)
+        if wording.text[span[0]].isdigit():
+            sentence = wording.sentence_around(span)
+            shared[sentence] = len(telling.intersection(_tokens(wording.text[slice(*sentence)])))
+    best = max(shared, key=shared.__getitem__, default=None)
+    if not best or shared[best] < _LEAST_SHARED or _holds(wording, best, 0, figure):
+        return None
+    if any(_holds(wording, wording.span(place, 1), _NEAR_UNIT, figure) for place in places):
+        return None
+    return best[0], best[1] - 1
+
+
+def in_place_of(figure: Figure, claim: str, wording: Wording) -> Span | None:
+    before = _tokens(claim[max(figure.start - _REACH, 0) : figure.start])
+    after = _tokens(claim[figure.end : figure.end + _REACH])
+    span = _among_same_words(figure, before, after, wording)
+    if span or not after:
+        return span
+    return _before_same_unit(figure, after[0], before + after, wording)
