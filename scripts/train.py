@@ -5,7 +5,8 @@ usage: train.py CORPUS [--folds DIR]
 --folds also writes one model for each fold, trained without it, for bench_extract.py.
 
 Each stage learns from the output of the stage before as it will be on a new site: the word scores
-and first guesses for a page come from models that never saw its fold.
+and first guesses for a page come from models that never saw its fold. A fold's own model
+fits no weight to that fold's labels, but shares those inputs with the other folds' models.
 """
 
 from __future__ import annotations

@@ -80,6 +80,8 @@ ROWS = {
     "a caption is no summary": Row(page(under_title=f"<figure chance=0><figcaption>{SUMMARY}.</figure>"), (), (SUMMARY,)),
     "a second layout": Row(page("<h2>Plans</h2><h2>Plans</h2>" + prose(1, 40)), ("## Plans",), ("## Plans\n\n## Plans",)),
     "a tiny page": Row("<nav chance=0><a href=/>Front page</a></nav><main><p>Closed today.<div chance=0.2>Back at 9</div></main>", ("Back at 9",), ("Front page",)),
+    "a page of a few lines": Row("<div>Status</div><div chance=0>Build: passing</div>", ("Build: passing",)),
+    "a manual's pagers": Row(page("<p>Next: <a rel=next href=b>Tides</a></p><table><tr><td><a accesskey=p href=a>Prev</a><td>Gauges</table>", head="<meta name=generator content=texi2any>"), ("found 24 cracks",), ("Tides", "Prev", "Gauges")),
     "a lone post named a comment": Row(f"<main>{prose(3)}<h1>Wrong title</h1><div class=comment chance=0>Please fix it, as I cannot edit it</div></main>", ("Please fix it",)),
     "a directory": Row(f"<title>Index of /pub/</title><h1>Index of /pub/</h1><ul chance=0>{FILES}</ul>", ("tide-1.tar.gz", "tide-200.tar.gz")),
     "comments under an article": Row(page(head=ARTICLE, after=f"<div class=comments><p>First! {SENTENCE}</div>"), (), ("First!",)),

@@ -52,8 +52,11 @@ class Choice:
         for index in indexes:
             self.kept[index] = True
 
+    def set_span(self, span: range, is_kept: bool) -> None:
+        self.kept[span.start : span.stop] = [is_kept] * len(span)
+
     def has_kept(self, span: range) -> bool:
-        return any(map(self.kept.__getitem__, span))
+        return True in self.kept[span.start : span.stop]
 
     def kept_indexes(self) -> list[int]:
         return list(compress(range(len(self.kept)), self.kept))

@@ -66,7 +66,7 @@ def keep_definitions(choice: Choice) -> None:
         for own_terms, definitions in _entries(layout, parent):
             if any(map(choice.has_kept, own_terms + definitions)):
                 for span in own_terms + list(filterfalse(choice.has_kept, definitions)):
-                    choice.keep(span)
+                    choice.set_span(span, is_kept=True)
 
 
 def keep_tab_labels(choice: Choice) -> None:

@@ -14,7 +14,6 @@ from operator import mul, truediv
 from fetchlib.extract.kinds import STATED_TYPES, URL_CHARACTERS, URL_PARTS
 from fetchlib.extract.prices import has_price
 from fetchlib.extract.relations import REGIONS, Kinship, sums_by
-from fetchlib.markup.blocks import CODE, TABLE
 
 Columns = Iterator[tuple[str, Sequence[float]]]
 
@@ -29,9 +28,7 @@ _FIRST_WIDE_CHARACTER = "\u2e80"  # from here on come Han, kana and Hangul
 # Beyond these all values are alike, so that the end of a long page is not held against it.
 _FAR_BLOCKS, _FAR_TEXT, _LARGE_PAGE = 60, 8000, 30_000
 _MOSTLY = 0.5
-_REGIONS = (
-    "nav header footer aside comments related promotion overlay byline caption form main article"
-)
+_REGIONS = "footer comments overlay byline caption form main article"
 
 
 def by_scope(kin: Kinship, name: str, of_groups: Sequence[float], scopes: str) -> Columns:
@@ -48,7 +45,6 @@ def _own_text(kin: Kinship, texts: list[str]) -> Columns:
     layout = kin.layout
     yield "size", layout.sizes
     yield "heading_level", [block.level or 7 for block in layout.blocks]
-    yield "is_code_or_table", [block.kind in (CODE, TABLE) for block in layout.blocks]
     yield "is_p", [block.element.tag == "p" for block in layout.blocks]
     endings = [-1 if text.endswith(_CUT_SHORT) else text[-1] in _SENTENCE_ENDS for text in texts]
     yield "ending", endings
@@ -57,11 +53,8 @@ def _own_text(kin: Kinship, texts: list[str]) -> Columns:
         text if "0" in words and len(text) < _LONGEST_FIGURE_LINE else ""
         for text, words in zip(texts, layout.words)
     ]
-    prices = [has_price(text) if text else False for text in figures]
-    yield "has_price", prices
-    yield "page_prices", [sum(prices)]
+    yield "page_prices", [sum(map(has_price, filter(None, figures)))]
     dates = [_DATE_OR_TIME.search(text) is not None if text else False for text in figures]
-    yield "has_date", dates
     yield "page_dates", [sum(dates)]
     yield "card_dates", sums_by(kin.cards, dates)
 

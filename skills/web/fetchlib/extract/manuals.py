@@ -106,4 +106,4 @@ def keep_manual(choice: Choice) -> None:
         if not choice.kept[index] and not _is_navigation(choice, index, group_links):
             choice.kept[index] = index < sure[-1] or _is_closing_text(choice, index)
     for group in _pagers(choice):
-        choice.kept[group.start : group.end] = [False] * len(group.span())
+        choice.set_span(group.span(), is_kept=False)

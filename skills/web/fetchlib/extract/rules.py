@@ -45,6 +45,7 @@ RULES = (
 
 def main_content(kin: Kinship, chances: list[float]) -> list[Block]:
     choice = Choice(kin, chances)
+    likeliest = choice.kept.copy()
     for rule in RULES:
         rule(choice)
-    return with_images(kin, choice.kept)
+    return with_images(kin, choice.kept if any(choice.kept) else likeliest)

@@ -10,6 +10,7 @@ from fetchlib.extract.relations import ALL_LINKS, CHROME, MOSTLY_LINKS, REGIONS,
 from fetchlib.markup.blocks import PARAGRAPH
 from fetchlib.markup.tree import Element
 
+_FEW_LINES = 300  # text size
 _LEAST_CHANCE = 0.12
 _REACH = 10  # blocks below the title
 _SHORTEST_TEXT = 25
@@ -34,6 +35,8 @@ def _plain(kin: Kinship) -> list[bool]:
 def _may_be_text(choice: Choice, index: int) -> bool:
     """Counters and buttons are short, and have no tag that is meant for text."""
     block = choice.layout.blocks[index]
+    if choice.layout.total < _FEW_LINES:
+        return True
     if block.element.tag == "button":
         return False
     if block.kind != PARAGRAPH or block.containers or block.element.tag == "p":

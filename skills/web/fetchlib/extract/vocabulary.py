@@ -64,7 +64,7 @@ class Vocabulary:
         """What the two models say of a block and of what surrounds it."""
         markup, wording = self.markup_scores(kin.layout), self.wording_scores(kin.layout)
         yield from _spread(kin, "markup", markup, "parent grandparent small_area branch")
-        yield from _spread(kin, "wording", wording, "parent large_area card_list")
+        yield from _spread(kin, "wording", wording, "parent card_list")
         yield "heading_wording", [wording[section] for section in kin.sections]
         # Tells the trees how far to trust the wording: little, in a language that it never met.
         words: set[str] = set().union(*kin.layout.words)

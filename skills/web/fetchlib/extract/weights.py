@@ -10,82 +10,83 @@ Trained on pages and labels from:
 # fmt: off
 VOCABULARY = ({
 -86: '<footer',
--77: '<aside',
--71: 'footer',
+-75: '<aside',
+-73: 'footer',
 -62: 'dialog',
--52: 'modal related',
+-55: 'modal',
+-52: 'related',
 -51: 'depth',
--48: 'author',
+-49: 'author',
 -47: '<nav',
--45: 'sidebar',
--44: 'tree',
--43: 'banner',
--42: 'menu',
--41: 'btn <noscript',
--40: 'popup',
--38: 'fa',
+-46: 'sidebar',
+-43: 'menu banner',
+-42: '<noscript tree',
+-40: 'btn popup',
 -37: 'even',
--35: 'bottom bar teaser cw',
--34: 'hidden archive',
--33: 'nav',
--31: 'header <header links seo',
--30: '<figcaption copy complementary',
--29: 'hide latest',
--28: '<button <form <label comments transform odd',
--26: 'right disclaimer reviews',
--25: 'screen alt red ranking',
--24: '<a button navigation meta cta fade divider like literal',
--23: 'form share xs posts privacy preview signature',
--22: 'mobile align <time of <figure initialized footnotes',
--21: 'info breadcrumb on skip db member trending',
--20: 'custom transition thread float popover bba',
--19: 'flex copyright show fixed newsletter contents head tooltip alert topics mini se issue ips',
--18: 'inline close widget font caption by contact contentinfo legal store ot floating viewport month rq ht months',
--17: 'center date sticky breadcrumbs status twitter ff slider ac carousel mode articles promo service gf part qa faqs art hd kw',
--16: 'buttons next middle slide badge detail terms job justified model pairs',
--15: 'search justify time bb pagination div cookie core notice policy aside google tb num',
--14: 'sub desktop count horizontal login ef offset presentation below flow cart review closed ps recommended rank contain nocontent ov extras donate util tweet ultra rec chapters',
--13: '<h1 box mt action headline tags li signup blocks plus extra subscription switch recent photo constrained query visual individual pack',
--12: 'site js region overlay not component news location byline sr bio consent loading prose mod pro inset multi <picture hs uq jt lightbox bbb rx od',
--11: 'item top current user hero table ai tertiary muted swiper txt shipping bt sans marketing scroller populated er hot mn rz <font graphic jobs placement reduced direct',
--10: 'list label group bg with social normal side nowrap actions subscribe template prev error ajax report sdk hub plain woocommerce qj activity agent gdpr returns uncategorized subtle',
--9: 'primary secondary all ad min visible categories <small clear read from collection holder me three announcement feedback cs pe tr ghost ow cr contained io co push chart repeat fk slate hb hz wc collections install wrp lab tit breaker magazine onebox',
--8: '<div icon children email navbar publish underline thumbnail pr tablet add separator fb disabled <fieldset controls help other invisible inherit <dl reset direction book ls pages callout views tagline vc typography if third chat shopify access gform inverted rss condition layer player times kl ra sw fz delivery wg asset locked recommendations popmake pum slick sz notifications ze ccd val bag',
--7: 'container link sm active image more about global shadow submenu ab eb bf solid resources avatar masthead textwidget profile sections fit tabpanel figure attribution subnav undefined selector vs credit results cover go images second skin buy tool hr selection ch mh tt tw ts var ih minor project expert iu qv kj replies opposite ar kk og pattern introduction wm aff apple catalog kadence bef portfolio lst alternative tabbed purchasable fact monitor tier facets bit',
--6: 'title dropdown white card view back focus your uppercase off af ec required fw language products account fas click events <dd settings inside ui subheading elementor country respond variant foot visually shortcode es most frame likes experience score offer guest lp init amount opt lines alignwide al attachment dp prompt rh xsmall ak cds ek ku vb here overline reduce tk votes plans pencraft zi alignnone intelligence cite onetrust struct yk recirc ccf ship command payments ripple alertdialog cluster',
--5: '<span <main default small logo trigger id ca bc taxonomy canvas checkbox menuitem learn warning pc pre track widgets clock filters sec branding window currency flat nl toolbar network jp calendar contains sl symbol done ip cont ref version bordered valign lr cm di mq oi stock lu ub lc scrollable gv nitro soft answers gn around stretched partners un vv wb sources surface ready force rg <hgroup vq advice bab dib lighter metric mount feb issues',
--4: '<em color pt media pointer price semibold ee mega selected da sign faq <details fields services address rating updated excerpt you tight business company register static popular square pull set scale elements scrollbar upper can youtube rem log fj validation vote st update commentform rw aligncenter indent gk stacked lazy sublabel without dismiss topbar badges flyout gfield dom tc tx thumb forum role jz lk signin vd variable rk subtext tm usa bn contrast lv nc om highlights partner who ij iq notices partial sx welcome office snap citation he xe abf commerce conversion helper hierarchy raw references ri xc yt zf availability gov groups workflow zo append git kicker kit payment scope uf foreground infobox advertising classes early graph ni stick wpcf ago grp sky slow taglist colour gps instance similar pass cntr margins',
--3: 'light arrow for comment input submit facebook gray toc bd dd code ae duration chevron caret previous enabled sort builder key community <legend our xf tips security wt brands cookies flag td tip bl <address download mob radio map demo gq live pop posted trust am mask stars vm disclosure footnote basis care context crumb uc iconic podcast reader ro credits hq ki states true interaction jq le ga law bi danger fp la kz sq tf dh life owl styled whats blur qs cz datetime gy qx range smart threads yx complete dx ji jm lz official sh statistic stroke values insight program spin vp wy handle helpful hv know native ru sponsored uo zp functional prices <kbd ao camera dl jh peer pencil pin sell silver xn adv ast give pick picks ys beige detailed eh facet figcaption flags flair forgot fullscreen nx optin readmore rn android bylines experts flip match permalink projects promotion screenreader swatches yo edc podcasts recommend registration <ins bcc notify paging showing baa cls dno mac',
--2: '<section block column grid end my py scroll hentry down expand img regular ce ed icons cat featured us before simple angle utility this embed success dynamic website above colophon total far do guide gt vcard svg vh sharing stats hamburger eyebrow we yes hw messages shape menubar kp lw plan switcher baseline framework notes aligned play ctas important inactive languages ta shopping bleed family uid ex focusable insights lower offcanvas xx ads choice headings reactions united fix pa qk shortcut subhead tl touch apps embedded gw bx creator ctrl eq ev picker course jr mk outside confirm cy ha hj infos ll lock nf paper password via docs je qp si suggested testimonials dy gc hy pager tz zn checked chrome clean dq government hours ib ko low mz nh statistics timestamp vendor xa zy ask career desk food gg offers preference yd <center dir ia preferences qh rzmkn uv vk vu wu courses owner super yg zc affiliate agents also aria dek discount models padded study ti xz age config contextual cross eye guidance hint infinite xi <base configuration edd experiencefragment facts fine game gpt jetpack lnk qw subscriber thumbnails ticker afb backlink btm ced contributor days limited mainmenu refresh sponsor timeline comm dac ebb editors great move taxable warm zj zz afa bundle diy hubspot keyboard sprite suggest suggestions voting xo bright ccc discussions faux fees ind love newline rewards sample specifications sustainability versions artikel blogpost diff gender',
--1: 'text col <unspoken toggle <i object blog black be stretch two print editor shrink after fn at <dt <tr save translate orange accept counter ancestor star clamp now ellipsis management el megamenu see browser explore year burger labels repeater sf work bars false bp powered setting publication slogan landscape sales alignfull join smaller subheader outlined closer fi um btns hdr industry menus remove sp bs build ds entries ignore wh bubble pf application bh digital dr km loader sep whatsapp xxs discovery gd ig mark progress ug widgettitle bm legend mg team th filled hf ja jk jx kq ok personal segment spinner trends under users ah ax bookmark bv ge modern ratings sk wider hn industries jy pk provider rotate sqs starter fo forms good hm less minus names schedule stat tq dm ew honeypot added channel clip contacts dots education fancy ixi ky nu programs quantity rl validate xr buying cnt dme emoji fallback front jg kh listbox pills qd recommendation robots sharedaddy amazon aspect both byuser continue forums jo license nojs pinned press rb sidenav vl yf yn zs allowed arrows average cdc ei faded favorite github iv lo locale money need oq person point tel tj vg vo wn yw ada aed ay cde gl lazyload nz ob oy parts portrait snug spotlight stores weather wishlist biography checkout corporate edge gift ico microsoft nutrition oe opener sorting street talk unloaded upvote xy bbc bu cab cae cfc clipboard dj ecc files fourth gecko lbl public qq separate subheadline videos winter xq alignleft bce caf database ddb directory eight energy fad linklist must policies publisher rv savings scheme tex wi wo wq afd dcd department eae efd environment executive fal goals hash iab insert ju portal postfix reputation rocket separated server sheet shown speed technical units wj zr agreement answered attr bcb bea clone countdown dee delete eeb efa eff entertainment foundation href india lede manual music null opinion palette rated reaction registered reviewer sport tagged tgl timer trustpilot uy variants week authentication bare bcf beauty breakpoint cce chips creating dateline delimiter eaf ecd edf efb estimated fixer hard matter modules myr navigate newest persistent profiles remember strike tall these xxsmall alerts breakdown bump captioned climate colored combination cookielawinfo dates dec dev displayed eef flash journey leg loyalty natural onecol',
-1: 'has auto mb tag area gap first single tab up format subtitle wide outer ba aa one filter css expanded or bullet empty instagram an jump call decoration short fr radius animate authors lead are choose br ft find prefix tile ap high online markup types watch resource jc msg web az opens fu guides jn notification tax using performance manage op over power travel logged vz wf zd mi rc eg sg strong bw double generic tn toggler ur world eu oo place budget kr old templates balance english hl ir ny ox real wz <s created jv letter rp nb vx du isolate override qt trail zw iy portable quaternary sv vr yj <th fdd jb kn nodes pn va will zero zt <del attribute exp keywords purchase visit xg zl bj checklist easy flexible getting hyperlink send shell vertically yu afc caps car compliance dba eea gen lx property shared updates uz xj air anywhere bdc bdf bk conditions eab edition friendly gaming innovation logos navy org output reversed solution takeaways virtual xv aab acb act admonition appearance cee examples gatsby https int kitchen may negative oj pulse rtl school session slug ten vt anim any cad cameras changes fcc frm garden qc qy sold together yz architecture bca beb booking definition gtm headphones integration methods micro phrase preamble temp tracker adc areas bac banners daa documentation dvh europe fcb fly indicators interface ios pause pz skills stage swap tighter www abstract basics bec crm dcb domain ead env faa fcd fdc fea fire fully launch listings measure monitoring par',
-2: '<li category is in width hover new max url level control get order dc intro check option drawer overview note support customer test yellow additional result story kd benefits non testimonial styles accessibility file started sale xp radix pg kt tv gb lt linked hp os rte audio mix so uk doc highlighted locations multiple lm plugin process specs ty gm qb round xm ne pdp relaxed works ci rate ix jj minimal training backdrop blogs bq men planning qo ratio cfa fff points run teal uj uw device impact parallax within api awards fast market bot cap interactive med mixed path six qg descr engineering hardware instock larger ry slideout tap usage battery borders chapter cyan eee lib paywall task aee consumer designer developer diet experiment leaf pretty safety trusted working aba dff infrastructure javascript llm replace zm acd bee decor engagement healthy its',
-3: 'left medium the only space product app grow cd what number df value amp listitem node gradient <summary source as alignment username initial internal em equal dot health indicator mc class gutter analytics rows qe steps cost ez fg concealed kb ag cn origin kg slides ln bread building ks material tg lj qn sa wd yui invert ng oc passthrough cu ma per zb editable keyword positive qr su alternate extended ltr percent fh package para premium systems ph sku yp zh agency xk editorial gear ka mention vi allow cases ik members std titles award five functions glow living aef assets cec corner clients decimal discover extend indigo <mark gsx include ingredient method paid rust some sqsrte widest bcx borderless bucket capabilities cdd',
-4: 'page row wrap inner none size columns <h5 pb rounded line blue highlight green <sup whitespace use shop blurb sc spacer reference step fv animated ol rail dyn sd available blend cmp bullets dv pub special final themed ud zu accessories pm cx mf tu ii oz gj kc underlined universal <abbr aw browse effect iw ke scrolling redesign vy fef overall uh xt beginner genesis swatch beginners redirect revisions tiles recipes darker dual eo fold laptop packages suffix escape instructions visited caa elevation',
-5: 'section type element style message parent fluid cols fc out fe topic free it document big feed tablist visibility homepage et purple <bdi general pos tp ua original pp rt research xxl rd tech na ck dk nn crawler disable gold react rf sj spec vf vj nj pw yl commercial studio wall accessible ftr nine present truncated vert bde benefit outdoor corners trans assistant docutils',
-6: 'wrapper border start bold background padding panel display ml published summary fd module child cc how cursor opacity drop why basic compact ct neutral mid legacy hx landing rs cons cv formatted gp zone accepted kf acf cj iz te hh gu jd picture ut ext wk function fake jsx composition dnd',
-7: 'items md <b overflow <blockquote pl cb root animation external best colors fill <u design system event compare vw snippet zk ld ic acc re fieldset gi serif ue nr rgba library dfe board aad descriptor pu zq mui fba',
-8: 'body accordion data anchor margin mr quote unstyled ms truncate pane italic load solutions loop <cite metadata pd word gs mo nd im master disc example thumbs fx wr cli divide linear pj python radiogroup pic',
-9: '<h4 between field <table height collapse responsive circle quick weight ul reading fullwidth narrow hfeed <tbody numbers ss lists hc xlarge qu identity kv insurance oh boxes',
-10: 'post <article description and dark last cf outline transparent feature ease change ring comparison pros panels twelve glossary mover',
-11: '<ul content heading large theme standard tabs cards listing en state calc common cms blockquote blk condensed yy striped',
-12: 'span absolute information follow target centered fs index gallery stories slot nm gr cos ingredients charcoal',
-13: 'no home entry xl open relative rich de video features collapsed con dw dn ws lf ux ace cq loc',
-14: 'position options cell question boxed pricing classic cl discussion california',
-15: 'leading nested pad clickable wysiwyg cp components variations clr recipe postbody',
-16: 'main <strong lg desc <code term words mv viewer',
-17: 'reply <pre richtext entity yb aem',
-18: 'details spacing notranslate',
-19: '<h3 comp markdown cats responsivegrid',
-20: 'name phone edit lh',
-21: 'long lb sect',
-22: 'layout wp answer expressive',
-23: '<h2 mw',
-25: 'collapsible',
-26: 'break zg',
-27: 'html',
-30: 'base',
-45: 'paragraph',
+-36: 'bottom fa',
+-35: 'bar teaser cw',
+-34: 'nav hidden',
+-33: 'archive',
+-31: 'header <header',
+-30: 'links hide <figcaption copy complementary seo',
+-29: '<form transform latest',
+-28: 'odd',
+-27: '<button right <label comments disclaimer reviews',
+-26: 'screen',
+-25: 'red like ranking literal',
+-24: 'button navigation meta cta fade privacy divider preview',
+-23: '<a align share xs alt signature footnotes',
+-22: 'mobile <time initialized',
+-21: 'form custom breadcrumb of on skip <figure transition db member trending',
+-20: 'info fixed float popover se',
+-19: 'flex date inline copyright font show caption by contact newsletter head tooltip alert topics store floating viewport issue',
+-18: 'close widget contents contentinfo legal service ot mini month rq ht bba ips months',
+-17: 'center breadcrumbs status next posts slide twitter ff slider mode articles promo gf part faqs art hd kw',
+-16: 'sticky buttons bb badge ac carousel terms job google tb qa justified model pairs',
+-15: 'sub justify time middle login pagination div offset cookie presentation below notice cart policy aside review closed recommended constrained num nocontent',
+-14: 'box count horizontal detail li core thread rank contain query ov extras donate util tweet ultra rec chapters',
+-13: '<h1 top search desktop js mt action tags not ef sr signup bio flow blocks plus consent subscription switch recent <picture photo jt visual individual bbb od',
+-12: 'site region headline component location byline extra loading pro inset ps hs sans uq hot lightbox rx jobs placement pack reduced fbf',
+-11: 'item list icon current user hero side overlay ai news <select prev tertiary muted prose multi swiper txt shipping bt marketing pe scroller plain populated er mn lz rz <font qj uncategorized graphic direct',
+-10: 'label with social table normal nowrap subscribe visible template error me mod feedback ajax ghost sdk hub contained repeat fk slate hz activity agent gdpr returns subtle lab',
+-9: 'primary group bg secondary all navbar ad actions categories <small read from inherit collection holder selector three announcement tagline cs if report tr ow cr inverted condition io player sw co kl push ra woocommerce fz wg locked wc recommendations collections popmake pum sz install wrp tit breaker magazine onebox',
+-8: '<div active email publish input global min pr tablet ab add fb separator disabled <fieldset controls help other invisible <dl tabpanel subnav attribution direction pages callout results book views cover images vc typography third mh chat gform rss access layer var opposite delivery asset chart introduction apple catalog bef times lst slick notifications tier ze ccd val bag',
+-7: 'container title link sm image white children view select underline about shadow submenu clear eb af bf solid resources avatar masthead account textwidget sections settings reset fit figure undefined vs credit go second skin buy tool hr visually selection most ch tt tw shopify opt lines alignwide expert ih minor project iu qv attachment kj replies ar kk og pattern wm aff intelligence kadence struct alternative tabbed purchasable recirc fact monitor ship facets bit',
+-6: '<main more card thumbnail back your uppercase off checkbox ca required ec language fw products click fas events <dd inside subheading elementor country respond variant currency foot shortcode es frame likes experience score ip offer guest lp cont init amount bordered valign al cm dp mq prompt ak rh xsmall cds ek ku vb here overline plans reduce tk votes gn pencraft zi alignnone cite portfolio un sources ready ccf command payments alertdialog cluster',
+-5: 'dropdown default small logo <input id media pointer bc taxonomy canvas menuitem learn fields excerpt profile company tight warning pc ui pre square set track widgets sec clock branding scrollbar upper window flat log network nl toolbar validation aligncenter jp calendar sublabel contains sl symbol done gfield footnote tc version ref lr di oi stock variable rk subtext contrast lv om lu partner ub iq lc scrollable gv nitro soft answers citation hb around stretched partners append onetrust vv wb surface rg ago force sky <hgroup similar vq advice dib lighter metric mount ripple conversation issues',
+-4: '<span <em color pt comment trigger gray price code semibold ee mega selected da sign faq <details services address rating updated you business register static popular pull filters scale elements can youtube rem brands tip cookies st fj mob map vote update commentform demo rw indent gk lazy pop stacked dismiss topbar badges flyout ts crumb dom thumb tx credits role jz le lk signin vd groups tf tm bn nc highlights sx who ij notices partial welcome complete dx office prod snap statistic he spin xe abf commerce conversion helper hierarchy raw references ri xc yt zf availability gov zo kicker scope uf advertising foreground infobox payment stick classes early graph ni permalink wpcf colour grp slow taglist gps instance bab paging pass cls cntr feb margins',
+-3: 'end arrow my submit down focus toc bd img cat ae duration <sup chevron fn utility caret dynamic previous sort enabled builder key community our <legend ls xf tips security wt flag td bl <address download radio lw gq notes aligned am live posted trust without ta mask stars vm disclosure focusable pa podcast ads basis care context uc iconic reader ro hq ki states true embedded forum interaction jq bx ctrl fp ga law bi danger jr la sq styled kz life password range smart usa dh functional je owl whats blur gc qs zn clean cz datetime gy nh qx threads timestamp yx ji jm official sh stroke values insight native program silver uv vp wy handle helpful hv know ru sponsored uo zp prices workflow <kbd ao camera dl git jh peer pencil pin sell xn adv ast beige experiencefragment facet give pick picks backlink detailed eh figcaption flags flair forgot fullscreen nx optin readmore rn sponsor android bylines experts flip match projects promotion screenreader swatches yo edc podcasts recommend registration <ins bcc faux notify showing baa mac',
+-2: '<section block column grid toggle light py scroll hentry facebook expand ce regular ed icons stretch featured us before simple angle this embed success <tr translate above website colophon accept do far guide gt vcard management vh sharing svg stats browser hamburger eyebrow we hw messages shape menubar kp switcher baseline framework play ctas important inactive languages preference shopping bleed family uid ex insights entries lower offcanvas xx choice fix headings reactions united qk shortcut subhead team tl touch widgettitle apps bm ev gw picker creator eq filled ja course ge mk modern outside cy ha hj infos ll lock nf paper si starter vendor via docs forms qp suggested testimonials contacts dm dy hy pager statistics tz checked chrome dq fancy government hours ib ko low mz offers xa zy ask aspect career desk food gg preferences yd <center aria dir ia qh rzmkn vk vu wu yg courses owner super zc affiliate agents also dek discount models padded study ti wishlist xz advertisement age config contextual cross days dj eye guidance hint infinite xi <base configuration edd facts fine gpt jetpack kit limited lnk mainmenu qw subscriber ticker timeline afb btm ced contributor refresh variants wq comm dac ebb editors great move taxable warm zj afa bundle diy gender hubspot keyboard registered sprite suggest suggestions voting xo bright ccc discussions fees ind love newline rewards sample specifications sustainability versions artikel blogpost dev diff dno',
+-1: 'col <unspoken object for blog black mx brand be dd <h6 self two after at placeholder <dt save orange counter ancestor star total clamp split ellipsis el megamenu year explore see burger work yes repeater sf false bp bars powered plan setting publication sales slogan landscape alignfull join smaller subheader outlined closer fi industry sp um btns hdr ignore menus bubble digital ds wh bs pf application bh dr km loader sep whatsapp xxs discovery gd ig mark progress kq legend qf th confirm hf jx ok personal segment spinner trends under users ax bv jk ratings wider bookmark hm hn industries jy pk provider rotate sqs fo good less minus names stat admin ew quantity rel rl added channel clip dots education emoji hu ixi ky listbox nu programs validate xr buying cnt dme front jg kh pills press qd recommendation robots sharedaddy vl amazon both continue forums jo license locale marquee need nojs pinned rb risk sidenav yf yn zs allowed arrows average cdc ei faded favorite github gl iv lo money oq person point rr tel tj vo weather wn yw ada aed ay cde gift nz ob opener oy parts portrait snug spotlight stores vg biography cfc checkout corporate edge ho lazyload microsoft nutrition public sorting street subheadline talk unloaded upvote videos winter xy bbc bu cab cae exposed files fourth game gecko lbl newsletters oe qq separate thumbnails xq alignleft bce caf clipboard ddb directory ecc efd eight energy fad leg linklist must policies publisher rv savings scheme setup speed technical tex wi wo zr afd agreement dcd ddd department eae environment executive goals hash iab insert ju music portal postfix reputation rocket separated server sheet shown units wj attr bcf bea clone countdown dee delete eeb efa entertainment foundation ginput href india lede manual null opinion palette profiles reaction resized reviewer sport tagged tgl timer trustpilot uy week alerts authentication bare beauty breakpoint cce chips combination creating dateline delimiter discourse eaf ecd edf efb estimated fixer hard matter modules myr navigate newest persistent strike studies tall these transformation xxsmall agree breakdown bump captioned climate colored compose cookielawinfo dates dec displayed eef finder flash intent journey loyalty',
+1: 'has full category is auto tag hover gap single new tab up format subtitle wide ba number one filter check css expanded reverse empty instagram an note call decoration short fr radius test lead are choose ft find prefix ap high ql watch markup performance resource sale jc msg web az opens fu notification questions tax using over op power travel zd kx logged ns wf mi rc toggler eg generic sg strong bw double tn ur world budget eu oo place string kr templates ty aq balance english hl ir ny ox real wz <s created jv letter pdp relaxed nb du isolate override qt sv trail iy portable quaternary sn uep vr <th fdd kn nodes pn promoted will zero zt <del jb keywords visit xg zl bj car checklist compliance easy flexible gaming gen getting hyperlink lx send shell standalone vertically yu afc caps dba eea innovation property shared uz xj air anywhere bdc bdf bk conditions eab edition friendly logos navy org output reversed school takeaways updates virtual xv aab acb admonition appearance cee descr examples gatsby int may negative oj pulse rtl session slug vt ys act anim cad cameras changes chapter cyan dfa fcc frm garden https qc qy sold together yz any architecture bca beb booking consumer definition gtm headphones integration leaf methods micro phrase preamble temp tracker zz aba adc aea areas bac banners daa documentation dvh europe fcb iframe indicators interface ios measure pause postbit pz record skills stage swap tighter waypoint www abstract basics bec crm dcb domain ead env evenly faa fcd fdc fully ink launch listings',
+2: '<li in the area first max url level aa order get intro option drawer or jump customer animate yellow additional non result story kd benefits analytics testimonial health styles accessibility file started mc xp radix guides kt pg tv concealed gb lt hp linked mix os rte so audio sk uk doc highlighted locations multiple round old plugin process tg gm qb xm ne rp works cu rate jj training zw backdrop blogs men percent planning qo yj fff ratio run teal uj uw va within cfa impact parallax points purchase api awards fast market mixed bot cap interactive med path six hardware qg solution engineering instock larger paywall ry slideout ten usage battery borders lib task aee developer diet experiment infrastructure pretty safety tap trusted working dff engagement javascript llm replace season zm acd bee computing decor healthy its',
+3: 'page left width medium only parent space rounded product blue app grow control cd df dc value editor amp listitem node gradient source as overview support alignment shop username blurb initial internal em equal dot indicator dyn class gutter rows qe steps ez fg ag kb cn kg slides ln bread building lm material wd lj qn specs yui invert ng oc passthrough ma per su zb ci editable ix keyword minimal positive qr systems underlined alternate bq extended ltr premium fh package para ph sku yp zh agency device xk editorial gear ka mention vi allow ik members std titles award five functions living aef assets cec corner eee clients decimal designer extend include indigo <mark gsx ingredient method paid rust some sqsrte widest borderless bucket cdd',
+4: 'row section type size columns pb style fluid cols fc what highlight green whitespace <summary use sc spacer reference step ol rail available cost blend cmp pp bullets dv origin special ks themed ud zu pm sa cx tu gj ii oz kc universal <abbr browse effect iw ke scrolling redesign swatch vf vy fef uh xt beginner genesis beginners cases redirect revisions tiles glow recipes laptop packages suffix bde discover escape instructions visited bcx caa capabilities elevation',
+5: 'wrap inner none element bold <h5 message line display ml module child out topic it big feed tablist visibility homepage et fv animated sd <bdi ct general pos tp ua original rt pub final landing tech xxl rd zone accessories ck na mf dk gold crawler disable nn react aw rf sj board overall vj nj yl commercial studio wall accessible darker dual eo fold ftr jsx nine outdoor truncated vert benefit corners trans assistant composition docutils',
+6: 'wrapper border start background panel summary fd margin fe how cc cursor animation opacity drop free document colors fill why basic purple compact compare neutral mid legacy research rs cons accepted cv acc formatted gp fx kf fieldset serif acf cj iz te hh gu jd picture spec ut ext pw wk fake present mui',
+7: 'items padding overflow data published pl quote external best <u unstyled design loop event metadata snippet pd hx zk ld ic re gi ue nr library rgba function descriptor pu zq dnd',
+8: 'md <b field accordion anchor mr cb root ms system truncate pane load vw gs mo nd im master disc example cli dfe linear pj python aad fba',
+9: 'body <h4 between <table <blockquote height collapse transparent quick weight feature ul italic reading solutions fullwidth <cite numbers ss word hc xlarge thumbs identity kv wr divide insurance oh boxes radiogroup',
+10: 'post <article and dark last theme standard cf outline responsive circle ease change narrow ring hfeed <tbody comparison lists pros panels yy glossary',
+11: '<ul content heading description large cards target fs listing en gallery state common nm blk condensed twelve',
+12: 'entry rich tabs absolute information follow features centered calc stories slot dw discussion cms qu blockquote striped',
+13: 'no home xl open relative span de options question collapsed index con cl gr dn cos ux cq loc ingredients charcoal',
+14: 'position video cell pricing pad classic ws components lf ace variations california',
+15: '<strong leading boxed nested cp clr recipe',
+16: 'main lg desc reply <code entity term words mv clickable wysiwyg aem viewer',
+17: 'richtext yb',
+18: '<pre cats',
+19: 'details spacing markdown notranslate responsivegrid',
+20: '<h3 phone lh comp sect',
+21: 'name long lb',
+22: 'layout answer mw',
+23: '<h2 wp html expressive',
+24: 'collapsible',
+25: 'break',
+26: 'zg',
+29: 'base',
+31: 'edit',
+44: 'paragraph',
 53: '<p',
 }, {
 -108: 'cookies',
@@ -102,168 +103,161 @@ VOCABULARY = ({
 -45: 'shipping',
 -43: 'website',
 -41: 'newsletter reply',
--40: 'us site',
--39: 'email | shop',
--38: 'cart',
--37: 'subscribe images',
--36: 'ad',
--35: 'news former',
--34: 'ago activity advertising',
--33: 'learn opt',
--32: 'posts log delivery necessary editor',
--31: 'content read skip partners comment',
--30: 'may share topics member enter purchased €',
--29: '? personal december question consent',
--28: 'device cookie sale',
--27: 'table order english topic loading bought claims',
+-39: 'us site shop',
+-38: 'email | ad cart',
+-37: 'news subscribe',
+-36: 'images',
+-35: 'former',
+-34: 'advertising',
+-33: 'learn ago activity opt',
+-32: 'posts log necessary editor',
+-31: 'read skip partners delivery comment',
+-30: 'content share personal topics member enter purchased €',
+-29: '? may december question consent',
+-28: 'order cookie sale',
+-27: 'table english topic device loading bought claims',
 -26: 'view menu current register rating',
--25: 'reserved latest account inc certain party submit inbox',
--24: 'available compare deals profiles checkout rewards',
--23: 'our love apply technologies jobs comfort mail registered seeing reader viewing',
--22: 'guide tips q dr score advertisement',
--21: 'search community copyright join written card accessories',
--20: 'next add products blog review login guides pm featured request views ads hire magic ceo',
--19: 'right policy follow range comments browser vary websites uk prior usd',
--18: 'we my explore show receive categories items earn hidden joined',
--17: 'any save store price pr preferences forum act communities bugs sponsored',
--16: '0 product within links article reviews report feedback stories credit thank sharing sell believe gift owned orders speak canada kids password claim signed collections president sorry packaging',
--15: 'great stay close web select info members anything science careers senior discussion law amazing nice messages summary selected engineer apr disabled lifetime',
--14: 'home access very january llc purpose bad medical payment official cancel trade collect payments habits regarding ii cup engineers computers',
--13: 'contact list process risk advice purchase finding accept j worked item beautiful subject writer quote founder newsletters condition sport',
--12: 'always page address discover limited public united touch author notice august stock edit star trending replace posted positive carry readers communications bag viewed electronics magazine except iphone',
--11: 'get experience open care months download helpful javascript november expand press age february else interest welcome answers print sort accurate ar executive gear pc twice committed described',
--10: 'free services world years platform articles never updates far image exclusive tags mark measure remove mission director hiring reviewed win edited vendors hold naturally confirm rss dev submitting interact transportation decade chinese warm zip financing',
--9: 'new out top m facebook vs sales family job st recommend dedicated third points national shopping browse heart college couple combination whatsapp wish loved refer finish kit resolution advertise signing opinion ap logo fashion liked laws mac applies donate',
--8: 'how only go resources had benefits book text special legal useful trusted helping twitter front older street hub enabled shown ios holiday responsible compatible ltd precise registration awesome español navigating exchange eligible advisor',
--7: 'you now service case click speed remember series premium industries sources original staff wrong went demo fix received absolutely photos affiliate license wellness outdoor cybersecurity newest chosen incredible personally appear asking mon wireless logistics duration gone raise dc ben historical',
--6: 'me related provide made life since yes buy tech technical everyone matter send fun accessibility career june stand returns recommendations navigation navigate women california remote forums max statement languages diverse reflect emails cards owner extremely saw estate dream administration disclaimer india ten refresh tutorials contribute wear earned filled footer sat demands mixed angeles failed continued',
--5: 'business com being improve week did dec managing behind fact reason developers internet determine copy country profile books developer selection filter mode ease largest perform listed engage statistics nov pinterest assess entertainment flat places feb inspired breaking licensed stable delivering commitment sent discovery editorial blogs imagine organized ship completed approved reddit clicking tap fans happening intended interviews op unit assume taxes units accepted fight gr hey chris sending beat corporation',
--4: 'help other find been used off post connect events costs issues thanks link partner depends faq thought provided american protect connected deal ultimate october stack september usa risks happen adjust hear smooth transformation selling summer spring filters insight threads wasn bank climate conversation closed oct titles explained publishing ch mistakes podcasts alerts overwhelming lock te noise designing supplies concern oh nd elevate estimated parent actively continuing goods scan taste fan launches drops editors failure',
--3: 'by be why back keep f down would size ask got previous experts answer fit contents office match left materials fine culture matters weekly finance recently photo screen map saving delivered stores inspiration investing expectations wall window turning calendar markets tables otherwise replacement aim correctly bug specialist empty everywhere label alternatives likes marked publish australia regions row agreement felt economic restaurants heavily appointment dog england urban couldn extract',
--2: 'all not solutions live really plans secure daily watch education ideas ca problems school weeks depth hour section choices expected ensuring starts prepare hands reporting jump leads independent alternative thread provider south audio fits rated ne owners classes region truly sustainability leader domain styles operational contain federal sections conversion craft archive clarity visitors definitely lighting scratch aug membership morning operation checklist west detect peace dates opens transfer garden photography breakdown germany dashboard parents references sitemap disclosure dozens js portal qualified tracks daniel differ funds scroll unexpected boston german losing dead submission forever interests defense elite',
--1: 'see things u am become source already general pay above doing turn bring story cases linkedin four pick videos enjoy box suite category looks message innovation faqs amazon monthly functionality larger six release miss construction rise upgrade helped unlock guidance transform seems picture listen seconds award starter respond chief pop fewer checking mostly adapt fantastic talent beauty destination perhaps reputation conduct distribution exercise incredibly survey theme actionable legacy tour looked profit communicate alert earth refers testimonials lake purchasing eight linked plug bold limitations subscriptions bags cable chart noticed recording configure tells gallery planet',
-1: 'more start big call manage pro having short actually mind success style reading states house fully requires again published demand intelligence aren practice brands relevant addition interested ahead connection trial interface mo covers www piece million driving paper limit subscription heavy forms paying values protected firm floor calls tests android showing discounts greater wit identity weather word adoption pa assistant retail audit rule serious sounds degree brief extend poor prep shares turns washington pair force guest jul relationships partnership definition durable lose sector browsing evidence mention ratings watching connecting driver matches performing connects associate door preparing turned featuring accelerate distributed effectiveness necessarily brought closer deciding sample asia eco purchases enhancing lasting leaving speaking targeting africa carbon fund hide jun tim upgrades silver strengthen dining enjoyed picking sharp florida kinds portion quotes rooms transport workspace campus characters grid joining secret wild district empower fraud',
-2: 'e year quality research g form quick market insights uses unique expert money track phone enough second https done critical grow settings continue leave tell difference march didn operations engineering practical green decisions leadership display near processing tailored solid board july comfortable dark significantly dive associated description discuss blue night considered confidence double moment aware lifestyle numbers aspects combine ex chance affect builds efforts button interview preferred docs rely homes differences familiar sold friend movement challenging effects successfully compatibility expenses myself transparent truth combined convert verify preparation relationship safely editing loop furniture exceptional primarily wants assets perfectly startup thi cl innovations regulatory sub creativity france military breaks china decades agentic comp surprise defining deployment requiring saas searches charging kept layers paths initiatives random basically facts shouldn suggests bundle crafted grows guess specialty wo footprint influence authentication catalog delicious freedom',
-3: 'based good last today @ give feel ways meet program recent line similar reach takes away storage write factors devices collection recommended university prices boost maintenance says brings seem microsoft difficult took annual hope huge covered audience operating supply considering enhanced id informed metrics podcast plenty supported medium flow customize grade scalable minimum ok python handling picks templates ac minimal suggest names invest correct gold properly visibility convenience beginning explain increasing engaging colors limits versatile versions awards panel square timeline validation detection competition knows luxury onto paul perspective appreciate simplify int optimized regardless wrote adventure curated reliability contract manufacturing balanced checks drives minimize repair targeted governance libraries ultimately appeal evaluation institute literally offline rising excited exposure represents vital attract shaping showcase sunday character fastest pe planned appears involve trips consuming investments outline determined japanese ownership personalization thrive bi grab',
-4: 'this w started under name digital everything customer come lot security note growth pricing projects thing term friendly hand drive worth final almost reports either finally reliable private living personalized communication load forward students super certified coming pretty z accessible availability title background feed workflows healthcare department vision enabling entry europe fi sustainable opportunity prioritize evaluate themselves tv extensive proven assistance games input fixed park exploring meets bigger millions roles covering london meeting round clearly cold selecting supporting treat tend accuracy sensitive spaces immediately intelligent vendor worry consistently discount nutrition pull upon principles competitors labor organize outcomes sep designer highlight hosted introducing surface east interaction diy ba rapidly texas leveraging offerings records branding rare calling checked putting rankings retention staying alongside creators launched notable sync academy element ux lab broken equal feet holds plays residential sp varies keys meant motion pure independently matching modules suited basis corner methodology protecting solving wood ev excel guaranteed onboarding wider wondering adopt majority replacing roll thus algorithm alignment attacks bright compensation confident frequency',
-5: 'first support end media app plan popular must understand try below plus little via leading faster others side lead providing field along efficient role changing break room air ability face weight giving notes primary she switch interesting decide github experienced road student detail reasons ensures led stuff seamless voice functions generated spent anywhere knowing material mix worldwide → initial property importance reference fee unless chain layer rd streamline cool defined lack middle wait ecosystem directory child towards lists serves hundreds chatgpt era ui educational instructions pace told commerce cheap exciting seamlessly enterprises relatively commonly frame networking variable backed cities collaborate convenient depend connections mini reduced sized additionally considerations linux regulations valid quiet reduces unified broader transition easiest eliminate impressive precision unfortunately inventory club increases newer struggle consumption interfaces usb maps openai opening repeat seek desired king saved guests him orange phase whenever zoom ab drink facing immediate ons ta temperature careful stages credits cultural formal anti billing followed schedules shot tea gas',
-6: 'on well long online choose results non global center quickly language trends past human highly financial play enterprise active client natural setting efficiency rest smaller keeping protection thinking serve compliance documentation direct org generate investment commercial sizes courses valuable consumer sites separate traffic charge toward savings present fields techniques introduction productivity came fees guarantee jan individuals factor designs fill li maximum central john bringing document integrations established campaigns intuitive situation evolving maximize networks streaming object requests continuous skill hosting campaign eat families implementing talking brown ho discussions transforming marketplace missing presence cycle straightforward tier exist customization founded consistency extended grown searching oil michael roi awareness constantly packed wa entirely improves integrates decided recommendation tiny became criteria sophisticated chicago curious theory foot humans interactions aid curve ga integrating meaningful warning boxes conversations walking describes bed blocks credentials expanding res updating containers immersive',
-7: 'i work main around still software too change hours required details perfect problem he due added deliver action black existing rules paid amount examples given expertise enhance happy someone red master structure outside prefer generally prevent quite benefit record landscape effectively york soon collaboration thoughts maybe analyze mentioned continues season lost advantages hello involved increased emerging instance gen applied massive channels fr slightly organic ultra battery ground essentials accounts bill unlimited david suitable carefully stream widely dual identifying numerous heard stick catch cheaper trained los establish estimate fuel teach routine teaching measures responsive scalability accounting adults begins workers route disease properties shoes addresses fundamental globally manually moves sta frequent listening switching attend combining embedded gather gave recognition warranty analyzing pl sequence economy experiment therefore contracts niche strict databases fabric',
-8: 'here day team build questions working days development effective month asked visit increase move created deep total pre focused talk color nothing art generation internal automatically buying goes dynamic standards resource although hot rich thousands net host competitive integrate coding progress activities conclusion bar haven feels push meaning solve walk desktop innovative advance pattern align train efficiently ongoing remain exact priority highlights customized listing vast feeling scope tr approaches aspect consultation objectives transparency moved land optimizing draw formats heat mi realistic satisfaction young film os located amounts closely ingredients ip produces european letter predictive structures lights messaging showed generic estimates',
-9: 'up offer think code means standard date network changes allow yet choice y idea taking update skills develop practices city strategies kind frequently further mean sets inside decision files basics gets integrated path behavior changed providers reality agent optional manual define windows concept sessions becomes specifically remains happens period volume block creation eye fitness loss strength everyday apart spending kitchen appropriate position configuration typical handles serving allowed released agencies fire portfolio environmental certifications layout scaling tiktok association capable connectivity peak francisco utility logic raw processed solo dry objects queries happened household plastic rank width introduce pin restaurant container et',
-10: 'who th ai something performance ready k power r companies co users basic directly yourself starting old growing overview schedule machine writing likely applications probably whole food stop experiences integration opportunities head energy manager drop successful mar balance cut minute functional processes implementation lets spot comparison agency reducing straight friends count memory capture contains sound lots stage improvement leverage automate index wanted focuses broad deeper customizable effort consumers template compact applying environments frameworks improvements meta combines extension french prepared cash static array drivers latency treatment manufacturer playing instantly island metal timing vehicle height busy reduction diet specs laptop rent builder signs cameras',
-11: 'use c b because options few systems comes video tool feature various conditions strategy person longer entire light shows application depending extra easier instagram cover international min study setup creative rates supports method strategic car becoming leaders particular managed implement actual beginners shift coverage improving nature tested specialized enables creates taken robust consulting edition offered lightweight maintaining winning releases forget named soft actions lives effect emergency rapid booking stars execution meal port string sweet academic import leaves meals servers algorithms locally capital reported began wave plants',
-12: 's your much create such making sure place large point say possible v location together understanding ever core option scale least able teams clients gives journey issue ones automation simply april goal library affordable base api computer fresh patterns fo policies compared fall format challenge revenue agents particularly install runs al monitoring tried tax cons external workflow wh stress late ins scheduling gaming cutting eating seven url portable previously distance sh ups distinct query workforce golden',
-13: 'or no make just high data design o those own makes industry fast essential isn group brand reduce solution needed rather return easily excellent white professionals edge youtube achieve chat gain advantage shared parts organizations status her completely cross hybrid bottom session slow shape complexity adds produce instant proper managers earlier billion concepts lessons installation cause mental deploy cleaning pieces hr installed promote machines sa generative recognized extends keyword produced shaped calculator',
-14: 'from at what do take part during three complete single impact put wide steps programs challenges cloud areas powerful organization included tracking called event capabilities studies methods flexibility corporate wi throughout crucial optimize america structured alone words database despite saying regularly html prompt encourage apis computing damage glass bonus designers lean certification',
-15: 'an if re over where key let looking could value number doesn professional marketing customers average ideal environment individual identify overall trying spend virtual monitor pages target allowing context keeps components developing optimization coffee pressure channel increasingly su employee trend controls electric automatic pack mm bu pdf ranking conference station',
-16: 'have time need people does both check x simple user less ensure found especially planning test beyond higher knowledge detailed true won history consistent engagement tip groups proof men lo ecommerce originally desk announced',
-17: 'are d them company look small whether same works social project future following modern several area trust choosing though variety minutes lower favorite safe result half response zero improved classic framework elements music children income component certificate math fl console si dimensions',
-18: 'types going space running apps usually known avoid sometimes clean flexible significant attention levels begin north infrastructure healthy nearly delivers involves beginner error unlike con documents none monday sea http researchers module graphics',
-19: ': to tools features easy built clear model custom major early against analysis typically his until yo maintain engine itself architecture developed trip command express root foods',
-20: 't through needs p cost might learning consider low mobile strong bit analytics driven expect requirements offering game visual server interactive san exercises steel standing',
-21: 'most so some don once helps were potential goals body physical default lines pass ml sleep output dan',
-22: 'which including building designed n times hard rate handle class usage hardware insurance mid engines',
-23: 'with these want was full way without across technology l instead state five se',
-24: 'of is it using $ after control allows models budget among equipment pros task capacity waste',
-25: 'in every % before level additional creating comprehensive version water etc camera',
-26: 'a complex multi require en production hi man length',
-27: 'like has different set two smart regular traditional adding moving hotel',
-28: 'for one they its ve system specific type management common includes course self',
-29: 'as there than offers h businesses plant gb',
-30: 'will real then run step advanced training according programming packages electrical',
-31: 'seo ha',
-32: 'between multiple google file employees da',
-33: 'the when many important include function',
+-25: 'reserved account inc certain party submit inbox',
+-24: 'our available latest compare deals profiles checkout rewards viewing',
+-23: 'community tips apply technologies jobs comfort mail registered seeing reader',
+-22: 'guide love q score advertisement',
+-21: 'search copyright join written views dr accessories ceo',
+-20: 'next add products blog review categories login guides pm featured request card ads hire magic',
+-19: 'any my right follow comments browser vary websites uk speak prior usd',
+-18: 'we policy explore show store range receive items earn forum hidden joined',
+-17: 'save price sharing preferences act canada communities bugs sponsored',
+-16: '0 product within links close article report feedback stories credit pr thank sell believe official gift messages owned orders kids password signed collections president sorry packaging',
+-15: 'great stay reviews web select members anything science careers senior discussion star law amazing nice summary selected payments engineer claim apr cup disabled lifetime',
+-14: 'home access very info risk january llc purpose bad medical payment cancel trade collect habits regarding engineers computers',
+-13: 'contact list process advice purchase finding accept j worked item beautiful subject writer quote founder newsletters condition ii sport',
+-12: 'always page address care discover limited months helpful public united author touch notice press february august stock edit trending replace posted positive carry readers communications bag viewed electronics magazine except iphone',
+-11: 'experience years open download image javascript november expand age national else welcome print sort ar executive dev gear pc twice committed described',
+-10: 'get free services world platform articles never updates far exclusive tags interest answers mark measure remove mission director hiring reviewed win accurate edited vendors hold naturally confirm rss submitting interact transportation decade chinese warm zip financing',
+-9: 'new top m vs sales family job st recommend dedicated third points staff country shopping browse heart college couple whatsapp wish loved refer finish kit advertise signing opinion awesome español ap fashion liked laws mac advisor applies donate announcements',
+-8: 'how out only go resources had facebook book special legal trusted helping twitter front older hub enabled shown combination resolution holiday responsible compatible ltd registration australia navigating exchange eligible footer',
+-7: 'you now service case benefits buy click text send remember series useful reason industries sources original wrong went california women street demo fix forums received absolutely photos affiliate license wellness outdoor ios cybersecurity estate newest chosen incredible personally precise appear logo asking mon wireless logistics duration gone raise ben dc historical',
+-6: 'me related provide made life since yes tech technical everyone matter speed premium fun accessibility career june stand returns recommendations navigation navigate remote max statement languages diverse reflect emails cards owner saw extremely dream administration disclaimer ten refresh tutorials contribute wear earned filled sat demands mixed angeles failed officer continued',
+-5: 'help business com being improve week issues did link dec behind fact american internet copy profile books developer selection filter ease largest perform listed engage statistics nov pinterest assess entertainment flat places feb inspired breaking licensed stable delivering commitment sent bank discovery editorial blogs imagine organized ship completed approved india reddit clicking tap fans happening intended interviews op unit assume units accepted fight hey chris gr sending beat corporation',
+-4: 'other find used post connect events costs thanks managing box depends faq weeks thought developers provided protect determine connected culture deal october ultimate finance mode september stack usa jump risks happen adjust hear smooth inspiration transformation selling summer spring filters insight threads wasn calendar climate conversation closed oct titles explained publishing ch mistakes podcasts alerts overwhelming lock noise publish alert designing supplies concern oh taxes elevate estimated parent actively continuing goods scan taste fan kingdom launches drops editors failure',
+-3: 'by why been back keep off down size general got previous experts answer fit contents office education partner match left materials fine matters weekly recently photo south map fits saving delivered stores investing expectations wall window turning federal markets tables otherwise replacement aim beauty correctly bug everywhere specialist empty label alternatives germany likes marked te regions row agreement felt economic nd restaurants subscriptions heavily appointment dog urban couldn defense extract',
+-2: 'all be not f would u g solutions really live ask doing plans secure daily watch ideas ca problems school depth hour section choices expected monthly ensuring starts prepare hands screen reporting leads independent alternative id provider audio rated owners classes region truly sustainability domain styles operational contain sections conversion craft archive visitors definitely lighting scratch aug membership morning operation checklist west detect peace dates opens transfer partnerships garden breakdown dashboard parents references sitemap disclosure dozens js portal tracks daniel differ funds scroll unexpected boston german losing dead submission forever interests elite england',
+-1: 'see things am become source already health pay above turn bring story cases linkedin four pick videos enjoy suite category looks innovation faqs amazon functionality larger six government release board miss construction rise upgrade helped thread unlock guidance transform ne seems listen picture leader award starter chief respond pop fewer assessment checking mostly adapt clarity fantastic talent destination perhaps reputation conduct distribution exercise incredibly survey theme actionable legacy tour looked profit communicate photography earth refers lake purchasing qualified eight linked plug bold limitations bags chart noticed recording cable society tells planet',
+1: 'more know year big pro having short actually mind success style reading states house fully again published demand intelligence practice brands safety relevant addition interested practical ahead university trial connection display ma interface mo auto covers piece million driving limit subscription heavy forms paying firm floor calls tests android showing lifestyle discounts greater identity chance pa weather word adoption builds assistant audit rule serious sounds degree brief protected extend poor prep shares turns washington guest pair jul relationships partnership definition durable lose sector evidence mention ratings watching connecting driver matches performing connects france associate door preparing turned featuring accelerate asia effectiveness necessarily brought closer deciding el sample africa eco purchases carbon enhancing lasting speaking targeting corner fund hide jun tim upgrades silver strengthen sunday dining enjoyed florida picking consists district kinds portion quotes rooms sharp transport workspace campus characters grid joining secret wild authentication empower fraud',
+2: 'start quality research form quick market insights manage unique expert money track phone enough second takes done critical grow requires settings continue leave tell difference march aren didn collection operations private engineering green decisions leadership brings near processing tailored solid july dark significantly comfortable dive associated discuss blue values night confidence considering department double moment aware numbers aspects combine python ex templates affect efforts button interview meets preferred docs rely homes differences familiar sold friend movement challenging successfully compatibility effects expenses myself transparent truth combined convert verify preparation relationship safely loop editing furniture browsing primarily startup wants assets exceptional perfectly thi contract innovations military regulatory sub cl breaks china decades agentic comp offline surprise appeal defining deployment requiring saas searches charging kept layers leaving paths initiatives random basically facts shouldn suggests bundle crafted grows guess specialty wo footprint influence catalog delicious freedom',
+3: 'this based good e last today give feel ways meet program recent line similar reach away worth write factors either recommended communication prices boost maintenance says seem microsoft took annual hope huge covered audience supply description operating considered enhanced informed metrics podcast property fi plenty supported medium flow customize grade scalable ok handling minimum picks minimal suggest names input invest correct gold properly visibility convenience meeting cold beginning explain increasing supporting engaging colors limits pull awards versions networking panel square validation detection timeline competition knows luxury onto paul perspective appreciate simplify int optimized regardless wrote adventure curated reliability manufacturing repair balanced checks drives governance targeted institute libraries minimize ultimately evaluation literally rising excited represents vital attract exposure shaping showcase character fastest pe planned appears involve trips consuming investments determined japanese outline ownership personalization thrive bi grab',
+4: 'first support choose started under name digital everything lot security note growth pricing projects thing term friendly hand storage final almost reports devices finally reliable air living personalized load serve forward students super certified coming pretty z accessible availability title difficult background feed workflows healthcare europe enabling entry vision sustainable opportunity prioritize evaluate tv extensive proven assistance ac games park exploring bigger millions roles covering london round selecting clearly tend accuracy sensitive spaces immediately intelligent vendor worry discount nutrition upon versatile labor principles competitors frame organize outcomes designer sep east highlight introducing surface interaction ba rapidly records texas leveraging offerings branding rare calling checked putting rankings retention staying alongside club creators launched notable academy element sync ux lab broken equal feet holds plays residential sp varies keys meant motion pure independently matching modules basis methodology protecting solving wood ev excel guaranteed onboarding wider wondering adopt majority replacing roll thus algorithm alignment attacks compensation confident',
+5: 'online w end @ app plan popular must understand customer come below plus little via leading problem https faster others side human lead providing deliver drive field along enterprise client efficient active role changing break room ability face weight giving notes primary she switch interesting decide github experienced road detail reasons ensures led stuff functions generated seamless spent anywhere worldwide knowing material mix → initial factor importance reference themselves john li maximum chain layer rd middle streamline cool lack wait ecosystem directory fixed towards lists serves campaign hundreds treat chatgpt era educational instructions pace told commerce consistently cheap exciting seamlessly association enterprises relatively commonly variable backed cities collaborate convenient depend hosted connections reduced sized additionally considerations diy linux mini regulations valid reduces unified broader quiet transition easiest eliminate impressive precision unfortunately inventory newer increases struggle chicago consumption interfaces king maps opening repeat seek desired saved guests him orange phase suited whenever ab drink facing immediate ons ta temperature zoom careful stages credits cultural formal anti billing followed schedules shot tea gas',
+6: 'well long media try results non global center quickly language trends past highly financial play enhance setting efficiency rest smaller keeping protection thinking compliance documentation direct org generate investment commercial benefit sizes courses valuable consumer sites collaboration separate student traffic charge savings present voice fields introduction techniques productivity came fees guarantee jan individuals designs fee unless central bringing desktop document integrations defined established campaigns channels intuitive situation evolving ground maximize networks streaming object requests child skill continuous hosting eat families implementing talking ui brown ho discussions transforming marketplace missing presence cycle los straightforward tier exist customization founded consistency extended grown searching oil michael utility awareness constantly packed wa entirely improves integrates decided recommendation tiny became criteria sophisticated theory curious openai usb foot humans interactions warning curve ga integrating meaningful aid boxes conversations walking describes bed blocks credentials expanding res updating containers',
+7: 'on work day team main still questions think days software too change hours required development details perfect month he due added action black existing rules paid natural amount examples given expertise color art someone master red structure basics outside prefer generally although prevent quite record effectively york soon thoughts toward maybe analyze mentioned continues season lost advantages hello involved increased emerging instance fill gen fr slightly ultra battery organic essentials accounts bill david suitable carefully environments widely dual identifying numerous stream heard stick catch trained establish estimate fuel teach routine teaching measures responsive scalability accounting adults begins roi workers formats route disease properties shoes addresses fundamental globally manually moves sta frequent switching attend combining embedded gather gave recognition analyzing pl sequence warranty economy experiment therefore contracts niche strict databases',
+8: 'i here x build around working asked visit increase move created deep idea total pre applications focused talk nothing generation decision automatically buying goes dynamic resource standards hot thousands rich net landscape host competitive integrate coding progress optional activities conclusion bar haven feels push meaning solve walk innovative massive pattern advance train efficiently ongoing remain unlimited exact priority highlights cheaper customized listing vast feeling scope tr approaches consultation objectives aspect transparency moved land optimizing connectivity draw mi heat realistic satisfaction young film os located amounts closely dry ingredients ip produces european listening letter predictive structures pin laptop lights messaging showed generic estimates fabric',
+9: 'up ai offer k code means date network effective changes allow yet choice taking update machine skills develop practices city strategies kind whole frequently further mean happy sets energy inside manager files gets path integrated functional changed providers reality agent define agency windows concept sessions becomes remains specifically period volume block creation eye fitness loss strength align everyday apart spending kitchen appropriate position configuration typical handles serving allowed released agencies fire environmental portfolio certifications french layout scaling academic capable peak francisco logic raw processed solo objects queries happened household plastic rank width restaurant container et',
+10: 'who th something performance ready power companies co v standard basic directly starting old y growing overview writing depending likely probably food stop experiences integration opportunities head successful internal mar cut balance minute car behavior processes implementation lets comparison manual spot reducing straight count happens memory external sound capture contains lots stage improvement leverage automate index wanted applied focuses broad deeper customizable effort installation consumers template applying frameworks improvements meta combines extension stars tiktok prepared cash array drivers latency treatment playing instantly island metal timing vehicle height busy diet reduction rent specs builder signs cameras',
+11: 'use create b because options few systems comes video users tool feature various conditions yourself strategy person longer entire light schedule shows application easier instagram international cover min study setup creative drop rates supports method strategic becoming leaders particular managed implement beginners actual improving shift nature coverage friends tested specialized creates enables taken robust consulting edition offered lightweight maintaining winning releases forget named actions soft lives compact effect emergency rapid booking execution meal string sweet import leaves port meals servers algorithms locally capital manufacturer reported began introduce plants',
+12: 's your data c much such making sure place r large point say possible location together understanding ever option scale least able teams extra clients gives journey issue ones automation simply april goal library affordable base computer patterns fo policies compared fall challenge hybrid revenue agents particularly install runs al monitoring tried tax cons workflow produce wh stress late ins scheduling deploy cutting eating seven url portable previously distance sh ups distinct query produced extends wave workforce golden',
+13: 'or no make just high design o those makes industry fast essential isn group brand core reduce solution challenges cloud needed rather return powerful easily excellent professionals edge youtube achieve corporate chat wi advantage api gain shared parts fresh status format her completely session shape complexity adds instant proper managers earlier billion concepts lessons cause mental gaming cleaning pieces installed promote computing machines static generative recognized keyword shaped calculator',
+14: 'from at what do take part own during complete single marketing impact put steps programs environment organization history included white event tracking capabilities studies methods flexibility crucial throughout organizations optimize america cross bottom slow structured alone words despite employee regularly html hr prompt encourage apis damage glass sa bonus designers lean certification',
+15: 'if re over where let looking could user value three project number professional customers wide average ideal areas individual identify overall called trying spend virtual monitor pages allowing context keeps components developing optimization coffee database pressure con channel increasingly su saying trend controls electric men pack pdf ranking conference station',
+16: 'an have time need people does key small check simple works less social doesn ensure found following especially planning test beyond higher knowledge won true consistent engagement tip groups proof automatic mm ecommerce bu originally desk announced',
+17: 'd them company look both whether same future modern several area trust choosing though variety detailed lower minutes favorite class safe half response zero improved classic architecture framework music children income lo certificate math fl console si',
+18: 'to are features built going types space apps usually known clean flexible significant result attention levels begin north target infrastructure healthy nearly delivers elements involves beginner error unlike documents none command monday http component researchers module graphics dimensions',
+19: ': t easy clear model mobile custom running major early analytics avoid requirements against analysis sometimes typically until yo maintain body engine itself developed trip root foods',
+20: 'through don tools might learning consider low bit expect offering his game visual hardware server default interactive san express sea exercises steel',
+21: 'most so some needs p cost once building helps were l potential strong driven goals physical lines pass ml sleep dan standing',
+22: 'which without including n times hard handle usage insurance mid output engines',
+23: 'with these using want was across technology designed control instead state budget rate five se',
+24: 'is every full way after % allows models among equipment pros task capacity waste',
+25: 'in of it $ before level creating additional self comprehensive version water en etc camera length',
+26: 'a complex multi require production hi man',
+27: 'like has ve different set course regular traditional adding moving hotel',
+28: 'for one they there its two system specific management common includes h smart',
+29: 'as than real offers type advanced businesses training plant electrical',
+30: 'will then run step according programming gb',
+31: 'seo',
+32: 'between multiple per google function file employees packages ha da',
+33: 'the when many important include focus',
 34: 'while even local',
-35: 'focus provides approach platforms',
-36: 'and but however per le un',
-37: 'll di',
-38: 'should tasks »',
+35: 'provides platforms',
+36: 'and but however approach le',
+37: 'll di un',
+38: 'tasks »',
+39: 'should',
 40: 'their another package',
+41: 'la',
 42: 'im rental',
-43: 'each la',
-44: 'can de',
+43: 'each de',
+44: 'can',
 45: 'also mit',
 47: 'into example',
-48: 'that',
-49: 'said',
+49: 'that said',
 50: 'often',
-53: 'war und',
+52: 'und',
+53: 'war',
 73: 'es',
-115: 'die',
-}, (0.539, -1.117))
+114: 'die',
+}, (0.53, -1.121))
 THRESHOLDS = {
-'size': (9,20,29,42,61,91,145,319,554.0),
+'size': (4,16,24,77,118,175,247,346.0),
 'heading_level': (2,3,4,5,6.0),
-'is_code_or_table': (0,),
 'is_p': (0,),
 'ending': (-1,0.0),
-'peer_ending': (-0.0406,0,0.00222,0.185,0.56,0.764,0.867,0.988),
-'has_price': (0,),
-'page_prices': (0,1,2,4,5,9,24,42.0),
-'has_date': (0,),
-'page_dates': (0,1,2,3,4,5,6,8,15,28,60.0),
-'card_dates': (0,1,3,4,6.0),
-'copies': (1,2,5,9,30.0),
+'peer_ending': (-0.341,0,0.117,0.413,0.724,0.856,0.911,0.959,0.988),
+'page_prices': (0,1,2,3,4,8,22,41,96.0),
+'page_dates': (0,1,2,3,4,5,9,13,18,28,54.0),
+'card_dates': (0,1,3,12.0),
+'copies': (1,2,4,27.0),
 'is_repeat': (0,),
-'small_area_repeat_share': (0,9.98e-05,0.00564,0.0129,0.023,0.0552,0.0837,0.134,0.218,0.365,0.715),
+'small_area_repeat_share': (0,0.00495,0.0115,0.0208,0.0318,0.0739,0.117,0.193,0.345,0.712),
 'is_page_summary': (0,),
-'page_title_is_stated': (0,12,19,24,30,46,53.0),
+'page_title_is_stated': (0,6,13,20,27,33,41,48,55,62,72.0),
 'likeness': (0,1,2,3,4,5.0),
-'peer_likeness': (0,0.191,0.418,0.637,0.802,0.937,1.02,1.27,1.59,2.85),
-'small_area_likeness': (0,0.0859,0.314,0.549,0.743,0.857,0.918,0.955,1,1.09,1.32,2.0),
-'text_share_before': (0.0712,0.151,0.338,0.438,0.537,0.634,0.73,0.821,0.903),
-'blocks_from_title': (-11,1,7,14,20,34,42,51.0),
-'text_from_title': (-91,268,1520,3780,4800,6070,7650.0),
-'share_in_common_with_title': (0.585,0.731,0.822,0.869,0.909,0.935,0.954,0.97,0.984,0.997),
-'levels_up_from_title': (0,1,2,3,4,5.0),
-'blocks_from_heading': (0,1,4,5,7,10,15,26,51.0),
+'peer_likeness': (0,0.195,0.397,0.601,0.786,0.935,1.02,1.13,1.3,1.65,3.03),
+'small_area_likeness': (0,0.0859,0.271,0.495,0.701,0.832,0.908,0.953,1.01,1.11,1.36,2.18),
+'text_share_before': (0.0121,0.0756,0.25,0.345,0.442,0.537,0.632,0.726,0.817,0.901,0.977),
+'blocks_from_title': (-8,2,20,33,41,50.0),
+'text_from_title': (-50,958,1580,2230,2940,4730,5930,7540.0),
+'share_in_common_with_title': (0.101,0.534,0.701,0.804,0.86,0.904,0.935,0.954,0.971,0.983,0.997),
+'levels_up_from_title': (0,1,2,3,4.0),
+'blocks_from_heading': (0,1,2,4,7,11,16,26,47.0),
 'section_level': (0,1,2,3,4.0),
-'link_share': (0.023,0.174,0.455,0.9,0.979),
-'page_link_share': (0.0167,0.0433,0.0621,0.0781,0.0985,0.128,0.243,0.325),
-'parent_link_share': (0.000271,0.0147,0.0303,0.0494,0.0811,0.312,0.581),
-'small_area_link_share': (0,0.00476,0.018,0.0323,0.049,0.0713,0.109,0.166,0.484,0.871),
-'branch_link_share': (0,0.00402,0.0238,0.0481,0.121,0.194,0.745),
-'card_list_link_share': (0,0.0107,0.0308,0.0508,0.0698,0.0951,0.134,0.19,0.27,0.435,0.775),
-'heading_link_share': (0,0.758,0.957),
-'peers_led_by_link': (0.0158,0.111,0.21,0.832),
-'card_led_by_link': (-1,0,0.0845,0.629,0.971),
-'page_prose_share': (0.0308,0.196,0.329,0.424,0.563,0.683,0.739,0.788,0.84,0.921),
-'large_area_prose_share': (0,0.0935,0.482,0.598,0.678,0.738,0.844,0.888,0.928,0.971),
-'parent_prose_of_most': (0,0.0331,0.109,0.218,0.394,0.678,0.999),
-'page_most_prose_share': (0.0537,0.107,0.159,0.221,0.317,0.405,0.645,0.999),
-'blocks_outside_most_prose': (-94,-45,-20,-5,0,4,29,51,92.0),
-'page_title_to_most_prose': (-8,1,2,5,12,22,47,100,174,399.0),
-'branch_text_share': (0.011,0.0187,0.0908,0.132,0.195,0.28,0.386,0.478),
-'card_list_text_share': (0.0135,0.086,0.143,0.238,0.372,0.571,0.875),
-'siblings': (2,3,4,5,19,69,143.0),
-'parent_images': (0,1,3,8,14,50.0),
-'cards_in_list': (0,3,4,5,6,8,10,15,22,51.0),
-'card_blocks': (0,2,3,5,10,14,24.0),
-'peers': (1,2,3,5,6,10,14,28,40,62,138.0),
-'peer_size': (19.9,29,43.1,63.8,98,204,270,427.0),
-'peer_text_share': (0.00122,0.00862,0.0151,0.0252,0.0418,0.121,0.22,0.406,0.608,0.816),
-'peer_share_of_largest': (0.00282,0.0101,0.0202,0.0822,0.194,0.522,0.944),
-'page_size': (4880,6300,7830,9140,13000,15600,19400,26200.0),
-'page_largest_peer_share': (0.162,0.206,0.246,0.292,0.401,0.46,0.532,0.608,0.701),
-'page_card_share': (0,0.081,0.21,0.475,0.625,0.761,0.83,0.881,0.922,0.963,0.994),
-'in_nav': (0,),
-'in_header': (0,),
+'link_share': (0,0.0709,0.159,0.4,0.981),
+'page_link_share': (0.0186,0.0459,0.0669,0.0848,0.109,0.143,0.181,0.221,0.267,0.35,0.782),
+'parent_link_share': (0,0.0156,0.032,0.0545,0.0962,0.173,0.291,0.533,0.872),
+'small_area_link_share': (0,0.00492,0.0192,0.0345,0.0541,0.0835,0.133,0.199,0.277,0.907),
+'branch_link_share': (0,0.00409,0.0251,0.0522,0.0886,0.14,0.209,0.304,0.517,0.774,0.942),
+'card_list_link_share': (0,0.0137,0.0352,0.0584,0.0814,0.114,0.159,0.215,0.29,0.447),
+'heading_link_share': (0,0.676,0.957),
+'peers_led_by_link': (0,0.00337,0.0154,0.0607,0.113,0.217,0.451,0.87),
+'card_led_by_link': (-1,0,0.0598,0.586,0.971),
+'page_prose_share': (0.0353,0.209,0.341,0.428,0.492,0.568,0.63,0.685,0.735,0.782,0.836,0.92),
+'large_area_prose_share': (0,0.0991,0.366,0.508,0.62,0.696,0.747,0.848,0.895,0.937,0.981),
+'parent_prose_of_most': (0,0.0482,0.119,0.215,0.37,0.629,0.998),
+'page_most_prose_share': (0.059,0.108,0.165,0.228,0.322,0.409,0.507,0.628,0.742,0.941),
+'blocks_outside_most_prose': (-219,-32,-13,-1,0,7,17,84,219.0),
+'page_title_to_most_prose': (-11,0,1,3,4,6,9,17,34,74,151,378.0),
+'branch_text_share': (0.013,0.0222,0.0338,0.0504,0.0743,0.109,0.162,0.237,0.408,0.48),
+'card_list_text_share': (0.0163,0.0579,0.108,0.177,0.267,0.376,0.503,0.72,0.856),
+'siblings': (2,3,4,5,8,11,18,30,59,132.0),
+'parent_images': (0,1,3,5,13,48.0),
+'cards_in_list': (0,3,4,5,6,7,9,10,13,20,43.0),
+'card_blocks': (0,2,3,4,5,7,14,24,90.0),
+'peers': (1,2,3,5,9,12,17,24,35,55,132.0),
+'peer_size': (5,10.7,16,38.2,54.9,78.3,126,174,221,288,453.0),
+'peer_text_share': (0.00548,0.0114,0.0204,0.0339,0.0562,0.0909,0.148,0.253,0.41,0.605,0.811),
+'peer_share_of_largest': (0.0126,0.0264,0.0697,0.107,0.162,0.241,0.368,0.596,0.956),
+'page_size': (1870,3440,4740,7310,8500,10000,11900,14300,17800,24700.0),
+'page_largest_peer_share': (0.116,0.172,0.22,0.256,0.297,0.342,0.387,0.449,0.512,0.592,0.691),
+'page_card_share': (0,0.0863,0.221,0.355,0.501,0.631,0.752,0.817,0.874,0.909,0.958),
 'in_footer': (0,),
-'in_aside': (0,),
 'in_comments': (0,),
-'page_comments_share': (0.001,0.00818,0.0708,0.247,0.395,0.666,0.877),
-'in_related': (0,),
-'in_promotion': (0,),
+'page_comments_share': (0.000834,0.00737,0.0196,0.0633,0.175,0.368,0.614,0.872),
 'in_overlay': (0,),
 'in_byline': (0,),
 'in_caption': (0,),
 'in_form': (0,),
 'in_main': (0,),
-'page_main_share': (0,0.42,0.643,0.752,0.944,0.982,0.996),
+'page_main_share': (0,0.301,0.601,0.727,0.828,0.877,0.92,0.938,0.98,0.996),
 'in_article': (0,),
-'page_article_share': (0,0.0361,0.154,0.372,0.628,0.729,0.826,0.882,0.937,0.968,0.987),
+'page_article_share': (0,0.0178,0.105,0.297,0.552,0.809,0.873,0.93,0.965,0.987),
 'page_says_article': (0,),
 'page_says_thread': (0,),
 'page_says_product': (0,),
@@ -273,427 +267,656 @@ THRESHOLDS = {
 'url_says_list': (0,),
 'url_says_manual': (0,),
 'url_says_article': (0,),
-'url_depth': (0,1,2,3,7.0),
-'url_last_words': (0,1,2,4,5,7,10,13.0),
-'markup': (-7,-2.74,-1.84,-1.16,-0.565,-0.0419,0.576,1.13,1.68,2.34),
-'markup_above_page': (-6.01,-1.33,-0.757,-0.321,0.357,0.642,1,2.68),
-'parent_markup': (-4.18,-2.78,-1.83,-1.11,-0.502,0.03,0.657,1.2,1.7),
-'grandparent_markup': (-1.61,-0.839,-0.288,0.241,0.791,1.29,2.01,2.48),
-'small_area_markup': (-6.01,-3.03,-1,-0.41,0.0489,0.551,1.01,1.44,1.8,2.11,2.62),
-'branch_markup': (-2.49,-1.59,-0.87,-0.38,0.0778,0.627,1.12,1.62),
-'peer_markup': (-2.74,-1.83,-1.16,-0.548,-0.0429,0.582,1.14,1.81),
-'page_markup': (-1.38,-0.888,-0.431,-0.0605,0.262,0.6,0.912,1.27,1.6,2.08),
-'wording': (-2.16,-1.55,-1.13,-1.07,-1.02,-0.783,0.0516,0.604),
-'wording_above_page': (-1.43,-1,-0.662,-0.389,-0.182,0.336),
-'parent_wording': (-1.11,-1.04,0.3,1.0),
-'large_area_wording': (-1.34,-0.988,0.0123,0.296,0.545,0.756,1.27),
-'card_list_wording': (-1.18,-1.03,-0.886,-0.564,-0.16,0.147,0.417,0.64,0.847,1.17),
-'peer_wording': (-1.46,-1.2,-0.964,-0.766,-0.383,0.179,0.741,1.43),
-'page_wording': (-1.32,-1.15,-1.08,-0.631,-0.0447,0.375,0.583),
-'heading_wording': (-1.6,-1.36,-1.15,-1.05,-0.855,-0.617),
-'page_known_words': (0.0413,0.563,0.628,0.66,0.684,0.737,0.768),
-'guess': (0.0439,0.178,0.361,0.941),
-'previous_guess': (0.0192,0.284,0.52,0.913),
-'next_guess': (0.273,0.507),
-'peer_guess': (0.184,0.369,0.633),
-'section_guess': (0.0421,0.212,0.356,0.52,0.957),
-'guess_above': (0.0668,0.455),
-'guess_below': (0.13,0.255,0.441,0.647),
-'clutter_since_title': (7,30,85.0),
-'blocks_from_prose': (10,20,78,268,1010.0),
-'blocks_to_prose': (11,151,1050.0),
-'parent_guess': (0.11,0.231,0.434,0.843),
-'grandparent_guess': (0.203,0.545,0.832,0.896,0.936),
-'small_area_guess': (0.773,),
-'branch_guess': (0.17,0.328,0.477,0.657,0.824,0.991),
-'card_list_guess': (0.152,0.255,0.575,0.679),
-'parent_content_share': (0.00199,0.0906,0.998),
-'grandparent_content_share': (0.00098,0.0222,0.136,0.59,0.966),
-'branch_content_share': (0.000222,0.207,0.42),
-'card_list_content_share': (0.00081,0.0108,0.0699,0.791),
-'content_before': (0.508,),
-'blocks_outside_core': (-35,-13,0,14,26,75.0),
-'depth_below_core': (-2,3,4,5,6,8.0),
-'page_core_fit': (0.195,0.278,0.324,0.414,0.436),
-'page_content_size': (3260,4220,7470,12400,17100.0),
-'blocks_outside_story': (0,7,16,29,49,83.0),
-'levels_up_from_story': (0,1,3,7.0),
-'page_story_purity': (0.314,0.455,0.894),
-'page_sure_share': (0.531,0.668,0.912,1,1.06),
-'page_best_guess': (0.618,0.797,0.873,0.917,0.946,0.98),
-'page_certainty': (0.484,0.595,0.672,0.739,0.844,0.938),
-'page_content_links': (0.00891,0.0152,0.0215,0.0489,0.0618,0.0882,0.134,0.731),
-'page_content_block_size': (48.4,169,192.0),
+'url_depth': (0,1,2,3,4,5,6,7.0),
+'url_last_words': (0,1,2,3,4,5,7,8.0),
+'markup': (-3.74,-2.44,-1.55,-0.901,-0.367,0.0664,0.55,1.13,1.69,2.31,2.81),
+'markup_above_page': (-1.72,-1.08,-0.596,-0.217,0.103,0.398,0.684,1.05,1.54),
+'parent_markup': (-2.43,-1.52,-0.819,-0.297,0.137,0.641,1.19,1.67),
+'grandparent_markup': (-3.53,-2.18,-1.29,-0.645,-0.183,0.276,0.758,1.23,1.64,1.99),
+'small_area_markup': (-5.59,-2.84,-1.69,-0.879,-0.375,0.0194,0.486,0.927,1.37,1.75,2.08,2.6),
+'branch_markup': (-3.43,-2.18,-1.29,-0.692,-0.257,0.134,0.598,1.1,1.6,2.25),
+'peer_markup': (-3.73,-2.44,-1.55,-0.897,-0.375,0.0684,0.562,1.14,1.8,2.26),
+'page_markup': (-3,-1.97,-1.37,-0.79,-0.374,-0.0525,0.226,0.523,0.829,1.17,1.51,2.02),
+'wording': (-2.07,-1.49,-1.22,-1.14,-1.06,-1.01,-0.791,-0.454,0.0816,0.637,1.15),
+'wording_above_page': (-0.845,-0.502,-0.266,-0.109,-0.0108,0.0661,0.185,0.366,0.711),
+'parent_wording': (-1.31,-1.17,-0.924,-0.697,0.291,0.689,0.998),
+'card_list_wording': (-1.11,-0.945,-0.707,-0.269,0.084,0.381,0.612),
+'peer_wording': (-1.4,-1.18,-1.11,-1.06,-0.969,-0.796,-0.396,0.193,0.749,1.08),
+'page_wording': (-1.36,-1.16,-1.09,-0.999,-0.816,-0.457,-0.137,0.113,0.326,0.561),
+'heading_wording': (-1.57,-1.35,-1.15,-1.05,-0.873,-0.653,0.638),
+'page_known_words': (0.0497,0.464,0.606,0.651,0.678,0.707,0.735),
+'guess': (0.00434,0.0678,0.138,0.305,0.579,0.939),
+'previous_guess': (0.0554,0.11,0.224,0.449,0.901),
+'next_guess': (0.0522,0.102,0.426,0.901,0.963),
+'peer_guess': (0.00438,0.0705,0.143,0.315,0.587,0.833,0.987),
+'section_guess': (0.0166,0.08,0.175,0.31,0.458,0.63,0.896,0.952),
+'guess_above': (0.104,0.216,0.396,0.898,0.954),
+'guess_below': (0.0219,0.0906,0.192,0.367,0.891),
+'clutter_since_title': (1,2,7,12,83,186.0),
+'blocks_from_prose': (11,21,37,68,1010,1040.0),
+'blocks_to_prose': (0,1,2,5,14,48,1020,1030,1050,1090,1220.0),
+'parent_guess': (0.0829,0.378,0.625,0.913,0.954),
+'grandparent_guess': (0.156,0.479,0.803,0.887),
+'small_area_guess': (0.293,0.449,0.734,0.918,0.955),
+'branch_guess': (0.0521,0.267,0.431,0.606,0.794,0.921,0.971),
+'card_list_guess': (0.00805,0.0894,0.195,0.297,0.406,0.615,0.726,0.817),
+'parent_content_share': (0.000388,0.021,0.572),
+'grandparent_content_share': (0.0297,0.168,0.66),
+'branch_content_share': (0.00555,0.0108,0.0186,0.0459,0.0743,0.124,0.23,0.461),
+'card_list_content_share': (0.0594,0.189,0.971,0.997),
+'content_before': (0.000353,0.402,0.687,0.915,0.994),
+'blocks_outside_core': (-22,0,3,19,71.0),
+'depth_below_core': (0,1,3,5,6.0),
+'page_core_fit': (0.273,0.318,0.388,0.457),
+'page_content_size': (538,1450,3310,4430,8300,11300,16000.0),
+'blocks_outside_story': (0,3,20,32,48,78.0),
+'levels_up_from_story': (0,1,3,4,6.0),
+'page_story_purity': (0.118,0.32,0.64,0.759,0.859,0.91,1.11),
+'page_sure_share': (0.219,0.399,0.543,0.852,0.948,0.976,0.997,1.01,1.06),
+'page_best_guess': (0.601,0.798,0.92,0.949,0.963,0.98,0.992),
+'page_certainty': (0.3,0.472,0.573,0.67,0.74,0.789),
+'page_content_links': (0.00803,0.0277,0.036,0.0445,0.0823,0.222),
+'page_content_block_size': (26.7,52,69.7,106,140,158,178,201.0),
 }
-FIRST_FOREST = (rb""")(x###g&i(`$#>?Q'R:gKPWO(ah|>LNR:bMpOOOOThd}-LLN)O;CHPMO%IRILNNO>M=bOOOOFPTX
-)(y$%#V$f(l'+Q(D>k*6%E#I'B(M:PBJNq?IBLEM5T;M7G1M:^2MFL8MLL>MLNHMRf@MMMMMMMIM
-(#,%9(p'u'(#%*&+(B#9BQ5DTb5UJJJJJJJJJ_FLfnQa%*&+(B#9BQ5DTb5UJJJJJJJJJ_FLfnQa
-8(\%_')&r']#1CAL4DCG,1;H$01BDJKYFIGGEXSeDNFj++BJ%0FF*'28#%=A;>LGA.GD@GM^5;Je
-\&$$J(G$U$A%*7'><GDg>@)+CFF]+7#+>?-B6=)/FE>@0;2BAIOd/5-1>>JV$2(/;;BR,3(1/74*
-K(R%o%A%n%U$-M._DDDD<S;_DDDD*F'1&8'+.?,L0;*B$:%FDDDD*@'8DDDD+6)=$4&5,?*D#='>
-z'K(U$8$j$[(&5BM#*@5%879%0<2):92&2@?*?@?);BA/GU[%5:@)>;C'262,D;9$6<7):>>(<A@
-A(v#8#D'M#x'$,*=-90@$3,9.<-E#+.>2>,:&/(C2;0;489G0??[-7?O59DW-+1355;R07:L8>DU
-((n%Y'g%$''(4B+B)B*B.B'B2B2BGB0BABBB)B%B+B:BHR6=:6@?@U$)1M?:HRFUBCBB:],#@NB=
-s'$$^#2)d&\')4,A&5$.197I+?+?#=6Q*=4J0OMW45@S;=8@1=-9<<<B8=/@;>?F3>7#9=2O<;1B
-M(4'h$1)w'%(*?:?,?8?)?9?*?7?%A)?*?(?*?)?,?#?????????????????6N2;380?@T5G050?
-Q&-(n&@$B#^%#'*90-7J$**7/)2?)+3996>P&11327A95:GQF:RX25@E/.6K;8>A<4LS57:@0.@/
-n&n%#&((B&K$3B)15L*.9W7B8Q4:<O@[78@:7B?G6I:=(@$/,2%&CV.G?A/18O7D.5/(HR:FAL.#
-^%9'4#R(p(C&+7)=3E>C+D-<6K1A1?;<<K<@/H1:CP1FE6/:A87<<G-<=J%4=;:;?<:;DA0:HM#'
-K(~%l#D(M%*(1<0<&6#58=783F,7->.&%/0/7?1%5F570::7+5799J6?6M6B298:*08:5F9=6J8I
-T$z'?(](+#*)/$A.1&D,76=>72G5>;>>=9J=>>>>>=@<+#G/5(A5/&N2C4OA<8><?8I4;7?<;2J2
-v#)#_%)%?'u$9Q9IHO9U7J8B<GGJ/51.A8;#.4;0@?@*4@@AJTF[1>/A<HCT>BBBBAB=*7=9:B>C
-q'C'I%w$l(]%&B6;'+0;&'21&$-/0>5>%45C14B?#..6/A7A(C9D/37=2::87;=C,A:HAB;@1A<J
-n&6$o'\(W'='&6#,2>(.,6-*<G45$)#,.<#.&'&-:I(84024:9793352696842/38/4,42036G/6
-C'L(.&H#o&I(3A99%499&099#-996I99&>99,=990299DB>A2?;C2:.;+/9@GKFCELGI1D<>>LBJ
-^(X%;(W'w%x'+5<@6>:>(-9</67:06859??@/4>98=??:HGPGMNL.>GL?PHS=J-%>>=F<L@#HB@=
-\(y'7#q#b$?$#&*4/.BI54>;7:HN).5A-0:E5:8?4@CO.3<G6;DF99;799<6)./9*-.657;9:6>?
-Q&6'C';&t%Y'<V57H_@CFJHJHJFI?H@DHY@DCQGK>#GJ@CHJHKHIHHHHHHHH;.HJE?AGFHHHGJHH
-T$i$g'?'A#W#O@A5L=6+9-<;50@6K@V9A8H3C#H?>%A>94<34/60?9><=6@::=>;2-I6@5A@=6@?
-q#6'0##&w#P'<625+6#54535)5$5D@52BB*;8;66+:2C9555,5#52565/5(5B847;@5776557677
-^$v#_$:&^'z''$3*5#5-),-+515264A:5358755554551-?6565,)28)525A85F<565=55755555
-N&\#'(T$A'D#/8//1C*('))%(2($27540#46226431659N410B6$+13+7;406A68666463756666
-T$>'>&v$w&,'D320=5=:2(/0=5;51290>.99?-886#96@=67D<;7>/64H596:#98;,58=2<7@/;8
-d%m%Z(7#3#\#BA@=G<A0BBBAEBB>;5>/LBL4?=;0NMD2BABAABA@BBBBBBBB<2;6A782CAA>=>8#
-h(5$s$?%#%?'?F6=FH4<9?787@266C.;;F/;=F2=7D-41+0-<#9(=<==;;;;46889<98<=<=1456
-n'Q$m%H#k#Z%@L/@KI0A7C*2071;39374:33.:++(,*&7D5F9=6<3G4+835-5J8;;;798E168/.#
-]$3)v(p&H&-'.+311+8)B<F7A2A=23;670AA=)>IE#HC==<<?:B88@;;;9=/<377A4F;D9;G;1D=
-R#Q$F#C';&5'SOC;OBO@YRVSOGORNUNLOOOOX#OPONOORGNUOOOHM=OVOHOMOOOOOOOOOOOOOOOO
-B'^'R#|'V%d#8,I4)(43:2?48784:274-/54:664<3640(56-.34:#743544%344$644(444-444
-\#C'Q$g(c$<'4,4.'*75?1A+((C2.881(+819+:.0,@1777867:8B683;7<766.57777#5&.7777
-U$c&J'=$B#x$-*D3979850:5>:D:1+C-8787148#97C7++4*6777-,3*79792/?2777730B,7767
-;&U(7$O'G(K'AMHN?NGN>NHN@NGNPRWQBMEN@NAN?N?NMNNNJNNNNNKNINLNQNLNJNLNRNY#JOKA
-T$Z(<'8(\#&(92D7?@PD9775@@@?<5<5?@AA;=9:@@@?7=G??@C;73G???@#=:9>?@@A7:5+@@5;
-?'5(n%*'9'S(02=7-63502G490<2?9?>>;?<A==<==8;8;B57=$:89D#:<?7==A===4===)=<=)=
-?'_#p#@&h#W#5$,#<&6(3,?)<3A6:5:5A5E55555756502-)54%..5/-+5/4553535.555556525
-#(?'z'@&B(v$.40-9<:4-:18:A:29;:1:@:#:D:4:9:8+-0086:4<848GG:;:4:89::89@:9:;::
-v#4)r%;%+)2#0:>;'4.@?>15)2-85544,43=1564/9,14434%24<52426.113+02'-.5-#200133
-E#i&)(E'['2&JROKD0QKLDKKEPNKIKKKTKKKLKKK>KMKGDRKT1PKMCLKWGXK<KKKWKKKOKKK#KNK
-_'A#;%m%I(`%91;77.68.(6354J7@:9;>6776#60:(645='9;95999899999EG'BA?7;:+,(8989
-F%w#e'W'P#S$8B8<B8EB:8:8A/:<8;8<878D8888838#8B8B?3H84858D+B:8D8>:6:58;848+8$
-5$d%0#L%3#z#00///-'$000016/-E98*5/,$<29.$&(#/0-02.+.0000201/;>21;/7(20//4-5+
-?'<%_(g&K(m&/+/-;5:56666666610,53456666666668-9-;,817036=5967'569#36<2<6<7D6
-A%]%7)3$-(}%,:&3)243,9'5-743'7;5(98;)342*?4;/42.0449),-*'6/.+2B41=@=#,.,06*5
-l&3$d&h#A#9)#/%-181.07111;1/)/%+141(27121211*5)41<1403121611.8,4171.13111111
-x&E'Y'x'E#H%4=@A=?C?D1EJH?G?>?????;?JAJ???3?4<5?8:79D8A;6)A3>C>?>?<?B#9F/?:?
-r#=#/#R&5'n%B5960:5>C876=B5646668<767666#6665<76*<:7<68625B6566665668666+356
-x&B'6$R#?'i#@>,5;2266,16,,16/+353056:#463-56<61832367)95.$15,:06)526+636.656
-H#Z'R#9'J&D$?4F4735<4855<556?4>3:7563254585594/5#/5662555#5/@969665%48535151
-D$%&m#E(u$m%::J-;B88>,D3GJG:<CE?2F;3AE@;@H6=?7>63:6,A79#:G6#C94:0-.';<<<8>8/
-P$7)M'a%$(n%23122222/','1&0&</93?2909(89-.7%?1402222),.(1)-*B(A892:1++53#50)
-C'W#e&~$_'*%46&-/2'(.8+/<?329400;B)..-1/9;2241+1:8%4.60-9@3',*+056,1#'++%%/,
-3#B$@(4$A'-'/%-21))40.,'04#*0.200*0%000-000)0'3:/-19001-00.50/0.0/0)0000000/
-5$4%h'Y'x(^$=9;3953&2+0@620-@7=>@8;,5;;=:4779:<26B.'#*120535'5:288*45478;677
-:$='M&W'h#)#(032$90-'#31#31+84334333333334338.31-33.')34/2338933363334334:33
-?'s(b&5']&3'/24-5.>/677646:69766946#770707*7.605+6+56767<717777707+677777777
-I#}&2#')[$K%?8:765;::6775588;3G/677=:>785976@77;8&:88;;79/>=?+275#4)68::6<<:
-A$n'A%]&^'<((*$/#.'61,'00-4,21/7012B2223222320/220342225222/2225222;2224222/
-]%;&E#f$l&X$8L><@>??@C>?=???BO?A97??GH9?>???3:>=9>??29>?8???@BD#=&??<?@<?>??
-m%:$v&{(B'O%.EC94?@4;<GD<<I51;;3:<87<<<<<<=<;<DC<<#6;<?=<<>6<<<<<<:<<<<<<<=<
-_'X#6$9)o$@#70314.429>#35/115*+-*',074*//+-1%5*2#4-2;44,2/0-8+/.4*2262'210.2
-3(^'R#>'\'Z'44>5/741.2/2#022-322-/22222202224422-132522252226222222222222222
-g&F%($K'7'N'HB58687?56.66626750&964666666676:6#-46)0I;:2*85<;6(446+46695662>
-k#>'\'l$a%x#3222222283232222>030-4224)1'--3065222222E<2242221*.5#522531%/640
-9$B%8'.#6(#'.50?3033#1*4/-2D2;6=3137(1113,323+313333/2133331282:3233086:3-3%
-O%B'a&%)n%~%,/,488/57555>#7515/5:1256655:1<515357)0585558*;535/5.6,53555.825
-Y'5$_'R&7)X'54+-+8(6?#<+/6)4:10145,59+;)C565/5/915354$+86555-=8;4595:=/:=295
-P(x&I#1#Y'M%:54<607-74202.37.,22,/)#5/2233211:2/7-2)2621202,2022242(2/222122
-$&A#K'L#T(W';:>/057(5,0/=A@69;60;4(#:3<+:<.44.:/1>/7,-741.D20693;9%6)+6)66@2
-1'3).#]'|'_#3/6/.*5%1020&03091<0125000.0)0#07+3/+%.&60323.+./2301210501//.31
-`'F%p&M'b$?$.2+(,,1>,),#,3*3*/;*,1/0,3((,/.5,:+/,6,6,300,0,)(.>-+3*',+-',4)$
-X#K%2#5't'[':06-46-'=17437$662A858:,466657#5/+2944:5:/86F7:7=526>5#6@78686*0
-k&\#Y'G#,#f&2;445444/@5442442?404*3-'4,/.32&46444444494444444=434,41494#4.4,
-;&F'I(-$n#u#=<>6=?>#7<D<?B7=/<2<6?@=8<6<A==<=<=<:<;<C<<<F<<<B<?<=<><;<><8<><
-W#4&c(I%D&t(*/11/.11%)110+;.,-11@0138311#6111-/1;,2.0*,35%+*3-11;.21-1112011
-;%1'E%s#4#w%.*+&-9-.,82846016-/,5111;81004114-#-53*670/22/11)<44;11,21215011
-4%\#P$`(]&]'921,6-**<7',>81461,2#.3376&2,6037;63,01-64323634(2/3+233++13,423
-k#}(L(W'w&P#:5E9:9:@8.=386:@<:<<<;7;A8C;><D<:;@C;:=A<8;F<<;@?:@C75=>;;31;:2#
-W(;$R#j$_%B&'+26)(*-#-,**-&'6/0461-5..+/-.$.).-50.+().6.-.60..20/.'3-.-.../.
-e'0&M(B'A'h$C:::50?@467.94:895:(919598999999G913=39#::989499959A999999999999
-S'f#q$o(#$-)04)5/+1G/6&/)&.0?.-06)20/0000000)1*03.0024#03/0000000000,0/00000
-3'`&8)>'j#:$23.323)53303332303)313+233133313/23/229+33423332-22#/27(23*123,1
-\#?(3)K(d#$)/49:77:4=998997331@778>8896699:/499:;9F::98999;6879<C8:099;.99<#
-Q$q(t$e&\#/(5/443/(30*588+/26(22,*22-222..222344./225*8872:3*.322-/2#-22,.*2
-T$Q&M(-(2'c%1284///0583?+%#*/,2+////115./////,-*/.0-**4'.$62/'3)////0,7%/.//
-{#6'd%M'9(c$FQ6D;E;M;=JM9;>@MH?E;:?H94DC>?9=DGC=;H63EB<?;=2;:;#?B?=BG?24>9=B
-|(A'|&T&1)u(0.360135/.351A33*409-02,+435'93/0032+32046334.30/83/'30#05333832
-O#G%o$t$L$g'C8<#B=;288=2?8:>=8;C551-98@;4=5=B8.:D8=2;848394;88<,3875882;E-43
-5&\#+(^&{%a(8<<<8<;=6<<=:=<=8=9=====<=======@06@>G18<%:=@39<<===9===8===#===
-3#A$`%5%2#Y$3/39333>3.,5333=3-1234333#/233383*68453'3*)132332,9/34343--.3337
-;&2%@'s#.#=%=:@;;;;;9;8;;;;;=#970;3;<;?;;;<;C;@5<;F;;;;:;;;;:;9@1;5;>;H;9;@;
-H'4$4&A'e'r&9@<:44443444444478-.0414.3044444?#804444454544443<1:450/-/430312
-|$@&@'W'i'6)310<0*.90.*21/12:(:#31222+-&)02105,63.)250'=1-2251:311287*96,211
-x&^'f'@$K%8)6887537489;;58?4<=992696D6>3,#:386:7;887;77<71:70:779>87?C;835;:
-b'#&Q#F(m(:':2513/:7B>387-/7;795>886?8#6:8785:;5<-7779588777-669=+851<5:7977
--'x&L'\##&+%3@=173'9-536//310:**-8.5#.4%+/37582/.4+3,-2303060<0:.0%=17--)&*7
--'Y'D&u%7)Q(2*./7F//-;)(47#)1.>/E4//23)5%/(/+04/*2/**3-&(+//241110//'3%;:.),
-:$a$^%c'0#c$11/7112>11.01126#@/2*D73(11+033511+2110;11.+111511-111&-114$1113
-F%'$2#E#e&Q(=><;D9;8?459<86>C3@?H>:?:940:;:>?96:@0;3:?3.:<94=9;@?5?;:C;D:3:#
-A$|(c'/#A'K(360943325**83,-/444:4443414/4322553843355(#43,9244444444424%4340
-e'i#,%N#K'C'C/8357/1/*026'1*2639345?533;<83?=:&85275(501@,5433#44*)+3/2963>3
-O%['N(M'>&h&82;:6<=:6830?:2&=5596)B95@>759:98=<9A<994<99D0:9@<#9?9;:79<9=9=9
-5&V(U%E#&&Q$AAAD?(EH@???3?<?C?C?<?CA-???#???<?:?=?B3>?>?D???9?7?8?69????E???
-a%L$%&/'E#o&=767?<01E9C?8:?999/@;59695939995G99:=;:1?=>C9<<69B?49#97949<999+
--#d%;(E#{&&&=58.612.4@/4222568/07-5380+.1)2277:52160/',,221#612+/$113/232#22
-f'K'b%S$n%|&2.84;=<#68=653=3<7?48@,,@06532,7:8:4;4458/@>35;6A68(=5.8<)?8,'7;
-Q&~#r'_%C(5')/51%*-2%'>/,0/3291-&2*,.-/.-28-=,:.4&//3-..-*-*-+..+#06.--.*.+0
-W#p&x%}$]'e&9057<7786657;4;:678855889>88667;@3?&.>.:42@/E57188;5/7#2>:DA=893
-g#x#a%$%k#)(87B:>K=5?:A:;6?5;;F:69>;::9:19:72:B:<;7:;:?::859::=:<8:#::::4767
-;&<#}$q#Q(f#;75763>637A7@:H6846#4758;82399;947677707672707370757;777.7374787
--'E#m%,&b$&)02330;3315//5<630B76*86+60*1-2?%27335433C;33>933/>11(;3049#6-<2)
--'($H#L$H%Z$8=1(.58781508A%*14+/*.12.836%620GA300//4.03+#)*,*;08/0,.(9/-+2/0
-W#p#|$@'Z%x%<*10103411/2.1124/:#206-11%1-/.094/3206+13229252&0,'427202+2/1/1
-a%\#%)6#P#P$=6226+60D678@:7#63636:65:-166257422*5<532/738252/43459563<476954
--'5#u%O&,&A&*-(-,,-6*,08$.*9-.&#.-,)0.7/$,,,../...-0*.'*-6%)..04//,7.(77'.,/
-h#g#)(7$k%%&3;33.4+3233333337?1244.2/383-35345830443C3333333070335#1/323(3,3
-h#5#-#O&(({&//52-/09&/1/(30///9///-1//:/*/..//+0*/.7./2/)0/0//&///#/-/9/*/00
-5&;&|#((f#P#3-,5?*:57144597#6555-555.955)055:5455555)966767595558555:5552555
-5&<#H#{%T${'@,;75670776737;757872657877767<7:3<79>;#7777)7(79737797797)777A7
-5&_&J'w%7)^#0&24740493046444=694444404#4;4-421:445445734=44457/464543/9$A444
-_&w%F(h')%+&><A0<;#;;;B;<;=;><?=9;>;*;=<<;>;=>5-HB<.=68<E@C==9;9<<5,69;=*:B;
-:$m%]&v%0%m#6E969E9?2>959&9#2@?<1?<31:98=29<5<9:9:9=889B9?980>:+;@9(4<9=9:9B
-\#)'F($&u&G&35=4C=6<<?C>55A<:?AB@=D<88:8A6#<57A68<><3=<6;<C9=<?>;<>>BB;3>:7;
-I&5%A'J(S$D&.':552134=53*1021711-23.18,-'*-1315/22<2//-#2202,3@7320237/04222
-Z(5#X$k#b$K(...3.-+....0,'(6-&26.,*2.-.),+(*...*.0,....#.,*4--23--$...01-&%,
-W#L(Z&+(h$c$8458:29.15=5*6;.4*66:7-6459765#273:9565*66=4.62-;@72/6.156:64613
-~#m(0#'(t&{%/3-.09.;0&4*(5,10,23)201727,080,////////////////+120//./.1*/.2%#
-|(h#W#((I''&(31C.210+119+(1(-613/111-7101:11-)11/(111512/-11121115111#111111
-|(A$A';(D&9)0)'110/01/-0110#1/-7111;113)11/15$,5100.10+2110&11/'111211151111
-'&D#T$q$.(F'-233550%83D*.4734?-63/>%5943,2032*3471.233>1/=/32,:46-324'22,3#3
-5&1(O&U('$5'03034.39-3/3038&23/34*11+2)33#:9B34383%34313338393.3-3,323332383
-~#R'e#C#:(]'4@73;4@88@>51/11475,)786=9:8)157777645D63=663366=6866736#.866566
-5&J#:%O'I'Q(6(/333937353#3C3-1C3235333,33333320913.46&,7545613>373537$<153;3
-d%m%;'H(y%3%7/5*939317>.;+49+8.23444:6.4#3455052559477:+15(=9+232834228?8524
-5#-##$P([%@'6A3<::9J4729:2:<:C4::<:>:D:9:79;:=:8:::;:=:::::::::6::=9:::#:::9
-.'/%^&=$8(`#>;CA?=D@?C;<4C5<A98<>=E7<F<C#A856;9;<<4=:C;>5<C;8;4<<<D<7E?=;;<8
-;&[')(;'h$c$417337?0=4<3639325,3'3534333334342-3392##383&3(36-23*32313633313
-?'R&5'$'L'N#:3>+@74836@898:8265828;747;898982096>898:8@858#855<5?86868<88898
-W#$)\&h#B(f&.00-100/6/00:.602.5-*0-)200/3/2/-3;-.-0+000000304/<03)2#000*3120
-A'3&r%@%C(H$5...0*<.1...),0./....,2.*...,04.).0.,)&#97,.---.$.3.0&1),...+/0.
-A'T(+(W#|#J(/...0..-//+0////354////.11./////-/1**,1#-.//+/0.4+--0.0*$-*/'/%/
-J'P(-%5'q'E%0<2432/2;7024122233712*472&213-2#2<2;252522212225254<2(16292;232
-A'J(B'@%@'C&738#05/677033626-6%66656:616966604467626??5686/64666566656>66666
-t#'(4%H$p&x%*02+-2*%-,13-E(,-.5,4160+.0112131-*+-02../020/+08.0.-.1.#/&-,.),
-h#\#L(3)]&9#9D87;:=9;:48996959892:999:69#9497>;9<<89=;49;9147>B96<19=9<:9909
-?'A'1(E#O&G%01234333633333336.:3?333732343333/22-2-3333303334%2265#3-613&333
-'&D#z%2&I$C'37>4/3=#8825A33,18C34-/02901.1+304716,9-702462634%42900155,06433
-'&D#Y'_#{%-%8388:-578@5#1,1556&666B646@666362=86?67642F336-366166666665666/0
-h#H%((W#4)e'//4/3/6/2/5/./0/7/:/2/#///1/)/)/.8-960.6-/..00,(51220/////-/(.&-
-f'J'H#s%b%g$1/--1#--0*,-4+-.4.-(0+-)1,3.+->424--/'--./,-=0-.0;--3.--/)+-''.-
-5&Y%2$8%u#0)0,91-*316111+111,1316121011181112/2220.#1131/-*12121411141116111
-5#,#7$2#A(U&*6$/.,0'..20...,+4'/.,,1..+,..,$...#./.2...<...0.-*4..-3../.../+
-'&f'.'G$/%:)'58&62<2*0*,7282272*6:209+./69/0;3,2025262#252;2623*162-30326250
-'&f']'G%I$x%85565424/865>364441484<4754-943498E4)4A#761*9484:7-42494483+75%4
-)'{$@'.&A&m#:5.;5625<4210134*#4551577;::565<29%45340;93335-6>5/9515/5A<@5456
-/$Q'e'E')&:(5011-781>021606/>1510<@2--#102041111#1217111+1214251045,-2*1.80)
-:$3$)(g#A'S$4-13&50//./1///-.4/5.*/+////////$40.$22,-./2/&/#--/,/'/(////////
-A'T(J(P#O$@%51004/7#+31343&3,433.273837343/16:33/1(29313=3034244.313635393+3
-5#K%f'K''&x$+.35-1.)...-%3-,-8.+.#.(...,.).-',./,,.(+<.2*2.,.,.0.,...6..*#..
-Z#h#j#)(x%,&10..(,/.//..%./.3+../0..*-..-.-.0#-.1/9.1(-.-3-..#0.)+3.#...4,0.
-A'T(D&'&J(r&4304C233643333333/*.63.313533333224/4;142333+3333/6&242223.3#333
-W#h#y#@&A('&)*3.+0;-1//.7(./-21,.(3(1+..1#.,./..4-../...*-..('/.-+/.-*..$...
-h#K(\#I'A''&1<07.0+*125/,0<0-0$010/0.0/00000-/11'0*120#020000000000000000000
-O%b%U&;':&c$842:7342:3=343632322:36#234333333031='81%33333'343,.333)33333333
-O%.'/%}#>#@&/;B86495#::8=816?8=<5.9038=8<6/808:::>@.4898=88818:87874489878F8
-Z(;&l$''T%]'0/00010+4@00*100/-0#,00).-00,105000014010+00,30003000,00.,00-&02
-&)\&u(z&E&&&11.,68)2/35313)6/1111111:1#1421./22-8276/10132&,-1111111,111+117
-Z#x#u$m#B&z&01/.002-*.3.1.-.-*&./#+...(.23..4.(/-00,..1.$.-.%)&.4(2#,,9/1/0.
-3'k&r't#A'6%)-0%'-/'1.0.,.-...&...#...1...-.(-/'(.,+/.D...,...2...+...,.....
-h#A(k&W#;'9)-1,02>17,1-1000,21/151#2111161.2.1*0.653/111.1,,31118191011141.0
-t#()a#-(G%>#(+#+)+'+&,3#&1--,+'1++)2'+,(*+,.-+6+++5+&,9+)+(+(+)1(+(1$**,1-),
-\$Q#K&g'-&G%;/226-220*3,5@2208223,22:131052230569423-.3,2521425200263.3#0557
-5&Y%@';(2$z$1080*000/130,0002330.000.20000)01'2010,0/311-0000#,0+0.0/21#/000
-5#4'L%['.&g%#7507,704:3-4+4433433944503049341/4+274416414344454-44446=424'45
-B''&D#g'e%K'4+9357#211,17/334*512023/0549043/582<63349-4/333:26+73335133-2,3
-|(A$F#m%K()'0**3000+00*+0/,-/%.2000-03,#00/0.&*442,-06-011271)-120,(0-(2000)
-A'q'M&/(-&|#0.-..)+...3.6-,-,-).-2(/).&,3.3#0.0././--.0.-/-.7-+-/04.05(*/,.(
-;&['B(Z&@%C&/0-175&//161159#0),114312101-3-1.111.1)1*18111+1:111,18111010131
-&)E#&&(&-'y&3---&---.+2-2,--*-6-8-%-+34--/%-+---,---+//(,-*#3-2-0---.4&,)4&(
-:$3$a$W#\&9#$:/.'151+-/,,/0/05/8.,/#/3/./*/*+6/26/2/.1///-/+*:0615,-.,//,)/)
-5#Q$K'b%k$C'1#3333333530383'32343@32+38/0:3534333333343339344734393*233:'031
-@';%'(h#N&c$44>:224:<6:64666857370=7766676665193353676669676406@7#2766:65666
-|(J'q$(&k#'&,2,,+9,,)-*-&/-4+,,-,-,,'+)6'*,,,%,,,,,,*(,#++,3,+,,,,,,+.,*+),,
-\$J'Q&J%G&~&.,4/,..+-*'-+(-,-+-,,'+0%2,03'',#&-,*0,,(%,,/(-+(',,:1,0*1*,3*0.
-X#~#z'7&T'C'+*,,-.5'$+,-,%6*60.-;1),&,.-*-.,2..,,#+*-,+-.+8-0.---2)-&+--,+,-
-Z#I#f']'h$X'41.,1)/0>.+'#*53,30&-*'(7+2.//;1;/100/--,/20%0%13/./0/34./0/0/7/
-5#0'+(A'_&.%%371611+2-111#112+1.141*11111111+/101*1.171111111111111111111111
->'_&.'E({%/%36#5@675/495;35545555575655555555/3570<2736563(2666533555515*565
-t#B(G&#$7(Q&-:%,-,*,07+-),+,%-*0(*+.+11&*)/#,07,+-(,,,,,1,,,0,+/&+./-,-+*,2,
-t#;%@'r'O#Z&5165+34343942333)353,3=333,323733:/>17132101/333436<03231343#233
-t#.(G&#$>#$&'4/5/./.00/,.00,34..21/2-4011-2-0930,.1241///0.(10#0,/0//250-.6/
-,##$=#N#u&l#1**1+1**1''&+.**(++6*$**-(*(*#***&$-*&*1/*)#*+**.-***,+*(,)*****
-d(Y$_%h$2#f%31.314.+:42102,.20../1,/.8&*00+0),2897&,5-'.4100-*(014'73-/1/.##
-h#r'W#|#e'n(927262.2924222-20805/2216;4840*022/2022242#2121234331232222212)-
-t#q'`'A'D'}$B7@4797;77777;26-7#7676767678717<7<77F737777;637A7685?7677874716
-Z#7#@&N&C(1#*-0.5.4.+0/00#+1(/).0.4.5/.20&0.3...-...4.-...-.1.-.-...%.-.2...
-h#7(s&I&D&L#20-0+2/-1/02-/4.4/,///3/5/*/;/%/-3#3+341+/4-40/.>///(/+/0/6/)/-/
-O%x&U'r$a'w(791-84540444244426,4:4-47424/4;4167/;5621444%4446:71<38#64;43444
-t#()<&H$-(c$/,1//,,*),':),-..,-)*,2&),*1$,.,/,',),(,(,#-(,-/0-+,&+**)4,-(,+-
-5&V'#)h'W&~&./3/.03/).,.-...(-4*2.'./0..501.-...1&,.*0/.1-0.70..1'..,...)-.#
-'&e$f']'-%a'/5-172014111011103,2.%.1<111011197'11)020101'#111111.20431118111
-h#7(c%0(P&Y&(+.+*+*+*+/+++'+.+*+-+++++/+&+4++*/*-6+,++),-+&/,*4,',&+++#+,+.*
-h#7(@'\%S#d%1-0-+---+.../-#-+-),,-1-5,+/--&-,1./3-)-&.*+,-%-/.',--)-1400--'-
-,#5#R&K%~##&.+2-.-43../+.-1-.+,/..0,.-,3...-.&2+))7-./-/.5++..04.1/3..-,...#
-O%x&:(b'm$c%-2;2%/6)).6/004(4/1/-/*/0/'/5/#/93**11/#,240-13(.0</-02/./*/1-,/
-B'q'i$?%[&Y'5/:.567675529:55926466#6?73796/06956666654772506.7666666257596;6
->'1(6&M(h$/&556033*4033434)4928446146434449450<33..3466-93730483435414-4.4#4
-?'\#e&z&I':(2'.-*-(/0(-+3#+.5/0/////,7/1021/././1/,/+/-/0.%/1/0/1///504/)0//
-A'+(f#(%9)X'2.5*/3/0/2+,20.04/8**/&01-,.'0-0#0/0000000+070/0*110.00050201000
-X#5&1(A'Y%g#2.#120651011%101/01131&1511101115)11(0.1111111114111111111111111
-5&8)+)h%f'P%,,>.-,..0.....-.3.-.*--.-.'.-.,./-0.2-,//0....0.+1/.*#020...-#..
-t#k(((1$8#O(,,,/-,#+(,)0/,7-,,1,,,.&*,/3-,+--,*.,,#'#/.3',-)+,00.,*,).+/*-+/
-@'w$c&G%p$Y'2121@/215/222#30+1207/0-,1180&1331218121/2*2(1/151/131*17120<222
-;&W%}'J$q%0'1*2125<025.,42,'7111,111+1*13141#111/12131-1-10111111111:1112111
-j(2#T$F%/'K'&(*($)-)**&'(0&/5),)$)))'+,*%2$,()4))))))-&$)-,-()-)#)')2+)*.)&*
-:$L'6&3$a$<##3%*$0(++2)*****#-&)%))+--,&+&-'$3(**/(**.***,**+/.*0.*-+(*,+%&(
-?'H#I'f#&$m&0,+*..3.*.,-.././-.,0////.0.../.4'-&).0.<.6)-.3.1).',.-9&.#-..4.
-J'z%=#?'q&'&/.1.=,,.(0.......408./).'.'.....-*..1....5......2'#.1.).-.+.....
-/$d(H')(Q'_%*++.,,0)&*'-/+3)1,3.&+-+(++(*)/&,*'4-,1,&+,6++)+))*--+-+#+0&%+.+
-/)P#u%0%$)m#33/.(1/.04-+2.+11:/-*#0/,1,/1.$//5/-,//,-..%-,,4/4/*06-7*-30.4'<
-B'/$~#-#j'(%3).-)---/',-),.-----,---1---*---00..+.*/-#(--,71(..-.-.-%-+-<-/-
-3'0$q'A''#@',23&'12.111111,1<33-.12(1151.1'101/0/121111111112111/1#111111111
-d(W#9#b$)(5'--)**6+$...,*/.-),*-'4*,-+,/$.-#/7.,-:-.(-/+,).2-.,-/7-*(-+,**,)
-[#L'Y$`'J(x%80-070+020312--/;0*0)0#0.0432//..090505000/0/+-06040)030//.00-+/
->']%H#~#E$x(614100-*34124.8221-2021132#242625154015/2223-2:2214/6030222281/2
-B'/$J(A'a'K#1.+,-$0,-,,,,,,,-%31*'2-,+,,#,,,-()+'&-,1,,,',,,*+,,0*+--,+,&,,,
-5&Y%@#r$F%U'-///:///*///00////3//+'/.28/20(/////////4///////63/%1&//#///5,//
-4'u#m%W'['3)2,70/,914-1**/21..404,20#-000.10/2,03./001.0'*000.007.00//002000
-)'m%)&`'=&+%0/31.*150:/.2/.,0/-2011%-0/98/%1/40:6330-.-4-2',0606.-./#/,+31*3
-@'6#A'(&J(u%224222226,3.:222524222221-50.2*242722222063/22/202:22222162#.2.2
-t#=#y%X#)'1&(8+.#.*.++..+.0./0750/'.-,-.,-../22.3+..0...2.2.0,/.-/).(.,.%./.
-&)8)=#2#&#I%****&*5*0*.+'*)**-('/*2*0,%)&*(*(*+,$*'*#%.*,*)*,))3-*1*&'#/*%+)
-[#5&J#X(.&^#5///*///&///3///2/./-/,/1/%/4/0/.(//0,2/,///1///-/#/1,30////5/1/
-:$[#a$X&}&r&&)+++.+(#7++*,+*)*++)(+*,0++)'++#&++'-+))B++(*+(++++*++('*++.,++
-5#v'@'I$r&p$*1*#****)'*0*(***&***$**,,+.*#**#-*,*'**'(,2*#*$$-*.-$**$(*-*1*+
-A'J(^%.%M(>$/2++3-4)21)/0/.///+.//4.//1///#/1,21)1-*.3*///2////-///,//////(/
-h#A(W#1$x#{$--#,*,+,*,1,*,2,1-),.,%-*---*-#'+/).,,(,*,---,-+01*.-*').3,/&,*+
-,#P#E&s$l#-'633#333273;6.730/430333)602;43305530343042654331392:343310333;35
-4'u#1$J(8#_#/*,+.'-+'+)+0')+1+++)%/+*-*%*'++)(/++'.,#+(+)+.-.*-+.%1+-*,+,-.+
-B'J(d$e'e&j#1+1,:,+-..-)(*-'4-(-,----*/.$+#((,)-2-+--.,(.+.+--#---/-3)-/&-4-
->'H&`'S'9%D%2+(++),$$+*+-+2*+,&,,,.,,,,,*,*,.,*,).-#.,-,,,/,?+/,,/*,&,+,),-,
-\$}#a%Y&b#A&(+++-'+*-.+**(-+&(+-0)**/0*-*.+,-0++/2*+.)-+.&,'+%+,0&(+0('4#)&7
-5&<#&'`'(&I%----1-------0-.-1-----#-3-.--+3-----2-------,-0-1-1---5-,/+#,+-'
-B'q'd$A'&)['0*-(.).#2-&.,.,.2-3.'.).-.*.....(3/-+,3...-.....2/.04.).........
-4'+(_#A'u#s(/'(-+&10,---.---+'.-:/.------,--/'*.-(00+,#-0.)-0----.--,-------
-@'Y%W&@$H#*$1)*.....2--.1...,,8,0./.-/'-0/#.1/5.-...)-#.)....'4'..../0/.1...
-""", 0.00466, -60.9248)
-SECOND_FOREST = (rb"""t$$*v&V&u#_)TUPRPPLTQRRPTRUEUXU^UXUXUUUUUUUUZTVUXXKKlU\bSV#NUUZTUUUSUUUUUUUU
-a(<*e)O%W#5'Y^bl\abj`fK'_e]L]_]V_\dg`d]Y_```]b^>^cZ#```b````dZ_]`Y``````````
-D**&1'4&+(;&o_fUT\mbbdDQddddfb\T[ddcddf]ddddcdhddd_ddd#bdddddd`dddddddnddddd
-)*=)V#V)W'Y'H7B4>9Q8?5(3=;?8=39#<:6;>-?6====;8(6====25%@?===<<<:=======<====
-z)\*L&w&]*L*ioesoeqmdrW#J]\nnnnknnngnncynnmrqscooqkm7{uaoaqpnnvtnnpmnntynnlt
-w#Y'{&)&R*Q%`SEGAOFBKH>2EV.=U@AB?9AB:;6:6=4@:I?C>K80>>>LU=8#<C>F@BBHCB@??<=7
-P(4&k'x&_$J)LHLNLKNNHONNULNNMJJNQLNNBCNJNNNNROCVLJNNTKN#Q2NO[B#[NUNNO7N<NJNN
-;&d*J#A#@'O(vjspuorpjpppupppnpopkprppppp}pppvmncn|frioO#oqapjplpop]popppxppp
-?*|%=)u(O(]'KMTFHJYILMTM#NVDJLS@RNO9LKQFGIK4NNHNYNRJNNLKNNUQNMMLVMREONOMUP7<
-;&l$C'x&&%]$SZ]W`YZSBYS[b#YYYY^XXYWLZY\YYY\YSYVaaYTY<YHYU6RZYYT`YYWYYYPYYYYY
-$)S%?)0)_'k#PGH'GHKIJMO>FF>IJG8AGGHH9JHIGGHOB8D>;H@#BJGGIHL=DHLHGHFLDJ?8HHGI
-O%^'L#+)5&C'odkjenjjkNtXeehjqjjjmsjjFWjjojjjnmrjfjkjfitjjiljijkjikjje#jjkljj
-O%`#5&h)8(D'djjlgg>gqiggggggegdhhgqgjXlgiakgjkd]aggghhigggggiOcKg#bgajlgiikg
-6':*>#B%T#`$?9I4>D5BFE<-E9=3D7CEFBC=@@=<>A@<>:E4Q@#@CO35@72&=AI@@@H>@C5@@F@@
-B&e*U&X*d)P)`cZ[SW^^UbWdZ]_^\^___`__T\V`]___b]YJec@V_^X]]W^_]S[Rrk]WeY``\iH#
-z'V&P#x)W'[']YTgXgYL_YVB\^]l\Z`bXN[F[]\]OO[YUbZUY_V\Xb[[ZX[[Y_RM\b[#J4[]V\[[
-5&7*8(m'@'E$OTRTTTTTVCYTTVSUTTTTTTTTYTRTNTGTVTTTTTTTP6QTL#VWUTTTTTTTMTRTXTUT
-e*J*I);&P%\'X_W_b_`b____d_S_\^Y[\@b[__^_``h#__^_Y_W`________`_^`]HXc________
-U)X%=)f%]'x&X[YTVUUYQRVUWO_MSPUPS[SU^UVVe\UPRTSQRPFEWXVT[TI#USVTTHV=VWWVZX_V
-^&[*Y'J*{#1%H;L5D=FG[5KLLKJKF@IKF;DCLST;HMJNNKM7IKAKDIMGEK=PKHJELKLNLMNJ#IER
-,$s)8#5&+(l$RXVWXXRNXXRXXX#XXXZOXXSXXXXXXXUX[XYV\[W\XXV5XXZXZX\XXYSNXX`XXXXY
-&);&K#)*m(=*YQHUX^bU\UUUQVUUWUN#XTRYUUUUPSUUGVOUCVUULWUUHSUUITUUJHUUEMWVLMUU
-\$1*&*g'0%K)?515<@,378:4+088?;A490LG61840*9Q2861*5;5;.77<899:664<8D=?/&=6.#<
-_&Z*]%?#**?'?;=9=9>C@B?=8#>?/;9=9<==<=9=/4==;=<==9==68==&,==:=<=:<<=8===;?==
-Z)Z%C*H$m%i):9999F9<B5>7?43/9;99:899>:4<-/9=2G8?.4*9A:78>./6E@@9,@,9@P8A,=#9
-0'~$['T$A#p%RQRLCQWKXQRM[QJOODRI#QUQGAUKSQPQRQOQLRTQHVMQTQQQANXZOQNQHQMPXQBQ
-C*h#](>);$?';279717;=1=7:/98@087C499='9:6#54737762778777767760770277/577&'77
-o(Y'T*S&5&h)RHJNCHJNQB4IEENMM<MMMMMMP#,MPMMMQLGUCKMMYDKNIWNNNNMMNMMMXNMMPDMM
-_&%%C*j)v&G&F=G;86;;CAG?6<;<@@@=8>==:#LB.=E>F@R=;99<>@=?7318F1@;49-@;8A=&1,=
-:'4)#'W''#y'ONTQPOQQJLPRPMNQQNUOZQYRONUQVOQQRRNQWPbQVJQSPJSQPMM]QKUULHITQ#WQ
-O(C*'(A%/&s':?A>6==5DI3:O;H4)H:?>B:2I:87C::-;<<<@A;-=<<:D69.;=9;A?8/><<;/=B#
-Z'=*s'P*Y'G*K>78379:A7787=8:/:8:-:::5:A:::;:I@:5I(K1<F/:;6#;?42>@8;:)43:0=0:
-O%$'#%M$P(_*QJ*JKJPJHJLJDJJJHO:KHJNJS#TLIJIMHJcJRJ<J<JJJOJNJ>JFJHJMJ9JPKEJJL
-:'V&^'h$S)$#JFZOMPOOQRIOROPORIOLPONOMQCOOOVOML@BOQPQOGHOPOOOSLN#WPFOPMMOQOSO
-,*B':'$*C*|$EM@@?@A@??=@#@G@;>=@B@@@45??F?@@OB;@@@B@E>9@=?GC@7>C:<@@914==<?@
-C%K%<*e#9#/*ZUNT^]VXNP_U\VPUU_S[]YQ\JUQVYVEV[XMQ[O[NVXWX[UTU`TK]YT[#\]YbZVUN
-\%4#U%E#O'5$>B?=>5?;<>648<=#D8DA;/::1=<<==>?>>><H8>>C<=><<<&?>;@?2974=@?=?=H
-4':'|)S(]&L)M@HDFCMHBD;GCHDHGGDH?DXGLH9H0HHHCLDFKPJIPAIGMKEHIIFH?<IHFJ#JEHDH
->'|%['L%[*M$,CBBFDEDDDBEDDEDCCG?CDHB@B:DBD$DECNCDDEDMD3?EDMDKCC=CD@CECN@#D3D
-E*^&Y'K$w'?&4555555545555455747A,)849.'072+655555555555555555345*2=/8./1#675
-v&]*D)d'=*Z*=1>:=#<B9999:999372*0)7-9999999969.6??<A99999989/<06793999999999
-y)C*H$x(o)g&@3>1:312444464;41@*658./48/17;'&444444#4444444444524=5)*4344%02.
-;'w)P'$)j).&NOOPXLXNPRNRTQNSLMRLDKGPQ:M#SIFQHOKNUILILQOOMNMMGNTPHLREILKVOMKP
-:',(-)k#i%A$;C=CBCCC?B@ACCCC?BAC@CCBBC@BDCAEJCBC@C?CFD;DBCFCNAC<D>DA;OAIBMF#
-6'A#H)M*k)e)926<27188EH7?:88:/:::8'C=8?8EA;;3388.888996888888->7;138<788A#0:
-)*@*7(%&T(Y'>+627222?A./57#)84678'4(7666A0%.'8/*2<;5-7-2/8468966266666664666
-2#<**#w%;#C%@9MHD?>:@F=D<5B>J;GEHIHG@>F8/6:+@GF85<?5>A8#CA;1KAB4IEB83GAB@LAE
-{%%*{%%*{%%*2.2#2.2#2.2#2.2#2.2#2.2#2.2#2.2#2.2#2.2#2.2#2.2#2.2#2.2#2.2#2.2#
-])?*K'H*5'I*?EB;@BBAHF;:BE@54DB>F@BE?@BJADBBBBBBBBBBE>04A:>DBBBBBBBB#IANFEG7
-e*@#%'a#u'o#KOO-KPJIKGL8EPLKN<I#VGKUQMHMMKKKKI\I?LLLK>HMJMOMKJSMJSKKKJKMKKKK
-N*F)3'5'9)@*6B8P355636#74797;:867757=7C86777*=(70737D857577767#73757:7477777
-5&A#\'b)'%;*LRNIGLFLKLOLLMKLLLRLLLHLFLMLLLLLUTJ#OL=LKLBNPKLLNLDILLKLLLLLLLLL
-c(>*w&b*V*T):95/#0325A3/3333/41816.&.;2+3233>?5/*..*,82(333333*+6//04<21.%33
-Y'U$n$j(o$/*<&1.?:D@A@>5<;@=;;;;9@7F;;;;>D@;H$L=;7497<A>#:<;;;;;?4E>;;;;.8G;
-V&|$M$:'R(f(E.AE:;@5F?A?=?7?;>=DB4?B507>CA9?;2>E:@AED?C?<?I?>ADBD4<G2#<?C?C@
-;&O*v)X*Z'P#DEDEM:EKEE@EEEF#EECEIEEJEEDEEEGFEEDE^EAJEEEEEE?FEECEEE8EEEEEEE=E
-Q(r)F(E#R$5&99;9<;<<?<<<<<<<?8I>,==>7B<(A#<0<<<<<<<<<<<<<<<<#;<1<@<,<<<<<<<<
-\'5&B*}(+&7$:-774677;27725775687,77781#8(;6778777777A:775577487717777107,667
-q#J',(Y',)1*89>;5<?8186634663:7637;./566+:=7N8<6E8660066#(66;066347765664376
-\#;&('3*C'}$GGGGGJGGCCGGF@IGGGGGADGGHA#GFLIGFFGGGIGGFIMGHKKGIGBGbLGGIJ=GH<JG
->'7(h$_'C*l%;=11$:33;58565745/.4:50425.425356.9,D3;325<625-656+4-4-45*#043)5
-/)i'9'['`)2'KLBDBMGBD@IFDKJWIIBF;EG=G6EN#THMBHGGEHHHHJINHHIJHIH:HHHHHHHHHHHH
-?*;%a&B%G)$#-,+3<*/-)2620-C..2133,;12353*9/234;57,4124>63(;;32434#:)/3243/.,
-Y'A%h&@$Z%+$:68>388891B'0878;6479958,66069587=4978988;518878=74;@3<99788B#-9
-=*R)]%c&}$b(0,/0.0102150+0+//+.//0814+1/-1*1/02.--81538'+(+#3/00.2827)6+,+;&
-N*_#n)5'e(w)13/42222,222222221122222)2632222340;2222'2.122223?0I7242#0<42222
-Z%W$5'E)5*%&8;19925566673(5512-5625587258#557'64785505554*556,5;7=55?6667>55
-E#a#0':(g'Y'E>@RFBF?E;A<>#CBF9FHFBIB;DF<BBBBL?F6BBA:KC=BBBBB:D;,9B9B>L:?ABBB
-l%:(s$a*c$8&?I<L@??>M>BEA8@G=A.><@<@<8@#<R?2@>BBCEB;?3@@4B?B@C@E;=@6@@?@8:@A
-o&>$'**&N$/*13832#3966<20:50/343).:8-0735:2*371622@<33//2/3%3113.2>110,3321<
-u%4&_'N%C)N$D<E,2>>?J&==@:==E3=99G?@A8>?:>>=;>BD4;=4G@;#>@D>D9A;BA@@A<=2?B1@
-o#&#O*5)5'T#,-2-&(3#3)9'.**2----(-&,.-8-'/+&--.-++/.,,*<--.3----.-----.-3-,/
-J'Y(+&A)H)6*22:4-/.I,234+21;22#2222212)512.:221002-112C502202222226222343241
-5&r'A*N$h)y'@?@?5???>;??<?>>;?>@????A?ED????G)=J5?5?;;?#7?2=E?;A@?>?B?F???>?
-:(Y'h&?'0%%$25:27;771757777799-,1,77+7577777=,7=A<77%:)77777:51728#::7897777
-p#)(5)Q#?$7%.//(-3+-.-)-,,--17381-*+(,#&-.-3&,/0,../....2/..$5(8.08)..,,2/*+
-O*p'?'Y)C':#53595.52<6C1515014555:59*8>08/575<55535#36>44/5*5:535<5;?8H45072
-t#E*c)]*]'u&*../12'/11(8/1#52///40//,/-/--//50.6%2,00/.151./////(/3/&/+/0/-/
-2'b*@'o&s$.)3+A0$0002+/0&00003**52+0.65%20003/000000#0000000,220/000/010$000
-B'$*w$0';$1)-210+23133143323=/.4;;4,52$24363-0420342231333238/5+632/>31813#3
-''O%}%})%)4*7B?>BB?@????57?7?B?=BJ?>????3D?7C?A>=@?9????DB?5>A#AC>E?????F<?7
-E%C*9&j).$.*69*+-15195&+-,3073222212200457018F53.2/203$-+3011:3922221#9/0522
-b$u)l)Z'_'5&7410=3581.459<451*332?6/45444/444445##454144444441444:<%44444444
-A*)&~(9$+&B)(1)101)15.449(7411)111.1110#111%31/111-1-15150/111911151114-110'
-\#+*P&))>'K$0).12.(--/(-*.41'-------%---1..-/+1.6+%./+(./&#&--------(,,-&+,*
-E#2(J&''O'5&?;=;;;;;<7;':4@<2;@;;;;;==9@>08;<;D;;;;;);<;>;;;#;*;;;;;@;=;;;<;
-N)^'h#t)3'~#%)'.,0))(')0/)))#%)())))(%)))))))*))(0)'(1)(*%))+%))))))'&))))))
-g):(C$/*Q$R)62'3/2'.62.26202(2.2.2+2'222=2.2232/285?-1.162#$8253.38,1242<292
-D'4(U#)$G']&23:066+6647366::666<6:6964636668:6.#66:7:67766;066666663666,666=
-O*-(>%8*j&;'213232322/32203,+4?448I1G+34213333333333333234339635533<3:3#373$
-(&m$6$=''&_*./-///0---,,-,,-+',,-0-&---------#A*-,3.--,&---+--$)---.---.----
-]'Y#,$M)/'j%;;@@D,839;;;9;;;75:82=5;;;;;<;;;:G0=:=4;B;<;A;;;D-E;@#<:>;;;9;;;
-R)<(t#p)T$V#,-14>41111#2//305922:111,2(23433'/12;111/:-411010112111139161221
-='*%B'>'W*`'4072/0,0100000.0#0,1/0/0)0/00000//3&*00010..0000/80,/0&0*0)/00/0
-c'2*Q)F'f'e)27/38;0682<341,30)A92,3$1+264/194333:3331333#+33/2335233+-332933
-M%6'6)4(/*C*88887868<>8;98<2588878=8>0<1?.1#7888=8@8282242/878781888255775=:
-L*_%2${)+)*#,----.--,0)1-:+0,--,-,,-*,*'.0**--------10.;(+&4--------).&5$0#.
-2'l(O*3'?*R):5@65*42359525/56515/5352545-5/585:5;-5>755545:5555515#545554555
-\){%y(f)1$K**40(7836-333433382+2#0&032(343333+350333.333.33373/>:633/-338133
-h$Y'F%+',)y&64=8FH0524889<<>8888B3;:8888.$88@988:358@E9#59328888;7.4/488795@
-3#~#2#3#~#2##,%.+(0/#,%.+(0/#,%.+(0/#,%.+(0/#,%.+(0/#,%.+(0/#,%.+(0/#,%.+(0/
-#*v#4'|)Y*;)/-8-+&+'.(3,--,%'&/,*'0.+2+-,,,,.4-4+*+,,*,#,.,-))*+,,,,,,,0,,,,
-X)a%=(S(;$[)/,501160114)11014(0111#*?12*413,191-1113121+111.1016111711151110
-\#4$a*~'x)@)*(/+*.0-,,,,,,,,-,1-*,,,+,+,,,,,*,.8+(0*)*'+3+6,/$*%+%'#-,4'+,2-
-1$;)^)H*9*Q*44#(55074<0=94/:0;0;,+141,,-6;1//&134/12)/,4,*14*-4&,011.4041)1.
-Y(<)^*B(E'c$*(,/)#&+*(%,+,&*)*-:+)$&*+(.*)'(*(*++&+/*&*&***-*))&*-#$*))(*-)'
-K$2*-#8%T&L%;85445>?>7457*3554558<?-#95575652755*75'45551>555755)15555555355
-N*`*I)O%1#m)7757:L8J9:990>999999G9?8999969999999<2+;9999#B999999-95999992:99
-^'a%(#F*G*K)#,3,(,.,,,,,,,,,2,*(*,.,,,*,,,0,'11,,0&+,,,,,,,,,,+6;,++,,,,,,,,
-f$A&(*0*Q'p$70,/22,031/186$/10110055111143/0-30:2.-4-7)&68,#5=2.,+/5111142=E
-Y'v&6%a#F&]*9/3%;988A4=:>988==.449:8?#04489::>@44@>C75739:=:6F=59<9B7D>2:*5(
-x%a)J'6*F$.(123(@200,818-0,1,.&603008*,2/100+7/+011:/24#.1,.46)'0409.36(0/9.
-.#U*u'W)F'A'+(2**.+,,(***,+(+)1***-$(2$&*4*1**,#***'..*(***)***$*******)****
-L*I*~)%&K'<$,--,*.**----//+3----)/6.----2/%4,,-,06#+----),-=,---(80)----34&+
-h#8(h&S*]%0&;9;658;85:7:88488@98<89889-;:8A89==82888899888.85885#8<65769:8:8
-e*6(e%<#>(l):-:-8>;3<:<;D@:8::3:::;;::?:::9:A:<%#;A@<:5A<:=3::D;::6::::?::9=
-r(5&$*3'l%})@;7744=7787764777;773:>#4377427444771477797777775677967:77777877
-h#W%O)c#q)c*551595+5953515553555A565,555#5554>+574-59;2612:539296666705572.5
-k&R*-*1*z(`(,)-+(1&+----(-27----..),-----.,0---/,,+.-----&-4-----..,-----+-#
-5#H&^'6$z#6'(0%,-0-,/.'1-0--'-#--1-4+-./-/-/+&*&-1-00',,-.-.-/,1---)/,.,-**+
-""", 0.00229, -17.0422)
+FIRST_FOREST = (rb"""S(1'R$r'|$[),GCp%H*[1OIwFQIm&@*7#H$;.L8[;O7[OQSuOQRvOQ]}PPX_PP8MPPCMOPRSPPPQ
+3%f(2#()0#v#&'A8/.OO0#C&:(K;41LN0>GM:1I978S368WBJ=_XN.^5^/mMIA`KMDofC;h?A7sQ
+|(|$v'c'D%5'1W%?-\%F#7,H.I4J+H%;1M&C0J.I?J6JIl-AFp-Y&&=G8MBJ9`),Di6W=J9JCJ;J
+r(y#w'f)x%j$(2@E.L@Y-JLd5aOj-UBh3ODe+]Sq+cGo-=>I.HDI(/=H1H@F+GCJ4IFJ#,3A&H7H
+)%8)p#p(#&u$++>B?BIMZ@feh_mi%#3-50>;?)R<O?VTH,FCZCKPX8YOjZ^X-&E2E9HC=&M;I?HK
+@(V$T${#P&($DEEE-P#3EDEE@Z3FEEEEAE:HEEEEEEEECDEE1a$ICIEERg0SEEEE6^EREEEE-HDG
+s(D&;({&4$k$$C$B7G7V/E0E?NVg%D#C-F6S&E%E0=@`%D&D38,@EECE0=;C$E&C(5,:1F/E'A5;
+6#q(2%X(=(.#*?CD);DDBDDF6@?E?DDDCCEEEEZO2=:F#(7?%+5A%A3>&/.B>=>F7?@B<QL]-9/G
+\(o#o%G$V&y#&30F3Y?Z#<-J(P5O.D@A@>A?=@AA@7A<7M<NP^]b8D1I4[2\BAEABADHAAAAB8E;
+S(?(-'c'o#@'(.3D4BH`#A<;3CCD8:PVPDWc.B?B@CCA*7@K*C@S&A-+=CCC5?MS5DL_+B,&CCCC
+x#F(?#[(|'2%'04W'/1:4>T_6>@@CCCCACBCGCCVCCEI#()A&76F)5-M;??NBCCBABAAJCJICCDE
+w#V$Q(4%?'H&+@%25Q,=+:%)(;)*0;)/FN7:0:+1DO<8-I&1N_B[-<#+;M&9/3*2KY;?98'8?H(C
+R(m(p%7)X#%#$B+4?@:H1@9C@@?H%?+-@@>C8@=<@@@B#?-62@IZ)A?N2@DZ(@-0?@>7/@2,?@=,
+f(&'#&6%K##(.3BW'+0@+-83*+)*02ER'*'*+606)5##.4*B-5.:5<4>8>6@7?1D3>.C:?8?<?;>
+Q(#&g'A)`)X$-J%%6O*:4I)+?P4A+J$.9P,A<V-:JW8M&5$3?@=</>/@@???&#&5;D;@5(3?AG@B
+8'#&k%I(2#7)(A#+8;&16L06BD0306&)C?'+6@.2NU,18C+2D>03ID?IJH<=;<+:EJ/:EE6ASU>E
+n%x(@(,#o#T#,>2B==<Q%'+6==9L;>;J==BP)-:N==BT1;=>===C#4,4==27;=5>==<=*3-9==//
+?($&l&4#)#?$'4(8*<)22B4:5O(.:A7:8B31@J;<LX,<*7#15F(.16(4:N(9390867240;.53@*8
+{(%(3%Z'L%g'.I,L0E+F308N;8<@/:0C&#$A44:B6<:D8S.84G7?0;A/9;>?6F<::C9?2;:>4<4=
+{(n%k#c']$D)6@BN5AIJ:HAIAHEI25AO5ADJ;HEIEIIIAOR^1AN_3@9-9D?I<E?V2:D_08>#9FHF
+Y)8$p%#(e'X#1H#4OQ>A-:*53792764;1.96078;;;:;,.$05*84%*,<9;:;4:;;:;;;;;:;;;;;
+o#s(F$M%A$:(#.<<<<<<%3<<<<<<(0;<&,<<+0;<'1<<%/<><<<<#+16<<<<8KNS16CI-9'8'/.9
+2%V$y#s'1&')=<,,QN>805,&@G928A.;FP5?:358F9A?K&5#RCE1C;3#M@F/58.6EF&=GD-7FJ1<
+\(+$=(@%c'?'3764BLNT3><<8<QR.C<D6D=F/E?E@DFC763AKOPS8E=E8NEN/D:E#C(D9EDECEEE
+P()'L)'(p%g'#+',$2.;.3>8-;247=4L6D'K:9:>996/,-3?/:<L98FI9B:A:<:N:A5M:::;:8;4
+n%$&N%o#W)^%(B%629)03P*/;K1<5M,6HI4:;N,5IQ:C9A<=6;=<=I====><>.<=3%;=>7<=2#>@
+Y(J(L%g'n)*')38=&&61209:-5>7'73<(/8?5@>D45B:7KJO($6#7CEP0I>@(>FJ51NA5NBKFFJP
+I(c'-(j$*%P(6>.40C<G3@<D:CCD1L3>5@AD4J3C4>@DMR0#FPCC97CDA>DD2BA=:DDC6?FE2;CD
+V$H)y(.%;&X)1)97H7<<0#329+<::)97N1:9/%855);;(409J:LJ;,85D<F>74=,=1C7/330A'=*
+H)G(V$'$P$#$/79?-8==.7FM*4;B097C#1&46>GH%0&;<<=<=<<<>9ME9;H@<<;<<<<<8<=<7<;?
+{$Q$@#>(G$E%?53.;F3<PCM?LJ<>;30.0;0:HAH9C6#@@210?I57V1F*DJ@:A98:=A=>H=K57CA@
+V)a'o(M%f''()/;?:D4'$0.,$006#,5?(278.3782177)0773+77@J77FK77.6774;7767777777
+}(x##&X&:&J(*;6K#3'3>HIE09;C+<3=(4(11?2?$4,91?CJ030-F<LCD7EG9CAI63:4=5H@*&7,
+s(%&}#H)^%Z'1>*/BE3:AM35AD;8#A:6:;97&-;42:986716=;<82'.8A:8::999999989989999
+B(o'M%h'7$^'@K::.#::4IFL<;?=25::&)::)8=?296;7L::1;::.A<<-;2:,>::+:::)87:/:1:
+w#P&P#c#E&]&2=99*/;99;99<9993G8?)>4#9?99CG991699'+9999999:99PS999=9999999:99
+o%f#e)F)^'I#=G/F4<1<B3>M<LCA9>6?<<;<<>?@<=<?9?)C7<4<DH2FEL2I5<0@;<5<3:B=8?#;
+A$#&D)c'M%N%5:?--JF-9=?:46?176>0-8>,=>?=9:?=78?/.LE><9?80#?0<??1+M@3=>?=4@?:
+c'f&\)4'W$d':=5?7.A6E?4?C3N67=@?,/80:>;?5+9#>???/;8>=???2B7???@?@?A?????<?>?
+#&6)''g#W$P#77B;JEJE1.;4=*I30066.80@+.65+&7-.,63D0D4,'2*=%A+2086,2#;)(62+&:.
+n%?#P'd'L(9#6M>.=KE>;FFF8CHDAWFEPTGPDFFFACHE>UC:AO?8?DFF@BDGKXE#DVBEHBFFHGFF
+#&q%R$(#'%y%6?;.50*297;,60$*DI7+//*(;<<&3(1)337'333(33G+33(,33.#33%%33F$33>,
+-'X#G#I(|%#(723345)3?9/3>-754C*2'1$#?H)40=%.1,.2%3(333.3&3-3*-*.&3'36',-.@+3
+W'v#d&0#g't&/6<D:;GK1=?96CBF:NAO;GJJ;@ILCCHMF?3B8@:KD@F?@L7.5CIG>=TKAB8E?D#N
+`&H(c'1%?#'(;AFA(9-9+88B(639064=*9#9.<:R0969:9497969C:IB7999/66%/9$93I9H7999
+Y'c'v&%&0&`(::;;674;;:;;;199;;;;476;;;;;84:;-:8;@,.:79:;5)+75:9;?*#98;:;7.3:
+2)T#(%c'j'E(0/420/2/839672964/750122:7;;8385=G5*18790#;172:8;D6/8I599?;;;<;8
+o#*%U$r)o(2#,/C=).,6-37;,1.279?=53/5@<99?;4:>C<<1//0775>48.3@HCE19#2DE7?CB-=
+:&'(i)~#n$E&8,2'>)5-433*5-31+%:45.679=72::>74(5#</7).*340.32.,<0=5825F334@5(
+2(#&W$g##(]&EBH6<)C/8;)(6+6#60396'701:7/7-7.CFC>:5;?9:9-717-7-7/7.79747?7/74
+g#F(c't#G#q&7.EB/44/;<??<<<<2,@40.63=A;F<<<<>9JK88<<<<><<<<<9+F?76#><<==<<<<
+8'*(c'b#y(S&GH247;).8936:958H@:C;:-$86/#::7:<:+59:48::9;::9:?99C::9;:9:5::::
+w#X#:(K%4$t&-0/6:H0'.4485<63+1/66<,#+316.7402989@4>8778;8E886899H.A*9<9:/>86
+r%4%^$c&g#H$@:;5<05?@@ND3<O>5;)(57/&9;7/866*&6913*73=5A?*(;,;/515#6-2>525)7+
+G#r)l&6$Y'D%/(5-?2C9##&)6':../..&),/$%&)&%)*,0+32.61,+/..':.1/010001.,000-00
+G#2'k)K$S){$++47+(0,##'$,(1&0)<?*+79-&2,3.:6*&/&.+-/$$0&*(0,1'9*-*:,%$6$.*C0
+%&c&c'U$e%p$??JD9:::<7<2462586@B9::;64?@37#4B5DH:97740A8,210I:?;9:::4#=-:87:
+W(S)=%e'4$~%-++6)3)6550/42302142322;5446545703-A+7<A554/557-+,#7+',1554(4532
+A$T'D)D&r%<(444:25-75433352A1(1.%0)--'/.'(.554405<*45647<A3<7-3)+.)65.23#9.;
+#&e&<$p(&%G'13)3949'43/3/-2.'3)58+>7'30380=542,3.+41;<43>*0;$7(4+&:.#433<%B7
+p)N(H$U&?#&%>>QPAAEFGFIIGG4H<CDL=A.?EG@DGGGF8;BKB?GNCCGMFGJMH?JQB@CIFFCHFG#H
+*'Q'-&^%E$V&AWLTCOMXKTMOMNJOAVFKFFJNPLORHRD8MMLNLCJRMMMMMKMMMPMNJNMPMNMMD#MM
+{$@#_&%'_#v#'&*/32221&5-21/>,*+,3331/00.+C3:00224233>,+=0<0L31423333+;#/<59=
+3'a(d%D&|([&.28?116<*,/721,;894?99739:2D995>6)97404+9B@R95;9991.99:#9:@I99?>
+:&U$4&^%G(5(DB=BDI>9CB8BBD?<=BIBNNG<FB#BIC7.>B8B>@50CBABCBCBBBHBKFI?CB6BEBHE
+A$3)|'T%:)V'1;7A6666&-#475726667666666/:6667341C6?6:,5(:676>666:6666662=666:
+;$3$C#A$#&`&#%42-8664=69696%76=96666636/686)266666666A6C6=6/666666666<6?6>65
+T)l&w(>&n%K$22212118+,3=,//422222222103358=<111.212B#)&'&)*522222222-1,&'345
+$&L&i)f(A(['3/),94;.0.,0125+443386532.:26.=0.(4-3771,'6302-097438543#/>291@1
+#&x(p%B'h(o'CCNG>IOFLCF>BJB<DDEDJJV@JJD?JJHFLHXLNJSBJHSMJJ#JFGROJJUGJJUMJJSJ
+D%^$+'X#A'e%@><@N?F=5>76<@5?AE?=MJ=>?<6<2>=>=4=<J5B@2;9<5>6?A</<<M#>:;7>2>@=
+l(8$R&V&.(#(*8),-</155554#5'1/4/485355555555(-1.2344555554555555595555555555
+Y')'c#1#5$((.4+424740-;+B4=404(244440#1&543444444444<4B444444444444492=34444
+g#Q%F#o'g'V$=>G<43A-23333233=7F/.-E-:<;6<5:5++2-,%8#12330/338+G+60<2=/38483.
+c'U$s$=%#(;%;78$/5%066666666760$666666666666>5=036A6:54'F32/#6,66698;6237445
+Y#m$C$%(9#x%MDQKJDKLKJLCMN:HQEOIN<GDKJNSNKTRMFLCONDDIJRJL=AKJLTPMFNNLJRKJ#HK
+V'C$9(Z%a$C%@D9A;==;><6A=7B<>@<D:;?>;;#.<<,:@;6F<;4=191B:<9,>8FJ;<?<;;7=<<<<
+x&r)9&N%`#e%&3,/%3051?/>+.3;/+/03820<B3<0.3+(//8,632-02?0+4730523*3#11211*30
+Q$;&9#4'`%G#>5>47677F:@3<>@6649;6699=A??E79892639788I<4524+21/12761/694-D-:#
+l&q$s'g#V&+#HJLT@HCRBHG<>I=SCCDCCCCCCCCCCBCC@HAN6C:E9FB:4F;BBE@GBGC:BEBC@#CH
+k)#&p%%(V&Z'FI?EKL93AK@JJKCDCBDEMIEEDEEE#;EE<F9GCEEE;LOR;GDBEEEEEEEEEEEEEEEE
+X#'#V(X)h)%(/35<=7948:4<@98634<;=7<7;::9D2@#5:=<658<=<<<></;7:;<65;:;<;<J7F8
+-#8$W'&(c']';30)>;85711.41321$2(2*2,36323%320/0#4>39332235343+30313233333333
+r#e'B%c'1#&()9860566:66666667=#16F:5%726066656665666666666663;665766+6666666
+U#y(P#g'D&<#+,-1./#.25A21050*3=3,.5(9-B./08-/,32,1%0=13-1292;;>'*114>/=.0/$/
+b#r(6$M),%T&4660-3015-9#211&52+4-3/4=/:3112344530345346304*2/464+44484346444
+P#S$T#y#G(O%7),).*++7.2),.13?0-#1,/.<8:/&'0,21-32/.3C45540343/>5;450@=7G2)11
+~#T%I($(`&h$..&-27+3+*',,&'-+++*5,(-'+%+4+(+'#%++.%+1+-+-+16G/3*A4&+,+&-0+++
+X#C$Q$%(L&g'IAA>77;:H>C?ABK@NCI7AA:?BCDBBCFCH9E8HALBH?<<CBGAMCNAGCM@ACACDC#B
+v#q''(>#p&I%.99<2'65237905555B8<5656:,9;2#55,2;/=95546662.55254:@H553=65AE55
+A'Z'G&g%d&z(AEEB=;=A=FDBB7ACEGJBD?L=AFJC=;EC>=G>BI@B<GB;K>DCFGO6LHK5@BDCJ:B#
+V$u(R)Q%(#T%-*11A171,*11M11111112(2111118111#$102-7-/.213/611)212*9;/111/+63
+X'~#W''(#(J%67?7<D<<57:78#72/757?.>9,717677717=79B<4J787F<770767965297875777
+e'Y'X#7%I'0#71&3,0.3.923/4437#,3/0.34203*3331,$3&4/3.33303337+,3#033,3337333
+g#Y'5'M%Z%,#F888;=;9H599M<99><9889996799:59984/0>C:0<072G,544333<8,431776#99
+2(Y$[#T#D%[(6:>5:4;5442,7.4-9.:0>5<273409=9.8;.5:594473'52.#;7:25=23434-435-
+P&r'Q$#(>&)$K===<=E=>=<=====<@EA7<E18=:=1=;=B=:=>=7=>===;===@A?B9BA#:-;=8=>=
+I&Q'x&G#M$c&(31.*,8+')6*+8,<)-4/,761*-%&#-$.17.5288:--1*$-13,.08.169*.+)+02-
+6';&e'Z%{$.&1A7C,4126?54'344/@+,5834*0(#34446:630743/--$+4/46766062615074444
+T#p)M'2(')m&104/000-0)2-3000+18./0.0(#-$,.(-?4=600//4(;./000>3105010*+5&:*?.
+c'r&<$o)a'O%557:92>11399;3D-=;;;6;9;8;;;7:0;196:8:A:89::C:D;;;;;6;2;;;;;E;#;
+b&8$<)~#G#g#/:+01=):-..0-6,4./*+45*0-1.158/9,5*/47-/..014-14$-&*.*#(.*.1A80.
+8&T#D$&%j';%67.+8+.%461/<69,181*4/0'3508#2//4B.,2,-.12/07+0-770)7'0138*0;3-.
+#(T%Q&$&?$g%5:11:4454:(6B474A-@&52:+2302G50154>354794484442444$+44#644064476
+X#g'z&)&M$i)84?/4262112050-/-162#331+)<0/(0+62>281<.43/,8-0(23=1(/A54+9+2(8&
+<$P#q%A'0#p#3G45)9(25<50.;3037:>+3(55?46143#57587<6;47574:6.58598:6657545>54
+V&b&%(c#-'Z%8<==:;?:G;>;?;:;D4C;9;@;<;;;;;<;5=5;4+;;?;<;<;;;A@>==#3;=;;;;;<;
+''U&{'*)K&&%9<76:1995398:D99768<::99:>90;A8+6=585689146:7I8848:6::99=@;F:=4#
+E'g#V&l%H$N%911.7-7:970@6:7/<-5-7777:2866<7#?@507977=<937777B4567777=.097778
+w&4#Z'@)c$_&,2>87>9F378B9:9N38A6558428::8=9<8::?869><?9?9;9A9B?<809)>=:=9;9#
+7)f%N#V&%(W'9<<?45938<<@=?<=5D8A7D8#<<3$<<<<CD>;9D>:=<<=<<<<=E?F;C=><<<<<<<<
+-#C#F#($T%'(7K46953;:7*.>/39?:44.,24:62-830/68358<3673335>5*603/:;2,312#511%
+R)z$L(c)0#5'&/'+-3.4(6(/.3.0+()/*0(.,'+*/%++#0,/45*?/6/,/6/40.-./5*2/,/3/0/-
+[$W'R)h$5#&('#1+/)59,#..4/93/)0./1160'/..'80.+/.4,.-/.//,*.././/003&/.////0/
+d'c'N(C%E'')25.8?058?738D;5837/:<4484;58?:684878;7:888789898,6678#)8/6484:78
+P#L)`&<#,&P('/,*1/./-03)F/B0**+-1/3,(,2*1,+1/-8+2#6#,06+A02.1.444&9=*.3$)1*3
+A$~'2#c'](s%5@7=.@5A62985596:898869#9:999<99063=+75C14964-9/28959@9;98999899
+:(/$#(P%F#='183546343A433033(-2;173735343/33/<390#3/3;3<3/33)41;,.282325.,34
+d'X#Z(}(~'p#-,(+/%&,-///0-&.5.3..,101///(/)/40*.5&$/3///6+#/:/./0-)/3///'/,/
+J)W(g#j%T##&5497*331'35>2/680332*3-2/0,013,553<6+2+1.23604+60334-3.223,234#&
+~&W)U#U'$('(168515-378?213/)87;8364692626646977+2666?/8#66@6:696666686:05656
+*(R%z'o(C&F#/-53...0599-.+11,+.8-,..21+6/5..1'@+.,*(3)7#&<+01+65.(.=.-31%025
+f'C(s#:&d(~#3'/03000-#10=1001(702020*%//6010601060001000?200-250*0107330/040
+T#c#D),#U$e'/300802/.(208%9*05007310&.300)?,000020000000*10010000100-000#)00
+E(<$'#C$5$F&#'39,'02002100/-14.60-/100&200.*&(-4.1.<000600/502,/01/+00).00++
+Y'Z'P#f)t'[)><==:82=B4F==1@C=;;=9;5:<7:=73A;<===?=#=>6>=B<D=====@=<=I>==;=>=
+W'r#d$`'}&f$>EB>@HF?BF?@8=??>EFC7:D@LHA@#B>??????;A?????<@??????;@A@????A@@?
+)%?#q%7)c$*(----./------*0---1-/0;-2/.-0+9*.0.*=3#%3./,29.)271'1,(,+332+/-&,
+D&6$2(k%d&g'=96411+):794#8)*38331;.;656447/6<5@4;00/82*-667/:05318174.007507
+a'T#d$Q%,(:)9B279#76AG68>;?8:@1775094=062057A>19@%29><79:?88E@79266:=@978075
+<$N$d'&)j%$&29+61037.3#80/2938(+303493&60*2%3;433132:13030332;413534303/303/
+l#z$+#o'%(?(86@.436'44535195444549.64444004/8793261+9675;==444343>:93444#765
+E'~'k%0#Z'c$76@787;E96968?9;969:;K;;8J9:8I<9@8;<<<A.<4;8;7@(91;;98?;<1::+#4@
+l(Y'P%U$x&X#.-0/0000,++*.8/0.6/+5806(1'#31-2.,000+00+-../4000&000/00-'..0)/0
+V&%(,(E)l$o&78888888:88888;8486807/877B827:.8888=888+9:878889=:84818=518==<#
+Y'F(A$W'3(E'(-+,0*1')/(.<,=.%,(-*&/',-,-/-3,&-'-*(.$*-%-3,24#-#-'#,#*-,-.)..
+u(9&#$U$7$G(+.,,(,5,*-(,+,),2-.,+,,,&,%,-,+,-91.+,9,03*-,-3-+/+),,+,+,#--,.,
+e'\(a($#n&b#.555-4/403558//%05555384,4557<9,555565555555552535558555155515#5
+e'i)6%U(Q#2(3,3-+,:+.,-,-,-,/,$,,,.,,,,,,,+,+'.(+/+.'(+&.,*,*),%&+',3'4#%,#,
+X#E(]$V$;%5$,18'*,)%,,/+*+(2*/4+/*0#*-1,),/(..+%--)*,,0'-.,+*+24-+0*'+))(*$*
+1's#X#y#O#W'-246-244167>3#305+4433444,4541444>45034438563+344244434442344744
+B)}'o(2##$_$24')261/14-0103843/133'02313=71019&.03(*4>)3,2#(4112112231114321
+C#g#O#_(*#s%:/+0(060--1010205/+2&040#&6000102--&*0.6223000)0/$0+.0/1729000&0
+V&g'x%C(I&i$23441424/46464335355779(:8?4=6B#44<413*4544444343564*71+44.41444
+Y$3#9&1%?$m&./)$.02-.-,',*2....'..2+.../.+.*-.77..07.*3,.#1,..</.4.'--94,+,*
+1)d'7#z#r$[((.+))1..)+--04.#)/,0,#.-+6/.*7.+)3--+..*('.,+0.()1,-)$.,,&.--1.,
+c'O%^#$(K$f#4)6+(*/,0+7,),-,*$2,.%6+/&+,&&),,'#+,.-,-,4,2,,,-#(*$)0+..-,1($,
+e'&)y(+&T&;%+0,2;0;/$04140-,100000&.004.00#.77,.40,*1).-9/2'0040006.%/+/114*
+X#c#o#*(h't%A,--;+--,/--2&0,1---#,--0'/-1#.-4/--0.--++5-/#7)00---)--+$/-*&4*
+U$U%,&u$~'r'<;?*7224C.B#264*47103=2+223327332>51&9*75J;7+0,0331;373734333633
+3',#U&*(s%((537;...0;4+.0/,626,+/./+//(//5&#......../.-*............2.2?../.
+X#g#M%+'L#g'846/:71418?/I4(:1/4284.:A2<-46#6;321961/:08+:.:6+294F5249477:6@8
+((g%/&R%a'6&7<:778$6G876.856-65656*6766676664>=87A**17=6<??51696?6#66666;6=6
+s#P&5)o(#(h#;C89?<79<:99:6#9197908+959996:99/C996B994>>9;6A98999@<996:996;99
+P&;#A$#&b$0&/:,:;:B:;:::@:8:7;0:@7B#B:8:876:0:7:H:L:::::::;:2:8:8>8:::::;84:
+:&#$`#f(:%.%:9448.45=,24(24418<9.;3490.94.44<,247032#0476344639A833.2006:.22
+F#b&J#u&o'd$.1?.1410#$2+141,..56101811181/130/131-1+115?111/5+72141411131218
+')^$.%G%c$:%8:A?8695777979672;43:99-77734+6#367B95;587*<;4E//6<1:463<B57<730
+T%I&`&f#O%[$40.32%01+*146913>:/+34/40$.6<,0'..<+0#()+*20<458+7+-:-)2-/#1;.9+
+W$C#<'e'p%,#;8;6:;+887666656<666B837666666665,@6842514561336<0666/#//666-566
+T#z&d'Z&D%}'633*0012>/9--/-1/4774313340/:582.-2#.1+3630,021360//23.3=2:/3333
+1)g)A$V&}'%(308-74/:77777676518.77,7777778896463193@7777777777734(287777737#
+S(~'e'T#;$%%*6/3333304233333;46'2.430%2(2333*-131333,423333343883#33/-:/1033
+k&f(N#D&W$.&2//-1#1'0<#90'0-0,171515'+-00/02142)242220,25;.&5//)1=12-*-/001.
+P&l&V$g'H#r'04?(04/414:33482440:04.61484448634A'3444,34#.4=484>:54>4+45744/4
+p&,#P#8%#(F#?89C65/=776?59455/22732#55445555;70:6@251?-55</&4/;/530155405555
+R)]$#(L(E's&/7-2230*57122=15,1(0/1./11*50.111=2-1+23273622220<402*+#18,=2222
+<$2(i'~&p$N%05)//,)./-0*/./*04.102',//74,'*,/?*3.5$4/30,/$/).9#021)//5)&.&1:
+q'h%R$/&8(d'87@468547?*76F#016;6+9.696B68666*636367646.6;6764656566666664666
+X#S(7'f'w%&%=62*3.+#42243254603254;713144434725.748,2-34.4541/-87694...2.0/4
+Z%N$a',)J'`$8*41>)1;09794665;;78766455976/7::.5&A5;046-95676G-7966;+67586#9;
+#(Y#Z%3&A(;&5:4/51.%/27*62/2215//74317023222282,0+*(/7;,/2,2:<3,.'-+#2$32222
+/$g#|$T#'([&131835&410#.00'2'4*/721000.010304,4394&0&/+/.0-/'/1070<0)0/0/0<0
+W'($S%z(W(X#36(.)2&)3././.,.43.(-;/3;15')6/0,2+/,0'+........01,+,,).---+0/#&
+C#f%S'<&D'n$F747==67:77777772767@0725717+9.557979E1/9787A#873::78584689$9/43
+T#c#M%|(8'E'71:338544042;643-333:1338.33:3333-:131722.90&1539,4//1436#82'333
+f'F#(&N%.$>$4464504+>493</./349494;68434<5/434,4.2..D612:'6-44;4#543445445/6
+Z%A$?#g%l'K'1;>46;A7:8?E<=828<A<?<<D=;E;==+#?9>@<=Q/<?7>===A;;?>==KE=>?>===?
+e'i(3&+'o&M(4/0(955533/5555553?2253558;5055543512585@5-565#5>4:5<55585:585+5
+<$e'b$')c('$*?/1*31-,6110*110;118711)111-00-(=210.02101132113711/703*511-1.#
+f'p&=&C#K&P#5,>-216.:53245%470=6;55505*55555223336/51523555572539535#5C53575
+W'0&;%e)\%Y&I;FHAB?HECAHA>CCE@B:?FAD<G:DHAC?FC5DCCDEIHFH;=>IHJ7@:JDJID#BCG<J
+W'P&i#0&#'2%=92:=<?;3?973G<9?>#9=;;9$.995@99<A87//89:8999C99=3799899>E99:<99
+k&g)~&'(,$q$;@3@<.499889=7<>756>:85;<;==;8;7948;>3:9:>:J;:;5==6=?=:C:;=2:8<#
+1)V&r'O'A$&$434444441'448<4425444.4,/2418?48344445440)4454440648144#-547+547
+]$l&C%')`'_&62;57<A71+<27?253A5>9:9=7819363<673?7887:9A567937;737797786#572;
+C#<&E'?'`&0%2.45815/77156/&61555=5556555:,357=;./0556IE0:+6#>17)@>,52::*2737
+C#3$L'8#>%M$/<31%3-3:55883636-5'/3'3;33#5353127*33:465/*>38448/0575=,4,(4213
+X#o#[(-$h#E$:33,8-2*-/9/306/'/03012-1->1,13021/+//129190*0#.*/04828'00112381
+V&I#0&%(g%|(>73;:2?859@99929;9:9691985@98979;:2=58>=>9C9:9C9@:?;#988=)@949*9
+1)T#V&%(w#S(/4.43(33-.023333.72,3733/=213333120337331=243133+22&3933372)3#33
+q'1&')U)E&g%5:7:29;?B:A:3:9C8:97:;@;<>9A;=@?9:::::9:;:4:945<=;:::98::<::>:#:
+3(H$/#g#q#U$;)0.:):#1815.16+,,//1,4*5'//:4.0=1812/4%'.00%/,+.000//311-//;43/
+e'U(Q'V&3&>%/-4+501*%16232422222<3,222222222.-5.312/-2-2.2622222+2#222222222
+,#n%j#C#R'd&0/;/)*910*0#1111;271+(4441343711/1152+141911111172812565*-1(*,/,
+<)}&T#a&K%y#48)/-12-23356/33420*4513:>2#0333+5)7/+/&38273233/924-23.002)3433
+T#6#e'\(c$~#+'7%-.,.-'6(*-,./.+.0.-.01.$(,#.3/;...-.*,/,-....)6(0,-.0-,%+...
+R)<$>&L)C#'(1/-62.(11018-)*31113102/111420-211110.-=111;0303111+103,11141/-#
+,#E'E&\&<#t%4.417-0/72-+4'4:9<273.1-(13&215/34*+3+317+4#297:70,.4/-**.+-0.5=
+X#@(w%3&g(q#3.6,0-)0:6/2)-021/0%,.4<12#322628/7.A53012320222315+-13122*22252
+W#f'P#V$e#1&2(#,**',2+*,'+),1*#,+-(,%+&,+,*,$)(,*,',7**+%,*,7+*,0+.,)**(',/,
+e'(&_(k&M%T#//+(0/(-0/2(7/2#*/.///+/:4,///4/./'.//,/-/*,//&.0/2///./11/-//./
+c#s'{#7#'(g'342556/3.7/6867503<39353-31333+3:5.358#24486750443:373437313)3+2
+O#f'|(Z)%(,)58)/0&)38(23.93303/7>3236774=65302/34#038323:633,323/3330333)333
+W'9%,$3&V%[#@16;36:3338-43<'0809#>43281234$1.63<&52187/2337)/2143/3133;13333
+5$}&T#2(L(g&><,472/11/0+0+'.394#,101419'5/*-,+-/2//04541+/.3222/31119832-1).
+A$}&<%t&o$'(3A;956887B:/919<398=59.99I9#989A869:9593989897998;9,6<827;999F99
+,#E'q&~#a)_#7*+'1)9244/7-/.4:./*-07/-/&*---)1,5.(03++*'1-)%1.//)'#(..0*+-1.$
+W#k&2%c#.&^##.7.).'-2.2.2.3.+.,-0.2,/.0.2.0.'.3,-.7+,.,.0.1.*.),/.-&-.-.2.,.
+f'|(S%($*(0#,,,,6,,,&,,,0*%+4'.,,#1,(&,,,*1#,+,,1,1-)+,,0+',;,8,-+&++,/,*)**
+c#Z(S%0#9&*(,---/-3-,---+-3-(---7-%-)---7-&-2---.70.9-5-+-*2#-8-+1/*/-4-/1)1
+1)7$}&c$a$a')//,/40/-4+.+/.*11/21;06-/.30+/+.6020703.2.)0(0//6050603//0/0#0(
+f'`'q)[%O%`&7127:/3935276/5753>:81>:>6#7=7B794/76/77=777;777A44:-6<737077777
+W#q%`&v$,(Y#=121517151+11131+14111#121-111110101816'11011-<231./7.+.31+18111
+e'U(C#\$R'<&32<0:66633424666987.25/67414;3;654:566(69695666696;606663516#666
+<)z#X#j)A'a&21+603/125$3..-#0/420/22/20>321+5>131/22751242230%1-102122131/22
+R)f'4(}&p)P)(2-(&*./-.//../-/6+$+-,-.)/+1%/*/:/00,///4///#//-1./-70-/,/-/7/2
+k&f(s%0#{#T#-1.5,-&5-5/&-)$/0:0311('/4++.3,/--.,-++-,..*.2+,.,.+1*+)+*.#,)-(
+e'z(F&g#d&)&?3B3/552+3#3:363:95303/2.303<3237252/05/21'3124(4-33(212215034:1
+k&e'](s#g#Q(*-+,-3---/------+,+,,*-,:<-------1,/%-,$(.--./--%),,&1*#2,,-)+--
+X#w#f('#h#_&0/5-2/*.-11$..*&'&/+//'&$-0.$.5%2*0$,*(,,./-+/#-.1606/3./.-2..5.
++#r#e(M%~#x'1.01400/7.0>0*03073812%64+3:2.0.442.40031.03880/05020)-+0#0/0110
+e'h(b#H&d%#(3,0/)0,013:03000/0&,50.01/3#%0*0+-0,2000.-+/40-031601000#150.000
+f'L(n$`'r({&3+,,,%1'+---#04.3+%,/,5%----*-+-1*1-,%3,&---03/.,+%-,,--2-1-%-+-
+<)0#6${(m&<'-3.4,).1/1+40,-#2647301/51-42.,+/624-6..,2),28((.-14/2.236-479(/
+C#3$<$u#X&'()11117+//3517;/*+/51412,&0/1292./0115-4,3011643#0011;)2*011167.+
+C#~(X&J$d#p&1143234322.#34-558:2,6/3/2035053;343A-63-663186/8=7360037*837'33
+f'S(T#h#Y)&%2,*/.,-/2-3/+.(/0/#--/#/549-/.&/2(2'1&0-+-).*-..5.0/*0./.1600/)/
+P&#';%h#s$V$660#5-76A9477:6716&6<6?6/66638>6:50645<638465586/61666*60856,6:6
+c#b#j)E'Z$3&40,.6.,.-4-../%.)5../.,./70+,/(,2...2...#...(...0./.2..././.'...
+c#X#}'8#~&%(7=13164447-219-52544'414180495-4460/1504<68394245564#544=654.335
+d'z$*#h#P&0&4)5+6,715)(/4-74%131#10181114111/208#1716*312-70/111111111411111
+f'@(7%M&,#E':=>68666767666666.7445<6379736664555865686>6?6767.5,54,6668646#6
+d'}&2#9%r't%>14696368647:46455(646#6943595@6477636864704745'8576468673,5;894
+O#a&#(l#-)/&2)=#/0+0*4,*>0001(20.000400'2000.851+0(0320030008022/-0030002000
+b#|(7$6%p%r%132164*2;222722230'2121222222222354+12/32+-2,2-20/7+16.,72#222+2
+s'}#'(A%q&T%6.13*.5/,6+0.///C00-,3,/4'0*080//+1+.-*#+*:/1.,0204&+)--./2+1<8/
+s'9%d(V't%A';A;<A3A;<CCAP#G:99A;;:;<:@;7F>;=8:>:1>7G><<A=;;><?<37?C:A<<?E<<C
+d'L%3(v'r%@(6(1.+/4.0/=11-%/2%,4/+3.+.7.+'.19/#/%/(/3/-/3/0/4.+..,)-&.8///2/
+f'`'H$o&S(>(-'36.../0'+//+*.-,,./...+...0,-./+:,3,+-1)#02.%/*(0.).'.4)0./.$.
+c#o(e's#T#_)-0.3////=201////..//-///4/0/////.:14,/#/21.2//-/,/*)//,/2.+/////
+V&W#y$L%d'|&2/+0/3-070001''0(000.000000030/0/#0055008000)200$000'000.0001000
+W#<$G#3(X'[&*+0+,+*+$+*)#++-)+3+)+0+)+$+'+*,.+6(#+('*+/((+)&(+-*(+7*++(*++3'
+R)t#4(+#g#O#.6,+,*,*'0,.'),,.-,/-/,'$)17%-/.,,,,,,,,+',,,#,,,-,,,+,,*9,,)$,,
+C#'(z'<&M(`#387'53731/124333472--333:-8,03331/06;/;31.4,23336:383343*4>#9333
+e'z(s#?%0#`&,)3#..*-*,++<+2--+,',-0,,**,3-,-'-0-----31',----+-(/--.-5-/-----
+((W'e#='Z'8'16:41:24770039::4484:38404-414=5459469,3850*1<=7/494B454-494#494
+q#R(Y$4#Q&I$-/.++2+/-/--:+./,+,',.-./.,+5.(,--3(,6.*'0)/.5+,2*8.)5#)(23--1.4
+X#G)9'w#V$u$21;10463544-612(524312545343206-=3831574;373:291-223..212333(3#3
+C#<'<&`&S'))281.:44';1,:+4266546947)C<83448#/474,47424944424446.14-518104444
+e'](P&N#h#($715+02&242&22222+062027262(22222110-#122*2/22242208*328262,12232
+R)e'_&0&;'H#353.2222.1221>22,52+3=20-0/2+#04.1215622,6224422.01)2428/520/212
+f'@(h#/&s'M$;-843454;1,3/4=425;5535402#-28<39374-1325,23767322040244/003:4;4
+R)t#}'?%f(U$(,,+($,++5.4)-,,,0,*,',++0,,(0,)(0,.+*,,'+27)(,0&-,,(+,,+#,++.-'
+W#P%d'-(>$#'/.-.#/./*/.///./0,4%-.0/1.#.-/./3/6/,/-/6/0/////$/;/-/./5/(/////
+Y'F#~#h'*(1%?3<34313+3#013)48-23,/=16/43411241?3423343876312=/0..2:0100*1262
+P)M'I%_&F&Z%08/.0-**'31/22//.41./,-.-20/5231'106+..3%00/%#/'%061+35+3744'251
+W#e$<)'){%|&(,--)---)+4-(,5-,*)-2*'--'0--(..----0---.-,-0---(-+-2-&-#-*---&-
+W#r&#(~'W'@(--.&+-&.+.:/4.,-1-7+2.&,2..,5.+.,.4-*.0...3.3.,.,.51/.),#.&.0./.
+d'l%C#R$<'Z'2'0'<101+2./0121237+,4#111+211:1:0>0111101711111+/(,111153711111
+c#R(e'2#s#>%-/*)+,(,//.-*,#,(.&,,,,,-,0,,,,,*,+.,,(,+2*/*,),:0%,+,*,5.-,,,,,
+W#f'S(/#('~#.*/+4+++*&#(%+(+,+-+.,#+,&#**)(+)+/+'+++.+++&+++$+*+++++0*-+.+++
+X#e'h(#(p'E#8.///,//+.,/*///5/0/0///&///5///0,0,.+#.-'.04(+//2-/02./21//1///
+c#u#M%w#C#&#*/9-/-.---*-----)-1.$-3---..--&-(22.2.#---./--)3).--.-----'0--8-
+k&2%r'i'}%*(/2.,...0///--),7/<.4.0.4(#,1+&/--+3/,6.<,2-+*%1))0,),/19(1-.'0,,
+c#R(s#~'5$q&171466*112#.6000-1+0:11050602010-051102090,00000/03000.030)00000
+e'](s(V&k&L%*('+),#++,,,,,,,,+4#3+,$)+,,#,0,,,),,,-,),,,,,,,,.5-$,+,',,,,,,,
+<$R)B$_%>&~'+++++,+5++(++)+-/,)6+%+()&&0+$+++++++++++++,+)+3++*6++++*+#/+*++
+a(Z'Z%|&l#V)(//0.-/,*-/0/./0+-./.,//.102/-/.(56---/3)-94)./)+*-3./00,3/5/40#
+e'>(Y'd'|&$%3/5-*///./*/////02.+,/+///*/////0-/*%/+/-/2/.///0*/)./'/*/#/0///
+c'd'k%=&p'r&1*1/1&%4/0.1212144/105/1/411&4114)015**1#11111118421412111110111
+c#m%P)n)Z%G'./1/,.../7).3.1.,.'.....'.%.,.'.+31/..0.2---..2/+11/,.&.%.#/0-2/
+X#c#}'?(e'8#.+5,*'--0)0('10--,--)---.+--'---.-2-,)..-'2+/#0-)---+---)---*---
+d'j$~(B&Y#V'587904746/236.#40//5+4542.4593.4=29463444,231404:65474343.386504
+O#Y#Z'A'h%H#81.1,171:101112121110101#1%11111-.00/3:58)42#,-+31.133413)514211
+((^%P&|'_%5#/5../...7...-...,7,-(-,.0.'./...).............../31'1/'.1././.#.
+<$3$b$%$')_#*5+1'+*#%2+4,1*.&++-),.'&1*((./)'+++**+0&.,-),*()++2*8+*(*++'(-)
+X#J(n(U'P#9%*+(*$')#%&&*3-#--+'*/*((%*(*/*-)'&/).-+()'((0&,(&'8*%',#+(6*(,&%
+g)k&W#Z'*&^#1*+0.../.,&#..../*-/...+1-&3....,+44../+..*,...-+,'-..-&13+?....
+e'](g(0&&%&)*/001070/01050#05320)0-01+10/0209170,.1)*32033),.-50--2*1230.07/
+<$]$#&n(1&h#$6#)*()*',((,/1%'$&1*'*+(*''*,*+).%'*$*3'0()+#*$+-)/*%*()0*+*3*.
+Y'f'@(h#y$E'-#&)**++)*.+(+++,))*3),+))-+4+)+-(&)$*)+/'++0*)+/&%+,*$+'&(+)+++
+V&k'h'{#2(1%D7770707;77757#77:77-7=39877376.=777<7<4=77707:76:77078/:7776:37
+=&`&t$-(p'O(+-3-./;.+/1/0.*-0/1/,3//0///-///10/#+/9(-1$/2-+/0$*.:03/2,1/-///
+((W'<&5%$)M($*.*1*&*/*'*-***)2.'%+$/)1*(&15***2*&***2*'*&***++&(,)-*/*#**+**
+X#w#c#S(8'h#0./*2.3.-,)+0./--12#../,;.))/./-++1.1.5-/1+)...-$,-1../-&/5$..0.
+X#9)|(~&2(#)933494723453#3-44141459+6958-/4+44445454444454544444249344446365
+V&h(G'L$t'k'64/4766433/437554484,43704,48417?0<4)4/33354;33544345-6434#41+90
+d'{(e'Q)0#t$.(1.).+.1-7.+.,..4+*,.*.3..#..,./*+.1.,.%.+...../-/-,.-.7.*.....
+Q'|'=&,'_#t(0799735547)49955465;4%55#655565521575055<7.66.555855255513555555
+f'S(]'M(g#<#0&1*#+.-/+0-/.4.+)**-20-5-,-)-4.0)),&,--3+$&+-1-,*--4-#-/,0-/-*-
+c#R(S%X#9&`&+,4,,5,0,,,,*,)+$,6,-2+0#,-,.+&'4,,,1,-,1,(,(,+,-,.,),&,,,-,*,(,
+P&W#H#Y#^&E'?1111111/1/101516111+111'1-141.12%1113110#01/9123111+11121+161,1
+f',#y(M&e'@&.02-//0-//8///0/./,//////////////6.(1./$7/#17/001/0.0/&///-///).
+s#:&R(B$S'm'+0/3+*7.%.*=/(#,0/,.,+2+10*/*0,.(//.*+'-1,+,0.-..,3-',,---,+2--.
+f'c#L(X#G#,',(.+*#/+.'++#),+*+0+,(1,())+.('+/(-+4+,+$+*+*+*+)&,+/.-+()++-+++
+W#e$X%|&D'A(41136343'333A3135*011/8463'32313;38313332363,3-33344322383#33343
+c#X#}'Z(d'}&.3,+(2(-01*(,/,-/-+-+---+---(---.3+-*,..+0*,-.&-0---)---#.--&---
+<$c#e(T#8'<%(1/0,40/+//..//.-30//-/0.+//0#/-,075'+06-//.,-.-.-//2501/*//-*/.
+c#T#R(S%s#D#'(%(5()((2'&(.##'(((((((2..'%*%')('('(%('($(1()((((((((((((()(((
+W#Y'>(E'e'_&0.(/31)//.)//.'/+///////,///#///.-//*+//5,-//*//////////4.//0///
+e'(&_(V$B#&(0,-'/,+%#,+*1,0(:10+,,(,+,)*,,1,.,',,,/,2,,,,,-,',,,,,,,,,&-,,,,
+c#T#o(k)Z'^#(3(+-2+-0.-,,-'+*--,$,%,4,+,0,+,+1+++//)+,,+*+#+<,*,.,,*4,/-0,+,
++#7'T#X)c$$%08.8.+...5.<--.(11.*/3.)1/.(.,.#-+.2,).+,-.3,).*0-6+2/21/.40,//&
+A$b$0&A&x&h#()+)%'(*'%(+'%(&%)*)&4#-#5*+&:*$')(')))&)''')()%')&())(.#-()),(,
+e'_(i$I(d$|$2//+-0003*5/&0#0/.5.0/-0.11-+/-0*0/00/200/.00.'0-0002130/03/-250
+e'z(?'P#*(C$(,),(,(,6,0,.,#,.*.+',,,--/%/,),0+/,+,).-,&+6,0,(.'*0*4+(,*()+))
+A$#&C%'(E#C&/:01.#.2.,...+..'/.,%1---6.)*0.1-1.,,0.6.-.-.-.0+.3,)4---(.'.0.=
+e'U(k&7%I&D#0.-110--11110551-1-/3/5)1111.0#1112100411111811121012/111111*111
+Y'}'#&*(Z$u$3,+,:+),+)0,-(%***+.,,,,-'*,0%#)+,-,1-+,-+-+)*8-(,,,$*%,++4+*'#+
+c#2%1#l&.&U$,,,,'--0.,+,6,5.,,,*&,/,.,-,%,&,,,+,%-(.+,#/3-(-.,,,,,/42,',*,.+
+Y'F#q#e(0#p(+#&#*$1)%'$'((&($#+%''1'&''')(#(2($(,(*(/(*'((((*')')()((%%&%(+(
+f'O#N$Z#l'U$9130</&0.'00/100)1001/00-,00)/4/0-50.)#0/+200-+0,3/34-2093/1...0
+=)s#5%m&_$y#&(++)-++.-++1-+-(5++*.++()++&$++(*'+&)+.(-+-#)+5$--5*,+,#+**,5*-
+e'h(p(D#S%f#&***1*******&****&&),/'#%***5*1*,***.*/************()+*#*')*(*+*
+e'`&s'=&~$a$0+2/-&0/0/*/,/-/.,44./</+/-/1/(/4//061#/)/(/././//3/(/-.////////
+Z)p)$'a's&{(565:263.722<557633:9865655375555313877#<:.2<57759/?=-66672..5555
+=&Q'J'=$E&X&)/-2./6/$/5#).8/0.1./2.1)3-++0+/*/)1,/,/&/0%2.*5//0.0/5.//0.7/80
++#7'C#5&<&b%/4131-1=5.>2371*111111119235.*1#0/1+1.1113121,1-11111111/11/101&
+f'O#C#Z)?%S(7/085385:60615555/7305659765555531#5757575>525555.8515553655,555
+P&i%?#d'3$z$01901'//'////////64#/%&/(/)/-////0+/20//-///6////2+/--1/-///////
+W#Z&E&%%8(+'1.+-3.(...0(,/3*(.@.%.,.(.'-*./.&.#.6.0.5.,,+.7+-.,.3.4.).(./.5-
++#T$+'b&t#d(***())1#))))))-)**)8)))+())*))),&+/&)))+'(-)))+)(*(*)))*&()#)))*
++#r#7'R(<%n#23/.020003,10,0100/::.115-,052020-100*01030005003,3=0+031#/*0202
+W#7$A$|(b#@&(---2,0,.-,-(.,.,---2-+-----,-/-'-/-.#,+'-*-/,'.,---)-3-.---$-)-
+d'z$m(w#Q'D%52-2-.4/2213/-21-23160//)1652#5212-2:2*242128220,253435:/332:0.2
+c#T#o(]$E's#,0--400-,/+/+//.+52-.2,.00'--.#(,...00+....././.313.-1--9/1-*./.
+e'(&b'_(9&s#2.)$&),)+))#))*)&)('#)1)/)+%))()()+(*)))))$)))))/)0)))))))*)))))
+c'=&2&?'a)p'/'-/-,#/5(./9.,./(2/,0./..40/'*/-0-42///60-/2///00'/+////4,/2///
+e'h(m&Z'*&g'--*,.2*-'-+-*-(-,,),-*.+:---0-4-'.+-4,5-/-+-#----*(),//%4-.-/-#-
+W#g)N#?'X$<)./..,0000//,-0-..0/00000.0/0/000/00)10.03140#02000*02070,0+0/0=0
+h'*(O)'%0&+)6)9.8$8365223#053%-/34+4/<1+;41510,-302313-001121/7.1%7'16;14382
+C#c#T#R'<&8'+)2..3../073.-*.-*0.....0#/.-&,...0.).-.1-0.#++.5'/.*.-.+'..3...
+e'U(Y#j${&N#:271228143/30173532,116103#345*30353-333:3335323)3*283634333:333
+f'L(`%n$J$@&1+++'+$*7*/+(+%+,+++1,*+0*1+))-+.++++,,+,/3)'*1+3,+++#'+*%,#*),,
+Y'P(A$p%.$6%)/'22+1).020#/1/0/20/-/-/0209//+,0202,-/000000$000-0.08000000000
+d'j$.''(r%s&/)4-6020#02000000)-770'0.010-00012127000/06000004.-/2)'0.0;02050
+W#U%j#P&J%}#2./+#02020*100607+1..0)000&0000040-0404000)00000,020204000000000
+Y'W#P(q'=&T)-'*--+'-.-------)---%------------(,-.#+-3.--4---+,--.-+-1---$---
+')G(E&s#g#l'*160031211121111+04#.41315-/26;4<501-1./1111100//0415/</31.21060
+e'_(q'O#,$%).-*-/---/---0---**2-1------------,2'2-.-(-#,0---.+)*-,(-(-0-/---
+P&%(N'g#3$*(2///0///0///$///4///2///0///)///,01/2*//.05/02.*+10/.+-/5#5/-42(
+P&]$H#h&d#0&0.1&3.&.).----'.4%1#-5+///..(/50+.2.,.(.)./.-.*.*.(.3.-0+.%-2.:.
+d'l%')C#F&?%6-5/1/0+/32141/1.0)02/2*212131-16232.2'1*2+12131/061125+5051,1#1
+c#C#Y(p%_#K'49364735243436&4443441-61444134425945694/44476646444=3844444#404
+<$b$h#.&b&4#$('*)'&*%+)++))%()1-&'$%#4&('&$(#1'+'00*+0($)')())'/%*&%&4$%)-&1
+W#s'U$.&9%i'9676966686765626B6872467568661:55696>6/656#554365556767475*59434
+V&g'r'\#`%s&*+3+3,7+(+(+7+&+*--+++)&))++4+'++-1*+,(%.+,*8+++,,*,(+5#%+1,0+*+
+f'{(H&%(y&c$(+&*',)+)*-+(+*+0+'***-+2+8*.(4+/),(.%5**.*+%*&+,''$)%,+(1,+(,#+
+P&h#s'h'*(&%<3832333*3)3#3332676/&632244,2459323<3337383.38374+3538731:31+04
+W#g)Z'c$V$%(*,+*3,4,.+-(#,'+-,+),,3,&,,)',),0,0,/,1,.,',&,1,/,-,%,;,#,&,.,0,
+Z)p)7#C#W%,(2/,31%-/&-<-6#--+*0*,/&11-./+,*+*/0-0.&-.-+-&-&)&),+-**:(-),2-..
+W#4(Z&8'T#N)0/*/0/0/1/-/1/-/2/+02(2+0../,.,02/+/5/1/,/3/,/8///+0',2.,/*/*/#/
+f'{(]'d$c(_$4./10142..42*4234/1/01:1733*(4/22.016492,022513241/1-2=361.2/3#2
+^%H&r(%%R$^#:<:6.8>96857269;772246836714:7;#3796-6<685755606663786.276/6:676
+c#p#X#N)w#q))/.+-+,+-,++)++++,/0&+-+(+&-++)*'.++(+++0,-+,+++%+1.*+'*,,.,#+$(
+=&>&|%*(g'1%666666?675527658667666#1=69666826657667<92;0655876<6=66:7630666-
+4(n&y'Z'))~&0*/1+/1575*1//.,/&2-2.;43*4.-1012/-,''3136.2///+1(+3/41+1/#,////
+9$S(/'U%C#<&218/42224.1+726.3372222231.3222283623222021/4202#2122222,2*22222
+Z)}'m&:#.&p),.%,2*(/-,)/2&280/*.,-/'4/)+,%5/.0*(4/10,1#+62/8.4-,-6**/3.0%+'5
+d'}&=&2(P(L$0111613141//+/4120#111111+7.'14121111141/0/2-10152,1/1/133/&3111
+e'z(/%v%_&/&0.3+)+0,(-2$-,(+1-4-1-&---0-514-,.#,1(10)/.,*,,*)-0-)-)..-.-0-)-
+4(:%S#H%4#r'/9-*0042..2,00//1.7*2)00'0-30030/./)000/02:10001#6310000)241000/
+P)V$*&W''$L%,,.,,1-7/*+-;/,2.4*,+,,71'-..--5+)5+),.,2+,-;4+.71((05,/.'.-//#.
+((/)s'Z$U$S$,.++.-++/6.+#,,+)..+.--+,-+$)*.,1+++#+++,+)+#+-+-,++-+++'--+'+#+
+d'1&])_&;'h#+'0-2,.---.-/-6-*,5-,'.2.,/-/,#0)+0-,)%-,---/---+,/-,+0..-0-4'3-
+W#r&Z'`$*&J&*,6.#,+,',.*+,++*+2'.,),,++)=,%,3,.-),,,+,*)+,+,,+.,-,.,*,.+),&,
+c'c#=&|%g'r'1(0/%0//.#1/2/1/1+2/////062/'3//:.0/////4/2/0///..0/)///.30/'///
+<$W#c#b$>#,&&)+++++++)++-.+++,++++++-1+(+,++#5++,+++$,+&--++$:++-+++)*+&-,++
+c#a%<%q#/&t$206230,3/02/.30/30.0/2120/20213/*01000-2.000:54/80#/-03100+020-1
+c#Z(/#E''(q&2060/2.1,10-05-10/5/+/8/,/+/0/#.(/5/-/2/+/6///00////,///4/1/6/1/
+p#w't$U$`&f#3+&&//2,-10.0-2-,-/.+..+(-+-/01.1-+217.--20/#41'10#)3...305.416.
+((s%\'2(E$&%6505553563754595>5#525556019.68565752535446;1538B5553555854=1675
+')U)c(q'C#5''(+((+-)'-1**)*-''().&0%*****+*,(+*%/)0*++-)*)+)%3#,#)/$*****+*+
+c#o(a#q)=&*(.-2-+-%-+---.-)-.-------5-*-----.2+10-9,+00/*.%)(/,-)-#-0-*---,-
+X#w#c#n)N&_#+.2151514/006150/2:11111/401110144610121101)113,44#,1111431+1111
+W#}'t#C%E&m&/*&*+*#*(*$*+***(*#*+*(*0*'*2*+*+%&***(*'(-),*-*,%,+**-*-*1(/***
+h'2(O)'%g#a)8/7865:77<9666;5:39166075>3766447,./>757:97.@/9956587#8546:47148
+d'L%q#~#7%\(0&26/0<371+06331.1/.1191212221202-011-51/0/0/030#121.10111311121
+f'\(U%`&<'q)32911/'1:0316101/3011,305031,4313-611/2/411,01111/023.1.#1110041
+h'O#x'H'r%&%+4.0/600/11004002..00#004&$4/300-0,1330-7//17)50012.4.000/+49001
+<$E'Y#0%n$3&0=/./1.-.0..-,/-)%03)*)/08,-*/-1/0/3/////////2/1/0/+.//2/:-#.//+
+d'L%r'P('(2#-01.*--22,,4*+71(06010:0,02050601/0/6.332#,/324..0100000.0.0&000
+e'z(2(K)&)R%,,,,%+/,(,(,.*.,0,-,)0)+,,&-,+-#,,,,(+/,0,),(.7,4,/,0,-,0+/+/,*,
+f'e$o$\'Z)4(-*2-.),%3-.-/,(,4,--0-$-1-+-+-#-'*3-.**,-,,-$0+,--0-1-)-4,--10*-
+e'U%i(]'d$?'/,*&3,)*#,7+,,0*,.+./,&(%,&,-,.,,-/-,,**,,/,,,3,7,-+,,-(0,$,,,*,
+:'V&p&)&-%F#,())..)))))$-*))2')))+)))'))12)',#))+*)**)(''*)*/')),())'()))%#(
+d'<)s(?'1&M$0.0)%.1*//1../5/-..20/4/1/6,(/#/0+-)-./+./2.+/.1*5-0,/6/,20/0/4.
+W#>&W'a(Z'4)*+&+)+'+**+$1,,'++)+++)**+-+++)+*+#+++(+++,)4+**++3+++5+++'+,+4*
+0'X#X)g'U$;'(0)()2)+(+)#),)%)&(&),))(,)3)()$(/*,)))*&$)%($)$#)'+('(&&,*&*+($
+Y'4&^%>(H#q&+-0)./1-+./&+.2.,./././.,.+*../.&.0(..-.0.2-#.#../-*../.0/2.0.-.
+U&O'#'Q(F%u#*.+*..+.#./.-&,/0)0*..0-,../0.1/7-4)-.--./-2+)/224-,..--31-1.%//
+,#,'N'|'S(I%17132212111110111)162.131112261.0972215/1211251/01117/11211#1313
+9$S(b#J$n&H&*)-+,,,,.+('/,,++-(,,,,,--+*)+)-,-&,,,,,+(-)-,.,431,4,,,,&.%'-#*
+Y'y(e'~%s#+#../.../.7.2-......(.......1......---+.,.,)/#1.&.3.2.-.-.7././.-.
+W#G#P&S$I)*$/)*'*+.++)&*++++1+,+++$+0+/+#+++*(,*$+/,(+')++*+&+++)+/+2+0+++)+
+c#C#<&T#W%9%32.2:2/2+26292,23242$2/212121222363683#20032-1/22:33/5221-.23132
+P&H#j(@$0&B&1-#-.-.-7-+-/-2-'-/---/---3-0-)-/+-.,.+-/#.1,#(13-,-+-2-%,+/$-1-
+<$b$>#,#x&M%,,*-,,,.&('#)*++,,%2,,,+%8.,*5+-,,,2,,,+*+-/,*,.,,-1,,,**,()+:/*
+e't(C'6%/&G')111400/31113311124111(1.121,03111111,401111/0#11111123-11116121
+""", 0.00298, -61.2122)
+SECOND_FOREST = (rb"""f)t&X'Z'e'p'cdoWbbESXf#Xmmfgd^fifeffffffffffagg4h`frWjffffgff[ffffffffffffff
+^%-+@$z+<%/(QTQRUTOTIRRW9#?-TPLRLRMRWSJSVQPRSRQRRRSRRRRRRRRRURVRNRJRNRRR>RDR
+l$N%d+0#r)K'DD;@D<F>CF#?D.C4DC<@C?DDCB6ED>EAE&C[H>A@GJCC8B--CDDBDEEECFDBBABD
+B+d#a'g#d)B&\Q[PUUTUUUMXUUUUXIVOUUTUUUF]UUYPN;Y_QU]UUURTUU^UWVYU\IUVUURKUUK#
+P&h(U*4+%+y%srkssrqygsrsosrssvlufsjqjsrsissss#roprpsssssesss|syshsxsmsssesss
+#(Z%=#a$(+P+RJJJREOINJIJ\JHJRJFJVE73LJ<JPJ83FP?JNER=?MFJS@JKILHFJB3:TL,JQ<N#
+A'1+_$2#L't*KHAEQ<B@L7;@R2EAEQCHZ&G?NUEHECGHEJIIFKJJMOIIIAJJKKIKMDIJNLEJO#IJ
+;%D+-&}'l$Z'c_X_g_C_^_[_O^T_eadfX[`haZhbWb6^__a______________k`Fga``]Q_R_b#]
+V&m$h%[+w$%(chehYhdhhhlinikhche`LhdhlhngPimghhghbhhhlhKhihnhihfdg#ghmhghkhib
+O&_*t)H'=&F&SSSSSOTSRSSSM]DTSSSSDSWSSSSSQSPSTSSSO[OTSSSSU#WSSSSSXQRTSSSSTSPS
+B+q)>)=+{$Z'P:INP6HPHEGOQGNVONKNJNIPDOKMFRKNI7KMU#WPLMMNKNONLILMQDTNMMNMMLMO
+'%#(+(V&Z*0(bc\c^eR^dSddendbdfBb_ieaeddd#cddddddcbedddddddddddddeddddddddddd
+A*d$1&m+}(^%\G^Q`^\Z^XfZ[dVV]]aPW]]'[_\WSc^U`[^]ZD[Ka\]H\\\\[`]][]I\KY[#\\\\
+a'z+t&y+c$o+]gZZ8ZZZ^`Y_[[^ZZZZZ[ZZZPOTA][,#[^ZZiZZZ]Z]ZZZZZYXZZYZZZWZ[]ZZ[Z
+?%A'm+Q%Y+m#>I2ILE=VIIGINO?>HJ#IIHFKLIJIOEJHIHIIETFIIIIIGE4IIKNIIJLKIHHKJD;J
+%(O'[)'&}'N#`[Ya\W[_\\Y\\\U\UJ\X_#__\\_P\\\\d\\\\\]b\\M]\\\]\\N^\\T1\\Q\\\\\
+]+t&n%g'%(\(q|yvo|Uro{pgqvsrsqdrmrsrrvqrwprrm}porrgjlyuvpwtyuwusv{tsus_m\u#r
+B+a+)%((6+#(E=9<:;3?:::;::8;K%81F@99::=7@:E>;:7:>:8<::::::::8$5#.=2:::::::::
+A'((c$;%2#t&TKOOHJOOOMNOOMYPXQOOKJPOUOOONKRUYNOOZDOMV1OOJKXOSTOOS#NBPMOOQLOP
+0#&(K+Y#i%F)>766*,5689213317;555.155:8556555=151/(2642.#-)34;/67..5495555755
+D+y$Z'P%%(x#XTU`VWRVUMUW[EXSNIQUVUVV^VNW^SZWOPX\IWHWYSV[_H[N^#WQ[VSVQVSV^)]W
+P&@*.&e%:#\#URVTVWVTKYSUP3BMQSWSTSSSTS`FL#YIVVUSQSRSPPSSHSSSVSSSPSUSUSTSSSJS
+t&P&6+?)V$w$WXWXVQWWaYW[VAWWQWWWT]WVRWWWTaWYRQYVV^M?ZQY^XVL#UXWX[DVWSXWWWGWV
+=*#(Y%L%{)}#5584748;3<=729:87>7:389+;B;08>:>B=2955:7<C:6;:<;=<9E;<:#<8<4:;;@
+;%K+m%]*h)Z'AB==A?:7CF7@1=66AO<6@>:3ED4=8F.7?A?=@@A@6@B9#8A<@CCJ@@@FC6:BH=@G
+%(O&-*b)O'~*]ULX[W`XVTXNVYS#XZDXL[\XUW]X[O[YYLTX^ZXX[^XXZ[RXYTZX]aXXT_CXWKUX
+D%`%P+t&|$w+;JNOGKFFZGFFWE<GJIIMGHEGFVGF<5NEFF5GEFEHFF0FFF#JFF@FHDE?FFFFHFEG
+H$7*:+p'V&k+JERJKJP?RKXHJNJ^NNONMNGQNNNNNNNNNNMNIOOKNNNNLKQQNNNNMNERNNNNNNE#
+_+^%P&.&]%h$P^OOSOOOLZOO6UOOTRPTSOBTLR9RPO#OMZOOMOOONTOOOPOOQQRPOONOSOOOOOJO
+h%#(>*$%Z'O$EC9ADKEG@<EBIC5DLFAD#FGDFEDD=BDD?AB@GB@:;?DBK-C4GCDDBHDDHFDDHGDD
+P&z+'&L'Q&'(OOANBNCNW5HNFNNNNTP#INNNGOSBQNNNKLBNUNNNPNNSNNNNQPMNPNNNTNJNNNNN
+^%-&y*](&$V&IMQJINIJCL>LQNRHIPLHQSH8FMHKPAKGLLLLLL:LLLLLLLSLLLKLLLP#LLLLNLFM
+]%V&6+8#g'p&FKJIKOIIDJHIJNIIHFIIH?IDIHGIGND?KGPIHKMIMMKKE3IILH?IDL@CNNJJONI#
+V&P&6)w$[#5#OKHJMJJJK>JINHJDEJLJJJKJKIHPHH1JIJOJGKJJHDJIILD#SJJJFJJJGJJJIJJK
+t'h#m+t&8#Y*BJDFNGCKIIII\DE=DHGGLH?J9IIIGIHIJMGCM>NF#1?KT@VTG>OPJDNN9JLLA)NC
+c$]$@&[#,*D'1:6634<4/6:9,2/*04144-4(00.-0//,3;6,1+2&0210/03)101273<#1-4*21+9
+t&z+%(B$y*{'DFBEFDDDEJ@4H9F#J>HEKEFECBD4DFDEDEFEBEEECRJEGF@E@EGEDEFEIIH:AE7#
+&&N%G(&)C*q*983<588A<848A81=4843;1A889:8=5-+5898=88=88;988987828#8<=87=3+450
+^%Y'G$R$}(K+FFHDIMIDLBCDO.DDGFDD>JCDJ?DDN#DDBG9D6D?D<E>E?C<D:EDD4DDD8FDDBBCD
+\+w+V&T(r+l)GQALGFFFBP<HGM#JEVCL<<FJIEGFFFFF=HDEFFFFHHDJFFDFDFFFFFFFGEFFFFFF
+V&%(()U%<'0%BBHBCBCBJBFB?AI=2B=BHGBB8@DB@H2#K4<BICABCBEB<<GAEC8B=FBB@DIBDDA9
+b)*)a$a'z+O&?=AAIC.FBB?@K8A@DA?>>957>A@'?@?#1@AA1>EA??????????C%??D4????????
+5*^&S*w$d*^$@E>@AA6AC?FB??<@?H>HBCAA>B@@:;@ABC9AGAAA<B@B9A?AGG#B@A@AC>A@>>AA
+\+\(E+t&z+)+GXCR@B;DXJPF9FCF<N:I=FDE2F#4FFGEIMHNBA8B;AHRHF:FOMEM@D>@FF-CFFFF
+C#G+Y(s$O&,'@478@?39@J=A=#8C9>>>=><:H>>>D>>>C948?A5>K?8=F?.8(>>>0>>81>>>E>>>
+P&L'&%%(n*O$>BBB;B@BCBBB>BBB>ED,DJ>@FB%BCBDBBBBB>BAB?BBB:BBB;AJ>D@HEDBGBB#FB
+'%'(4*f*r+1+-*//..//,3#9-4#%.,./////8220)/06-&0..///&&(6%2/.,+/.////-'///,//
+^#p*$*5&;$')666666660085545716371E#@47898>@08656:6770253955744-5:42<-;.44D7,
+E't&a%8+x(e$;:=5;:;8399SDD;;:A<<<;>-8,M0D=;#97;;81;=A:=;7:;9=7C-@8;<A@<;,6:9
+I+n'P&f%d*g(B6<3*>;><6D;>>>>@>;>>>>>7>=>>>>>:2D9G<?>=8=>D>#>C>A>?>>>:>?>1>B>
+c%@+%)K+/%Y'#226@6=.+-1//(')5:C>4:22/33.4))*2222212220221/1142321803*120,10-
+F*U&%(o(K+z)>BBBHBBBA?DBCBBB@A@BBAAB9??BFCABGB3BDD?BF5CB?C#B@>DB=?BB8@BBC:CB
+E+8'p%x+[*>$70=746484.9.66B066<65686941664:6<0<,02--31/264(0=576768677#656.6
+F$V*y+V&;'6(D>@>?>>>6>8>>>>>>@:7=8A0:DD>5#>>7>@>=>>>>>>>=>>>?@B6@7;<>@>>?@>>
+'%K'A'Q$@#7+FABDFGOH<CGFI?@K:EEOOD+G@5CB-HGHCGDE>C#>LJIE9?I<>DOMFACJC>CC6@IF
+-&a*#(U%U+0*+(.0///.)/,-.///*4//1///&*+/.../,8<.:'1$.71-107#+,232+/'%60..&2+
+_+Y'~'K(i*X&/;*203321A.290220:3252223<22#222.</1330208225322682..21219225222
+m$@#O+%#P+i'947L9999<4*?9999890?98994<38959:9B9599999C959999?7559899C5#6979;
+@&K+((w)r'*)I75/474346,34942783;544471028644@3-*4842852#7931:=424543114-3544
+'*I+/*m+](B'1333/343232346+33333#933333369,33333&33333433*&33333-033333306/3
+J+2(O#})))0#302(01/)-1/-11254112110(,19.41/15-5//15)&122-17171+.21&281.+11#2
+r#0$)*C'G$.+----,.-.-.%2)///------#---,---*/--+---+---$4--(+------/---,0--*0
+r'c'8*'(y)<%13*/5.#4-2-18'&10011*)1111112.11.5.11.032;01,B10321177111111/111
+c'T&%(e)E+5)A7==;9:<<<8<8<;<668;6:<<6<<<<<<<>09;A:9<@=;<1<#<6<@=>9;<,<9<?<<<
+V&T*R&)%_+k%99892969=969:1<0?9E999>?E9<9;9896979<#289929?;;;F9<99;99<999?999
+3&y%@%Z(r+e#:M-==D9==0A=>#@=C?;=>:5=9E>=><:=?6C8?>>=<E9=><?=/O:@D;C*8?====:;
+>#h%r'}*T%I#6F99,@99:;99=0999,87834#?:4,<'B1:999=8995=99?>:99::>8>::4;626DD:
+;%l*W)(#t*9&4633:2219:4115$8444303634&42#79<,23023330536+.377533;84375331:44
+c'\%%(l#h()(98>'62%89555A588757;:8#858?8<89856:8=8;8582888:8:8:89888/8388888
+M*O#J*j)-+V+4.).10/%20/-///+4/*+.,/#7,140//./0/0/'//*,///&//..///*/0',///+//
+\+'(x$((C)~',:-2.2498)00<030+;141;0+2/002200/5*02450-000.10064#01.(00000.000
+P&?#)(##|(u%28;8888888>71808786888886858=84868<87888;96#888878488888:A1$76:8
+U%X#N#s(8+r$@>4;>9>?D?<2>6>>?;KA>=>B?B>@>#>>>@7=AC9>I;A???>==;E<9BB@?5>>?>==
+7'?&&*U&f+A'4<53323:332,334622',335533313322760-43@+331*330#3313337333333334
+g+p*O&#(c(D%6344>6657073666#87666661A764666,7?6?666*716&66666568666?6;6*6666
+>)}'i+'%Z'P%4961:768=>@6:;9?:::<6B759:6560:8;B::6>;<;821:=<:909B@@0#9E5?9E:;
+%(p'c#Y*C#C%6387:787729%85776787:777-7=787778?B7=877:;<79:7797878777#7777777
+,#6*=%z&m+8'5/655442*345514596956383*745:255454444444#4749464<44-7442344:547
+c)&(s#x''(s&1.,(8.2/--02-0//(3+/.////3/-////,*-#////5-11/.//=&//////8///////
+V&i'@&h#0&Z'9:?:=?9#7:<:9=<<A:>:8<2,8:B:??>:<:7:D:5:9:7:5:B:9:<:<:#:<:::8:;:
+a'z+O(q)*&E+A:6:D;:(6:::@:?:>?6:<;7#8C9:;<>@3;;:546:3:9:0:6:4>7:3=19@8::478:
+F+A&Z')(#(.#9473333330723333+2'2333333533333:-5,/5-@:)6#42+256)1327133843333
+&%y+s%1&s*G$C@;<7AB<=@@?F=EC>AAB?AE=@B5?E@@@D:3;0B?><IB>BB0=H@KC>G@8C@#ABDA@
+c&+$z&L+C#%%?B9966>,919871767=516/71869715.6=<;75<882/330444E43#34+9=,85:?B>
+x#b(K+#%D%@#-032+/''0245,33':.<402*0>3,4/1/-0$2,'45-42./-1+20/.&-/60070#00-0
+%(}'Q)Z'S&W':890<?A==?0A(?2#8=>21:>%88:8<::::66<D>7=DA:>>B=:<:6:8:7:::::::::
+n+F#S(O%t&z'<BC:;87?:<G@=F:>+N<?=>7F=9;5=>#@A=A@@:@;=@>4==?:=<?D>8.G===C===@
+i#V&D&>+<#7%6677@?77747788=87:77597773773>#>;67768775197:.+7757777772>77?717
+V&I)Z'q).$]+5-:#96$64357?6<679,7/6,616=67646@3586666:6@78696;666666676665676
+>&<*$$5'K+e#//19//20/0///,>+/./+/-6+/14*/.1./..2/..3///-/-72/.0(.//,/,/#/2/)
+4(a'c$4*%%K+CB792/8+A:;88>#5>6A;>696:/;898+4857:6.7843873/7748;6515015773077
+a&K(m*`$+%U+8888:<6688888#8:98886<;?8888:3C;888848;88888:5>48888857888885?77
+t'_&J$z+A'u&4.A35,01232244827/1*5?/38212)*#$22220*>82222222222327$4022228&22
+_+P*#).*?$=%(0$02+++*)()*))))()/#1$+*)))()()-0'5%*&/+)()()%),)'0/),,))))))))
+#([#~(;(b)K+97?17777>D8#:??99787777796<125<3166777772>92.695723877770600*606
+d$_&&(@*1#s*(++1*,,,,,,,,,,,.+/%)(#*+.-,,,,,,--+,,,,,,,+,,,,,-8&-&,,,01#1.,,
+:%5&`%B):+()35#6/)'202-2.+*89/4,+#.-/.0*.-4,..,,./%...../.&,.55.3*+..//+/+'2
+_+3+j+f)u)U#./+-)-,-,1&.(-+,)5'-,2#-.>*,.8#-,-,-,---+-.-/-+-1---)---+.+-&-.-
+0#>&*(v)r%#%-,,,,,$+.,1,(.+(,,./1.(/-,%-80/*,,,,+,0,,,-1-,612-.++,++.-*#.,(,
++(,*X#+(,*X#++*,+*&#++*,+*&#++*,+*&#++*,+*&#++*,+*&#++*,+*&#++*,+*&#++*,+*&#
+_+.)t#X*`%|##-)*/***-;**+***'+******(7,2)+)*)*******'+)*****-+**0***(-,,-***
+C%X(`$c*V'h+0593>8?422022222'>1*/:)422/322221,0005+@812<23#6+4:/765442/11268
+_(P&((#(R+y#6142=422,-222222162&3232/1/22222/-32:422.72222225.$94*12.;#22222
+((2$c+8#~&<+357=/424:516,495:554-4)434/4444465970556744515268465)3#59465:26.
+)+]&Z*3+v's&65-=83*=3+*131326186#3/114=33433786;>2$B(0)23333;+.47/,943133333
+#$R#/(b+L+Z'3746353352338343136<3333(,05/3/34354#233.3333333>323833343>43333
+=)C+P%j#U$C%/20,/6370336-6/&23/.07&#-/5;162;-.33,626274303342498852:0235215)
+_+_'<)e)%+g$58054A=446059:#615254A;5466506/589556>4505457665,525597445552455
+-(7+o*Y'&$~(+,A361;#13423524338;493-0023/2741434:4/1444444441373382144444444
+a+^$:%})W$?*#2<.7-?,022-1).*,,(1;/8+0/001/0.4,40+06/510+43;+-4+*:51,04+..234
+?(V$E%Y+H+|*/11+100.',02(30280/-0///../--/0.0-:#29:*1/14*0-1,,''6,&.&'-(4-+3
+.&#(w)j$o%T#.7;254;*/664@,0$&.2,9,:,.222#3220;4,3+1)67200(.216213&/031222/22
+j%w%a&X#e+#'5206/0:2/(0:,031-2-/1#/291-311116,1:0*1111011111190'1111111.1111
+\*.%7+2*d$L$72.222C2+330210-.2)23242947.6232)212.2421=423392/2.2-252291121*#
+Z(>&n*`'+&R$./(%./31//2///*#//3-B/././,//05(//+2/7*.//////*1./-11+1-//////65
+P&^(O#&%|)T#321454444324*4445'4214*47#89542404/4544464444444,3-5343424253454
+Z$A#O(9%=*E+/-&,.-.00/.0.1.015,)3++;:,074/)/-/.+/3..*30,)(-...-***-000,.0#(7
+1+s%}(<)1(m'/'/'&,%)4$,,#'2$------,---,-.---.**'.-),.,.,1-/)----------------
+_+w+`*2#8+/#5536:46333134323/3433333)33333332B.;/4(0362<85595344+31383/353#3
+t'5)l$/+M##*--,.+*/'--.-.--,----'1'1----,--/-/#/0*1'--.-,,-,2-&.0)-/--------
+^+$&p%f'~#u'/;/9).#.%-(.(...0.3,24-.3.0.0...(700,/-.-.'..+..).*,,..../-.....
+c'p%&)#(3&Y'6,(5413146%4.*7/?333.,#/.333-3:31253-2-3/333.3334333733333333333
+f)0#w*}%d$C+;5263238038354745.,23'32.5/0646664--33-3795<4(5225&;33337:#+3163
+k$v*$(z(0#,)-2-.#.12/*2+,,0571.-*/..*)-,+-,.10--/./..-..+.,./.......---%/.2.
+x*:+=&Y*I&`%5560-1'.,6'.*/#2.-.7../+05&5///%3-3-+8*)01+//2*1*+---10/*6/./1.1
+V&L(G$b*a#b)0*4/1/10.$2//29/.///2/5/%/(/*/2/./1/)/.//-0/1*)#5/2/+/2/&/+/-///
+u*k(F)((j+F'(&''(((*(.((()((+#'())((()(((%(((,((&&()(+(((.(('*(')'(-(*(((*()
+V&9*1+](x).#3.>(22224282/212*2011212*26222225143-2)24203(2023/2#1202522412*2
+((Q+'%j%f%2(21-1A1+141)1/19111011131.1#11171*2625708,2061317110121/0-1/)>121
+;)C%2+Q+h+G)0)12+*/,.5.-*#/*&008-/-,--,-&)-1*+/=,)-3*3,-,4,*/.0(-2-++--0'',&
+X#;%#'P&e*c(2595577988)888888888888888888888<48708=7<9=7#898;75888=8:8888888
+2#7)w*_+7&$(0,.+$*#+0-/-52-.++*,'5-04.3112(.+)(+-,,-.,,,,,,,+*+*,-,*-,,-,,,,
+{(&+N$~'r*D*865:273976<72#626.>9897;4:58;:68800+7507E:52=35,?96A465879866,77
+a+E*e$Z'Q'[%7*2*%33/+0//3/00805/+/1$<74/4.11/.0000000.0101006/)323034#04(1&0
+g'5+I+P#q*')-.0((.%)-1452,0%*.5+--14,-,(-0,-(--5*--+--*(+-%*(+/-,-#))(/(*-,)
+^)i'O#c'N*r$+621$)140002000052/-$,41*#0/0000428.25010/010000/3-,1-0+1*/50100
+%*_#A+\+G#K+:?*+979:92775=9654=33653;B67;@8#6542..6366<62466/4;1158)46864576
+0&O'L(t(d&(%-11,6$54513-%03#-01.00.300,,00-12&/42+492003.000/*0-001/00240020
+d+9+l+p$>#()0:-150111.276230,')1522155-34)11,252;1335#+6110-2/19?%3451-130.1
+a+A&C):#>*]*8*(#-+,(,**$,,,-00,+++*++,-++++,-)/(-'3)+*3#+.,)-),*1'.,5-+-1-**
+&(v+e'{*I(K++*-*)*%*3#.&-+)*,*$+****)&+&+*$*)+(+****%&&)(*)***(+****-.#,%*(*
+=*b*B*@#h#Q$56.55=,,7D1/5410/.1701434633//4?.-336317/2340.3#0.2:2:390232564>
+R(a+Z'_&\#Q(=3139303=3631313/313?3:333635383<@622,48556210)#;0415/48/5//3-14
+H*;*K*0#C#9*2,0003002+00040040000*00060002004,300200/(/00400)3000#00$5000,00
+'&$+z%V&;+L*;,4.;::757877777817357:7*767:777>6876>#=-7777777=9:74787:7377777
+i*C#K+^*f'F'61#+20@1*3)&-/0..011/101(3111111:671-6/1731-).#.,111)111.511//11
+e'8%g'_+\&G(/)0-2*.-0-----.-+--/*++-/-----.--)*-,'#-9-.-1----+,2*.+-8-0-/-/-
+t'G(9&c'C#x)75;0667245/7-2-267<664)>555555<5687167915627353765;355#$55555555
+])`*%(A'j*|(3211+.1102101.12611811131.101-112,105<13)/121411131/,41228221%1#
+L+8*+*d$z+7+7682:;9771>2=6>.599977<=7:79:959?@=<5B;9C7A7687/868;98B7::6:69#:
+<)'(&)j+w*t(,2+0*,.&(--,-.5,(#-,,1-2-&-/(.0*-0,*$,-&*'-%-+..-.---3-'-.--'1,2
+-(2#7(X*/#^*)1.-,,---0.+%3,-*-/.+.-/1&.1,#,'----,.--3.**+-+,.-.-,,--)(,1*'4(
+1)#$I*A$0+R#.-..,#-+.).-07.-1/.0-(./*/,2)-/-.....-.......4.1./..020-*1.5().1
+O'a*r'T+`%Z'5-63.:#,2,/08D0703(124#40(212).+000/0.0025000/0005/#0A./7=060-/3
+#(o$<)e(B#'(4/(98$.;.#,//*.51/2#6$4)1.,,0-58..30./2../-.+*/.-*3/.&-/.-+.1-#/
+^+e'4(.+}%++)***************(***)************0'*&2%**,**+****2*)*0%,,+)*#**)
+s'**|(\'&(x&.,.*-,(3)&'#-.+.+-**---)-.------.-3+'-.)-+)+--/,+,(2.-&*22----0/
+K+D'+$c*~'u+-04.,/#2+/:.7/,-:/0183%4.0100020)B;',36.*00,)12+70-33000300/,0'/
+$*F%/#)(+'@$/.)5,+/.,*./+)'*,)0236*1..2.*5(3*.00/2.-.1-1-300+--#(%*...0/-4'*
+$(]#@)t&d'+*,0.%),1)%-/+),1,.,,+.,(,,,-,,,,,-/)*/2((&+2)#+4)%+&)$,-+,,,,+,,,
+h'T)r'*(:*$%4,=&001(0.3.34-,000*00/0118)11,./37/466#-//2>%=/000)000/%3030.-.
+V&k*O%J'd(h*/,..2...1)..-...,/..1...+/..,...,.0.*)..,&/.9....0,*+.1.1-2#20(.
+['P)z)a+S+M(.,/+0/7)**-2-)6,17-05.#0*0*3,*.),-..9./..0..'+0150..12,/-,-/0...
+\'('p+u+@&>'.,5-.+..,,%*+-+02*...$.&-++</),(/-',-,5).-4+2120()#,,)*+/(,).2/.
+1*%(i&Z%E+F$00,1;-0/,30*/'02-4(8.0-/(#00000265090006010#1-0.*+(/.0.02&451%02
+t'h%y'Q*Z+c#2,.-/1/5/)#)/0//4%-</6/'3-(////../0//1//8,//////12/0///0100/////
+@(;)X+S)*+H*.'-*++((,,4./,-,),-,*,-0-*5#.+,,3,*()'*)+)1%((+++--+((/0+,$'(),+
+N+)(a#<%q)$(*(,-4.,-.(*+/,,-2-8-'-%--#-.'+*-#---*---4-,-(---6-,-----&---,---
+a+y%&(M(o%K+2325.)02@/3,-300-25,()04+-040400:,,*.4123.-,3.003#/-1,005/000000
+#&\+G%,*O*7+(,,,.3..'*411.//(*/.'),..$./,.*2+3,+2/+-&/20#/$+-.,+..6/%.1*#*-*
+o%R%,(1#D&d'.1(////0/0520',42501-1002-5310*+6000000000/0/00001000000#*//4//0
+^%2$0&O'$(W&23:-65#55658;63555655555654526;5424455/4067:515(555555556535361.
+*)a&C*5'7)@#.011181-42/13/3#/20174002171/1.,2+51112-7-92/60,/.1111014132++30
+D(f'.)g%N)/&01)/+.//3,//6////1-/10//52//,1.//,%/11//*///0///06//77//#-2/,0//
+F%3&Z))&^*@)17222/22028263223/223222132)./32/4222-221372:37022221122/15)46/#
+C#^+K+l((%0&89995999:1@96279:9<9<9:9=:?94@<9699964996<>:4899;9992;:9<#5;;=?9
+O#G*t)]+1$f(../..--0..../...../.1--)....3.7.../.),(-....+.-.....,2-#....2#7.
+l#4&s)0%}#s(-0.-/0/9.-0*..0.#-.5-.$1-026./-6-3+42004*,1(../-/-'10000/.///.4.
+j&Q&c)(&f'm%3,3,#,,,-,-+0,%*),,,,,,,'**,+,(,+,-,(,-,+%//+$(*,,,,,,,,*,&,,,+,
+W$c'(*d#F*?+2222-19122221.10222222222222202222220<)-232242/02222#@3*22227/52
+_&=&f)>$m)z+81666836@-669;24698655:337:6882#:666566697668-7660767756-+761396
+,+8+;+V%'(+'2/1/,/)43,5011)6(-47.2-/2,/,<*2,101'561//&/<4/#-2322/312/.00-#01
+M+T(#+D#3&i+8788:237A7883468<888/=7878880AB8:8758/9038889898:7:8>9#888888888
+r(_+{$O*w('(/...-...,--..00.0//303,0/+49,(6/........'...4./.)#.31.../$.201//
+R(`+'+U(K+j$30712221000,0201320-54.*000-000%5067'1//0003000#/33(400,0000000/
+&&W+~'#(t+3+.:''4,//&,.#,,,,0/.,*,)*(.&.,,1,.+&#,,,,+,/*,,,,+)),,,,+,,(',,2,
+.&6$d'Y*_#-*-0+1+7,03.23,&-.4175+.-20#0',1/.///0////6+/*0+/-////////2#0&////
+t'H*-'Z'|%f(3-./10/%,1.0-...3--*6%5%+3;1(*2/2),2-0/.-../#/..0*(..02*0).),1..
+}&G'D#3*}$0)&+)*++++'+(+++++.+*+*+++(+*++++++**'05%'-#--+.&0.-*)$+0+$$-3++)+
+K+r'i'|#r+R$71=A;18-3;6=5:32@3A842)I;2;645#68067<,-5<58657261566:7B558666?76
+d%K)J)1%c#*(..+#...+=0+9..,0.................*3,..22++/...,...,1../.206-../.
+c'g*K#)+#+;'-+000070/0%0./60717/-03074/200206/71/-)/2///1/8037,#-/,-./1--/50
+c#z*t'R*~)v(*,,,(,+,,,,,),-,,,,,,,,,,,,,,,,,.+/-)/*/,6-.+-)+',0-%+.+,,$,(,#,
+u+R*e'f'p(L%#2081-.213,,2212438*3,22313/2122/615127105.0222216:-242261*12222
+M*f':$x)<+W*.,.&+*+*+),)++++1+-%+++*-)+#+++++.+(+++++%+++++++*++++++++++++++
+m)_+c%$%~%s+.-3.....$#4......(...0..21./.0...0/0.).0-,,0///42,3./.44,0.50-./
+P'2#K+.&^*]*2414)*6+-606.4211111111111111111783845.)#0148164/569--+.%/+/.*2)
+|(f'8%:*,$'(0.(%*,..-.-.0).../+/3.0./*...*..4.+.4-..*0......&#2.-...*,......
+1+')t'X+u)p+2,-.1.../01.++-20*%'.3-.4,2*,,+&++,)-,..-10%,+/1;)+$309.-90#&2,.
+P&V#h(Y*q+,(6/01.0115&*2.0212041/111.2(121110111,1112#1125/111-12111-1/10111
+""", 0.00199, -22.3517)
