@@ -35,6 +35,7 @@ UNREAD = frozenset("script style template svg math button select textarea noscri
 UNSEEN_CLASS = re.compile(r"sr-only|visually-?hidden|screen-reader|\bttc\b|lineno|\bhidden\b")
 TELLING_LINE = 20  # letters; a shorter line may be anywhere in a page
 CONTEXT = 3
+HIDDEN_ADDRESS = "emailprotected"  # a CDN's stand-in, which the skill replaces by the true text
 DEEPEST = 300
 
 
@@ -201,6 +202,7 @@ def faults(
     kept = letters(main_text)
     for witness, *lines in expected.code:
         lost = [line for line in lines if line not in kept] if witness in kept else []
+        lost = [line for line in lost if HIDDEN_ADDRESS not in line]
         if lost:
             yield "cut", lost[0][:60]
     cells = [list(map(letters, row.split(" | "))) for row in rows]
