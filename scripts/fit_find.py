@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -93,10 +94,11 @@ def fit(model: Model, examples: list[Example]) -> dict[str, float]:
     _, *columns = zip(*(one for one in examples if one.is_right.any()))
     signals, set_scores, is_right = map(np.concatenate, columns)
     sizes = [len(rows) for rows in columns[0]]
-    starts = np.cumsum([0, *sizes[:-1]])
+    starts = [0, *accumulate(sizes[:-1])]
 
     def shares(odds: np.ndarray) -> np.ndarray:
-        return odds / np.repeat(np.add.reduceat(odds, starts), sizes)
+        of_each: np.ndarray = odds / np.repeat(np.add.reduceat(odds, starts), sizes)
+        return of_each
 
     least = np.array([0 if name in model.rising.split() else -np.inf for name in model.names])
     values, speed = np.zeros(len(least)), np.zeros(len(least))

@@ -252,6 +252,24 @@ class Absence(unittest.TestCase):
         self.assertIn('the page lacks "photo.png"', found.hint)
         self.assertGreater(len(found.content), 2000)
 
+    def test_what_the_page_has_is_never_said_to_be_missing(self):
+        for question, page in [
+            ("installation", "# T\n\nA.\n\n## Installation\n\n### Linux\n\nUnpack it."),
+            ("walrus", "# Walrus\n\nUnpack it."),
+            ("checksum", "| File | Checksum |\n| --- | --- |\n| Unpack it. | 1 |"),
+            ("work_mem", "Unpack it. Then raise work\\_mem."),
+            ("--dry-run", "Unpack it. Pass \\--dry\\-run."),
+            ("os.getcwd", "Unpack it. Call _`os.`**getcwd**_."),
+        ]:
+            with self.subTest(question):
+                found = part(page, find=(question,))
+                self.assertNotRegex(found.hint, "lacks|no match")
+                self.assertIn("Unpack it.", found.content)
+
+    def test_a_name_is_not_found_inside_a_longer_one(self):
+        page = "Raise max_work_mem, max\\_work\\_mem or work_mem_limit."
+        self.assertIn('lacks "work_mem"', part(page, find=("work_mem",)).hint)
+
     def test_a_question_is_echoed_as_typed(self):
         self.assertIn('no match for "zz;yy"', part(self.PAGE, find=("zz;yy",)).hint)
 
@@ -296,6 +314,11 @@ class Json(unittest.TestCase):
                 self.assertIn(
                     json.loads(part(text, form="data", section=pointer).content)[key], first
                 )
+
+    def test_a_key_far_above_a_value_is_searched(self):
+        found = part(self.each_layout()[0], form="data", find=("refunds",))
+        self.assertTrue(found.content.startswith("[/paths/~1refunds/post"), found.content)
+        self.assertNotIn("lacks", found.hint)
 
     def test_section_takes_a_pointer(self):
         text = self.each_layout()[0]

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from itertools import chain
 from typing import NamedTuple
 
-from fetchlib.find.index import Matches
+from fetchlib.find.index import Matches, best_of
 from fetchlib.find.question import RELATED
 from fetchlib.find.terms import is_paired, terms
 from fetchlib.text.outline import is_member
@@ -24,9 +25,9 @@ class Absence(NamedTuple):
 
 def _has_text(matches: Matches, pattern: re.Pattern[str]) -> bool:
     index = matches.index
-    texts = (index.titles, (s.title for s in index.section_sizes), (p.words for p in index.pieces))
-    heads = {piece.chunk.table_head for piece in index.pieces}
-    return any(pattern.search(text) for some in (*texts, heads) for text in some)
+    titles = (section.title for section in index.section_sizes)
+    texts = chain(index.outer_titles, titles, (piece.words for piece in index.pieces))
+    return any(map(pattern.search, texts))
 
 
 def _has_name(matches: Matches, name: str) -> bool:
@@ -36,14 +37,8 @@ def _has_name(matches: Matches, name: str) -> bool:
 
 
 def _found_terms(matches: Matches) -> dict[str, float]:
-    index = matches.index
-    titles = {*index.titles, *(piece.chunk.table_head for piece in index.pieces)}
-    found: dict[str, float] = {}
-    for worths in (*matches.own.values(), *matches.titled.values(), *map(matches.in_title, titles)):
-        for place, worth in worths.items():
-            term = matches.question.terms[place]
-            found[term] = max(found.get(term, 0), worth)
-    return found
+    found = best_of(matches.outer, *matches.own.values(), *matches.titled.values())
+    return {matches.question.terms[place]: worth for place, worth in found.items()}
 
 
 def _presence(word: str, found: dict[str, float]) -> float:

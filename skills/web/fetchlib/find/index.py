@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 
 from fetchlib.find import chunks, vocabulary
 from fetchlib.find.pieces import Piece, Scope, Section, pieces_of
@@ -20,6 +21,13 @@ _LABEL_SIZE = 100
 _MENTION = re.compile(r"(?<![\w-])--?[A-Za-z][\w-]*|(?<=`)[\w.]+(?=(?:\(\))?`)")
 
 
+def _page_title(document: Document) -> str:
+    """With the top heading, which may have other words."""
+    top = (heading.title for heading in document.structure.headings if heading.level == 1)
+    titles = list(islice(top, 2))
+    return " ".join([document.title, *titles]) if len(titles) == 1 else document.title
+
+
 class Index:
     def __init__(
         self,
@@ -30,7 +38,7 @@ class Index:
     ) -> None:
         longest_code = max(max_chars - _LABEL_SIZE, chunks.LONGEST)
         self.first_lines = first_lines  # of each document in its file, if they are in files
-        self.titles = [document.title for document in documents]
+        self.titles = list(map(_page_title, documents))
         self.pieces: list[Piece] = []
         for number, document in enumerate(documents):
             self.pieces += pieces_of(document, number, within, longest_code)
@@ -49,6 +57,12 @@ class Index:
         if not 0 <= other < len(self.pieces):
             return None
         return other if self.pieces[other].section is self.pieces[place].section else None
+
+    @cached_property
+    def outer_titles(self) -> set[str]:
+        """The words that are in no piece and no section's own title."""
+        above = (title for section in self.section_sizes for title in section.above)
+        return {*self.titles, *above, *(piece.chunk.table_head for piece in self.pieces)}
 
     @cached_property
     def leads(self) -> dict[int, int]:
@@ -108,6 +122,7 @@ class Matches:
         self._in_titles: dict[str, Worths] = {}
         self._above: dict[Section, Worths] = {}
         self.titled = {s: w for s in index.section_sizes if (w := self.in_title(s.title))}
+        self.outer = best_of(*map(self.in_title, index.outer_titles))
         self.spread = self._spread()
         self.weights = self._weights()
 
@@ -121,16 +136,22 @@ class Matches:
         section, chunk, *_ = self.index.pieces[place]
         own = self.own.get(place, {})
         lead = self.own.get(self.index.leads.get(place, -1), {}) if own else {}
+        if section.pointer is not None:
+            lead = self.above(section)  # in JSON, the keys on the way say what a value is
         return best_of(own, self.titled.get(section, {}), self.in_title(chunk.table_head), lead)
 
     def openings(self) -> Iterator[int]:
         """The first pieces under the titles and table headers that have a term."""
-        yield from (section.pieces[0] for section in self.titled)
-        head = ""
-        for place, piece in enumerate(self.index.pieces):
-            if piece.chunk.table_head != head and self.in_title(piece.chunk.table_head):
+        for section in self.index.section_sizes:
+            if section in self.titled or self.above(section):
+                yield section.pieces[0]
+        head, document = "", -1
+        for place, (section, chunk, *_) in enumerate(self.index.pieces):
+            if chunk.table_head != head and self.in_title(chunk.table_head):
                 yield place
-            head = piece.chunk.table_head
+            if section.document != document and self.in_title(self.index.titles[section.document]):
+                yield place
+            head, document = chunk.table_head, section.document
 
     def above(self, section: Section) -> Worths:
         if section not in self._above:
@@ -143,6 +164,8 @@ class Matches:
         for worths in (*self.own.values(), *self.titled.values()):
             for term, worth in worths.items():
                 spread[term] += worth * worth
+        for term, worth in self.outer.items():
+            spread[term] = spread[term] or worth
         return spread
 
     def _weights(self) -> list[float]:

@@ -18,6 +18,7 @@ from fetchlib.text.scan import Structure
 Span = tuple[int, int]
 Scope = Union[Heading, Node, None]  # the part of a document to search, if not all
 MOSTLY_LINKS, _NEARLY_ALL = 0.5, 0.9
+_COLON = re.compile(r"[ \n]*: ")  # it starts a definition
 _WRAPPED = re.compile(r"\n\s+(?![-*+\s]|\d+\. )")  # the indentation of a list means something
 
 
@@ -62,9 +63,8 @@ def _piece(section: Section, chunk: Chunk, shares: dict[Span, float]) -> Piece:
     if span not in shares:
         shares[span] = link_share(structure.text[slice(*span)])
     words = without_links(text)
-    return Piece(
-        section, chunk, text if shares[span] > MOSTLY_LINKS else words, words, shares[span]
-    )
+    shown = text if shares[span] > MOSTLY_LINKS else words
+    return Piece(section, chunk, shown, words, shares[span])
 
 
 def _ranges(structure: Structure, start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -76,10 +76,8 @@ def _ranges(structure: Structure, start: int, end: int) -> Iterator[tuple[int, i
     for first, last in zip(ordered, ordered[1:]):
         heading = starting.get(first)
         if heading:
-            mark = re.compile(r"[ \n]*: " if heading.is_entry else "").match(
-                structure.text, heading.body, last
-            )
-            body = mark.end() if mark else heading.body
+            colon = heading.is_entry and _COLON.match(structure.text, heading.body, last)
+            body = colon.end() if colon else heading.body
             if heading.end > last or structure.text[body:last].strip():
                 first = body
         yield first, last

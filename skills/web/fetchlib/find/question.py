@@ -14,6 +14,7 @@ _NAME = (
     r"|[A-Za-z]+[+#]+|\w+(?=\(\)))"
 )
 _NO_NAME = r"e\.g|i\.e|[\d.]+|[A-Za-z]+/[A-Za-z]+"
+_MARKS = r"[\\*`]{0,4}"
 _QUOTED = r'["“]([^"”]+)["”]'
 _ASKS_NUMBER = (
     r"(?i)\b(?:how (?:many|much|long|large|big|old|often|far|fast)|when (?:was|did|were)|year|date"
@@ -86,11 +87,13 @@ def _abbreviations(every: list[str]) -> dict[str, list[str]]:
 
 
 def _name_pattern(name: str) -> re.Pattern[str]:
-    """-r is not -R, but work_mem is WORK_MEM. The name comes first, so that the search is quick."""
+    """-r is not -R, but work_mem is WORK_MEM. Markdown's marks may stand between its parts."""
     flags = re.ASCII | re.IGNORECASE if len(name) > 2 else re.ASCII
-    spelt = re.escape(name)
-    edge = r"[\w-]" if name.startswith("-") else r"[A-Za-z0-9_]"
-    return re.compile(rf"{spelt}(?<!{edge}{spelt})(?!{edge})", flags)
+    first, *others = map(re.escape, re.findall(r"[A-Za-z0-9]+|.", name))
+    edge = "[A-Za-z0-9-]" if name.startswith("-") else "[A-Za-z0-9]"
+    # A pattern that starts with plain text is searched for much faster.
+    start = f"{first}(?<!{edge}{first})(?<![A-Za-z0-9\\\\]_{first})"
+    return re.compile(_MARKS.join([start, *others]) + rf"(?!{edge}|\\?_[A-Za-z0-9])", flags)
 
 
 def _phrase_pattern(phrase: str) -> re.Pattern[str]:
