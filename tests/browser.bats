@@ -97,6 +97,7 @@ failure_of() { json "j[$1]['exit'], j[$1]['error']"; }
   assert_equal "$stderr$(json "*[page['via'] for page in j]")" "browser browser browser"
   assert_lacks "$output" "may be missing"
   assert_contains "$(json "j[0]['content']")" "Tide tables" "above chart datum" "/harbours/{id}/tides" "Report a reading"
+  assert_equal "$(json "*['folded parts' in str(page.get('notes')) for page in j]")" "True False False"
   assert_contains "$(json "j[1]['content']")" "# Harbour pumps" "[guide]($SITE/docsify.html#/guide)"
   assert_contains "$(json "j[2]['content']")" "# Draining a pump" "| Tern | 40 |" $'pump --drain \\\n  --slowly'
   eventually is_all_gone

@@ -25,6 +25,9 @@ if TYPE_CHECKING:
     from fetchlib.browser.tab import Snapshot
 
 _STILL_BUSY = "the page was still busy when it was read, so parts may be missing"
+_WHERE_THEIR_TEXT_IS = (
+    "and their text is not here; of an API's docs, read the OpenAPI file that --list-links shows"
+)
 _running: dict[Context, Chromium] = {}
 _starting = threading.Lock()
 
@@ -62,6 +65,8 @@ def _source(snapshot: Snapshot, relay: Relay, request: Request) -> Source:
         raise Failure(UNREADABLE, cause, "--full shows any menus; or try another source.")
     if snapshot.was_busy:
         notes.append(_STILL_BUSY)
+    if snapshot.folded:
+        notes.append(f"{snapshot.folded} folded parts were not opened, {_WHERE_THEIR_TEXT_IS}")
     final = _final_url(relay, snapshot)
     final_url = final.shown + masked_url(final.route)
     may_store = not snapshot.was_busy

@@ -160,7 +160,16 @@ SNAPSHOT = r"""(most => {
     write(`</${tag}>` + (isBox ? " " : ""));
   }
 
+  // An application often makes the text of a folded part only when it is opened.
+  function isFoldedAndEmpty(toggle) {
+    if (!toggle.offsetParent || toggle.matches("[aria-haspopup], [role=combobox]")) return false;
+    if (toggle.closest("nav, header, footer, aside, [role=navigation]")) return false;
+    const controlled = document.getElementById(toggle.getAttribute("aria-controls"));
+    return toggle.textContent.trim() && !controlled?.textContent.trim();
+  }
+
   visit(document.documentElement, null, false);
+  const folded = [...document.querySelectorAll("[aria-expanded=false]")].filter(isFoldedAndEmpty);
   const html = size > most ? "" : parts.join("");
-  return {html, textSize, isTooLarge: size > most, url: location.href};
+  return {html, textSize, folded: folded.length, isTooLarge: size > most, url: location.href};
 })"""

@@ -32,6 +32,7 @@ class Snapshot(NamedTuple):
     html: str
     url: str
     objection: Failure | None  # why it is not yet a page to read
+    folded: int = 0  # parts that only a click would fill
     was_busy: bool = False
 
 
@@ -97,7 +98,7 @@ class Tab:
         html = taken["html"].text.encode(errors="replace").decode()  # JavaScript has half letters
         is_long = (taken["textSize"].number or 0) > _SURELY_CONTENT
         objection = None if is_long else judge.objection(html, self._relay.page.shown)
-        return Snapshot(html, taken["url"].text, objection)
+        return Snapshot(html, taken["url"].text, objection, int(taken["folded"].number or 0))
 
     def _when_settled(self) -> Snapshot | None:
         patience = self._request.timeout * _PATIENCE
