@@ -161,6 +161,11 @@ class Choice(unittest.TestCase):
         paths = [url.path for url in iter(lambda: frontier.take(bool), None)]
         self.assertIn(paths.index("/docs/short"), range(9, 13))
 
+    def test_a_pdf_is_read_unless_it_is_a_pages_twin(self):
+        self.assertEqual(
+            order([], ("a.pdf", ""), ("a.html", ""), ("b.pdf", "")), ["a.html", "b.pdf"]
+        )
+
     def test_questions_take_turns(self):
         links = [("a", "Retries"), ("b", "Retries"), ("c", "Limits")]
         self.assertEqual(order(["retry", "limit"], *links), ["a", "c", "b"])

@@ -18,6 +18,7 @@ from fetchlib.text.links import Link
 
 MAX_PAGES = 20_000  # from here on, only a link with a word of the question adds a page
 _MAX_MATCHING_PAGES = 10_000
+_TWIN_ENDINGS = ("pdf", "epub", "txt")
 _MAX_CLUES = 40  # of one page
 
 # A page's promise is about the share of the question's words that are known to lead to it.
@@ -171,13 +172,19 @@ class Frontier:
         promise /= 1 + _PER_TURN_AND_SIZE * max(self._turn - _FREE_TURNS, 0) * candidate.size
         return promise * candidate.worth / (1 + _PER_LIKE_PAGE * self._shapes[candidate.shape])
 
+    def _is_twin(self, url: Url) -> bool:
+        """Such as `guide.pdf` beside `guide.html`, which has the same text and is read faster."""
+        if url.ending not in _TWIN_ENDINGS or url.query:
+            return False
+        return page_key(url._replace(target=url.path.rpartition(".")[0])) in self._known
+
     def take(self, is_allowed: Callable[[Url], bool]) -> Url | None:
         """The best page that may be read. Of equals, the one that was found first."""
         share = self._coverage()
         waiting = self._waiting.values()
         for candidate in sorted(waiting, key=lambda page: -self._promise(page, share)):
             self.mark_done(candidate.url)
-            if is_allowed(candidate.url):
+            if not self._is_twin(candidate.url) and is_allowed(candidate.url):
                 self._turn += 1
                 self._shapes[candidate.shape] += 1
                 self._contents_taken += candidate.is_contents
