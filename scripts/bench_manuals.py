@@ -23,6 +23,8 @@ from lxml import html as lxml_html
 
 LARGEST_PAGE = 1_000_000
 NAVIGATION = "navigation"
+SHORTEST_MENU = 20  # letters; fewer turn up in the text by chance
+MARKUP = r"(?m)```+[\w+#-]+$|(?<!#)!\[[^\]]*\](?:\(\S*\))?"  # a code block's language, and images
 
 
 def named(*classes: str, tag: str = "*") -> str:
@@ -99,7 +101,7 @@ NOT_TEXT = named("headerlink", "ttc", "lineno", "notable-traits", "tooltip") + "
 
 def letters(text: str) -> str:
     """Without digits, since Markdown numbers the items of a list."""
-    return re.sub(r"[\W\d_]+", "", text)
+    return re.sub(r"[\W\d_]+", "", re.sub(MARKUP, "", text))
 
 
 def printed_letters(html: str, url: str) -> str:
@@ -107,7 +109,7 @@ def printed_letters(html: str, url: str) -> str:
         markdown = extract(html, url, links=False).text
     except Failure:
         return ""
-    return letters(re.sub(r"(?m)```+[\w+#-]+$|!\[[^\]]*\](?:\(\S*\))?", "", markdown))
+    return letters(markdown)
 
 
 def parts_of(html: str, manual: Manual) -> dict[str, Counter[str]]:
@@ -127,6 +129,8 @@ def measure(manual: Manual, paths: list[Path], show_misses: bool) -> Counter[tup
         printed = printed_letters(html, f"https://site.example/{path.name}")
         for kind, parts in parts_of(html, manual).items():
             for part, copies in parts.items():
+                if kind == NAVIGATION and len(part) < SHORTEST_MENU:
+                    continue
                 whole = min(printed.count(part), copies)
                 counts[kind, "all"] += copies
                 counts[kind, "whole"] += whole

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from fetchlib.extract.choice import Choice
 from fetchlib.extract.groups import SENTENCE
 from fetchlib.extract.relations import CHROME, MOSTLY_LINKS
 
 _REACH, _TITLE_REACH = 4, 12  # blocks from a heading to its kept text
+_FEWEST_ENTRIES = 3
 
 
 def _section(choice: Choice, heading: int, reach: int) -> range:
@@ -47,16 +50,26 @@ def _is_label(choice: Choice, index: int) -> bool:
     return layout.blocks[index].level > 0 and layout.sizes[index] < SENTENCE
 
 
-def drop_empty_headings(choice: Choice) -> None:
-    kept = choice.kept
-    indexes = choice.kept_indexes()
-    following = None  # the next block that stays
+def _drop_last_headings(choice: Choice, indexes: list[int]) -> None:
+    """Headings that are themselves the entries of a list stay."""
+    blocks, peers = choice.layout.blocks, choice.kin.peers
+    in_role = Counter(peers[index] for index in indexes)
     for index in reversed(indexes[1:]):
-        if following != index + 1 and _is_label(choice, index):
-            if following is None:
-                kept[index] = False
-            elif not choice.kin.cards[index].index:
-                section = _section(choice, index, following - index)
-                kept[index] = not section or following in section
-        if kept[index]:
+        is_entry = in_role[peers[index]] >= _FEWEST_ENTRIES and not _is_label(choice, index)
+        if not blocks[index].level or is_entry or index == choice.kin.title:
+            return
+        choice.kept[index] = False
+
+
+def drop_empty_headings(choice: Choice) -> None:
+    _drop_last_headings(choice, choice.kept_indexes())
+    indexes = choice.kept_indexes()
+    if not indexes:
+        return
+    following = indexes[-1]  # the next block that stays
+    for index in reversed(indexes[1:-1]):
+        if following > index + 1 and _is_label(choice, index) and not choice.kin.cards[index].index:
+            section = _section(choice, index, following - index)
+            choice.kept[index] = not section or following in section
+        if choice.kept[index]:
             following = index

@@ -6,7 +6,7 @@ from fetchlib.extract.choice import Choice
 from fetchlib.extract.prices import has_price
 from fetchlib.extract.relations import ALL_LINKS, CHROME
 
-_BLOCKS_ABOVE, _BLOCKS_BELOW = 4, 30  # from the title
+_BLOCKS_ABOVE, _BLOCKS_BELOW, _BELOW_A_PRODUCT = 3, 30, 60  # from the title
 _LONGEST_LINE, _LONGEST_NAMED_LINE = 40, 120
 _NEIGHBOURS = 3  # an old price and the new one may be this many blocks apart
 
@@ -35,11 +35,15 @@ def keep_price(choice: Choice) -> None:
     kin = choice.kin
     if "product" not in kin.kinds and not kin.stated_kinds.isdisjoint(("article", "thread")):
         return
-    below = range(kin.title + 1, min(kin.title + _BLOCKS_BELOW, len(choice.kept)))
-    above = range(kin.title - 1, max(kin.title - _BLOCKS_ABOVE, 0), -1)
-    lines = [index for index in below if _is_price_line(choice, index)]
-    lines += [i for i in above if _is_named_price(choice, i) and _is_price_line(choice, i)]
+    is_product = "product" in kin.kinds
+    reach = _BELOW_A_PRODUCT if is_product else _BLOCKS_BELOW
+    below = range(kin.title + 1, min(kin.title + reach, len(choice.kept)))
+    above = range(max(kin.title - _BLOCKS_ABOVE, 0), kin.title)
+    # Above the title there may also be the total of the basket.
+    near = [index for index in above if is_product or _is_named_price(choice, index)]
+    lines = [index for index in (*near, *below) if _is_price_line(choice, index)]
     if lines:
         named = next((index for index in lines if _is_named_price(choice, index)), lines[0])
-        choice.keep([kin.title, lines[0]])
+        first_below = next((index for index in lines if index in below), named)
+        choice.keep([kin.title, first_below])
         choice.keep(index for index in lines if abs(index - named) <= _NEIGHBOURS)

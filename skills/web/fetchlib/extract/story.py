@@ -97,6 +97,8 @@ def _reads_as_summary(kin: Kinship, index: int) -> bool:
     block, leaf = layout.blocks[index], layout.leaves[index]
     if layout.sizes[index] not in _SUMMARY_SIZES or kin.link_shares[index] > MOSTLY_LINKS:
         return False
+    if block.text == layout.blocks[kin.title].text:
+        return False
     if kin.regions[index] & ~kin.regions[kin.title] & _NO_SUMMARY:
         return False
     if (
@@ -105,7 +107,8 @@ def _reads_as_summary(kin: Kinship, index: int) -> bool:
     ):
         return True
     # With nothing else to go by: a sentence that shares the title's element, or comes right after.
-    is_close = index == kin.title + 1 or leaf.parent is layout.leaves[kin.title].parent
+    follows_headline = index == kin.title + 1 or 0 < layout.blocks[index - 1].level <= 2
+    is_close = follows_headline or leaf.parent is layout.leaves[kin.title].parent
     is_byline = kin.regions[index] & ~kin.regions[kin.title] & REGIONS["byline"]
     return is_close and not is_byline and (block.level > 0 or block.text[-1] in ".。!?")
 
@@ -118,6 +121,7 @@ def keep_summary(choice: Choice) -> None:
     for index in range(kin.title + 1, min(kin.title + 1 + _SUMMARY_REACH, len(kept))):
         if _reads_as_summary(kin, index):
             kept[index] = True
-            return
+            if not choice.layout.blocks[index].level:
+                return  # a heading may be only the headline again, or its second line
         if kept[index] and choice.layout.sizes[index] > 2 * SENTENCE:
             return  # the story has begun
