@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # --crawl and --list-links.
+# shellcheck disable=SC2154  # bats sets $stderr
 
 load helpers
 
