@@ -25,10 +25,16 @@ from fetchlib.text.document import Document
 from fetchlib.errors import Failure
 from fetchlib.extract import extract
 from fetchlib.find.passages import Finder
-from fetchlib.commands.check_quotes import problems_in
+from fetchlib.research.check import check
+from fetchlib.research.library import Library
 
 FETCH = [sys.executable, str(corpus.SKILL / "web_fetch.py"), "--allow-private", "--fresh"]
 DOWNLOAD = "import sys, urllib.request; page = urllib.request.urlopen(sys.argv[1]).read().decode()"
+# A small parent measures it, since a child starts with its parent's peak.
+PEAK_MEMORY = (
+    "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], stdout=s.DEVNULL); "
+    "print(r.getrusage(-1).ru_maxrss)"
+)
 
 
 def cpu_time(work: Callable[[], object]) -> float:
@@ -62,9 +68,8 @@ def convert(samples: list[corpus.Sample]) -> None:
         for name, tool in tools.items():
             totals[name] += cpu_time(lambda: tool(html, sample.url))  # noqa: B023
     for name, total in totals.items():
-        print(
-            f"{name}: {total / len(samples) * 1000:.1f} ms of CPU a page, {total / totals['trafilatura']:.3f} of trafilatura"
-        )
+        each, share = total / len(samples) * 1000, total / totals["trafilatura"]
+        print(f"{name}: {each:.1f} ms of CPU a page, {share:.3f} of trafilatura")
 
 
 def serve(body: bytes, delay: float = 0) -> str:
@@ -104,13 +109,9 @@ def process(samples: list[corpus.Sample]) -> None:
         ]
         fetch, bare = map(statistics.median, zip(*pairs))
         ratios.append(fetch / bare)
-    # Measured from a small parent, since a child starts with its parent's peak.
-    peak = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], stdout=s.DEVNULL); print(r.getrusage(-1).ru_maxrss)"
-    kilobytes = int(subprocess.check_output([sys.executable, "-c", peak, *FETCH, url]))
-    spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
-    print(
-        f"a whole run: {statistics.median(ratios):.2f} times a bare download ({spread}), {kilobytes / 1024:.0f} MB"
-    )
+    kilobytes = int(subprocess.check_output([sys.executable, "-c", PEAK_MEMORY, *FETCH, url]))
+    ratio, spread = statistics.median(ratios), f"{min(ratios):.2f} to {max(ratios):.2f}"
+    print(f"a whole run: {ratio:.2f} times a bare download ({spread}), {kilobytes / 1024:.0f} MB")
 
 
 def scaling(samples: list[corpus.Sample]) -> None:
@@ -131,10 +132,8 @@ def scaling(samples: list[corpus.Sample]) -> None:
         Path(folder, "answer.md").write_text(quotes, encoding="utf-8")
         return {
             "extraction": lambda: ours(html),
-            "--find": lambda: Finder(
-                [page], ["how much does it cost"], 3000
-            ).passages(3000),
-            "--check-quotes": lambda: problems_in(quotes, f"{folder}/answer.md"),
+            "--find": lambda: Finder([page], ["how much does it cost"], 3000).passages(3000),
+            "--check-quotes": lambda: check(quotes, Library(f"{folder}/answer.md")),
         }
 
     def cost(work: Callable[[], object]) -> tuple[float, int]:
@@ -152,10 +151,10 @@ def scaling(samples: list[corpus.Sample]) -> None:
         ):
             (seconds, peak), (seconds_10, peak_10) = cost(once), cost(tenfold)
             print(
-                f"{name}, ten times the page: {seconds_10 / seconds:.1f} times the time, {peak_10 / peak:.1f} times the memory",
-                end="",
+                f"{name}, ten times the page: {seconds_10 / seconds:.1f} times the time, "
+                f"{peak_10 / peak:.1f} times the memory "
+                f"({seconds_10:.2f} s, {peak_10 / 2**20:.0f} MB)"
             )
-            print(f" ({seconds_10:.2f} s, {peak_10 / 2**20:.0f} MB)")
 
 
 def many(samples: list[corpus.Sample]) -> None:
@@ -164,7 +163,8 @@ def many(samples: list[corpus.Sample]) -> None:
         wall_time([*FETCH, *(f"{host}{n}" for host in hosts for n in range(4))]) for _ in range(5)
     )
     print(
-        f"twenty 130 KB pages on five hosts that take 0.5 s each: {seconds:.2f} s, {seconds / 10:.2f} of the time in turn"
+        f"twenty 130 KB pages on five hosts that take 0.5 s each: {seconds:.2f} s, "
+        f"{seconds / 10:.2f} of the time in turn"
     )
 
 
@@ -174,8 +174,6 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(XDG_CACHE_HOME=home, XDG_CONFIG_HOME=home)
-        compileall.compile_dir(
-            corpus.SKILL, quiet=1
-        )  # as setup.sh does, and as any first run would
+        compileall.compile_dir(corpus.SKILL, quiet=1)  # as setup.sh does
         for name in sys.argv[2:] or parts:
             parts[name](corpus.load(sys.argv[1]))

@@ -100,6 +100,12 @@ paths() { requests "*sorted(x['target'] for x in r)"; }
   assert_lacks "$(paths)" shut blog other logo
 }
 
+@test "a shell cannot be crawled, and the message says how to read it" {
+  serve /app/ <<<'<div id="root"></div><script src="app.js"></script>'
+  run -70 fetch "$STUB/app/" --crawl --find pump
+  assert_contains "$output" "JavaScript shell" "read the page without it"
+}
+
 @test "a robots.txt that forbids the first page, or is down, is 69" {
   haystack
   printf 'User-agent: *\nDisallow: /docs' | text /robots.txt

@@ -70,6 +70,7 @@ class Markdown(unittest.TestCase):
         self.check(
             ("<ol start=9><li>a<ul><li>b<li>c</ul><li>d</ol>", "9. a\n   - b\n   - c\n10. d"),
             ("<dl><dt>Term<dd>Meaning</dl>", "Term\n: Meaning"),
+            ("<dl><dt>f(<em>a</em>, <em>*</em>, <em>**k</em>)<dd>x</dl>", "f(a, *, **k)\n: x"),
             ("<blockquote><p>a<p>b</blockquote>", "> a\n>\n> b"),
         )
 

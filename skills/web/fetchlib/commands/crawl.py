@@ -13,7 +13,7 @@ from fetchlib.commands.options import MAX_PAGES
 from fetchlib.commands.targets import Target
 from fetchlib.crawl import walk
 from fetchlib.crawl.walk import Crawl
-from fetchlib.errors import CANNOT_WRITE, Failure
+from fetchlib.errors import CANNOT_WRITE, Failure, NeedsScripts
 from fetchlib.output import report
 from fetchlib.output.parts import Selection
 from fetchlib.output.report import Result
@@ -64,6 +64,9 @@ def _walk(given: str, options: Namespace, context: Context) -> Crawl:
     show_progress(0)
     try:
         return walk.crawl(urls.parse(given), options.find, max_pages, context, show_progress)
+    except NeedsScripts as shell:
+        shell.remedy = "--crawl runs no JavaScript: read the page without it, with --list-links."
+        raise
     finally:
         terminal.progress("")
 

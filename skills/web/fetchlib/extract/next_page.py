@@ -92,9 +92,12 @@ def _reach(page: Reading, shown: list[Block]) -> int:
 
 
 def next_page(page: Reading, shown: list[Block]) -> str:
+    candidates = list(islice(_candidates(page, _reach(page, shown)), _MOST_CANDIDATES))
+    if not candidates:
+        return ""
     own_urls = {page.url[:_LONGEST_URL], page.metadata.tags.get("og:url", "")[:_LONGEST_URL]}
     own_urls = {url for url in own_urls if "://" in url and _split(url)[1] == _split(page.url)[1]}
-    for reference, sign in islice(_candidates(page, _reach(page, shown)), _MOST_CANDIDATES):
+    for reference, sign in candidates:
         with suppress(ValueError):
             target = urljoin(page.base, reference.strip()).partition("#")[0]
             is_web = target.startswith(("http://", "https://")) and len(target) < _LONGEST_URL

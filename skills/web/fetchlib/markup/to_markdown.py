@@ -117,7 +117,8 @@ class _Writer:
             return marker + self._table_or_code(block)
         if block.kind == IMAGE:
             return first + self._picture(block)
-        text = self.inline(block.runs)
+        # In a signature, the stars of italics would pass for those of *args.
+        text = self.inline(block.runs, ~ITALIC if block.is_term else _ALL_STYLES)
         starts_as_code = block.runs and block.runs[0][1] & MONOSPACE
         if ("\n" in text or not text[:1].isalpha()) and not starts_as_code:
             text = re.sub(_MISREAD_AT_LINE_START, _escape_line_start, text)
