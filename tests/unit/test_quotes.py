@@ -187,6 +187,15 @@ class Warnings(Table):
         self.claiming(["other figure"], (page, claim))
         self.claiming([], (page + " Or at 100 large pages.", claim), (page, "A book has 100 pages"))
 
+    def test_a_figure_that_the_sentences_own_quotation_contradicts(self):
+        page = "See part 4 or 30. The default is 1 GB. The wait is five minutes, or 30 seconds in a test."
+        self.claiming(
+            ["other figure"],
+            (page, 'The size is 4 GB: "The default is 1 GB"'),
+            (page, 'It takes 30 minutes: "The wait is five minutes"'),
+        )
+        self.claiming([], (page, 'It takes 5 minutes: "The wait is five minutes"'))
+
     def test_one_figure_in_many_spellings(self):
         spellings = ["1,000", "1000", "1 000", "1\u202f000", "1.000", "1K", "1 thousand", "1천"]
         self.claiming([], *[(f"It is {a} rows.", f"It has {b} rows") for a in spellings for b in spellings])  # fmt: skip

@@ -153,7 +153,7 @@ class _Check:
     ) -> None:
         link, page = source
         for figure in stated[:_MOST_FIGURES]:
-            span = other_figure.in_place_of(figure, text, page.wording)
+            span = other_figure.in_place_of(figure, text, finding.quotation, page.wording)
             if span:
                 nearest, shown = page.wording.sentences([span]), text[figure.start : figure.end]
                 self.warnings.append(

@@ -14,6 +14,7 @@ from fetchlib.research.matching import Span, Wording
 
 _BESIDE, _LEAST_BESIDE = 4, 5  # tokens on each side of a figure, and on both together
 _REACH = 200  # characters of the claim on each side
+_LONGEST_SENTENCE = 2000  # characters
 _LONGEST_FIGURE = 6  # tokens
 _MARGIN = 12  # characters, for the rest of a date or a scale such as `million`
 _MOST_COPIES = 200
@@ -78,10 +79,28 @@ def _before_same_unit(figure: Figure, unit: str, claim: list[str], wording: Word
     return best[0], best[1] - 1
 
 
-def in_place_of(figure: Figure, claim: str, wording: Wording) -> Span | None:
+def _in_own_quotation(figure: Figure, unit: str, sentence: str, wording: Wording) -> Span | None:
+    """`It is 4 GB: "the default is 1 GB"`, where the page has no `4 GB`."""
+    if unit in _NO_UNITS or not unit.isalpha():
+        return None
+    places = list(islice(wording.copies(wording.encoded([unit])), _MOST_COPIES))
+    if any(_holds(wording, wording.span(place - 1, 2), 0, figure) for place in places if place):
+        return None
+    said = _tokens(sentence[:_LONGEST_SENTENCE])
+    for end in range(_BESIDE, len(said) + 1):
+        quoted = said[end - _BESIDE : end]
+        if quoted[-1] == unit and figures.held_by(quoted[-2]):
+            for place in wording.copies(wording.encoded(quoted)):
+                return wording.span(place, _BESIDE)
+    return None
+
+
+def in_place_of(figure: Figure, claim: str, sentence: str, wording: Wording) -> Span | None:
+    """`sentence` is the claim with its quotations."""
     before = _tokens(claim[max(figure.start - _REACH, 0) : figure.start])
     after = _tokens(claim[figure.end : figure.end + _REACH])
     span = _among_same_words(figure, before, after, wording)
     if span or not after:
         return span
-    return _before_same_unit(figure, after[0], before + after, wording)
+    span = _in_own_quotation(figure, after[0], sentence, wording)
+    return span or _before_same_unit(figure, after[0], before + after, wording)
