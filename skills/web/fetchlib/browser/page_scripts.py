@@ -10,6 +10,11 @@ WATCH = """(() => {
   try { state = top[key] || state; } catch {}
   window[key] = state;
 
+  // Chromium hands a mailto: or news: address to another program without asking.
+  window.navigation?.addEventListener("navigate", event => {
+    if (!/^(https?|about|blob|data):/.test(event.destination.url)) event.preventDefault();
+  });
+
   const observer = new MutationObserver(() => { state.changedAt = clock(); });
   const ANY_TEXT = {subtree: true, childList: true, characterData: true};
   const watch = root => observer.observe(root, ANY_TEXT);

@@ -6,6 +6,7 @@ import os
 import subprocess
 import tempfile
 from contextlib import suppress
+from shutil import which
 
 from fetchlib.browser.devtools import DevTools
 from fetchlib.browser.program import SETTING, is_root
@@ -48,6 +49,7 @@ _FLAGS = (
     "--disable-features=" + ",".join(_UNWANTED_FEATURES),
 )
 _PASSED_ON = ("PATH", "LANG", "TZ", "LD_LIBRARY_PATH", "FONTCONFIG_FILE", "CHROME_DEVEL_SANDBOX")
+_OPENERS = ("xdg-email", "xdg-open")
 _ON_DESCRIPTORS_3_AND_4 = 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null'
 # Its input ends when we close it or die, even by SIGKILL. A dying browser may still write a file.
 _KEEPER = """
@@ -89,13 +91,19 @@ class Chromium:
             start_new_session=True,
         )
 
+    def _path_without_openers(self) -> str:
+        """A page can make Chromium run these, so they are shadowed by a program that is idle."""
+        for name in _OPENERS:
+            os.symlink(which("true", path=os.defpath) or "", os.path.join(self._folder, name))
+        return self._folder + os.pathsep + os.environ.get("PATH", os.defpath)
+
     def _start(self, program: str) -> subprocess.Popen[bytes]:
         command = [program, *_FLAGS, f"--user-data-dir={self._folder}/profile"]
         if is_root():
             command.append("--no-sandbox")
         environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
         # Chromium makes a socket in TMPDIR, and gives up if that path is long.
-        environment.update(HOME=self._folder, TMPDIR=".")
+        environment.update(HOME=self._folder, TMPDIR=".", PATH=self._path_without_openers())
         with open(self._log, "wb") as log:
             return subprocess.Popen(
                 ["/bin/sh", "-c", _ON_DESCRIPTORS_3_AND_4, "browser", *command],

@@ -29,7 +29,7 @@ _NOT_PASSED_BACK = (
     *"content-encoding content-length transfer-encoding content-disposition".split(),
     *"connection alt-svc link nel report-to reporting-endpoints".split(),
 )
-# What this leaves out is forbidden: popups, dialogs, downloads and links to other programs.
+# What this leaves out is forbidden: popups, dialogs and downloads.
 _SANDBOX = ("content-security-policy", "sandbox allow-scripts allow-same-origin allow-forms")
 
 
