@@ -7,14 +7,14 @@ from collections.abc import Iterator
 
 from fetchlib.backends.context import Context
 from fetchlib.base import urls
-from fetchlib.base.sanitize import defused, one_line
+from fetchlib.base.sanitize import one_line
 from fetchlib.commands import read, save, terminal
+from fetchlib.commands.answers import print_answers
 from fetchlib.commands.options import MAX_PAGES
 from fetchlib.commands.targets import Target
 from fetchlib.crawl import walk
 from fetchlib.crawl.walk import Crawl
 from fetchlib.errors import CANNOT_WRITE, Failure, NeedsScripts
-from fetchlib.output import report
 from fetchlib.output.parts import Selection
 from fetchlib.output.report import Result
 from fetchlib.research.folder import Folder
@@ -94,18 +94,6 @@ def _answers(
     return [results[index]._replace(view=view) for index, view in found.views], notes
 
 
-def _print(
-    results: list[Result], notes: list[str], options: Namespace, selection: Selection
-) -> None:
-    if options.json:
-        terminal.show(report.as_json(results, selection))
-        for note in notes:
-            terminal.say(note)
-    else:
-        pages = [report.as_text(results, selection)] if results else []
-        terminal.show("\n".join([*pages, *(f"[{defused(note)}]" for note in notes)]))
-
-
 def run(options: Namespace) -> int:
     with read.session(options) as (wanted, selection, context):
         folder = Folder(options.save, context.request.deadline) if options.save else None
@@ -128,5 +116,5 @@ def run(options: Namespace) -> int:
         if folder:
             kept = sum(bool(result.path) for result in stored)
             notes.append(f"{one_line(options.save)} holds {kept} of the pages that were read")
-    _print(shown, [*notes, "; ".join(_facts(crawl))], options, selection)
+    print_answers(shown, [*notes, "; ".join(_facts(crawl))], selection, options.json)
     return CANNOT_WRITE if failed else 0

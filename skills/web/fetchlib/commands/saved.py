@@ -7,11 +7,11 @@ from argparse import Namespace
 from typing import NamedTuple
 
 from fetchlib.base.records import DATA, TEXT, Source
-from fetchlib.base.sanitize import clean, defused, one_line
+from fetchlib.base.sanitize import clean, one_line
 from fetchlib.commands import terminal
+from fetchlib.commands.answers import print_answers
 from fetchlib.commands.options import read_settings, selection_of
 from fetchlib.errors import UNREADABLE, USAGE, Failure
-from fetchlib.output import report
 from fetchlib.output.found_across import found_across
 from fetchlib.output.report import Result
 from fetchlib.research import folder, saved_page
@@ -91,11 +91,5 @@ def run(options: Namespace) -> int:
     notes.append(
         f"{searched}; to read on, open a passage's file at its line" if results else searched
     )
-    if options.json:
-        terminal.show(report.as_json(results, selection))
-        for note in notes:
-            terminal.say(note)
-    else:
-        pages = [report.as_text(results, selection)] if results else []
-        terminal.show("\n".join([*pages, *(f"[{defused(note)}]" for note in notes)]))
+    print_answers(results, notes, selection, options.json)
     return 0
