@@ -31,7 +31,15 @@ export TEST_PYTHON=$scratch/python/bin/python3
 unset PYTHONDONTWRITEBYTECODE
 "$TEST_PYTHON" -m compileall -q skills/web/fetchlib
 
-[ $# -gt 0 ] || set -- tests/*.bats
+if [ $# = 0 ]; then
+  # The slowest start first, so that none is left to run alone at the end.
+  for file in tests/*.bats; do
+    case $file in
+      */unit.bats | */setup.bats) set -- "$file" "$@" ;;
+      *) set -- "$@" "$file" ;;
+    esac
+  done
+fi
 # Tests spend much of their time waiting, so one file more than there are cores keeps them all busy.
 jobs=${JOBS:-$(($(getconf _NPROCESSORS_ONLN) + 1))}
 # shellcheck disable=SC2016  # the inner shell expands these

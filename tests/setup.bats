@@ -78,6 +78,7 @@ assert_installed() {
 
 @test "killed at any step of an upgrade, the next run recovers and the user's edit survives" {
   clone
+  rm -r "$CLONE"/skills/web/fetchlib/*/ # each install would compile these, and nothing here runs them
   mkdir killers
   for program in mv cp mkdir rm chmod; do
     printf '#!/bin/sh\necho >>"$STEPS"\n[ "$(grep -c "" "$STEPS")" != "$KILL_AT" ] || { kill -9 "$VICTIM"; exit 1; }\nexec %s "$@"\n' \
