@@ -10,6 +10,7 @@ from fetchlib.output.parts import Selection
 from fetchlib.text.document import of_text
 
 FILLER = "Nothing of note happens in this line of the story. "
+BEASTS = ("seal", "otter", "walrus")
 
 
 def part(page, max_chars=3000, form="text", **asked):
@@ -76,6 +77,26 @@ class Ranking(unittest.TestCase):
             with self.subTest(question):
                 self.assertIn(text, passages(sections(("A", FILLER), ("B", text)), question)[0])
 
+    def test_a_bound_is_found_in_other_words_and_per_is_no_clue(self):
+        page = sections(
+            ("Files", "Set max_files_per_process to the maximum of files per process."),
+            ("Keys", f"An index on two columns is common. {FILLER * 20}"),
+            ("Sizes", "An index can have up to 32 columns, and needs at least 1 of the columns."),
+        )
+        for question in ("maximum columns per index", "minimum columns per index"):
+            self.assertIn("32 columns", passages(page, question)[0])
+        self.assertIn('no match for "walrus per day"', part(page, find=("walrus per day",)).hint)
+
+    def test_a_post_whose_heading_matches_comes_first_and_whole(self):
+        post = "It guards against little.\n\n" + "".join(f"- Danger {n}\n" for n in range(30))
+        page = "# Why?\n\n" + sections(
+            ("ann · score 7", "The accepted view was accepted by all who accepted it."),
+            ("bob · score 154 · accepted", post + "\nAnd more."),
+        )
+        self.assertIn(post + "\nAnd more.", passages(page, "accepted")[0])
+        self.assertIn(post, part(page, section="accepted").content)
+        self.assertRegex(passages(page, "accepted", max_chars=200)[0], r"(?s)^\[bob .*…$")
+
     def test_an_example_that_fits_brings_the_option_that_it_uses(self):
         options = "".join(f"--mode-{n}\n: Walks the tree in way {n}.\n\n" for n in "abcdef")
         page = sections(("Options", options), ("Examples", "To mirror a website, use --mode-e."))
@@ -112,6 +133,15 @@ class Entries(unittest.TestCase):
             with self.subTest(form):
                 self.assertEqual(titles("# T\n\n" + "\n\n".join(map(form.format, "xyz"))), ["T"])
 
+    def test_a_colon_defines_nothing_in_a_pdf_or_plain_text(self):
+        rows = ["::", "$ @", "^", "- + (unary)", ": (range)", "%xyz% |>", "* /", "= (assignment)"]
+        listing = "".join(f"      {row}\n" for row in rows)
+        text = f"The order of precedence of the operators is\n\n{listing}{FILLER * 20}"
+        for page in (text, f"[page 1]\n\n{text}"):
+            self.assertEqual(titles(page), [])
+            found = passages(page, "operator precedence", max_chars=300)[0]
+            self.assertIn(" ".join(rows), " ".join(found.split()))
+
     def test_a_named_entry_comes_first_and_whole(self):
         for question in ("sort_mem default", "SORT_MEM", "what is the default of `sort_mem`?"):
             first = passages(settings(9), question)[0]
@@ -132,7 +162,7 @@ class Entries(unittest.TestCase):
 
     def test_in_a_named_entry_the_other_words_choose(self):
         page = (
-            "`pool_size`\n: Sizes the pool. "
+            "# T\n\n`pool_size`\n: Sizes the pool. "
             + "A larger `pool_size` needs more of the memory. " * 60
         )
         page += f"{FILLER * 9}The default is seven, as it has always been. {FILLER * 9}"
@@ -150,17 +180,17 @@ class Entries(unittest.TestCase):
         self.assertEqual([one.count(FILLER) for one in found[:2]], [9, 9])
 
     def test_case_tells_short_options_apart(self):
-        page = "-r\n: Reverse.\n\n-R\n: Recurse.\n\n-s\n: Unlike -R or -r, sort."
+        page = "# T\n\n-r\n: Reverse.\n\n-R\n: Recurse.\n\n-s\n: Unlike -R or -r, sort."
         self.assertIn("Recurse", passages(page, "-R")[0])
         self.assertIn("Reverse", passages(page, "-r")[0])
 
     def test_a_name_may_be_a_stop_word_or_a_symbol(self):
-        page = "-a\n: All.\n\n&&\n: Both.\n\n-s\n: What it does is a sort."
+        page = "# T\n\n-a\n: All.\n\n&&\n: Both.\n\n-s\n: What it does is a sort."
         self.assertIn("All.", passages(page, "what does -a do")[0])
         self.assertIn("Both.", passages(page, "what does && do")[0])
 
     def test_section_takes_a_name_and_stops_at_the_next_entry(self):
-        page = "class m.Pool(size)\n: A pool.\n\n  wait(timeout)\n  : Waits.\n\nm.run(args)\n: Runs.\n\nAfter."
+        page = "# T\n\nclass m.Pool(size)\n: A pool.\n\n  wait(timeout)\n  : Waits.\n\nm.run(args)\n: Runs.\n\nAfter."
         for name, expected in [("m.run", "Runs."), ("run()", "Runs."), ("Pool.wait", "Waits.")]:
             self.assertTrue(part(page, section=name).content.strip().endswith(expected), name)
         self.assertIn("Waits.", passages(page, "Pool.wait")[0])
@@ -183,6 +213,34 @@ class Entries(unittest.TestCase):
 
 
 class Passages(unittest.TestCase):
+    def test_a_passage_shows_that_its_list_or_section_goes_on(self):
+        items = [f"- The {name} is one of the many beasts of the coast" for name in BEASTS]
+        page = sections(("Coast", "\n".join(items)), ("Post", f"A heron.\n\n{FILLER * 20}"))
+        for question, body in [
+            ("seal", f"{items[0]}\n…"),
+            ("otter", f"…\n{items[1]}\n…"),
+            ("walrus", f"…\n{items[2]}"),
+            ("heron", "A heron. …"),
+        ]:
+            with self.subTest(question):
+                self.assertEqual(passages(page, question, max_chars=80)[0].split("]\n")[1], body)
+
+    def test_the_paragraphs_around_a_matching_row_are_not_printed(self):
+        table = "| Setting | Default |\n| --- | --- |\n| heartbeat | 17 |"
+        page = sections(("Workers", f"{FILLER}\n\n{table}\n\n{FILLER}"))
+        found = part(page, find=("heartbeat",)).content
+        self.assertIn(table, found)
+        self.assertNotIn("Nothing of note", found)
+
+    def test_a_title_in_bold_comes_with_its_text_or_not_at_all(self):
+        page = "# Limits\n\n" + "".join(
+            f"{n}. **Maximum Number Of {things}**\n\n   There is room for {n}000 of them, all told.\n"
+            for n, things in enumerate(["Tables In A Join", "Rows In A Table", "Pages"], 1)
+        )
+        found = part(page, find=("maximum number of rows in a table",)).content
+        self.assertRegex(found, r"Rows In A Table\*\*\s+There is room for 2000")
+        self.assertEqual(found.count("**Maximum"), 1, found)
+
     def test_links_keep_their_targets_only_where_they_are_the_point(self):
         page = sections(
             ("Files", "- [Linux build](https://x.example/l)\n- [Mac build](https://x.example/m)"),
@@ -284,6 +342,22 @@ class AcrossDocuments(unittest.TestCase):
         self.assertNotIn(0, dict(found.views))
         self.assertLessEqual(sum(len(view.part(900).content) for _, view in found.views), 900)
         self.assertEqual(found.note, 'no page has "tank"')
+
+    def test_the_best_entry_is_whole_before_other_pages_pay_for_their_headers(self):
+        entry = f"# T\n\nzip2(a)\n: Gives overlapping pairs.\n\n  {FILLER * 3}\n\n  New in 3.1."
+        others = [f"# T\n\nzip{n}(a)\n: Gives overlapping pairs too." for n in range(3, 9)]
+        documents = [of_text(text, "text") for text in (entry, *others)]
+        found = found_across(documents, ["overlapping pairs"], 600)
+        self.assertEqual([document for document, _ in found.views][0], 0)
+        self.assertIn("New in 3.1.", found.views[0][1].part(600).content)
+        self.assertEqual(len(found.views), 2)
+
+
+class Paging(unittest.TestCase):
+    def test_an_outline_of_the_rest_has_a_heading_or_is_left_out(self):
+        page = sections(*((f"A rather long title of part {n}", FILLER * 5) for n in range(9)))
+        self.assertNotIn("The rest holds", part(page, 400).printed)
+        self.assertIn("[The rest holds:]\n## A rather", part(page, 900).printed)
 
 
 class Json(unittest.TestCase):

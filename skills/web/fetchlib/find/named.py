@@ -1,4 +1,4 @@
-"""The entries that a question asks for by name."""
+"""The entries that a question asks for by name, or the section whose heading it matches."""
 
 from __future__ import annotations
 
@@ -45,6 +45,14 @@ def _likeness(name: str, section: Section, is_plain: bool) -> int:
     return int(is_spelt_alike or (not is_plain and is_member(name, heading)))
 
 
+def _is_headed_by_question(section: Section, matches: Matches) -> bool:
+    heading, worths = section.heading, matches.titled[section]
+    if not heading or heading.is_entry or section.is_left_out:
+        return False
+    has_every_term = sum(worths.values()) == len(matches.question.terms)
+    return has_every_term and matches.index.pieces[section.pieces[0]].chunk.start >= heading.body
+
+
 def named_entries(matches: Matches, chances: Mapping[int, float]) -> list[Section]:
     """One for each name: of several entries with that name, the one that answers best."""
 
@@ -59,4 +67,7 @@ def named_entries(matches: Matches, chances: Mapping[int, float]) -> list[Sectio
         alike = [section for section in likeness if likeness[section]]
         if alike:
             found.append(max(alike, key=lambda section: (likeness[section], chance(section))))
+    if not found:
+        headed = [section for section in matches.titled if _is_headed_by_question(section, matches)]
+        return sorted(headed, key=chance, reverse=True)[:1]
     return sorted(dict.fromkeys(found), key=chance, reverse=True)

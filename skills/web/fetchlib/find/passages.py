@@ -21,6 +21,7 @@ from fetchlib.text.scan import Structure
 SEPARATOR = "\n\n"
 _FOR_ANOTHER_QUESTION = 300  # characters that a whole entry must leave
 _CUT_MARKS = 12  # characters for closing a code block, and for the mark of the cut
+_PAGE_HEADER, _LONGEST_TITLE = 170, 60  # characters of a page's frame and header, and its title
 _BEST_FEW, _WITH_SIGNATURE = 5, 2  # pieces
 
 
@@ -93,6 +94,13 @@ class _Basket:
         self._places: dict[Section, list[int]] = {}
         self._sizes: dict[Section, int] = {}
         self._texts: set[tuple[str, str]] = set()
+        self._documents: set[int] = set()
+
+    def _header_size(self, document: int) -> int:
+        """Every output has one header. A further page pays for its own."""
+        if not self._documents or document in self._documents:
+            return 0
+        return _PAGE_HEADER + min(len(self._index.titles[document]), _LONGEST_TITLE)
 
     def _is_in_a_whole(self, section: Section) -> bool:
         lineage = section.heading.lineage() if section.heading else []
@@ -100,9 +108,10 @@ class _Basket:
 
     def add_whole(self, entry: Section, spare: int) -> None:
         text = printing.whole_entry(self._index, entry)
-        size = len(text) + len(SEPARATOR)
+        size = len(text) + len(SEPARATOR) + self._header_size(entry.document)
         if size <= self.left - spare and not self._is_in_a_whole(entry):
             self._wholes[entry] = text
+            self._documents.add(entry.document)
             self.left -= size
 
     def text_of(self, run: Sequence[int]) -> str:
@@ -122,13 +131,14 @@ class _Basket:
         places = [*self._places.get(section, []), *dict.fromkeys(new)]
         runs = printing.runs(self._index, places)
         size = sum(len(self.text_of(run)) + len(SEPARATOR) for run in runs)
-        growth = size - self._sizes.get(section, 0)
+        growth = size - self._sizes.get(section, 0) + self._header_size(section.document)
         if growth > self.left:
             return False
         self.left -= growth
         self._places[section], self._sizes[section] = places, size
         self._turns.update(dict.fromkeys(new, len(self._turns)))
         self._texts.add(key)
+        self._documents.add(section.document)
         return True
 
     def passages(self) -> list[Passage]:

@@ -20,6 +20,7 @@ Scope = Union[Heading, Node, None]  # the part of a document to search, if not a
 MOSTLY_LINKS, _NEARLY_ALL = 0.5, 0.9
 _COLON = re.compile(r"[ \n]*: ")  # it starts a definition
 _WRAPPED = re.compile(r"\n\s+(?![-*+\s]|\d+\. )")  # the indentation of a list means something
+_INDENTED = re.compile(r"\n\s+")  # in a PDF, a line that starts with - or * may be no item
 
 
 class Section:
@@ -54,7 +55,7 @@ def _piece(section: Section, chunk: Chunk, shares: dict[Span, float]) -> Piece:
         return Piece(section, chunk, code, code)
     text = structure.text[chunk.start : chunk.end]
     if "\n" in text:
-        text = _WRAPPED.sub("\n", text)
+        text = (_INDENTED if structure.page_starts else _WRAPPED).sub("\n", text)
     if "](" not in text:
         return Piece(section, chunk, text, text.replace("-\n", ""))
     span = chunk.paragraph

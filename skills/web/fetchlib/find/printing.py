@@ -71,7 +71,8 @@ def _between(before: Piece, piece: Piece, is_next: bool) -> str:
         return "\n"
     space = piece.section.structure.text[before.chunk.end : piece.chunk.start] if is_next else GAP
     if is_next and len(space) <= _LONGEST_SPACE and not space.strip(": \n\t"):
-        return space
+        is_layout = piece.section.structure.page_starts and "\n" in space  # a PDF's indentation
+        return space.rstrip(" ") if is_layout else space
     if is_next and space.isspace():
         return "\n\n"
     is_prose = chunks.CODE not in (before.chunk.kind, piece.chunk.kind)
@@ -80,12 +81,32 @@ def _between(before: Piece, piece: Piece, is_next: bool) -> str:
 
 
 def _goes_on(piece: Piece) -> bool:
-    """Whether its paragraph has more. Each item or row is complete in itself."""
+    """Whether its paragraph, item or row has more."""
     text, chunk = piece.section.structure.text, piece.chunk
     if chunk.kind == chunks.CODE or piece.section.pointer is not None:
         return False
     rest = text[chunk.end : min(chunk.paragraph[1], chunk.end + _LONGEST_SPACE)]
     return bool(rest.strip()) and not (chunk.item >= 0 and rest.startswith("\n"))
+
+
+def _opening_mark(index: Index, place: int) -> str:
+    """A list must not seem to start at a later item."""
+    chunk, before = index.pieces[place].chunk, index.beside(place, -1)
+    if before is None or chunk.kind != chunks.PROSE or chunk.item < 0:
+        return ""
+    earlier = index.pieces[before].chunk
+    return f"{GAP}\n" if earlier.kind == chunks.PROSE and earlier.item >= 0 else ""
+
+
+def _closing_mark(index: Index, place: int) -> str:
+    """A passage without one ends where its section does."""
+    piece = index.pieces[place]
+    if _goes_on(piece):
+        return f" {GAP}"
+    if piece.section.pointer is not None or index.beside(place, 1) is None:
+        return ""
+    is_sentence = piece.chunk.kind == chunks.PROSE and piece.chunk.item < 0
+    return f" {GAP}" if is_sentence else f"\n{GAP}"
 
 
 def _body(index: Index, run: Sequence[int]) -> str:
@@ -105,12 +126,7 @@ def _body(index: Index, run: Sequence[int]) -> str:
         parts.append(piece.text)
         code_start = piece.chunk.start
     body = "".join(parts).rstrip()
-    last = index.pieces[run[-1]]
-    if _goes_on(last):
-        return f"{body} {GAP}"
-    if last.section.is_entry and run[-1] != last.section.pieces[-1]:
-        return f"{body} {GAP}" if last.chunk.kind == chunks.PROSE else f"{body}\n{GAP}"
-    return body
+    return _opening_mark(index, run[0]) + body + _closing_mark(index, run[-1])
 
 
 def runs(index: Index, places: Sequence[int]) -> list[list[int]]:

@@ -115,6 +115,7 @@ class Question:
         self.words = list(dict.fromkeys(without_stop_words(every) + of_names or every))
         self.terms = list(dict.fromkeys(terms(" ".join(self.words))))[:_MOST_TERMS]
         self.hits = _Hits(self.terms, _abbreviations(every))
+        self._bounds = vocabulary.bounds(self.words)
         self.asks_number = bool(re.search(_ASKS_NUMBER, text))
         quoted = re.findall(_QUOTED, text)[:_MOST_NAMES] if every else [text]
         self.phrases = {phrase: _phrase_pattern(phrase) for phrase in quoted}
@@ -132,5 +133,7 @@ class Question:
 
     def hits_in(self, text: str) -> list[tuple[int, Hit]]:
         """Each with the place of its word in the text."""
+        for wording, word in self._bounds:
+            text = wording.sub(word, text)
         found = enumerate(map(self.hits.__getitem__, words(text)))
         return [(place, hit) for place, hits in found if hits for hit in hits]

@@ -21,9 +21,9 @@ _LONGEST_WORD = 40
 _STOP_WORDS = frozenset(
     (
         "a about am an and any are as at be been but by can could did do does e eg etc for from g "
-        "get had has have how i if in into is it its me my of on or our s should so such t than "
-        "that the their them then there these they this to us versus vs was we were what when "
-        "where which who why will with would you your "
+        "get had has have how i if in into is it its me my of on or our per s should so such t "
+        "than that the their them then there these they this to us versus vs was we were what "
+        "when where which who why will with would you your "
         "무엇 무엇인가 무엇인가요 뭔가요 어떻게 어떤 언제 어디 어디서 얼마 얼마나 얼마인가요 왜 "
         "하나요 인가요 있나요 되나요 누가 누구 몇 "
         "wie warum wann welche welcher ist ich kann pourquoi quel quelle quels combien quand est "

@@ -28,6 +28,12 @@ ABOUT_A_NAME = frozenset(
 # The start of a sentence that speaks of the one before.
 LEANS_BACK = re.compile(r"(?:It|Its|This|That|These|Those|They|Such|Otherwise|However|But)\b")
 
+# How a page states a bound without the word that a question has for it.
+_BOUNDS = (
+    ("max maximum limit", r"(?:[Uu]p to|[Aa]t most|[Nn]ot? more than|not exceed) (?=\d)"),
+    ("min minimum", r"(?:[Aa]t least|[Nn]ot? (?:less|fewer) than) (?=\d)"),
+)
+
 # A question and a manual often choose different words of one line.
 _ALIKE = """
 show display print list view output report
@@ -89,6 +95,16 @@ goal aim purpose objective
 @cache
 def _alike_terms() -> list[list[str]]:
     return list(map(terms, _ALIKE.split("\n")))
+
+
+def bounds(asked: list[str]) -> list[tuple[re.Pattern[str], str]]:
+    """Each wording of a bound that these words ask for, with the word that it stands for."""
+    found = []
+    for names, wording in _BOUNDS:
+        word = next((word for word in asked if word.lower() in names.split()), "")
+        if word:
+            found.append((re.compile(wording), f" {word} "))
+    return found
 
 
 def alike(term: str) -> set[str]:

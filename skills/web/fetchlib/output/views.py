@@ -35,7 +35,7 @@ def pages(document: Document, start: int, stop: int, in_section: bool = False) -
             )
             return Part(content, printed, start, None, hint)
         room = min(max_chars // _REST_SHARE, _REST_OUTLINE)
-        rest = outline.rows(structure, structure.headings_between(end, stop), room)
+        rest = outline.preview(structure, structure.headings_between(end, stop), room)
         printed = printed.rstrip("\n") + (f"\n\n[The rest holds:]\n{rest}" if rest else "")
         again = "the same --section and " if in_section else ""
         return Part(content, printed, start, end, size, f"{again}--offset {end}")

@@ -142,9 +142,13 @@ def _distinct(guesses: list[Heading], known: list[Heading]) -> list[Heading]:
     return found if len(found) >= _LEAST_ENTRIES else []
 
 
-def find_entries(text: str, in_code: InCode, is_ours: bool) -> list[Heading]:
-    """`is_ours` says that we converted the text, so that its definition lists are marked."""
-    defined = _definitions(text, in_code) if "\n:" in text or "  : " in text else []
+def find_entries(text: str, in_code: InCode, is_ours: bool, is_markdown: bool) -> list[Heading]:
+    """`is_ours` says that we converted the text, so that its definition lists are marked.
+
+    Only in Markdown does a colon at the start of a line mark a definition.
+    """
+    may_define = is_markdown and ("\n:" in text or "  : " in text)
+    defined = _definitions(text, in_code) if may_define else []
     for entry in defined:
         entry.level += 1  # a definition list may stand inside an entry of another form
     guesses = _bold_terms(text, in_code) if "\n\n**" in text else []

@@ -79,6 +79,12 @@ def rows(
     return "\n".join(lines)
 
 
+def preview(structure: Structure, headings: list[Heading], max_chars: int) -> str:
+    """As `rows`, but empty if there is room only for their count."""
+    text = rows(structure, headings, max_chars)
+    return "" if text.startswith("(+") else text
+
+
 def pages_as_headings(structure: Structure) -> list[Heading]:
     """For a PDF that has no others."""
     starts, text = structure.page_starts, structure.text

@@ -122,6 +122,14 @@ class Structure:
     def fences(self) -> list[Fence]:
         return self._marked[0]
 
+    def _is_markdown(self) -> bool:
+        """Plain text may underline its headings too, so only # and fences tell."""
+        if self.page_starts:
+            return False
+        fences, headings = self._marked
+        has_hashes = any(self.text.startswith("#", heading.start) for heading in headings)
+        return self._marked_only or has_hashes or bool(fences)
+
     @cached_property
     def headings(self) -> list[Heading]:
         """Entries too, in the order of the text."""
@@ -135,7 +143,8 @@ class Structure:
         elif not (headings or fences or self._marked_only):
             headings = _plain_headings(self.text, 1)
         is_ours = self._marked_only or bool(self.page_starts)
-        headings = headings + find_entries(self.text, self.fence_around, is_ours)
+        entries = find_entries(self.text, self.fence_around, is_ours, self._is_markdown())
+        headings = headings + entries
         headings.sort(key=lambda heading: heading.start)
         nest(headings, len(self.text))
         return headings
