@@ -195,6 +195,7 @@ class Warnings(Table):
             (page, 'It takes 30 minutes: "The wait is five minutes"'),
         )
         self.claiming([], (page, 'It takes 5 minutes: "The wait is five minutes"'))
+        self.claiming([], ("The wait is from 5 to 10 minutes.", "The wait is from 5 to 10 minutes"))
 
     def test_one_figure_in_many_spellings(self):
         spellings = ["1,000", "1000", "1 000", "1\u202f000", "1.000", "1K", "1 thousand", "1천"]

@@ -79,7 +79,9 @@ def _before_same_unit(figure: Figure, unit: str, claim: list[str], wording: Word
     return best[0], best[1] - 1
 
 
-def _in_own_quotation(figure: Figure, unit: str, sentence: str, wording: Wording) -> Span | None:
+def _in_own_quotation(
+    figure: Figure, unit: str, claim: str, sentence: str, wording: Wording
+) -> Span | None:
     """`It is 4 GB: "the default is 1 GB"`, where the page has no `4 GB`."""
     if unit in _NO_UNITS or not unit.isalpha():
         return None
@@ -87,9 +89,10 @@ def _in_own_quotation(figure: Figure, unit: str, sentence: str, wording: Wording
     if any(_holds(wording, wording.span(place - 1, 2), 0, figure) for place in places if place):
         return None
     said = _tokens(sentence[:_LONGEST_SENTENCE])
+    unquoted = " ".join(_tokens(claim[:_LONGEST_SENTENCE]))
     for end in range(_BESIDE, len(said) + 1):
         quoted = said[end - _BESIDE : end]
-        if quoted[-1] == unit and figures.held_by(quoted[-2]):
+        if quoted[-1] == unit and figures.held_by(quoted[-2]) and " ".join(quoted) not in unquoted:
             for place in wording.copies(wording.encoded(quoted)):
                 return wording.span(place, _BESIDE)
     return None
@@ -102,5 +105,5 @@ def in_place_of(figure: Figure, claim: str, sentence: str, wording: Wording) -> 
     span = _among_same_words(figure, before, after, wording)
     if span or not after:
         return span
-    span = _in_own_quotation(figure, after[0], sentence, wording)
+    span = _in_own_quotation(figure, after[0], claim, sentence, wording)
     return span or _before_same_unit(figure, after[0], before + after, wording)
