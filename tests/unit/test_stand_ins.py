@@ -86,6 +86,18 @@ class EmbeddedData(unittest.TestCase):
             self.assertIn("another account", page.text)
             self.assertIn(name, page.notes[0])
 
+    def test_it_never_replaces_content_that_marko_streams_late(self):
+        slot = "<span id=afph3><div>One moment</div></span><p>Ask at the harbour office.</p>"
+        late = f"<div id=af3 style=display:none>{STORY}</div>"
+        html = f"<h1>Frost</h1>{slot}{late}{self.CARRIERS['JSON-LD']}"
+        text = extract(html, URL, full=True).text
+        self.assertRegex(text, r"(?s)^# Frost\s+Drain the pump.*harbour office\.\s*$")
+
+    def test_a_price_comes_with_what_it_is_for(self):
+        offer = {"@type": "Product", "offers": {"price": 12, "priceCurrency": "EUR"}}
+        data = "".join(linked_data(name=f"Gasket, size {size}", **offer) for size in range(9))
+        self.assertIn("Gasket, size 4\n\n12 EUR", outcome(f"<div id=root></div>{data}"))
+
     def test_a_hidden_wrapper_is_named(self):
         page = extract(f"<div style='display:none'><h1>Frost</h1>{STORY * 3}</div>", URL)
         self.assertIn("hides", page.notes[0])

@@ -28,7 +28,8 @@ def _question(item: dict[str, Any]) -> str:
 def _product(item: dict[str, Any]) -> str:
     offer = item["offers"] if isinstance(item.get("offers"), dict) else {}
     facts = [str(offer[key]).rpartition("/")[2] for key in _PRODUCT_FACTS if key in offer]
-    return _paragraphs(item.get("description")) + _paragraphs(" ".join(facts))
+    subject = item.get("description") or item.get("name")  # a price alone says nothing
+    return _paragraphs(subject) + _paragraphs(" ".join(facts))
 
 
 def _item(item: dict[str, Any]) -> str:

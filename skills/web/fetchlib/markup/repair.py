@@ -46,8 +46,19 @@ def _hide_placeholder_after(slot: Element) -> None:
             following.attrs = {**following.attrs, "hidden": "", "class": ""}
 
 
-def place_streamed_chunks(tree: Tree) -> None:
-    """React sends late content hidden at the end of the page, for a script to move to its slot."""
+def _place_marko_chunks(tree: Tree) -> None:
+    """The slot of the chunk `af3` is `afph3`, and holds only a placeholder."""
+    for name in [name for name in tree.by_id if "ph" in name and name.startswith("af")]:
+        prefix, _, key = name.rpartition("ph")
+        slot, chunk = tree.by_id[name], tree.by_id.get(prefix + key)
+        if chunk and chunk.attrs.get("style") == "display:none" and not _may_be_inside(slot, chunk):
+            for placeholder in slot.child_elements():
+                placeholder.attrs = {"hidden": ""}
+            slot.tag = "div"
+            _move(chunk, tree, slot, {})
+
+
+def _place_react_chunks(tree: Tree) -> None:
     chunks = {
         name: element
         for name, element in tree.by_id.items()
@@ -67,6 +78,12 @@ def place_streamed_chunks(tree: Tree) -> None:
             slot.tag = "div"
             _move(chunk, tree, slot, {})
             _hide_placeholder_after(slot)
+
+
+def place_streamed_chunks(tree: Tree) -> None:
+    """Late content comes hidden at the end of the page, for a script to move to its slot."""
+    _place_react_chunks(tree)
+    _place_marko_chunks(tree)
 
 
 def label_tab_panels(tree: Tree) -> None:
