@@ -15,7 +15,7 @@ from fetchlib.extract import forest
 
 SEED = 0
 THRESHOLDS = 12  # for each column
-HEAVY_ROWS = 0.92  # the quantile of weight below which rows are thinned out
+HEAVY_ROWS = 0.85  # the quantile of weight below which rows are thinned out
 Question = tuple[int, int]  # a column, and one of its thresholds
 
 

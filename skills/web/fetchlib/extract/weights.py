@@ -10,78 +10,79 @@ Trained on pages and labels from:
 # fmt: off
 VOCABULARY = ({
 -86: '<footer',
--75: '<aside',
+-76: '<aside',
 -73: 'footer',
 -62: 'dialog',
 -55: 'modal',
 -52: 'related',
 -51: 'depth',
--49: 'author',
+-48: 'author',
 -47: '<nav',
--46: 'sidebar',
--43: 'menu banner',
--42: '<noscript tree',
+-45: 'sidebar',
+-43: 'menu',
+-42: 'banner tree',
+-41: '<noscript',
 -40: 'btn popup',
 -37: 'even',
--36: 'bottom fa',
--35: 'bar teaser cw',
--34: 'nav hidden',
+-36: 'fa',
+-35: 'bottom bar cw',
+-34: 'nav hidden teaser',
 -33: 'archive',
 -31: 'header <header',
--30: 'links hide <figcaption copy complementary seo',
--29: '<form transform latest',
--28: 'odd',
--27: '<button right <label comments disclaimer reviews',
--26: 'screen',
--25: 'red like ranking literal',
--24: 'button navigation meta cta fade privacy divider preview',
--23: '<a align share xs alt signature footnotes',
--22: 'mobile <time initialized',
+-30: '<form links hide copy complementary seo',
+-29: '<figcaption latest',
+-28: 'transform odd',
+-27: '<button right <label comments disclaimer',
+-26: 'screen reviews',
+-25: 'red ranking',
+-24: 'button navigation cta fade divider like preview literal',
+-23: '<a align meta share xs alt privacy signature',
+-22: 'mobile <time initialized footnotes',
 -21: 'form custom breadcrumb of on skip <figure transition db member trending',
 -20: 'info fixed float popover se',
--19: 'flex date inline copyright font show caption by contact newsletter head tooltip alert topics store floating viewport issue',
--18: 'close widget contents contentinfo legal service ot mini month rq ht bba ips months',
--17: 'center breadcrumbs status next posts slide twitter ff slider mode articles promo gf part faqs art hd kw',
--16: 'sticky buttons bb badge ac carousel terms job google tb qa justified model pairs',
--15: 'sub justify time middle login pagination div offset cookie presentation below notice cart policy aside review closed recommended constrained num nocontent',
--14: 'box count horizontal detail li core thread rank contain query ov extras donate util tweet ultra rec chapters',
--13: '<h1 top search desktop js mt action tags not ef sr signup bio flow blocks plus consent subscription switch recent <picture photo jt visual individual bbb od',
--12: 'site region headline component location byline extra loading pro inset ps hs sans uq hot lightbox rx jobs placement pack reduced fbf',
--11: 'item list icon current user hero side overlay ai news <select prev tertiary muted prose multi swiper txt shipping bt marketing pe scroller plain populated er mn lz rz <font qj uncategorized graphic direct',
--10: 'label with social table normal nowrap subscribe visible template error me mod feedback ajax ghost sdk hub contained repeat fk slate hz activity agent gdpr returns subtle lab',
--9: 'primary group bg secondary all navbar ad actions categories <small read from inherit collection holder selector three announcement tagline cs if report tr ow cr inverted condition io player sw co kl push ra woocommerce fz wg locked wc recommendations collections popmake pum sz install wrp tit breaker magazine onebox',
--8: '<div active email publish input global min pr tablet ab add fb separator disabled <fieldset controls help other invisible <dl tabpanel subnav attribution direction pages callout results book views cover images vc typography third mh chat gform rss access layer var opposite delivery asset chart introduction apple catalog bef times lst slick notifications tier ze ccd val bag',
--7: 'container title link sm image white children view select underline about shadow submenu clear eb af bf solid resources avatar masthead account textwidget sections settings reset fit figure undefined vs credit go second skin buy tool hr visually selection most ch tt tw shopify opt lines alignwide expert ih minor project iu qv attachment kj replies ar kk og pattern wm aff intelligence kadence struct alternative tabbed purchasable recirc fact monitor ship facets bit',
--6: '<main more card thumbnail back your uppercase off checkbox ca required ec language fw products click fas events <dd inside subheading elementor country respond variant currency foot shortcode es frame likes experience score ip offer guest lp cont init amount bordered valign al cm dp mq prompt ak rh xsmall cds ek ku vb here overline plans reduce tk votes gn pencraft zi alignnone cite portfolio un sources ready ccf command payments alertdialog cluster',
--5: 'dropdown default small logo <input id media pointer bc taxonomy canvas menuitem learn fields excerpt profile company tight warning pc ui pre square set track widgets sec clock branding scrollbar upper window flat log network nl toolbar validation aligncenter jp calendar sublabel contains sl symbol done gfield footnote tc version ref lr di oi stock variable rk subtext contrast lv om lu partner ub iq lc scrollable gv nitro soft answers citation hb around stretched partners append onetrust vv wb surface rg ago force sky <hgroup similar vq advice dib lighter metric mount ripple conversation issues',
--4: '<span <em color pt comment trigger gray price code semibold ee mega selected da sign faq <details services address rating updated you business register static popular pull filters scale elements can youtube rem brands tip cookies st fj mob map vote update commentform demo rw indent gk lazy pop stacked dismiss topbar badges flyout ts crumb dom thumb tx credits role jz le lk signin vd groups tf tm bn nc highlights sx who ij notices partial welcome complete dx office prod snap statistic he spin xe abf commerce conversion helper hierarchy raw references ri xc yt zf availability gov zo kicker scope uf advertising foreground infobox payment stick classes early graph ni permalink wpcf colour grp slow taglist gps instance bab paging pass cls cntr feb margins',
--3: 'end arrow my submit down focus toc bd img cat ae duration <sup chevron fn utility caret dynamic previous sort enabled builder key community our <legend ls xf tips security wt flag td bl <address download radio lw gq notes aligned am live posted trust without ta mask stars vm disclosure focusable pa podcast ads basis care context uc iconic reader ro hq ki states true embedded forum interaction jq bx ctrl fp ga law bi danger jr la sq styled kz life password range smart usa dh functional je owl whats blur gc qs zn clean cz datetime gy nh qx threads timestamp yx ji jm official sh stroke values insight native program silver uv vp wy handle helpful hv know ru sponsored uo zp prices workflow <kbd ao camera dl git jh peer pencil pin sell xn adv ast beige experiencefragment facet give pick picks backlink detailed eh figcaption flags flair forgot fullscreen nx optin readmore rn sponsor android bylines experts flip match projects promotion screenreader swatches yo edc podcasts recommend registration <ins bcc faux notify showing baa mac',
--2: '<section block column grid toggle light py scroll hentry facebook expand ce regular ed icons stretch featured us before simple angle this embed success <tr translate above website colophon accept do far guide gt vcard management vh sharing svg stats browser hamburger eyebrow we hw messages shape menubar kp switcher baseline framework play ctas important inactive languages preference shopping bleed family uid ex insights entries lower offcanvas xx choice fix headings reactions united qk shortcut subhead team tl touch widgettitle apps bm ev gw picker creator eq filled ja course ge mk modern outside cy ha hj infos ll lock nf paper si starter vendor via docs forms qp suggested testimonials contacts dm dy hy pager statistics tz checked chrome dq fancy government hours ib ko low mz offers xa zy ask aspect career desk food gg preferences yd <center aria dir ia qh rzmkn vk vu wu yg courses owner super zc affiliate agents also dek discount models padded study ti wishlist xz advertisement age config contextual cross days dj eye guidance hint infinite xi <base configuration edd facts fine gpt jetpack kit limited lnk mainmenu qw subscriber ticker timeline afb btm ced contributor refresh variants wq comm dac ebb editors great move taxable warm zj afa bundle diy gender hubspot keyboard registered sprite suggest suggestions voting xo bright ccc discussions fees ind love newline rewards sample specifications sustainability versions artikel blogpost dev diff dno',
--1: 'col <unspoken object for blog black mx brand be dd <h6 self two after at placeholder <dt save orange counter ancestor star total clamp split ellipsis el megamenu year explore see burger work yes repeater sf false bp bars powered plan setting publication sales slogan landscape alignfull join smaller subheader outlined closer fi industry sp um btns hdr ignore menus bubble digital ds wh bs pf application bh dr km loader sep whatsapp xxs discovery gd ig mark progress kq legend qf th confirm hf jx ok personal segment spinner trends under users ax bv jk ratings wider bookmark hm hn industries jy pk provider rotate sqs fo good less minus names stat admin ew quantity rel rl added channel clip dots education emoji hu ixi ky listbox nu programs validate xr buying cnt dme front jg kh pills press qd recommendation robots sharedaddy vl amazon both continue forums jo license locale marquee need nojs pinned rb risk sidenav yf yn zs allowed arrows average cdc ei faded favorite github gl iv lo money oq person point rr tel tj vo weather wn yw ada aed ay cde gift nz ob opener oy parts portrait snug spotlight stores vg biography cfc checkout corporate edge ho lazyload microsoft nutrition public sorting street subheadline talk unloaded upvote videos winter xy bbc bu cab cae exposed files fourth game gecko lbl newsletters oe qq separate thumbnails xq alignleft bce caf clipboard ddb directory ecc efd eight energy fad leg linklist must policies publisher rv savings scheme setup speed technical tex wi wo zr afd agreement dcd ddd department eae environment executive goals hash iab insert ju music portal postfix reputation rocket separated server sheet shown units wj attr bcf bea clone countdown dee delete eeb efa entertainment foundation ginput href india lede manual null opinion palette profiles reaction resized reviewer sport tagged tgl timer trustpilot uy week alerts authentication bare beauty breakpoint cce chips combination creating dateline delimiter discourse eaf ecd edf efb estimated fixer hard matter modules myr navigate newest persistent strike studies tall these transformation xxsmall agree breakdown bump captioned climate colored compose cookielawinfo dates dec displayed eef finder flash intent journey loyalty',
-1: 'has full category is auto tag hover gap single new tab up format subtitle wide ba number one filter check css expanded reverse empty instagram an note call decoration short fr radius test lead are choose ft find prefix ap high ql watch markup performance resource sale jc msg web az opens fu notification questions tax using over op power travel zd kx logged ns wf mi rc toggler eg generic sg strong bw double tn ur world budget eu oo place string kr templates ty aq balance english hl ir ny ox real wz <s created jv letter pdp relaxed nb du isolate override qt sv trail iy portable quaternary sn uep vr <th fdd kn nodes pn promoted will zero zt <del jb keywords visit xg zl bj car checklist compliance easy flexible gaming gen getting hyperlink lx send shell standalone vertically yu afc caps dba eea innovation property shared uz xj air anywhere bdc bdf bk conditions eab edition friendly logos navy org output reversed school takeaways updates virtual xv aab acb admonition appearance cee descr examples gatsby int may negative oj pulse rtl session slug vt ys act anim cad cameras changes chapter cyan dfa fcc frm garden https qc qy sold together yz any architecture bca beb booking consumer definition gtm headphones integration leaf methods micro phrase preamble temp tracker zz aba adc aea areas bac banners daa documentation dvh europe fcb iframe indicators interface ios measure pause postbit pz record skills stage swap tighter waypoint www abstract basics bec crm dcb domain ead env evenly faa fcd fdc fully ink launch listings',
-2: '<li in the area first max url level aa order get intro option drawer or jump customer animate yellow additional non result story kd benefits analytics testimonial health styles accessibility file started mc xp radix guides kt pg tv concealed gb lt hp linked mix os rte so audio sk uk doc highlighted locations multiple round old plugin process tg gm qb xm ne rp works cu rate jj training zw backdrop blogs men percent planning qo yj fff ratio run teal uj uw va within cfa impact parallax points purchase api awards fast market mixed bot cap interactive med path six hardware qg solution engineering instock larger paywall ry slideout ten usage battery borders lib task aee developer diet experiment infrastructure pretty safety tap trusted working dff engagement javascript llm replace season zm acd bee computing decor healthy its',
-3: 'page left width medium only parent space rounded product blue app grow control cd df dc value editor amp listitem node gradient source as overview support alignment shop username blurb initial internal em equal dot indicator dyn class gutter rows qe steps ez fg ag kb cn kg slides ln bread building lm material wd lj qn specs yui invert ng oc passthrough ma per su zb ci editable ix keyword minimal positive qr systems underlined alternate bq extended ltr premium fh package para ph sku yp zh agency device xk editorial gear ka mention vi allow ik members std titles award five functions living aef assets cec corner eee clients decimal designer extend include indigo <mark gsx ingredient method paid rust some sqsrte widest borderless bucket cdd',
-4: 'row section type size columns pb style fluid cols fc what highlight green whitespace <summary use sc spacer reference step ol rail available cost blend cmp pp bullets dv origin special ks themed ud zu pm sa cx tu gj ii oz kc universal <abbr browse effect iw ke scrolling redesign swatch vf vy fef uh xt beginner genesis beginners cases redirect revisions tiles glow recipes laptop packages suffix bde discover escape instructions visited bcx caa capabilities elevation',
-5: 'wrap inner none element bold <h5 message line display ml module child out topic it big feed tablist visibility homepage et fv animated sd <bdi ct general pos tp ua original rt pub final landing tech xxl rd zone accessories ck na mf dk gold crawler disable nn react aw rf sj board overall vj nj yl commercial studio wall accessible darker dual eo fold ftr jsx nine outdoor truncated vert benefit corners trans assistant composition docutils',
-6: 'wrapper border start background panel summary fd margin fe how cc cursor animation opacity drop free document colors fill why basic purple compact compare neutral mid legacy research rs cons accepted cv acc formatted gp fx kf fieldset serif acf cj iz te hh gu jd picture spec ut ext pw wk fake present mui',
-7: 'items padding overflow data published pl quote external best <u unstyled design loop event metadata snippet pd hx zk ld ic re gi ue nr library rgba function descriptor pu zq dnd',
-8: 'md <b field accordion anchor mr cb root ms system truncate pane load vw gs mo nd im master disc example cli dfe linear pj python aad fba',
-9: 'body <h4 between <table <blockquote height collapse transparent quick weight feature ul italic reading solutions fullwidth <cite numbers ss word hc xlarge thumbs identity kv wr divide insurance oh boxes radiogroup',
-10: 'post <article and dark last theme standard cf outline responsive circle ease change narrow ring hfeed <tbody comparison lists pros panels yy glossary',
-11: '<ul content heading description large cards target fs listing en gallery state common nm blk condensed twelve',
-12: 'entry rich tabs absolute information follow features centered calc stories slot dw discussion cms qu blockquote striped',
-13: 'no home xl open relative span de options question collapsed index con cl gr dn cos ux cq loc ingredients charcoal',
-14: 'position video cell pricing pad classic ws components lf ace variations california',
-15: '<strong leading boxed nested cp clr recipe',
-16: 'main lg desc reply <code entity term words mv clickable wysiwyg aem viewer',
+-19: 'flex inline copyright widget font show by contact newsletter head tooltip alert topics store viewport issue',
+-18: 'date close caption posts contents contentinfo legal service ot mini floating month rq ht bba ips months',
+-17: 'center breadcrumbs status next slide twitter ff ac slider mode articles promo gf part faqs art hd kw',
+-16: 'sticky buttons badge carousel terms tb qa justified model pairs',
+-15: 'sub justify time middle login bb div offset cookie presentation below notice cart policy aside review closed job google constrained num',
+-14: 'box count horizontal pagination detail li core thread recommended rank contain nocontent ov extras donate util tweet ultra rec chapters',
+-13: '<h1 top site search desktop js mt action tags ef sr signup bio flow blocks plus consent extra subscription switch recent <picture photo query jt visual od',
+-12: 'user region headline not component location byline loading prose pro inset hs sans uq individual lightbox bbb rx pack fbf',
+-11: 'item list icon with hero side overlay ai news template <select prev tertiary muted ps multi swiper txt shipping bt marketing scroller populated er hot mn rz <font graphic jobs placement reduced direct',
+-10: 'label social current table normal nowrap subscribe visible error mod ajax pe report sdk hub plain fk lz slate qj activity agent gdpr returns uncategorized subtle lab',
+-9: 'primary group bg secondary all navbar ad min actions categories <small read from inherit collection holder me selector three announcement feedback cs tr ghost ow cr contained condition io player co kl push ra woocommerce fz repeat chart hz wc collections popmake pum sz install wrp tit breaker magazine onebox',
+-8: '<div sm active email publish input global pr tablet ab add fb separator disabled <fieldset avatar controls help other invisible <dl tabpanel subnav attribution direction book pages callout results cover images tagline vc typography if third mh chat access gform inverted rss layer sw opposite delivery wg asset locked catalog bef lst recommendations slick notifications tier ze ccd val times bag',
+-7: 'container title link image white children select underline about shadow submenu clear eb af bf solid resources masthead account textwidget sections settings reset fit figure vs credit go views second skin buy tool hr selection most tt tw shopify var lines expert ih minor project iu qv kj replies ar kk og pattern introduction apple wm aff intelligence kadence portfolio struct alternative tabbed purchasable fact monitor facets bit',
+-6: '<main more card view thumbnail back your uppercase required ec language fw products click fas events <dd inside subheading elementor undefined country respond variant currency foot visually shortcode es ch frame likes experience score offer guest lp cont init opt amount alignwide valign al dp attachment prompt ak rh xsmall cds ek ku vb overline plans reduce tk votes pencraft zi alignnone cite sources ready recirc ccf ship command payments alertdialog cluster',
+-5: 'dropdown default small logo <input id media pointer off ca checkbox bc taxonomy menuitem learn fields excerpt profile warning pc ui pre square track widgets clock sec branding scrollbar window flat log nl network toolbar validation jp calendar sublabel contains ip sl done gfield footnote version bordered ref lr cm di mq oi stock rk subtext contrast om here lu partner ub iq lc scrollable gv nitro soft answers citation gn around stretched partners onetrust un vv wb surface rg force sky <hgroup similar vq advice dib lighter metric mount ripple conversation issues',
+-4: '<span <em color pt comment trigger gray semibold ee mega selected canvas da sign faq <details services address rating updated you business company tight register static popular pull set filters scale elements upper can youtube rem wt cookies tip brands fj mob st map vote update commentform demo rw aligncenter indent gk lazy pop stacked dismiss topbar symbol badges flyout pa crumb dom tc thumb tx role jz le lk vd groups styled variable tf tm bn lv nc highlights who ij notices partial sx welcome complete dx office snap statistic hb he spin xe abf commerce conversion helper hierarchy raw references ri xc yt zf availability gov zo append kicker scope uf advertising foreground infobox payment stick classes early graph ni wpcf ago colour grp slow taglist gps instance bab paging pass cls cntr feb margins',
+-3: 'column grid end arrow my submit down focus toc bd price code cat ae duration <sup chevron fn utility caret previous sort enabled builder key community our <legend ls xf tips security flag td bl <address download radio lw gq aligned am live posted trust without stars mask vm disclosure focusable ts ads basis care context podcast uc iconic reader ro credits hq ki states true embedded forum interaction jq fp ga law signin bi danger la functional kz range sq usa dh life owl smart whats blur gc qs clean cz datetime gy nh qx threads timestamp yx ji jm official prod sh stroke values insight native program silver uv vp wy handle helpful hv know ru sponsored uo zp prices workflow <kbd ao camera dl git jh peer pencil pin sell xn adv ast beige experiencefragment facet give pick picks detailed eh figcaption flags flair forgot fullscreen nx optin permalink readmore rn android bylines experts flip match projects promotion screenreader swatches yo edc podcasts recommend registration <ins bcc faux notify showing baa dno mac',
+-2: '<section block toggle <unspoken light py scroll hentry facebook expand img regular dd ed icons featured us before simple angle this embed success <tr dynamic translate above website colophon accept total do far guide gt vcard vh management svg sharing stats browser hamburger eyebrow we hw messages shape false menubar kp switcher baseline framework notes play ctas important inactive languages ta preference bleed family shopping uid ex insights entries lower offcanvas xx choice fix headings reactions united qk shortcut subhead tl touch widgettitle apps bm ev gw picker team bx creator ctrl eq ja course jr mk modern outside cy ha hj infos ll lock nf paper password starter vendor via docs forms je qp si suggested testimonials contacts dy hy pager statistics tz zn checked chrome dq fancy government hours ib ko low mz offers xa zy ask aspect career desk food gg preferences yd <center aria dir ia qh vk vu wu yg courses owner super zc affiliate agents also dek discount models padded study ti wishlist xz advertisement age config contextual days eye guidance hint infinite xi <base configuration cross edd facts fine gpt jetpack kit limited lnk mainmenu qw subscriber thumbnails ticker timeline afb backlink btm ced contributor refresh sponsor variants comm dac ebb editors great move taxable warm zj afa bundle diy gender href hubspot keyboard sprite suggest suggestions voting xo bright ccc discussions fees ind love newline rewards sample specifications sustainability versions artikel blogpost dev diff',
+-1: 'col <ol object for blog black mx brand be ce stretch self two shrink after at placeholder <dt save <td orange counter ancestor star clamp split ellipsis el megamenu year explore see burger work yes repeater sf bars bp powered plan setting publication sales slogan landscape alignfull join smaller subheader outlined closer fi industry um btns hdr ignore menus sp bs bubble build wh digital pf application bh dr km loader sep whatsapp xxs discovery gd ig mark progress ug kq legend qf th confirm filled hf jx ok personal segment spinner trends under users ax bookmark bv ge jk ratings wider hm hn industries jy pk provider rotate sqs fo good less minus names stat dm ew quantity rl added channel clip dots education emoji hu ixi ky listbox nu programs validate xr buying cnt dme front jg kh pills press qd recommendation robots sharedaddy vl amazon both continue favorite forums jo license locale marquee need nojs pinned rb risk rzmkn sidenav yf yn zs allowed arrows average cdc ei faded github gl iv lo money oq person point tel tj vo weather wn yw ada aed ay cde gift nz ob opener oy parts portrait remember snug spotlight stores vg biography cfc checkout corporate dj edge lazyload microsoft nutrition sorting street subheadline talk unloaded upvote videos winter xy bbc bu cab cae clipboard exposed files fourth game gecko lbl newsletters oe public qq separate xq alignleft bce caf ddb directory ecc efd eight energy fad leg linklist must policies publisher rv savings scheme setup speed technical tex wi wo wq zr afd agreement dcd ddd department eae environment executive goals hash iab insert ju music portal postfix reputation rocket separated server sheet shown units wj attr bcf bea clone countdown dee delete eeb efa entertainment fal foundation ginput india lede manual null opinion palette profiles rated reaction registered reviewer sport tagged tgl timer trustpilot uy week alerts authentication bare beauty breakpoint cce chips combination creating dateline delimiter discourse eaf ecd edf efb estimated fixer hard matter modules myr navigate newest persistent strike tall these transformation xxsmall agree breakdown bump captioned climate colored compose cookielawinfo dates dec displayed eef finder flash journey loyalty',
+1: 'has category is auto mb tag hover area gap single tab up format subtitle wide level ba number one filter check css expanded reverse empty instagram an jump note call decoration short fr radius lead are choose br ft find prefix tile ap high online ql watch markup performance resource sale jc msg web az opens fu guides notification questions tax using over op power travel zd kx logged ns vz wf mi rc eg generic sg strong toggler bw double tn ur world budget eu oo place kr templates aq balance english hl ir ny ox real wz <s created jv letter pdp relaxed nb crumbs du isolate override qt trail iy portable quaternary sv uep vr <th fdd kn nodes pn promoted sn va will zero zt <del jb keywords purchase visit xg zl bj car checklist compliance easy flexible gaming gen getting hyperlink lx send shell vertically yu afc caps dba eea property shared uz xj air anywhere bdc bdf bk conditions eab edition friendly innovation logos navy org output reversed solution takeaways updates virtual xv aab acb act admonition appearance cee examples gatsby int kitchen may negative oj pulse rtl school session slug ten ys anim cad cameras changes cyan fcc frm garden https qc qy sold together yz any architecture bca beb booking consumer definition gtm headphones integration leaf methods micro phrase preamble temp tracker zz aba adc aea areas bac banners daa documentation dvh europe fcb iframe indicators interface ios measure pause postbit pz record skills stage swap tighter www abstract basics bec crm dcb domain ead env faa fcd fdc fire fully launch listings',
+2: '<li in width the first new max url aa order get df intro option drawer or customer animate yellow test additional non result story kd benefits analytics testimonial health styles accessibility file started mc xp radix kt pg tv concealed gb lt hp linked mix os rte audio so uk doc highlighted locations multiple sk old plugin process tg ty gm qb round xm ne rp works cu rate jj minimal training zw backdrop blogs bq men percent planning qo yj fff points ratio run teal uj uw within cfa impact parallax api awards fast market mixed bot cap interactive med path six hardware qg descr engineering instock larger paywall ry slideout usage battery borders lib task aee designer developer diet experiment pretty safety tap trusted working dff engagement infrastructure javascript llm replace season zm acd bee decor healthy its',
+3: 'left medium pb only space rounded blue app grow control cd what dc value editor amp listitem node gradient source as overview support alignment shop username initial internal em equal dot indicator class gutter rows qe steps ez fg ag kb cn origin kg slides ln bread building lm material wd lj qn specs yui invert ng oc passthrough ma per zb ci editable ix keyword positive qr su systems underlined alternate extended ltr premium fh package para device ph sku swatch yp zh agency gear xk editorial ka mention vi allow ik members std titles award five functions glow living aef assets cec corner eee clients decimal discover extend include indigo <mark gsx ingredient method paid rust some sqsrte widest bcx borderless bucket cdd',
+4: 'page section size columns style parent line product display fluid cols highlight green whitespace <summary use blurb sc homepage spacer reference step animated ol rail available dyn cost blend cmp pp bullets dv special final ks themed ud zu accessories pm sa cx mf tu gj ii oz kc universal <abbr aw browse effect iw ke scrolling redesign vf vy fef overall uh xt beginner genesis beginners cases redirect revisions tiles recipes darker dual fold laptop packages suffix escape instructions visited caa capabilities elevation',
+5: 'row wrap inner type none element <h5 background message ml fc module child out topic free it document big feed tablist visibility et purple fv sd <bdi ct general pos tp ua original rt pub landing xxl rd tech zone ck na dk gold crawler disable nn react rf board sj spec vj nj pw yl commercial studio wall accessible eo ftr jsx nine outdoor present truncated vert bde benefit corners trans assistant composition docutils',
+6: 'wrapper border start bold summary fd margin fe how cc cursor animation opacity drop colors fill why basic compact compare neutral mid legacy research hx rs cons accepted cv acc formatted gp fx kf fieldset serif acf cj iz te hh gu jd picture ut ext wk function fake mui',
+7: 'items md padding overflow panel accordion data published pl quote root external best <u design event metadata snippet pd zk ld ic re gi ue nr rgba library aad descriptor pu zq dnd',
+8: '<b field anchor cb feature unstyled ms system truncate pane load solutions loop <cite vw word gs mo nd im master disc example thumbs wr cli divide dfe linear pj python radiogroup fba',
+9: 'body <h4 between <table <blockquote height collapse mr transparent quick weight ul italic reading fullwidth narrow hfeed numbers ss xlarge hc identity kv insurance oh boxes',
+10: 'post <article and dark last theme standard cf outline responsive circle ease change ring <tbody comparison lists pros panels yy glossary',
+11: '<ul content heading description large cards target listing en gallery state common cms qu blk condensed twelve striped',
+12: 'entry xl rich tabs absolute follow information centered fs calc stories slot nm dw discussion gr blockquote cq ingredients charcoal',
+13: 'no home open relative span de options features question collapsed index con classic cl dn ws cos ux loc',
+14: 'position video cell pricing nested components lf ace variations california',
+15: '<strong leading boxed pad clickable cp clr recipe',
+16: 'main lg desc reply <code entity term words mv wysiwyg aem viewer',
 17: 'richtext yb',
-18: '<pre cats',
-19: 'details spacing markdown notranslate responsivegrid',
-20: '<h3 phone lh comp sect',
-21: 'name long lb',
-22: 'layout answer mw',
-23: '<h2 wp html expressive',
-24: 'collapsible',
+18: 'details <pre notranslate cats',
+19: 'spacing markdown responsivegrid',
+20: '<h3 name phone lh comp sect',
+21: 'long lb',
+22: 'layout answer mw expressive',
+23: 'wp html',
+24: '<h2 collapsible',
 25: 'break',
 26: 'zg',
 29: 'base',
@@ -89,175 +90,176 @@ VOCABULARY = ({
 44: 'paragraph',
 53: '<p',
 }, {
--108: 'cookies',
--83: '©',
--64: 'sign',
--58: 'privacy',
--56: 'information terms',
--52: 'please',
--50: 'purposes',
--49: 'agree',
--48: 'apple',
--47: '… replies',
--46: 'rights',
+-109: 'cookies',
+-84: '©',
+-66: 'sign',
+-59: 'privacy',
+-57: 'terms',
+-54: 'information please',
+-50: 'apple',
+-49: 'agree purposes',
+-48: '…',
+-47: 'rights replies',
 -45: 'shipping',
--43: 'website',
--41: 'newsletter reply',
--39: 'us site shop',
--38: 'email | ad cart',
--37: 'news subscribe',
--36: 'images',
--35: 'former',
--34: 'advertising',
--33: 'learn ago activity opt',
--32: 'posts log necessary editor',
--31: 'read skip partners delivery comment',
--30: 'content share personal topics member enter purchased €',
--29: '? may december question consent',
--28: 'order cookie sale',
--27: 'table english topic device loading bought claims',
--26: 'view menu current register rating',
--25: 'reserved account inc certain party submit inbox',
--24: 'our available latest compare deals profiles checkout rewards viewing',
--23: 'community tips apply technologies jobs comfort mail registered seeing reader',
--22: 'guide love q score advertisement',
--21: 'search copyright join written views dr accessories ceo',
--20: 'next add products blog review categories login guides pm featured request card ads hire magic',
--19: 'any my right follow comments browser vary websites uk speak prior usd',
--18: 'we policy explore show store range receive items earn forum hidden joined',
--17: 'save price sharing preferences act canada communities bugs sponsored',
--16: '0 product within links close article report feedback stories credit pr thank sell believe official gift messages owned orders kids password signed collections president sorry packaging',
--15: 'great stay reviews web select members anything science careers senior discussion star law amazing nice summary selected payments engineer claim apr cup disabled lifetime',
--14: 'home access very info risk january llc purpose bad medical payment cancel trade collect habits regarding engineers computers',
--13: 'contact list process advice purchase finding accept j worked item beautiful subject writer quote founder newsletters condition ii sport',
--12: 'always page address care discover limited months helpful public united author touch notice press february august stock edit trending replace posted positive carry readers communications bag viewed electronics magazine except iphone',
--11: 'experience years open download image javascript november expand age national else welcome print sort ar executive dev gear pc twice committed described',
--10: 'get free services world platform articles never updates far exclusive tags interest answers mark measure remove mission director hiring reviewed win accurate edited vendors hold naturally confirm rss submitting interact transportation decade chinese warm zip financing',
--9: 'new top m vs sales family job st recommend dedicated third points staff country shopping browse heart college couple whatsapp wish loved refer finish kit advertise signing opinion awesome español ap fashion liked laws mac advisor applies donate announcements',
--8: 'how out only go resources had facebook book special legal trusted helping twitter front older hub enabled shown combination resolution holiday responsible compatible ltd registration australia navigating exchange eligible footer',
--7: 'you now service case benefits buy click text send remember series useful reason industries sources original wrong went california women street demo fix forums received absolutely photos affiliate license wellness outdoor ios cybersecurity estate newest chosen incredible personally precise appear logo asking mon wireless logistics duration gone raise ben dc historical',
--6: 'me related provide made life since yes tech technical everyone matter speed premium fun accessibility career june stand returns recommendations navigation navigate remote max statement languages diverse reflect emails cards owner saw extremely dream administration disclaimer ten refresh tutorials contribute wear earned filled sat demands mixed angeles failed officer continued',
--5: 'help business com being improve week issues did link dec behind fact american internet copy profile books developer selection filter ease largest perform listed engage statistics nov pinterest assess entertainment flat places feb inspired breaking licensed stable delivering commitment sent bank discovery editorial blogs imagine organized ship completed approved india reddit clicking tap fans happening intended interviews op unit assume units accepted fight hey chris gr sending beat corporation',
--4: 'other find used post connect events costs thanks managing box depends faq weeks thought developers provided protect determine connected culture deal october ultimate finance mode september stack usa jump risks happen adjust hear smooth inspiration transformation selling summer spring filters insight threads wasn calendar climate conversation closed oct titles explained publishing ch mistakes podcasts alerts overwhelming lock noise publish alert designing supplies concern oh taxes elevate estimated parent actively continuing goods scan taste fan kingdom launches drops editors failure',
--3: 'by why been back keep off down size general got previous experts answer fit contents office education partner match left materials fine matters weekly recently photo south map fits saving delivered stores investing expectations wall window turning federal markets tables otherwise replacement aim beauty correctly bug everywhere specialist empty label alternatives germany likes marked te regions row agreement felt economic nd restaurants subscriptions heavily appointment dog urban couldn defense extract',
--2: 'all be not f would u g solutions really live ask doing plans secure daily watch ideas ca problems school depth hour section choices expected monthly ensuring starts prepare hands screen reporting leads independent alternative id provider audio rated owners classes region truly sustainability domain styles operational contain sections conversion craft archive visitors definitely lighting scratch aug membership morning operation checklist west detect peace dates opens transfer partnerships garden breakdown dashboard parents references sitemap disclosure dozens js portal tracks daniel differ funds scroll unexpected boston german losing dead submission forever interests elite england',
--1: 'see things am become source already health pay above turn bring story cases linkedin four pick videos enjoy suite category looks innovation faqs amazon functionality larger six government release board miss construction rise upgrade helped thread unlock guidance transform ne seems listen picture leader award starter chief respond pop fewer assessment checking mostly adapt clarity fantastic talent destination perhaps reputation conduct distribution exercise incredibly survey theme actionable legacy tour looked profit communicate photography earth refers lake purchasing qualified eight linked plug bold limitations bags chart noticed recording cable society tells planet',
-1: 'more know year big pro having short actually mind success style reading states house fully again published demand intelligence practice brands safety relevant addition interested practical ahead university trial connection display ma interface mo auto covers piece million driving limit subscription heavy forms paying firm floor calls tests android showing lifestyle discounts greater identity chance pa weather word adoption builds assistant audit rule serious sounds degree brief protected extend poor prep shares turns washington guest pair jul relationships partnership definition durable lose sector evidence mention ratings watching connecting driver matches performing connects france associate door preparing turned featuring accelerate asia effectiveness necessarily brought closer deciding el sample africa eco purchases carbon enhancing lasting speaking targeting corner fund hide jun tim upgrades silver strengthen sunday dining enjoyed florida picking consists district kinds portion quotes rooms sharp transport workspace campus characters grid joining secret wild authentication empower fraud',
-2: 'start quality research form quick market insights manage unique expert money track phone enough second takes done critical grow requires settings continue leave tell difference march aren didn collection operations private engineering green decisions leadership brings near processing tailored solid july dark significantly comfortable dive associated discuss blue values night confidence considering department double moment aware numbers aspects combine python ex templates affect efforts button interview meets preferred docs rely homes differences familiar sold friend movement challenging successfully compatibility effects expenses myself transparent truth combined convert verify preparation relationship safely loop editing furniture browsing primarily startup wants assets exceptional perfectly thi contract innovations military regulatory sub cl breaks china decades agentic comp offline surprise appeal defining deployment requiring saas searches charging kept layers leaving paths initiatives random basically facts shouldn suggests bundle crafted grows guess specialty wo footprint influence catalog delicious freedom',
-3: 'this based good e last today give feel ways meet program recent line similar reach away worth write factors either recommended communication prices boost maintenance says seem microsoft took annual hope huge covered audience supply description operating considered enhanced informed metrics podcast property fi plenty supported medium flow customize grade scalable ok handling minimum picks minimal suggest names input invest correct gold properly visibility convenience meeting cold beginning explain increasing supporting engaging colors limits pull awards versions networking panel square validation detection timeline competition knows luxury onto paul perspective appreciate simplify int optimized regardless wrote adventure curated reliability manufacturing repair balanced checks drives governance targeted institute libraries minimize ultimately evaluation literally rising excited represents vital attract exposure shaping showcase character fastest pe planned appears involve trips consuming investments determined japanese outline ownership personalization thrive bi grab',
-4: 'first support choose started under name digital everything lot security note growth pricing projects thing term friendly hand storage final almost reports devices finally reliable air living personalized load serve forward students super certified coming pretty z accessible availability title difficult background feed workflows healthcare europe enabling entry vision sustainable opportunity prioritize evaluate tv extensive proven assistance ac games park exploring bigger millions roles covering london round selecting clearly tend accuracy sensitive spaces immediately intelligent vendor worry discount nutrition upon versatile labor principles competitors frame organize outcomes designer sep east highlight introducing surface interaction ba rapidly records texas leveraging offerings branding rare calling checked putting rankings retention staying alongside club creators launched notable academy element sync ux lab broken equal feet holds plays residential sp varies keys meant motion pure independently matching modules basis methodology protecting solving wood ev excel guaranteed onboarding wider wondering adopt majority replacing roll thus algorithm alignment attacks compensation confident',
-5: 'online w end @ app plan popular must understand customer come below plus little via leading problem https faster others side human lead providing deliver drive field along enterprise client efficient active role changing break room ability face weight giving notes primary she switch interesting decide github experienced road detail reasons ensures led stuff functions generated seamless spent anywhere worldwide knowing material mix → initial factor importance reference themselves john li maximum chain layer rd middle streamline cool lack wait ecosystem directory fixed towards lists serves campaign hundreds treat chatgpt era educational instructions pace told commerce consistently cheap exciting seamlessly association enterprises relatively commonly variable backed cities collaborate convenient depend hosted connections reduced sized additionally considerations diy linux mini regulations valid reduces unified broader quiet transition easiest eliminate impressive precision unfortunately inventory newer increases struggle chicago consumption interfaces king maps opening repeat seek desired saved guests him orange phase suited whenever ab drink facing immediate ons ta temperature zoom careful stages credits cultural formal anti billing followed schedules shot tea gas',
-6: 'well long media try results non global center quickly language trends past highly financial play enhance setting efficiency rest smaller keeping protection thinking compliance documentation direct org generate investment commercial benefit sizes courses valuable consumer sites collaboration separate student traffic charge savings present voice fields introduction techniques productivity came fees guarantee jan individuals designs fee unless central bringing desktop document integrations defined established campaigns channels intuitive situation evolving ground maximize networks streaming object requests child skill continuous hosting eat families implementing talking ui brown ho discussions transforming marketplace missing presence cycle los straightforward tier exist customization founded consistency extended grown searching oil michael utility awareness constantly packed wa entirely improves integrates decided recommendation tiny became criteria sophisticated theory curious openai usb foot humans interactions warning curve ga integrating meaningful aid boxes conversations walking describes bed blocks credentials expanding res updating containers',
-7: 'on work day team main still questions think days software too change hours required development details perfect month he due added action black existing rules paid natural amount examples given expertise color art someone master red structure basics outside prefer generally although prevent quite record effectively york soon thoughts toward maybe analyze mentioned continues season lost advantages hello involved increased emerging instance fill gen fr slightly ultra battery organic essentials accounts bill david suitable carefully environments widely dual identifying numerous stream heard stick catch trained establish estimate fuel teach routine teaching measures responsive scalability accounting adults begins roi workers formats route disease properties shoes addresses fundamental globally manually moves sta frequent switching attend combining embedded gather gave recognition analyzing pl sequence warranty economy experiment therefore contracts niche strict databases',
-8: 'i here x build around working asked visit increase move created deep idea total pre applications focused talk nothing generation decision automatically buying goes dynamic resource standards hot thousands rich net landscape host competitive integrate coding progress optional activities conclusion bar haven feels push meaning solve walk innovative massive pattern advance train efficiently ongoing remain unlimited exact priority highlights cheaper customized listing vast feeling scope tr approaches consultation objectives aspect transparency moved land optimizing connectivity draw mi heat realistic satisfaction young film os located amounts closely dry ingredients ip produces european listening letter predictive structures pin laptop lights messaging showed generic estimates fabric',
-9: 'up ai offer k code means date network effective changes allow yet choice taking update machine skills develop practices city strategies kind whole frequently further mean happy sets energy inside manager files gets path integrated functional changed providers reality agent define agency windows concept sessions becomes remains specifically period volume block creation eye fitness loss strength align everyday apart spending kitchen appropriate position configuration typical handles serving allowed released agencies fire environmental portfolio certifications french layout scaling academic capable peak francisco logic raw processed solo objects queries happened household plastic rank width restaurant container et',
-10: 'who th something performance ready power companies co v standard basic directly starting old y growing overview writing depending likely probably food stop experiences integration opportunities head successful internal mar cut balance minute car behavior processes implementation lets comparison manual spot reducing straight count happens memory external sound capture contains lots stage improvement leverage automate index wanted applied focuses broad deeper customizable effort installation consumers template applying frameworks improvements meta combines extension stars tiktok prepared cash array drivers latency treatment playing instantly island metal timing vehicle height busy diet reduction rent specs builder signs cameras',
-11: 'use create b because options few systems comes video users tool feature various conditions yourself strategy person longer entire light schedule shows application easier instagram international cover min study setup creative drop rates supports method strategic becoming leaders particular managed implement beginners actual improving shift nature coverage friends tested specialized creates enables taken robust consulting edition offered lightweight maintaining winning releases forget named actions soft lives compact effect emergency rapid booking execution meal string sweet import leaves port meals servers algorithms locally capital manufacturer reported began introduce plants',
-12: 's your data c much such making sure place r large point say possible location together understanding ever option scale least able teams extra clients gives journey issue ones automation simply april goal library affordable base computer patterns fo policies compared fall challenge hybrid revenue agents particularly install runs al monitoring tried tax cons workflow produce wh stress late ins scheduling deploy cutting eating seven url portable previously distance sh ups distinct query produced extends wave workforce golden',
-13: 'or no make just high design o those makes industry fast essential isn group brand core reduce solution challenges cloud needed rather return powerful easily excellent professionals edge youtube achieve corporate chat wi advantage api gain shared parts fresh status format her completely session shape complexity adds instant proper managers earlier billion concepts lessons cause mental gaming cleaning pieces installed promote computing machines static generative recognized keyword shaped calculator',
-14: 'from at what do take part own during complete single marketing impact put steps programs environment organization history included white event tracking capabilities studies methods flexibility crucial throughout organizations optimize america cross bottom slow structured alone words despite employee regularly html hr prompt encourage apis damage glass sa bonus designers lean certification',
-15: 'if re over where let looking could user value three project number professional customers wide average ideal areas individual identify overall called trying spend virtual monitor pages allowing context keeps components developing optimization coffee database pressure con channel increasingly su saying trend controls electric men pack pdf ranking conference station',
-16: 'an have time need people does key small check simple works less social doesn ensure found following especially planning test beyond higher knowledge won true consistent engagement tip groups proof automatic mm ecommerce bu originally desk announced',
-17: 'd them company look both whether same future modern several area trust choosing though variety detailed lower minutes favorite class safe half response zero improved classic architecture framework music children income lo certificate math fl console si',
-18: 'to are features built going types space apps usually known clean flexible significant result attention levels begin north target infrastructure healthy nearly delivers elements involves beginner error unlike documents none command monday http component researchers module graphics dimensions',
-19: ': t easy clear model mobile custom running major early analytics avoid requirements against analysis sometimes typically until yo maintain body engine itself developed trip root foods',
-20: 'through don tools might learning consider low bit expect offering his game visual hardware server default interactive san express sea exercises steel',
-21: 'most so some needs p cost once building helps were l potential strong driven goals physical lines pass ml sleep dan standing',
-22: 'which without including n times hard handle usage insurance mid output engines',
-23: 'with these using want was across technology designed control instead state budget rate five se',
-24: 'is every full way after % allows models among equipment pros task capacity waste',
-25: 'in of it $ before level creating additional self comprehensive version water en etc camera length',
-26: 'a complex multi require production hi man',
-27: 'like has ve different set course regular traditional adding moving hotel',
-28: 'for one they there its two system specific management common includes h smart',
-29: 'as than real offers type advanced businesses training plant electrical',
-30: 'will then run step according programming gb',
-31: 'seo',
-32: 'between multiple per google function file employees packages ha da',
-33: 'the when many important include focus',
-34: 'while even local',
-35: 'provides platforms',
-36: 'and but however approach le',
-37: 'll di un',
-38: 'tasks »',
-39: 'should',
-40: 'their another package',
-41: 'la',
-42: 'im rental',
-43: 'each de',
-44: 'can',
-45: 'also mit',
-47: 'into example',
-49: 'that said',
+-44: 'website',
+-42: 'reply',
+-41: 'newsletter',
+-40: 'site shop',
+-39: 'email',
+-38: '| news ad cart',
+-37: 'us subscribe images',
+-35: 'learn',
+-34: 'ago activity advertising former',
+-33: 'posts log',
+-32: 'delivery opt',
+-31: 'read share skip member partners comment necessary enter editor',
+-30: 'content topics €',
+-29: '? personal december question sale consent purchased',
+-28: 'may order english topic device',
+-27: 'table cookie loading claims',
+-26: 'our reserved view menu current account party register bought',
+-25: 'latest inc certain submit deals rating',
+-24: 'available community compare inbox profiles',
+-23: 'tips love apply technologies q jobs mail registered seeing checkout rewards viewing',
+-22: 'guide comfort score reader advertisement',
+-21: 'search copyright join review pm views dr accessories',
+-20: 'we next policy add products blog categories written login featured request card ceo magic',
+-19: 'right follow range comments guides items browser uk ads hire usd',
+-18: 'any my explore save show store receive vary earn websites forum hidden speak prior joined',
+-17: 'price credit pr act canada sponsored',
+-16: 'great product within links close web report feedback stories thank sharing sell preferences believe official gift messages owned orders communities kids password bugs president',
+-15: '0 very stay article reviews select members science senior discussion amazing summary selected payments engineer claim apr signed collections disabled lifetime sorry packaging',
+-14: 'home list access process info anything careers january llc purpose medical payment star law nice cancel trade regarding cup',
+-13: 'contact risk advice purchase accept j bad worked item beautiful subject quote collect newsletters habits condition ii engineers computers iphone',
+-12: 'always page address care limited months public united finding image author notice press february august stock trending replace writer posted positive founder gear communications viewed sport electronics magazine',
+-11: 'experience services years open discover download helpful touch javascript november expand age national else welcome print sort edit ar executive carry readers bag described except',
+-10: 'get world platform articles never updates far exclusive tags interest answers mark measure mission hiring win accurate confirm rss dev submitting interact transportation pc twice chinese warm committed zip financing',
+-9: 'new free top m go sales family job st recommend third points staff country shopping browse heart remove college couple director reviewed whatsapp wish edited vendors hold loved naturally refer finish kit advertise opinion decade ap fashion laws mac advisor',
+-8: 'out only resources had facebook vs book special dedicated legal trusted twitter front older enabled forums shown combination resolution responsible signing compatible ltd australia awesome español navigating eligible liked applies donate announcements',
+-7: 'you how now case benefits buy click text send remember series helping reason industries sources original wrong went women street hub demo fix received absolutely photos affiliate license ios cybersecurity estate holiday newest chosen incredible registration precise appear logo asking mon exchange footer wireless logistics duration gone raise ben',
+-6: 'service me related made life since yes tech technical everyone matter speed useful fun accessibility career june stand returns navigation navigate california remote max languages wellness diverse reflect emails cards outdoor owner saw dream personally disclaimer ten refresh tutorials contribute earned filled sat demands dc angeles failed historical officer continued',
+-5: 'business provide being improve week issues did thanks link dec premium behind american internet copy profile recommendations books developer selection filter usa ease largest listed statement engage nov pinterest assess entertainment places feb inspired breaking licensed delivering bank editorial extremely organized ship administration approved india reddit clicking tap intended interviews wear op unit assume units accepted fight hey mixed sending beat corporation',
+-4: 'all help other find been com used off post connect events managing box fact faq weeks thought developers provided protect determine connected culture weekly deal october ultimate mode september stack jump perform risks happen statistics adjust hear flat inspiration transformation selling summer filters stable threads commitment wasn sent discovery blogs conversation closed imagine oct titles explained publishing completed ch podcasts alerts overwhelming lock noise alert fans happening supplies agreement concern oh taxes estimated parent actively continuing goods chris gr scan fan kingdom launches drops editors failure',
+-3: 'why back keep down would am size general ask got costs previous experts answer fit contents office watch education partner match left materials depends fine matters choices finance recently photo screen map saving delivered smooth owners stores investing spring insight expectations window turning calendar climate tables otherwise replacement beauty correctly bug everywhere mistakes specialist empty label likes marked te publish designing economic nd restaurants subscriptions elevate heavily appointment dog taste couldn defense extract',
+-2: 'by about not f u g solutions really live doing plans secure daily ideas ca school category depth hour section amazon expected monthly ensuring prepare hands reporting leads independent alternative south id provider fits audio rated region truly domain styles wall operational contain federal markets sections conversion craft archive visitors definitely aim scratch aug membership morning operation checklist west detect peace alternatives dates opens transfer germany partnerships garden breakdown regions row dashboard parents references sitemap disclosure felt dozens js portal qualified tracks daniel differ funds scroll german losing dead submission forever interests urban elite england',
+-1: 'be see things become already health pay above turn bring story cases linkedin four pick videos enable enjoy suite problems looks message innovation faqs functionality larger six starts board miss construction rise upgrade helped thread unlock guidance transform seems classes listen picture sustainability leader award starter chief pop fewer assessment checking mostly clarity fantastic lighting talent destination perhaps reputation conduct distribution exercise incredibly survey theme actionable legacy tour looked profit communicate photography earth refers lake purchasing eight linked plug unexpected bold boston limitations bags chart noticed recording cable society tells planet',
+1: 'more year big pro having short actually mind style reading states house requires again published leave demand intelligence march practice brands safety relevant addition interested ahead university trial connection ma mo auto covers www piece million driving native limit subscription heavy paying firm floor calls figure tests android showing lifestyle stands discounts greater chance pa weather word adoption builds assistant audit seeking serious focusing sounds brief protected extend poor prep shares turns washington guest pair jul startups partnership definition durable lose sector evidence furniture mention ratings watching browsing connecting driver matches performing connects france associate door preparing turned featuring accelerate asia effectiveness necessarily brought closer deciding sample africa eco purchases carbon enhancing lasting speaking targeting corner fund hide jun tim upgrades silver strengthen sunday bundle crafted dining enjoyed florida picking district kinds portion quotes rooms sharp transport workspace campus characters grid influence joining secret wild authentication empower fraud',
+2: 'start e quality research give form market insights manage unique expert money recent track similar phone enough success second takes done critical grow fully write settings continue tell difference aren didn collection operations private engineering practical green decisions leadership brings display near processing tailored interface solid july dark significantly comfortable dive associated discuss blue forms values considered night confidence considering department double moment flow aware numbers aspects combine python ex identity templates affect efforts button interview meets preferred rule docs rely homes differences familiar sold degree friend movement challenging successfully compatibility effects expenses myself transparent truth combined convert panel verify preparation relationship relationships safely loop editing primarily startup wants assets exceptional perfectly curated thi contract innovations military regulatory sub cl breaks decades agentic comp el offline surprise appeal defining deployment literally requiring saas searches warning charging kept layers leaving paths initiatives random basically facts shouldn suggests grows guess specialty wo footprint catalog delicious freedom',
+3: 'based good last today everything quick feel ways program line reach away worth devices personalized communication prices boost maintenance says seem microsoft took annual hope huge covered audience description operating enhanced informed metrics podcast property fi plenty supported sustainable medium customize grade tv scalable ok handling minimum picks ac minimal suggest names input invest park correct gold properly visibility convenience meeting roles cold beginning explain increasing supporting engaging colors limits pull awards versions networking outcomes designer square east validation detection timeline competition knows luxury onto paul perspective appreciate simplify texas int optimized regardless wrote adventure reliability putting manufacturing repair academy balanced checks china drives governance targeted institute libraries minimize ultimately broken evaluation rising excited represents vital attract exposure shaping showcase basis character fastest pe planned appears involve trips consuming investments determined japanese outline ownership personalization thrive algorithm alignment bi compensation grab',
+4: 'first choose started under digital lot security note meet growth pricing thing term friendly problem https hand storage final factors almost reports either recommended finally reliable air living load serve forward students super certified coming interesting pretty z accessible availability title difficult stuff supply background feed workflows anywhere healthcare → europe enabling entry vision initial opportunity prioritize evaluate themselves extensive proven assistance games exploring bigger lists millions covering london round selecting treat clearly tend accuracy era sensitive spaces educational immediately intelligent vendor worry consistently discount nutrition upon versatile labor principles competitors frame organize sep collaborate highlight introducing surface interaction reduced sized diy valid ba rapidly records broader leveraging offerings branding eliminate rare calling checked rankings retention staying alongside club creators launched notable element sync ux interfaces lab equal feet holds plays repeat residential seek sp varies keys meant motion pure independently matching modules methodology ons zoom protecting solving wood credits ev excel guaranteed onboarding wider wondering adopt billing majority replacing roll thus attacks confident',
+5: 'this i support online w end plan popular must name understand customer come below plus little projects via leading trends faster others side human lead providing deliver drive field along enterprise client efficient active role changing break room ability smaller face weight thinking giving notes primary she switch decide consumer github sites experienced detail reasons ensures voice functions generated seamless spent worldwide knowing material mix factor importance reference john li maximum unless chain layer rd middle streamline cool lack wait ecosystem directory fixed ground skill towards serves hundreds chatgpt families instructions pace talking told commerce cheap exciting seamlessly association enterprises marketplace presence relatively commonly variable backed cities convenient depend exist hosted connections founded additionally considerations consistency grown linux mini regulations searching reduces unified quiet transition easiest impressive precision unfortunately inventory newer increases recommendation struggle chicago consumption theory curious king maps opening usb desired saved guests him meaningful orange phase suited whenever ab drink facing immediate ta temperature careful stages cultural describes formal anti followed schedules shot tea updating gas',
+6: 'on work well long day @ media app try results non global center quickly language past highly financial added natural enhance setting efficiency rest keeping protection compliance documentation direct org outside generate prefer investment commercial benefit sizes courses valuable soon collaboration separate road student traffic charge savings toward led present fields introduction techniques productivity came fees guarantee jan individuals designs fee central bringing document integrations defined established campaigns fr channels intuitive situation battery evolving maximize networks streaming essentials object requests child continuous bill hosting campaign eat implementing widely stream ui brown ho discussions stick transforming catch missing cycle los straightforward tier customization establish estimate teach extended oil michael roi utility awareness constantly packed wa entirely improves integrates decided disease tiny became criteria sophisticated fundamental moves openai foot humans interactions curve ga integrating aid boxes conversations gather pl sequence walking economy bed blocks contracts credentials expanding res containers',
+7: 'team main still questions think working days software too change hours required development details perfect due play action existing rules paid amount examples given expertise color nothing art someone master red structure automatically basics goes generally although prevent quite record effectively york thoughts maybe analyze mentioned continues conclusion season lost haven advantages hello involved increased emerging instance meaning fill walk desktop gen massive advance slightly ultra organic accounts remain unlimited david suitable carefully environments dual identifying numerous priority heard cheaper customized listing trained tr fuel objectives routine teaching measures moved responsive scalability accounting adults begins land workers formats route heat located properties addresses closely globally ip manually produces sta european frequent listening switching predictive structures attend combining embedded gave recognition analyzing warranty experiment therefore generic niche strict databases fabric',
+8: 'build around month allow he asked visit increase move created deep idea total pre applications kind talk whole black mean happy generation decision buying dynamic resource standards hot thousands rich net landscape host competitive integrate coding progress optional define concept activities becomes bar remains specifically feels period push block solve innovative pattern align everyday train efficiently ongoing position configuration exact handles allowed released highlights scaling vast feeling scope approaches consultation aspect transparency capable optimizing connectivity draw logic mi realistic satisfaction young film os processed shoes amounts dry ingredients objects happened letter pin plastic laptop lights messaging restaurant showed estimates',
+9: 'up here ai offer k code means date network effective yet choice overview taking update machine skills develop practices city strategies focused frequently further sets energy head inside manager successful files gets path integrated minute behavior functional changed implementation providers reality agent comparison agency windows straight sessions happens volume lots creation eye leverage loss wanted applied strength deeper apart spending kitchen appropriate template typical serving agencies meta combines fire environmental portfolio certifications french layout tiktok academic cash array peak francisco treatment raw solo island queries busy household rank width container et signs',
+10: 'who something performance ready power companies co standard changes basic directly yourself starting longer old y growing entire schedule writing depending likely probably food stop experiences integration opportunities drop internal mar cut balance processes becoming lets particular managed manual spot improving reducing friends count memory external sound capture contains robust stage improvement automate fitness edition index offered focuses winning broad customizable forget effort installation named consumers compact effect applying frameworks improvements emergency extension rapid stars booking prepared leaves meals algorithms drivers latency locally capital manufacturer playing instantly metal timing vehicle height diet reduction began introduce rent specs builder cameras',
+11: 'or use th b because options few comes users possible v tool feature various conditions least person light shows application extra easier instagram international cover min journey study setup creative simply rates supports computer method strategic fo car challenge leaders implement beginners actual shift nature coverage tried tested specialized creates enables taken wh consulting lightweight maintaining releases actions soft lives execution portable meal previously string sweet distance import port servers distinct reported plants wave golden',
+12: 'your what no data c much create making sure place r large systems video point say isn together understanding ever option scale strategy able teams rather clients gives issue ones automation april goal library achieve affordable base gain shared fresh patterns policies compared fall her hybrid revenue agents particularly install runs shape al monitoring cons workflow produce stress late billion ins concepts scheduling deploy pieces cutting eating seven url installed promote sh ups recognized query keyword produced extends workforce calculator',
+13: 's do make just such design x o those makes industry fast essential group location core reduce steps solution challenges needed easily excellent white professionals methods edge flexibility youtube corporate chat wi advantage api parts throughout optimize status format completely cross bottom session slow alone complexity tax words adds instant proper managers earlier regularly lessons cause mental gaming cleaning prompt encourage computing apis machines static sa generative bonus designers lean certification shaped',
+14: 'from re high part own during complete single brand impact put cloud environment return areas powerful organization history included event tracking called trying capabilities spend studies monitor crucial organizations america keeps structured database pressure despite increasingly su employee saying html hr damage glass station',
+15: 'at if time need over take people could three project marketing beyond wide programs ideal individual identify overall consistent virtual pages engagement allowing context groups components developing optimization coffee con channel trend controls proof electric men automatic pack originally pdf ranking conference announced',
+16: 'have where d key let small looking user works less value number doesn ensure found professional following especially customers test higher choosing average though knowledge detailed won lower true favorite safe response tip improved framework children lo mm ecommerce bu desk math fl console',
+17: 'an them company does look both check whether simple social future going modern several planning area trust variety minutes levels half begin target classic architecture delivers elements beginner music error unlike documents income component researchers module certificate si dimensions',
+18: ': same built space usually known avoid sometimes clean class flexible yo significant result body attention north zero infrastructure healthy nearly itself involves none command monday http root graphics',
+19: 'to are features types mobile custom running major early apps requirements against analysis typically his until maintain visual engine interactive developed trip express sea foods exercises',
+20: 'most so some don tools easy might clear learning consider low model bit analytics goals expect offering game physical hardware server default pass san ml sleep steel standing',
+21: 't through needs once building were potential strong hard driven lines mid output engines dan',
+22: 'with which was without p cost helps l times handle usage insurance',
+23: 'of $ including designed instead n budget rate five among se capacity waste',
+24: 'these using want way % across technology control state allows etc equipment pros task',
+25: 'is it one like every full after before creating additional self models comprehensive version require water hi man camera length',
+26: 'in a they level complex multi en adding production hotel',
+27: 'has ve common regular traditional',
+28: 'will there different set includes h course smart moving',
+29: 'than its two system specific management programming plant electrical gb',
+30: 'for as real offers type step advanced businesses according',
+31: 'then run training file packages ha',
+32: 'when multiple function employees seo da',
+33: 'many between focus google',
+34: 'the but important include per',
+35: 'and while even provides local platforms',
+36: 'however approach le',
+37: 'tasks un',
+38: 'll » di',
+40: 'their should another package',
+41: 'rental',
+42: 'im',
+43: 'la',
+44: 'each',
+45: 'de mit',
+46: 'can also',
+47: 'into',
+48: 'that example',
+49: 'said',
 50: 'often',
 52: 'und',
 53: 'war',
 73: 'es',
-114: 'die',
-}, (0.53, -1.121))
+112: 'die',
+}, (0.534, -1.12))
 THRESHOLDS = {
-'size': (4,16,24,77,118,175,247,346.0),
-'heading_level': (2,3,4,5,6.0),
+'size': (4,14,20,44,63,94,147,219,314.0),
+'heading_level': (1,2,3,4,5,6.0),
 'is_p': (0,),
 'ending': (-1,0.0),
-'peer_ending': (-0.341,0,0.117,0.413,0.724,0.856,0.911,0.959,0.988),
-'page_prices': (0,1,2,3,4,8,22,41,96.0),
-'page_dates': (0,1,2,3,4,5,9,13,18,28,54.0),
-'card_dates': (0,1,3,12.0),
-'copies': (1,2,4,27.0),
+'peer_ending': (-0.13,0,0.124,0.425,0.726,0.856,0.911,0.96,0.988),
+'page_prices': (0,1,2,3,5,8,24,41,96.0),
+'page_dates': (0,1,2,3,4,9,12,28,58.0),
+'card_dates': (0,1,4,12.0),
+'copies': (1,2,3,4,8,29.0),
 'is_repeat': (0,),
-'small_area_repeat_share': (0,0.00495,0.0115,0.0208,0.0318,0.0739,0.117,0.193,0.345,0.712),
+'small_area_repeat_share': (0,0.00524,0.0119,0.0214,0.049,0.0763,0.122,0.2,0.351,0.718),
 'is_page_summary': (0,),
-'page_title_is_stated': (0,6,13,20,27,33,41,48,55,62,72.0),
+'page_title_is_stated': (0,6,13,20,27,32,40,48,55.0),
 'likeness': (0,1,2,3,4,5.0),
-'peer_likeness': (0,0.195,0.397,0.601,0.786,0.935,1.02,1.13,1.3,1.65,3.03),
-'small_area_likeness': (0,0.0859,0.271,0.495,0.701,0.832,0.908,0.953,1.01,1.11,1.36,2.18),
-'text_share_before': (0.0121,0.0756,0.25,0.345,0.442,0.537,0.632,0.726,0.817,0.901,0.977),
-'blocks_from_title': (-8,2,20,33,41,50.0),
-'text_from_title': (-50,958,1580,2230,2940,4730,5930,7540.0),
-'share_in_common_with_title': (0.101,0.534,0.701,0.804,0.86,0.904,0.935,0.954,0.971,0.983,0.997),
+'peer_likeness': (0,0.179,0.379,0.572,0.766,0.918,1.01,1.11,1.26,1.6,2.94),
+'small_area_likeness': (0,0.0834,0.268,0.493,0.697,0.83,0.903,0.948,0.993,1.08,1.32,2.07),
+'text_share_before': (0.0105,0.243,0.341,0.439,0.537,0.635,0.73,0.822,0.906),
+'blocks_from_title': (-10,1,7,20,33,41,50.0),
+'text_from_title': (-85,268,910,1560,2220,2940,3790,4760,5980,7580.0),
+'share_in_common_with_title': (0.546,0.714,0.814,0.865,0.909,0.936,0.955,0.972,0.984,0.997),
 'levels_up_from_title': (0,1,2,3,4.0),
-'blocks_from_heading': (0,1,2,4,7,11,16,26,47.0),
-'section_level': (0,1,2,3,4.0),
-'link_share': (0,0.0709,0.159,0.4,0.981),
-'page_link_share': (0.0186,0.0459,0.0669,0.0848,0.109,0.143,0.181,0.221,0.267,0.35,0.782),
-'parent_link_share': (0,0.0156,0.032,0.0545,0.0962,0.173,0.291,0.533,0.872),
-'small_area_link_share': (0,0.00492,0.0192,0.0345,0.0541,0.0835,0.133,0.199,0.277,0.907),
-'branch_link_share': (0,0.00409,0.0251,0.0522,0.0886,0.14,0.209,0.304,0.517,0.774,0.942),
-'card_list_link_share': (0,0.0137,0.0352,0.0584,0.0814,0.114,0.159,0.215,0.29,0.447),
-'heading_link_share': (0,0.676,0.957),
-'peers_led_by_link': (0,0.00337,0.0154,0.0607,0.113,0.217,0.451,0.87),
-'card_led_by_link': (-1,0,0.0598,0.586,0.971),
-'page_prose_share': (0.0353,0.209,0.341,0.428,0.492,0.568,0.63,0.685,0.735,0.782,0.836,0.92),
-'large_area_prose_share': (0,0.0991,0.366,0.508,0.62,0.696,0.747,0.848,0.895,0.937,0.981),
-'parent_prose_of_most': (0,0.0482,0.119,0.215,0.37,0.629,0.998),
-'page_most_prose_share': (0.059,0.108,0.165,0.228,0.322,0.409,0.507,0.628,0.742,0.941),
-'blocks_outside_most_prose': (-219,-32,-13,-1,0,7,17,84,219.0),
-'page_title_to_most_prose': (-11,0,1,3,4,6,9,17,34,74,151,378.0),
-'branch_text_share': (0.013,0.0222,0.0338,0.0504,0.0743,0.109,0.162,0.237,0.408,0.48),
-'card_list_text_share': (0.0163,0.0579,0.108,0.177,0.267,0.376,0.503,0.72,0.856),
-'siblings': (2,3,4,5,8,11,18,30,59,132.0),
-'parent_images': (0,1,3,5,13,48.0),
-'cards_in_list': (0,3,4,5,6,7,9,10,13,20,43.0),
-'card_blocks': (0,2,3,4,5,7,14,24,90.0),
-'peers': (1,2,3,5,9,12,17,24,35,55,132.0),
-'peer_size': (5,10.7,16,38.2,54.9,78.3,126,174,221,288,453.0),
-'peer_text_share': (0.00548,0.0114,0.0204,0.0339,0.0562,0.0909,0.148,0.253,0.41,0.605,0.811),
-'peer_share_of_largest': (0.0126,0.0264,0.0697,0.107,0.162,0.241,0.368,0.596,0.956),
-'page_size': (1870,3440,4740,7310,8500,10000,11900,14300,17800,24700.0),
-'page_largest_peer_share': (0.116,0.172,0.22,0.256,0.297,0.342,0.387,0.449,0.512,0.592,0.691),
-'page_card_share': (0,0.0863,0.221,0.355,0.501,0.631,0.752,0.817,0.874,0.909,0.958),
+'blocks_from_heading': (0,1,2,5,7,11,16,26,49.0),
+'section_level': (0,1,2,3.0),
+'link_share': (0,0.0732,0.17,0.444,0.909,0.983),
+'page_link_share': (0.0186,0.0452,0.0657,0.0834,0.105,0.138,0.176,0.213,0.259,0.342,0.484),
+'parent_link_share': (0,0.000593,0.0161,0.0332,0.0561,0.0987,0.182,0.57,0.881),
+'small_area_link_share': (0,0.00531,0.0197,0.035,0.0549,0.0835,0.133,0.199,0.281,0.5,0.892),
+'branch_link_share': (0,0.00451,0.0263,0.0542,0.0909,0.144,0.214,0.315,0.531,0.782,0.943),
+'card_list_link_share': (0,0.0132,0.0346,0.0568,0.0794,0.11,0.155,0.212,0.289,0.449,0.785),
+'heading_link_share': (0,0.727,0.958),
+'peers_led_by_link': (0.00366,0.0158,0.0322,0.0619,0.227,0.46,0.873),
+'card_led_by_link': (-1,0,0.0667,0.593,0.973),
+'page_prose_share': (0.0353,0.214,0.344,0.43,0.495,0.568,0.632,0.687,0.738,0.784,0.918),
+'large_area_prose_share': (0,0.0954,0.356,0.608,0.686,0.739,0.839,0.885,0.929,0.975),
+'parent_prose_of_most': (0,0.0382,0.106,0.196,0.337,0.584,0.995),
+'page_most_prose_share': (0.0552,0.107,0.161,0.221,0.314,0.396,0.5,0.622,0.742),
+'blocks_outside_most_prose': (-227,-83,-37,-15,-3,0,6,16,30,49,85,219.0),
+'page_title_to_most_prose': (-10,0,1,3,4,6,10,17,38,84,166,395.0),
+'branch_text_share': (0.0116,0.0461,0.0999,0.148,0.219,0.298,0.397,0.479),
+'card_list_text_share': (0.0144,0.0519,0.0979,0.16,0.254,0.371,0.513,0.726,0.861,0.947),
+'siblings': (2,3,4,5,7,11,18,65,137.0),
+'parent_images': (0,1,2,5,8,14,49.0),
+'cards_in_list': (3,4,5,6,7,9,11,14,20,48.0),
+'card_blocks': (0,2,3,4,5,24,90.0),
+'peers': (1,2,3,5,7,10,13,19,26,37,58,132.0),
+'peer_size': (14.2,20,31.5,46.4,63.8,100,154,206,267,425.0),
+'peer_text_share': (0.0047,0.00981,0.0172,0.0462,0.0758,0.126,0.219,0.377,0.593,0.808),
+'peer_share_of_largest': (0.0112,0.023,0.0619,0.0921,0.142,0.218,0.327,0.542,0.944),
+'page_size': (1960,6110,7420,8810,10500,12200,14900,18600,26000.0),
+'page_largest_peer_share': (0.169,0.217,0.297,0.34,0.388,0.453,0.516,0.593,0.691,0.829),
+'page_card_share': (0,0.0918,0.367,0.516,0.643,0.76,0.822,0.876,0.914,0.96,0.992),
 'in_footer': (0,),
 'in_comments': (0,),
-'page_comments_share': (0.000834,0.00737,0.0196,0.0633,0.175,0.368,0.614,0.872),
+'page_comments_share': (0,0.000795,0.00519,0.0184,0.0558,0.156,0.366,0.614,0.872),
 'in_overlay': (0,),
 'in_byline': (0,),
 'in_caption': (0,),
 'in_form': (0,),
 'in_main': (0,),
-'page_main_share': (0,0.301,0.601,0.727,0.828,0.877,0.92,0.938,0.98,0.996),
+'page_main_share': (0,0.313,0.609,0.731,0.831,0.88,0.922,0.94,0.981,0.996),
 'in_article': (0,),
-'page_article_share': (0,0.0178,0.105,0.297,0.552,0.809,0.873,0.93,0.965,0.987),
+'page_article_share': (0,0.0178,0.118,0.315,0.579,0.701,0.814,0.875,0.934,0.965,0.988),
 'page_says_article': (0,),
 'page_says_thread': (0,),
 'page_says_product': (0,),
@@ -267,656 +269,656 @@ THRESHOLDS = {
 'url_says_list': (0,),
 'url_says_manual': (0,),
 'url_says_article': (0,),
-'url_depth': (0,1,2,3,4,5,6,7.0),
-'url_last_words': (0,1,2,3,4,5,7,8.0),
-'markup': (-3.74,-2.44,-1.55,-0.901,-0.367,0.0664,0.55,1.13,1.69,2.31,2.81),
-'markup_above_page': (-1.72,-1.08,-0.596,-0.217,0.103,0.398,0.684,1.05,1.54),
-'parent_markup': (-2.43,-1.52,-0.819,-0.297,0.137,0.641,1.19,1.67),
-'grandparent_markup': (-3.53,-2.18,-1.29,-0.645,-0.183,0.276,0.758,1.23,1.64,1.99),
-'small_area_markup': (-5.59,-2.84,-1.69,-0.879,-0.375,0.0194,0.486,0.927,1.37,1.75,2.08,2.6),
-'branch_markup': (-3.43,-2.18,-1.29,-0.692,-0.257,0.134,0.598,1.1,1.6,2.25),
-'peer_markup': (-3.73,-2.44,-1.55,-0.897,-0.375,0.0684,0.562,1.14,1.8,2.26),
-'page_markup': (-3,-1.97,-1.37,-0.79,-0.374,-0.0525,0.226,0.523,0.829,1.17,1.51,2.02),
-'wording': (-2.07,-1.49,-1.22,-1.14,-1.06,-1.01,-0.791,-0.454,0.0816,0.637,1.15),
-'wording_above_page': (-0.845,-0.502,-0.266,-0.109,-0.0108,0.0661,0.185,0.366,0.711),
-'parent_wording': (-1.31,-1.17,-0.924,-0.697,0.291,0.689,0.998),
-'card_list_wording': (-1.11,-0.945,-0.707,-0.269,0.084,0.381,0.612),
-'peer_wording': (-1.4,-1.18,-1.11,-1.06,-0.969,-0.796,-0.396,0.193,0.749,1.08),
-'page_wording': (-1.36,-1.16,-1.09,-0.999,-0.816,-0.457,-0.137,0.113,0.326,0.561),
-'heading_wording': (-1.57,-1.35,-1.15,-1.05,-0.873,-0.653,0.638),
-'page_known_words': (0.0497,0.464,0.606,0.651,0.678,0.707,0.735),
-'guess': (0.00434,0.0678,0.138,0.305,0.579,0.939),
-'previous_guess': (0.0554,0.11,0.224,0.449,0.901),
-'next_guess': (0.0522,0.102,0.426,0.901,0.963),
-'peer_guess': (0.00438,0.0705,0.143,0.315,0.587,0.833,0.987),
-'section_guess': (0.0166,0.08,0.175,0.31,0.458,0.63,0.896,0.952),
-'guess_above': (0.104,0.216,0.396,0.898,0.954),
-'guess_below': (0.0219,0.0906,0.192,0.367,0.891),
-'clutter_since_title': (1,2,7,12,83,186.0),
-'blocks_from_prose': (11,21,37,68,1010,1040.0),
-'blocks_to_prose': (0,1,2,5,14,48,1020,1030,1050,1090,1220.0),
-'parent_guess': (0.0829,0.378,0.625,0.913,0.954),
-'grandparent_guess': (0.156,0.479,0.803,0.887),
-'small_area_guess': (0.293,0.449,0.734,0.918,0.955),
-'branch_guess': (0.0521,0.267,0.431,0.606,0.794,0.921,0.971),
-'card_list_guess': (0.00805,0.0894,0.195,0.297,0.406,0.615,0.726,0.817),
-'parent_content_share': (0.000388,0.021,0.572),
-'grandparent_content_share': (0.0297,0.168,0.66),
-'branch_content_share': (0.00555,0.0108,0.0186,0.0459,0.0743,0.124,0.23,0.461),
-'card_list_content_share': (0.0594,0.189,0.971,0.997),
-'content_before': (0.000353,0.402,0.687,0.915,0.994),
-'blocks_outside_core': (-22,0,3,19,71.0),
-'depth_below_core': (0,1,3,5,6.0),
-'page_core_fit': (0.273,0.318,0.388,0.457),
-'page_content_size': (538,1450,3310,4430,8300,11300,16000.0),
-'blocks_outside_story': (0,3,20,32,48,78.0),
-'levels_up_from_story': (0,1,3,4,6.0),
-'page_story_purity': (0.118,0.32,0.64,0.759,0.859,0.91,1.11),
-'page_sure_share': (0.219,0.399,0.543,0.852,0.948,0.976,0.997,1.01,1.06),
-'page_best_guess': (0.601,0.798,0.92,0.949,0.963,0.98,0.992),
-'page_certainty': (0.3,0.472,0.573,0.67,0.74,0.789),
-'page_content_links': (0.00803,0.0277,0.036,0.0445,0.0823,0.222),
-'page_content_block_size': (26.7,52,69.7,106,140,158,178,201.0),
+'url_depth': (0,1,2,3,5,6.0),
+'url_last_words': (0,1,2,3,5,6,8,13.0),
+'markup': (-3.85,-2.56,-1.65,-0.981,-0.451,0.00743,0.46,1.04,1.62,2.32),
+'markup_above_page': (-1.9,-1.2,-0.692,-0.299,0.0311,0.333,0.619,0.975,1.47,2.65),
+'parent_markup': (-2.56,-1.63,-0.9,-0.372,0.0913,0.586,1.14,1.65,2.04,2.6),
+'grandparent_markup': (-3.67,-2.31,-1.39,-0.703,-0.217,0.234,0.729,1.22,1.64,1.99,2.45),
+'small_area_markup': (-2.88,-1.72,-0.885,-0.386,0.476,0.915,1.37,1.74),
+'branch_markup': (-3.54,-2.29,-1.39,-0.743,-0.304,0.124,0.554,1.06,1.59,2.23),
+'peer_markup': (-6.77,-2.56,-1.64,-0.973,-0.461,0.013,0.474,1.06,1.72,2.25),
+'page_markup': (-1.32,-0.761,-0.351,-0.0223,0.244,0.862,1.55),
+'wording': (-1.52,-1.24,-1.13,-1.04,-0.527,-0.0261,0.544,1.1,1.84),
+'wording_above_page': (-1.38,-0.332,-0.152,0.045,0.144,0.323,0.653),
+'parent_wording': (-1.33,-1.17,-1.05,-0.939,-0.308,0.225,0.982),
+'card_list_wording': (-1.36,-1.18,-0.943,-0.704,-0.279,0.0808,0.381,0.614,0.828),
+'peer_wording': (-1.97,-1.42,-1.19,-1.12,-0.989,-0.83,-0.478,0.0776,0.684,1.06,1.41),
+'page_wording': (-1.29,-0.991,-0.784,-0.421,-0.12,0.123,0.341,0.567,0.759,1.06),
+'heading_wording': (-2.17,-1.57,-1.36,-1.15,-1.13,-1.07,-1.05,-0.877,-0.653,-0.373,-0.0247,0.622),
+'page_known_words': (0.0395,0.068,0.514,0.609,0.652,0.679,0.706,0.735,0.767,0.812),
+'guess': (0.00401,0.0606,0.129,0.81,0.935),
+'previous_guess': (0.0159,0.0522,0.105),
+'next_guess': (0.421,0.715,0.963),
+'peer_guess': (0.0179,0.062,0.289,0.552,0.813,0.932,0.987),
+'section_guess': (0.0156,0.0705,0.298,0.456,0.623,0.79,0.984),
+'guess_above': (0.0996,0.213,0.788,0.955),
+'guess_below': (0.0212,0.089,0.194,0.577,0.894,0.954),
+'clutter_since_title': (-1,12,31,49,82,181.0),
+'blocks_from_prose': (2,5,11,37,1040,1190.0),
+'blocks_to_prose': (0,1,5,13,1000,1030.0),
+'parent_guess': (0.164,0.358,0.596,0.814,0.914),
+'grandparent_guess': (0.0647,0.151,0.298,0.472,0.801,0.888,0.933),
+'small_area_guess': (0.162,0.304,0.448,0.591,0.728,0.849,0.918),
+'branch_guess': (0.0119,0.023,0.116,0.258,0.415,0.595,0.99),
+'card_list_guess': (0.0889,0.198,0.31,0.419,0.527,0.734,0.826,0.892),
+'parent_content_share': (0.00186,0.00401,0.00841,0.0796,0.998),
+'grandparent_content_share': (0.0246,0.136,0.58,0.968,0.993),
+'branch_content_share': (0.0158,0.0246,0.0397,0.11,0.204,0.415),
+'card_list_content_share': (0.000991,0.0109,0.0517,0.167,0.969),
+'content_before': (0.0944,0.532,0.678,0.81,0.914),
+'blocks_outside_core': (-30,0,1,8,16.0),
+'depth_below_core': (1,2,3,4,5,6,8.0),
+'page_core_fit': (0.194,0.275,0.324,0.458,0.485),
+'page_content_size': (565,2710,6620,8890,16600.0),
+'blocks_outside_story': (0,2,9,18,30,47,197.0),
+'levels_up_from_story': (0,1,3,4,8.0),
+'page_story_purity': (0.135,0.321,0.475,0.629,0.76,0.857,0.945,0.992),
+'page_sure_share': (0.192,0.537,0.914,0.951,0.998,1.05),
+'page_best_guess': (0.626,0.806,0.873,0.925,0.949,0.963,0.981,0.992),
+'page_certainty': (0.313,0.484,0.584,0.674,0.741,0.89),
+'page_content_links': (0.00833,0.0146,0.0206,0.0278,0.036,0.081,0.126,0.229),
+'page_content_block_size': (25.9,68.6,137,155,175,198,350.0),
 }
-FIRST_FOREST = (rb"""S(1'R$r'|$[),GCp%H*[1OIwFQIm&@*7#H$;.L8[;O7[OQSuOQRvOQ]}PPX_PP8MPPCMOPRSPPPQ
-3%f(2#()0#v#&'A8/.OO0#C&:(K;41LN0>GM:1I978S368WBJ=_XN.^5^/mMIA`KMDofC;h?A7sQ
-|(|$v'c'D%5'1W%?-\%F#7,H.I4J+H%;1M&C0J.I?J6JIl-AFp-Y&&=G8MBJ9`),Di6W=J9JCJ;J
-r(y#w'f)x%j$(2@E.L@Y-JLd5aOj-UBh3ODe+]Sq+cGo-=>I.HDI(/=H1H@F+GCJ4IFJ#,3A&H7H
-)%8)p#p(#&u$++>B?BIMZ@feh_mi%#3-50>;?)R<O?VTH,FCZCKPX8YOjZ^X-&E2E9HC=&M;I?HK
-@(V$T${#P&($DEEE-P#3EDEE@Z3FEEEEAE:HEEEEEEEECDEE1a$ICIEERg0SEEEE6^EREEEE-HDG
-s(D&;({&4$k$$C$B7G7V/E0E?NVg%D#C-F6S&E%E0=@`%D&D38,@EECE0=;C$E&C(5,:1F/E'A5;
-6#q(2%X(=(.#*?CD);DDBDDF6@?E?DDDCCEEEEZO2=:F#(7?%+5A%A3>&/.B>=>F7?@B<QL]-9/G
-\(o#o%G$V&y#&30F3Y?Z#<-J(P5O.D@A@>A?=@AA@7A<7M<NP^]b8D1I4[2\BAEABADHAAAAB8E;
-S(?(-'c'o#@'(.3D4BH`#A<;3CCD8:PVPDWc.B?B@CCA*7@K*C@S&A-+=CCC5?MS5DL_+B,&CCCC
-x#F(?#[(|'2%'04W'/1:4>T_6>@@CCCCACBCGCCVCCEI#()A&76F)5-M;??NBCCBABAAJCJICCDE
-w#V$Q(4%?'H&+@%25Q,=+:%)(;)*0;)/FN7:0:+1DO<8-I&1N_B[-<#+;M&9/3*2KY;?98'8?H(C
-R(m(p%7)X#%#$B+4?@:H1@9C@@?H%?+-@@>C8@=<@@@B#?-62@IZ)A?N2@DZ(@-0?@>7/@2,?@=,
-f(&'#&6%K##(.3BW'+0@+-83*+)*02ER'*'*+606)5##.4*B-5.:5<4>8>6@7?1D3>.C:?8?<?;>
-Q(#&g'A)`)X$-J%%6O*:4I)+?P4A+J$.9P,A<V-:JW8M&5$3?@=</>/@@???&#&5;D;@5(3?AG@B
-8'#&k%I(2#7)(A#+8;&16L06BD0306&)C?'+6@.2NU,18C+2D>03ID?IJH<=;<+:EJ/:EE6ASU>E
-n%x(@(,#o#T#,>2B==<Q%'+6==9L;>;J==BP)-:N==BT1;=>===C#4,4==27;=5>==<=*3-9==//
-?($&l&4#)#?$'4(8*<)22B4:5O(.:A7:8B31@J;<LX,<*7#15F(.16(4:N(9390867240;.53@*8
-{(%(3%Z'L%g'.I,L0E+F308N;8<@/:0C&#$A44:B6<:D8S.84G7?0;A/9;>?6F<::C9?2;:>4<4=
-{(n%k#c']$D)6@BN5AIJ:HAIAHEI25AO5ADJ;HEIEIIIAOR^1AN_3@9-9D?I<E?V2:D_08>#9FHF
-Y)8$p%#(e'X#1H#4OQ>A-:*53792764;1.96078;;;:;,.$05*84%*,<9;:;4:;;:;;;;;:;;;;;
-o#s(F$M%A$:(#.<<<<<<%3<<<<<<(0;<&,<<+0;<'1<<%/<><<<<#+16<<<<8KNS16CI-9'8'/.9
-2%V$y#s'1&')=<,,QN>805,&@G928A.;FP5?:358F9A?K&5#RCE1C;3#M@F/58.6EF&=GD-7FJ1<
-\(+$=(@%c'?'3764BLNT3><<8<QR.C<D6D=F/E?E@DFC763AKOPS8E=E8NEN/D:E#C(D9EDECEEE
-P()'L)'(p%g'#+',$2.;.3>8-;247=4L6D'K:9:>996/,-3?/:<L98FI9B:A:<:N:A5M:::;:8;4
-n%$&N%o#W)^%(B%629)03P*/;K1<5M,6HI4:;N,5IQ:C9A<=6;=<=I====><>.<=3%;=>7<=2#>@
-Y(J(L%g'n)*')38=&&61209:-5>7'73<(/8?5@>D45B:7KJO($6#7CEP0I>@(>FJ51NA5NBKFFJP
-I(c'-(j$*%P(6>.40C<G3@<D:CCD1L3>5@AD4J3C4>@DMR0#FPCC97CDA>DD2BA=:DDC6?FE2;CD
-V$H)y(.%;&X)1)97H7<<0#329+<::)97N1:9/%855);;(409J:LJ;,85D<F>74=,=1C7/330A'=*
-H)G(V$'$P$#$/79?-8==.7FM*4;B097C#1&46>GH%0&;<<=<=<<<>9ME9;H@<<;<<<<<8<=<7<;?
-{$Q$@#>(G$E%?53.;F3<PCM?LJ<>;30.0;0:HAH9C6#@@210?I57V1F*DJ@:A98:=A=>H=K57CA@
-V)a'o(M%f''()/;?:D4'$0.,$006#,5?(278.3782177)0773+77@J77FK77.6774;7767777777
-}(x##&X&:&J(*;6K#3'3>HIE09;C+<3=(4(11?2?$4,91?CJ030-F<LCD7EG9CAI63:4=5H@*&7,
-s(%&}#H)^%Z'1>*/BE3:AM35AD;8#A:6:;97&-;42:986716=;<82'.8A:8::999999989989999
-B(o'M%h'7$^'@K::.#::4IFL<;?=25::&)::)8=?296;7L::1;::.A<<-;2:,>::+:::)87:/:1:
-w#P&P#c#E&]&2=99*/;99;99<9993G8?)>4#9?99CG991699'+9999999:99PS999=9999999:99
-o%f#e)F)^'I#=G/F4<1<B3>M<LCA9>6?<<;<<>?@<=<?9?)C7<4<DH2FEL2I5<0@;<5<3:B=8?#;
-A$#&D)c'M%N%5:?--JF-9=?:46?176>0-8>,=>?=9:?=78?/.LE><9?80#?0<??1+M@3=>?=4@?:
-c'f&\)4'W$d':=5?7.A6E?4?C3N67=@?,/80:>;?5+9#>???/;8>=???2B7???@?@?A?????<?>?
-#&6)''g#W$P#77B;JEJE1.;4=*I30066.80@+.65+&7-.,63D0D4,'2*=%A+2086,2#;)(62+&:.
-n%?#P'd'L(9#6M>.=KE>;FFF8CHDAWFEPTGPDFFFACHE>UC:AO?8?DFF@BDGKXE#DVBEHBFFHGFF
-#&q%R$(#'%y%6?;.50*297;,60$*DI7+//*(;<<&3(1)337'333(33G+33(,33.#33%%33F$33>,
--'X#G#I(|%#(723345)3?9/3>-754C*2'1$#?H)40=%.1,.2%3(333.3&3-3*-*.&3'36',-.@+3
-W'v#d&0#g't&/6<D:;GK1=?96CBF:NAO;GJJ;@ILCCHMF?3B8@:KD@F?@L7.5CIG>=TKAB8E?D#N
-`&H(c'1%?#'(;AFA(9-9+88B(639064=*9#9.<:R0969:9497969C:IB7999/66%/9$93I9H7999
-Y'c'v&%&0&`(::;;674;;:;;;199;;;;476;;;;;84:;-:8;@,.:79:;5)+75:9;?*#98;:;7.3:
-2)T#(%c'j'E(0/420/2/839672964/750122:7;;8385=G5*18790#;172:8;D6/8I599?;;;<;8
-o#*%U$r)o(2#,/C=).,6-37;,1.279?=53/5@<99?;4:>C<<1//0775>48.3@HCE19#2DE7?CB-=
-:&'(i)~#n$E&8,2'>)5-433*5-31+%:45.679=72::>74(5#</7).*340.32.,<0=5825F334@5(
-2(#&W$g##(]&EBH6<)C/8;)(6+6#60396'701:7/7-7.CFC>:5;?9:9-717-7-7/7.79747?7/74
-g#F(c't#G#q&7.EB/44/;<??<<<<2,@40.63=A;F<<<<>9JK88<<<<><<<<<9+F?76#><<==<<<<
-8'*(c'b#y(S&GH247;).8936:958H@:C;:-$86/#::7:<:+59:48::9;::9:?99C::9;:9:5::::
-w#X#:(K%4$t&-0/6:H0'.4485<63+1/66<,#+316.7402989@4>8778;8E886899H.A*9<9:/>86
-r%4%^$c&g#H$@:;5<05?@@ND3<O>5;)(57/&9;7/866*&6913*73=5A?*(;,;/515#6-2>525)7+
-G#r)l&6$Y'D%/(5-?2C9##&)6':../..&),/$%&)&%)*,0+32.61,+/..':.1/010001.,000-00
-G#2'k)K$S){$++47+(0,##'$,(1&0)<?*+79-&2,3.:6*&/&.+-/$$0&*(0,1'9*-*:,%$6$.*C0
-%&c&c'U$e%p$??JD9:::<7<2462586@B9::;64?@37#4B5DH:97740A8,210I:?;9:::4#=-:87:
-W(S)=%e'4$~%-++6)3)6550/42302142322;5446545703-A+7<A554/557-+,#7+',1554(4532
-A$T'D)D&r%<(444:25-75433352A1(1.%0)--'/.'(.554405<*45647<A3<7-3)+.)65.23#9.;
-#&e&<$p(&%G'13)3949'43/3/-2.'3)58+>7'30380=542,3.+41;<43>*0;$7(4+&:.#433<%B7
-p)N(H$U&?#&%>>QPAAEFGFIIGG4H<CDL=A.?EG@DGGGF8;BKB?GNCCGMFGJMH?JQB@CIFFCHFG#H
-*'Q'-&^%E$V&AWLTCOMXKTMOMNJOAVFKFFJNPLORHRD8MMLNLCJRMMMMMKMMMPMNJNMPMNMMD#MM
-{$@#_&%'_#v#'&*/32221&5-21/>,*+,3331/00.+C3:00224233>,+=0<0L31423333+;#/<59=
-3'a(d%D&|([&.28?116<*,/721,;894?99739:2D995>6)97404+9B@R95;9991.99:#9:@I99?>
-:&U$4&^%G(5(DB=BDI>9CB8BBD?<=BIBNNG<FB#BIC7.>B8B>@50CBABCBCBBBHBKFI?CB6BEBHE
-A$3)|'T%:)V'1;7A6666&-#475726667666666/:6667341C6?6:,5(:676>666:6666662=666:
-;$3$C#A$#&`&#%42-8664=69696%76=96666636/686)266666666A6C6=6/666666666<6?6>65
-T)l&w(>&n%K$22212118+,3=,//422222222103358=<111.212B#)&'&)*522222222-1,&'345
-$&L&i)f(A(['3/),94;.0.,0125+443386532.:26.=0.(4-3771,'6302-097438543#/>291@1
-#&x(p%B'h(o'CCNG>IOFLCF>BJB<DDEDJJV@JJD?JJHFLHXLNJSBJHSMJJ#JFGROJJUGJJUMJJSJ
-D%^$+'X#A'e%@><@N?F=5>76<@5?AE?=MJ=>?<6<2>=>=4=<J5B@2;9<5>6?A</<<M#>:;7>2>@=
-l(8$R&V&.(#(*8),-</155554#5'1/4/485355555555(-1.2344555554555555595555555555
-Y')'c#1#5$((.4+424740-;+B4=404(244440#1&543444444444<4B444444444444492=34444
-g#Q%F#o'g'V$=>G<43A-23333233=7F/.-E-:<;6<5:5++2-,%8#12330/338+G+60<2=/38483.
-c'U$s$=%#(;%;78$/5%066666666760$666666666666>5=036A6:54'F32/#6,66698;6237445
-Y#m$C$%(9#x%MDQKJDKLKJLCMN:HQEOIN<GDKJNSNKTRMFLCONDDIJRJL=AKJLTPMFNNLJRKJ#HK
-V'C$9(Z%a$C%@D9A;==;><6A=7B<>@<D:;?>;;#.<<,:@;6F<;4=191B:<9,>8FJ;<?<;;7=<<<<
-x&r)9&N%`#e%&3,/%3051?/>+.3;/+/03820<B3<0.3+(//8,632-02?0+4730523*3#11211*30
-Q$;&9#4'`%G#>5>47677F:@3<>@6649;6699=A??E79892639788I<4524+21/12761/694-D-:#
-l&q$s'g#V&+#HJLT@HCRBHG<>I=SCCDCCCCCCCCCCBCC@HAN6C:E9FB:4F;BBE@GBGC:BEBC@#CH
-k)#&p%%(V&Z'FI?EKL93AK@JJKCDCBDEMIEEDEEE#;EE<F9GCEEE;LOR;GDBEEEEEEEEEEEEEEEE
-X#'#V(X)h)%(/35<=7948:4<@98634<;=7<7;::9D2@#5:=<658<=<<<></;7:;<65;:;<;<J7F8
--#8$W'&(c']';30)>;85711.41321$2(2*2,36323%320/0#4>39332235343+30313233333333
-r#e'B%c'1#&()9860566:66666667=#16F:5%726066656665666666666663;665766+6666666
-U#y(P#g'D&<#+,-1./#.25A21050*3=3,.5(9-B./08-/,32,1%0=13-1292;;>'*114>/=.0/$/
-b#r(6$M),%T&4660-3015-9#211&52+4-3/4=/:3112344530345346304*2/464+44484346444
-P#S$T#y#G(O%7),).*++7.2),.13?0-#1,/.<8:/&'0,21-32/.3C45540343/>5;450@=7G2)11
-~#T%I($(`&h$..&-27+3+*',,&'-+++*5,(-'+%+4+(+'#%++.%+1+-+-+16G/3*A4&+,+&-0+++
-X#C$Q$%(L&g'IAA>77;:H>C?ABK@NCI7AA:?BCDBBCFCH9E8HALBH?<<CBGAMCNAGCM@ACACDC#B
-v#q''(>#p&I%.99<2'65237905555B8<5656:,9;2#55,2;/=95546662.55254:@H553=65AE55
-A'Z'G&g%d&z(AEEB=;=A=FDBB7ACEGJBD?L=AFJC=;EC>=G>BI@B<GB;K>DCFGO6LHK5@BDCJ:B#
-V$u(R)Q%(#T%-*11A171,*11M11111112(2111118111#$102-7-/.213/611)212*9;/111/+63
-X'~#W''(#(J%67?7<D<<57:78#72/757?.>9,717677717=79B<4J787F<770767965297875777
-e'Y'X#7%I'0#71&3,0.3.923/4437#,3/0.34203*3331,$3&4/3.33303337+,3#033,3337333
-g#Y'5'M%Z%,#F888;=;9H599M<99><9889996799:59984/0>C:0<072G,544333<8,431776#99
-2(Y$[#T#D%[(6:>5:4;5442,7.4-9.:0>5<273409=9.8;.5:594473'52.#;7:25=23434-435-
-P&r'Q$#(>&)$K===<=E=>=<=====<@EA7<E18=:=1=;=B=:=>=7=>===;===@A?B9BA#:-;=8=>=
-I&Q'x&G#M$c&(31.*,8+')6*+8,<)-4/,761*-%&#-$.17.5288:--1*$-13,.08.169*.+)+02-
-6';&e'Z%{$.&1A7C,4126?54'344/@+,5834*0(#34446:630743/--$+4/46766062615074444
-T#p)M'2(')m&104/000-0)2-3000+18./0.0(#-$,.(-?4=600//4(;./000>3105010*+5&:*?.
-c'r&<$o)a'O%557:92>11399;3D-=;;;6;9;8;;;7:0;196:8:A:89::C:D;;;;;6;2;;;;;E;#;
-b&8$<)~#G#g#/:+01=):-..0-6,4./*+45*0-1.158/9,5*/47-/..014-14$-&*.*#(.*.1A80.
-8&T#D$&%j';%67.+8+.%461/<69,181*4/0'3508#2//4B.,2,-.12/07+0-770)7'0138*0;3-.
-#(T%Q&$&?$g%5:11:4454:(6B474A-@&52:+2302G50154>354794484442444$+44#644064476
-X#g'z&)&M$i)84?/4262112050-/-162#331+)<0/(0+62>281<.43/,8-0(23=1(/A54+9+2(8&
-<$P#q%A'0#p#3G45)9(25<50.;3037:>+3(55?46143#57587<6;47574:6.58598:6657545>54
-V&b&%(c#-'Z%8<==:;?:G;>;?;:;D4C;9;@;<;;;;;<;5=5;4+;;?;<;<;;;A@>==#3;=;;;;;<;
-''U&{'*)K&&%9<76:1995398:D99768<::99:>90;A8+6=585689146:7I8848:6::99=@;F:=4#
-E'g#V&l%H$N%911.7-7:970@6:7/<-5-7777:2866<7#?@507977=<937777B4567777=.097778
-w&4#Z'@)c$_&,2>87>9F378B9:9N38A6558428::8=9<8::?869><?9?9;9A9B?<809)>=:=9;9#
-7)f%N#V&%(W'9<<?45938<<@=?<=5D8A7D8#<<3$<<<<CD>;9D>:=<<=<<<<=E?F;C=><<<<<<<<
--#C#F#($T%'(7K46953;:7*.>/39?:44.,24:62-830/68358<3673335>5*603/:;2,312#511%
-R)z$L(c)0#5'&/'+-3.4(6(/.3.0+()/*0(.,'+*/%++#0,/45*?/6/,/6/40.-./5*2/,/3/0/-
-[$W'R)h$5#&('#1+/)59,#..4/93/)0./1160'/..'80.+/.4,.-/.//,*.././/003&/.////0/
-d'c'N(C%E'')25.8?058?738D;5837/:<4484;58?:684878;7:888789898,6678#)8/6484:78
-P#L)`&<#,&P('/,*1/./-03)F/B0**+-1/3,(,2*1,+1/-8+2#6#,06+A02.1.444&9=*.3$)1*3
-A$~'2#c'](s%5@7=.@5A62985596:898869#9:999<99063=+75C14964-9/28959@9;98999899
-:(/$#(P%F#='183546343A433033(-2;173735343/33/<390#3/3;3<3/33)41;,.282325.,34
-d'X#Z(}(~'p#-,(+/%&,-///0-&.5.3..,101///(/)/40*.5&$/3///6+#/:/./0-)/3///'/,/
-J)W(g#j%T##&5497*331'35>2/680332*3-2/0,013,553<6+2+1.23604+60334-3.223,234#&
-~&W)U#U'$('(168515-378?213/)87;8364692626646977+2666?/8#66@6:696666686:05656
-*(R%z'o(C&F#/-53...0599-.+11,+.8-,..21+6/5..1'@+.,*(3)7#&<+01+65.(.=.-31%025
-f'C(s#:&d(~#3'/03000-#10=1001(702020*%//6010601060001000?200-250*0107330/040
-T#c#D),#U$e'/300802/.(208%9*05007310&.300)?,000020000000*10010000100-000#)00
-E(<$'#C$5$F&#'39,'02002100/-14.60-/100&200.*&(-4.1.<000600/502,/01/+00).00++
-Y'Z'P#f)t'[)><==:82=B4F==1@C=;;=9;5:<7:=73A;<===?=#=>6>=B<D=====@=<=I>==;=>=
-W'r#d$`'}&f$>EB>@HF?BF?@8=??>EFC7:D@LHA@#B>??????;A?????<@??????;@A@????A@@?
-)%?#q%7)c$*(----./------*0---1-/0;-2/.-0+9*.0.*=3#%3./,29.)271'1,(,+332+/-&,
-D&6$2(k%d&g'=96411+):794#8)*38331;.;656447/6<5@4;00/82*-667/:05318174.007507
-a'T#d$Q%,(:)9B279#76AG68>;?8:@1775094=062057A>19@%29><79:?88E@79266:=@978075
-<$N$d'&)j%$&29+61037.3#80/2938(+303493&60*2%3;433132:13030332;413534303/303/
-l#z$+#o'%(?(86@.436'44535195444549.64444004/8793261+9675;==444343>:93444#765
-E'~'k%0#Z'c$76@787;E96968?9;969:;K;;8J9:8I<9@8;<<<A.<4;8;7@(91;;98?;<1::+#4@
-l(Y'P%U$x&X#.-0/0000,++*.8/0.6/+5806(1'#31-2.,000+00+-../4000&000/00-'..0)/0
-V&%(,(E)l$o&78888888:88888;8486807/877B827:.8888=888+9:878889=:84818=518==<#
-Y'F(A$W'3(E'(-+,0*1')/(.<,=.%,(-*&/',-,-/-3,&-'-*(.$*-%-3,24#-#-'#,#*-,-.)..
-u(9&#$U$7$G(+.,,(,5,*-(,+,),2-.,+,,,&,%,-,+,-91.+,9,03*-,-3-+/+),,+,+,#--,.,
-e'\(a($#n&b#.555-4/403558//%05555384,4557<9,555565555555552535558555155515#5
-e'i)6%U(Q#2(3,3-+,:+.,-,-,-,/,$,,,.,,,,,,,+,+'.(+/+.'(+&.,*,*),%&+',3'4#%,#,
-X#E(]$V$;%5$,18'*,)%,,/+*+(2*/4+/*0#*-1,),/(..+%--)*,,0'-.,+*+24-+0*'+))(*$*
-1's#X#y#O#W'-246-244167>3#305+4433444,4541444>45034438563+344244434442344744
-B)}'o(2##$_$24')261/14-0103843/133'02313=71019&.03(*4>)3,2#(4112112231114321
-C#g#O#_(*#s%:/+0(060--1010205/+2&040#&6000102--&*0.6223000)0/$0+.0/1729000&0
-V&g'x%C(I&i$23441424/46464335355779(:8?4=6B#44<413*4544444343564*71+44.41444
-Y$3#9&1%?$m&./)$.02-.-,',*2....'..2+.../.+.*-.77..07.*3,.#1,..</.4.'--94,+,*
-1)d'7#z#r$[((.+))1..)+--04.#)/,0,#.-+6/.*7.+)3--+..*('.,+0.()1,-)$.,,&.--1.,
-c'O%^#$(K$f#4)6+(*/,0+7,),-,*$2,.%6+/&+,&&),,'#+,.-,-,4,2,,,-#(*$)0+..-,1($,
-e'&)y(+&T&;%+0,2;0;/$04140-,100000&.004.00#.77,.40,*1).-9/2'0040006.%/+/114*
-X#c#o#*(h't%A,--;+--,/--2&0,1---#,--0'/-1#.-4/--0.--++5-/#7)00---)--+$/-*&4*
-U$U%,&u$~'r'<;?*7224C.B#264*47103=2+223327332>51&9*75J;7+0,0331;373734333633
-3',#U&*(s%((537;...0;4+.0/,626,+/./+//(//5&#......../.-*............2.2?../.
-X#g#M%+'L#g'846/:71418?/I4(:1/4284.:A2<-46#6;321961/:08+:.:6+294F5249477:6@8
-((g%/&R%a'6&7<:778$6G876.856-65656*6766676664>=87A**17=6<??51696?6#66666;6=6
-s#P&5)o(#(h#;C89?<79<:99:6#9197908+959996:99/C996B994>>9;6A98999@<996:996;99
-P&;#A$#&b$0&/:,:;:B:;:::@:8:7;0:@7B#B:8:876:0:7:H:L:::::::;:2:8:8>8:::::;84:
-:&#$`#f(:%.%:9448.45=,24(24418<9.;3490.94.44<,247032#0476344639A833.2006:.22
-F#b&J#u&o'd$.1?.1410#$2+141,..56101811181/130/131-1+115?111/5+72141411131218
-')^$.%G%c$:%8:A?8695777979672;43:99-77734+6#367B95;587*<;4E//6<1:463<B57<730
-T%I&`&f#O%[$40.32%01+*146913>:/+34/40$.6<,0'..<+0#()+*20<458+7+-:-)2-/#1;.9+
-W$C#<'e'p%,#;8;6:;+887666656<666B837666666665,@6842514561336<0666/#//666-566
-T#z&d'Z&D%}'633*0012>/9--/-1/4774313340/:582.-2#.1+3630,021360//23.3=2:/3333
-1)g)A$V&}'%(308-74/:77777676518.77,7777778896463193@7777777777734(287777737#
-S(~'e'T#;$%%*6/3333304233333;46'2.430%2(2333*-131333,423333343883#33/-:/1033
-k&f(N#D&W$.&2//-1#1'0<#90'0-0,171515'+-00/02142)242220,25;.&5//)1=12-*-/001.
-P&l&V$g'H#r'04?(04/414:33482440:04.61484448634A'3444,34#.4=484>:54>4+45744/4
-p&,#P#8%#(F#?89C65/=776?59455/22732#55445555;70:6@251?-55</&4/;/530155405555
-R)]$#(L(E's&/7-2230*57122=15,1(0/1./11*50.111=2-1+23273622220<402*+#18,=2222
-<$2(i'~&p$N%05)//,)./-0*/./*04.102',//74,'*,/?*3.5$4/30,/$/).9#021)//5)&.&1:
-q'h%R$/&8(d'87@468547?*76F#016;6+9.696B68666*636367646.6;6764656566666664666
-X#S(7'f'w%&%=62*3.+#42243254603254;713144434725.748,2-34.4541/-87694...2.0/4
-Z%N$a',)J'`$8*41>)1;09794665;;78766455976/7::.5&A5;046-95676G-7966;+67586#9;
-#(Y#Z%3&A(;&5:4/51.%/27*62/2215//74317023222282,0+*(/7;,/2,2:<3,.'-+#2$32222
-/$g#|$T#'([&131835&410#.00'2'4*/721000.010304,4394&0&/+/.0-/'/1070<0)0/0/0<0
-W'($S%z(W(X#36(.)2&)3././.,.43.(-;/3;15')6/0,2+/,0'+........01,+,,).---+0/#&
-C#f%S'<&D'n$F747==67:77777772767@0725717+9.557979E1/9787A#873::78584689$9/43
-T#c#M%|(8'E'71:338544042;643-333:1338.33:3333-:131722.90&1539,4//1436#82'333
-f'F#(&N%.$>$4464504+>493</./349494;68434<5/434,4.2..D612:'6-44;4#543445445/6
-Z%A$?#g%l'K'1;>46;A7:8?E<=828<A<?<<D=;E;==+#?9>@<=Q/<?7>===A;;?>==KE=>?>===?
-e'i(3&+'o&M(4/0(955533/5555553?2253558;5055543512585@5-565#5>4:5<55585:585+5
-<$e'b$')c('$*?/1*31-,6110*110;118711)111-00-(=210.02101132113711/703*511-1.#
-f'p&=&C#K&P#5,>-216.:53245%470=6;55505*55555223336/51523555572539535#5C53575
-W'0&;%e)\%Y&I;FHAB?HECAHA>CCE@B:?FAD<G:DHAC?FC5DCCDEIHFH;=>IHJ7@:JDJID#BCG<J
-W'P&i#0&#'2%=92:=<?;3?973G<9?>#9=;;9$.995@99<A87//89:8999C99=3799899>E99:<99
-k&g)~&'(,$q$;@3@<.499889=7<>756>:85;<;==;8;7948;>3:9:>:J;:;5==6=?=:C:;=2:8<#
-1)V&r'O'A$&$434444441'448<4425444.4,/2418?48344445440)4454440648144#-547+547
-]$l&C%')`'_&62;57<A71+<27?253A5>9:9=7819363<673?7887:9A567937;737797786#572;
-C#<&E'?'`&0%2.45815/77156/&61555=5556555:,357=;./0556IE0:+6#>17)@>,52::*2737
-C#3$L'8#>%M$/<31%3-3:55883636-5'/3'3;33#5353127*33:465/*>38448/0575=,4,(4213
-X#o#[(-$h#E$:33,8-2*-/9/306/'/03012-1->1,13021/+//129190*0#.*/04828'00112381
-V&I#0&%(g%|(>73;:2?859@99929;9:9691985@98979;:2=58>=>9C9:9C9@:?;#988=)@949*9
-1)T#V&%(w#S(/4.43(33-.023333.72,3733/=213333120337331=243133+22&3933372)3#33
-q'1&')U)E&g%5:7:29;?B:A:3:9C8:97:;@;<>9A;=@?9:::::9:;:4:945<=;:::98::<::>:#:
-3(H$/#g#q#U$;)0.:):#1815.16+,,//1,4*5'//:4.0=1812/4%'.00%/,+.000//311-//;43/
-e'U(Q'V&3&>%/-4+501*%16232422222<3,222222222.-5.312/-2-2.2622222+2#222222222
-,#n%j#C#R'd&0/;/)*910*0#1111;271+(4441343711/1152+141911111172812565*-1(*,/,
-<)}&T#a&K%y#48)/-12-23356/33420*4513:>2#0333+5)7/+/&38273233/924-23.002)3433
-T#6#e'\(c$~#+'7%-.,.-'6(*-,./.+.0.-.01.$(,#.3/;...-.*,/,-....)6(0,-.0-,%+...
-R)<$>&L)C#'(1/-62.(11018-)*31113102/111420-211110.-=111;0303111+103,11141/-#
-,#E'E&\&<#t%4.417-0/72-+4'4:9<273.1-(13&215/34*+3+317+4#297:70,.4/-**.+-0.5=
-X#@(w%3&g(q#3.6,0-)0:6/2)-021/0%,.4<12#322628/7.A53012320222315+-13122*22252
-W#f'P#V$e#1&2(#,**',2+*,'+),1*#,+-(,%+&,+,*,$)(,*,',7**+%,*,7+*,0+.,)**(',/,
-e'(&_(k&M%T#//+(0/(-0/2(7/2#*/.///+/:4,///4/./'.//,/-/*,//&.0/2///./11/-//./
-c#s'{#7#'(g'342556/3.7/6867503<39353-31333+3:5.358#24486750443:373437313)3+2
-O#f'|(Z)%(,)58)/0&)38(23.93303/7>3236774=65302/34#038323:633,323/3330333)333
-W'9%,$3&V%[#@16;36:3338-43<'0809#>43281234$1.63<&52187/2337)/2143/3133;13333
-5$}&T#2(L(g&><,472/11/0+0+'.394#,101419'5/*-,+-/2//04541+/.3222/31119832-1).
-A$}&<%t&o$'(3A;956887B:/919<398=59.99I9#989A869:9593989897998;9,6<827;999F99
-,#E'q&~#a)_#7*+'1)9244/7-/.4:./*-07/-/&*---)1,5.(03++*'1-)%1.//)'#(..0*+-1.$
-W#k&2%c#.&^##.7.).'-2.2.2.3.+.,-0.2,/.0.2.0.'.3,-.7+,.,.0.1.*.),/.-&-.-.2.,.
-f'|(S%($*(0#,,,,6,,,&,,,0*%+4'.,,#1,(&,,,*1#,+,,1,1-)+,,0+',;,8,-+&++,/,*)**
-c#Z(S%0#9&*(,---/-3-,---+-3-(---7-%-)---7-&-2---.70.9-5-+-*2#-8-+1/*/-4-/1)1
-1)7$}&c$a$a')//,/40/-4+.+/.*11/21;06-/.30+/+.6020703.2.)0(0//6050603//0/0#0(
-f'`'q)[%O%`&7127:/3935276/5753>:81>:>6#7=7B794/76/77=777;777A44:-6<737077777
-W#q%`&v$,(Y#=121517151+11131+14111#121-111110101816'11011-<231./7.+.31+18111
-e'U(C#\$R'<&32<0:66633424666987.25/67414;3;654:566(69695666696;606663516#666
-<)z#X#j)A'a&21+603/125$3..-#0/420/22/20>321+5>131/22751242230%1-102122131/22
-R)f'4(}&p)P)(2-(&*./-.//../-/6+$+-,-.)/+1%/*/:/00,///4///#//-1./-70-/,/-/7/2
-k&f(s%0#{#T#-1.5,-&5-5/&-)$/0:0311('/4++.3,/--.,-++-,..*.2+,.,.+1*+)+*.#,)-(
-e'z(F&g#d&)&?3B3/552+3#3:363:95303/2.303<3237252/05/21'3124(4-33(212215034:1
-k&e'](s#g#Q(*-+,-3---/------+,+,,*-,:<-------1,/%-,$(.--./--%),,&1*#2,,-)+--
-X#w#f('#h#_&0/5-2/*.-11$..*&'&/+//'&$-0.$.5%2*0$,*(,,./-+/#-.1606/3./.-2..5.
-+#r#e(M%~#x'1.01400/7.0>0*03073812%64+3:2.0.442.40031.03880/05020)-+0#0/0110
-e'h(b#H&d%#(3,0/)0,013:03000/0&,50.01/3#%0*0+-0,2000.-+/40-031601000#150.000
-f'L(n$`'r({&3+,,,%1'+---#04.3+%,/,5%----*-+-1*1-,%3,&---03/.,+%-,,--2-1-%-+-
-<)0#6${(m&<'-3.4,).1/1+40,-#2647301/51-42.,+/624-6..,2),28((.-14/2.236-479(/
-C#3$<$u#X&'()11117+//3517;/*+/51412,&0/1292./0115-4,3011643#0011;)2*011167.+
-C#~(X&J$d#p&1143234322.#34-558:2,6/3/2035053;343A-63-663186/8=7360037*837'33
-f'S(T#h#Y)&%2,*/.,-/2-3/+.(/0/#--/#/549-/.&/2(2'1&0-+-).*-..5.0/*0./.1600/)/
-P&#';%h#s$V$660#5-76A9477:6716&6<6?6/66638>6:50645<638465586/61666*60856,6:6
-c#b#j)E'Z$3&40,.6.,.-4-../%.)5../.,./70+,/(,2...2...#...(...0./.2..././.'...
-c#X#}'8#~&%(7=13164447-219-52544'414180495-4460/1504<68394245564#544=654.335
-d'z$*#h#P&0&4)5+6,715)(/4-74%131#10181114111/208#1716*312-70/111111111411111
-f'@(7%M&,#E':=>68666767666666.7445<6379736664555865686>6?6767.5,54,6668646#6
-d'}&2#9%r't%>14696368647:46455(646#6943595@6477636864704745'8576468673,5;894
-O#a&#(l#-)/&2)=#/0+0*4,*>0001(20.000400'2000.851+0(0320030008022/-0030002000
-b#|(7$6%p%r%132164*2;222722230'2121222222222354+12/32+-2,2-20/7+16.,72#222+2
-s'}#'(A%q&T%6.13*.5/,6+0.///C00-,3,/4'0*080//+1+.-*#+*:/1.,0204&+)--./2+1<8/
-s'9%d(V't%A';A;<A3A;<CCAP#G:99A;;:;<:@;7F>;=8:>:1>7G><<A=;;><?<37?C:A<<?E<<C
-d'L%3(v'r%@(6(1.+/4.0/=11-%/2%,4/+3.+.7.+'.19/#/%/(/3/-/3/0/4.+..,)-&.8///2/
-f'`'H$o&S(>(-'36.../0'+//+*.-,,./...+...0,-./+:,3,+-1)#02.%/*(0.).'.4)0./.$.
-c#o(e's#T#_)-0.3////=201////..//-///4/0/////.:14,/#/21.2//-/,/*)//,/2.+/////
-V&W#y$L%d'|&2/+0/3-070001''0(000.000000030/0/#0055008000)200$000'000.0001000
-W#<$G#3(X'[&*+0+,+*+$+*)#++-)+3+)+0+)+$+'+*,.+6(#+('*+/((+)&(+-*(+7*++(*++3'
-R)t#4(+#g#O#.6,+,*,*'0,.'),,.-,/-/,'$)17%-/.,,,,,,,,+',,,#,,,-,,,+,,*9,,)$,,
-C#'(z'<&M(`#387'53731/124333472--333:-8,03331/06;/;31.4,23336:383343*4>#9333
-e'z(s#?%0#`&,)3#..*-*,++<+2--+,',-0,,**,3-,-'-0-----31',----+-(/--.-5-/-----
-((W'e#='Z'8'16:41:24770039::4484:38404-414=5459469,3850*1<=7/494B454-494#494
-q#R(Y$4#Q&I$-/.++2+/-/--:+./,+,',.-./.,+5.(,--3(,6.*'0)/.5+,2*8.)5#)(23--1.4
-X#G)9'w#V$u$21;10463544-612(524312545343206-=3831574;373:291-223..212333(3#3
-C#<'<&`&S'))281.:44';1,:+4266546947)C<83448#/474,47424944424446.14-518104444
-e'](P&N#h#($715+02&242&22222+062027262(22222110-#122*2/22242208*328262,12232
-R)e'_&0&;'H#353.2222.1221>22,52+3=20-0/2+#04.1215622,6224422.01)2428/520/212
-f'@(h#/&s'M$;-843454;1,3/4=425;5535402#-28<39374-1325,23767322040244/003:4;4
-R)t#}'?%f(U$(,,+($,++5.4)-,,,0,*,',++0,,(0,)(0,.+*,,'+27)(,0&-,,(+,,+#,++.-'
-W#P%d'-(>$#'/.-.#/./*/.///./0,4%-.0/1.#.-/./3/6/,/-/6/0/////$/;/-/./5/(/////
-Y'F#~#h'*(1%?3<34313+3#013)48-23,/=16/43411241?3423343876312=/0..2:0100*1262
-P)M'I%_&F&Z%08/.0-**'31/22//.41./,-.-20/5231'106+..3%00/%#/'%061+35+3744'251
-W#e$<)'){%|&(,--)---)+4-(,5-,*)-2*'--'0--(..----0---.-,-0---(-+-2-&-#-*---&-
-W#r&#(~'W'@(--.&+-&.+.:/4.,-1-7+2.&,2..,5.+.,.4-*.0...3.3.,.,.51/.),#.&.0./.
-d'l%C#R$<'Z'2'0'<101+2./0121237+,4#111+211:1:0>0111101711111+/(,111153711111
-c#R(e'2#s#>%-/*)+,(,//.-*,#,(.&,,,,,-,0,,,,,*,+.,,(,+2*/*,),:0%,+,*,5.-,,,,,
-W#f'S(/#('~#.*/+4+++*&#(%+(+,+-+.,#+,&#**)(+)+/+'+++.+++&+++$+*+++++0*-+.+++
-X#e'h(#(p'E#8.///,//+.,/*///5/0/0///&///5///0,0,.+#.-'.04(+//2-/02./21//1///
-c#u#M%w#C#&#*/9-/-.---*-----)-1.$-3---..--&-(22.2.#---./--)3).--.-----'0--8-
-k&2%r'i'}%*(/2.,...0///--),7/<.4.0.4(#,1+&/--+3/,6.<,2-+*%1))0,),/19(1-.'0,,
-c#R(s#~'5$q&171466*112#.6000-1+0:11050602010-051102090,00000/03000.030)00000
-e'](s(V&k&L%*('+),#++,,,,,,,,+4#3+,$)+,,#,0,,,),,,-,),,,,,,,,.5-$,+,',,,,,,,
-<$R)B$_%>&~'+++++,+5++(++)+-/,)6+%+()&&0+$+++++++++++++,+)+3++*6++++*+#/+*++
-a(Z'Z%|&l#V)(//0.-/,*-/0/./0+-./.,//.102/-/.(56---/3)-94)./)+*-3./00,3/5/40#
-e'>(Y'd'|&$%3/5-*///./*/////02.+,/+///*/////0-/*%/+/-/2/.///0*/)./'/*/#/0///
-c'd'k%=&p'r&1*1/1&%4/0.1212144/105/1/411&4114)015**1#11111118421412111110111
-c#m%P)n)Z%G'./1/,.../7).3.1.,.'.....'.%.,.'.+31/..0.2---..2/+11/,.&.%.#/0-2/
-X#c#}'?(e'8#.+5,*'--0)0('10--,--)---.+--'---.-2-,)..-'2+/#0-)---+---)---*---
-d'j$~(B&Y#V'587904746/236.#40//5+4542.4593.4=29463444,231404:65474343.386504
-O#Y#Z'A'h%H#81.1,171:101112121110101#1%11111-.00/3:58)42#,-+31.133413)514211
-((^%P&|'_%5#/5../...7...-...,7,-(-,.0.'./...).............../31'1/'.1././.#.
-<$3$b$%$')_#*5+1'+*#%2+4,1*.&++-),.'&1*((./)'+++**+0&.,-),*()++2*8+*(*++'(-)
-X#J(n(U'P#9%*+(*$')#%&&*3-#--+'*/*((%*(*/*-)'&/).-+()'((0&,(&'8*%',#+(6*(,&%
-g)k&W#Z'*&^#1*+0.../.,&#..../*-/...+1-&3....,+44../+..*,...-+,'-..-&13+?....
-e'](g(0&&%&)*/001070/01050#05320)0-01+10/0209170,.1)*32033),.-50--2*1230.07/
-<$]$#&n(1&h#$6#)*()*',((,/1%'$&1*'*+(*''*,*+).%'*$*3'0()+#*$+-)/*%*()0*+*3*.
-Y'f'@(h#y$E'-#&)**++)*.+(+++,))*3),+))-+4+)+-(&)$*)+/'++0*)+/&%+,*$+'&(+)+++
-V&k'h'{#2(1%D7770707;77757#77:77-7=39877376.=777<7<4=77707:76:77078/:7776:37
-=&`&t$-(p'O(+-3-./;.+/1/0.*-0/1/,3//0///-///10/#+/9(-1$/2-+/0$*.:03/2,1/-///
-((W'<&5%$)M($*.*1*&*/*'*-***)2.'%+$/)1*(&15***2*&***2*'*&***++&(,)-*/*#**+**
-X#w#c#S(8'h#0./*2.3.-,)+0./--12#../,;.))/./-++1.1.5-/1+)...-$,-1../-&/5$..0.
-X#9)|(~&2(#)933494723453#3-44141459+6958-/4+44445454444454544444249344446365
-V&h(G'L$t'k'64/4766433/437554484,43704,48417?0<4)4/33354;33544345-6434#41+90
-d'{(e'Q)0#t$.(1.).+.1-7.+.,..4+*,.*.3..#..,./*+.1.,.%.+...../-/-,.-.7.*.....
-Q'|'=&,'_#t(0799735547)49955465;4%55#655565521575055<7.66.555855255513555555
-f'S(]'M(g#<#0&1*#+.-/+0-/.4.+)**-20-5-,-)-4.0)),&,--3+$&+-1-,*--4-#-/,0-/-*-
-c#R(S%X#9&`&+,4,,5,0,,,,*,)+$,6,-2+0#,-,.+&'4,,,1,-,1,(,(,+,-,.,),&,,,-,*,(,
-P&W#H#Y#^&E'?1111111/1/101516111+111'1-141.12%1113110#01/9123111+11121+161,1
-f',#y(M&e'@&.02-//0-//8///0/./,//////////////6.(1./$7/#17/001/0.0/&///-///).
-s#:&R(B$S'm'+0/3+*7.%.*=/(#,0/,.,+2+10*/*0,.(//.*+'-1,+,0.-..,3-',,---,+2--.
-f'c#L(X#G#,',(.+*#/+.'++#),+*+0+,(1,())+.('+/(-+4+,+$+*+*+*+)&,+/.-+()++-+++
-W#e$X%|&D'A(41136343'333A3135*011/8463'32313;38313332363,3-33344322383#33343
-c#X#}'Z(d'}&.3,+(2(-01*(,/,-/-+-+---+---(---.3+-*,..+0*,-.&-0---)---#.--&---
-<$c#e(T#8'<%(1/0,40/+//..//.-30//-/0.+//0#/-,075'+06-//.,-.-.-//2501/*//-*/.
-c#T#R(S%s#D#'(%(5()((2'&(.##'(((((((2..'%*%')('('(%('($(1()((((((((((((()(((
-W#Y'>(E'e'_&0.(/31)//.)//.'/+///////,///#///.-//*+//5,-//*//////////4.//0///
-e'(&_(V$B#&(0,-'/,+%#,+*1,0(:10+,,(,+,)*,,1,.,',,,/,2,,,,,-,',,,,,,,,,&-,,,,
-c#T#o(k)Z'^#(3(+-2+-0.-,,-'+*--,$,%,4,+,0,+,+1+++//)+,,+*+#+<,*,.,,*4,/-0,+,
-+#7'T#X)c$$%08.8.+...5.<--.(11.*/3.)1/.(.,.#-+.2,).+,-.3,).*0-6+2/21/.40,//&
-A$b$0&A&x&h#()+)%'(*'%(+'%(&%)*)&4#-#5*+&:*$')(')))&)''')()%')&())(.#-()),(,
-e'_(i$I(d$|$2//+-0003*5/&0#0/.5.0/-0.11-+/-0*0/00/200/.00.'0-0002130/03/-250
-e'z(?'P#*(C$(,),(,(,6,0,.,#,.*.+',,,--/%/,),0+/,+,).-,&+6,0,(.'*0*4+(,*()+))
-A$#&C%'(E#C&/:01.#.2.,...+..'/.,%1---6.)*0.1-1.,,0.6.-.-.-.0+.3,)4---(.'.0.=
-e'U(k&7%I&D#0.-110--11110551-1-/3/5)1111.0#1112100411111811121012/111111*111
-Y'}'#&*(Z$u$3,+,:+),+)0,-(%***+.,,,,-'*,0%#)+,-,1-+,-+-+)*8-(,,,$*%,++4+*'#+
-c#2%1#l&.&U$,,,,'--0.,+,6,5.,,,*&,/,.,-,%,&,,,+,%-(.+,#/3-(-.,,,,,/42,',*,.+
-Y'F#q#e(0#p(+#&#*$1)%'$'((&($#+%''1'&''')(#(2($(,(*(/(*'((((*')')()((%%&%(+(
-f'O#N$Z#l'U$9130</&0.'00/100)1001/00-,00)/4/0-50.)#0/+200-+0,3/34-2093/1...0
-=)s#5%m&_$y#&(++)-++.-++1-+-(5++*.++()++&$++(*'+&)+.(-+-#)+5$--5*,+,#+**,5*-
-e'h(p(D#S%f#&***1*******&****&&),/'#%***5*1*,***.*/************()+*#*')*(*+*
-e'`&s'=&~$a$0+2/-&0/0/*/,/-/.,44./</+/-/1/(/4//061#/)/(/././//3/(/-.////////
-Z)p)$'a's&{(565:263.722<557633:9865655375555313877#<:.2<57759/?=-66672..5555
-=&Q'J'=$E&X&)/-2./6/$/5#).8/0.1./2.1)3-++0+/*/)1,/,/&/0%2.*5//0.0/5.//0.7/80
-+#7'C#5&<&b%/4131-1=5.>2371*111111119235.*1#0/1+1.1113121,1-11111111/11/101&
-f'O#C#Z)?%S(7/085385:60615555/7305659765555531#5757575>525555.8515553655,555
-P&i%?#d'3$z$01901'//'////////64#/%&/(/)/-////0+/20//-///6////2+/--1/-///////
-W#Z&E&%%8(+'1.+-3.(...0(,/3*(.@.%.,.(.'-*./.&.#.6.0.5.,,+.7+-.,.3.4.).(./.5-
-+#T$+'b&t#d(***())1#))))))-)**)8)))+())*))),&+/&)))+'(-)))+)(*(*)))*&()#)))*
-+#r#7'R(<%n#23/.020003,10,0100/::.115-,052020-100*01030005003,3=0+031#/*0202
-W#7$A$|(b#@&(---2,0,.-,-(.,.,---2-+-----,-/-'-/-.#,+'-*-/,'.,---)-3-.---$-)-
-d'z$m(w#Q'D%52-2-.4/2213/-21-23160//)1652#5212-2:2*242128220,253435:/332:0.2
-c#T#o(]$E's#,0--400-,/+/+//.+52-.2,.00'--.#(,...00+....././.313.-1--9/1-*./.
-e'(&b'_(9&s#2.)$&),)+))#))*)&)('#)1)/)+%))()()+(*)))))$)))))/)0)))))))*)))))
-c'=&2&?'a)p'/'-/-,#/5(./9.,./(2/,0./..40/'*/-0-42///60-/2///00'/+////4,/2///
-e'h(m&Z'*&g'--*,.2*-'-+-*-(-,,),-*.+:---0-4-'.+-4,5-/-+-#----*(),//%4-.-/-#-
-W#g)N#?'X$<)./..,0000//,-0-..0/00000.0/0/000/00)10.03140#02000*02070,0+0/0=0
-h'*(O)'%0&+)6)9.8$8365223#053%-/34+4/<1+;41510,-302313-001121/7.1%7'16;14382
-C#c#T#R'<&8'+)2..3../073.-*.-*0.....0#/.-&,...0.).-.1-0.#++.5'/.*.-.+'..3...
-e'U(Y#j${&N#:271228143/30173532,116103#345*30353-333:3335323)3*283634333:333
-f'L(`%n$J$@&1+++'+$*7*/+(+%+,+++1,*+0*1+))-+.++++,,+,/3)'*1+3,+++#'+*%,#*),,
-Y'P(A$p%.$6%)/'22+1).020#/1/0/20/-/-/0209//+,0202,-/000000$000-0.08000000000
-d'j$.''(r%s&/)4-6020#02000000)-770'0.010-00012127000/06000004.-/2)'0.0;02050
-W#U%j#P&J%}#2./+#02020*100607+1..0)000&0000040-0404000)00000,020204000000000
-Y'W#P(q'=&T)-'*--+'-.-------)---%------------(,-.#+-3.--4---+,--.-+-1---$---
-')G(E&s#g#l'*160031211121111+04#.41315-/26;4<501-1./1111100//0415/</31.21060
-e'_(q'O#,$%).-*-/---/---0---**2-1------------,2'2-.-(-#,0---.+)*-,(-(-0-/---
-P&%(N'g#3$*(2///0///0///$///4///2///0///)///,01/2*//.05/02.*+10/.+-/5#5/-42(
-P&]$H#h&d#0&0.1&3.&.).----'.4%1#-5+///..(/50+.2.,.(.)./.-.*.*.(.3.-0+.%-2.:.
-d'l%')C#F&?%6-5/1/0+/32141/1.0)02/2*212131-16232.2'1*2+12131/061125+5051,1#1
-c#C#Y(p%_#K'49364735243436&4443441-61444134425945694/44476646444=3844444#404
-<$b$h#.&b&4#$('*)'&*%+)++))%()1-&'$%#4&('&$(#1'+'00*+0($)')())'/%*&%&4$%)-&1
-W#s'U$.&9%i'9676966686765626B6872467568661:55696>6/656#554365556767475*59434
-V&g'r'\#`%s&*+3+3,7+(+(+7+&+*--+++)&))++4+'++-1*+,(%.+,*8+++,,*,(+5#%+1,0+*+
-f'{(H&%(y&c$(+&*',)+)*-+(+*+0+'***-+2+8*.(4+/),(.%5**.*+%*&+,''$)%,+(1,+(,#+
-P&h#s'h'*(&%<3832333*3)3#3332676/&632244,2459323<3337383.38374+3538731:31+04
-W#g)Z'c$V$%(*,+*3,4,.+-(#,'+-,+),,3,&,,)',),0,0,/,1,.,',&,1,/,-,%,;,#,&,.,0,
-Z)p)7#C#W%,(2/,31%-/&-<-6#--+*0*,/&11-./+,*+*/0-0.&-.-+-&-&)&),+-**:(-),2-..
-W#4(Z&8'T#N)0/*/0/0/1/-/1/-/2/+02(2+0../,.,02/+/5/1/,/3/,/8///+0',2.,/*/*/#/
-f'{(]'d$c(_$4./10142..42*4234/1/01:1733*(4/22.016492,022513241/1-2=361.2/3#2
-^%H&r(%%R$^#:<:6.8>96857269;772246836714:7;#3796-6<685755606663786.276/6:676
-c#p#X#N)w#q))/.+-+,+-,++)++++,/0&+-+(+&-++)*'.++(+++0,-+,+++%+1.*+'*,,.,#+$(
-=&>&|%*(g'1%666666?675527658667666#1=69666826657667<92;0655876<6=66:7630666-
-4(n&y'Z'))~&0*/1+/1575*1//.,/&2-2.;43*4.-1012/-,''3136.2///+1(+3/41+1/#,////
-9$S(/'U%C#<&218/42224.1+726.3372222231.3222283623222021/4202#2122222,2*22222
-Z)}'m&:#.&p),.%,2*(/-,)/2&280/*.,-/'4/)+,%5/.0*(4/10,1#+62/8.4-,-6**/3.0%+'5
-d'}&=&2(P(L$0111613141//+/4120#111111+7.'14121111141/0/2-10152,1/1/133/&3111
-e'z(/%v%_&/&0.3+)+0,(-2$-,(+1-4-1-&---0-514-,.#,1(10)/.,*,,*)-0-)-)..-.-0-)-
-4(:%S#H%4#r'/9-*0042..2,00//1.7*2)00'0-30030/./)000/02:10001#6310000)241000/
-P)V$*&W''$L%,,.,,1-7/*+-;/,2.4*,+,,71'-..--5+)5+),.,2+,-;4+.71((05,/.'.-//#.
-((/)s'Z$U$S$,.++.-++/6.+#,,+)..+.--+,-+$)*.,1+++#+++,+)+#+-+-,++-+++'--+'+#+
-d'1&])_&;'h#+'0-2,.---.-/-6-*,5-,'.2.,/-/,#0)+0-,)%-,---/---+,/-,+0..-0-4'3-
-W#r&Z'`$*&J&*,6.#,+,',.*+,++*+2'.,),,++)=,%,3,.-),,,+,*)+,+,,+.,-,.,*,.+),&,
-c'c#=&|%g'r'1(0/%0//.#1/2/1/1+2/////062/'3//:.0/////4/2/0///..0/)///.30/'///
-<$W#c#b$>#,&&)+++++++)++-.+++,++++++-1+(+,++#5++,+++$,+&--++$:++-+++)*+&-,++
-c#a%<%q#/&t$206230,3/02/.30/30.0/2120/20213/*01000-2.000:54/80#/-03100+020-1
-c#Z(/#E''(q&2060/2.1,10-05-10/5/+/8/,/+/0/#.(/5/-/2/+/6///00////,///4/1/6/1/
-p#w't$U$`&f#3+&&//2,-10.0-2-,-/.+..+(-+-/01.1-+217.--20/#41'10#)3...305.416.
-((s%\'2(E$&%6505553563754595>5#525556019.68565752535446;1538B5553555854=1675
-')U)c(q'C#5''(+((+-)'-1**)*-''().&0%*****+*,(+*%/)0*++-)*)+)%3#,#)/$*****+*+
-c#o(a#q)=&*(.-2-+-%-+---.-)-.-------5-*-----.2+10-9,+00/*.%)(/,-)-#-0-*---,-
-X#w#c#n)N&_#+.2151514/006150/2:11111/401110144610121101)113,44#,1111431+1111
-W#}'t#C%E&m&/*&*+*#*(*$*+***(*#*+*(*0*'*2*+*+%&***(*'(-),*-*,%,+**-*-*1(/***
-h'2(O)'%g#a)8/7865:77<9666;5:39166075>3766447,./>757:97.@/9956587#8546:47148
-d'L%q#~#7%\(0&26/0<371+06331.1/.1191212221202-011-51/0/0/030#121.10111311121
-f'\(U%`&<'q)32911/'1:0316101/3011,305031,4313-611/2/411,01111/023.1.#1110041
-h'O#x'H'r%&%+4.0/600/11004002..00#004&$4/300-0,1330-7//17)50012.4.000/+49001
-<$E'Y#0%n$3&0=/./1.-.0..-,/-)%03)*)/08,-*/-1/0/3/////////2/1/0/+.//2/:-#.//+
-d'L%r'P('(2#-01.*--22,,4*+71(06010:0,02050601/0/6.332#,/324..0100000.0.0&000
-e'z(2(K)&)R%,,,,%+/,(,(,.*.,0,-,)0)+,,&-,+-#,,,,(+/,0,),(.7,4,/,0,-,0+/+/,*,
-f'e$o$\'Z)4(-*2-.),%3-.-/,(,4,--0-$-1-+-+-#-'*3-.**,-,,-$0+,--0-1-)-4,--10*-
-e'U%i(]'d$?'/,*&3,)*#,7+,,0*,.+./,&(%,&,-,.,,-/-,,**,,/,,,3,7,-+,,-(0,$,,,*,
-:'V&p&)&-%F#,())..)))))$-*))2')))+)))'))12)',#))+*)**)(''*)*/')),())'()))%#(
-d'<)s(?'1&M$0.0)%.1*//1../5/-..20/4/1/6,(/#/0+-)-./+./2.+/.1*5-0,/6/,20/0/4.
-W#>&W'a(Z'4)*+&+)+'+**+$1,,'++)+++)**+-+++)+*+#+++(+++,)4+**++3+++5+++'+,+4*
-0'X#X)g'U$;'(0)()2)+(+)#),)%)&(&),))(,)3)()$(/*,)))*&$)%($)$#)'+('(&&,*&*+($
-Y'4&^%>(H#q&+-0)./1-+./&+.2.,./././.,.+*../.&.0(..-.0.2-#.#../-*../.0/2.0.-.
-U&O'#'Q(F%u#*.+*..+.#./.-&,/0)0*..0-,../0.1/7-4)-.--./-2+)/224-,..--31-1.%//
-,#,'N'|'S(I%17132212111110111)162.131112261.0972215/1211251/01117/11211#1313
-9$S(b#J$n&H&*)-+,,,,.+('/,,++-(,,,,,--+*)+)-,-&,,,,,+(-)-,.,431,4,,,,&.%'-#*
-Y'y(e'~%s#+#../.../.7.2-......(.......1......---+.,.,)/#1.&.3.2.-.-.7././.-.
-W#G#P&S$I)*$/)*'*+.++)&*++++1+,+++$+0+/+#+++*(,*$+/,(+')++*+&+++)+/+2+0+++)+
-c#C#<&T#W%9%32.2:2/2+26292,23242$2/212121222363683#20032-1/22:33/5221-.23132
-P&H#j(@$0&B&1-#-.-.-7-+-/-2-'-/---/---3-0-)-/+-.,.+-/#.1,#(13-,-+-2-%,+/$-1-
-<$b$>#,#x&M%,,*-,,,.&('#)*++,,%2,,,+%8.,*5+-,,,2,,,+*+-/,*,.,,-1,,,**,()+:/*
-e't(C'6%/&G')111400/31113311124111(1.121,03111111,401111/0#11111123-11116121
-""", 0.00298, -61.2122)
-SECOND_FOREST = (rb"""f)t&X'Z'e'p'cdoWbbESXf#Xmmfgd^fifeffffffffffagg4h`frWjffffgff[ffffffffffffff
-^%-+@$z+<%/(QTQRUTOTIRRW9#?-TPLRLRMRWSJSVQPRSRQRRRSRRRRRRRRRURVRNRJRNRRR>RDR
-l$N%d+0#r)K'DD;@D<F>CF#?D.C4DC<@C?DDCB6ED>EAE&C[H>A@GJCC8B--CDDBDEEECFDBBABD
-B+d#a'g#d)B&\Q[PUUTUUUMXUUUUXIVOUUTUUUF]UUYPN;Y_QU]UUURTUU^UWVYU\IUVUURKUUK#
-P&h(U*4+%+y%srkssrqygsrsosrssvlufsjqjsrsissss#roprpsssssesss|syshsxsmsssesss
-#(Z%=#a$(+P+RJJJREOINJIJ\JHJRJFJVE73LJ<JPJ83FP?JNER=?MFJS@JKILHFJB3:TL,JQ<N#
-A'1+_$2#L't*KHAEQ<B@L7;@R2EAEQCHZ&G?NUEHECGHEJIIFKJJMOIIIAJJKKIKMDIJNLEJO#IJ
-;%D+-&}'l$Z'c_X_g_C_^_[_O^T_eadfX[`haZhbWb6^__a______________k`Fga``]Q_R_b#]
-V&m$h%[+w$%(chehYhdhhhlinikhche`LhdhlhngPimghhghbhhhlhKhihnhihfdg#ghmhghkhib
-O&_*t)H'=&F&SSSSSOTSRSSSM]DTSSSSDSWSSSSSQSPSTSSSO[OTSSSSU#WSSSSSXQRTSSSSTSPS
-B+q)>)=+{$Z'P:INP6HPHEGOQGNVONKNJNIPDOKMFRKNI7KMU#WPLMMNKNONLILMQDTNMMNMMLMO
-'%#(+(V&Z*0(bc\c^eR^dSddendbdfBb_ieaeddd#cddddddcbedddddddddddddeddddddddddd
-A*d$1&m+}(^%\G^Q`^\Z^XfZ[dVV]]aPW]]'[_\WSc^U`[^]ZD[Ka\]H\\\\[`]][]I\KY[#\\\\
-a'z+t&y+c$o+]gZZ8ZZZ^`Y_[[^ZZZZZ[ZZZPOTA][,#[^ZZiZZZ]Z]ZZZZZYXZZYZZZWZ[]ZZ[Z
-?%A'm+Q%Y+m#>I2ILE=VIIGINO?>HJ#IIHFKLIJIOEJHIHIIETFIIIIIGE4IIKNIIJLKIHHKJD;J
-%(O'[)'&}'N#`[Ya\W[_\\Y\\\U\UJ\X_#__\\_P\\\\d\\\\\]b\\M]\\\]\\N^\\T1\\Q\\\\\
-]+t&n%g'%(\(q|yvo|Uro{pgqvsrsqdrmrsrrvqrwprrm}porrgjlyuvpwtyuwusv{tsus_m\u#r
-B+a+)%((6+#(E=9<:;3?:::;::8;K%81F@99::=7@:E>;:7:>:8<::::::::8$5#.=2:::::::::
-A'((c$;%2#t&TKOOHJOOOMNOOMYPXQOOKJPOUOOONKRUYNOOZDOMV1OOJKXOSTOOS#NBPMOOQLOP
-0#&(K+Y#i%F)>766*,5689213317;555.155:8556555=151/(2642.#-)34;/67..5495555755
-D+y$Z'P%%(x#XTU`VWRVUMUW[EXSNIQUVUVV^VNW^SZWOPX\IWHWYSV[_H[N^#WQ[VSVQVSV^)]W
-P&@*.&e%:#\#URVTVWVTKYSUP3BMQSWSTSSSTS`FL#YIVVUSQSRSPPSSHSSSVSSSPSUSUSTSSSJS
-t&P&6+?)V$w$WXWXVQWWaYW[VAWWQWWWT]WVRWWWTaWYRQYVV^M?ZQY^XVL#UXWX[DVWSXWWWGWV
-=*#(Y%L%{)}#5584748;3<=729:87>7:389+;B;08>:>B=2955:7<C:6;:<;=<9E;<:#<8<4:;;@
-;%K+m%]*h)Z'AB==A?:7CF7@1=66AO<6@>:3ED4=8F.7?A?=@@A@6@B9#8A<@CCJ@@@FC6:BH=@G
-%(O&-*b)O'~*]ULX[W`XVTXNVYS#XZDXL[\XUW]X[O[YYLTX^ZXX[^XXZ[RXYTZX]aXXT_CXWKUX
-D%`%P+t&|$w+;JNOGKFFZGFFWE<GJIIMGHEGFVGF<5NEFF5GEFEHFF0FFF#JFF@FHDE?FFFFHFEG
-H$7*:+p'V&k+JERJKJP?RKXHJNJ^NNONMNGQNNNNNNNNNNMNIOOKNNNNLKQQNNNNMNERNNNNNNE#
-_+^%P&.&]%h$P^OOSOOOLZOO6UOOTRPTSOBTLR9RPO#OMZOOMOOONTOOOPOOQQRPOONOSOOOOOJO
-h%#(>*$%Z'O$EC9ADKEG@<EBIC5DLFAD#FGDFEDD=BDD?AB@GB@:;?DBK-C4GCDDBHDDHFDDHGDD
-P&z+'&L'Q&'(OOANBNCNW5HNFNNNNTP#INNNGOSBQNNNKLBNUNNNPNNSNNNNQPMNPNNNTNJNNNNN
-^%-&y*](&$V&IMQJINIJCL>LQNRHIPLHQSH8FMHKPAKGLLLLLL:LLLLLLLSLLLKLLLP#LLLLNLFM
-]%V&6+8#g'p&FKJIKOIIDJHIJNIIHFIIH?IDIHGIGND?KGPIHKMIMMKKE3IILH?IDL@CNNJJONI#
-V&P&6)w$[#5#OKHJMJJJK>JINHJDEJLJJJKJKIHPHH1JIJOJGKJJHDJIILD#SJJJFJJJGJJJIJJK
-t'h#m+t&8#Y*BJDFNGCKIIII\DE=DHGGLH?J9IIIGIHIJMGCM>NF#1?KT@VTG>OPJDNN9JLLA)NC
-c$]$@&[#,*D'1:6634<4/6:9,2/*04144-4(00.-0//,3;6,1+2&0210/03)101273<#1-4*21+9
-t&z+%(B$y*{'DFBEFDDDEJ@4H9F#J>HEKEFECBD4DFDEDEFEBEEECRJEGF@E@EGEDEFEIIH:AE7#
-&&N%G(&)C*q*983<588A<848A81=4843;1A889:8=5-+5898=88=88;988987828#8<=87=3+450
-^%Y'G$R$}(K+FFHDIMIDLBCDO.DDGFDD>JCDJ?DDN#DDBG9D6D?D<E>E?C<D:EDD4DDD8FDDBBCD
-\+w+V&T(r+l)GQALGFFFBP<HGM#JEVCL<<FJIEGFFFFF=HDEFFFFHHDJFFDFDFFFFFFFGEFFFFFF
-V&%(()U%<'0%BBHBCBCBJBFB?AI=2B=BHGBB8@DB@H2#K4<BICABCBEB<<GAEC8B=FBB@DIBDDA9
-b)*)a$a'z+O&?=AAIC.FBB?@K8A@DA?>>957>A@'?@?#1@AA1>EA??????????C%??D4????????
-5*^&S*w$d*^$@E>@AA6AC?FB??<@?H>HBCAA>B@@:;@ABC9AGAAA<B@B9A?AGG#B@A@AC>A@>>AA
-\+\(E+t&z+)+GXCR@B;DXJPF9FCF<N:I=FDE2F#4FFGEIMHNBA8B;AHRHF:FOMEM@D>@FF-CFFFF
-C#G+Y(s$O&,'@478@?39@J=A=#8C9>>>=><:H>>>D>>>C948?A5>K?8=F?.8(>>>0>>81>>>E>>>
-P&L'&%%(n*O$>BBB;B@BCBBB>BBB>ED,DJ>@FB%BCBDBBBBB>BAB?BBB:BBB;AJ>D@HEDBGBB#FB
-'%'(4*f*r+1+-*//..//,3#9-4#%.,./////8220)/06-&0..///&&(6%2/.,+/.////-'///,//
-^#p*$*5&;$')666666660085545716371E#@47898>@08656:6770253955744-5:42<-;.44D7,
-E't&a%8+x(e$;:=5;:;8399SDD;;:A<<<;>-8,M0D=;#97;;81;=A:=;7:;9=7C-@8;<A@<;,6:9
-I+n'P&f%d*g(B6<3*>;><6D;>>>>@>;>>>>>7>=>>>>>:2D9G<?>=8=>D>#>C>A>?>>>:>?>1>B>
-c%@+%)K+/%Y'#226@6=.+-1//(')5:C>4:22/33.4))*2222212220221/1142321803*120,10-
-F*U&%(o(K+z)>BBBHBBBA?DBCBBB@A@BBAAB9??BFCABGB3BDD?BF5CB?C#B@>DB=?BB8@BBC:CB
-E+8'p%x+[*>$70=746484.9.66B066<65686941664:6<0<,02--31/264(0=576768677#656.6
-F$V*y+V&;'6(D>@>?>>>6>8>>>>>>@:7=8A0:DD>5#>>7>@>=>>>>>>>=>>>?@B6@7;<>@>>?@>>
-'%K'A'Q$@#7+FABDFGOH<CGFI?@K:EEOOD+G@5CB-HGHCGDE>C#>LJIE9?I<>DOMFACJC>CC6@IF
--&a*#(U%U+0*+(.0///.)/,-.///*4//1///&*+/.../,8<.:'1$.71-107#+,232+/'%60..&2+
-_+Y'~'K(i*X&/;*203321A.290220:3252223<22#222.</1330208225322682..21219225222
-m$@#O+%#P+i'947L9999<4*?9999890?98994<38959:9B9599999C959999?7559899C5#6979;
-@&K+((w)r'*)I75/474346,34942783;544471028644@3-*4842852#7931:=424543114-3544
-'*I+/*m+](B'1333/343232346+33333#933333369,33333&33333433*&33333-033333306/3
-J+2(O#})))0#302(01/)-1/-11254112110(,19.41/15-5//15)&122-17171+.21&281.+11#2
-r#0$)*C'G$.+----,.-.-.%2)///------#---,---*/--+---+---$4--(+------/---,0--*0
-r'c'8*'(y)<%13*/5.#4-2-18'&10011*)1111112.11.5.11.032;01,B10321177111111/111
-c'T&%(e)E+5)A7==;9:<<<8<8<;<668;6:<<6<<<<<<<>09;A:9<@=;<1<#<6<@=>9;<,<9<?<<<
-V&T*R&)%_+k%99892969=969:1<0?9E999>?E9<9;9896979<#289929?;;;F9<99;99<999?999
-3&y%@%Z(r+e#:M-==D9==0A=>#@=C?;=>:5=9E>=><:=?6C8?>>=<E9=><?=/O:@D;C*8?====:;
->#h%r'}*T%I#6F99,@99:;99=0999,87834#?:4,<'B1:999=8995=99?>:99::>8>::4;626DD:
-;%l*W)(#t*9&4633:2219:4115$8444303634&42#79<,23023330536+.377533;84375331:44
-c'\%%(l#h()(98>'62%89555A588757;:8#858?8<89856:8=8;8582888:8:8:89888/8388888
-M*O#J*j)-+V+4.).10/%20/-///+4/*+.,/#7,140//./0/0/'//*,///&//..///*/0',///+//
-\+'(x$((C)~',:-2.2498)00<030+;141;0+2/002200/5*02450-000.10064#01.(00000.000
-P&?#)(##|(u%28;8888888>71808786888886858=84868<87888;96#888878488888:A1$76:8
-U%X#N#s(8+r$@>4;>9>?D?<2>6>>?;KA>=>B?B>@>#>>>@7=AC9>I;A???>==;E<9BB@?5>>?>==
-7'?&&*U&f+A'4<53323:332,334622',335533313322760-43@+331*330#3313337333333334
-g+p*O&#(c(D%6344>6657073666#87666661A764666,7?6?666*716&66666568666?6;6*6666
->)}'i+'%Z'P%4961:768=>@6:;9?:::<6B759:6560:8;B::6>;<;821:=<:909B@@0#9E5?9E:;
-%(p'c#Y*C#C%6387:787729%85776787:777-7=787778?B7=877:;<79:7797878777#7777777
-,#6*=%z&m+8'5/655442*345514596956383*745:255454444444#4749464<44-7442344:547
-c)&(s#x''(s&1.,(8.2/--02-0//(3+/.////3/-////,*-#////5-11/.//=&//////8///////
-V&i'@&h#0&Z'9:?:=?9#7:<:9=<<A:>:8<2,8:B:??>:<:7:D:5:9:7:5:B:9:<:<:#:<:::8:;:
-a'z+O(q)*&E+A:6:D;:(6:::@:?:>?6:<;7#8C9:;<>@3;;:546:3:9:0:6:4>7:3=19@8::478:
-F+A&Z')(#(.#9473333330723333+2'2333333533333:-5,/5-@:)6#42+256)1327133843333
-&%y+s%1&s*G$C@;<7AB<=@@?F=EC>AAB?AE=@B5?E@@@D:3;0B?><IB>BB0=H@KC>G@8C@#ABDA@
-c&+$z&L+C#%%?B9966>,919871767=516/71869715.6=<;75<882/330444E43#34+9=,85:?B>
-x#b(K+#%D%@#-032+/''0245,33':.<402*0>3,4/1/-0$2,'45-42./-1+20/.&-/60070#00-0
-%(}'Q)Z'S&W':890<?A==?0A(?2#8=>21:>%88:8<::::66<D>7=DA:>>B=:<:6:8:7:::::::::
-n+F#S(O%t&z'<BC:;87?:<G@=F:>+N<?=>7F=9;5=>#@A=A@@:@;=@>4==?:=<?D>8.G===C===@
-i#V&D&>+<#7%6677@?77747788=87:77597773773>#>;67768775197:.+7757777772>77?717
-V&I)Z'q).$]+5-:#96$64357?6<679,7/6,616=67646@3586666:6@78696;666666676665676
->&<*$$5'K+e#//19//20/0///,>+/./+/-6+/14*/.1./..2/..3///-/-72/.0(.//,/,/#/2/)
-4(a'c$4*%%K+CB792/8+A:;88>#5>6A;>696:/;898+4857:6.7843873/7748;6515015773077
-a&K(m*`$+%U+8888:<6688888#8:98886<;?8888:3C;888848;88888:5>48888857888885?77
-t'_&J$z+A'u&4.A35,01232244827/1*5?/38212)*#$22220*>82222222222327$4022228&22
-_+P*#).*?$=%(0$02+++*)()*))))()/#1$+*)))()()-0'5%*&/+)()()%),)'0/),,))))))))
-#([#~(;(b)K+97?17777>D8#:??99787777796<125<3166777772>92.695723877770600*606
-d$_&&(@*1#s*(++1*,,,,,,,,,,,.+/%)(#*+.-,,,,,,--+,,,,,,,+,,,,,-8&-&,,,01#1.,,
-:%5&`%B):+()35#6/)'202-2.+*89/4,+#.-/.0*.-4,..,,./%...../.&,.55.3*+..//+/+'2
-_+3+j+f)u)U#./+-)-,-,1&.(-+,)5'-,2#-.>*,.8#-,-,-,---+-.-/-+-1---)---+.+-&-.-
-0#>&*(v)r%#%-,,,,,$+.,1,(.+(,,./1.(/-,%-80/*,,,,+,0,,,-1-,612-.++,++.-*#.,(,
-+(,*X#+(,*X#++*,+*&#++*,+*&#++*,+*&#++*,+*&#++*,+*&#++*,+*&#++*,+*&#++*,+*&#
-_+.)t#X*`%|##-)*/***-;**+***'+******(7,2)+)*)*******'+)*****-+**0***(-,,-***
-C%X(`$c*V'h+0593>8?422022222'>1*/:)422/322221,0005+@812<23#6+4:/765442/11268
-_(P&((#(R+y#6142=422,-222222162&3232/1/22222/-32:422.72222225.$94*12.;#22222
-((2$c+8#~&<+357=/424:516,495:554-4)434/4444465970556744515268465)3#59465:26.
-)+]&Z*3+v's&65-=83*=3+*131326186#3/114=33433786;>2$B(0)23333;+.47/,943133333
-#$R#/(b+L+Z'3746353352338343136<3333(,05/3/34354#233.3333333>323833343>43333
-=)C+P%j#U$C%/20,/6370336-6/&23/.07&#-/5;162;-.33,626274303342498852:0235215)
-_+_'<)e)%+g$58054A=446059:#615254A;5466506/589556>4505457665,525597445552455
--(7+o*Y'&$~(+,A361;#13423524338;493-0023/2741434:4/1444444441373382144444444
-a+^$:%})W$?*#2<.7-?,022-1).*,,(1;/8+0/001/0.4,40+06/510+43;+-4+*:51,04+..234
-?(V$E%Y+H+|*/11+100.',02(30280/-0///../--/0.0-:#29:*1/14*0-1,,''6,&.&'-(4-+3
-.&#(w)j$o%T#.7;254;*/664@,0$&.2,9,:,.222#3220;4,3+1)67200(.216213&/031222/22
-j%w%a&X#e+#'5206/0:2/(0:,031-2-/1#/291-311116,1:0*1111011111190'1111111.1111
-\*.%7+2*d$L$72.222C2+330210-.2)23242947.6232)212.2421=423392/2.2-252291121*#
-Z(>&n*`'+&R$./(%./31//2///*#//3-B/././,//05(//+2/7*.//////*1./-11+1-//////65
-P&^(O#&%|)T#321454444324*4445'4214*47#89542404/4544464444444,3-5343424253454
-Z$A#O(9%=*E+/-&,.-.00/.0.1.015,)3++;:,074/)/-/.+/3..*30,)(-...-***-000,.0#(7
-1+s%}(<)1(m'/'/'&,%)4$,,#'2$------,---,-.---.**'.-),.,.,1-/)----------------
-_+w+`*2#8+/#5536:46333134323/3433333)33333332B.;/4(0362<85595344+31383/353#3
-t'5)l$/+M##*--,.+*/'--.-.--,----'1'1----,--/-/#/0*1'--.-,,-,2-&.0)-/--------
-^+$&p%f'~#u'/;/9).#.%-(.(...0.3,24-.3.0.0...(700,/-.-.'..+..).*,,..../-.....
-c'p%&)#(3&Y'6,(5413146%4.*7/?333.,#/.333-3:31253-2-3/333.3334333733333333333
-f)0#w*}%d$C+;5263238038354745.,23'32.5/0646664--33-3795<4(5225&;33337:#+3163
-k$v*$(z(0#,)-2-.#.12/*2+,,0571.-*/..*)-,+-,.10--/./..-..+.,./.......---%/.2.
-x*:+=&Y*I&`%5560-1'.,6'.*/#2.-.7../+05&5///%3-3-+8*)01+//2*1*+---10/*6/./1.1
-V&L(G$b*a#b)0*4/1/10.$2//29/.///2/5/%/(/*/2/./1/)/.//-0/1*)#5/2/+/2/&/+/-///
-u*k(F)((j+F'(&''(((*(.((()((+#'())((()(((%(((,((&&()(+(((.(('*(')'(-(*(((*()
-V&9*1+](x).#3.>(22224282/212*2011212*26222225143-2)24203(2023/2#1202522412*2
-((Q+'%j%f%2(21-1A1+141)1/19111011131.1#11171*2625708,2061317110121/0-1/)>121
-;)C%2+Q+h+G)0)12+*/,.5.-*#/*&008-/-,--,-&)-1*+/=,)-3*3,-,4,*/.0(-2-++--0'',&
-X#;%#'P&e*c(2595577988)888888888888888888888<48708=7<9=7#898;75888=8:8888888
-2#7)w*_+7&$(0,.+$*#+0-/-52-.++*,'5-04.3112(.+)(+-,,-.,,,,,,,+*+*,-,*-,,-,,,,
-{(&+N$~'r*D*865:273976<72#626.>9897;4:58;:68800+7507E:52=35,?96A465879866,77
-a+E*e$Z'Q'[%7*2*%33/+0//3/00805/+/1$<74/4.11/.0000000.0101006/)323034#04(1&0
-g'5+I+P#q*')-.0((.%)-1452,0%*.5+--14,-,(-0,-(--5*--+--*(+-%*(+/-,-#))(/(*-,)
-^)i'O#c'N*r$+621$)140002000052/-$,41*#0/0000428.25010/010000/3-,1-0+1*/50100
-%*_#A+\+G#K+:?*+979:92775=9654=33653;B67;@8#6542..6366<62466/4;1158)46864576
-0&O'L(t(d&(%-11,6$54513-%03#-01.00.300,,00-12&/42+492003.000/*0-001/00240020
-d+9+l+p$>#()0:-150111.276230,')1522155-34)11,252;1335#+6110-2/19?%3451-130.1
-a+A&C):#>*]*8*(#-+,(,**$,,,-00,+++*++,-++++,-)/(-'3)+*3#+.,)-),*1'.,5-+-1-**
-&(v+e'{*I(K++*-*)*%*3#.&-+)*,*$+****)&+&+*$*)+(+****%&&)(*)***(+****-.#,%*(*
-=*b*B*@#h#Q$56.55=,,7D1/5410/.1701434633//4?.-336317/2340.3#0.2:2:390232564>
-R(a+Z'_&\#Q(=3139303=3631313/313?3:333635383<@622,48556210)#;0415/48/5//3-14
-H*;*K*0#C#9*2,0003002+00040040000*00060002004,300200/(/00400)3000#00$5000,00
-'&$+z%V&;+L*;,4.;::757877777817357:7*767:777>6876>#=-7777777=9:74787:7377777
-i*C#K+^*f'F'61#+20@1*3)&-/0..011/101(3111111:671-6/1731-).#.,111)111.511//11
-e'8%g'_+\&G(/)0-2*.-0-----.-+--/*++-/-----.--)*-,'#-9-.-1----+,2*.+-8-0-/-/-
-t'G(9&c'C#x)75;0667245/7-2-267<664)>555555<5687167915627353765;355#$55555555
-])`*%(A'j*|(3211+.1102101.12611811131.101-112,105<13)/121411131/,41228221%1#
-L+8*+*d$z+7+7682:;9771>2=6>.599977<=7:79:959?@=<5B;9C7A7687/868;98B7::6:69#:
-<)'(&)j+w*t(,2+0*,.&(--,-.5,(#-,,1-2-&-/(.0*-0,*$,-&*'-%-+..-.---3-'-.--'1,2
--(2#7(X*/#^*)1.-,,---0.+%3,-*-/.+.-/1&.1,#,'----,.--3.**+-+,.-.-,,--)(,1*'4(
-1)#$I*A$0+R#.-..,#-+.).-07.-1/.0-(./*/,2)-/-.....-.......4.1./..020-*1.5().1
-O'a*r'T+`%Z'5-63.:#,2,/08D0703(124#40(212).+000/0.0025000/0005/#0A./7=060-/3
-#(o$<)e(B#'(4/(98$.;.#,//*.51/2#6$4)1.,,0-58..30./2../-.+*/.-*3/.&-/.-+.1-#/
-^+e'4(.+}%++)***************(***)************0'*&2%**,**+****2*)*0%,,+)*#**)
-s'**|(\'&(x&.,.*-,(3)&'#-.+.+-**---)-.------.-3+'-.)-+)+--/,+,(2.-&*22----0/
-K+D'+$c*~'u+-04.,/#2+/:.7/,-:/0183%4.0100020)B;',36.*00,)12+70-33000300/,0'/
-$*F%/#)(+'@$/.)5,+/.,*./+)'*,)0236*1..2.*5(3*.00/2.-.1-1-300+--#(%*...0/-4'*
-$(]#@)t&d'+*,0.%),1)%-/+),1,.,,+.,(,,,-,,,,,-/)*/2((&+2)#+4)%+&)$,-+,,,,+,,,
-h'T)r'*(:*$%4,=&001(0.3.34-,000*00/0118)11,./37/466#-//2>%=/000)000/%3030.-.
-V&k*O%J'd(h*/,..2...1)..-...,/..1...+/..,...,.0.*)..,&/.9....0,*+.1.1-2#20(.
-['P)z)a+S+M(.,/+0/7)**-2-)6,17-05.#0*0*3,*.),-..9./..0..'+0150..12,/-,-/0...
-\'('p+u+@&>'.,5-.+..,,%*+-+02*...$.&-++</),(/-',-,5).-4+2120()#,,)*+/(,).2/.
-1*%(i&Z%E+F$00,1;-0/,30*/'02-4(8.0-/(#00000265090006010#1-0.*+(/.0.02&451%02
-t'h%y'Q*Z+c#2,.-/1/5/)#)/0//4%-</6/'3-(////../0//1//8,//////12/0///0100/////
-@(;)X+S)*+H*.'-*++((,,4./,-,),-,*,-0-*5#.+,,3,*()'*)+)1%((+++--+((/0+,$'(),+
-N+)(a#<%q)$(*(,-4.,-.(*+/,,-2-8-'-%--#-.'+*-#---*---4-,-(---6-,-----&---,---
-a+y%&(M(o%K+2325.)02@/3,-300-25,()04+-040400:,,*.4123.-,3.003#/-1,005/000000
-#&\+G%,*O*7+(,,,.3..'*411.//(*/.'),..$./,.*2+3,+2/+-&/20#/$+-.,+..6/%.1*#*-*
-o%R%,(1#D&d'.1(////0/0520',42501-1002-5310*+6000000000/0/00001000000#*//4//0
-^%2$0&O'$(W&23:-65#55658;63555655555654526;5424455/4067:515(555555556535361.
-*)a&C*5'7)@#.011181-42/13/3#/20174002171/1.,2+51112-7-92/60,/.1111014132++30
-D(f'.)g%N)/&01)/+.//3,//6////1-/10//52//,1.//,%/11//*///0///06//77//#-2/,0//
-F%3&Z))&^*@)17222/22028263223/223222132)./32/4222-221372:37022221122/15)46/#
-C#^+K+l((%0&89995999:1@96279:9<9<9:9=:?94@<9699964996<>:4899;9992;:9<#5;;=?9
-O#G*t)]+1$f(../..--0..../...../.1--)....3.7.../.),(-....+.-.....,2-#....2#7.
-l#4&s)0%}#s(-0.-/0/9.-0*..0.#-.5-.$1-026./-6-3+42004*,1(../-/-'10000/.///.4.
-j&Q&c)(&f'm%3,3,#,,,-,-+0,%*),,,,,,,'**,+,(,+,-,(,-,+%//+$(*,,,,,,,,*,&,,,+,
-W$c'(*d#F*?+2222-19122221.10222222222222202222220<)-232242/02222#@3*22227/52
-_&=&f)>$m)z+81666836@-669;24698655:337:6882#:666566697668-7660767756-+761396
-,+8+;+V%'(+'2/1/,/)43,5011)6(-47.2-/2,/,<*2,101'561//&/<4/#-2322/312/.00-#01
-M+T(#+D#3&i+8788:237A7883468<888/=7878880AB8:8758/9038889898:7:8>9#888888888
-r(_+{$O*w('(/...-...,--..00.0//303,0/+49,(6/........'...4./.)#.31.../$.201//
-R(`+'+U(K+j$30712221000,0201320-54.*000-000%5067'1//0003000#/33(400,0000000/
-&&W+~'#(t+3+.:''4,//&,.#,,,,0/.,*,)*(.&.,,1,.+&#,,,,+,/*,,,,+)),,,,+,,(',,2,
-.&6$d'Y*_#-*-0+1+7,03.23,&-.4175+.-20#0',1/.///0////6+/*0+/-////////2#0&////
-t'H*-'Z'|%f(3-./10/%,1.0-...3--*6%5%+3;1(*2/2),2-0/.-../#/..0*(..02*0).),1..
-}&G'D#3*}$0)&+)*++++'+(+++++.+*+*+++(+*++++++**'05%'-#--+.&0.-*)$+0+$$-3++)+
-K+r'i'|#r+R$71=A;18-3;6=5:32@3A842)I;2;645#68067<,-5<58657261566:7B558666?76
-d%K)J)1%c#*(..+#...+=0+9..,0.................*3,..22++/...,...,1../.206-../.
-c'g*K#)+#+;'-+000070/0%0./60717/-03074/200206/71/-)/2///1/8037,#-/,-./1--/50
-c#z*t'R*~)v(*,,,(,+,,,,,),-,,,,,,,,,,,,,,,,,.+/-)/*/,6-.+-)+',0-%+.+,,$,(,#,
-u+R*e'f'p(L%#2081-.213,,2212438*3,22313/2122/615127105.0222216:-242261*12222
-M*f':$x)<+W*.,.&+*+*+),)++++1+-%+++*-)+#+++++.+(+++++%+++++++*++++++++++++++
-m)_+c%$%~%s+.-3.....$#4......(...0..21./.0...0/0.).0-,,0///42,3./.44,0.50-./
-P'2#K+.&^*]*2414)*6+-606.4211111111111111111783845.)#0148164/569--+.%/+/.*2)
-|(f'8%:*,$'(0.(%*,..-.-.0).../+/3.0./*...*..4.+.4-..*0......&#2.-...*,......
-1+')t'X+u)p+2,-.1.../01.++-20*%'.3-.4,2*,,+&++,)-,..-10%,+/1;)+$309.-90#&2,.
-P&V#h(Y*q+,(6/01.0115&*2.0212041/111.2(121110111,1112#1125/111-12111-1/10111
-""", 0.00199, -22.3517)
+FIRST_FOREST = (rb"""M(-'R$i$))M))I:o#H'U&:*4#B#?BXQz=S4jDQ6KGR9VRROiRRV\RRQTRRQROTU}QSQsRR@NQRIL
+4%a(4#{(2#v#'(B7./RP0#C&9'M:41MO.<HM</K795V268\BM=cZN/b5`.pNJAeLOFtkC9l?B6vQ
+u(}$q'^'F%1'1Y%=-^$E#4+H-J1L+G%71N'@.L,K=L5LIo-@Gs*^%$:G7PAL7b(-Hm4[9M5LCL8L
+k(y#r'Z)w%i$(/AE-L=],IMf4cQl+UAk/QCj+]Us*eEr+;<I-HCK(/=E1L?G(GCJ0JEK#(4;%E5I
+)%4#p#~%}%u$5-KADC`^IIIIIIIIRBg]YImm/$>)?1OB<+M5HAOQIIIIIIIIE4cG^Uoe-&;#K8B;
+:(V$T${#O&_&BFGG.]#=ELGGOj/UGGGG2^<YGGGG(IEKGGGGDV8OGGGGSaB?GGGGGGGGGGGGGGGG
+l(k$6(5$H&m%&9+B<I14#B&D-=)6&C&FB_-?&F$G1R(?3GFGU`7@,GEGEM9B(IEGYkHG&GFG@dGD
+8#j(3%T(7(0#)?DE)9BD?DEF6>>F@EFEDDEEEF]Q2=;J#%5?%+4A'@1=&-.B>:@F5ABE:RO_-9/G
+X(o#n%H$V&y#&30G1Y>\#=,L&P3R+E@B@>A?=ABBA6B;6P<PRa^d8D2I1_1_DBICDAFIBBBCC4J;
+M(;(~%^'o#;'2GK`'0<5$AEB%?DCOVZe2DGJ1AEF0DEF5QHV'2DE%(EE)DEECWJa53GI$#EG5CEE
+x#?(A#W(q'3%&/4Y'-056BU`=D?>*/2N4=FO6<Sb4=NJ$)(@&86L(5(I<A?M#)/A/95:19DU>@BT
+w#V$K(5%^'H&5H0;D]9H6D036K458?.5HR@9>E2AJLJM5I19YhMd8E-4EV.F:C/>HR;#BF1EJQKL
+L(f(o%()Z#%##C+2@A9H/A4AAA?E$@*-AA?B6A>:AAAD#@-7.AF\(B>P0AE[&A,0@A97-A1.@A=%
+a(#'~%7%L#{'.3CY(,1B+,:3*+*+/2GT()),+508*6$#/6+E,6/<5=2>9B7A6C1E4@-G<@8A=@;A
+K(~%b'1)Q)X$.L'&9S->3N)+BT4F*M%1:R,E;Y-=JY7Q%5$1>A><,=-ACB@A%#&3=H;C5)3CCKAF
+4'`(l%B(4#()#,%2(.4@2A1981AB$$,3/)?>3:/.>9HR)3661+CF?GCL=&JO*3;D-1IM=FCBJHLT
+m%q(:(.#o#m')91===:O##)0==1F=?9H==CM'(8L==>Q7?>G==CM&;2<==KP8=8A==;M-:9C==IW
+9(#&i&6#*#>$&5&;*>)31B2=3P'0:D8:6D0,AN;9KY*8+7#05F(01:'6;Q(:2<.88804/:,35B)9
+t(}'4%T'M%b'.K+O0G)H3.8Q<8>C.;/E&#$E33:D6=;H9U,:4I6<.;D/:7@@8G=;;E;A27;>4<3<
+t(m%m#^']$7)7DDZ/6MX2E8G7C>J6:=Y//:[2E>I6FIEGUP^3HIb4A9+>E?IAJ=T6BG^/6>#@HGH
+K)'$2'{'o$Z#<F=HEVOU+=265<#3-83F,<MU7?5@@?OR;>45E<2%2A-3;A44-@+36A>53@/>BB9A
+;(@$G$N%|'4(#>(>>>%>%>*>>>'>:>9>>>0>=>?>>><>'@BU>>6I$)0.>>*/;>@E>>%D<>T=>>?=
+3%V$y#n'2&z(?>-,RP?807+'?K91<B-;HS4B;348G9DAK&6#TCG0D:2#NAG.29/9FN'@LG+3SN/9
+9(+$W$L#4%:'7P@Q'<6>5I<U2-7=484G&0,:)';J*.268N8P*#)-1>7C1G6K;HDN'=<G495J.;=7
+J(*'y#Z#_$b'#19M.E<T'0;:*$;8&*;069$L%0;81-:;5E-O8I=V-1;;1);83;<.>C:P*0;;52:;
+m%#&O%o#I)^%(B$338(-3P*,<J093M)2HH59;O*2KQ:B7B;=38<<<L<=<>=>>);=0%:=>7;=1#?B
+U()'I#N%g)&'5<??+6??,0??),??2I??/:??3;??/5??8J8WALDS054N,#+';O%W4AGORP[U<9E?
+B(^')%i$i#J(88.96M1?8CBE@S8D4@1>.J4?3B?E-;3DRR/#HQBFB7EECXCGIU=90?A::;DE/2GE
+V$9)r(/%9&J)0'88K8<@/#33;,;=9'<7N0;:1$;55):;'399J:ML9-;3E>HA93:*B2C8-160A'>+
+9)@(V$'$6$#$/89B'66@1;GN'13E,34;#/%-*6@A#0)0<;<<<<;<>9PH6<GA<<<<<<<<698<7;;A
+|$Q$B#8(H$G%9/,&5?+4K;E6GE;;4+%(+4+3A8:6C/#>9,*)6@/.Q+@#BE:3;2/149:8E:H/-:;:
+H)\'h(N%a'#(*0>D=F6(%1.-&218#,7D(28:/5::2199(/998,99@Q99FR99.5993?9979998999
+v(x#~%W&8&C(*>6L#3(2@MIG0@<B+;7='4)01A4@$5,;1<CM13/+I?OFE:JI:E>K5670A8FB+$5.
+l($&}#9)^%T'2>*0BG6:BN47BH<9#B;5:=:8&-<51:;97;26=;<94'22E879;;;:::;:99:8::::
+9(~%9$h'2)O%$)7D0G#%.9::.C).489<=J.+::::5F75$*;9<<,-1:;;KN3D/3=9DA789<:;MO9H
+w#O&P#e#D&\&6@==-3B==@==B===6K<E-B6#>E==IN==5:==+/=======?==SW==>A=======@==
+n%h#V)7)Y'K#>J1I5>2>D6@O<ODB:?6C>>=>@A?D=?@C:A+F8>5>FK4HGQ4K6>1B;>6>3;EA9?#=
+5$:$4)^'N%O%/<6)6?I15<<5-<4+1<2*,=3(9<;:3<882<2,0;G=8<44+<##8<7,&><1:<=9/<;6
+^'e&O)0'W$_';=4@80C7LA4?E2P64>@A-090<?.B6+?#@AAA.<;?=AAA7E6@AABAAAFAAAAA=A?A
+~%A(X#i#W$P#C<IH06?1;(G21167(.5?78=9%%5(76876)D33544.#B)72;9'*'99979&%5)7699
+I(&$P'u(E(;##*#-3=2;4*46484;939>8:6A582:497E'$(4:3'=4+4:4=432+4C463B4,5<4)45
+~%p%R$)#'%x%;F>27-,4@;?075'+IM;/02,*BG>(3'3*669'669)66K*66'+660&66'&66J#66C,
+)'Z#I#B(}#{':H08-/)#CO/82A47:A29:F.;EH.;GJ+>58,9(:'99?/0,F,91-9129798&/89C69
+P'v#c&2#b'r&38@G??JP5DC;;GFJ?TEV@JPO>EJQGGMQND7G8F;UIDIADS816GRI@=ZPDFOKCJ#T
+_&A(^'2%A##(>GKG*=/=.>;F*97=498@,=%=2A=W0=>=<=7=:=:=J>OI:=<=298#1=&=6O=K:=><
+S'^'%($&1&m$@::?K=>?L7>?/=>??/#?G>??2<>?G???C33=B73?;-,9*05?D*/<GC=?<.4><@??
+%)T#(%^'e'>(2.532131:4;683:650951132;8=;93:7?J8+2:8:/#<171<8=E8/9K6:;B>=<>>;
+o#*%U$k)h(4#,/F@*.-6,27>,2.2:;<>8507><;8A=5><E>>//12565A38.3EKFG2:#1@G8@DB->
+8&#(_)~#6$D&3'@/>1<8??8-<:98'%1*1(.,94464,>84.@&B7?13G446B0+(#4/4)4((+54+45+
+,(~%W$i#{'\&ICJ6<*F/9='(6+7#602;6(70/:9/8-8-KFC?<6?@:<=.828-8,8.808:828C8.83
+i#r(4%T#I#s&52CE>*G2**-+7,82,,7<A'B),'1$1(;+#79)=7KK2777776777;G8-0,777=8974
+4'&(^'W$$&/'J=5=<=/=@=0=<=1=C=4=<=3===+=>=2=GEBH@C33B@66:;+#K?8:<;4;HH13<=25
+w#Z#4(L%3$n&/54;<J3*257<6<46.84<5<0.057<.664476:GH>9;?:=@I>9467:KA:#7A8<;C<7
+q%5%^$b&k#^&A<@6A29:LAUDA9S47A-,5>2*0@</0?<.?+CJ=1>S@BPF0#OSBH=>><=;=R>IE8=6
+i#Y(5%a#S'F%95:?<-;/6-,%@049$$33((54,-66/-663.C9F#<+1:8-=0==4.654.6642668366
+I#.'a)K$F)|$--49+'00&$($*(2&5+>@*+:=,(4,40<6*%0(.)-/#$/$,(2-/&>++(>0&%5%+*D1
+#&b&^'U$d%p$CBNM<=<=>9A35738;6BE<===:5@G58#3E9EL><9993F;/451M>D>;=<=9#B2::6;
+S(F)U#`'3$}%'1*8..-.40--53542238303245475455(57B214-537#5452')&41,,)362$5455
+@$M'4)C&q%6(776=3</97455513D3(21%3)/.)1.'+/575687>)96969BB5?9*5,-/'78/36#;1<
+~%d&:$i(&%@'27*7>6>*;7273371+9+9</@<)736<3B927.73/95>C77B-5@';+8.*=1#668@(G;
+i)H(I$U&V)H%VWegUWXb`^`]abb]aZema^VcbbUbbb#cVX_lZ[\d^_agabaaaXkd_[[abbbgbbPi
+*'J'2&f%E$V&We_kU]fbbpjkT^aYSbYj[^bn[j]p`^J9^_]^^Ra^W^^^^^]^`g_^^^_^#a__^^^^
+/%A#R)}'a#|#YCJV]POJRDNDVN#JBQRREOODPKQPLXPQ_UJ_[PBHPYQQPZCTIUMTHQDKMSPRPROQ
+/'](c%C&u(Z&16;D309A./2853.@<=6A===7<>5H==8A2.<>939/?GBW>8@===93==@#=?FN==DC
+8&U$5&^%@(/(GH@HIPC?HH;HLJHDBHPHTTNCNH#HNI71DH=HAE:6HHGHHHGHGHLHPOOEIH9HMHQK
+,(&)x'U%h#R'6<CD7A7=C0M89488=6@=77775-#677767<5C7777:0=)77777475777774:D777:
+9$2$E#@$6&8$,-A:69::9;:@:A:B''870>::9B98:A:#:::::::::::-::::::;::::::::-:::4
+G)i&])=&m%K$11290/5?-0.3(,07111111113::5/4:=/0-80/26#&*/#('311111111'+2+%267
+#&u&r'{';(V'027.+124&1(+-,+550:)6?74./)41230%#4*(+*+01-91212053+228922722262
+~%q(o%='c(j'KJUOEOYHRKMFIRIBJJLMQR^=PQIERRRKUQaVXR^IQN]TRR#RNN[WRR_NRR^VRR[R
+I'^$''Z#='u'=E:FOMVE?=A;;;B5FCE;MEK4F@F;F6FJ>E@BQXORDEE?CKDF;S>C#T(DDMEEFGFF
+e(7$Q&V&@#{'7H9;>LBBFFFFDGFG@L>DBNC?FFFFF#F3>FCJERFHFFFFFFFF;<A=C<EDFFFFFDFF
+S'%'e#3#4$$(,4*42484/-;)C4?404&24454/#1%644444444444;4E4344444444444:2A34444
+5#/%0&O%b'U$GRGQGBGHGYJOGMJRGKFEGGGIGQFRG#JEGIA;GGG=FR3;N==IGOFAG2G=FWCOFOFO
+^'/'v$>%)$<%7/<#983888888888836#68-8888888889:?3D8D8.+7+649544=768:710>915B7
+[#m$C$}';#w%UIXQPMPTQQRISW@OYIUOU@LJQPUYUR\YTJQHWSJJOPZQTAGRPQZUTIUUSOZRP#MS
+O'O#2([%a$E%@E:C?@?@;D?7F@85FG,MCG?:#310?<'?=DDD9=?E2C@D:.??HM?>?>??:???????
+{&f)@(T#4&d%14999;IB4=2:78:/A=@=;;<8<=>=>=C=9:8:=>D<7=2545.*==<@<6;#==;====<
+Q$9&j&0'`%I#71/1977583?2G>>11+89<;:>4,<6B>;98/14922062>7B?..,-1.81,-6+80=22#
+h&q$n'i#V&-#JPLZCJEUEMLA?L?XFFFFFFFFFFFFFEFFAKCO7D<G<H@?6G=EFHAMFIE:FGEFC#FK
+P#~%7%}'<%T'H>@8?AACB+>ECCCCIFH3I=H6=E<J>?6:CH>GCCCCG#BLCCCCE/H2AC@AAJKQCCC?
+Z#(#R(J)\)}'.35=?9=5;<4=A;9364<=?9=6>=>=E8C#7<?>768>>==>A>1=7=<>78?<=>=>J9J8
+/#<'P#Q%c(X'QLPNICI7UJPKRLJJPLGJJHRJLJOTIHI;EBIKDCI<LNIJMYI7HMIJIOIMIKICIQI#
+N'`'C%^'3#~'*39;53998@9999998=#,7?@6(&386399899979999999999988:83=9:@)999999
+U#r(P#b'C&>#*+-0,.#-15?01/40)0<3-.6&9,B1/.8+/+34(1%/>*3113848;=')114>0<+40$/
+d#k(5$>),%S&9;:2294592=#575(84/80708B2>783765797489958;658-538780848>868;888
+n%S$T#d&F(=%=;2.*#/7@=0%5/,51=5;A*35BA7908741=-404.4;A7A11-56A5?6855E7<:74;6
+~#U%B(|'_&g$.-%,06*1+('+*#$,**+(3+&/%*#*6*&*&$$)),$)1*.*,*07F04)G6&*+*%,0***
+Z#A$p#}'M&b'57@=L?I;;AF@MCN;D@C>GCE5BCGCCCFCC>I:C?G6?B?9IEL?FCPBHCQ?CC#ABC6C
+v#l'#(D#9)>'GJLIHHFFRUFFFNFFHIJIGIFFHNFFBPFF<FPPOJFFFNHLAGFFIIILLAFHE:GHC#FF
+<'T'G&/$c&s(>AD>938>CD?@I??@ADJ@@9K;>CA?A>@>9=E1A?<?I?@?PD@@AIM1J?F#?@B=D>B?
+V$n(E)R%)#y')&007/;*+,21?3600&215&<3/1112)62#%/1/%30*,112+111/11./7?1111+.42
+Q'~#P'#({'H#>5:5IA7;:5-56656.5-5535,*5/52555/5<56B<5=5@5F#5.-555=+9785555555
+`'S'Z#8%B'2#:3)6/1061>561776:#.643167526*6663-%6(62626563666:*/6'366/666:666
+i#S'1'N%[%.#G:98>?=:J6;:O;::B=:97;::88::<3::9400?E9.;163H-735242<9+342778#::
+,(Y$]#T#F%W(79>5;194351)7/3,7+;.>5>2923.:?5-8;.48573283&33+#:7>14:20413.343+
+O&m'Q${'=&)$QAAABAJABAAA@A@AAGIF:@I1=A<A5A>AHA@A?A;ACABA?AAADFDF=HE#>.;A;ACA
+a'J't&I#Q$b&+,500+72%,9,1-1.*/1/1-5/+0'-'.#)6/8&2/=('0/*(/22,010-15+,0(.*10/
+2'9&`'[%|$/&1C:D,6337A47%556/A-.4<46,1(#46669=75/:653//$-6/69:57273956/:6646
+T#i)F',(z(j&114300/,/'3,6000,19,/0.0'#,%+-&,@8@600./5):.-000A20.5010+,4%;*@/
+^'p&:$h)\'P%55===3C134=<>4H-A>>>7>@>:=>>9=/>2<8<:=E=::==G<F>>>>>:>0>>>>>H>#>
+d&%)3$.(q'i#31:7//55)-10#.#.2.81/*?-*+3/,,(.-*+-%'%.'-65'**03-+<.,)5'(-6$*'4
+8&V#D$$%e'<%9000;*1-800/3$60.3//&)1,40.;.3.1?B12//0200.,4(0&93/05#0017(/7.*1
+{'U%P&e#>$f%2D,/=230329562::8$5(?03)22.2225242=1325832:2226322%*22#622222222
+4&d({&K'L$_)<?@?D=E?A@8?I?A?7?B?0?F?>>B?4697=?3?F?H?EB>?BDI?>GD;7?F#F;A>=8>4
+:$C$p%}'2#p#->2=#8222,23'/20822>#32-2>24(=2(18292<2421224=2032284=2125241=23
+V&a&}'e#)'y(@?GG=AEANABADADA44GA<AHAAAAAAABA=C>==2C@JAEAEA=AKKECG#?ADABAAADA
+$'U&w'}(P%&%:::8=4;;;=;/>I;'<F;;;<;;4-;;;<;;5<34;?:<2;:G5H9#?A;A83;;97;=;D;;
+d#i#o%Q#I$Q%54,*,17-+0)-9/;0,27+%,7$+3/0:1(#?-(11.7*539051=0=.%1,0+1%12.2132
+^%V$T'0)e#^&3-,(23037*1*;5@3;2743333=3<32353=-51#3+3B,+3$3&33333333333333343
+=(e%;'V&T'P'DKFXCNGI<JC?MI73HIFK:E#FFFFFFFFFKKFBNPI>FFFFFFGGUKTJKCJGFFFFFFFF
+/#E#H#($o&#(C:463-97>6/*92158N77.4.71:,1E73*7021764/;03#9/4+9:81@@333;3.6<3#
+i&#%G(0'2#_&*3*(/5-0/10*2:/9#.,+,+/-)0/):1/0-.//////09/=/(//52/202///(/>/6//
+[$P'E)g$7#~'(#1'/(7;,$/'3093/(0./1160&../':..+0-6,/-/.0.,).-/-////3#/.//1.1/
+_'^'H(E%y'z(34+9=/265716A?56+4-561.66516<426+5569#%605360=66+4354&.6-4267256
+p#=)[&q'D&J(,0422317%//3+2=9+=)/?2C.&7&.B2/)-87<$5)03.5+*#6//<24;;8?46/4:4;3
+@$z'4#^'Y(B&)2/?$1.@)030,.31143*013+32333434,4-1$5-91,2./#3$/133493%32333333
+4(5${'Q%H#8'2<137;2-3D6:434/,3,'283;:6/5404//@3;2'1#4B364*49*7,2../40562.+44
+_'Z#V(v(z'p#11++2)*/12223/(180230/:26223+2+273+07&'182229,#2<21210*26222*202
+:)S(i#i%T#~%76;8,553(56A3/8;2535*5.402/225/755>:+4/3144917,81566-51435/447#&
+{&`&W#f)J%*%=@;:7:::<57?587:B@7#9:9:=8B+49;:5?::<:9:7B::5:;:0(?63:7:>7L75;9:
+&(7(v'h(B&H#6//4030056<:200--,150.//06330/08:)52,)0.?,8(06#>7-62060(4*300)*4
+a'=(s#b(((~#6*85@6552#<355850*:5D55542756575=875?875,5:505857765>5753475-565
+T#e#4).#U$`'3954<5731+64;)?,2;44;954*2834-F/444474445444-444544444441344#+44
+P#:$(#I$4$E&#/9/+&5.223)22,&376.4+0/226/22/%)(8420<<229522>(261*33*,228.22=)
+S'T'P#p&o'd$K=SHI:PQUGIHMIHHECPHDC[GFDHHCHHHIAKHBAAGRGHHOF#HGD?HC>CCUHGHAEAG
+H#r#d$F#z&c$0)+.----(,------3738------.-----8-/01.12/&--'9.-,*/1)#/5.2-.'1+-
+)%A#p%()c$&(./..00.-....+2../2.22=*12/.1,:+/2/)C4#&501,4:/'5<2)2-(-.754-0.&,
+Z#5$T#j%Y$b'3101530/9151112321,11,.,31+1)#--/111</22?1<1372371510&-+51/1&#/'
+W'i'\&P%)(+)2-4/,.D02;72<3;45.+26483*0//#%039575*:>.3A578*86;564445362434)63
+:$N$_']'i%#&28%<305A666:6664:8#83*6'669G6666@973626764666666587165626#6<6666
+n#{$.#j'}'9(73?-565(:59381;554:66;.955451/6.<::3371+=9:7=@>555253B<?3555#857
+?'z'j%[)T'c$7999;;;:;7E98?<H5@;;3G;;>E;>EUB=:;3:77D,A9D>?<F+94=;-#:>?1>>617D
+e(S'Q%U$v&J%//212,21*6+,1*21162,272<#1-$8;260411452211+++;/3/720:92110-).0/3
+V&}'((5)l$r&=>>>@>>>>>?>F>B><?<>9<5>?CF=>?B#>>>>A>>>)??>2>>>>A<>7>5>G4'>:D?>
+E#?(/&L'{#T%9>EA@>G>@>O4;>@8>>I>?>?>A>=E>><34>?>5?8B8>:L<6D49>D>;>8#<>CE<M@5
+n(e#F%X$6$@(-+/.,0..)...%./.(...*//.)...)...0361.::/)3..5./.*-/.,1..#+..1...
+`'X(]($#k&d#0777/62725879/0#/77792;6-7779@;*677797777777871747778767477757#7
+`'_)7%a&R#m(,)0#*/,0/)3+05220/3,-/307/10*0.04/2.-0+0,)/(3020;0;0*0*0)0100000
+Z#E(]$V$<%4$:/?0+*615,41).495/=24(8,634./*<,7(#1/2+/7-1.-/9459943,:1-/.-).*/
+-'s#Z#y#O#P'.67;1477289B6#537,7774777+7773776A7855777<786-66:077677786777<77
+2)y'h(o%#$2#08&-2526#,*/5+/553-/40'15100=4.07;'(+/&).0*0/.2943/258/,1.//34-1
+E#i#O#[(Z';(8/.'*23:1.,22202.242#222220222222*22$2.52$;222#232%2829292723232
+V&b'w%='o&h$6377975.0988<79-?;:899C8,7?72:@#17=706-628<7=787B7B73<0,>7770797
+Y$5#8&2%;%j&///2//13/0/.//21//+&/33)/+*+-)5./.<5/5)&//-5/,%..0>4/331.)82'#4,
+$)_'9#z#r$W(/330/845.1334;3#/5171)53/;54/<41.:331340-.40.64+-512-,411+423540
+E#P%:&)$Q$z(ECO7A)C;@C@>B,@11;O;;B7=3@C@CB;=??4F<A6H<4?3A#A=::A94<1C;=A603;=
+`'y(r(,&S&<%)0,3?1>/#14241.,111111'0101111$-:;-071-(3(..:/3&2171117-#0+0215'
+Z#4&l(&(c's%Q588C588=9=?77#8;688*888>.A:73:9C:88:988633:<&.883;;>8985--/9228
+^'V%2#o#Q#i'9+4'83,#;37/:3/'+211?3416370<563639:B4881497455804165436,4047439
+/'.#U&&(r%$(97=?1000<6.011-:4:.,1//,20)10;(#00000000102-0000000000003/5C1011
+Z#i#N%''M#b'8460:73337B,I5(:313246/=C1>167#6;321853.=-9*>2;6+5:7H4349287@6C9
+$(E%l$P#m'+&-/0/34+13/1/.4#.4///84I12///'1@/&$./2>+7*.2/*23/9///.5*0*/0/.04.
+s#O&'#h({'j#>?8:=E8:?49::9#:/:4:09*:4;::;:::.>::8L::77A:;>B:>;::<=::6:::5=::
+O&=#@$~%b$/&,8'888A8:888>83889,9=DC+B8685418*848F8K88888:8>8.8288,7#88889678
+8&#$b#a(y'6%72<B700+6+/<9+0.2,/2(12114(.#$23735>9000-0141*22//172022)-.2=822
+R$?(,(M(h'U);1=F5-<.<8;<2;41G8>/889@88594=:=:8>A043=:8;8668679/;48>A78#756C1
+z(Z#/%H%c$>%<>4%305/#721>94-.3'.92545:31320,.<21940/5632@+*-04325,'*6>356/20
+U%I&n$%%&&9&393<9-74462062553E350,423733C5+-8#3*35K=:69-1/1633331*01333*;,*)
+W$E#<'e%T'J&;:=:B79E<7;7BC3CE?==4===H9==(===E7:;>=/>D;#1:2;B9:==<===9===-===
+T#%(:(^&b'm'.-+).)3(5-0/+*5/7/+03-.*C)./%(01:.+.@.40=D146*#0/,-)-$3)**(/7030
+a'[)@$2)y'}'.2+1208)23253372.4-45.2)4515649115143482353549B<5545(4+/55.5#545
+S'H#^'{':$}#15*9/6.656.66636B,5/)5,4325036-656355646:6568656:1:/66;6#/:46676
+h&`(\'G$2#d$>@4=;A;>885C=@<A=>3>?I>G9B3<B>=C;:9><?;9868D<9:96@5=<?;1:777;97#
+O&i&V$b'J#m'27B(372747<757:5784>370;37<887;:57E&6787.77#07?7<8?=97B7-78:7726
+n&.#[&p%{'v&31';028767*3A9070050000(21-+10.%000=5:,@0A.624-.00500003-0/&3#/0
+a'_${'E(4#n&1.4*60357*444435414958/440976625=/6/)4#7?+9094:5>.+4/5.5;:=5<555
+:$,(~%{&p$P%0<%51<3/1)3,1,2-17)4/0;,-$/71'2'21,71818111#131A54$42=1114.9151(
+l'^'Z#(#5#_''222/232)22242223;(5.6-549$8$30222222222228222220202.212#212/222
+Z#M(3'7&v%*%;763A682=98-734#3/3856;56309A7A<90>3=;96;6/501.55228B4::2/-73768
+R$^%=(p%C'F&D/334033218'0733F6334333677+:84#0+334233304)98339433633300=*@?:$
+{'[#\%4&<(;&5<4+50.-*5A)93136:61/+76%7133333294.2-.(2;%*13*3<77)(103*3#43333
+/$O&c(n&T'z'6=170?879>#7B887>6773677,477)7774;77/977=757.187A8777777:8774777
+P'($T%u(S(Z#?;,2/6+-33333423=:1&0B4<@8<4.843/:-440+033333333800/15.2353324#(
+E#s%z&;&P'n$?2:?7566>:1<&:67KC>6E:@5=:9:<:,:?J6<7::4>%=04>9#?9=3:-=;A97:H5:;
+T#e#`'Y(4'-$54C3236685;6#3665/:69666<183566692C12266/.95.666:*8376666)866666
+a'H#{#l&)$?$0,1(012/E3,.30611,),3.31?.50;0823.0-11(3>+1)6)5///0..2312-2,#1+/
+[%@$A#`&{'3').4502=155<)557724=5041+555555(4.296453'55=#55I745<,368'55555545
+`'d(4&''-$k#;7>.;;;;?<>:3;5;=5983;:;:?1;>;#;84<3C;;;6;A:B;;;9745;;;;H:<;;;;;
+$)`'O(4&_(z(7=9:<=<<82<<<<<<8C==9<<<;I<<=@<<69<<<<<<;A<<<<<<3<:37=9)66<<<#<<
+a'n&<&E#I&P#90B465;0>97589,9<1A5?998483989+85996>:.989969999:-887999#9A969;9
+P'1&B#1%l$]&I@.BBAA6=C?CAAACED8L<@@G>?AOADD=DKC0BAA>AAAAAAAALB#S=D8=<>EKTK;<
+P'O&k#1&|&/%C?6BHDIC;EAABQDAFH+AKDDA#GAA<DAADFC@9;BB@DA?=NAAH<4A>ABA>9AACJBA
+V&f'~#U$>'8&:6+6464696:5<626888665-57<9#7841<646?69676H666.6:6.6H656/8517:86
+V&H%v#I'M(($48<-:8G8:783@897$888B8-8<;887929/818;8;=3756=88;47678#>868<9488?
+]$i&E%z(['^&93=8:?C83->47B354G6?;><=::2=4>4@887?::<9<;C689<69A8499<::96#692=
+E#;&>'I#Y&,(B7774737)9@7>7F7:777>7677;77E7=787>/53<#6BB16363A62&B6<8?B@/63*3
+.#L&>'5#?%v$//000=/3=412.0;.0/00*#01:031/,;300000.00-#0,020@0-00,-00:/0/907.
+Z#o#4'a(=%s$=5:3;7<5<683./6(41;2254.24.0=8?/4845.4#53542593673;364?//4.28589
+V&K#1&}'f%v(93/97+<625=465.59545*5(56,>5354566.;158895@575A5=5?7#5<58#=5,5#5
+$)Z#n&J$z#y()/-,/D.3/0/(/-).$4-+.6..,6.'-&-)()-**.-2*,+/%2&,+5-,.0..(+-#,3,#
+l'^'s%l$B&>$(111110105)1*2*17121=/1124,1301<$1117101;;11-4/1)121,3#128)1.3$1
+-(I$1#j#N(q#F7B9;8A10487/65:A<<6:69#8C=A5;F9768:;6?<=288IB999799;8<09188>7::
+`'O(J'O&4&z(767:>9::,:::8:::::::<:?:::::::::63=/;59-*8:9@:>9::::6:#:::::::::
+.#>'g#D#j(H&B:47?;;89K;?97.:F;957661:=7/;;:C94649/@79@896*87;>?692C=9<7#8>::
+@$h&2$1&f%{'/3.;32?95?-?858;581A8.9=8<73878#<81484786<38846/869<818@87898588
+T#9#z#_)-(W(/120=7<+<402515//3,10-1522704*=-860.73<35-52/,5)56,*))2.7163).5#
+E):$n'>'U$u$3/1001.2/.,9-**(.%2:1/.,-+$1/$,001,70/..47/?/1'30/(/206+0#,-/.&2
+.#>'D&[&~#r':720;)7.;1)*6/=:62,91206030411/66;2+/*4/1,C+22;6/(051.,111).120#
+Z#:(v%4&:'1'609-.*'.19045244:63155;:40+421743-7#;/7885#4+244871&185;;:,50484
+T#u(e#V$G#4&@4=44222.,3'22223.4*<+=-20/)@24183322222'-2222220/#4222259'12222
+`')&Y(h&[#J'-0)/00#-001/406'40(+00*0*0$,206+007/00,/-03390/$*0.,/0+/<81*'03+
+.#E)~#g)4&:'7+6/642>7.A66-/755545525522955/#9+?8775A50965353541>555:5/5255:3
+O#y$l#-(K${(98B<=727A566073787;6571=2462C8392827E7+7:8=767,=?+=1;7,>.662=#:3
+n'U$r%+&$%d$JIODZHBIK#UQQHNENGCGOM<KLKNQHEF@EGO9D;IGKJ=QDDCAHG=?SCBTO6HNHAHE
+Z#u(e#G&{&U$3)5221113,76615.01#+1101523*015133-*91310)4,:+5129..6221.3.$0150
+@$O#M$E#e$M(683;&43+2)33/538-.33-0363<332.339035&53#303331384/3531353*333$33
+.#>'J'U)W%g(717:;8496666658?4.82423566537;3-5-5:D8=666612#75743-?B:578898-77
+T#J)E#H#<&b#;5;131#5328-9238>5/6766619>766569<8+4865B74/8552,26866663472),.6
+a'u(T%($'(2#4.00./00%+003-6#:-203%6/,*60/-2/0/302.*/(./06...C0?013./2050*,..
+e#`'a%A)V$M$282.-4(.*...(.(..2)./3'.....;/-.4.-.-.(.+...2.#.&1/.&/+.,...30,.
+$)l'z(7(E#P#2:88458<3>885:9<5.888A884588358<577I29778>6</58:72887688<C887#8=
+a'h&_$<&c#1%,.90802/15,555*533%24421444444540350822243<'8523358(64:/14.444#3
+V&f'c'D&&(]#J777>727B777:7'316776:>7<=77198#>77747;7<777.7:77777.7678977-777
+`'O(>#^%P'K#8-<,41)/?6-4#4757495>5'485)5-565017/7;525585757593A57323<6,45555
+/)T#c$T'^#^&3=-256659E531111,41-45649O414@57:A65=75-5666*#665=258<616C571656
+E)a'.(z&u(?&58,.,/..090004000.00-)000&000-00(3**)/-.010,0.0)09-#.///*,0,//01
+h&a(H'w#U$T#0:'+00+=3?(284*/.0*2.,)//:..*3)///../)-/0/-,-#.*/0.0.0-//4//,+($
+`'s(&(Z$e'&%EEJEADFDSEHEDGF>CDFEFEID=E#DEHC>PEHEDJCAMEGEC?G@TDLEHCFBDE?GD?D<
+m&5'.%`'2#c(/4128;,-10.+0036<.-/00.5/0+200,0+0.7002000#+0000+9)3009.00&.0000
+Z#y#4'a({&`&2.4+/.5&21*+<65,/751)631//-.#.4#6,*1@06132-1319101.1.1/1,1,1$1-1
+l'O#`&L%V$.)./.503/3369063030;-39333/41383/351.:34:354<<<3$34@137323.30313#3
+`'c(d#O&h%1&404#-2+3#2=233039481331333#33333310-63/313633333'5$3833333333333
+a'E(m$@'x#X(G:9771>/45785194;89879:6>5>873>;=8/8:6:28797:578&6#83860752897=9
+.#.)1#z#m%e'540-/-//-41-/(/1645//'/)1/4,/'/5463&/./1'-(%/(/-:241/#/03.1//%/0
+E#2$P#`&d$?'86;0;?9::543:9:969BD@<5<99997919;;:8;?84<6=7;9:9:98)7<5#?EG>.9(9
+l'_$O#T'1&n'5548(3'3,3E32353354:<5,:/3#333/948%383%3+3A383(3/3/3432373<34333
+a'E(B%#(E#q$8-68156633253666/726;6660676666631:351;(.8F5F645:1A63566*6#5>526
+3)1#O##)j#X(:25675).345444440/08643;2405444485/134)794394444752<54?874<@44#6
+e#t(T#*)U$-&<375./;,/09100.0,5+21001.1/1.0.0+4,5#.+.,030*0'019/50/,/543631&+
+e#h(T#t#y&;$*3*2)/+/21)07.//0925--#-0/.2-///-230.//)>/203..//1.4./',54,///10
+J'a':(j#H&/&)6+()4..%(,,%#,-/7)+03...,*,34..(3,,/(-#)121*4,-+,+$('./&-,-*:.-
+a':(3)Z#H&E#2.,#58412+/.4/'12%3/0092-+/1-1)1015140-1,-/10121/111)1%1./+12101
+_'*'y'}'2&w%53E(2(D5;/>534:56B<587;5036584#560.52-<5C675'5560585<5+5;5555555
+3$m&{&T#=%1&36>C;73/,*0.00.*0-467(7330/3(74.51276#*(0045/9./71505+<7/02)/212
+#$`'Y(.#J'V$)),,2',,%8&,,*#+4+/,1',,.4,+,)$+*-,,/,,,$/+,6-(,/)+,--,,*/,)*2$,
+s#E%^$_#j&Z'-*'8':76,01/*02346/0*1-../1:00*1),001/3/-/+0A04/-.+/#05/'/0///9/
+$(g%R$E#u%i#779.47%)+2.252121<62,45262#29222.::427*2.25282223:41-2%2,2/20222
+l'2&<&K$v%h)78?547551:8=24,544B525053625:54546578:#56:3?>+8552B5435565,;-515
+a'M(7$n&{'T'2'.(,+$27)7)6../20.11191&231-101:43272.2#4,1.1110111011131111111
+e#h(`'s#T#P).3070121C52411110/00/101913111010?27.1#1541511/1.1-)11-140,01111
+U&H%l$?$m)}&:4556-2344-#435484745.8;)4445455447666>4:4/-0#14.5641475/444*4(4
+l't$O#A)-(i)7228(353@3433353,253);/3.4*3)333228=583349#55333/303632395833343
+E)t#.(-#i#O#.7,)-),)&0+.'),,/-,/-/,'%(1<#-0/,+,,,,,,*&,,,#,,,,,,,+,,)<,,*$,,
+U&<%+$1&|&`#E98@F?99:<A39<>@G#9>@?E@.=J?-<<<2<B93<C=A<=<;<48;</<8<6;4<D<7<<;
+`'s(s#@%2#_&.*5#/1)/,.--A-6.0+.'./2-0--,7/./(/5/////65+.////-/,1//0/:/2/////
+$(P'g#7'T'4'1484292377203<9=64848384.4,4/4>5558468(3650(1?>9/4;4F484)4<4#4:4
+s#L(Y$6#P&@%7.;-3440.31075261/=-*4#0.23131360622/<14,50217-)837/1?0//9403<58
+:$s%b(s#I#E#->/43:2247774604+8.25-.6828F46102#44454,344444421:5-4+4944454444
+[%F#b%`&d$T#93:465<4<5157:554-4054B2=5?58#5535634*54+5.5665543562552@5356555
+`'Y(s#)&_&u%/14111112)0+1141B1111111-3/02111*131<101-14#=/)12911111170921111
+N)`'S))&_&b(2222-1222),24<01A2:2222232421422=222+22234/2.:#212222222+2028512
+a':(j#0&r'M$B3A=;<>=C:7;6;G;=AC>C<:=99#3<@G=@;?=589;?5:;AAA<>=:=><B=2=9=A=G=
+E)t#y'@%a(U$(+,)'#,+-6/6*-,,,/,**&,*)0,,&0,('0,/,,,+%+4:*(,1&.+-'+,-)#,,,/.%
+U&z$+#&(?$|(<;?96;7;A4::G=@97;?:,;?;::;21<9:B;<;,;<;9;5:?=FBA;H:7;;;>5<B5#@A
+S'H#Y&c'L$:%..1/'+7/4/**0-2/;/-/8/#/0.)00.%//-5.C/*.//(/./7/1',&8*12''0*31/,
+e$Z#y%^&Q)X%85343-2353/3C1/2)3337.--/9072#*613334-3533332155431434-424234-85
+`')&s(<%;'&(127122+26281+2.122/222/222>22274-215925-791-821#+2/2>2-3122.(28+
+:)s&c'H%#(,(?300%+0045003.0000000000000000002760,660/2%#/341)/20#5.06/603/30
+_'F%N#|'K$b)8-71/275:4F555555'5;008>55,5#456/625055575:445556/12D4;9>5153465
+e#L(`'2#s#@%-42+*-#-/1+/*-'-+1',/-,---/.,---+1--0-,-..+1)-,->/--,-+-70&0----
+@$;#`'Y(N#,$.2%0140116/82+2*06,922221#21222102/5212-2/512,205-)22222202/2222
+l'2&i(B&<&H#4428@867390571+43444044474347*540/76+5><5809495834*454/4<<#4.0:4
+e#u#_'z%E#6(*31373333345/303.3?33373.3,333335696;3232947/3#4-4343343-3/93333
+h&/&g%Q%n)&(*.3/+0+0/30<00000127000#00020000(30/,7,%1.:0,717&,3@0.0/02131221
+e#L(s#z'6#P$.3-235%.//0.0-../6,1;.+/@0-+3//.*./,5/..,.(...-.+.20-.1/,.#.0.1.
+`'Y(i(V%_&N%30)111;00(.,242#-111.20131115100//117382..01-0.1B911)1210111*1:2
+a':(P(6$)&E%6,:///6/)/'///./0&/)#/1.1'*.//%/3/&///0/31'/////121&,/8/,.2.////
+A)T't$U)i#^&0>376231*62235220-@8/&14251.(#22+.0245/2.62+442257===4(3.<2$2222
+`'8(S'_'y&R%7580*61636165666626+06(696#686667773367626?65666>836=67626565666
+l'E#o%<&u%{'5<6;05,59-#48/4435:458$4/:6495347:04+424*44414442404345414/46444
+e#3%A)g)[%c'563;645433;9?4-395-4/444#5-4844676140454014<9555.8254464+4/54334
+U&^%m&?$o%3'51=79:5784<7;7/75796;987::753:736:87;9;7167790.7A/98;<7<#+772@3#
+U&l$H'($c#u'.0?:)00%30.5-+0/0000.04/1000.0&10#+0514140+3703(000000>000.10010
+.)x&c$:%T'P'00,22+%#(+*310&/0..5,+.)+21;),&$)./1;5,1',.21-,/....../2+11=*5(:
+h&e#[&9&t(a)*)8.63-.+--2/(--$.000.-.,12,3'--+3--0.-.-3,-,%-.&-,.+2--$..-1#--
+q#W(#(N%p'0'174,+1+1->1131.0-0+-30.0/20.21002824*,+,-7#271:2/-/000&%)3<2D1/0
+l't$O#U',&?%8,01#1+1*1%1111127-2/8113-.17121-14111-1..+1)111/41?)15141*1/561
+h&,)U#e#t(8&(...+'++5-+,+*++#--3,$+*,1,++*+++*-,+(+,*1+++*++(*-+()++1,+++'++
+`'s(}(B$j)&%0,;----*&10/0/('+-/,--0-4-#+.-3)/.1*)-*,,,-/1),&.,/++-%--*.,-,0+
+:$$)~%P'9(A&+/#3/00,/-+7/0.50*((.*../.(/..*8-)-0-)/++''0...1/*)0.)8+..'0.+-,
+J'^'k'h#i'+%-2,#111102&-1111-3<-9+<12611*614(71+1111/.0/1111-&01.911.2100;17
+@$b$Y)u&A'\&/./.*+00+B0)#C+1000/.0.-11/%*290./0..-020;0602*+000///010/01.3-4
+3$Y&k&U(h';&+)/-&*15+&533+'**&/0**.$)&-/0125*-&,)()&5#*-2)*%32,,9-*'*&,-1&+,
+=&b'<&U$:%7'9<:9999<81;A8:9;9A999C9(66>99<998A7#9999A8?812929::59=9689D;9691
+Z#y#e#L()#c)+*-'1+4).+%(-+,)'-+,.+/+'.-#/+0'3,*%,+*+/('#++*+-*5&,++,%(*#*+,+
+Z#+)u({&,(H%B;;;@5@::;9;#;5;;7>:;9C7??><77<8?:;;@;:;<9=;<:<;<8;9<=A76E:=93?3
+[%@'D(L$s%^&=35.5<:+544>9#?743/4::673/441*94=5A50595306=4+.0>5705565./;)<1?:
+_'3'-#z#L#o$//./00(.*...-),.-...;(8.-...-.1#3.<./).*(./..+1,1/3.)2(/6.1.++3(
+l'_(;&s#`#W&,612/87#@11171/1/0.312&151/121;1-12<,2//713201*02645-101-1111131
+a'M(r(*%j#''.**01(+*----,&,&+/)-.',,,/--,.--')--3+(.6'0-5,/()+--803*'---#)'-
+e#L(T%($Z#P$<-8-13+2#.5-.7+20-,-/-)-'----,&&(-3-)-,-(-+--.0.,---'-6-,-,-)-$-
+_'F'l%z#i$a(825748?7:772:4C/8?564887689757;7939732@753167+=75;2666772748#707
+a'.#t(H&}'o&160*+/(#/--#7/.*/0/4).7,-.('-..-++2)3.3'5.++1.3//.'/../../-0..'.
+$(;&6#_&}'g'03/9011481#1/152-1,182512111711103;538,230/4-7.1*1%1,*<10111;111
+a'e#E(V%E%''*+--+&3--#2--*.-40--7*..)51-+)2-0---3-.-,%,-/-.-**--?$--.(/-*2-.
+U#:)/'r%4&b(4/604'2//.;00+2,+-10:6100/40)3,010110&',,.41018//000#0-00010/020
+e#E#D'o%Q'I#33'22250.1'0/10010*1+040#0000010.545.30001*0110050'0>08010'05000
+=&g#%'U$+%_&*#+)+*,/2.)+4*#+*&+-+));/,-(5(5$+,+,+-+)+&+++&+-+(+-+'+#+(+3+0+7
+e#T#L(F#t$T%(*(*+***********(*'*7*-*+*(*)*&*+7*'*1$#$*%*6*+*+.+*&/*(2*(*/***
+`'O(V%-$?$m%44?1/./02121-+,124513/0.112122,111111.7)4051;0..#201/.0.2121.4%1
+`')&P(9%K&u(300-00*/57//0000-05+00,)00,000/0(0/.60/+/0.00030502.103./0*000#0
+a'=&6#,(+#k#<26.322/203,?22-22#222&2225-420222?22232/2/-42292222222222).228/
+E)`'z(/%T#d(,(,0)0,&&0(,&+,/*'-+-&,,+++**,,*,0,,+1+#/5,,*',',%,,)(,++-,,,&+,
+a'o%/&n)N(j#8+943.,2+43.B2'364430/)3:3435263..=355#/43039533-152=3:303336323
+`'Y(b(j&,%F(0*/.(/&(,.9..,1$,-..,.4.-14.--3.0-4.0/,-3-3.2/,+(.,.,.2.4...#./.
+`'s(U$_(@%_%0020*/30704090.0/75020..30#07..0$//0.,-0*1/)6/1)91:0/,+0//8.-2,.
+J'>'w'm$J#D&371&2215&3/7222:2=4;2339,:#,1&24244/22%80213221.27)22382+0564'58
+`'O(_'F%i$I&;:873;2;=::::;;;:98;:;;;;@@;J;;;=8=1.;:;99A:;;;;::#;9;;;69>;9;;;
+S'y'~%&(Z$@#50-/@/)/0/2.0*0.)./1*,&01-,/0&#*/.//+///-*4//-'/1.//-///.)6.5*/.
+e#3%k#^&/&U$219592043151,141+202#19/01'1703120/644&311:1;1.111473125#1/162;1
+$(g%,(2#;&'%14#489810424160,/4240484244467+484444;.6544436<4:4441A,4A4645764
+J'n)L$q$f%@'.63=.13=263//23356343#369;32(+34&*/659/8065.31/85914.68499%36,44
+a'['7'X%K)d$52443-22.*:34/43:3@324+8.2@352<36*.32114/30440-324:3)127/35670#1
+`'c(x'@'s&F%1/-/<222423'32216222/222,28222#255224222/.80/2.22222722292322212
+-)3'x'y'2#_'-3..0400/0.30:-&*1+20./&*(&103/23,0.0000.)000000170#0000/+0,0000
+U&g%m'b'~(%%4./0-061/020'+907'11/0-0)0-02180.,$2=6703-+0./81//4+223$04/1/30#
+](T'j)*'^&y&*482)7374&444344584*2-634<444444/388+1<748444<4:4141259?4?4#4745
+q#;).(j#:&C$)-,).,)-2.(1+,*-&37(+,8.*,(9+,$/,-.1),&+-../*+//#4-&-,(*&/$/*+(+
+=&A)&(b'[$X%2424142-482'90272,2343214*2+112927260/235<2622572>2:2.255#2(5161
+:$b$@#k)u&V'(+(/*+*++*+/,,/5)7-/(E/,$1(+100.*,-#---++-,)---0*5.)--*-(2(1.--;
+Y#Y&D&g#$(\#3-0-)-*-,-'-0-1-#-/-/-(-4-5-5-8-11,$*-/(&,.&).6,+-.---,-.-2.)-.-
+7$|$_'k#x&J%/0&-+.)-/)(-)-*-*'803.--3++-$+,.0/.'--.-6)(*)-/-0)0.$+1.1%$/#,.-
+U&p#^%O(Y&7#0(09113256-1)2224423.2324232320203805,5/1/17;#41334232421232&222
+U#e#+)V(s#0#*1/,(,,,2.),.+,,-,.,,,,,(*-+,,,,+(4+.+.,+'1+0#-*>+1,-,,,+)/+/,-,
+:$Z$U#~#3$&#&7&,/9+'&.)--,-*.23,-/-)-,-%-+-++0(/,.-#+-07,*-&),0+--.*+*-0-,-+
+e#T#h(P#O#4'-1-.24003?5.-4.+/00070100030%00050+021)0,0//24#,00003000/000)020
+`'_&Y#<&s(K$1.37.0.000(000/01,=060-0,0'0.0/0/-50.0+/40,000000#0100*010'00000
+e$.)1#T#n%('291+0.4/4720/5.2:4:1+02.5471.3/7912+2.7,225121.+2434#3622222.0*(
+.(;%E'T'c%J(-56/32+9-27233315'314-5+78<;53334@41568131/=3333)36.=866387,65#5
+Y#J'f&g#V$>'+3633353/33333-3.2>63353/31033/3.33.A3#313623392434-33(333/12353
+U&~%x'o%.&D#1,(74/5.51'.&#...'0-/--.*%(./...5.7-....(.,.......1.+...$0(..,..
+,'s(`'1&2%,(/0.$/./.000)///1.1.././/1;02///0,0'3///#00-+03/2+/(./1/++--1.*/*
+a'L(r(@%Y'7',(-/1(()3/-,-++#-.'-4/6.',,-'.4)*(.04'.),*/-+(-+,0+-%,)-.1,-.-,.
+a'E(`%n$K$:'6+,+'((*..-'%)-*3-++('*++(+#*#-,++++-*+*/,<)1+,,.+++.('+$(()+2-*
+a'L(|$&(+#a#@597>7E:<9:98<3649#9<9:986:48:D7:9;:3869<16889=199898999<70988:9
+o'c'I#T%s%K$9.53733301:50;<#/3492933;4.23;9+:0.317.2@521299-03*(2=3<4,120142
+Y#[%F#a#X(m%>:8;G<5<<6A;67;<<<;;A<=<?<9<=<<<;<<<C<:<:<E<<<<<>=<<><<<<<#<<<<<
+J'X#Q(}$<(V%-./+,,--*/,#----82--*.--/7-/----(/*(+*-.),.*-.--1)..(7-,&'--&.--
+$(l$U&g#s%c'#-;03353634<333372064342>34=&303933+335373083353/31733/4632823-4
+:$P'~%T'($c$&7,00/0801060E05.0*,1/0-0/030403.0+75,/40#040.0:-2*.5...0*0/0)02
+s#9(R#`(a#'%.3-0./..22-2'../-+....6..0',,.4..81/+>*0/+/#,/1/-/*/../.+-20..-/
+`'8(V$M'#(I#6:81>9/5;4;736@6>7;7<7177737+4)72480<5889=63552877?777>7E7#757;7
+e#k%L)j$4'2#,40-3,/0.---,-,-/-)-.-2+,-+-)-+-*4(00,..+-&-+.+-6--.)-./(-$-5-#-
+e#E#*)P#b#K(22-11101160433.1.101+1016201=20122515341.61423#121,1,1,14-61/-21
+E)S'8(@$b$x&/%//.(//.-/-.4//-/1/3///+1)&+0/-.+///(//4?/709//2.///)//,0/*'/-#
+Y#w'Q'0&:%}&<:::8:;:6;4:F:;::8;:86@<;21::6B;::;:<:::#:::=:::;:;:2:::=:2:6:>:
+G(A)S%h$o&T)/1261;,/-'2/011/1300(46/.*1/010/')03,.00,/&0,/3/2023#/4/-///,/3/
+z(r(S']'N%z'1274.,2#@2507333444/1131132.3333318-2523333033334<5=323333343333
+Z#&$l'^';&m'022+:452&.+11121/61*21#1,0)011746<1/115101501111A11)111111021111
+Y#[)T'<#+&Q%/.0/&.%.,./...+.+,.,#.+.-...-.6../0)).+-,.(...,..-.(&.9.2./.<.9.
+z(<#]'E#E&X&8/=7248219-43333/371464/807#3333506/:,41,5>/3333)<3933611/433333
+Y#3$Y&\#J$I%1-(-%-:-/-#-0,5,2-,-2-*-*.)0,*/*.-1-4-0-+-)-'---1-+-*-,-,-*-0&0)
+e$$%E&U$9(r%6838;859<4<7<544#9;2;9=:=099=9;.0486G75:B2887383<5>3>79;196?@/66
+=&6#c$I(T'^#05070*0-2003335000020,0-01070.0#.*02101/,(4040:/0/0A0102000:0,07
+e#t(Z#*)G$y'/7/2,-++1003*.#+0...-.2.//-.4...-0)2).,/,-2.,/+.,.+.,.4.+.0...'.
+]$l'_(2&h$Q'+)10,*,(&-,40'/,.&*+,'**&-+(-+,,#/,+-5')+)++.)-2-)++,$,,&1+,('*+
+s#+%x'b&i(`(/=-?././.,02+/0/11/.////+.//0/0/-00.//0/+$)0/////0-0#/0/0-..//:/
+@$b$'#'(F#*&-*5,)0#**(1/'-/,,,,$,,,1,,,,,,,,%-%,(2,+$-%+&D*-,,,,,,,9,,,+,,,,
+N)Z'^$3$1&:'.-+/*-2/,+&,,/;40-2..0$.&3%-#.--01'/'-0.3-%,(-(..002-/*-.)**60&.
+_'{&K&,(N(V(201/)////0.-/,/0////////'/2/1/7/3/%/'/#/.-2#9.(/7.'/4///.,.(2/.0
+=&x'H'y'?$/&040221010.0*0-0-040#2502030/1.670<00/1000100000104007.0/0000//0+
+.(m$g%0&K#o'>8>6;?;9A+>=14.9D43?>1?;FD8<#;75:8=::87;>*-691;<;A?3;<>;;9>;9;8<
+s#V(^)P#E&<$$**%+)++)+&*-+$*#,-+*+(,+3,-1,-&+03,,.)/),&)2*'&)+*,%*1-#<*0*,))
+a':(3)d#6$X'0).#.-1.0+(.+.'./*),3.,.1-).0./.(02.,28.-./.--,.*,,.*/./3.1...-.
+_'2&X%^&6'K(.#0-/-,-3,0-,-3-)-,3+,01<+'14,*,3)*-&$$--,+--/--++-0.+1)'.(0.&),
+Y#H#{'[#Y&W%5.0.:.9.*.,11.,.?.).1.4.1*/))-'+0.-.&./.+--/#.*.4.*.-.:.4-1+(.--
+=&+%>'k(p&Z$/2053/01060=//3-0010040*00000847.,32320.010,2.1%.#;1/50/03000325
+:$U#~#b$@#0%$8---1--+0-)+/-+,/--,----&-+,*.-&/,+)4--*,-)+/,#,?-,,0---//-/1-*
+e#a%+&P&~%Z$1122.33244112210)1(19102G241-13261442126020307-211#1.14,0111,111
+`'Y(,%#(5%m&.,+$$-0-),#-(---,,*-,,6---7-+---.-2+/---#+*-----0-(++00-4-.-9-.-
+s#9(F#4&`(z$1634+1118121/11136021121.1+111710A.361010151+1111/3+2121+1#001:1
+e$x$M%N#b(L)/++083.++&--.1/:0.+-2--*%)*,-/)-5%125-,+2+12/3-.1,1--+-#'':+.-,-
+z(]'_(*'i(F#/+:/0.//#///6,//&8//4./(////22/3$4//////////2///.///<.///////3//
+e#h()%T#G$U$'/-.10//#*%*%,+)',,,.,/,*+3,,,),.0/0+5(..+$)1,+,),+,*-/--,/+),,+
+J's&x'u$'(i'*3)/1000.*0100000/271-&0070+00009603,10+3#0.0000-124.100.,060:02
+Y#w'?&v(E(k&5020/0.0+000(0/0,000/010-01030#01-710(./%010200032002,70-03220-1
+S'`'8(J$.$g(8(-,2,,,*)-,/*,,),,,+,*,-(,,*+,,$,*,+--,0(),,$#,),),2,+,1)2,(&(,
+_'z%y&@(R$,(41<4211131//21%001.0110111511101.21,;02/173*771#,0.1415/(206-1-3
+=&b'&(6#+#m'/081,-30/60+6.30/,/#/./0/1/#/.12/2/7-;.+/4/%/34.///////&/1/'///4
+c'O#A'$%L$c%44..;+-..-32/)-.3+',71.3./0-3++154//5&...2./-'..'#/.6*&.,.%).0%5
+a'&'j)T'J)C&1/.3501(40+1/1204232/0-,44/152?11,4-1-2+.0;1/301.1000/3,.4#4;140
+a'X(>#a#c%#(10:3972356?41-6.325-5135<2#583)4=49446,4:4:43044$4:425-444443444
+`'s(,(7&i&[$65<553-044756446757569:3C44545523515663225-559;33556635.95#54154
+a'e$7(`&L)@)..-+0'-#2/0/%/5/81(/*0*/////6///04,0,+4.0///4///7/+/3.*/.///+///
+`'V%6'X'u(g'1--/240(#//,&/..9/)+)/..8/8/./5.>.0-+21-'/4/4///1/'////,2/1///+/
+=&,(r%T)&%J#3737323539323#8037+1916345655/4434352)21343/3(4555;53:333<203*33
+e#c#<&y(k'j)348101#1094004-1(111411131:1*11125&2911121.,/211511151115131$111
+Y#=&O'u$V$'$/0,01070/0-/:1=2.05/+1+-/03-00*0.00/00..006/210,3.1.<42.00#//0$/
+,'Z#J)e$O#E%*300/1.)0.30011/0#1020121.111114.3/1/41*1-072(12272/151012131311
+-)Z#j)b#<&X%+1...11,05+2-*0&0401080/0#0*/.0/*/2,-2/2/4/61:3+/+031*000.0/000.
+U&A)V$L(U%)'0((-+*,-3---%-.--2,-.)/,,4/+'+4-7'+-)-0-620-(---)')-*-4-+(,#2/4.
+](z(c&['T'.)(2.+&**-,--*,*,***-,-*-,++-/*/-&#2,,(-+.,--,-,-)//-*2'-0,*-/?6-,
+E)[)T'S$p&'(1(1--%-..)*3.1-00.+2...&.1.-....1/(.+*+6+((**8,9,6'4-%-,.'+#...0
+=&c#4&:'s(.(/36-1/13443.5.1211&*1#154695+*<3101.2-112.14141,20101.110/411?11
+Y#=&:'K$N'+$../-+.--/.-+..-.(.#-935-0.2,3//+*,0--.8./.+./.1...--3.(-..,,/.,,
+e#E#;&{'V%z'.28/2-#/3/'4=/-//310.3+/,1,0*/0/2/8/60$/2///////.,)/)0)/6/7/1/,/
+,'-#H&4%4&?'.1-,.--+.4.1-2,*-/,7---2-)-0---(),*,*1'/,*(-,;,+-..,--,#-+,$-.-1
+q#b&L(,#u$&(**)*)***.++*2+$,**+******)')$(%**+,%*#,&)3*&)++(*,****-)&7*3*4&%
+`'m(F#u#D%R$)%)'#'))*'*#()*)-+))#)))&*,)3)))#'1))))))'$)3)-)()*)))))+)+)))))
+""", 0.00289, -61.8865)
+SECOND_FOREST = (rb"""Z)r&Q'T'`'i'rszanoN_cu#c}wtupotttsttttttttttpmuzyptxartttutuvftxtstttttttttt
+^%Q*?$})=%*(jiiplNomhrjpg#fLjmgmilmmrmokbmlmkmlmmmlmmmqmnmnmvmlmYmmmimkmXmmm
+l$O%]+2#q#D'IF8EI@KDGG#EH1I<HOFAGGGDGJAKHGG@G)JWKEHDGOHH=D.5IHHKJFHGGHHEFHFG
+<+f#\'i#K*E&mcrhlZtllldrllrNo^pZmlmlll`slld#fOlvnkklllmUllpZeliwllmmllqlllno
+O&_(-+(#x*7*hrkwtcwqkrrwmDm^wrqrlrquwr}sproverjsuqqjkrgvurn#ortrjrorkrrqrr_n
+{'[%?#>+}*K+QQGKdFIHHJJJGUJJNP3AW7FJGJJJGNCIPOAHP@WB;N?LEHPDLPJPJJ5#CD6FE?06
+<'^%7+4#@)h*RCTGJQQRQOUAPRRRSRR=MVRRRET#RURRUOSQOQSSUSSIRUUWTLRRGWOGS)RST[U;
+<%=+.&q*n&T'g_gg]enkgfjj\dOhhbiY[dLhpq`moW5mdhhMkoccdgfcghbdjYfQga#gaaebfTbe
+V&R$g%S+w$}'gmjmbmXmonjmsmgnjotmkmPmkclommYmpmimlmmm^mpmrmhmhmqmjmmmoinmner#
+N&Q*o)A'Z%F+]]]]^ea]]]]]gXWc]]]]W^W_]]]]^#[Z]]]]X\Y]\]]]P]\]]]]]QY]]]]]]QDW]
+;+Z+/)7+|$;'@?<:AG=;==6;==;BC3:<A7:8==5<==6>>'83D#<.===9===<6;<=4:@:===C===C
+'%{''(V&J*+(ffccahVbgPgghngfgjDg`jjghmgg#jgfgggggfggggggggggggggjghggggggggg
+:*g)m$N+t(h+JFBFOF<BCFDCJJCBPF#GCGAF>F@1GG4FBE@EFJHCFFIFB:JAQEJFLAGC4FGEF8E4
+N&Y*q$r+2&g+Z<gbb`c`\\c_Z`ea[`c`````PD#`````eY`e_nX^P#WWa`dbbcc``V_`e`c`e`a`
+-(^%X)R%T+i#\XUB[Y[[cV[Y[b[[fQfL_Z[Yg^[[[[[[W[Z#ZU[[TT[[[[[[Y[^K[_\^`V[[[\[[
+}'I's*(&5+'%cPTg^]Y]]]^]]]]]\`WQZ#[b]]O_]]Z]hVc]]]][]]mQ]]]]Xd]_`Z]Z]]K_]]\]
+O&r&c(b'u#X(Z\p\Z\\\[\E[Z\[\]\H:Z\Z\\\eZV\\\`\^\]]^\VW]\Z\a\\]UbZ_MTZ#^\[^>\
+<+Z+)%$(-+V&`ZUWXYQ[XXYZWXV[Z=WS\TWZXX[UcX^[]XW]EXUZXXXXXXXXXXQ#Z_TYXXXXXXXX
+<'e'c$>+M+r&E9A@C5;P?=@>3B8=E<=ACH>5:?:>625.H>=>V13E>>>></>>J#=>F+H#=>>>2'<=
+2#~'E+j(_%7)44274D2:2G332-66>:361175>566-*4662665878=>.2&0356=171/58;15)1#4$
+=+z$T'[)}'x#^]\c\Z[]`W\_[K]YWZ`\UU\\^TU\i^e`QG_aU[Q\Y`]eaN]V^Q^[a#^\`0[Xe_e_
+O&n'/&#+=#^#UUTUYURNXZPYSTM;VVZU^USOVVWBSUS#RUPUQUUUZYTSSVLVYUUUVUTUXUTUOUZU
+B'O&I%Z*U$w$NQSS]ISSOZSVVPSSRTWSLWSSYYSSO5SSQXS6UWULHWSSLJSTOPV#RSPQPRSVIVSG
+1*@+X%{(v)}#:94=5@2.89/-45/,996?8B419@8*170#8:898:;19>78989<<59C87708;9898<=
+<%=+l%R*\)T'QTE\MJ7WVUSRTKQUQRVRLS<^SSYSLRKSQMJNXHKNRRQRST#RS[T?YZRBNRSRTRRR
+}'N&~)S)M'v*PP:RPRWRQNYKWSS#UUTRKVTRNQRROIQRSR_RZZNRPUQRWYGRTHNROVRRKY:RQBOR
+F%`%_'o&s&p+5B8=6:4B?1<2787=88888888,G(:89787/548808<<)B88#:8888888878+88888
+I$,*s+k'f#e+FMIFHKL5MKOIKKMPIENMKMK;GJLYJJA#ELJAIJLPKKDLKKMKDHLSJHG5KKMOJKMK
+r&f+n's*^%g$M#S^R5LMRTMKERSXH4PPRPOPQMQPTS,ARPRWMPNAPPPNOPWRPOPPRPPPPPQPQPLP
+e%{'2*E(T'O$LFODSO=RQIHPRRLZQPKOH#LU[QOMKOOOGHJOSNG;GNTRU<WUSUNOOXPOQQOOLPOO
+O&s+r&P+V&#(OPHNT8#MKNOMAPS=NOD&:QMMOMLMMMOMFNJM_L>MQMIMXMMPMMMMTMMMNMMMMMMM
+^%.&g*D*,(1$DD7DDDEDEDDDDDEDHDD2GE@ABEF?FDBCCD=DEDGD<DODADEDLEB#M@B;ABA/BFDD
+[%5*f$:#T'n&LDDIJODHIGLLIKIITAJJKLJJUCJJMJJJO<LNIQHHL?OSNAKHA#JJCGJJS@JJJJJJ
+F%O&Q%w$O(=#GMKGF?GGFD.HCLGGDQKG#JGGBIKKFKGGFOGGPHGGHF#GNGGGFCGGJHGGDD8GLFGG
+o'j#f+l*8*I*5<;6>85:7968A<1:37<8A65=+8999:12<:6947:7*$<<>1?;99:96*<:#9;97#:7
+c$]$?&]#})T'GOLAE@F;?FFB?C?=CDBGIDM<C?B9DC7@CBCAC9J<CCGAB@X?CBBCD:J#CCCEC=JG
+r&G%^+&%p*v'?#EC92;AEGC<=1;?>,LBA6BACNA0=EBEHDBA@A@AE?DY4>>AEBBAG6AA0EF@?C7B
+'&O%@(y(8*e*886<;8CF=847A81B2952//?<99<5740)6868*80B:8:;7688882678C587<3#54/
+^%S'H$R$v(F+HJJGJONHJGDGN5BGIKGGBNFGJBGGQ#GGDI;G:GAG<DAIF6AGBHGG7GGG=GGGCIFG
+B$p+V&N(m*d)@C=;A@@@:?:3@@@@H7G:55AGH@CABF@#:B?=@@@@?B??@@@@@B:>@@@@AD?F@@@>
+V&}'{(V%='1%9AFAFDCA>?GAAA5;AAAAAAAAGAAA7FD#F09ABI@A@CFAB=B@CBAA;AAA;AKA<B>8
+S)}(a$\'s+N&?<ABFB/FCFBAL9AADA?>?>44=7?%?8?#1B>B3>ED?????????@C%??C3????????
++*]&F+w$T*^$221202*23232,2125513(2#25643*2(2023222.2-2.2-2*292%2,2,2,332/2-2
+S+;+B+q&?)Q)24+8--36<7>4'-(04722222224222222336-/(0.>,($*-'152$42*#-<1%.21',
+E#@+U(2#N&('?96:A5;?>E>F:43DB===@:<<====>>==G;94C;,BL=6=?3/1#===9===?===47-9
+g&E'&%X+b*1+EDDDLDCD@DDD8DADECDD]D7DB5DAD?JFFDDDGDDDDDDDKDDD8BTDVD?D@D#DID5D
+'%#(2#e*1+(+3>6G8889659<:<9:<667:99889999999<64@>7-49;'73<.45;=CBF:?83>;#9;6
+`#_*a'9&>$|'032-+0+3.37.4//.08/1+49,'90#.-0#266-11118/403111<10+1//,)%8+1011
+E+)$a%1+u(b+60</C-<3=;#<B97:A6:51&/,0*5.)0*246+6:*500084<2537/819(4'8253,5+/
+D+i'O&e%X*c(A4=5.@>@>6G@@@@@E@@@B@@@>@F@@@#@<@E@A@@@6@9@@@@@>@E@F@C@>@B@4@D@
+b%=+^&T'0%}'C?K>F<FE@?BBBIBBCAGLAFC=@HB7D-B1B>B)B@BCIBBDBFB:9KB2F@BGKGBE=MB#
+;*U&}'h(E+u)?BAAKC@A@>CADBBA?>>A??@A9?;ADA@AD>/AEC@AE8BB>D#A?AEA>?AA96@BC9BA
+>+4'o%q+L*=$62>764555+7,74A,/5:53565:2/55295:1;*,.,+30.)52'%44658555+5#535/5
+G$8*r+V&M+%%:>1>=/7+<<<<<<<<@DE1B/@2=<<<<><<=?;CDH=5-B;<<<<<<>B3:;;7A@<=28<#
+'%F+m%\*V&`&;9;9<;<:>?299@.2<<<<<<<<=1<;#D<;<<<<<<<<3:<15D::<<<<<<<<<<<<<<<<
+.&U*{'V%E+&*3421212232236212).144321*,//0220EH809'2#:@823/D(2/0<>361&9')+/-(
+0%d+z'[#`*W&=8345B93)603+:35::=.5+23'5350-:7,56,#@73,430.>5B71;45;*6':?863,4
+m$>#J+%#O+d+6@6;40156;?9(3/66666547:666639-66666<8366666E:#866666182666636/0
+=&I+$(q)F+y(50//////>///////1-//////6////////0///1//5///15//0)/./-//5#///)//
+y)B+%*f+Y(='13331323531343-33333#613333367/33333*3%333332*)33333/133333306(3
+C+,(L#1+|(;+99=/>7=:G=A7B9;>A;9:<;969;B;;;=;#;77@;F5,;1:?<5<<?<-A;:38<C<;;*/
+>+0$|)b#H$'+127+025/125922%;226+221#22>3220*226*22-(22/422/322>-222'2275224-
+m'^'-*^&{%2#48*2<0+15611((22-41442/57<029.11173263#20312&52228223-(3/0.2'224
+F+}*b(f)}'')9*2*5-6)710-1.,--/.%300/-+02.0+0..4*2./(70/(,*0(00..00-01,73/2#1
+V&G*Q&)%W+g*9<<<=#9?><8<>9>5;<K<A<>=C<B<E;<6;<;<=@:<@<8<@<;>K<=<1>;<@<=<<<<<
+4&\$O*#(1%|%03331;'=.511743-65=11#3-875A51)2+36154043403(&*02@1;7.039202<$A4
+@#g%m't*U%K#6;77)@776:77<,778(8678.#<84):#@,:677<4773>77<<87768;8<;83:533BB9
+<%1(I))#e*|)37--4861/.05-13143//262455301247*7/8386,693/23/1339#419-4650(583
+^']%}'n#c(%(99=%72&89633A588857::8#859A8=89856:8>8<8383898;8;8789888/7388888
+G*O#:$`)%+J+.,0/A/#-.///770//.//181&////2=//*6./0/,'+2//0.+-14///***/////+3/
+J+:%6)$(L&k#0++16.?/000500000*6206E'00030002(*4/#:30000000060220023400000003
+O&A#%(##W)t%:===<===<=A<<=;=>=========.=8=3=9=<=<===@G:#:C?>========D@:=B0=;
+J+<)^&f(f%~*B=>FCFRGA@TE/GQ;C?C;CCCCC>GACCC#CBA@CCCBEDECCHJGCBCECCCHFKGACECO
+3'>&~'U&_+z#:C86786/773#778766507797776<77779667573.779077668735777777787777
+`+d*N&7$_(y)8:869;9#:79<C998==9999935999999299999999999999999=9;999:999:9999
+/)y'b+'%T'Q%5:83<989??B89=9?;<:<8?849<975-93;D;;6><<;934:==::17L?C1#8I:@;J::
+}'#*e#2#>#E%D=@CB?BB>HA@HBCBC>C@EBBB?NC#ABCBCDDCCBBBDMGEEDBBBEDAGCBBCCGCBCBB
+.#f#'*-%3'4',1,.3-30-6030#1.12'-2(32/0@*,/.%////////////////06.&)+10.-7*0(*<
+T)~'s#t'#(:+0/34;2415121011112+11111111011115/+#1122.0440311//110111<6111111
+V&d'?&j#_$T'<:>:=<6#7:A:;<=<;:=:6B906:8:7@::9:8:9:3:::7:3:9:<:::H:&:>:9:8:E:
+\'s+I((++&>+2;<;:;=;<;:;B<=(?;9;?;<;;G9:=A;#;;9;;;;;5<;;533;;;;;;;;;:@8:5;0:
+>+@&`#%({'b+A0:*D6685&2)474<5791'.#5444444446-6+433>905)624,<<.244',44<54464
+&%r+r%*+<&n%A:#99;8;51426473<A8;5+073>888:75:95?/>856090048.8:987==958889588
+b&+$w&E+E#*%A?A=9A=773:69375?=:4;/58=>?:549EAE?;E?A<A5;516==F/3#::;7D=:8:C;A
+x#^(F+#%F%B#-)--*.&#*/7.(2)$5'7252(,?1*2'0.'*%1,$3.+23),((&.()1$/+*,(2,%0++-
+}'y'B)T'>%P':;88:>D*>=5>(;3#;<<2;=@=:?0?4?::;25?G<9=CC>?>??;;789>?4<A>;;;G;;
+i+H#M(P%s&v'5<;371/834=89=,7#9<366=>6665666+:4;;:-656:426686667666%?66686666
+k#V&C&9+>#0%67779A77+<77:<989777:7771577.?#=9777@:77:2:775/8=9774:7785776<.9
+U&<%w#9&/$V+7.558#26751++4682423,4:734/424976-9(5%9874@4/55434442464443434<4
+=&0*$$.'H+g#..//..6-.20/.-@,...,.,.)..5-.,2#.--,..,0.+.*..3/.......,.-.).+3)
+3(\'c$)*%%F+@57624)5=7<567#554@7863509:563*55585+5492565,55575:5/4);56553555
+`&Q)a+`$v)H*1363/333,3,2822223;33374535302:334/-13-5=3:2?2404<9/5.2@=:98@#,'
+l)^&)*s+++`%9:;%A9:779=888881@:=78885:<88888<8736>:@2.-898#93666878838887888
+W+D*x(T&>$>%2?27=8777676855536754</56#65'6259?4B351:641725455;37<685;5/08575
+{']#w(5(S)E+:5?/6666<E7#9>=<76556666899-23;4056466662<72/7:171576666-202-5.3
+d$^&~'4*3#g*,/-5-.//.///////0-2*.($*-//0.0//1/0.///////.////03:#.///.44#41//
+:%^%u&2)5+{(%3..&3..2/..&9..3*..6-../(..2-..+1--*-0&....%03*5-/*)/4#.*..(00$
+W+++c+Z)p)T#/-)-),--+0#,+.)0(,(--5(-/9/0.3$-,-,-+-,-/-----+,0./-(-+-.-.-%.)-
+[)=&&(c&x%g+458?5>12444642#5444244,6444444064@738=8444+03126443=4;0544/*43:/
+'(})K+Z#>%J)>2;/6161<64394.37=02049813331466<;..42053=51502#>4#.15474/33-201
+a'p(B#2)J#{'0/3#2,3,723-01'21,/,92:44.1721822862,/#..023.1+10101-0+12091-121
+:$:)5'a+^*@*()**.'(%(-**&*'.0-+,++*5)4*+%)(+*(***3*0****#5**+***%/*0+(**-&)/
+0&d$J+<)4+r$3303333324*/687;34#212/4.G17644/23434/343259+C1.3*450:656=GE326*
+Y(^%7*m(R&i&3.84:64412541844265465447044454458=/46&74450,24442941*.4774(97#6
+V&k+'%N&Z*8(95056675#4?5557'35453545555555556.,67752'#75:9:<34/515-588557665
+@'M+t#o',(M(6.::3333)6,233331=936<6;/0903662796#3333(4573333.;62233105$222,2
+1#9+c+9'4'M$55;83?304448444,2J#547.544414440.;452.42448044;744<644;4447-4434
+>+u*\+2+Y%y&21322&.000*4013*)01)4(1&153120?17/4.,0,&0/#501.1037%,.1$10(400;3
+5&I){'b'J%D*546629#+32./351532*721/1535213264552.,-,0,0321110242-81<18*0,'3,
+q'3+t(l*o*S+/,0%)1(*)#1,&+#(,2)+'-*+**=.%,#**-.,*&)-*-+,,$*+*2,+*+++-).,-)**
+^%0&f%P*1%?#;6:6:6<6:7/6?7**368609:73686:8:7-68686/,/6>6>:-#=6;6/674<6-65636
+E+E#_*O*H%y*D49?9586>15<6-@7B33@746;<1/86-*2<8/,73/62:087/$7?.20949695/2?B#.
+q*W+x)##E%M(#)(*())))'40/.,1).)))))),(.')-*,%'))))))#$*0$,-&))))))))()(0)0-+
+N*E#I*>+_'F%5:13443*,/.:1,30/+333'333.;23-334<54453#058.3637=963353321333233
+%&O(h$m'#(t$774548+9225;85*441,,4545<5659555366634759;8541)6-575=585#555C?55
+^'j+W$&+O'0(2+34/>2.1012944,253/>#0023656,0062/+:222.11.32-1/227420232*05212
+5'4*X#X&($s'9/.+-5--7--*,'---,(.-0--2,+.-#-,.1-%-/---3-.-,--(+.0-+---*-+-,--
+(&)'/#^&%(b'4./02+/)1300/(18./00..1(<00001&021#00./0(.500*)30000-/50/000.)10
+a'V&r*-+@%;$48663556336686667366756655669656:56671=6637693#636*643767/=6=626
+l+x'f$?*U&v%/&//3*.2,.*/-0-/+--/00-.)*...,..23..,2,-+1-6,-.0$/$..:'.2,...#..
+~'a'~#p'P&]*'@.,-1//*0+/1.//4-//1-//./5/1///2'*+519/./'/%/2//)#+1../-40//0,/
+]&{'o'Y+p$n+-2222222222222//25,2+<8#+022482,>.)222+3520-1)'19<7/;9?(3.;,.2:5
+n+a'q(]&')j#/0,-'2*&5/..'+,&-2,-'--/4)-+#*.%/%.-6-.*.*..51...+.5/0.,.7..00.0
+E#})R$A(z':%=0;8:7>8:.0<2;<;<7987808O;/818/87:;35789899,8:9====878;8@2;#/C08
+A#k**+L(0(%#25,+&4*28+1../,3,0,6+.,-1//1/0..484142/*610,,2(;206+1-0(///5-/#'
+2*]%D)~*E&M#<199:;7488993::/9899:79465986:6:98996;=#99999>9<99993+9976996>9D
+s#F*7&0+b(t)176615;<5444345424243524444444446448290?73<4366563+292.1#4;4.405
+M$W+9*M*V$Y(+(.11.//./6:'4//5'2.*/..6-76.*01-.//////+07/,*///.///////5#4-1/0
+a(1'7')+)(t#/&.-.0-+)$.%''$)-,*0&(+*+)1*''''3(.,3--.1,/,/-+,+++-,+-#,,/,--,,
+g&='Q'C#G*z(003131616011)121516151110.21+0/11/+:832-,291.2=#.1)1/15(41,1'1*0
+{'n#Q%,&j*G&25464547>823A5453C4;87$6338=;165>5853455.1560547781:8-#55,7;5&:6
+,$2#=*a+{'/&*-+(-09+74,*-,*+.--/,.2/-.312020*41/4*03.))*.*.*..//$'+:%#.-%(&,
+U(X+2#b*?*E+.--0--,-1-,1-,0,2/*0.--0.9+*9320--.$--+&-+/---0$).*#51),(5*,9-,&
+^+.*e']%(#0%:.<863<854:7443=41;:9::5/9@308#>82<56.7.:783<45895:4</80@0;-65-8
+O#9+L)Z#T)E#:46&=46@245-44(7740/246,44164404442;44#444-8443544244484441444*4
+~$0'U%0(e&l#-2;844/20)4#,,3/5(,00//6=02(0060/56/401+)14/0/1-01+/5205/0.42/2/
+6']&3)Q*a+P#,0225620/////////03+31/&+0(3+3,4204,0502////////0,6**,41-/.%58/#
+S#^'V&O+E(1+10*1#8111/%142113/01$1113701511134+11111(0<111111201111171611111
+Z(G%+%(*a';#2'2/0332,-786/*0'//0/000+.31.0#0./,..213306525%12020/0004.-00000
+{'-'P&t%u'l(*+/++*---0-#+//(.,7)*-$+,-3.,.2--1(*-,)6*,/6,'--.-1/--/,.-.+--%/
+S#O&>*_$P#W*<7775777:7778777;67776475;:77>5787778777677757776028596747#;6<77
+s+=+R*8),+=&<130111152281111/11111112121111114=)3,0620=#+57&/1/01111(.131111
+O*L+^'6&Q%A*+3+++,-+1))0.+)#20.+----:&0.+,+.7,34---,-%+/----3..&,---7%2(----
+Y+U*a#|)G%8%7*.,/3/+1-/--1/&0$4/)7*,/+>0'5'&'+0/**---15),.$(-33)83*/..#-0+,*
+g*E+b({'o+?&72-1-51132-11211;4118#,03131-1+105//0942$441426165/001),*1+15602
+U'\&~#e''({'/-0#0,3/0(1%+*0.11.+40)7,'5&.-#/(.+...0.1*%.4.$.';)34/#.1,%/.+5.
+H+?)d#w)U''*3441616283722222.$158262+1*222221,0322)23.53+2#24/113222220222+2
+*$c#W+z*=&}*.000000033B5000000000000033+62000000000000000000000000000/-#6800
+=&8#@(m&R)/#),)()*)-+.)&)#))(*)'),)%)2)%).)#)))-+%)+.&)&4/1))'1,+%+')))'%'*)
+N$8%]&D&U'j)63152,C.43(4.:?737.2-05*3120#'43235&*21645538648?/24974302215:33
+\'^'s+i*{)i+;99:99::::::;:::<H9:7#*:>=::;:::3:8:<:::::::::::;<9:>?9:0:::9:::
+#(g'}%3%C)m'<=GBADA#@>?D@CC<AB5AB;FA=A=@9AC@?86@@5?@@L;FEO>@9@2@:BL@@@?@<@C@
+D'I*E#N+e#t'8>66/9,B4492A;#98656;676;7887666<92=66568;+<:6:66656666679576666
+X+&#+'0#o(D'/./0////...1////43,.////3,E.////////////////////#6*/////;12/.,06
+~&|*t+9+H(>'++,(++++)()#+++++,**++++,5)+++++++,1++++('+.+,+*+*+4++++..&*+,-3
+(&z)y#[*w'f+-,,,,,,,,,)-,,&,,,,,,,,,,,/,,,.,0-,,-,,,(,-#,,-#,,,,,,,,,,'5,,).
+c&,$:*T%X+3*.80116010F7->08-33'#1.00101.3,6+1111111111111111812/111,333020*.
+s#?+h&B*.+w&)+,+0+*+%)#+*/&-,+++/+.+*+2+-)*+),,+3+)+,/'4+#$5(*,+'/%+++/.++(3
+n%%(|'?%)#N#3)//41.00,-*31001-233.11/1+9340003.0#/005.+,.00013)6'.00/)))/000
+0)r&_'|)Z#T'2/..741113/0+*105238-/21,$-+.1211A11/20105*#**11/3112111/+111111
+]#{'M'%){#8'.*2*-11-/,=,2300&30/-&1-.36+-,6'42+*--/+64-+,01%,7.-/30(040#--5)
+d'm+z'c*a%%$('+*8,--.00&<1--%%*/+/--3#12,+--/./70-2.+.5'1+.+*)19++--.-9)'/-4
+o'O&|&j#P*c#=589:?996;988299:6>+739#>9<?9A9<?;99=>993>878:99/$99899903>98899
+q#U*)(R+K%]$,38260/1.5101/56'9;20211563137*0<5.4-0+154.1.12.*0;5.1:32:.6+3#,
+=(/+\'E'^#G+77849=538??98<#76?78;8782979777717H7677767776777.5975777:7777777
+^'_(6({*1&S%+*',,+.*,*.,&.,)++)+,+6*,')*%&+#.+++++-+0(*,-+.*+*,+.+++**&+,+++
+e)F)p*A*5+m$/,/&///#///6////1119/5$(///.////)-54,-41.5,7////'/*/5(/004/+/*/)
+O&Z(n(b+{&I%42+2.2222#2832/5129222222+/57&164202-21230422345,2,222:201*.42:*
+X+q)t(E'q&^)*+-,0*4+*+%)+*+**'1,+*+-+*)#+++,7,5,,&,(.+$/+++.*$6&+*++/*)2+++0
+w*U+k'**I$o%21186-02/0/;1/605.2#:.2479,513560*(814221012/&105-(01321231(&/3/
+4#x(-&v)s)&+*#0-/2.141'0+-,5.0-/./.-'9,7$,-+*%-,.//23-'//0)4.....-..-/+'*./&
+:%|&O#m'>%A+@>B>?B=46?#;=0=;===>=5=7=<=F=I=>:=27=A==;;:>=====9=>=6=;=F=9=9=8
+y',&7*<%S*<#2-4&221)55...%4255(.11214-1011)1887.02+-2-/6,077'5/:11#132141142
+U$]#f*K+/&w%;<=>9DFDC:;=CJA>CIK8:5A>E<2?:>6?G<GLC>>>C8B=?:@D=@?6@>>:?@3H<;#H
+q*c##(<*8#[+2,3284334</009<#13539,334482417235243733030-771416+**+32536$&/43
+}'f'S%Q+2#A%2.3/43$.26*126'2,=6&;765/<1,.4123#//9/021103)111.2,/13-+68<1.163
+:(c#0+(*Y&%'5.26855457433-43:42975850813;024433281B8746$45377,783+878?#.8-1:
+7#$+X+N#h%U*/+%).,+*,529*'&'+)*)+%(&********+4-/(+**+-),#&)&****+/*$*****-*-
+o%}$r)/({'F$.,0.*.(/-$-,70---,2.0...5,#..3-/3*/2)&*.0,*-7.-.+)-.+2..%,%.-$0/
+5'^(.(6+2#|)*(3/++)&+*(-,**-,9-.+7,32(0.+(++2+,3,)%(-(0,,*0-062',$-&,#2+,)++
+1%b$?+D$u&T#).0,0,0(//42..-(054/80)1:=.220$---)-//.4/.21///+01#*//,7..1+//&1
+~'#)s$z'Q*G'63=77/879?:6:7778:9;453708;7#7777667>77797777777<889777797777777
+,$r#R+#(5+=&3///30//81//+///00//2///////>&//-./;2/1-).//-1//;0/1/..3-1//4#2%
+t#V$u$/$B#m%526;29.3,444,:12/243?3-363;533/3/2;745#434845,/313-1;2%373<25134
+O)E*P#{$F%9*+2#0<-/106.0540.151/1:2=11211123.9111-1+17.91,.,101.1(111*0.1,47
+.(a't#a*:(R*21-.9822111111114.#14&1101111111*2.1/11111111111*211211135111111
+o%E+M(y$~)0#-0,024)/023028-/.1003000.0/042005#/+1/(*1<0$3*)/86100,0,35/02.00
+++U#w#<&a(h$2.1038(/+-)0521120311('332/110113*125-*02011.2116..0+,/1/101#111
+{'a(E#_*3&}%;@2:97883/3888:8:4:9B/77<2?0*/A89@2?A/78:299;30<95884<9=B6H?>8#>
+6*{&\(/*K$4%-*,3-#-3-'-*-%-.&/-(-0-5-3-+-1-0+0(--)-0-+-+-+--+-*/,--.-&-)----
+$*:)2%e#1'X+#+++3+-+++++/+++#+,+7+0+++++,+++++3+)+.+0+++0+,+*)-.+&(%)+-+-+*+
+T#J#_*R%:',(1.(0/#),+0:+.-.'1-00#'%*4-00--(---*+.%+%1717.#4$.*-6+73.((*./()&
+Z*7%F)((\&a#>>6;=::5488:<>;499B;=4E;5:<;6;C:9:@;=#6;4;;;>;=;5;8;:<7;8;B;9;5;
+d$9+0':%S$q'<<@8B5B5?5;>I@=9<<;@<;:C>=;=C5;><<@9<<#8;<;=9?@;<<<;<<7=<<==<:7:
+C*?+G&<$D#E%/'.)0+-+-,2..-'%.--0-,-147-1%*,0-1-#1,-/.3-,20+/-*-----/-*-/#.-,
+X+{'E$*+n*U&:0.2G2.)0-713**-0-00030000000000#,000-0308000/0000000$0000000000
+c'Q$i(J+o#C)9.(52*&<.+,&0-/(+))+3,#</+8(,,5&.-1-----+31,**&.--.-----(2.1.,+2
+W+8+f#r+7$y'.)0/0:0/(4./-<0#1/-/2-0/-0./58/+-/2/07+0-21/+.40./0/-1-/./-/'10/
+s+T'F%L&{$k%513,55:3=544:444355256:446462744288#8:;,6)74967447<213515=5461/4
+Z$V*L&E(?$8%)/0+/.2--40.36551.0,)-2+/5+,3.'05*+.5/-#2+-0...-5,..*/,'3*...-..
+""", 0.00211, -24.1173)
