@@ -7,7 +7,6 @@ import unicodedata
 from functools import lru_cache
 
 _HANGUL = "\uac00-\ud7a3"
-CJK = "\u3040-\u30ff\u3400-\u9fff" + _HANGUL
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _VOWEL_SIGNS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u0652\u0900-\u0963\u0966-\u0dff"  # not in \w
 _LETTER = rf"[^\W_{_HANGUL}{_UNSPACED}]"

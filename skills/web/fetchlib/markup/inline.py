@@ -7,6 +7,7 @@ from itertools import groupby
 
 from fetchlib.base.sanitize import clean, is_clean
 from fetchlib.markup.blocks import BOLD, ITALIC, MONOSPACE, STRUCK, VERBATIM, Run
+from fetchlib.text.compose import fence_for
 
 _HAS_SYNTAX = re.compile(r"[*_`<~]|\]\(")
 _HTML_TAGS = (
@@ -26,11 +27,6 @@ _MISREAD = "|".join(
         rf"<(?=/?(?:{_HTML_TAGS})[\s/>]|!--)",
     ]
 )
-
-
-def fence_for(text: str, least: int) -> str:
-    longest = max(map(len, re.findall("`+", text))) if "`" in text else 0
-    return "`" * max(least, longest + 1)
 
 
 def escaped(text: str) -> str:

@@ -20,9 +20,10 @@ from fetchlib.markup.blocks import (
     Container,
     Run,
 )
-from fetchlib.markup.inline import escaped, fence_for, styled, wrapped
+from fetchlib.markup.inline import escaped, styled, wrapped
 from fetchlib.markup.targets import Targets
 from fetchlib.markup.tree import Element
+from fetchlib.text.compose import fence_for
 
 _MISREAD_AT_LINE_START = r"(?m)^(?:#{1,6}(?= |$)|>|```|~~~|[-=_*]{3,}$|[-=]$)|^(\d{3,9})(?=[.)] )"
 _AT_THE_MARGIN = (HEADING, CODE, TABLE)
