@@ -77,6 +77,10 @@ class Threads(unittest.TestCase):
             ],
         )
 
+    def test_a_hidden_mark_of_acceptance_is_not_printed(self):
+        body = answer("question", 0, "ann", 7) + answer("answer", 1, "bob", 12)
+        self.assertNotIn("accepted", extract(body, URL, full=True).text.lower())
+
     def test_a_score_held_thrice_is_given_once_and_a_reply_names_its_parent(self):
         body = (
             comment("ann", 0, 5)

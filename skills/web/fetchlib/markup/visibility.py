@@ -25,6 +25,7 @@ _PANEL = (
     r"(?<![a-z])tabs?(?![a-z])|tab-?(?:pan|content)|accordion|collaps|faq|answer|spoiler|expand"
     r"|disclos|toggle|(?:read|show)[-_]?more|full[-_]?(?:text|desc)"
 )
+_STATUS = r"indicator|badge|accepted"  # hidden since it does not apply, so no click shows it
 _SLIDE_WORDS = ("slide", "gallery", "carousel", "swiper")
 FOR_SCREEN_READERS = frozenset(
     "sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only blind "
@@ -186,7 +187,10 @@ class Visibility:
             return True
         if attrs.get("role") in ("tabpanel", "region") or "data-state" in attrs:
             return True
-        if re.search(_PANEL, f"{attrs.get('class', '')} {attrs.get('id', '')}".lower()):
+        names = f"{attrs.get('class', '')} {attrs.get('id', '')}".lower()
+        if re.search(_STATUS, names):
+            return False
+        if re.search(_PANEL, names):
             return True
         around = _start_of_classes(element.parent) if element.parent else ""
         return element.tag in ("div", "dd", "section") and re.search(_PANEL, around) is not None
