@@ -50,10 +50,12 @@ class Sample(NamedTuple):
         """All pages of a host share a fold, so a model never meets a site that it has learnt."""
         return zlib.crc32(self.host.encode()) % FOLDS
 
-    def score(self, markdown: str) -> Score:
+    def words(self, text: str) -> list[str]:
         """WCXB defines its own score, in which a run of Han characters is one word."""
-        split = words if self.source == WCXB else words_in_any_script
-        return overlap(split(without_link_targets(markdown)), split(self.truth))
+        return words(text) if self.source == WCXB else words_in_any_script(text)
+
+    def score(self, markdown: str) -> Score:
+        return overlap(self.words(without_link_targets(markdown)), self.words(self.truth))
 
 
 def chosen_ids() -> set[str]:

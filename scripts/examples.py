@@ -1,6 +1,6 @@
 """Labelled pages for training, and altered copies that stand for pages which the corpus lacks.
 
-The corpus is mostly recent and English. Without the copies, the trees would lean on words, class
+The corpus is mostly recent and English. Without the copies, the model would lean on words, class
 names and metadata that much of the web does not offer.
 """
 
@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import copy
 import random
-from itertools import accumulate
+from collections import Counter
+from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
 import corpus
@@ -86,6 +87,11 @@ def _made_unknown(sets: list[set[str]], shared: float, dice: random.Random) -> l
     return [{unknown.get(word, word) for word in words} for words in sets]
 
 
+def _with_foreign_words(layout: Layout, dice: random.Random) -> None:
+    layout.words = _made_unknown(layout.words, SHARED_WORDS, dice)
+    layout.word_counts = Counter(chain.from_iterable(layout.words))
+
+
 def _with_foreign_names(layout: Layout, dice: random.Random) -> None:
     names = [group.names for group in layout.groups] + layout.inline_names
     names = _made_unknown(names, dice.choice((0, SHARED_NAMES)), dice)
@@ -115,7 +121,7 @@ def altered(example: Example, page_blocks: list[Block]) -> Example | None:
     layout = copy.copy(example.kin.layout)
     layout.groups = list(map(copy.copy, layout.groups))
     if dice.random() < FOREIGN_WORDS:
-        layout.words = _made_unknown(layout.words, SHARED_WORDS, dice)
+        _with_foreign_words(layout, dice)
     if dice.random() < FOREIGN_NAMES:
         _with_foreign_names(layout, dice)
     if dice.random() < OLD_FASHIONED:
@@ -128,6 +134,6 @@ def portal(sample: corpus.Sample, layout: Layout) -> Example:
     """A page from portals.py, most often in an unknown language."""
     dice = random.Random(sample.id)
     if dice.random() < FOREIGN_WORDS:
-        layout.words = _made_unknown(layout.words, SHARED_WORDS, dice)
+        _with_foreign_words(layout, dice)
     example = labelled(sample, layout)
     return example._replace(weights=example.weights * COPY_WEIGHT, is_copy=True)

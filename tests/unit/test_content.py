@@ -5,6 +5,7 @@ from fetchlib.errors import Failure
 from fetchlib.extract import extract, model, weights
 from fetchlib.extract.page import Reading
 from fetchlib.extract.relations import Kinship
+from fetchlib.extract.vocabulary import Vocabulary
 
 # For each language: title, sentences, menu entries, teasers, a comment and small print.
 STORIES = {
@@ -78,12 +79,12 @@ def kinship(html):
 
 class Model(unittest.TestCase):
     def test_each_word_model_prefers_content_to_furniture(self):
-        vocabulary = model.load(vars(weights)).vocabulary
+        vocabulary = Vocabulary(*weights.VOCABULARY)
         layout = kinship(f"<div class=entry-content><p>{PROSE}</p></div><div class=footer-menu><p>Sign in | Privacy policy</p></div>" * 2).layout  # fmt: skip
         for scores in (vocabulary.markup_scores(layout), vocabulary.wording_scores(layout)):
             self.assertGreater(scores[0], scores[1] + 1)
 
-    def test_a_page_of_several_batches_is_judged_alike_throughout(self):
+    def test_a_very_long_page_is_judged_alike_throughout(self):
         kin = kinship(
             f"<main><h1>Log</h1>{each(f'<p>{PROSE}', 4100)}</main><footer>{LINKS}</footer>"
         )

@@ -6,18 +6,21 @@ these needs to know the page's language, and none names a site.
 
 from __future__ import annotations
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 from operator import mul, truediv
 
 from fetchlib.extract.kinds import STATED_TYPES, URL_CHARACTERS, URL_PARTS
 from fetchlib.extract.prices import has_price
 from fetchlib.extract.relations import REGIONS, Kinship, sums_by
+from fetchlib.markup.blocks import CODE, IMAGE, TABLE, Block
 
 Columns = Iterator[tuple[str, Sequence[float]]]
 
-PROSE_SIZE = 100
+_PROSE_SIZE = 100
 _SENTENCE_ENDS = '.!?。！？"”“»」।؟'
 _CUT_SHORT = ("...", "…", "…]", "...]")
 _DATE_OR_TIME = re.compile(r"(?:19|20)\d\d|\d:\d\d|\d \w+ ago")
@@ -28,7 +31,7 @@ _FIRST_WIDE_CHARACTER = "\u2e80"  # from here on come Han, kana and Hangul
 # Beyond these all values are alike, so that the end of a long page is not held against it.
 _FAR_BLOCKS, _FAR_TEXT, _LARGE_PAGE = 60, 8000, 30_000
 _MOSTLY = 0.5
-_REGIONS = "footer comments overlay byline caption form main article"
+_SHORTEST_TOPIC_WORD = 5
 
 
 def by_scope(kin: Kinship, name: str, of_groups: Sequence[float], scopes: str) -> Columns:
@@ -36,19 +39,36 @@ def by_scope(kin: Kinship, name: str, of_groups: Sequence[float], scopes: str) -
         yield f"{scope}_{name}", list(map(of_groups.__getitem__, kin.scopes[scope]))
 
 
-def distances(count: int, span: range) -> list[int]:
+def _distances(count: int, span: range) -> list[int]:
     """For each of `count` blocks, how far it lies before (negative) or after the span."""
     return [*range(-span.start, 0), *[0] * len(span), *range(1, count - span.stop + 1)]
+
+
+def _own_markup(kin: Kinship) -> Columns:
+    blocks = kin.layout.blocks
+    yield "heading_level", [block.level or 7 for block in blocks]
+    yield "is_p", [block.element.tag == "p" for block in blocks]
+    yield "is_code", [block.kind == CODE for block in blocks]
+    yield "is_table", [block.kind == TABLE for block in blocks]
+    yield "list_depth", [len(block.containers) for block in blocks]
+    yield "runs", [len(block.runs) for block in blocks]
+    yield "inline_elements", [len(block.inline) for block in blocks]
+    pairs = zip([None, *kin.layout.with_images], kin.layout.with_images)
+    above = [previous for previous, block in pairs if block.kind != IMAGE]
+    yield "follows_image", [block is not None and block.element.tag == "img" for block in above]
 
 
 def _own_text(kin: Kinship, texts: list[str]) -> Columns:
     layout = kin.layout
     yield "size", layout.sizes
-    yield "heading_level", [block.level or 7 for block in layout.blocks]
-    yield "is_p", [block.element.tag == "p" for block in layout.blocks]
-    endings = [-1 if text.endswith(_CUT_SHORT) else text[-1] in _SENTENCE_ENDS for text in texts]
-    yield "ending", endings
-    yield "peer_ending", kin.peer_means(endings)
+    yield (
+        "ending",
+        [-1 if text.endswith(_CUT_SHORT) else text[-1] in _SENTENCE_ENDS for text in texts],
+    )
+    yield "ends_in_colon", [text[-1] in ":：" for text in texts]
+    yield "is_question", [text[-1] in "?？؟" for text in texts]
+    yield "full_stops", [text.count(". ") + text.count("。") for text in texts]
+    yield "has_digit", ["0" in words for words in layout.words]
     figures = [
         text if "0" in words and len(text) < _LONGEST_FIGURE_LINE else ""
         for text, words in zip(texts, layout.words)
@@ -60,11 +80,29 @@ def _own_text(kin: Kinship, texts: list[str]) -> Columns:
 
 
 def _repeats(kin: Kinship, texts: list[str]) -> Columns:
-    yield "copies", list(map(Counter(texts).__getitem__, texts))
     first = dict(zip(texts[::-1], range(len(texts) - 1, -1, -1)))
     repeated = [first[text] < index for index, text in enumerate(texts)]
     yield "is_repeat", repeated
     yield from by_scope(kin, "repeat_share", kin.group_means(repeated), "small_area")
+
+
+def _shared_words(kin: Kinship) -> Columns:
+    """Content keeps returning to its topic's words; a second layout brings no new ones."""
+    layout = kin.layout
+    topical = {
+        word: math.log(blocks)
+        for word, blocks in layout.word_counts.items()
+        if blocks > 1 and len(word) >= _SHORTEST_TOPIC_WORD
+    }
+    get, zeros = topical.get, repeat(0.0)
+    yield "cohesion", [sum(map(get, words, zeros)) / (len(words) + 1) for words in layout.words]
+    seen: set[str] = set()
+    novelty = []
+    for words in layout.words:
+        known = len(seen)
+        seen |= words
+        novelty.append((len(seen) - known) / (len(words) + 0.01))
+    yield "novelty", novelty
 
 
 def _stems(title: str) -> list[str]:
@@ -113,6 +151,7 @@ def _position(kin: Kinship) -> Columns:
     count, total, before = len(layout.blocks), layout.total, layout.size_before
     yield "text_share_before", [size / total for size in before[:-1]]
     near = range(-title, min(count - title, _FAR_BLOCKS))
+    yield "is_title", [index == title for index in range(count)]
     yield "blocks_from_title", [*near, *[_FAR_BLOCKS] * (count - len(near))]
     yield "text_from_title", [min(size - before[title], _FAR_TEXT) for size in before[:-1]]
     common = kin.nearest([group.start <= title < group.end for group in layout.groups])
@@ -122,14 +161,33 @@ def _position(kin: Kinship) -> Columns:
     yield "section_level", [layout.blocks[section].level for section in kin.sections]
 
 
+def _first_target(block: Block) -> str:
+    for _, _, link in block.runs:
+        if link:
+            return link.attrs.get("href", "")
+    return ""
+
+
+def _targets(kin: Kinship) -> Columns:
+    """A teaser's link has a long path on the same site, and a menu's a short one."""
+    layout = kin.layout
+    host = "/".join(layout.url.split("/")[2:3]) or "//"
+    targets = [
+        _first_target(block) if share else ""
+        for block, share in zip(layout.blocks, kin.link_shares)
+    ]
+    yield "link_length", [len(target.rpartition(host)[2]) for target in targets]
+    yield "leaves_site", ["//" in target and host not in target for target in targets]
+
+
 def _links(kin: Kinship) -> Columns:
     """A teaser is a link, or comes right after one, and so do its peers."""
     shares = kin.link_shares
     of_groups = kin.group_means(shares)
     yield "link_share", shares
     yield "page_link_share", of_groups[:1]
-    yield from by_scope(kin, "link_share", of_groups, "parent small_area branch card_list")
-    yield "heading_link_share", [shares[section] for section in kin.sections]
+    yield from by_scope(kin, "link_share", of_groups, "parent branch")
+    yield "ends_in_link", [bool(block.runs and block.runs[-1][2]) for block in kin.layout.blocks]
     leads = [bool(block.runs and block.runs[0][2]) for block in kin.layout.blocks]
     led = [max(pair) for pair in zip(leads, [0, *shares])]
     yield "peers_led_by_link", kin.peer_means(led)
@@ -140,17 +198,16 @@ def _prose(kin: Kinship) -> Columns:
     """A story is mostly the largest run of unlinked prose that one element holds directly."""
     layout = kin.layout
     is_prose = [
-        size > PROSE_SIZE and share < _MOSTLY for size, share in zip(layout.sizes, kin.link_shares)
+        size > _PROSE_SIZE and share < _MOSTLY for size, share in zip(layout.sizes, kin.link_shares)
     ]
-    of_groups = kin.group_means(is_prose)
-    yield "page_prose_share", of_groups[:1]
-    yield from by_scope(kin, "prose_share", of_groups, "large_area")
-    held = sums_by(kin.scopes["parent"], list(map(mul, is_prose, layout.sizes)))
+    prose = list(map(mul, is_prose, layout.sizes))
+    yield "page_prose_share", [sum(prose) / layout.total]
+    held = sums_by(kin.scopes["parent"], prose)
     most = max(held)
     yield "parent_prose_of_most", [size / (most + 1) for size in held]
-    yield "page_most_prose_share", [most / (of_groups[0] * layout.total + 1)]
+    yield "page_most_prose_share", [most / (sum(prose) + 1)]
     story = layout.leaves[held.index(most)].parent
-    yield "blocks_outside_most_prose", distances(len(held), story.span())
+    yield "blocks_outside_most_prose", _distances(len(held), story.span())
     yield "page_title_to_most_prose", [story.start - kin.title]
 
 
@@ -158,10 +215,11 @@ def _structure(kin: Kinship) -> Columns:
     layout, total = kin.layout, kin.layout.total
     shares = [size / total for size in kin.group_sizes]
     yield from by_scope(kin, "text_share", shares, "branch card_list")
+    yield "depth", [leaf.depth for leaf in layout.leaves]
     yield "siblings", [leaf.parent.children for leaf in layout.leaves]
     yield "parent_images", [leaf.parent.images for leaf in layout.leaves]
     yield "cards_in_list", [kin.group_twins[card.index] if card.index else 0 for card in kin.cards]
-    yield "card_blocks", [card.end - card.start if card.index else 0 for card in kin.cards]
+    yield "card_images", [card.images if card.index else -1 for card in kin.cards]
     peers = list(map(Counter(kin.peers).__getitem__, kin.peers))
     largest = max(kin.peer_sizes)
     yield "peers", peers
@@ -169,7 +227,6 @@ def _structure(kin: Kinship) -> Columns:
     yield "peer_text_share", [size / total for size in kin.peer_sizes]
     yield "peer_share_of_largest", [size / largest for size in kin.peer_sizes]
     yield "page_size", [min(total, _LARGE_PAGE)]
-    yield "page_largest_peer_share", [largest / total]
     in_cards = sum([size for size, card in zip(layout.sizes, kin.cards) if card.index])
     yield "page_card_share", [in_cards / total]
 
@@ -177,14 +234,13 @@ def _structure(kin: Kinship) -> Columns:
 def _landmarks(kin: Kinship) -> Columns:
     layout = kin.layout
     masks = set(kin.regions)
-    for name in _REGIONS.split():
-        bit = REGIONS[name]
+    for name, bit in REGIONS.items():
         inside = [False]
         if any(mask & bit for mask in masks):
             inside = [mask & bit > 0 for mask in kin.regions]
         yield f"in_{name}", inside
-        if name in ("main", "article", "comments"):
-            yield f"page_{name}_share", [sum(map(mul, inside, layout.sizes)) / layout.total]
+        if name == "comments":
+            yield "page_comments_share", [sum(map(mul, inside, layout.sizes)) / layout.total]
 
 
 def _page_kind(kin: Kinship) -> Columns:
@@ -193,17 +249,19 @@ def _page_kind(kin: Kinship) -> Columns:
     for kind in URL_PARTS:
         yield f"url_says_{kind}", [kind in kin.url_kinds]
     path = kin.layout.url[:URL_CHARACTERS].partition("?")[0].rstrip("/").split("/")[3:]
-    yield "url_depth", [len(path)]
     yield "url_last_words", [len(re.split("[-_]", path[-1])) if path else 0]
 
 
 def columns(kin: Kinship) -> Columns:
     texts = [block.text for block in kin.layout.blocks]
+    yield from _own_markup(kin)
     yield from _own_text(kin, texts)
     yield from _repeats(kin, texts)
+    yield from _shared_words(kin)
     yield from _subject(kin, texts)
     yield from _position(kin)
     yield from _links(kin)
+    yield from _targets(kin)
     yield from _prose(kin)
     yield from _structure(kin)
     yield from _landmarks(kin)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
-from itertools import accumulate, compress
+from itertools import accumulate, chain, compress
 
 from fetchlib.markup.blocks import IMAGE, PARAGRAPH, Block
 from fetchlib.markup.metadata import Metadata
@@ -105,6 +106,7 @@ class Layout:
         self.leaves = [self._leaf(index, block) for index, block in enumerate(self.blocks)]
         self._count_images()
         self.words = [opening_words(block.text) for block in self.blocks]
+        self.word_counts = Counter(chain.from_iterable(self.words))  # of blocks
         self.inline_names = [
             self._names(block.inline[:_INLINE_ELEMENTS]) if block.inline else set()
             for block in self.blocks

@@ -1,49 +1,83 @@
 """Each block's chance of being main content.
 
-A first forest guesses from the block's features and the word models. A second corrects the guess
-once it can see where the rest of the content probably lies.
+A first layer guesses from the block's features and the word models. A second corrects the guess
+once it can see the blocks around, the blocks in the same role, and what the likely content is like.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
-from operator import add
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
-from fetchlib.extract import features, surroundings
-from fetchlib.extract.forest import Forest, Questions, blank_sheets
+from fetchlib.extract import features
+from fetchlib.extract.network import (
+    SUM_SCALE,
+    ColumnLayer,
+    ContextLayer,
+    Values,
+    shared_mean,
+    weighed,
+)
 from fetchlib.extract.relations import Kinship
 from fetchlib.extract.vocabulary import Vocabulary
 
+LEAST_SAY = 1e-4  # of a block in the content's mean, so that a page of menus still has one
 
-def as_chances(log_odds: Iterable[float]) -> list[float]:
-    return [0.5 + math.tanh(value / 2) / 2 for value in log_odds]
+
+def _chance(log_odds: int) -> float:
+    return 0.5 + math.tanh(log_odds / SUM_SCALE / 2) / 2
+
+
+def _peer_means(roles: list[int], blocks: list[Values], says: list[float]) -> dict[int, Values]:
+    members = defaultdict(list)
+    for index, role in enumerate(roles):
+        members[role].append(index)
+    return {
+        role: shared_mean([blocks[index] for index in own], [says[index] for index in own])
+        for role, own in members.items()
+    }
 
 
 class Model:
     def __init__(
-        self, vocabulary: Vocabulary, questions: Questions, first: Forest, second: Forest
+        self,
+        vocabulary: Vocabulary,
+        first: ColumnLayer,
+        second: ContextLayer,
+        guess: Sequence[int],
+        verdict: Sequence[int],
     ) -> None:
-        self.vocabulary = vocabulary
-        self._questions = questions
+        self._vocabulary = vocabulary
         self._first = first
         self._second = second
+        # The weights that read log-odds: from the first layer alone, and from the two together.
+        self._guess = guess
+        self._verdict = verdict
 
     def chances(self, kin: Kinship) -> list[float]:
-        sheets = blank_sheets(len(kin.layout.blocks))
-        self._questions.answer(features.columns(kin), sheets)
-        self._questions.answer(self.vocabulary.columns(kin), sheets)
-        guesses = self._first.log_odds(sheets)
-        self._questions.answer(surroundings.columns(kin, as_chances(guesses)), sheets)
-        return as_chances(map(add, guesses, self._second.log_odds(sheets)))
+        columns = chain(features.columns(kin), self._vocabulary.columns(kin))
+        blocks = self._first.values(columns, len(kin.layout.blocks))
+        says = list(map(math.sqrt, kin.layout.sizes))  # how much a block counts in a mean
+        as_content = [
+            say * _chance(weighed(own, self._guess)) + LEAST_SAY for own, say in zip(blocks, says)
+        ]
+        peers, content = _peer_means(kin.peers, blocks, says), shared_mean(blocks, as_content)
+        in_context = self._second.values(blocks, peers, kin.peers, content)
+        return [
+            _chance(weighed(own, self._verdict) + weighed(seen, self._verdict))
+            for own, seen in zip(blocks, in_context)
+        ]
 
 
 def load(weights: dict[str, Any]) -> Model:
     """Build a model from the names that a weights file defines."""
     return Model(
         Vocabulary(*weights["VOCABULARY"]),
-        Questions(weights["THRESHOLDS"]),
-        Forest(*weights["FIRST_FOREST"]),
-        Forest(*weights["SECOND_FOREST"]),
+        ColumnLayer(*weights["COLUMN_LAYER"]),
+        ContextLayer(*weights["CONTEXT_LAYER"]),
+        weights["GUESS"],
+        weights["VERDICT"],
     )

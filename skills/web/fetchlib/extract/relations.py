@@ -43,7 +43,7 @@ _LANDMARKS = frozenset({"<main", "<article"})  # these mean something even aroun
 _WRAPPER, _WRAPPER_AROUND_TITLE = 0.8, 0.2
 _FEWEST_CARDS = 3
 _SMALL_AREA = 400  # text size
-_LARGE_AREA, _TRUNK = 1 / 8, 1 / 2  # shares of the page's text
+_TRUNK = 1 / 2  # a share of the page's text
 
 
 def _shape(group: Group) -> tuple[str, str]:
@@ -160,12 +160,10 @@ class Kinship:
     def _scopes(self) -> dict[str, list[int]]:
         """For each kind of surrounding group, the index of each block's."""
         layout, sizes = self.layout, self.group_sizes
-        large, trunk = layout.total * _LARGE_AREA, layout.total * _TRUNK
+        trunk = layout.total * _TRUNK
         scopes = {
             "parent": [leaf.parent for leaf in layout.leaves],
-            "grandparent": [leaf.parent.parent for leaf in layout.leaves],
             "small_area": self._nearest_wide([size > _SMALL_AREA for size in sizes]),
-            "large_area": self._nearest_wide([size > large for size in sizes]),
             "branch": self.nearest([sizes[group.parent.index] > trunk for group in layout.groups]),
             "card_list": [card.parent for card in self.cards],
         }

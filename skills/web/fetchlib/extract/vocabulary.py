@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from itertools import repeat
+from operator import mul
 
 from fetchlib.extract.features import Columns, by_scope
 from fetchlib.extract.groups import Layout
@@ -27,13 +28,11 @@ def _by_word(table: dict[int, str]) -> dict[str, int]:
     return {word: weight for weight, words in table.items() for word in words.split()}
 
 
-def _spread(kin: Kinship, name: str, scores: list[float], scopes: str) -> Columns:
-    means = kin.group_means(scores)
-    yield name, scores
-    yield f"{name}_above_page", [score - means[0] for score in scores]
-    yield from by_scope(kin, name, means, scopes)
+def _spread(kin: Kinship, name: str, scores: list[float]) -> Columns:
+    mean = sum(map(mul, scores, kin.layout.sizes)) / kin.layout.total
+    yield f"{name}_above_page", [score - mean for score in scores]
     yield f"peer_{name}", kin.peer_means(scores)
-    yield f"page_{name}", means[:1]
+    yield f"page_{name}", [mean]
 
 
 class Vocabulary:
@@ -63,9 +62,10 @@ class Vocabulary:
     def columns(self, kin: Kinship) -> Columns:
         """What the two models say of a block and of what surrounds it."""
         markup, wording = self.markup_scores(kin.layout), self.wording_scores(kin.layout)
-        yield from _spread(kin, "markup", markup, "parent grandparent small_area branch")
-        yield from _spread(kin, "wording", wording, "parent card_list")
+        yield from _spread(kin, "markup", markup)
+        yield from _spread(kin, "wording", wording)
+        yield from by_scope(kin, "wording", kin.group_means(wording), "card_list")
         yield "heading_wording", [wording[section] for section in kin.sections]
-        # Tells the trees how far to trust the wording: little, in a language that it never met.
-        words: set[str] = set().union(*kin.layout.words)
+        # Tells the network how far to trust the wording: little, in a language that it never met.
+        words = kin.layout.word_counts
         yield "page_known_words", [len(self._wording.keys() & words) / (len(words) + 1)]

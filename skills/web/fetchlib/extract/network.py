@@ -1,0 +1,95 @@
+"""The two layers of a small neural network, in whole numbers.
+
+A layer's sums for one block lie side by side in one big integer, three bytes each. So do the
+weights from one input to all the units, and Python's slow loop runs once for each input rather
+than once for each weight.
+"""
+
+from __future__ import annotations
+
+import struct
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+from operator import mul
+
+from fetchlib.extract.features import Columns
+
+UNITS = 32
+SHARED_UNITS = 16  # the first of a block's units, which other blocks get to see
+LANE_BITS = 24
+# What 1.0 is in a unit's value, in a weight, and so in a sum.
+VALUE_SCALE, WEIGHT_SCALE = 32, 256
+SUM_SCALE = VALUE_SCALE * WEIGHT_SCALE
+LARGEST_SUM = 2 ** (LANE_BITS - 1) - 1  # either way; a larger one would spill into its neighbour
+
+Values = Sequence[int]  # one for each unit
+
+
+def packed(numbers: Iterable[int]) -> int:
+    return sum(number << lane * LANE_BITS for lane, number in enumerate(numbers))
+
+
+_ONES = packed([1] * UNITS)
+# Added to a sum, it keeps each lane from borrowing, and only a negative one lacks its top bit.
+_LIFT = _ONES * (LARGEST_SUM + 1)
+_without_low_bytes = struct.Struct("<" + "xH" * UNITS).unpack  # divides by WEIGHT_SCALE
+
+
+def _rectified(lifted: int) -> Values:
+    """The value of each unit: its sum, or 0 if that is negative."""
+    mask = (lifted >> LANE_BITS - 1 & _ONES) * LARGEST_SUM
+    return _without_low_bytes((lifted & mask).to_bytes(UNITS * LANE_BITS // 8, "little"))
+
+
+def weighed(values: Values, weights: Sequence[int]) -> int:
+    """Values beyond the last weight count for nothing."""
+    return sum(map(mul, values, weights))
+
+
+def shared_mean(blocks: Sequence[Values], weights: Sequence[float]) -> Values:
+    if len(blocks) == 1:
+        return blocks[0]
+    total = sum(weights)
+    units = list(zip(*blocks))[:SHARED_UNITS]
+    return [round(sum(map(mul, unit, weights)) / total) for unit in units]
+
+
+class ColumnLayer:
+    """Reads a block's own columns. An input is how many of the column's thresholds it is above."""
+
+    def __init__(self, bias: int, columns: dict[str, tuple[Sequence[float], int]]) -> None:
+        self._bias = bias + _LIFT
+        self._columns = {
+            name: (thresholds, [steps * weight for steps in range(len(thresholds) + 1)])
+            for name, (thresholds, weight) in columns.items()
+        }
+
+    def values(self, columns: Columns, blocks: int) -> list[Values]:
+        of_page, of_blocks = self._bias, []
+        for name, column in columns:
+            thresholds, products = self._columns[name]
+            if len(column) == 1:
+                of_page += products[bisect_left(thresholds, column[0])]
+            else:
+                steps = map(bisect_left, repeat(thresholds), column)
+                of_blocks.append(map(products.__getitem__, steps))
+        return list(map(_rectified, map(sum, zip(repeat(of_page, blocks), *of_blocks))))
+
+
+class ContextLayer:
+    """Reads the first layer's values for a block, its neighbours, its peers and the content."""
+
+    def __init__(self, bias: int, weights: Sequence[Sequence[int]]) -> None:
+        self._bias = bias + _LIFT
+        self._own, self._previous, self._next, self._peers, self._content = weights
+
+    def values(
+        self, blocks: list[Values], peers: dict[int, Values], roles: list[int], content: Values
+    ) -> Iterable[Values]:
+        of_page = self._bias + weighed(content, self._content)
+        of_role = {role: of_page + weighed(mean, self._peers) for role, mean in peers.items()}
+        for previous, own, following, role in zip([(), *blocks], blocks, [*blocks[1:], ()], roles):
+            total = of_role[role] + weighed(own, self._own)
+            total += weighed(previous, self._previous) + weighed(following, self._next)
+            yield _rectified(total)
