@@ -1,4 +1,4 @@
-"""Rebuild skills/web/fetchlib/extract/weights.py. The same corpus gives the same file.
+"""Rebuild skills/web/fetchlib/extract/weights.py. One corpus on one machine gives one file.
 
 usage: train.py CORPUS [--folds DIR]
 
