@@ -13,7 +13,7 @@ from fetchlib.markup.blocks import Block
 _LONGEST_TEASER = 2500  # text size
 _AFTER_THE_TEXT = 12  # blocks
 _COUNT_KEYS = ("commentCount", "answerCount")
-_COUNT_ATTRIBUTE = r"""\b(?:data-)?comments?-count=["']?(\d{1,7})"""
+_COUNT_ATTRIBUTE = r"""comment(?<!\wcomment)s?-count=["']?(\d{1,7})"""  # a leading \b is slow
 _LEAST_MISSING = 2  # deleted posts are often still counted
 
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from fetchlib.extract.page import Reading
-from fetchlib.markup.blocks import Block
+from fetchlib.markup.blocks import QUOTATION, Block
 from fetchlib.markup.tree import Element
 
 BY_PLACE, BY_CLASS, BY_LINK, BY_MICRODATA = 0, 1, 2, 4  # class and link add up
@@ -51,14 +52,16 @@ def labels(element: Element) -> str:
     return f"{attrs.get('class', '')[:300]} {attrs.get('data-testid', '')[:80]}".lower()
 
 
+@lru_cache(maxsize=500)
+def _is_for_a_person(words: str) -> bool:
+    return any(map(words.__contains__, _HINTS)) and re.search(_PERSON_CLASS, words) is not None
+
+
 def _sureness(element: Element) -> int:
     attrs = element.attrs
     if attrs.get("itemprop") in ("author", "creator"):
         return BY_MICRODATA
-    words = labels(element)
-    sureness = 0
-    if any(map(words.__contains__, _HINTS)) and re.search(_PERSON_CLASS, words):
-        sureness += BY_CLASS
+    sureness = BY_CLASS if _is_for_a_person(labels(element)) else 0
     if "href" in attrs and re.search(_PROFILE, attrs["href"][:200]):
         sureness += BY_LINK
     return sureness
@@ -75,11 +78,14 @@ def is_beside_the_name(element: Element) -> bool:
     return re.search(_NOT_THE_NAME, labels(element)) is not None
 
 
+def _is_quoted(block: Block) -> bool:
+    return any(container.marker == QUOTATION for container in block.containers)
+
+
 def _marked(blocks: list[Block], indexes: range) -> Iterator[Name]:
     for index in indexes:
         block = blocks[index]
-        is_quoted = any(container.marker == "> " for container in block.containers)
-        if len(block.text) > LONGEST_LINE or not block.runs or is_quoted:
+        if len(block.text) > LONGEST_LINE or not block.runs:
             continue
         elements = [block.element, *block.inline[:12]]
         parent = block.element.parent
@@ -87,7 +93,7 @@ def _marked(blocks: list[Block], indexes: range) -> Iterator[Name]:
             elements.append(parent)
         for element in elements:
             sureness = _sureness(element) if element.attrs else 0
-            if sureness and not _is_control(element, block):
+            if sureness and not _is_control(element, block) and not _is_quoted(block):
                 yield Name(index, element, sureness)
 
 

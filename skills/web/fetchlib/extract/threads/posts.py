@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -28,9 +29,13 @@ class Post(NamedTuple):
     element: Element | None  # None where the page gives a post no element of its own
 
 
+@lru_cache(maxsize=500)
+def _first_class(names: str) -> str:
+    return re.sub(r"\d+", "", names.strip().partition(" ")[0][:80])
+
+
 def shape(element: Element) -> Shape:
-    first_class = element.attrs.get("class", "").strip().partition(" ")[0]
-    return element.tag, re.sub(r"\d+", "", first_class[:80])
+    return element.tag, _first_class(element.attrs.get("class", ""))
 
 
 def ancestors(element: Element | None) -> Iterator[Element]:
