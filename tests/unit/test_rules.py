@@ -64,7 +64,6 @@ TEASER = "<div><div><a href=/{n}>Rents {n}</a></div><div>They rise again in dist
 FILES = each("<li><a href=tide-{n}.tar.gz>tide-{n}.tar.gz</a>", 200)
 
 ROWS = {
-    "prose far down a long text": Row(page(prose(70, 30) + each(f"<div chance=0.3><h3>Far</h3><p>Far. {SENTENCE}</div>", 3)), ("Far. Engineers found 3",)),
     "teasers beside a short story": Row(f"<title>{SUMMARY}</title><div><h1>{SUMMARY}</h1>{prose(2)}</div><div chance=0.6>{each(TEASER, 40)}</div>", ("found 2 cracks",), ("Rents", "rise")),
     "a shop's products": Row(f"<title>{SUMMARY}</title><div><h1>{SUMMARY}</h1>{prose(2)}</div><div chance=0.6>{each(TEASER.replace('district', '€'), 40)}</div>", ("Rents 40",)),
     "the entries of a list page": Row(f"<title>Local news</title><div><h1>Local news</h1>{prose(2)}</div><div chance=0.6>{each(TEASER, 40)}</div>", ("Rents 40",)),

@@ -22,7 +22,6 @@ from fetchlib.markup.blocks import Block
 # In order: the content's extent, then what belongs to it, then what goes with any kept block.
 RULES = (
     story.drop_teasers,
-    story.continue_long_text,
     gaps.fill_gaps,
     story.keep_summary,
     repeats.drop_repeats,

@@ -1,4 +1,4 @@
-"""Rules for a page that tells one story, or holds one long text."""
+"""Rules for a page that tells one story."""
 
 from __future__ import annotations
 
@@ -7,9 +7,6 @@ from fetchlib.extract.groups import SENTENCE
 from fetchlib.extract.prices import has_price
 from fetchlib.extract.relations import CHROME, MOSTLY_LINKS, REGIONS, Kinship
 
-_LONG_TEXT = 6000
-_BODY_SHARE = 0.9
-_LEAST_CHANCE_IN_LONG_TEXT = 0.25
 _SUMMARY_REACH = 8  # blocks below the title
 _SUMMARY_SIZES = range(50, 900)
 _SUMMARY_NAMES = frozenset(
@@ -23,31 +20,6 @@ _LONGEST_TEASER = 700
 _TEASER_MARGIN = 0.15  # by which a teaser is less likely than the story
 _TEASERS_SAMPLED, _PRICES_IN_A_SHOP = 40, 2
 _OPENING = 40  # characters that are compared with the stated summary
-
-
-def _prose(kin: Kinship) -> list[bool]:
-    layout = kin.layout
-    return [
-        block.element.tag == "p"
-        and size > SENTENCE
-        and links < MOSTLY_LINKS
-        and not region & REGIONS["comments"]
-        for block, size, links, region in zip(
-            layout.blocks, layout.sizes, kin.link_shares, kin.regions
-        )
-    ]
-
-
-def continue_long_text(choice: Choice) -> None:
-    """The model grows doubtful far down a long text. Prose in the kept prose's element goes on."""
-    if choice.kept_size() < _LONG_TEXT:
-        return
-    is_prose = _prose(choice.kin)
-    prose = choice.kin.running_total([keep and fits for keep, fits in zip(choice.kept, is_prose)])
-    if prose[-1] > _LONG_TEXT:
-        for index in choice.kin.holder(prose, _BODY_SHARE).span():
-            if is_prose[index] and choice.chances[index] > _LEAST_CHANCE_IN_LONG_TEXT:
-                choice.kept[index] = True
 
 
 def _text_under_title(choice: Choice) -> int | None:
