@@ -65,6 +65,7 @@ FILES = each("<li><a href=tide-{n}.tar.gz>tide-{n}.tar.gz</a>", 200)
 
 ROWS = {
     "teasers beside a short story": Row(f"<title>{SUMMARY}</title><div><h1>{SUMMARY}</h1>{prose(2)}</div><div chance=0.6>{each(TEASER, 40)}</div>", ("found 2 cracks",), ("Rents", "rise")),
+    "a few cards after a long story": Row(f"<title>{SUMMARY}</title><div><h1>{SUMMARY}</h1>{prose(30)}</div><div chance=0.7>{each(TEASER, 12)}</div>", ("district 4",)),
     "a shop's products": Row(f"<title>{SUMMARY}</title><div><h1>{SUMMARY}</h1>{prose(2)}</div><div chance=0.6>{each(TEASER.replace('district', '€'), 40)}</div>", ("Rents 40",)),
     "the entries of a list page": Row(f"<title>Local news</title><div><h1>Local news</h1>{prose(2)}</div><div chance=0.6>{each(TEASER, 40)}</div>", ("Rents 40",)),
     "code in the text": Row(page("<div chance=0><pre>make install</pre></div>"), ("make install",)),

@@ -18,6 +18,7 @@ _SHORTEST_STORY = 400
 _SHORTEST_HEADLINE = 30
 _LONGEST_TEASER = 700
 _TEASER_MARGIN = 0.15  # by which a teaser is less likely than the story
+_BURYING_SHARE = 0.5  # of all that is kept
 _TEASERS_SAMPLED, _PRICES_IN_A_SHOP = 40, 2
 _OPENING = 40  # characters that are compared with the stated summary
 
@@ -58,6 +59,9 @@ def drop_teasers(choice: Choice) -> None:
         for index in choice.kept_indexes()
         if index not in story.span() and _is_teaser(choice, index, bar)
     ]
+    weight = sum(choice.layout.sizes[index] for index in teasers)
+    if weight < choice.kept_size() * _BURYING_SHARE:
+        return  # a few such blocks are as often replies or sources
     texts = (choice.layout.blocks[index].text for index in teasers[:_TEASERS_SAMPLED])
     if sum(map(has_price, texts)) < _PRICES_IN_A_SHOP:
         for index in teasers:
