@@ -6,25 +6,15 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import compress
 
-from fetchlib.extract.groups import SENTENCE
 from fetchlib.extract.relations import Kinship
 
 _PEER_WEIGHT = 0.4  # blocks in one role tend to share a fate
-# Where much content is sure prose, what is doubtful is mostly teasers, so recall weighs less.
-_SURE, _STORY_SHARE = 0.8, 0.3
-_RECALL_IN_STORY, _RECALL_ELSEWHERE = 0.75, 1.3
+_RECALL_WEIGHT = 0.85  # under 1, as the rules put back some of what the cut leaves out
 
 
 def _best_cut(chances: list[float], sizes: list[int]) -> list[bool]:
     """Keep blocks in order of chance, up to the point where the expected F-score peaks."""
-    content = [chance * size for chance, size in zip(chances, sizes)]
-    in_story = [
-        own
-        for own, chance, size in zip(content, chances, sizes)
-        if chance > _SURE and size > SENTENCE
-    ]
-    is_story = sum(in_story) > sum(content) * _STORY_SHARE
-    expected = sum(content) * (_RECALL_IN_STORY if is_story else _RECALL_ELSEWHERE)
+    expected = sum(chance * size for chance, size in zip(chances, sizes)) * _RECALL_WEIGHT
     found = taken = best = least = 0.0
     for chance, size in sorted(zip(chances, sizes), reverse=True):
         found += chance * size
