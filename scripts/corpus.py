@@ -12,9 +12,6 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-SKILL = Path(__file__).resolve().parent.parent / "skills" / "web"
-sys.path.insert(0, str(SKILL))
-
 FOLDS = 5
 WCXB, FUNDUS, MAGIC_HTML = SOURCES = ("wcxb", "fundus", "magic-html")
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Han

@@ -4,5 +4,5 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 ruff check .
 ruff format --check .
-mypy skills/web/*.py skills/web/fetchlib scripts/*.py scripts/fuzz_targets
+mypy skills/web/*.py skills/web/fetchlib scripts
 shellcheck setup.sh .ci/run scripts/*.sh scripts/searxng/start.sh tests/*.bash

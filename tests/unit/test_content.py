@@ -2,10 +2,12 @@ import re
 import unittest
 
 from fetchlib.errors import Failure
-from fetchlib.extract import extract, model, weights
+from fetchlib.extract import extract
+from fetchlib.extract.model import chances as model
+from fetchlib.extract.model import weights
+from fetchlib.extract.model.vocabulary import Vocabulary
 from fetchlib.extract.page import Reading
-from fetchlib.extract.relations import Kinship
-from fetchlib.extract.vocabulary import Vocabulary
+from fetchlib.extract.relations import Relations
 
 # For each language: title, sentences, menu entries, teasers, a comment and small print.
 STORIES = {
@@ -74,7 +76,7 @@ def read(html, url="https://site.example/page"):
 
 
 def kinship(html):
-    return Kinship(Reading(html, "https://site.example/page").layout)
+    return Relations(Reading(html, "https://site.example/page").layout)
 
 
 class Model(unittest.TestCase):
@@ -85,18 +87,18 @@ class Model(unittest.TestCase):
             self.assertGreater(scores[0], scores[1] + 1)
 
     def test_a_very_long_page_is_judged_alike_throughout(self):
-        kin = kinship(
+        relations = kinship(
             f"<main><h1>Log</h1>{each(f'<p>{PROSE}', 4100)}</main><footer>{LINKS}</footer>"
         )
-        chances = model.load(vars(weights)).chances(kin)
+        chances = model.load(vars(weights)).chances(relations)
         self.assertEqual(len(chances), 4104)
         self.assertGreater(min(chances[1:4101]), 0.5)
         self.assertLess(max(chances[4101:]), 0.5)
 
     def test_the_headline_is_not_the_name_of_the_site(self):
         for top in ("<h1><a href=/>Harbour Daily</a></h1>", "<h1 class=logo>Harbour Daily</h1>"):
-            kin = kinship(f"<title>Light to be restored | Harbour Daily</title>{top}<div>Light to be restored</div>")  # fmt: skip
-            self.assertEqual(kin.title, 1)
+            relations = kinship(f"<title>Light to be restored | Harbour Daily</title>{top}<div>Light to be restored</div>")  # fmt: skip
+            self.assertEqual(relations.title, 1)
 
 
 class Content(unittest.TestCase):

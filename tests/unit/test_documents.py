@@ -13,7 +13,7 @@ from fetchlib.base.limits import OLD_OFFICE
 from fetchlib.base.records import DATA, HTML, Download, Request
 from fetchlib.errors import Failure
 from fetchlib.formats.choose import read_download
-from fetchlib.formats.number_formats import shown
+from fetchlib.formats.office.number_formats import shown
 
 FOLDER = Path(__file__).parent.parent / "documents"
 RELATIONS = "http://purl.oclc.org/ooxml/officeDocument/relationships"

@@ -28,14 +28,14 @@ MAY_IMPORT = {
     "net": "",
     "cache": "",
     "hints": "net.guard",
-    "backends.context": "cache net",
-    "browser": "backends.context extract formats net text",
-    "backends": "browser cache formats markup.onward net text",
-    "sites": "backends formats markup.fragment net text",
-    "pipeline": "backends extract hints sites text",
-    "crawl": "backends extract find formats net pipeline text",
+    "context": "cache net",
+    "browser": "context extract formats net text",
+    "backends": "browser cache context formats markup.onward net text",
+    "sites": "backends context formats markup.fragment net text",
+    "pipeline": "backends context extract hints sites text",
+    "crawl": "backends context extract find formats net pipeline text",
     "output": "find text",
-    "commands": "backends cache crawl find formats hints net output pipeline research text",
+    "commands": "backends cache context crawl find formats hints net output pipeline research text",
 }
 TREES = {
     ".".join(path.relative_to(PACKAGE).with_suffix("").parts): ast.parse(path.read_bytes())
@@ -44,7 +44,7 @@ TREES = {
 
 
 def part_of(module):
-    return module if module in MAY_IMPORT else module.partition(".")[0]
+    return module.partition(".")[0]
 
 
 def imports_of(tree):
@@ -62,7 +62,7 @@ def signatures_in(tree):
 
 def modules_with(package, signature):
     return {
-        name.partition(".")[2]
+        name.partition(".")[2].removesuffix(".__init__")
         for name, tree in TREES.items()
         if name.startswith(f"{package}.") and signature in signatures_in(tree)
     }

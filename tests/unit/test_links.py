@@ -2,7 +2,7 @@ import unittest
 
 from fetchlib.errors import Failure
 from fetchlib.extract.links import links_of
-from fetchlib.markup.tree import parse
+from fetchlib.markup.parse.tree import parse
 from fetchlib.output import link_list
 from fetchlib.output.parts import Selection
 from fetchlib.text.document import of_text

@@ -1,7 +1,7 @@
 import random
 import unittest
 
-from fetchlib.extract.network import (
+from fetchlib.extract.model.network import (
     LARGEST_SUM,
     SHARED_UNITS,
     UNITS,

@@ -5,7 +5,7 @@ import re
 import textwrap
 import unittest
 
-from fetchlib.formats import pdf_pages
+from fetchlib.formats.pdf import pages
 from fetchlib.text.scan import Structure
 
 LEFT = "the harbour workshop keeps these notes for anyone who has to look after the pumps through the long winter, and they are revised each autumn after the last of the visiting boats has gone away to the south for the rest of the year, when the quay is quiet again"
@@ -44,7 +44,7 @@ def drawn(page, height=10):
 
 
 def page_of(words):
-    return pdf_pages.read([*words, "</page>"])[1][0]
+    return pages.read([*words, "</page>"])[1][0]
 
 
 def text_of(page):

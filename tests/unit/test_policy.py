@@ -14,7 +14,7 @@ from fetchlib.backends import firecrawl
 from fetchlib.base import urls
 from fetchlib.base.records import TEXT, Request, Source
 from fetchlib.errors import DeadHost, Failure, HttpError, Transient
-from fetchlib.net import trip, trouble
+from fetchlib.net import diagnose, redirects
 from fetchlib.output import report, views
 from fetchlib.output.parts import Selection
 
@@ -68,7 +68,7 @@ class Retries(unittest.TestCase):
     def waits(self, failure):
         attempt = mock.Mock(side_effect=failure)
         with mock.patch("time.sleep") as sleep, self.assertRaises(Failure):
-            trip.with_retries(attempt, time.monotonic() + 45)
+            redirects.with_retries(attempt, time.monotonic() + 45)
         self.assertEqual(attempt.call_count, sleep.call_count + 1)
         return [call.args[0] for call in sleep.call_args_list]
 
@@ -132,7 +132,7 @@ class NextSteps(unittest.TestCase):
 class Remedies(unittest.TestCase):
     def told(self, error, **environment):
         with mock.patch.dict(os.environ, environment, clear=True):
-            return str(trouble.explain(error))
+            return str(diagnose.explain(error))
 
     def test_network_errors(self):
         for error, environment, words in (

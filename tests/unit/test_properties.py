@@ -11,7 +11,7 @@ from fetchlib.base.records import Download, Request
 from fetchlib.errors import Failure
 from fetchlib.extract import extract
 from fetchlib.formats.choose import read_download
-from fetchlib.markup import tokenizer as tokens
+from fetchlib.markup.parse import tokenizer as tokens
 from fetchlib.output import report, views
 from fetchlib.output.parts import Selection
 from fetchlib.research import folder

@@ -6,9 +6,10 @@ from random_pages import page
 
 from fetchlib.errors import Failure
 from fetchlib.extract import extract
-from fetchlib.markup import to_markdown, tree
-from fetchlib.markup.flatten import flatten
-from fetchlib.markup.visibility import Visibility
+from fetchlib.markup.blocks.flatten import flatten
+from fetchlib.markup.parse import tree
+from fetchlib.markup.render import to_markdown
+from fetchlib.markup.repair.visibility import Visibility
 
 
 def pages(count):

@@ -13,8 +13,8 @@ SENTENCE = "Engineers found {n} cracks in the tower, and the lens has not turned
 class Marked:
     """Trusts each block, unless it or an element around it has a chance="..." attribute."""
 
-    def chances(self, kin):
-        return [self.chance(block.element) for block in kin.layout.blocks]
+    def chances(self, relations):
+        return [self.chance(block.element) for block in relations.layout.blocks]
 
     def chance(self, element):
         while element and "chance" not in element.attrs:

@@ -9,18 +9,18 @@ from site_replies import PAGES, REPLIES, REPO, STACK, FakeApi, by, comment, read
 
 from fetchlib.base.records import Request
 from fetchlib.errors import Failure
-from fetchlib.sites.github import as_shown
+from fetchlib.sites.github.common import as_shown
 from fetchlib.text.document import from_source
 from fetchlib.text.nesting import nested
 from fetchlib.text.scan import Structure
 
 # fmt: off
 CLAIMS = {
-    "github_repository": ["github.com/a/b", "www.github.com/a/b.js/", "github.com/a/b?tab=readme-ov-file"],
-    "github_file": ["github.com/a/b/blob/main/c"],
-    "github_issue": ["github.com/a/b/issues/1?x=1", "github.com/a/b/pull/1/"],
-    "github_releases": ["github.com/a/b/releases?page=2", "github.com/a/b/releases/tag/pkg/v1"],
-    "github_gist": ["gist.github.com/abc123"],
+    "github.repository": ["github.com/a/b", "www.github.com/a/b.js/", "github.com/a/b?tab=readme-ov-file"],
+    "github.file": ["github.com/a/b/blob/main/c"],
+    "github.issue": ["github.com/a/b/issues/1?x=1", "github.com/a/b/pull/1/"],
+    "github.releases": ["github.com/a/b/releases?page=2", "github.com/a/b/releases/tag/pkg/v1"],
+    "github.gist": ["gist.github.com/abc123"],
     "stackexchange": ["stackoverflow.com/q/1/2", "ru.stackoverflow.com/questions/1", "mathoverflow.net/a/1", "unix.meta.stackexchange.com/q/1"],
     "arxiv": ["arxiv.org/abs/math.GT/0309136", "arxiv.org/pdf/2603.01234v2"],
     "google_docs": ["docs.google.com/document/u/0/d/1Ab"],

@@ -14,7 +14,7 @@ from unittest import mock
 import web_search
 from fetchlib import cache, errors
 from fetchlib.base import sanitize, settings, urls
-from fetchlib.net import proxies, trouble
+from fetchlib.net import diagnose, proxies
 
 # Unicode's Default_Ignorable_Code_Point, less what its categories below already hold.
 IGNORABLE = [(0x34F, 0x34F), (0x115F, 0x1160), (0x17B4, 0x17B5), (0x180B, 0x180F), (0x2060, 0x206F), (0x3164, 0x3164), (0xFE00, 0xFE0F), (0xFFA0, 0xFFA0), (0xFFF0, 0xFFF8), (0xE0000, 0xE0FFF)]  # fmt: skip
@@ -127,7 +127,7 @@ class Addresses(unittest.TestCase):
 
     def test_the_same_certificate_faults_get_the_same_remedy(self):
         for name in ("_STRICT_FAULTS", "_SITE_FAULTS"):
-            self.assertEqual(getattr(web_search, name), getattr(trouble, name))
+            self.assertEqual(getattr(web_search, name), getattr(diagnose, name))
 
 
 class Settings(unittest.TestCase):

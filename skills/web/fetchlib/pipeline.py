@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from fetchlib import hints
 from fetchlib.backends import BACKENDS
-from fetchlib.backends.context import Context
 from fetchlib.base import jobs
 from fetchlib.base.records import HTML, Request, Source
 from fetchlib.base.urls import Url
+from fetchlib.context import Context
 from fetchlib.errors import Failure, NeedsScripts, NoBrowser, StandIn
 from fetchlib.sites import SITES, Site
 from fetchlib.text.document import Document, from_source
@@ -47,7 +47,7 @@ class _Way(NamedTuple):
     @property
     def label(self) -> str:
         if self.site:
-            return f"the {self.name.replace('_', ' ')} reader"
+            return f"the {re.sub('[._]', ' ', self.name)} reader"
         return "Firecrawl" if self.name == "firecrawl" else f"the {self.name} fetch"
 
     def fetch(self, url: Url, context: Context) -> Source:

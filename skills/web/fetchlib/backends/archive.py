@@ -6,11 +6,11 @@ import re
 import time
 
 from fetchlib.backends import direct
-from fetchlib.backends.context import Context
 from fetchlib.base import urls
 from fetchlib.base.dates import iso_date
 from fetchlib.base.records import Source
 from fetchlib.base.urls import Url
+from fetchlib.context import Context
 from fetchlib.errors import ELSEWHERE, REFUSED, UNAVAILABLE, Failure, HttpError
 from fetchlib.net import guard
 from fetchlib.net.client import resolve
@@ -44,14 +44,14 @@ def fetch(url: Url, context: Context) -> Source:
     _refuse_private(url)
     # Any time leads to the nearest capture, and id_ leaves out the archive's toolbar.
     now = time.strftime("%Y%m%d%H%M%S", time.gmtime())
-    trip = direct.start_trip(urls.parse(f"{_ARCHIVE}{now}id_/{url.address}"), context)
+    chain = direct.start_trip(urls.parse(f"{_ARCHIVE}{now}id_/{url.address}"), context)
     try:
-        source, response = direct.receive(trip, direct.ACCEPT_HTML, context)
+        source, response = direct.receive(chain, direct.ACCEPT_HTML, context)
     except HttpError as error:
         raise _explained(error) from None
-    capture = re.match(_CAPTURE, trip.url.target)
+    capture = re.match(_CAPTURE, chain.url.target)
     date = iso_date(response.headers.get("memento-datetime", ""))
-    if capture and not date and len(trip.visited) > 1:
+    if capture and not date and len(chain.visited) > 1:
         date = iso_date(capture[1])
     if not capture or not date:
         raise Failure(UNAVAILABLE, "the archive answered, but not with a dated copy", ELSEWHERE)

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from fetchlib.backends import direct
-from fetchlib.backends.context import Context
 from fetchlib.base.records import HTML, Finding, Request, Source
 from fetchlib.base.secrets import masked_url
 from fetchlib.base.urls import Url
 from fetchlib.browser import program
+from fetchlib.context import Context
 from fetchlib.errors import UNREADABLE, Failure, NoBrowser
 from fetchlib.markup import onward
 from fetchlib.net.client import resolve

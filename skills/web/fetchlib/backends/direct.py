@@ -6,15 +6,15 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from fetchlib.backends.context import Context
 from fetchlib.base.records import HTML, Download, Source
 from fetchlib.base.secrets import MASK_NOTE
 from fetchlib.base.urls import Url
+from fetchlib.context import Context
 from fetchlib.errors import Failure, HttpError
 from fetchlib.formats.choose import read_download
 from fetchlib.markup import onward
+from fetchlib.net.redirects import RedirectChain, with_retries
 from fetchlib.net.response import Response
-from fetchlib.net.trip import Trip, with_retries
 
 ACCEPT_HTML = "text/html, */*;q=0.5"
 MAY_BE_CUT = "the server gave no length and closed TLS without notice, so the end may be missing"
@@ -22,80 +22,80 @@ _ACCEPT = "text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, text/pla
 _ONE_FRAME = "the page is a set of frames, and this is the main one; --raw shows the others"
 
 
-def start_trip(url: Url, context: Context) -> Trip:
+def start_trip(url: Url, context: Context) -> RedirectChain:
     request = context.request
-    return Trip(url, context.network, context.guard, request.deadline, request.headers)
+    return RedirectChain(url, context.network, context.guard, request.deadline, request.headers)
 
 
 @contextmanager
-def opened(trip: Trip, accept: str) -> Iterator[Response]:
-    """The trip's response. An HTTP error comes with the first lines of its body."""
+def opened(chain: RedirectChain, accept: str) -> Iterator[Response]:
+    """The chain's response. An HTTP error comes with the first lines of its body."""
     try:
-        with trip.open(accept) as response:
+        with chain.open(accept) as response:
             yield response
     except Failure as failure:
-        failure.addresses = trip.hops[0][1] if trip.hops else ()
+        failure.addresses = chain.hops[0][1] if chain.hops else ()
         if isinstance(failure, HttpError):
             from fetchlib.formats.excerpt import first_lines
 
-            body = Download(failure.body, failure.headers.get("content-type", ""), trip.url.shown)
-            failure.quoted = first_lines(body, trip.masked)
+            body = Download(failure.body, failure.headers.get("content-type", ""), chain.url.shown)
+            failure.quoted = first_lines(body, chain.masked)
         raise
 
 
-def receive(trip: Trip, accept: str, context: Context) -> tuple[Source, Response]:
-    """What the trip's URL holds, after HTTP's own redirects."""
-    with opened(trip, accept) as response:
+def receive(chain: RedirectChain, accept: str, context: Context) -> tuple[Source, Response]:
+    """What the chain's URL holds, after HTTP's own redirects."""
+    with opened(chain, accept) as response:
         data = response.read()
-    download = Download(data, response.headers.get("content-type", ""), trip.url.shown)
+    download = Download(data, response.headers.get("content-type", ""), chain.url.shown)
     source = read_download(download, context.request)
     notes = (*source.notes, MAY_BE_CUT) if response.may_be_cut else source.notes
     return source._replace(
-        final_url=trip.final_url,
+        final_url=chain.final_url,
         via="direct",
-        hops=tuple(trip.hops),
+        hops=tuple(chain.hops),
         fetched_at=time.time(),
-        may_store=trip.may_store and source.may_store,
+        may_store=chain.may_store and source.may_store,
         notes=notes,
     ), response
 
 
-def _leads_on(trip: Trip, reference: str, response: Response) -> bool:
+def _leads_on(chain: RedirectChain, reference: str, response: Response) -> bool:
     """A page that reloads itself is the page, unless it has just set the cookie that it wants."""
     try:
-        if trip.url.follow(reference).address != trip.url.address:
+        if chain.url.follow(reference).address != chain.url.address:
             return True
     except Failure:
-        return True  # the trip names the fault
-    return len(trip.hops) == 1 and "set-cookie" in response.headers
+        return True  # the chain names the fault
+    return len(chain.hops) == 1 and "set-cookie" in response.headers
 
 
-def masked(source: Source, trip: Trip) -> Source:
+def masked(source: Source, chain: RedirectChain) -> Source:
     """Less its copies of the secrets that were sent, with a note if it had any."""
-    text = trip.masked(source.text)
+    text = chain.masked(source.text)
     return source._replace(
         text=text,
-        title=trip.masked(source.title),
+        title=chain.masked(source.title),
         notes=source.notes if text == source.text else (*source.notes, MASK_NOTE),
     )
 
 
 def _fetch_once(url: Url, context: Context) -> Source:
-    trip = start_trip(url, context)
+    chain = start_trip(url, context)
     raw = context.request.raw
     notes: tuple[str, ...] = ()
     while True:
-        source, response = receive(trip, ACCEPT_HTML if raw else _ACCEPT, context)
+        source, response = receive(chain, ACCEPT_HTML if raw else _ACCEPT, context)
         html = source.text if source.form == HTML or not source.text.strip() else None
         pointer = None
         if html is not None:
             pointer = onward.pointer(html, response.address_in("refresh"), raw)
-        if not pointer or not _leads_on(trip, pointer.reference, response):
-            return masked(source._replace(notes=source.notes + notes), trip)
+        if not pointer or not _leads_on(chain, pointer.reference, response):
+            return masked(source._replace(notes=source.notes + notes), chain)
         if pointer.has_other_frames:
             notes = (_ONE_FRAME,)
-        trip.keep_cookies(response)
-        trip.follow(pointer.reference)
+        chain.keep_cookies(response)
+        chain.follow(pointer.reference)
 
 
 def fetch(url: Url, context: Context) -> Source:

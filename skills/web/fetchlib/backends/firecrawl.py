@@ -9,7 +9,6 @@ import zlib
 from contextlib import suppress
 from typing import NamedTuple
 
-from fetchlib.backends.context import Context
 from fetchlib.base import jobs, secrets, urls
 from fetchlib.base.dates import iso_date, retry_after
 from fetchlib.base.records import TEXT, Finding, Hop, Source
@@ -18,6 +17,7 @@ from fetchlib.base.sanitize import one_line
 from fetchlib.base.settings import FirecrawlServer
 from fetchlib.base.urls import Url
 from fetchlib.cache import PAGE_LIFETIME
+from fetchlib.context import Context
 from fetchlib.errors import REFUSED, UNAVAILABLE, UNREADABLE, DeadHost, Failure, HttpError, TimedOut
 from fetchlib.net import guard
 from fetchlib.net.client import Message, basic, resolve

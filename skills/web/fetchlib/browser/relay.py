@@ -6,17 +6,17 @@ import threading
 from collections import Counter
 from typing import NamedTuple
 
-from fetchlib.backends.context import Context
 from fetchlib.base import limits, secrets, urls
 from fetchlib.base.records import HTML, Download, Source
 from fetchlib.base.urls import Url
 from fetchlib.browser import judge
+from fetchlib.context import Context
 from fetchlib.errors import ELSEWHERE, REFUSED, UNAVAILABLE, Failure
 from fetchlib.formats.choose import read_download
 from fetchlib.net import guard
 from fetchlib.net.client import Message, basic, resolve
+from fetchlib.net.redirects import MAX_REDIRECTS, REDIRECTS, http_error, with_retries
 from fetchlib.net.response import Response
-from fetchlib.net.trip import MAX_REDIRECTS, REDIRECTS, http_error, with_retries
 
 MAX_REQUESTS = 500
 MAX_BYTES = 50 * limits.MEGABYTE

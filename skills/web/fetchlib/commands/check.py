@@ -8,15 +8,15 @@ from importlib import import_module
 
 from fetchlib import VERSION
 from fetchlib.backends import BACKENDS
-from fetchlib.backends.context import Context
 from fetchlib.base.limits import MEGABYTE
 from fetchlib.base.records import Finding
 from fetchlib.base.settings import Settings
 from fetchlib.cache import Cache
 from fetchlib.commands import terminal
 from fetchlib.commands.options import read_settings, request_of
+from fetchlib.context import Context
 from fetchlib.errors import UNAVAILABLE, misuse
-from fetchlib.net import proxies, trouble
+from fetchlib.net import diagnose, proxies
 from fetchlib.output import report
 
 
@@ -52,12 +52,12 @@ def _cache(cache: Cache) -> Finding:
 
 
 def _sandbox() -> Finding | None:
-    if trouble.in_codex_sandbox():
-        blocked = trouble.blocked_by_sandbox()
+    if diagnose.in_codex_sandbox():
+        blocked = diagnose.blocked_by_sandbox()
         return Finding(False, blocked.cause, blocked.remedy)
-    if trouble.in_anthropic_sandbox():
+    if diagnose.in_anthropic_sandbox():
         detail = "Anthropic's sandbox lets only its allowed hosts be reached"
-        return Finding(True, detail, trouble.ANTHROPIC_REMEDY)
+        return Finding(True, detail, diagnose.ANTHROPIC_REMEDY)
     return None
 
 

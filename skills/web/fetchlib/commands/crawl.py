@@ -5,13 +5,13 @@ from __future__ import annotations
 from argparse import Namespace
 from collections.abc import Iterator
 
-from fetchlib.backends.context import Context
 from fetchlib.base import urls
 from fetchlib.base.sanitize import one_line
 from fetchlib.commands import read, save, terminal
 from fetchlib.commands.answers import print_answers
 from fetchlib.commands.options import MAX_PAGES
 from fetchlib.commands.targets import Target
+from fetchlib.context import Context
 from fetchlib.crawl import walk
 from fetchlib.crawl.walk import Crawl
 from fetchlib.errors import CANNOT_WRITE, Failure, NeedsScripts

@@ -8,21 +8,21 @@ from typing import Any
 
 from fetchlib import hints
 from fetchlib.backends import direct
-from fetchlib.backends.context import Context
 from fetchlib.base import atomic, jobs, limits, urls
 from fetchlib.commands import read, terminal
+from fetchlib.context import Context
 from fetchlib.errors import Failure
 from fetchlib.formats.plain import media_type
-from fetchlib.net.trip import with_retries
+from fetchlib.net.redirects import with_retries
 from fetchlib.output import report
 
 
 def _write(url: urls.Url, path: str, context: Context) -> dict[str, Any]:
-    trip, size = direct.start_trip(url, context), 0
+    chain, size = direct.start_trip(url, context), 0
     # Some servers label a .gz file as compressed for transport, and it must stay a .gz file.
     is_packed = url.ending in ("gz", "tgz", "svgz")
-    trip.wants_compression = not is_packed
-    with atomic.user_file(path) as file, direct.opened(trip, "*/*") as response:
+    chain.wants_compression = not is_packed
+    with atomic.user_file(path) as file, direct.opened(chain, "*/*") as response:
         if (response.length or 0) > limits.MAX_DOWNLOAD:
             raise limits.over(limits.MAX_DOWNLOAD)
         pieces = response.packed_pieces if is_packed else response.pieces
@@ -40,7 +40,7 @@ def _write(url: urls.Url, path: str, context: Context) -> dict[str, Any]:
         notes.append("the server sent a web page, which may not be the file that you want")
     return {
         "url": url.shown,
-        "final_url": trip.final_url,
+        "final_url": chain.final_url,
         "via": "direct",
         "path": path,
         "status": report.SAVED,

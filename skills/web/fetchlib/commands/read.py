@@ -10,12 +10,12 @@ from contextlib import contextmanager
 from functools import partial
 
 from fetchlib import pipeline
-from fetchlib.backends.context import Context
 from fetchlib.base import jobs, limits, urls
 from fetchlib.base.records import Download, Request
 from fetchlib.commands import targets, terminal
 from fetchlib.commands.options import read_settings, request_of, selection_of
 from fetchlib.commands.targets import Target
+from fetchlib.context import Context
 from fetchlib.errors import CANNOT_WRITE, USAGE, Failure, misuse
 from fetchlib.formats.choose import read_download
 from fetchlib.output import report, views

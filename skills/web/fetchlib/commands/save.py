@@ -6,10 +6,10 @@ from argparse import Namespace
 from collections.abc import Callable
 from contextlib import suppress
 
-from fetchlib.backends.context import Context
 from fetchlib.base import atomic, jobs, urls
 from fetchlib.commands import read
 from fetchlib.commands.targets import Target
+from fetchlib.context import Context
 from fetchlib.errors import Failure
 from fetchlib.output.report import ALREADY_SAVED, SAVED, SKIPPED, Result
 from fetchlib.research import saved_page

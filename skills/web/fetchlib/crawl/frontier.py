@@ -11,7 +11,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from fetchlib.base.urls import Url
-from fetchlib.crawl import outlook
+from fetchlib.crawl import url_scores
 from fetchlib.crawl.scope import Scope, page_key
 from fetchlib.crawl.wording import Wording
 from fetchlib.text.links import Link
@@ -57,9 +57,9 @@ class _Candidate:
         self.in_any = self.in_url
         self.linked_from = 0
         self.size = 0  # in characters, where an index tells it
-        self.is_contents = outlook.is_contents(url, "")
-        self.worth = outlook.worth(url, scope, bool(self.in_url))
-        self.start = outlook.head_start(url, scope)
+        self.is_contents = url_scores.is_contents(url, "")
+        self.worth = url_scores.worth(url, scope, bool(self.in_url))
+        self.start = url_scores.head_start(url, scope)
 
     def note(self, clue: _Clue) -> None:
         self.in_labels |= clue.in_label
@@ -139,7 +139,7 @@ class Frontier:
             if candidate and candidate not in linked:
                 linked.add(candidate)
                 candidate.linked_from += 1
-                candidate.is_contents |= outlook.is_contents(candidate.url, link.text)
+                candidate.is_contents |= url_scores.is_contents(candidate.url, link.text)
 
     def _coverage(self) -> Callable[[int], float]:
         """The share of the question that some words are, the rare ones counting most.
@@ -168,7 +168,7 @@ class Frontier:
         if candidate.is_contents and self._wording.questions:
             if self.has_full_index:
                 return 0
-            promise += outlook.contents_bonus(self._contents_taken)
+            promise += url_scores.contents_bonus(self._contents_taken)
         promise /= 1 + _PER_TURN_AND_SIZE * max(self._turn - _FREE_TURNS, 0) * candidate.size
         return promise * candidate.worth / (1 + _PER_LIKE_PAGE * self._shapes[candidate.shape])
 

@@ -15,18 +15,18 @@ from typing import NamedTuple
 
 from fetchlib import pipeline
 from fetchlib.backends import direct
-from fetchlib.backends.context import Context
 from fetchlib.base import jobs
 from fetchlib.base.records import DATA, HTML, Request, Source
 from fetchlib.base.urls import Url
+from fetchlib.context import Context
 from fetchlib.crawl import indexes, robots
 from fetchlib.crawl.generators import Generator, generator_of
 from fetchlib.crawl.robots import Robots
 from fetchlib.crawl.scope import Scope
 from fetchlib.errors import UNAVAILABLE, UNREADABLE, Failure, HttpError
 from fetchlib.net.client import Message, Network
+from fetchlib.net.redirects import with_retries
 from fetchlib.net.response import Response
-from fetchlib.net.trip import with_retries
 from fetchlib.pipeline import Page
 from fetchlib.text.document import Document, of_text
 
@@ -146,16 +146,16 @@ class Visitor:
             for hop in source.hops:
                 context.guard.check(*hop)
             return source.text
-        trip = direct.start_trip(url, context)
+        chain = direct.start_trip(url, context)
         try:
-            with trip.open("*/*") as response:
-                text = trip.masked(indexes.text_of(_opening(response, most)))
+            with chain.open("*/*") as response:
+                text = chain.masked(indexes.text_of(_opening(response, most)))
         except HttpError as error:
             if not _is_absent(error):
                 raise
             text = ""
-        if may_cache and trip.may_store:
-            context.cache.keep_page(key, Source(DATA, text, hops=tuple(trip.hops)))
+        if may_cache and chain.may_store:
+            context.cache.keep_page(key, Source(DATA, text, hops=tuple(chain.hops)))
         return text
 
     def robots(self, url: Url) -> Robots:

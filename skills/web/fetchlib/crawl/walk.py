@@ -8,12 +8,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from fetchlib.backends.context import Context
 from fetchlib.base import jobs
 from fetchlib.base.urls import Url
+from fetchlib.context import Context
 from fetchlib.crawl.frontier import Frontier
-from fetchlib.crawl.offers import Offers
 from fetchlib.crawl.scope import Scope, Spelling
+from fetchlib.crawl.site_indexes import SiteIndexes
 from fetchlib.crawl.visitor import Elsewhere, Forbidden, Stopped, Visit, Visitor
 from fetchlib.crawl.window import Window
 from fetchlib.crawl.wording import Wording
@@ -139,9 +139,9 @@ def crawl(
     wording = Wording(questions)
     walk = _Walk(visitor, scope, wording, deadline)
     walk.note(first)
-    offers = Offers(scope, visitor, walk.frontier, wording)
+    site_indexes = SiteIndexes(scope, visitor, walk.frontier, wording)
     if max_pages > 1:
-        offers.gather(first.generator)
+        site_indexes.gather(first.generator)
     if walk.frontier.has_full_index and len(walk.frontier) > _AMPLE_CHOICE * max_pages:
         visitor.wants_links = False
     ended_by = walk.run(max_pages, on_page)
@@ -153,6 +153,6 @@ def crawl(
         unread=len(walk.frontier) + walk.unfinished,
         forbidden=walk.forbidden,
         failures=walk.failures,
-        used=offers.used,
+        used=site_indexes.used,
         ended_by=ended_by,
     )

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from fetchlib.extract import byline, partial, rules
 from fetchlib.extract.assemble import document_of
-from fetchlib.extract.model import Model, load
+from fetchlib.extract.model.chances import Model, load
+from fetchlib.extract.model.scores import Scores, score
 from fetchlib.extract.next_page import next_page
 from fetchlib.extract.page import Reading
-from fetchlib.extract.relations import Kinship
-from fetchlib.extract.scores import Scores, score
+from fetchlib.extract.relations import Relations
 from fetchlib.extract.threads.names import calls_itself_a_thread, names_in
-from fetchlib.markup.blocks import Block
+from fetchlib.markup.blocks.block import Block
 from fetchlib.text.document import Document
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class _Chosen(NamedTuple):
 
 @cache
 def _trained() -> Model:
-    from fetchlib.extract import weights
+    from fetchlib.extract.model import weights
 
     return load(vars(weights))
 
@@ -53,9 +53,9 @@ def _in_place_of(page: Reading, scores: Scores, full: bool) -> tuple[list[Block]
 
 def _described(document: Document, page: Reading, scores: Scores) -> Document:
     author, published = page.metadata.author(), page.metadata.published()
-    if scores.kin:
-        author = author or byline.author(scores.kin)
-        published = published or byline.published(scores.kin)
+    if scores.relations:
+        author = author or byline.author(scores.relations)
+        published = published or byline.published(scores.relations)
     return document._replace(author=author, published=published)
 
 
@@ -73,8 +73,8 @@ def _with_posts(page: Reading, shown: list[Block], says_thread: bool) -> Headed 
     return with_headers(page, kept, names, says_thread)
 
 
-def _main_content(page: Reading, kin: Kinship, scores: Scores) -> _Chosen:
-    shown = rules.main_content(kin, scores.chances)
+def _main_content(page: Reading, relations: Relations, scores: Scores) -> _Chosen:
+    shown = rules.main_content(relations, scores.chances)
     notes = [partial.paywall_note(page, shown, scores.likely)]
     says_thread = calls_itself_a_thread(page)
     thread = _with_posts(page, shown, says_thread)
@@ -91,10 +91,10 @@ def _choose(page: Reading, scores: Scores, full: bool) -> _Chosen:
         if embedded:
             visible = page.blocks + embedded
             return _Chosen(visible, visible if full else embedded, [note])
-    if full or not scores.kin:
+    if full or not scores.relations:
         chosen = _Chosen(page.blocks, page.blocks, [])
     else:
-        chosen = _main_content(page, scores.kin, scores)
+        chosen = _main_content(page, scores.relations, scores)
     if page.was_hidden:
         chosen.notes.append(_HIDDEN_NOTE)
     return chosen

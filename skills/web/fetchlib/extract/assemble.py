@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from fetchlib.base.records import HTML
 from fetchlib.extract.page import Reading
-from fetchlib.markup.blocks import IMAGE, Block
-from fetchlib.markup.to_markdown import render
+from fetchlib.markup.blocks.block import IMAGE, Block
+from fetchlib.markup.render.to_markdown import render
 from fetchlib.text.document import Document, of_text
 
 _MUCH_LEFT_OUT, _MUCH_SHARE = 1000, 0.3

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from fetchlib.base.dates import iso_date
-from fetchlib.extract.relations import Kinship
-from fetchlib.markup.blocks import Block
+from fetchlib.extract.relations import Relations
+from fetchlib.markup.blocks.block import Block
 
 _BY_NAME = r"(?:(?:Written|Posted) by|[Bb]y):? ((?:[A-Z][\w.’'-]+ ?){2,3})(?:$|[,|·•]|on )"
 _REPORTER = r"([가-힣]{2,4}) 기자(?!\w)"
@@ -15,14 +15,14 @@ _LONGEST_LINE = 120
 _BEFORE, _AFTER = 3, 8  # blocks around the title
 
 
-def _lines(kin: Kinship) -> list[Block]:
-    blocks, title = kin.layout.blocks, kin.title
+def _lines(relations: Relations) -> list[Block]:
+    blocks, title = relations.layout.blocks, relations.title
     near = blocks[max(title - _BEFORE, 0) : title] + blocks[title + 1 : title + 1 + _AFTER]
     return [block for block in near if len(block.text) < _LONGEST_LINE]
 
 
-def author(kin: Kinship) -> str:
-    for block in _lines(kin):
+def author(relations: Relations) -> str:
+    for block in _lines(relations):
         # Each pattern is compiled only for a line that could match it.
         if "by" in block.text[:10].lower() and (match := re.match(_BY_NAME, block.text)):
             return match[1].strip()
@@ -35,8 +35,8 @@ def _is_sentence(text: str) -> bool:
     return text.count(" ") > 3 and text.endswith(".") and not text.endswith(".m.")
 
 
-def published(kin: Kinship) -> str:
-    for block in _lines(kin):
+def published(relations: Relations) -> str:
+    for block in _lines(relations):
         if _is_sentence(block.text) or any(word in block.text.lower() for word in _LATER_DATE):
             continue
         stated = [element.get("datetime") for element in block.inline if element.tag == "time"]

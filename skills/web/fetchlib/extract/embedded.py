@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from fetchlib.extract.model.scores import THIN, Scores, lines_of
 from fetchlib.extract.page import Reading
-from fetchlib.extract.scores import THIN, Scores, lines_of
-from fetchlib.markup.blocks import PARAGRAPH, Block
+from fetchlib.markup.blocks.block import PARAGRAPH, Block
 from fetchlib.text.walls import is_waiting_notice
 
 _AN_ARTICLE = 150  # the size of its sentences
@@ -16,10 +16,10 @@ _BEYOND_THE_TITLE = 80
 
 
 def _shows_an_article(scores: Scores) -> bool:
-    if not scores.kin:
+    if not scores.relations:
         return False
     size = 0
-    for line in lines_of(scores.kin):
+    for line in lines_of(scores.relations):
         text = line.block.text
         is_prose = line.block.kind == PARAGRAPH and not (line.is_link or is_waiting_notice(text))
         if is_prose and (text.endswith(_SENTENCE_ENDS) or line.size > _AN_ARTICLE):
@@ -30,12 +30,12 @@ def _shows_an_article(scores: Scores) -> bool:
 def _carried(page: Reading, substance: int) -> Iterator[tuple[str, str]]:
     """Each kind of data that the page has: its name, and its text as HTML."""
     if page.metadata.items:
-        from fetchlib.markup.jsonld import as_html
+        from fetchlib.markup.data.jsonld import as_html
 
         yield "JSON-LD", as_html(page.metadata, page.title)
     is_next = "__NEXT_DATA__" in page.tree.by_id or "__next_f" in page.html
     if is_next and substance <= _AN_ARTICLE:  # it is a rougher copy than anything shown
-        from fetchlib.markup.nextjs import text_as_html
+        from fetchlib.markup.data.nextjs import text_as_html
 
         yield "Next.js", text_as_html(page.tree, page.title)
 

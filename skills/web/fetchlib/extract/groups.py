@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import accumulate, chain, compress
 
-from fetchlib.markup.blocks import IMAGE, PARAGRAPH, Block
-from fetchlib.markup.metadata import Metadata
-from fetchlib.markup.tree import Element, Tree
+from fetchlib.markup.blocks.block import IMAGE, PARAGRAPH, Block
+from fetchlib.markup.data.metadata import Metadata
+from fetchlib.markup.parse.tree import Element, Tree
 
 SENTENCE, SHORT_PAGE = 80, 2000  # as text_size counts
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}")

@@ -9,9 +9,9 @@ from itertools import islice
 from urllib.parse import quote, unquote, urljoin
 
 from fetchlib.extract.page import Reading
-from fetchlib.markup.blocks import Block
-from fetchlib.markup.tokenizer import attributes, unescape_attribute
-from fetchlib.markup.tree import Element
+from fetchlib.markup.blocks.block import Block
+from fetchlib.markup.parse.tokenizer import attributes, unescape_attribute
+from fetchlib.markup.parse.tree import Element
 
 _HEAD = 200_000
 _LONGEST_URL = 1000

@@ -6,11 +6,11 @@ from contextlib import suppress
 from urllib.parse import urljoin
 
 from fetchlib.extract.groups import Layout
-from fetchlib.markup import repair
-from fetchlib.markup.flatten import flatten
-from fetchlib.markup.metadata import Metadata
-from fetchlib.markup.tree import Tree, parse
-from fetchlib.markup.visibility import Visibility
+from fetchlib.markup.blocks.flatten import flatten
+from fetchlib.markup.data.metadata import Metadata
+from fetchlib.markup.parse.tree import Tree, parse
+from fetchlib.markup.repair import steps
+from fetchlib.markup.repair.visibility import Visibility
 
 _LONGEST_BASE = 2000  # it is repeated in every link
 
@@ -32,8 +32,8 @@ class Reading:
         self.tree = tree = parse(html)
         self.base = _base(tree, url)
         self.metadata = Metadata(tree)
-        repair.place_streamed_chunks(tree)
-        repair.label_tab_panels(tree)
+        steps.place_streamed_chunks(tree)
+        steps.label_tab_panels(tree)
         self.visibility = visibility = Visibility(tree)
         self.blocks, boxes = flatten(tree, visibility)
         visible_size = sum(len(block.text) for block in self.blocks)

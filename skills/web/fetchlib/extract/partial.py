@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from fetchlib.extract.page import Reading
-from fetchlib.markup.blocks import Block
+from fetchlib.markup.blocks.block import Block
 
 _LONGEST_TEASER = 2500  # text size
 _AFTER_THE_TEXT = 12  # blocks

@@ -9,7 +9,7 @@ from operator import mul, truediv
 
 from fetchlib.extract.groups import Group, Layout
 from fetchlib.extract.headline import headline_index
-from fetchlib.extract.kinds import stated_kinds, url_kinds
+from fetchlib.extract.model.kinds import stated_kinds, url_kinds
 
 # By the tags and class words of any enclosing element. gnb, lnb, snb and cmt are Korean usage.
 _REGION_WORDS = {
@@ -63,7 +63,7 @@ def sums_by(keys: Sequence[Hashable], values: Sequence[float]) -> list[float]:
     return list(map(sums.__getitem__, keys))
 
 
-class Kinship:
+class Relations:
     """Each list here has an entry for each block, unless its name says group.
 
     A *card* is a group with siblings of its own shape, as teasers, products and posts are.

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from fetchlib.errors import UNREADABLE, Failure, NeedsScripts, StandIn
+from fetchlib.extract.model.scores import THIN, Line, Scores, lines_of
 from fetchlib.extract.page import Reading
-from fetchlib.extract.scores import THIN, Line, Scores, lines_of
-from fetchlib.markup.blocks import CODE
+from fetchlib.markup.blocks.block import CODE
 from fetchlib.text import walls
 
 _APP_ROOTS = "root app __next __nuxt ___gatsby svelte react-root main application".split()
@@ -81,14 +81,14 @@ def refuse_bot_wall(page: Reading) -> None:
 
 def refuse_empty(page: Reading, scores: Scores, full: bool) -> None:
     """The order matters: a wall is no reason to start a browser, and a shell may hold a banner."""
-    if scores.kin:
-        _refuse_lines(page, [line for line in lines_of(scores.kin) if not line.is_overlay])
+    if scores.relations:
+        _refuse_lines(page, [line for line in lines_of(scores.relations) if not line.is_overlay])
     if _is_shell(page, scores.substance):
         raise NeedsScripts("the page is a JavaScript shell with no text of its own", _RENDER_IT)
-    if not scores.kin:
+    if not scores.relations:
         raise Failure(UNREADABLE, "the page has no visible text", "Try --raw, or another source.")
     if scores.substance < _MOST_IN_A_SHELL:
-        _refuse_lines(page, list(lines_of(scores.kin, with_overlays=True)))
+        _refuse_lines(page, list(lines_of(scores.relations, with_overlays=True)))
     if full or scores.likely:
         return
     if scores.substance < page.layout.total * _LEAST_SHARE < THIN * 2:

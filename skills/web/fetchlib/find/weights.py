@@ -1,4 +1,4 @@
-"""The weights of the signals, as scripts/fit_find.py fitted them."""
+"""The weights of the signals, as scripts/train/fit_find.py fitted them."""
 
 SENTENCE = {
     "rough": 2.29,

@@ -15,7 +15,7 @@ def _is_notebook(download: Download) -> bool:
 
 
 FORMATS = (
-    ("office", lambda download: is_zip(download.data) or download.data.startswith(OLD_OFFICE)),
+    ("zipped", lambda download: is_zip(download.data) or download.data.startswith(OLD_OFFICE)),
     ("pdf", lambda download: is_pdf(download.data)),
     ("ipynb", _is_notebook),
     ("plain", lambda download: True),  # HTML, prose or data; it refuses what is binary

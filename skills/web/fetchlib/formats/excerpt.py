@@ -8,9 +8,9 @@ from fetchlib.base.records import HTML, Download, Request
 from fetchlib.base.sanitize import one_line
 from fetchlib.errors import Failure
 from fetchlib.formats import plain
-from fetchlib.markup.flatten import flatten
-from fetchlib.markup.tree import Element, parse
-from fetchlib.markup.visibility import Visibility
+from fetchlib.markup.blocks.flatten import flatten
+from fetchlib.markup.parse.tree import Element, parse
+from fetchlib.markup.repair.visibility import Visibility
 
 _LINES, _CHARACTERS = 8, 500
 _FURNITURE = ("nav", "header", "footer", "aside")

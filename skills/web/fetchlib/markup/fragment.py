@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from fetchlib.markup import to_markdown, tree
-from fetchlib.markup.flatten import flatten
-from fetchlib.markup.visibility import Visibility
+from fetchlib.markup.blocks.flatten import flatten
+from fetchlib.markup.parse import tree
+from fetchlib.markup.render import to_markdown
+from fetchlib.markup.repair.visibility import Visibility
 
 _DEEPEST_HEADING = 6
 

@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import urljoin
 
-from fetchlib.markup.tokenizer import OPAQUE, attributes, tokenize, unescape_attribute
+from fetchlib.markup.parse.tokenizer import OPAQUE, attributes, tokenize, unescape_attribute
 
 _HEAD = 100_000
 _STUB_TEXT = 300  # characters; with more, a page has something of its own to say

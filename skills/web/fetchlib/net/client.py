@@ -16,7 +16,7 @@ from fetchlib import VERSION
 from fetchlib.base.settings import Settings
 from fetchlib.base.urls import Url
 from fetchlib.errors import REFUSED, UNAVAILABLE, Failure
-from fetchlib.net import guard, proxies, trouble
+from fetchlib.net import diagnose, guard, proxies
 from fetchlib.net.response import Response
 
 if TYPE_CHECKING:
@@ -76,14 +76,14 @@ def _connect_host(addresses: Sequence[str], port: int, deadline: float) -> socke
     try:
         return _connect(addresses, port, deadline)
     except (socket.timeout, TimeoutError):
-        raise trouble.silent_host() from None
+        raise diagnose.silent_host() from None
 
 
 def _connect_proxy(proxy: Url, deadline: float) -> socket.socket:
     try:
         return _connect(resolve(proxy.host), proxy.port, deadline)
     except OSError as error:
-        cause = f"proxy {proxy.authority}: {trouble.explain(error).cause}"
+        cause = f"proxy {proxy.authority}: {diagnose.explain(error).cause}"
         raise Failure(UNAVAILABLE, cause, "Check the proxy setting.") from None
 
 
@@ -166,10 +166,10 @@ class Network:
                 stream = opened.enter_context(connection.makefile("rb"))
                 response = Response(connection, stream, deadline)
                 if proxy and _is_from_proxy(response):
-                    raise trouble.proxy_refusal(proxy.authority, response.status)
+                    raise diagnose.proxy_refusal(proxy.authority, response.status)
                 yield response
         except (OSError, zlib.error) as error:
-            raise trouble.explain(error) from None
+            raise diagnose.explain(error) from None
 
     def _secured(self, connection: socket.socket, url: Url) -> socket.socket:
         name = url.host.rstrip(".")

@@ -1,4 +1,4 @@
-"""Cookies for the length of one trip. These modules are slow to load, and few trips need them."""
+"""Cookies for one chain of redirects. These modules are slow to load, and seldom needed."""
 
 from __future__ import annotations
 

@@ -11,7 +11,7 @@ from fetchlib.base import urls
 from fetchlib.base.settings import Settings
 from fetchlib.base.urls import Url
 from fetchlib.errors import USAGE, Failure
-from fetchlib.net import trouble
+from fetchlib.net import diagnose
 
 
 def configured(settings: Settings, scheme: str) -> Url | None:
@@ -53,5 +53,5 @@ def tunnel(connection: socket.socket, proxy: Url, url: Url, headers: dict[str, s
     except OSError as error:
         status = re.match(r"Tunnel connection failed: (\d+)", str(error))
         if status:
-            raise trouble.proxy_refusal(proxy.authority, int(status[1])) from None
+            raise diagnose.proxy_refusal(proxy.authority, int(status[1])) from None
         raise

@@ -39,14 +39,14 @@ _PAPER = r"(?:\d{4}\.\d{4,5}|[a-zA-Z.-]+/\d{7})(?:v\d+)?(?:\.pdf)?"
 _GOOGLE_FILE = r"/(?:document|spreadsheets)(?:/u/\d+)?/d/[\w-]{2,}(?:/edit|/view|/preview)?"
 
 SITES = (
-    Site("github_file", "direct", _GITHUB, _REPOSITORY + "/blob/[^?]", is_file=True),
-    Site("github_repository", "github", _GITHUB, _REPOSITORY + _END),
-    Site("github_folder", "github", _GITHUB, _REPOSITORY + "/tree/[^?/]"),
-    Site("github_issue", "github", _GITHUB, rf"{_REPOSITORY}/(?:issues|pull)/\d+{_END}"),
-    Site("github_changes", "github", _GITHUB, rf"{_REPOSITORY}/pull/\d+/files{_END}"),
-    Site("github_changes", "github", _GITHUB, rf"{_REPOSITORY}/commit/[0-9a-fA-F]{{4,64}}{_END}"),
-    Site("github_releases", "github", _GITHUB, _REPOSITORY + _RELEASES),
-    Site("github_gist", "github", ("gist.github.com",), r"(?:/[\w-]+)?/[0-9a-f]{4,}" + _END),
+    Site("github.file", "direct", _GITHUB, _REPOSITORY + "/blob/[^?]", is_file=True),
+    Site("github.repository", "github", _GITHUB, _REPOSITORY + _END),
+    Site("github.folder", "github", _GITHUB, _REPOSITORY + "/tree/[^?/]"),
+    Site("github.issue", "github", _GITHUB, rf"{_REPOSITORY}/(?:issues|pull)/\d+{_END}"),
+    Site("github.changes", "github", _GITHUB, rf"{_REPOSITORY}/pull/\d+/files{_END}"),
+    Site("github.changes", "github", _GITHUB, rf"{_REPOSITORY}/commit/[0-9a-fA-F]{{4,64}}{_END}"),
+    Site("github.releases", "github", _GITHUB, _REPOSITORY + _RELEASES),
+    Site("github.gist", "github", ("gist.github.com",), r"(?:/[\w-]+)?/[0-9a-f]{4,}" + _END),
     Site("stackexchange", "stackexchange", _STACK_EXCHANGE, r"/(?:questions|q|a)/\d+(?:[/?]|$)"),
     Site("hackernews", "hackernews", ("news.ycombinator.com",), r"/item\?(?:.*&)?id=\d+(?:&|$)"),
     Site("arxiv", "arxiv", ("arxiv.org",), f"/(?:abs|pdf)/{_PAPER}{_END}"),

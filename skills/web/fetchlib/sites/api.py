@@ -11,15 +11,15 @@ from contextlib import contextmanager
 from importlib import import_module
 
 from fetchlib.backends import direct
-from fetchlib.backends.context import Context
 from fetchlib.base import jobs, urls
 from fetchlib.base.dates import retry_after
 from fetchlib.base.limits import MAX_PAGE, over
 from fetchlib.base.records import Hop, Source
 from fetchlib.base.replies import Reply
 from fetchlib.base.urls import Url
+from fetchlib.context import Context
 from fetchlib.errors import UNAVAILABLE, Failure, HttpError
-from fetchlib.net.trip import Trip
+from fetchlib.net.redirects import RedirectChain
 from fetchlib.sites import Site
 
 _SHARE_OF_DEADLINE = 0.5  # the rest is for the ordinary fetch
@@ -107,7 +107,7 @@ class Api:
         return wait is not None
 
     @contextmanager
-    def _trip(self, address: str, headers: Headers) -> Iterator[Trip]:
+    def _chain(self, address: str, headers: Headers) -> Iterator[RedirectChain]:
         """`headers` go to this origin only. What an Authorization unlocks is not stored."""
         context, url = self._context, urls.parse(address)
         cause = context.cache.why_paused(_service(url, headers))
@@ -115,22 +115,22 @@ class Api:
             raise Failure(UNAVAILABLE, cause)
         if "Authorization" in dict(headers):
             self.may_store = False
-        trip = Trip(url, context.network, context.guard, self._deadline, headers)
+        chain = RedirectChain(url, context.network, context.guard, self._deadline, headers)
         try:
-            yield trip
+            yield chain
         except HttpError as error:
             self.headers = error.headers
             is_spent = self._note_quota(address, headers, error.status, error.body)
             if is_spent and error.status in _REFUSALS:
                 raise Failure(UNAVAILABLE, f"{QUOTA_SPENT}: {error.cause}") from None
             raise
-        self.hops += [hop for hop in trip.hops if hop not in self.hops]
+        self.hops += [hop for hop in chain.hops if hop not in self.hops]
         self._note_quota(address, headers, 200)
 
     def text(self, address: str, accept: str = "*/*", headers: Headers = ()) -> str:
-        with self._trip(address, headers) as trip, trip.open(accept) as response:
+        with self._chain(address, headers) as chain, chain.open(accept) as response:
             self.headers = response.headers
-            return trip.masked(_unpacked(response.read()).decode("utf-8-sig", "replace"))
+            return chain.masked(_unpacked(response.read()).decode("utf-8-sig", "replace"))
 
     def json(self, address: str, accept: str = "application/json", headers: Headers = ()) -> Reply:
         reply = Reply.parse(self.text(address, accept, headers))
@@ -140,10 +140,10 @@ class Api:
 
     def page(self, address: str, accept: str = "*/*", headers: Headers = ()) -> Source:
         """A file or page, read by its format."""
-        with self._trip(address, headers) as trip:
-            source, response = direct.receive(trip, accept, self._context)
+        with self._chain(address, headers) as chain:
+            source, response = direct.receive(chain, accept, self._context)
             self.headers = response.headers
-            return source._replace(text=trip.masked(source.text))
+            return source._replace(text=chain.masked(source.text))
 
 
 def _service(url: Url, headers: Headers) -> str:

@@ -11,8 +11,8 @@ from fetchlib.base.dates import MONTHS, iso_date
 from fetchlib.base.sanitize import one_line
 from fetchlib.extract.threads.names import is_beside_the_name, labels
 from fetchlib.extract.threads.posts import ancestors
-from fetchlib.markup.tree import Element
-from fetchlib.markup.visibility import Visibility
+from fetchlib.markup.parse.tree import Element
+from fetchlib.markup.repair.visibility import Visibility
 
 _LONGEST_NAME, _LONGEST_DATE = 50, 45
 _NEAR = 40  # nodes

@@ -12,8 +12,8 @@ from fetchlib.extract.threads import facts
 from fetchlib.extract.threads.facts import Fact
 from fetchlib.extract.threads.names import LONGEST_LINE, Name, labels
 from fetchlib.extract.threads.posts import Post, Thread, ancestors, role, shape
-from fetchlib.markup.blocks import HEADING, Block
-from fetchlib.markup.tree import Element
+from fetchlib.markup.blocks.block import HEADING, Block
+from fetchlib.markup.parse.tree import Element
 from fetchlib.text.compose import POST_LEVEL, post_line
 
 _LEAST_SHARE = 0.5  # of the prose, on a page that does not call itself a thread

@@ -8,8 +8,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from fetchlib.extract.page import Reading
-from fetchlib.markup.blocks import QUOTATION, Block
-from fetchlib.markup.tree import Element
+from fetchlib.markup.blocks.block import QUOTATION, Block
+from fetchlib.markup.parse.tree import Element
 
 BY_PLACE, BY_CLASS, BY_LINK, BY_MICRODATA = 0, 1, 2, 4  # class and link add up
 LONGEST_LINE = 160

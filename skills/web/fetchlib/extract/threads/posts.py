@@ -14,8 +14,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from fetchlib.extract.threads.names import Name
-from fetchlib.markup.blocks import HEADING, IMAGE, Block
-from fetchlib.markup.tree import Element
+from fetchlib.markup.blocks.block import HEADING, IMAGE, Block
+from fetchlib.markup.parse.tree import Element
 
 _LEAST_PROSE = 40  # bytes
 _REACH = 30  # levels between a block and its post

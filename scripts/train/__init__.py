@@ -1,0 +1,1 @@
+"""Training of the weights that the skill ships."""

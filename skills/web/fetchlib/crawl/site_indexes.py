@@ -1,0 +1,155 @@
+"""Ask a site for the lists of its own pages, and give their entries to the frontier."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+from urllib.parse import urljoin
+
+from fetchlib.base.urls import Url
+from fetchlib.crawl import generators, indexes
+from fetchlib.crawl.frontier import Frontier
+from fetchlib.crawl.generators import Generator
+from fetchlib.crawl.scope import Scope
+from fetchlib.crawl.visitor import Visitor
+from fetchlib.crawl.wording import Wording
+from fetchlib.text.links import Link, links_in
+
+_MOST_FILES = 7  # with robots.txt, this leaves two of the spare requests for redirects
+_MOST_SITEMAPS = 3
+# Its menus are made by a script, so no link leads to these.
+_DOXYGEN_CONTENTS = ("pages.html", "topics.html", "modules.html", "annotated.html")
+_LENGTH_BY_VOCABULARY = 1.55  # a page with n different words has about n to this power characters
+
+
+class _Offer(NamedTuple):
+    name: str  # in our words
+    address: str
+    read: Callable[[str, str], bool]  # takes the text and the root, and says if it was of use
+    root: str
+
+
+def _joined(root: str, reference: str) -> str:
+    with suppress(ValueError):
+        return urljoin(root, reference)
+    return ""
+
+
+class SiteIndexes:
+    def __init__(
+        self, scope: Scope, visitor: Visitor, frontier: Frontier, wording: Wording
+    ) -> None:
+        self._scope = scope
+        self._visitor = visitor
+        self._frontier = frontier
+        self._wording = wording
+        self._folder = scope.start.origin + scope.folder
+        self._asked: set[Url] = set()
+        self._further_sitemaps: list[str] = []
+        self.used: list[str] = []
+
+    def _add(self, entries: Iterable[Link], root: str) -> bool:
+        addresses: dict[str, str] = {}
+
+        def whole() -> Iterator[Link]:
+            for entry in entries:
+                reference, _, fragment = entry.url.partition("#")
+                if reference not in addresses:
+                    addresses[reference] = _joined(root, reference)
+                yield entry._replace(url=f"{addresses[reference]}#{fragment}")
+
+        self._frontier.add(whole())
+        return any(map(self._scope.page_at, addresses.values()))
+
+    def _read_llms(self, text: str, root: str) -> bool:
+        is_html = text.lstrip().startswith("<")  # some sites answer any path with their front page
+        return not is_html and self._add(links_in(text), root)
+
+    def _read_sitemap(self, text: str, root: str) -> bool:
+        pages, further = indexes.sitemap(text)
+        self._further_sitemaps += further
+        return self._add(pages, root)
+
+    def _read_inventory(self, text: str, root: str) -> bool:
+        return self._add(indexes.inventory(text), root)
+
+    def _read_sphinx(self, text: str, root: str) -> bool:
+        pages = indexes.sphinx(text, self._wording)
+        has_folder_urls = self._frontier.has_folder_urls
+        for page in pages:
+            if has_folder_urls:
+                address = f"{root}{page.name}".removesuffix("/index") + "/"
+            else:
+                address = f"{root}{page.name}.html"
+            size = round(page.vocabulary**_LENGTH_BY_VOCABULARY)
+            self._frontier.add_page(address, page.labels, page.in_text, size)
+        return bool(pages)
+
+    def _read_search_index(self, text: str, root: str) -> bool:
+        entries = indexes.mdbook if '"doc_urls"' in text else indexes.mkdocs
+        is_of_use = self._read_sphinx(text, root) or self._add(entries(text), root)
+        self._frontier.has_full_index |= is_of_use
+        return is_of_use
+
+    def _search_indexes(self, generator: Generator, root: str) -> list[_Offer]:
+        names = {
+            generators.SPHINX: ["searchindex.js"],
+            generators.MDBOOK: [generator.index_name or "searchindex.js"],
+            generators.MKDOCS: ["search/search_index.json"],
+            generators.ZENSICAL: ["search.json"],
+        }.get(generator.name, ["search/search_index.json", "searchindex.js"])
+        offer = partial(_Offer, "search index", read=self._read_search_index, root=root)
+        return [offer(address=root + name) for name in names]
+
+    def _sitemaps(self, addresses: list[str]) -> list[_Offer]:
+        """Of many, those whose names have most of the folder's and the questions' words."""
+        in_folder = Wording([self._scope.folder, "docs pages"])
+
+        def merit(address: str) -> int:
+            path = address.split("/", 3)[-1]
+            return sum(bin(words.of_text(path)).count("1") for words in (in_folder, self._wording))
+
+        on_site = filter(self._scope.on_site, addresses)
+        best = sorted(on_site, key=merit, reverse=True)[:_MOST_SITEMAPS]
+        return [_Offer("sitemap", address, self._read_sitemap, self._folder) for address in best]
+
+    def _ask(self, offers: Iterable[_Offer]) -> None:
+        wanted: dict[Url, _Offer] = {}
+        for offer in offers:
+            url = self._scope.on_site(offer.address)
+            if url and url not in self._asked and len(self._asked) < _MOST_FILES:
+                self._asked.add(url)
+                wanted[url] = offer
+        for offer, text in zip(wanted.values(), self._visitor.files(list(wanted))):
+            if text and offer.read(text, offer.root) and offer.name not in self.used:
+                self.used.append(offer.name)
+
+    def _llms(self, folder: str) -> _Offer:
+        return _Offer("llms.txt", folder + "llms.txt", self._read_llms, folder)
+
+    def gather(self, generator: Generator) -> None:
+        """The files that tell most come first, and the others only if they are still needed."""
+        top = self._scope.start.origin + "/"
+        root = (
+            _joined(self._scope.start.address, generator.root) if generator.name else self._folder
+        )
+        first = self._search_indexes(generator, root)
+        if generator.name == generators.DOXYGEN:
+            self._add([Link(name, "contents") for name in _DOXYGEN_CONTENTS], root)
+            return
+        if generator.name:
+            self._ask(first)
+            if self.used:
+                return
+        if generator.name in ("", generators.SPHINX):
+            first.append(_Offer("objects.inv", root + "objects.inv", self._read_inventory, root))
+        self._ask([self._llms(root), *first])
+        if self._frontier.has_full_index:
+            return
+        named = self._sitemaps(self._visitor.robots(self._scope.start).sitemaps)
+        usual = self._sitemaps([root + "sitemap.xml", top + "sitemap.xml"])
+        at_top = [] if "llms.txt" in self.used else [self._llms(top)]
+        self._ask([*at_top, *(named or usual)])
+        self._ask(self._sitemaps(self._further_sitemaps))

@@ -1,0 +1,215 @@
+"""A Word file. A footnote or comment follows the block that it belongs to."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from xml.etree.ElementTree import Element
+
+from fetchlib.base.records import Source
+from fetchlib.base.sanitize import one_line
+from fetchlib.formats.office import rich_text
+from fetchlib.formats.office.docx_runs import REMOVED, TRACKED, Runs
+from fetchlib.formats.office.docx_styles import Numbering, Properties, Styles, properties
+from fetchlib.formats.office.drawings import Shapes, merged_table, picture
+from fetchlib.formats.office.rich_text import Block, Run
+from fetchlib.formats.package import Package
+from fetchlib.formats.xml_tree import Parser, attribute, children, is_on, number
+from fetchlib.text.compose import DEEPEST_LEVEL
+
+_BLOCKS = frozenset(["p", "tbl", "altChunk", "AlternateContent", "oMathPara", *REMOVED])
+_NOTE_MARKS = {"footnote": "", "endnote": "e", "comment": "c"}
+_CODE_STYLES = ("sourcecode", "htmlpreformatted", "preformattedtext", "code")
+_QUOTE_STYLES = ("quote", "intensequote", "blocktext", "quotations")
+_BODY_LEVEL = 9  # the outline level of what is no heading
+_MOST_COLUMNS = 63  # as in Word
+
+
+def _within(holder: Element, tags: Iterable[str]) -> Iterator[Element]:
+    """Content controls and other wrappers may stand around any block, row or cell."""
+    for element in children(holder):
+        if element.tag in tags:
+            yield element
+        elif not element.tag.endswith("Pr"):
+            yield from _within(element, tags)
+
+
+def _runs_on(paragraph: Element, look: Properties, runs: list[Run]) -> bool:
+    """One whose end is deleted or hidden is part of the next, and takes no number."""
+    if any(paragraph.find(f"pPr/rPr/{tag}") is not None for tag in REMOVED):
+        return True
+    return not runs and is_on((look | properties(paragraph, "pPr/rPr")).get("vanish"))
+
+
+class _File:
+    """What the parts of one file share."""
+
+    def __init__(self, package: Package, main: str) -> None:
+        self.package = package
+        self.styles = Styles(package.related(main, "styles"))
+        self.numbering = Numbering(package.related(main, "numbering"))
+        self.cited: list[tuple[str, str, Element]] = []  # notes that are still to be written
+        self._counts: Counter[str] = Counter()
+        self._marks: dict[tuple[str, str], str] = {}
+        self._notes = {
+            (kind, note.get("id", "")): (part, note)
+            for kind in _NOTE_MARKS
+            for part in package.targets(main, f"{kind}s")[:1]
+            for note in package.xml(part)
+        }
+
+    def cite(self, kind: str, key: str) -> str:
+        if (kind, key) in self._notes:
+            self._counts[kind] += 1
+            self._marks[kind, key] = f"[^{_NOTE_MARKS[kind]}{self._counts[kind]}]"
+            self.cited.append((self._marks[kind, key], *self._notes.pop((kind, key))))
+        return self._marks.get((kind, key), "")
+
+    def take_notes(self) -> Iterator[Block]:
+        for mark, part, note in self.cited:  # which grows if a note has notes of its own
+            text = _Part(self, part).text(note).replace("\n", "\n    ")
+            if note.tag == "comment":
+                text = f"Comment by {one_line(note.get('author', 'unknown'))}: {text}"
+            yield Block(f"{mark}: {text}")
+        self.cited = []
+
+
+class _Part:
+    def __init__(self, file: _File, name: str) -> None:
+        self._file = file
+        self._package = file.package
+        self._name = name
+        self._runs = Runs(file.package, name, file.styles, self._other)
+        self._beside: list[Block] = []  # the text boxes and charts of the current paragraph
+        self._is_nested = False
+
+    def _drawing(self, drawing: Element) -> str:
+        alt, description = "", attribute(drawing, "*/docPr", "descr")
+        kinds = ("txbxContent", "chart", "relIds", "pic", "imagedata", "textpath", "OLEObject")
+        for element in _within(drawing, kinds):
+            if element.tag == "txbxContent":
+                self._beside += list(_Part(self._file, self._name).blocks(element))
+            elif element.tag == "textpath":  # such as a watermark
+                self._beside.append(Block(rich_text.escaped(one_line(element.get("string", "")))))
+            elif element.tag == "OLEObject":
+                self._package.left_out["embedded objects"] += 1
+            elif element.tag in ("pic", "imagedata"):
+                shown = picture(
+                    self._package, description or attribute(element, "*/cNvPr", "descr")
+                )
+                alt = alt or shown
+            else:
+                self._beside += map(Block, Shapes(self._package, self._name).linked_part(element))
+        return alt
+
+    def _other(self, element: Element) -> str:
+        if element.tag.endswith("Reference"):
+            return self._file.cite(element.tag.removesuffix("Reference"), element.get("id", ""))
+        return self._drawing(element) if len(element) else ""
+
+    def _paragraph(self, runs: list[Run], look: Properties) -> Block:
+        name, level = look.get("name"), number(look.get("outlineLvl"), _BODY_LEVEL)
+        label = self._file.numbering.next_label(look)
+        if name in _CODE_STYLES and not self._is_nested:
+            return Block("".join(run.text for run in runs), rich_text.CODE_LINE)
+        is_heading = 0 <= level < _BODY_LEVEL and not self._is_nested
+        text = rich_text.inline(runs, rich_text.BOLD | rich_text.ITALIC if is_heading else 0)
+        if not text:
+            return Block(label[0] if label and label[0] != "-" else "")
+        if is_heading:
+            words = f"{label[0]} {text}" if label and label[0] != "-" else text
+            return Block(rich_text.heading(min(level + 1, DEEPEST_LEVEL), words))
+        if label:
+            return rich_text.item(*label, text)
+        text = rich_text.escaped(text)
+        return Block("> " + text.replace("\n", "\n> ") if name in _QUOTE_STYLES else text)
+
+    def text(self, holder: Element) -> str:
+        """Of a cell, a note or a page header, in which nothing is a heading."""
+        was_nested, self._is_nested = self._is_nested, True
+        text = "\n".join(rich_text.joined(self.blocks(holder)))
+        self._is_nested = was_nested
+        return text
+
+    def _row(self, row: Element, above: list[str]) -> list[str]:
+        cells = [""] * min(number(attribute(row, "trPr/gridBefore")), _MOST_COLUMNS)
+        for cell in _within(row, ("tc",)):
+            text, down = self.text(cell), cell.find("tcPr/vMerge")
+            across = cell.find("tcPr/hMerge")
+            if not text and down is not None and down.get("val") != "restart":
+                text = rich_text.from_above("".join(above[len(cells) : len(cells) + 1]))
+            elif not text and across is not None and across.get("val") != "restart":
+                text = rich_text.JOINED_LEFT
+            span = min(number(attribute(cell, "tcPr/gridSpan"), 1), _MOST_COLUMNS)
+            self._package.check_cells(len(cells))
+            cells += [text, *[rich_text.JOINED_LEFT if text else ""] * (span - 1)]
+        return cells
+
+    def _table(self, table: Element) -> Iterator[Block]:
+        rows = list(_within(table, ("tr",)))
+        kept = [row for row in rows if row.find("trPr/del") is None]
+        if len(kept) < len(rows):
+            self._package.note(TRACKED)
+        if len(kept) == 1 and len(list(_within(kept[0], ("tc",)))) == 1:  # only a frame
+            yield from self.blocks(kept[0])
+            return
+        grid: list[list[str]] = []
+        for row in kept:
+            grid.append(self._row(row, grid[-1] if grid else []))
+            self._package.check_cells(len(grid) * len(grid[-1]))
+        if self._is_nested:
+            yield Block("\n".join("; ".join(row) for row in grid))
+        else:
+            yield Block(merged_table(self._package, grid))
+
+    def blocks(self, holder: Element) -> Iterator[Block]:
+        return self.blocks_of(_within(holder, _BLOCKS))
+
+    def blocks_of(self, elements: Iterable[Element]) -> Iterator[Block]:
+        runs: list[Run] = []
+        for element in elements:
+            if element.tag in ("p", "oMathPara"):
+                own = properties(element, "pPr")
+                look = self._file.styles.resolved(own.get("pStyle", "Normal")) | own
+                runs += self._runs.read(element, look)
+                if _runs_on(element, look, runs):
+                    continue
+                block, runs = self._paragraph(runs, look), []
+                yield block._replace(text=self._package.counted(block.text))
+            elif element.tag == "tbl":
+                yield from self._table(element)
+            elif element.tag == "AlternateContent":
+                wrapper = Element("")
+                wrapper.append(element)
+                yield from self.blocks(wrapper)
+            elif element.tag == "altChunk":
+                self._package.left_out["embedded documents"] += 1
+            beside, self._beside = self._beside, []
+            yield from beside
+        if runs:
+            yield self._paragraph(runs, {})
+
+
+def _with_notes(file: _File, blocks: Iterable[Block]) -> Iterator[Block]:
+    for block in blocks:
+        yield block
+        if block.kind == rich_text.PROSE:  # a list is not broken for a note
+            yield from file.take_notes()
+    yield from file.take_notes()
+
+
+def _margins(file: _File, main: str) -> Iterator[str]:
+    """They may say "Draft". A bare page number says nothing."""
+    for kind in ("header", "footer"):
+        names = file.package.targets(main, kind)
+        texts = [" ".join(_Part(file, name).text(file.package.xml(name)).split()) for name in names]
+        for text in dict.fromkeys(texts):
+            if any(map(str.isalpha, text)):
+                yield f"Page {kind}: {text}"
+
+
+def read(package: Package, main: str) -> Source:
+    file = _File(package, main)
+    blocks = _Part(file, main).blocks_of(Parser(_BLOCKS).read(package.chunks(main)))
+    body = list(rich_text.joined(_with_notes(file, blocks)))
+    return package.source([*body, *_margins(file, main)])

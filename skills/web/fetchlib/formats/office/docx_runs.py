@@ -1,0 +1,127 @@
+"""The text of a Word paragraph, with tracked changes accepted and hidden text left out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from xml.etree.ElementTree import Element
+
+from fetchlib.formats.office import rich_text
+from fetchlib.formats.office.docx_styles import Properties, Styles, properties
+from fetchlib.formats.office.formulas import formula
+from fetchlib.formats.office.rich_text import Run
+from fetchlib.formats.package import Package
+from fetchlib.formats.xml_tree import attribute, children, is_on, number
+
+TRACKED = "the file has tracked changes, and is shown as if all were accepted"
+REMOVED = ("del", "moveFrom")
+_SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_SWITCHES = {
+    "b": rich_text.BOLD,
+    "i": rich_text.ITALIC,
+    "strike": rich_text.STRUCK,
+    "dstrike": rich_text.STRUCK,
+}
+_CODE_STYLES = ("verbatimchar", "htmlcode", "sourcetext")
+_LONGEST_INSTRUCTION = 3000
+
+
+def _style(look: Properties) -> int:
+    style = rich_text.SCRIPTS.get(look.get("vertAlign", ""), 0)
+    for name, mark in _SWITCHES.items():
+        if is_on(look.get(name)):
+            style |= mark
+    return style | rich_text.CODE if look.get("name") in _CODE_STYLES else style
+
+
+def _link_in(instruction: str) -> str:
+    link = re.match(r'\s*HYPERLINK\s+"([^"]+)"(?:\s+\\l\s+"([^"]+)")?', instruction)
+    return "#".join(filter(None, link.groups())) if link else ""
+
+
+def _symbol(element: Element) -> str:
+    code = element.get("char", "")
+    sign = chr(int(code, 16)) if re.fullmatch("[0-9A-Fa-f]{1,4}", code) else ""
+    return rich_text.in_font(sign, element.get("font", ""))
+
+
+def _form_value(start: Element) -> str:
+    """A box or a list of an old form keeps its state in the field's start."""
+    box = start.find("ffData/checkBox")
+    if box is not None:
+        states = [*box.findall("checked"), *box.findall("default")]
+        return "☒" if states and is_on(states[0].get("val", "1")) else "☐"
+    choices = dict(enumerate(start.findall("ffData/ddList/listEntry")))
+    chosen = choices.get(number(attribute(start, "ffData/ddList/result")))
+    return "" if chosen is None else chosen.get("val", "")
+
+
+class Runs:
+    """`other` gives the text for what is not text itself, such as a drawing or a footnote."""
+
+    def __init__(
+        self, package: Package, part: str, styles: Styles, other: Callable[[Element], str]
+    ) -> None:
+        self._package = package
+        self._part = part
+        self._styles = styles
+        self._other = other
+        # A field is an instruction and then its result. Fields nest, and may span paragraphs.
+        self._fields: list[str] = []
+        self._in_instruction: list[int] = []  # the depths of those whose result has not begun
+
+    def _follow_field(self, mark: Element) -> str:
+        stage = mark.get("fldCharType")
+        if stage == "begin":
+            self._fields.append("")
+            self._in_instruction.append(len(self._fields))
+            return _form_value(mark)
+        if self._in_instruction[-1:] == [len(self._fields)]:
+            self._in_instruction.pop()
+        if stage == "end" and self._fields:
+            self._fields.pop()
+        return ""
+
+    def _piece(self, element: Element, look: Properties) -> str:
+        tag = element.tag
+        if tag == "fldChar":
+            return self._follow_field(element)
+        if tag == "instrText" and self._fields:
+            self._fields[-1] = (self._fields[-1] + (element.text or ""))[:_LONGEST_INSTRUCTION]
+        if self._in_instruction or tag in ("rPr", "instrText"):
+            return ""
+        if is_on(look.get("vanish")):
+            if tag == "t":
+                self._package.left_out["characters of hidden text"] += len(element.text or "")
+            return ""
+        if tag == "t":
+            return rich_text.in_font(element.text or "", look.get("rFonts", ""))
+        if tag == "ruby":
+            return "".join(text.text or "" for text in element.findall("rubyBase//t"))
+        return _symbol(element) if tag == "sym" else _SIGNS.get(tag) or self._other(element)
+
+    def _run(self, run: Element, paragraph: Properties, url: str) -> Iterator[Run]:
+        own = properties(run, "rPr")
+        named = self._styles.resolved(own["rStyle"]) if "rStyle" in own else {}
+        look = paragraph | named | own
+        for element in children(run):
+            text = self._piece(element, look)
+            if text:
+                style = 0 if element.tag.endswith("Reference") else _style(look)
+                yield Run(text, style, url or _link_in("".join(self._fields[-1:])))
+
+    def _link(self, element: Element) -> str:
+        url, anchor = self._package.url(self._part, element.get("r:id")), element.get("anchor")
+        return f"{url}#{anchor}" if url and anchor else url or _link_in(element.get("instr", ""))
+
+    def read(self, holder: Element, paragraph: Properties, url: str = "") -> Iterator[Run]:
+        for element in children(holder):
+            tag = element.tag
+            if tag in ("ins", "moveTo", *REMOVED):
+                self._package.note(TRACKED)
+            if tag == "r":
+                yield from self._run(element, paragraph, url)
+            elif tag == "oMath":
+                yield Run(formula(element))
+            elif tag not in REMOVED and not tag.endswith("Pr"):
+                yield from self.read(element, paragraph, self._link(element) or url)

@@ -1,0 +1,186 @@
+"""An Excel file: a table for each sheet, read a row at a time."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import lru_cache
+from xml.etree.ElementTree import Element
+
+from fetchlib.base.records import Source
+from fetchlib.base.sanitize import clean
+from fetchlib.formats.office import rich_text
+from fetchlib.formats.office.drawings import Shapes, merged_table
+from fetchlib.formats.office.xlsx_cells import Cells, text_of
+from fetchlib.formats.package import Package
+from fetchlib.formats.xml_tree import Parser, attribute, is_on, number
+
+_NO_RESULT = "a formula whose result the file does not store is shown as written, after ="
+_THREAD_PREAMBLE = r"^\[Threaded comment\].{0,400}?Comment: "
+_LETTERS, _FIGURES = 26, "0123456789"
+
+
+@lru_cache(maxsize=1024)
+def _column(letters: str) -> int:
+    """From 1; 0 for what names no column."""
+    column = 0
+    for letter in letters if re.fullmatch("[A-Z]{1,3}", letters) else "":
+        column = column * _LETTERS + ord(letter) - ord("A") + 1
+    return column
+
+
+def _place(reference: str) -> tuple[int, int]:
+    """The row and column of B7, or of the first cell of B7:C9."""
+    cell = reference.partition(":")[0]
+    letters = cell.rstrip(_FIGURES)
+    return number(cell[len(letters) :]), _column(letters)
+
+
+def _column_name(column: int) -> str:
+    rest, place = divmod(column - 1, _LETTERS)
+    return (_column_name(rest) if rest > 0 else "") + chr(ord("A") + place)
+
+
+def _between(numbers: list[int], first: int, last: int) -> list[int]:
+    return numbers[bisect_left(numbers, first) : bisect_right(numbers, last)]
+
+
+def _with_gaps(used: list[int]) -> list[int]:
+    """A run of empty rows or columns shrinks to one, since it may part two tables."""
+    return sorted({*used, *(place + 1 for place in used[:-1])})
+
+
+class _Sheet:
+    def __init__(self, package: Package, part: str, cells: Cells) -> None:
+        self._package = package
+        self._part = part
+        self._cells = cells
+        self._rows: dict[int, dict[int, str]] = {}
+        self._hidden_rows: set[int] = set()
+        self._shared_formulas: dict[str, str] = {}
+        self._needs_references = False
+        self._filled = 0
+        parser, row_number = Parser({"row"}), 0
+        for row in parser.read(package.chunks(part)):
+            row_number = number(row.get("r"), row_number + 1)
+            self._add_row(row, row_number)
+        self._root = parser.root
+        self._add_links_and_comments()
+
+    def _put(self, row: int, column: int, text: str) -> None:
+        if text:
+            self._filled += 1
+            self._package.check_cells(self._filled)
+            self._rows.setdefault(row, {})[column] = self._package.counted(text)
+
+    def _formula(self, cell: Element) -> str:
+        self._needs_references = True
+        self._package.note(_NO_RESULT)
+        written, shared = cell.findtext("f"), attribute(cell, "f", "si")
+        if written:
+            self._shared_formulas[shared] = cell.get("r", "")
+            return f"={written}"
+        return f"=(like {self._shared_formulas.get(shared) or 'another cell'})"
+
+    def _add_row(self, row: Element, row_number: int) -> None:
+        if is_on(row.get("hidden")):
+            self._hidden_rows.add(row_number)
+        column = 0
+        for cell in row.findall("c"):
+            column = _column(cell.get("r", "").rstrip(_FIGURES)) or column + 1
+            if len(cell):
+                has_result = not self._cells.lacks_result(cell)
+                text = self._cells.text(cell) if has_result else self._formula(cell)
+                self._put(row_number, column, text)
+
+    def _at(self, reference: str) -> tuple[int, int, str]:
+        row, column = _place(reference)
+        return row, column, self._rows.get(row, {}).get(column, "")
+
+    def _add_links_and_comments(self) -> None:
+        for link in self._root.findall("hyperlinks/hyperlink"):
+            row, column, text = self._at(link.get("ref", ""))
+            url = self._package.url(self._part, link.get("r:id"))
+            if url and link.get("location"):
+                url += f"#{link.get('location')}"
+            self._put(row, column, rich_text.linked(text, url))
+        for comment in self._package.related(self._part, "comments").iter("comment"):
+            row, column, text = self._at(comment.get("ref", ""))
+            words = " ".join(" ".join(map(text_of, comment.findall("text"))).split())
+            words = re.sub(_THREAD_PREAMBLE, "", words)
+            self._put(row, column, f"{text} (comment: {words})".lstrip())
+
+    def _columns(self) -> list[int]:
+        return sorted({column for row in self._rows.values() for column in row})
+
+    def _take_captions(self) -> Iterator[str]:
+        """Lone cells at the top left are titles, not the table's header."""
+        if self._needs_references or all(len(row) == 1 for row in self._rows.values()):
+            return
+        first_column = self._columns()[:1]
+        for row in sorted(self._rows):
+            if list(self._rows[row]) != first_column or row in self._hidden_rows:
+                return
+            yield rich_text.escaped(clean(self._rows.pop(row)[first_column[0]]))
+
+    def _merge(self, rows: list[int], columns: list[int]) -> None:
+        for merged in self._root.findall("mergeCells/mergeCell"):
+            start, _, end = merged.get("ref", "").partition(":")
+            (top, left, text), (bottom, right) = self._at(start), _place(end)
+            if not text:
+                continue
+            across = _between(columns, left + 1, right)
+            for row in _between(rows, top, bottom):
+                self._put(row, left, text if row == top else rich_text.from_above(text))
+                for column in across:
+                    self._put(row, column, rich_text.JOINED_LEFT)
+
+    def _mark_hidden(self, rows: list[int], columns: list[int]) -> None:
+        for span in self._root.findall("cols/col"):
+            if is_on(span.get("hidden")):
+                header = self._rows[rows[0]]
+                for column in _between(columns, number(span.get("min")), number(span.get("max"))):
+                    self._put(rows[0], column, f"{header.get(column, '')} (hidden column)")
+        for row in self._hidden_rows.intersection(rows):
+            self._put(row, columns[0], f"(hidden row) {self._rows[row].get(columns[0], '')}")
+
+    def _texts(self, row: int, columns: list[int]) -> list[str]:
+        texts = self._rows.get(row, {})
+        return [texts.get(column, "") for column in columns]
+
+    def _table(self) -> str:
+        rows, columns = sorted(self._rows), self._columns()
+        if not rows:
+            return ""
+        self._package.check_cells(len(rows) * len(columns))
+        self._merge(rows, columns)
+        self._mark_hidden(rows, columns)
+        if self._needs_references:
+            grid = [["", *map(_column_name, columns)]]
+            grid += [[str(row), *self._texts(row, columns)] for row in rows]
+        else:
+            columns = _with_gaps(columns)
+            grid = [self._texts(row, columns) for row in _with_gaps(rows)]
+        return merged_table(self._package, grid)
+
+    def blocks(self) -> Iterator[str]:
+        yield from self._take_captions()
+        yield self._table()
+        for name in self._package.targets(self._part, "drawing"):
+            if self._package.has(name):  # some libraries name one for every sheet
+                yield from Shapes(self._package, name).read(self._package.xml(name))
+
+
+def read(package: Package, main: str) -> Source:
+    workbook = package.xml(main)
+    cells = Cells(package, main, workbook)
+    blocks, has_text = [], False
+    for entry in workbook.findall("sheets/sheet"):
+        part = package.target(main, entry.get("r:id"))
+        content = list(filter(None, _Sheet(package, part, cells).blocks()))
+        is_hidden = entry.get("state", "visible") != "visible"
+        name = entry.get("name", "Sheet") + (" (hidden)" if is_hidden else "")
+        blocks += [rich_text.heading(2, name), *(content or ["(empty)"])]
+        has_text = has_text or bool(content)
+    return package.source(blocks if has_text else [])

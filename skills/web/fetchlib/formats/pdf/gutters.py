@@ -1,0 +1,174 @@
+"""Find the gutters between a page's columns of prose. A table has none, whatever its cells hold."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import Counter
+from itertools import accumulate, count, groupby
+from typing import NamedTuple
+
+from fetchlib.formats.pdf.words import Cell, gap_above, middle, rows_of, typical
+
+# Shares of the type's height.
+_ROW_GAP = 0.2  # more than usual, between the rows of a table
+_LOOSEST_LEADING = 0.7
+_LEVEL = 1.5  # between the tops of lines that stand side by side
+# Points.
+_EDGE = 2  # by which the lines of one column may differ
+_NARROWEST_COLUMN = 60
+_SURELY_A_GUTTER = 10
+
+ALIKE_WIDTH = 0.75
+_PROSE_BYTES, _PROSE_WORDS = 21, 3  # of a cell that looks like a line of prose
+_LEAST_PROSE_LINES = 3
+_MOST_GUTTERS, _STRAY_CELLS = 4, 3
+_MOST = 0.75
+_LEAST_SHARED_BREAKS, _LINES_IN_A_CELL, _SHORT_TABLE = 2, 8, 12
+
+
+def is_prose(cell: Cell) -> bool:
+    size = len(" ".join([word.text for word in cell]).encode())
+    return size >= _PROSE_BYTES and (len(cell) >= _PROSE_WORDS or not typical(cell).text.isascii())
+
+
+def crosses(cell: Cell, gutter: float) -> bool:
+    return cell[0].left < gutter < cell[-1].right
+
+
+def width(cell: Cell) -> float:
+    return cell[-1].right - cell[0].left
+
+
+def _nearly_largest(values: list[float]) -> float:
+    """One overfull line does not count."""
+    return sorted(values)[len(values) * 7 // 8]
+
+
+def full_width(cells: list[Cell]) -> float:
+    return _nearly_largest(list(map(width, cells)))
+
+
+def _breaks(cells: list[Cell]) -> list[tuple[float, float]]:
+    """The top and bottom of each space between paragraphs: a gap, or what follows a short line."""
+    rows = rows_of(cells)
+    gaps = list(map(gap_above, rows[1:], rows))
+    if not gaps:
+        return []
+    usual = min(sorted(gaps)[len(gaps) // 4], _LOOSEST_LEADING)
+    margin = _nearly_largest([max(row)[-1].right for row in rows])
+    margin -= (1 - ALIKE_WIDTH) * full_width(cells)
+    return [
+        (typical(above[0]).bottom - _EDGE, typical(row[0]).top + _EDGE)
+        for above, row, gap in zip(rows, rows[1:], gaps)
+        if gap - usual > _ROW_GAP or max(above)[-1].right < margin
+    ]
+
+
+def _is_table(cells: list[Cell], gutter: float) -> bool:
+    """A table's cells may be prose too, but then both sides start afresh together."""
+    rows = rows_of(cells)
+    left = _breaks([cell for cell in cells if cell[0].left < gutter])
+    right = _breaks([cell for cell in cells if cell[0].left >= gutter])
+    ends = [bottom for _, bottom in right]
+    opposite = ((bisect_left(ends, top), bottom) for top, bottom in left)
+    together = len({at for at, bottom in opposite if at < len(right) and right[at][0] < bottom})
+    least = max(_LEAST_SHARED_BREAKS, len(rows) / _LINES_IN_A_CELL)
+    if together >= max(least, _MOST * len(left), _MOST * len(right)):
+        return True
+    if len(rows) > _SHORT_TABLE:
+        return False
+    afresh = sum(not cell[0].text[0].islower() and cell[0].text.isascii() for cell in cells)
+    short_cells = len(cells) - sum(map(is_prose, cells))
+    return afresh > _MOST * len(cells) or short_cells >= len(rows)
+
+
+class _Gap(NamedTuple):
+    """The space between two lines of prose that stand side by side."""
+
+    left: float
+    right: float
+    top: float
+
+
+class _Stretch(NamedTuple):
+    score: int
+    width: float
+    middle: float
+
+
+def _gaps(prose: list[Cell]) -> list[_Gap]:
+    gaps = []
+    downward = sorted(prose, key=lambda cell: (cell[0].top, cell[0].left))
+    for pair in zip(downward, downward[1:]):
+        left, right = sorted(pair)
+        is_level = abs(left[0].top - right[0].top) < _LEVEL * left[0].height
+        if is_level and left[-1].right < right[0].left:
+            gaps.append(_Gap(left[-1].right, right[0].left, left[0].top))
+    return gaps
+
+
+def _clearest(gaps: list[_Gap], cells: list[Cell]) -> float:
+    """The place that lies in most gaps and that fewest cells cross."""
+    steps = [(gap.left, 1) for gap in gaps] + [(gap.right, -1) for gap in gaps]
+    steps += [(cell[0].left, -1) for cell in cells] + [(cell[-1].right, 1) for cell in cells]
+    steps.sort()
+    start = sorted(gap.left for gap in gaps)[len(gaps) * 3 // 4]
+    end = middle([gap.right for gap in gaps])
+    scores = accumulate(step for _, step in steps)
+    stretches = [
+        _Stretch(score, right - left, (left + right) / 2)
+        for score, (left, _), (right, _) in zip(scores, steps, steps[1:])
+        if start <= left < right <= end
+    ]
+    if not stretches:
+        return start
+    # The space after a list's labels is as clear as the gutter before them, but narrower. The
+    # space before a table's last cells may be wider than the gutter after them.
+    least = max(stretches).score - _STRAY_CELLS
+    groups = groupby(stretches, lambda stretch: stretch.score >= least)
+    clearings = [list(group) for is_clear, group in groups if is_clear]
+    widths = [min(sum(part.width for part in parts), _SURELY_A_GUTTER) for parts in clearings]
+    return max(max(zip(widths, count(), clearings))[2]).middle
+
+
+def _is_alike(size: float, other: float) -> bool:
+    return min(size, other) > ALIKE_WIDTH * max(size, other)
+
+
+def _parts_columns(gutter: float, gaps: list[_Gap], cells: list[Cell]) -> bool:
+    """Whether the lines on both sides of these gaps are prose of about one width."""
+    top, bottom = min(gap.top for gap in gaps), max(gap.top for gap in gaps)
+    beside = [cell for cell in cells if top - _EDGE <= cell[0].top <= bottom + _EDGE]
+    prose = list(filter(is_prose, beside))
+    left = [cell for cell in prose if cell[-1].right <= gutter]
+    right = [cell for cell in prose if cell[0].left >= gutter]
+    crossing = len(prose) - len(left) - len(right)
+    if min(len(left), len(right)) < max(_LEAST_PROSE_LINES, crossing):
+        return False
+    # Short lines, such as a list of contents, still have the room of a column.
+    room = middle([gap.right for gap in gaps]) - min(cell[0].left for cell in left)
+    is_alike = any(_is_alike(size, full_width(right)) for size in (full_width(left), room))
+    return is_alike and not _is_table(beside, gutter)
+
+
+def gutters_of(cells: list[Cell], earlier: list[float]) -> list[float]:
+    """A page with little in one column goes by the page before."""
+    prose = list(filter(is_prose, cells))
+    gaps = _gaps(prose)
+    found: list[float] = []
+    for _ in range(_MOST_GUTTERS):
+        if len(gaps) < _LEAST_PROSE_LINES:
+            break
+        edge = Counter(round(gap.right / _EDGE) for gap in gaps).most_common(1)[0][0] * _EDGE
+        own = [gap for gap in gaps if abs(gap.right - edge) < _NARROWEST_COLUMN]
+        gaps = [gap for gap in gaps if abs(gap.right - edge) >= _NARROWEST_COLUMN]
+        gutter = _clearest(own, cells)
+        is_new = all(abs(gutter - other) > _NARROWEST_COLUMN for other in found)
+        if is_new and _parts_columns(gutter, own, cells):
+            found.append(gutter)
+    still_clear = [
+        gutter
+        for gutter in earlier
+        if sum(crosses(cell, gutter) for cell in prose) * 2 < len(prose)
+    ]
+    return sorted(found or still_clear)

@@ -1,0 +1,1 @@
+"""The visible part of a tree as a flat list of blocks."""

@@ -1,0 +1,116 @@
+"""What has been read of the next block."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from fetchlib.base.sanitize import clean, is_clean
+from fetchlib.markup.blocks.block import LINE_BREAK, MONOSPACE, SPACE, Run
+from fetchlib.markup.parse.tree import Element
+
+RAISED, LOWERED, PICTURE, ICON = range(4)
+LABELS = frozenset({"title", "aria-label"})
+_CONTEXT_RUNS, _CONTEXT = 6, 60  # how much of the text on each side is looked at
+
+# Something whose wording depends on the text around it: its place among the runs, which of the
+# four it is, the element, and the style and the link around it.
+Pending = tuple[int, int, Element, int, "Element | None"]
+
+
+class Draft:
+    def __init__(self, hides: Callable[[Element], bool]) -> None:
+        self._hides = hides
+        self.runs: list[Run] = []
+        self.pending: list[Pending] = []
+        self.pictures: list[tuple[Element, str]] = []  # with their labels
+        self.inline: list[Element] = []
+        # What the open elements mean for text.
+        self.style = 0
+        self.link: Element | None = None
+
+    def add(self, text: str) -> None:
+        self.runs.append((text, self.style, self.link))
+
+    def defer(self, kind: int, element: Element) -> None:
+        self.pending.append((len(self.runs), kind, element, self.style, self.link))
+
+    def note_empty(self, element: Element) -> None:
+        """An empty element is there for a style sheet to draw an icon or a break in."""
+        if element.tag in ("i", "span") and not LABELS.isdisjoint(element.attrs):
+            self.defer(ICON, element)
+        elif self.last_character() == "." and not self.style & MONOSPACE:
+            self.runs.append(SPACE)
+
+    def last_character(self) -> str:
+        return self.runs[-1][0][-1:] if self.runs else ""
+
+    def break_line(self) -> bool:
+        """False if the line is empty, so that the break ends a paragraph."""
+        for run in reversed(self.runs):
+            if run is LINE_BREAK:
+                return False
+            if not run[0].isspace():
+                self.runs.append(LINE_BREAK)
+                break
+        return True
+
+    def part_from_neighbour(self, text: str) -> None:
+        """Neighbouring elements with no space between them are often set apart by CSS alone."""
+        before, _, link_before = self.runs[-1]
+        last, first = before[-1:], text[:1]
+        if self.style & MONOSPACE or not (last.isalnum() and (first.isalnum() or first in "$€£")):
+            return
+        if self.link and link_before and self.link is not link_before:
+            is_apart = self.link.attrs["href"] != link_before.attrs["href"]
+        elif first.isdigit() and min(len(before), len(text)) > 1:
+            is_apart = True  # a year and a duration, not one long number
+        elif first.isalpha():
+            is_apart = last.isascii() and first.isupper() and not last.isupper()
+        else:
+            is_apart = last.isascii() and (last.islower() or not first.isdigit())
+        if is_apart:
+            self.runs.append(SPACE)
+
+    def text(self) -> str:
+        runs = self.runs
+        whole = runs[0][0] if len(runs) == 1 else "".join([run[0] for run in runs])
+        text = " ".join(whole.split())
+        return text if is_clean(text) else " ".join(clean(text).split())
+
+    def settle(self) -> None:
+        """Put what is pending into words, now that the text on both sides is known."""
+        old = self.runs[:]
+        self.runs.clear()
+        done = 0
+        stops = [place for place, kind, *_ in self.pending if kind in (RAISED, LOWERED)][::-1]
+        for place, kind, element, style, link in self.pending:
+            self.runs += old[done:place]
+            done = place
+            before = "".join([run[0][-_CONTEXT:] for run in self.runs[-_CONTEXT_RUNS:]])
+            stop = place + _CONTEXT_RUNS
+            if kind in (RAISED, LOWERED):
+                stops.pop()
+                stop = min([stop, *stops[-1:]])
+            after = "".join([run[0][:_CONTEXT] for run in old[place:stop]])
+            words, inner_link = self._words(kind, element, before, after)
+            if words:
+                self.runs.append((words, style, link or inner_link))
+        self.runs += old[done:]
+        self.pending.clear()
+
+    def _words(
+        self, kind: int, element: Element, before: str, after: str
+    ) -> tuple[str, Element | None]:
+        if kind in (RAISED, LOWERED):
+            from fetchlib.markup.blocks import raised
+
+            words = raised.written(element, kind == RAISED, before, after, self._hides)
+            return words, raised.link_in(element)
+        words = ""
+        if before or after:
+            from fetchlib.markup.blocks import icons
+
+            words = icons.as_word(element, before, after, self._hides)
+        if kind == PICTURE and not words:
+            self.pictures.append((element, element.get("alt")))
+        return words, None

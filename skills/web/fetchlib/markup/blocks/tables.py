@@ -1,0 +1,184 @@
+"""Tell data tables from layout tables, and make one block of each data table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from fetchlib.base.sanitize import clean
+from fetchlib.markup.blocks.block import (
+    CODE,
+    HEADING,
+    IMAGE,
+    LINE_BREAK,
+    MONOSPACE,
+    PARAGRAPH,
+    SPACE,
+    TABLE,
+    Block,
+    Cell,
+    Run,
+)
+from fetchlib.markup.parse.tree import Element
+
+# Characters in one cell, beyond which a table is taken for the layout of a page.
+_LARGEST_CELL, _LARGEST_UNLABELLED_CELL, _LARGEST_CELL_OF_BLOCKS = 3000, 700, 250
+_FEW_BLOCKS = 3
+_MOST_BLOCKS_IN_CELL = 50  # on average, in a table with a header that holds other tables
+_LONGEST_SIGNATURE_PART = 300
+_JOINING_WORDS = frozenset("a and at by for from in of on or per the to with".split())
+_SEMICOLON: Run = ("; ", 0, None)
+
+Rows = list[list[Cell]]
+
+
+class Collector:
+    """Notes a table's cells while their content is read as ordinary blocks."""
+
+    def __init__(self, boxes_before: int, hides: Callable[[Element], bool]) -> None:
+        self.boxes_before = boxes_before
+        self.holds_table = False
+        self._hides = hides
+        self._rows: Rows = [[]]
+
+    def start_row(self) -> None:
+        self._rows.append([])
+
+    def add_cell(self, element: Element, is_header: bool) -> None:
+        group = element.parent.parent if element.parent else None
+        in_head = group is not None and group.tag == "thead"
+        self._rows[-1].append(Cell(element, is_header or in_head, []))
+
+    def finish(self, table: Element, blocks: list[Block]) -> list[Block]:
+        """The blocks that replace those read inside the table; none if it is only layout."""
+        rows = [row for row in self._rows if row]
+        has_header = len(rows) > 1 and len(rows[0]) > 1 and all(cell.is_header for cell in rows[0])
+        most_blocks = _MOST_BLOCKS_IN_CELL * sum(map(len, rows)) if has_header else -1
+        if not rows or (self.holds_table and len(blocks) - table.start > most_blocks):
+            return []
+        inside = blocks[table.start :]
+        if len(rows) == 1 and _is_numbered_code(inside):
+            return inside[1:]
+        content = {
+            cell: blocks[cell.element.start : cell.element.end] for row in rows for cell in row
+        }
+        in_cells = {block for held in content.values() for block in held}
+        text = " ".join(block.text for block in inside if block in in_cells and block.kind != IMAGE)
+        if not text:
+            return []  # only pictures, which stay pictures
+        if not has_header and _is_signature(rows, content):
+            merged = _signature(table, rows, content)
+        elif self._fill_with_data(table, rows, content, has_header):
+            merged = Block(TABLE, table, text, [run for cell in content for run in cell.runs])
+            merged.rows = rows
+        else:
+            return []
+        merged.anchors = [anchor for block in inside for anchor in block.anchors]
+        captions = [block for block in inside if block not in in_cells]
+        return [*captions, merged]
+
+    def _fill_with_data(
+        self, table: Element, rows: Rows, content: dict[Cell, list[Block]], has_header: bool
+    ) -> bool:
+        """Give each cell its runs. False if the table turns out to be layout."""
+        if table.get("role") in ("presentation", "none"):
+            return False
+        is_labelled = has_header or all(row[0].is_header for row in rows if len(row) > 1)
+        if not all(_fits_in_cell(held, is_labelled) for held in content.values()):
+            return False
+        first_row = set(rows[0])
+        for cell, held in content.items():
+            is_title = cell.is_header or (cell in first_row and len(rows) > 2)
+            cell.runs = _on_one_line(held, is_title) or self._label(cell.element)
+        full_rows = sum(sum(bool(cell.runs) for cell in row) > 1 for row in rows)
+        return full_rows >= (1 if has_header else 2)
+
+    def _label(self, cell: Element) -> list[Run]:
+        if not cell.attrs and not cell.child_elements():
+            return []
+        from fetchlib.markup.blocks.icons import of_cell
+
+        label = clean(of_cell(cell, self._hides)).strip()
+        link = cell.find("a")
+        if link and "href" not in link.attrs:
+            link = None
+        return [(label, 0, link)] if label else []
+
+
+def _is_numbered_code(inside: list[Block]) -> bool:
+    if len(inside) != 2 or inside[1].kind != CODE:
+        return False
+    from fetchlib.markup.blocks.code_blocks import counts_lines
+
+    return counts_lines(inside[0].text)
+
+
+def _is_signature(rows: Rows, content: dict[Cell, list[Block]]) -> bool:
+    """A function's head, whose brackets open in one cell and close in another."""
+    first = [block.text for cell in rows[0] for block in content[cell]]
+    if not any(text.endswith("(") for text in first):
+        return False
+    parts = [block for held in content.values() for block in held]
+    if any(part.kind != PARAGRAPH or len(part.text) > _LONGEST_SIGNATURE_PART for part in parts):
+        return False
+    return any(")" in part.text for part in parts[-3:])
+
+
+def _signature(table: Element, rows: Rows, content: dict[Cell, list[Block]]) -> Block:
+    lines = [" ".join(block.text for cell in row for block in content[cell]) for row in rows]
+    text = "\n    ".join(filter(None, lines))
+    text = text.replace(" ( ", "(").replace("\n    )", ")").replace(" )", ")")
+    return Block(CODE, table, text, [(text, MONOSPACE, None)])
+
+
+def _fits_in_cell(content: list[Block], is_labelled: bool) -> bool:
+    if any(block.kind == TABLE or (block.kind == CODE and "\n" in block.text) for block in content):
+        return False
+    size = sum([len(block.text) for block in content])
+    if is_labelled:
+        return size <= _LARGEST_CELL
+    if len(content) > 1 and any(block.kind == HEADING for block in content):
+        return False
+    is_many = len(content) > _FEW_BLOCKS
+    return size <= (_LARGEST_CELL_OF_BLOCKS if is_many else _LARGEST_UNLABELLED_CELL)
+
+
+def _separator(before: str, after: str, is_item: bool, is_header: bool) -> Run:
+    """A space where a line only wraps, and a semicolon between two values."""
+    if before[-1].isdigit() and after[0].isdigit():
+        return _SEMICOLON
+    if is_header or before[-1] in ".,;:!?/&(。、":
+        return SPACE
+    if is_item or (after[0].isdigit() and any(map(str.isdigit, before))):
+        return _SEMICOLON
+    is_mid_sentence = after[0].islower() or before.rpartition(" ")[2] in _JOINING_WORDS
+    return SPACE if is_mid_sentence or after[0] in "([" else _SEMICOLON
+
+
+def _lines(block: Block) -> list[list[Run]]:
+    lines: list[list[Run]] = [[]]
+    for run in block.runs:
+        if run is LINE_BREAK:
+            lines.append([])
+        else:
+            lines[-1].append(run)
+    return lines
+
+
+def _on_one_line(content: list[Block], is_header: bool) -> list[Run]:
+    if len(content) == 1 and LINE_BREAK not in content[0].runs:
+        return content[0].runs
+    runs: list[Run] = []
+    before = ""
+    for block in content:
+        for line in _lines(block):
+            text = "".join([run[0] for run in line]).strip()
+            if not text:
+                continue
+            if before:
+                while not runs[-1][0].strip():
+                    runs.pop()
+                runs[-1] = (runs[-1][0].rstrip(), *runs[-1][1:])
+                runs.append(_separator(before, text, block.element.tag == "li", is_header))
+            runs += line
+            before = text
+    return runs

@@ -1,0 +1,1 @@
+"""What a page carries as data beside its visible text."""

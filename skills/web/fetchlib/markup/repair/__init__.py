@@ -1,0 +1,1 @@
+"""Make the tree show what a browser would show."""

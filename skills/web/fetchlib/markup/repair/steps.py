@@ -1,0 +1,160 @@
+"""Put into the tree what a browser's scripts, style sheets and layout would."""
+
+from __future__ import annotations
+
+import re
+from itertools import takewhile
+
+from fetchlib.markup.parse.tree import Element, Tree
+
+_REACT_SWAP = r"""\$R([CS])\(\s*["']([^"']{1,80})["']\s*,\s*["']([^"']{1,80})["']"""
+_PLACEHOLDER = r"aria-busy|skeleton|spinner|animate-pulse|\b[Ll]oading"
+_TERM_CLASSES = ("signature", "definition")
+_NEAR = 200  # levels or siblings that are searched
+# A style sheet with none of these holds no rule that styling.py would apply.
+_TELLING_STYLES = (
+    *("line-through", "er-alpha", "er-latin", "er-roman", "align:super", "align: super"),
+    *('content:",', "content:',", 'content: ",', "content: ',"),
+)
+
+
+def _move(element: Element, tree: Tree, parent: Element, attrs: dict[str, str]) -> None:
+    """Hand an element's content to a new first child of `parent`.
+
+    Moving the element itself would take a search among its old siblings.
+    """
+    moved = Element("div", attrs, parent)
+    moved.adopt(element.children)
+    element.children = []
+    parent.children.insert(0, moved)
+    tree.by_tag["div"].append(moved)
+    tree.by_id[element.get("id")] = moved
+
+
+def _may_be_inside(element: Element, ancestor: Element) -> bool:
+    around = list(element.ancestors(_NEAR))
+    return element is ancestor or ancestor in around or len(around) == _NEAR
+
+
+def _hide_placeholder_after(slot: Element) -> None:
+    siblings = slot.parent.children[:_NEAR] if slot.parent else []
+    if slot in siblings[:-1]:
+        following = siblings[siblings.index(slot) + 1]
+        if isinstance(following, str):
+            return
+        if re.search(_PLACEHOLDER, f"{following.attrs} {following.children[:1]}"[:500]):
+            following.attrs = {**following.attrs, "hidden": "", "class": ""}
+
+
+def _place_marko_chunks(tree: Tree) -> None:
+    """The slot of the chunk `af3` is `afph3`, and holds only a placeholder."""
+    for name in [name for name in tree.by_id if "ph" in name and name.startswith("af")]:
+        prefix, _, key = name.rpartition("ph")
+        slot, chunk = tree.by_id[name], tree.by_id.get(prefix + key)
+        if chunk and chunk.attrs.get("style") == "display:none" and not _may_be_inside(slot, chunk):
+            for placeholder in slot.child_elements():
+                placeholder.attrs = {"hidden": ""}
+            slot.tag = "div"
+            _move(chunk, tree, slot, {})
+
+
+def _place_react_chunks(tree: Tree) -> None:
+    chunks = {
+        name: element
+        for name, element in tree.by_id.items()
+        if "S:" in name and "hidden" in element.attrs
+    }
+    if not chunks:
+        return
+    slots = {name: name.replace("S:", "B:") for name in chunks}
+    for script in tree.by_tag["script"]:
+        for call, first, second in re.findall(_REACT_SWAP, script.text()):
+            slots.update({second: first} if call == "C" else {first: second})
+    for name, chunk in chunks.items():
+        slot = tree.by_id.get(slots[name])
+        if slot is None or _may_be_inside(slot, chunk):
+            chunk.attrs = {key: value for key, value in chunk.attrs.items() if key != "hidden"}
+        else:
+            slot.tag = "div"
+            _move(chunk, tree, slot, {})
+            _hide_placeholder_after(slot)
+
+
+def place_streamed_chunks(tree: Tree) -> None:
+    """Late content comes hidden at the end of the page, for a script to move to its slot."""
+    _place_react_chunks(tree)
+    _place_marko_chunks(tree)
+
+
+def label_tab_panels(tree: Tree) -> None:
+    """Put "Linux" and "Windows" each before its own panel; in a row above, they say nothing."""
+    for tab in tree.with_attribute["role"]:
+        if tab.attrs.get("role") != "tab":
+            continue
+        panel = tree.by_id.get(tab.attrs.get("aria-controls") or tab.attrs.get("href", "")[1:])
+        if panel and panel.attrs.get("role") == "tabpanel" and not _may_be_inside(panel, tab):
+            _move(tab, tree, panel, {"role": "tab"})
+
+
+def _mark_entry_in_cell(tree: Tree, cell: Element) -> None:
+    """DocBook lists functions in cells: a paragraph for each signature, then the description."""
+    paragraphs = cell.child_elements()
+    terms = list(takewhile(lambda box: box.get("class").endswith(_TERM_CLASSES), paragraphs))
+    if 0 < len(terms) < len(paragraphs):
+        for term in terms:
+            term.tag = "dt"
+        cut = cell.children.index(terms[-1]) + 1
+        description, cell.children = cell.children[cut:], cell.children[:cut]
+        tree.add("dd", cell).adopt(description)
+
+
+def _mark_entries(tree: Tree) -> None:
+    for cell in tree.by_tag["td"]:
+        if cell.attrs.get("class", "").endswith("entry"):
+            _mark_entry_in_cell(tree, cell)
+    if any(box.attrs.get("class") == "Pp" for box in tree.by_tag["p"][:20]):
+        from fetchlib.markup.repair.man_pages import mark_mandoc_entries
+
+        mark_mandoc_entries(tree)
+    elif any("groff" in meta.attrs.get("content", "") for meta in tree.by_tag["meta"][:5]):
+        from fetchlib.markup.repair.man_pages import mark_groff_entries
+
+        mark_groff_entries(tree)
+
+
+def _restore_address(element: Element) -> None:
+    """Cloudflare hides whatever has an @ in it: each byte is XORed with the first."""
+    try:
+        key, *hidden = bytes.fromhex(element.attrs.get("data-cfemail", ""))
+    except ValueError:
+        return
+    element.tag = "span"
+    element.children = [bytes(byte ^ key for byte in hidden).decode(errors="replace")]
+
+
+def complete(tree: Tree, depth: int = 0) -> None:
+    """The repairs that the meaning depends on. `depth` counts the frames around this tree."""
+    if tree.is_repaired:
+        return
+    tree.is_repaired = True
+    _mark_entries(tree)
+    for element in tree.with_attribute["data-cfemail"]:
+        _restore_address(element)
+    if any("shadowroot" in "".join(template.attrs) for template in tree.by_tag["template"]):
+        from fetchlib.markup.repair.shadow_dom import fill_slots
+
+        fill_slots(tree)
+    css = "".join([sheet.text() for sheet in tree.by_tag["style"]])
+    if any(style in css for style in _TELLING_STYLES):
+        from fetchlib.markup.repair.styling import apply_sheets
+
+        apply_sheets(tree)
+    listed = tree.with_attribute
+    if tree.by_tag["input"] or listed["data-checked"] or listed["data-list"]:
+        from fetchlib.markup.repair.controls import mark_tasks
+
+        mark_tasks(tree)
+    if any("srcdoc" in frame.attrs for frame in tree.by_tag["iframe"]):
+        from fetchlib.markup.repair.frames import open_inline_frames
+
+        open_inline_frames(tree, depth)
