@@ -6,7 +6,6 @@ load helpers
 # CASES names some of them, in place of all.
 @test "every case gives its exit code and its strings" {
   needs pdftotext
-  local name names=${CASES:-$(ls "$ROOT/tests/cases")}
-  for name in $names; do answer "/$name/page" 200 "Stub-Case: $name"; done
+  local names=${CASES:-$(ls "$ROOT/tests/cases")}
   "$PYTHON" -I -X utf8 "$ROOT/tests/run_cases.py" "$STUB" $names
 }

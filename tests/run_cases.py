@@ -1,6 +1,7 @@
 """Fetch the named cases from the stub with the real command, and report each fault."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -9,12 +10,32 @@ TESTS = Path(__file__).resolve().parent
 COMMAND = [sys.executable, str(TESTS.parent / "skills/web/web_fetch.py"), "--allow-private"]
 
 
+def serve(name, path):
+    """It replaces the route of an earlier case with the same path."""
+    folder = Path(os.environ["STUB_DIR"], "routes", path.partition("?")[0].replace("/", "|"))
+    folder.mkdir(exist_ok=True)
+    (folder / "1.head").write_text(f"200\nStub-Case: {name}\n")
+
+
+def out_of_order(texts, output):
+    position = 0
+    for text in texts:
+        position = output.find(text, position)
+        if position < 0:
+            return [f"missing or too early: {text!r}"]
+        position += len(text)
+    return []
+
+
 def faults_of(name, base):
-    case = json.loads((TESTS / "cases" / name / "case.json").read_text())
-    run = subprocess.run([*COMMAND, f"{base}/{name}/page"], capture_output=True, encoding="utf-8")
-    wanted = [text.replace("{base}", base) for text in case["contains"]]
-    faults = [f"missing {text!r}" for text in wanted if text not in run.stdout]
+    case = json.loads((TESTS / "cases" / name / "case.json").read_text().replace("{base}", base))
+    path = case.get("path", f"/{name}/page")
+    serve(name, path)
+    command = [*COMMAND, "--fresh", base + path, *case.get("args", [])]
+    run = subprocess.run(command, capture_output=True, encoding="utf-8")
+    faults = [f"missing {text!r}" for text in case["contains"] if text not in run.stdout]
     faults += [f"unwanted {text!r}" for text in case["absent"] if text in run.stdout]
+    faults += out_of_order(case.get("in_order", []), run.stdout)
     if run.returncode != case["exit"]:
         faults.append(f"exit {run.returncode}")
     if case.get("says", "") not in run.stdout + run.stderr:
