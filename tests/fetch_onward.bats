@@ -93,5 +93,5 @@ wayback() {
   run -69 --separate-stderr fetch --json $SITE/{missing,removed} http://{dead.example,site.example:81,$FAKE_SILENT}/ \
     http://wiki.example/missing "$STUB/missing"
   assert_equal "$(json '*[int("--via archive" in page["error"]) for page in j]')" "1 1 1 1 1 0 0"
-  assert_lacks "$(cat "$STUB_DIR/connections")" 443
+  run ! grep ' 443$' "$STUB_DIR/connections"
 }
