@@ -106,6 +106,8 @@ PAGES = {
     "pull": "https://github.com/acme/quill/pull/8",
     "pull as issue": "https://github.com/acme/quill/issues/8",
     "files": "https://github.com/acme/quill/pull/8/files",
+    "changes": "https://github.com/acme/quill/pull/8/changes",
+    "commit of a pull": "https://github.com/acme/quill/pull/8/changes/abc123",
     "commit": "https://github.com/acme/quill/commit/abc123",
     "releases": "https://github.com/acme/quill/releases",
     "latest": "https://github.com/acme/quill/releases/latest",

@@ -29,6 +29,7 @@ _NO_OWNER = (
     "orgs|readme|resources|security|settings|solutions|sponsors|topics|trending|users"
 )
 _REPOSITORY = rf"/(?!(?:{_NO_OWNER})/)[\w-]+/[\w.-]+"
+_COMMIT = r"/(?:commit|pull/\d+/(?:changes|commits))/[0-9a-fA-F]{4,64}"
 _RELEASES = rf"/releases(?:/?(?:\?page=\d+)?$|/latest{_END}|/tag/[^?])"
 _STACK_EXCHANGE = (
     *"stackoverflow.com superuser.com serverfault.com askubuntu.com mathoverflow.net".split(),
@@ -43,8 +44,8 @@ SITES = (
     Site("github.repository", "github", _GITHUB, _REPOSITORY + _END),
     Site("github.folder", "github", _GITHUB, _REPOSITORY + "/tree/[^?/]"),
     Site("github.issue", "github", _GITHUB, rf"{_REPOSITORY}/(?:issues|pull)/\d+{_END}"),
-    Site("github.changes", "github", _GITHUB, rf"{_REPOSITORY}/pull/\d+/files{_END}"),
-    Site("github.changes", "github", _GITHUB, rf"{_REPOSITORY}/commit/[0-9a-fA-F]{{4,64}}{_END}"),
+    Site("github.changes", "github", _GITHUB, rf"{_REPOSITORY}/pull/\d+/(?:files|changes){_END}"),
+    Site("github.changes", "github", _GITHUB, _REPOSITORY + _COMMIT + _END),
     Site("github.releases", "github", _GITHUB, _REPOSITORY + _RELEASES),
     Site("github.gist", "github", ("gist.github.com",), r"(?:/[\w-]+)?/[0-9a-f]{4,}" + _END),
     Site("stackexchange", "stackexchange", _STACK_EXCHANGE, r"/(?:questions|q|a)/\d+(?:[/?]|$)"),

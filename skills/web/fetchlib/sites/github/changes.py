@@ -51,9 +51,9 @@ def _commit(api: Api, name: str, sha: str) -> Source:
 
 
 def fetch(url: Url, api: Api) -> Source:
-    name, (kind, key, *_) = common.split(url)
-    if kind == "commit":
-        return _commit(api, name, key)
+    name, (_, key, *rest) = common.split(url)
+    if not url.path.rstrip("/").endswith(("/files", "/changes")):
+        return _commit(api, name, rest[-1] if rest else key)
     writer = Writer(f"Files changed in {name}#{key}")
     path = f"/repos/{name}/pulls/{key}/files"
     _add_files(writer, common.ask_list(api, path, Reply(), writer, "files"))
