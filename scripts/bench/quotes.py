@@ -20,7 +20,7 @@ from pathlib import Path
 from fetchlib.errors import Failure
 from fetchlib.extract import extract
 from fetchlib.research import saved_page
-from fetchlib.research.check import Finding, check
+from fetchlib.research.check import Problem, check
 from fetchlib.research.library import Library
 from fetchlib.text.links import without_links
 from scripts import corpus
@@ -270,7 +270,7 @@ def print_table(title: str, prefix: str, flagged: Counter[str], made: Counter[st
         print(f"  {kind.removeprefix(prefix).replace('_', ' ')}: {flagged[kind]} of {made[kind]}")
 
 
-def trials(writer: Writer, folder: Path) -> Iterator[tuple[str, str, list[Finding]]]:
+def trials(writer: Writer, folder: Path) -> Iterator[tuple[str, str, list[Problem]]]:
     """Each kind of citation that the page allows, the citation, and what the check says of it."""
     text, library = writer.text, saved(writer.text, folder)
     for kind in [name for name in vars(Writer) if name.startswith(("true_", "wrong_"))]:

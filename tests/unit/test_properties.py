@@ -16,7 +16,7 @@ from fetchlib.output import report, views
 from fetchlib.output.parts import Selection
 from fetchlib.research import folder
 from fetchlib.research.citations import Citations
-from fetchlib.research.matching import Page
+from fetchlib.research.matching import QuotedPage
 from fetchlib.text import paging
 from fetchlib.text.scan import Structure
 
@@ -196,7 +196,7 @@ class Properties(unittest.TestCase):
             )
             start = rng.randrange(25)
             quotation = " ".join(words[start : start + 5])
-            page = Page(" ".join(words))
+            page = QuotedPage(" ".join(words))
             self.assertTrue(
                 page.holds(Citations(f'"{quotation}" [a](a.md)').quotations[0].text), quotation
             )

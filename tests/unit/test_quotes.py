@@ -10,10 +10,10 @@ from fetchlib.research import saved_page
 from fetchlib.research.check import check
 from fetchlib.research.citations import Citations
 from fetchlib.research.library import Library
-from fetchlib.research.matching import Page
+from fetchlib.research.matching import QuotedPage
 from fetchlib.text.document import of_text
 
-PAGE = Page("""# Lamp
+PAGE = QuotedPage("""# Lamp
 
 The keeper’s lamp — **built** in [1903](https://site.example/y) — isn't dim.[2] It burns 1,500 litres a year
 at -5 degrees, and costs $3.50 an hour.

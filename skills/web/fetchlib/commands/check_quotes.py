@@ -10,7 +10,7 @@ from fetchlib.base.limits import MAX_PAGE
 from fetchlib.base.sanitize import clean, framed
 from fetchlib.commands import terminal
 from fetchlib.errors import QUOTE_FAILED
-from fetchlib.research.check import PROBLEMS, Finding, Outcome, check
+from fetchlib.research.check import PROBLEMS, Outcome, Problem, check
 from fetchlib.research.library import Library, read_text
 
 _MAX_BYTES = 25_000
@@ -19,27 +19,27 @@ _MEND = "Copy the page's own words; link a saved page by its URL, or by its path
 _FORM = '"exact words" ([title](web/page.md))'
 
 
-def _failure(finding: Finding) -> str:
-    opening = f"line {finding.line}: {PROBLEMS[finding.kind]}"
-    link = finding.link[:_LONGEST_LINK]
-    if not finding.quotation:
+def _failure(problem: Problem) -> str:
+    opening = f"line {problem.line}: {PROBLEMS[problem.kind]}"
+    link = problem.link[:_LONGEST_LINK]
+    if not problem.quotation:
         return f"{opening}: {link}"
-    nearest = finding.nearest or "(nothing like it)"
-    return f"{opening} {link}\n  quoted:  {finding.quotation}\n  nearest: {nearest}"
+    nearest = problem.nearest or "(nothing like it)"
+    return f"{opening} {link}\n  quoted:  {problem.quotation}\n  nearest: {nearest}"
 
 
-def _warning(finding: Finding) -> str:
+def _warning(problem: Problem) -> str:
     opening = (
-        f"line {finding.line}: warning: {PROBLEMS[finding.kind]} {finding.link[:_LONGEST_LINK]}"
+        f"line {problem.line}: warning: {PROBLEMS[problem.kind]} {problem.link[:_LONGEST_LINK]}"
     )
-    page = f"  page:    {finding.nearest or '(nothing like it)'}"
-    if finding.figures:
-        return f"{opening}\n  figure:  {finding.figures}\n  written: {finding.quotation}\n{page}"
-    return f"{opening}\n  quoted:  {finding.quotation}\n{page}"
+    page = f"  page:    {problem.nearest or '(nothing like it)'}"
+    if problem.figures:
+        return f"{opening}\n  figure:  {problem.figures}\n  written: {problem.quotation}\n{page}"
+    return f"{opening}\n  quoted:  {problem.quotation}\n{page}"
 
 
-def _unchecked(finding: Finding) -> str:
-    return f'line {finding.line}: {PROBLEMS[finding.kind]}: "{finding.quotation}"'
+def _unchecked(problem: Problem) -> str:
+    return f'line {problem.line}: {PROBLEMS[problem.kind]}: "{problem.quotation}"'
 
 
 def _entries(outcome: Outcome) -> Iterator[str]:
@@ -81,12 +81,12 @@ def _summary(outcome: Outcome) -> str:
     return ". ".join([", ".join(counts), " ".join(advice)]) if advice else ", ".join(counts)
 
 
-def _record(finding: Finding) -> dict[str, object]:
-    fields = {"problem": PROBLEMS[finding.kind], **finding._asdict()}
-    if not finding.figures:
+def _record(problem: Problem) -> dict[str, object]:
+    fields = {"problem": PROBLEMS[problem.kind], **problem._asdict()}
+    if not problem.figures:
         del fields["figures"]
     texts = {key: clean(value) for key, value in fields.items() if isinstance(value, str)}
-    return {"line": finding.line, **texts, "untrusted": True}
+    return {"line": problem.line, **texts, "untrusted": True}
 
 
 def _as_json(outcome: Outcome) -> str:

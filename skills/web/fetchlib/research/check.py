@@ -13,7 +13,7 @@ from fetchlib.research import figures, negation, other_figure, words
 from fetchlib.research.citations import Citations, Claim, Quotation
 from fetchlib.research.library import CitedPage, Library
 from fetchlib.research.matching import Placing
-from fetchlib.research.report_links import Link
+from fetchlib.research.report_links import ReportLink
 from fetchlib.text.links import without_links
 
 PROBLEMS = {
@@ -37,7 +37,7 @@ _UNCHECKED_SHOWN = 50
 _MOST_FIGURES = 50  # of one sentence that are looked for in their place
 
 
-class Finding(NamedTuple):
+class Problem(NamedTuple):
     line: int
     kind: str
     link: str = ""
@@ -48,20 +48,20 @@ class Finding(NamedTuple):
 
 class Outcome(NamedTuple):
     checked: int
-    failures: list[Finding]
-    warnings: list[Finding]
-    unchecked: list[Finding]
+    failures: list[Problem]
+    warnings: list[Problem]
+    unchecked: list[Problem]
 
 
 def _doubts(placing: Placing, quotation: str) -> list[str]:
-    wording, spans = placing
+    token_text, spans = placing
     kinds = []
-    if negation.is_left_out(wording.text, spans):
+    if negation.is_left_out(token_text.text, spans):
         kinds.append("negation")
-    if "~~" not in quotation and any(map(wording.is_struck, spans)):
+    if "~~" not in quotation and any(map(token_text.is_struck, spans)):
         kinds.append("struck")
     for (_, end), (start, _) in zip(spans, spans[1:]):
-        if start - end > _FARTHEST or words.HEADING in wording.text[end:start]:
+        if start - end > _FARTHEST or words.HEADING in token_text.text[end:start]:
             return [*kinds, "distant"]
     return kinds
 
@@ -71,21 +71,21 @@ class _Check:
         self._library = library
         self._line_ends = [match.start() for match in re.finditer("\n", report)]
         self.checked = 0
-        self.failures: list[Finding] = []
-        self.warnings: list[Finding] = []
-        self.unchecked: list[Finding] = []
+        self.failures: list[Problem] = []
+        self.warnings: list[Problem] = []
+        self.unchecked: list[Problem] = []
 
     def _line(self, offset: int) -> int:
         return bisect_left(self._line_ends, offset) + 1
 
-    def _sources(self, links: list[Link]) -> list[tuple[str, CitedPage]]:
+    def _sources(self, links: list[ReportLink]) -> list[tuple[str, CitedPage]]:
         pages = self._library.pages
         return [(urls.shown(link.target), page) for link in links for page in pages(link.target)]
 
-    def link(self, link: Link) -> None:
+    def link(self, link: ReportLink) -> None:
         if _is_citation(link) and not link.is_note_mark and not self._library.paths(link.target):
             self.failures.append(
-                Finding(self._line(link.start), "unsaved", urls.shown(link.target))
+                Problem(self._line(link.start), "unsaved", urls.shown(link.target))
             )
 
     def quotation(self, quotation: Quotation) -> None:
@@ -98,7 +98,7 @@ class _Check:
             return
         kind = "wordless" if links else "unlinked"
         shown = one_line(quotation.text, _UNCHECKED_SHOWN)
-        self.unchecked.append(Finding(line, kind if quotation.is_paired else "unpaired", "", shown))
+        self.unchecked.append(Problem(line, kind if quotation.is_paired else "unpaired", "", shown))
 
     def _compare(self, text: str, line: int, sources: list[tuple[str, CitedPage]]) -> None:
         """One of its pages must hold it, and one place without a doubt settles it."""
@@ -111,15 +111,15 @@ class _Check:
                 if not doubted or ("distant" in doubted[0] and "distant" not in kinds):
                     doubted = kinds, link, placing
         if doubted:
-            kinds, link, (wording, spans) = doubted
-            sentences = wording.sentences(spans)
+            kinds, link, (token_text, spans) = doubted
+            sentences = token_text.sentences(spans)
             self.warnings += [
-                Finding(line, kind, link, one_line(text), sentences) for kind in kinds
+                Problem(line, kind, link, one_line(text), sentences) for kind in kinds
             ]
         elif sources:
             link, page, nearest = _nearest(text, sources)
             kind = "cut" if page.has_inside_words(text) else "absent"
-            self.failures.append(Finding(line, kind, link, one_line(text), nearest))
+            self.failures.append(Problem(line, kind, link, one_line(text), nearest))
 
     def claim(self, claim: Claim) -> None:
         text = words.plain(claim.text)
@@ -131,7 +131,7 @@ class _Check:
             sources = self._sources(links)
         except Failure:  # a link may also name a picture or a PDF
             return
-        finding = Finding(self._line(claim.start), "", "", one_line(without_links(claim.sentence)))
+        problem = Problem(self._line(claim.start), "", "", one_line(without_links(claim.sentence)))
         absent = [
             each for each in stated if not any(each.readings & page.figures for _, page in sources)
         ]
@@ -139,30 +139,30 @@ class _Check:
             link, _, nearest = _nearest(text, sources)
             shown = one_line("; ".join(text[figure.start : figure.end] for figure in absent))
             self.warnings.append(
-                finding._replace(kind="figure", link=link, nearest=nearest, figures=shown)
+                problem._replace(kind="figure", link=link, nearest=nearest, figures=shown)
             )
         elif len(sources) == 1:
-            self._in_their_places(text, stated, sources[0], finding)
+            self._in_their_places(text, stated, sources[0], problem)
 
     def _in_their_places(
         self,
         text: str,
         stated: list[figures.Figure],
         source: tuple[str, CitedPage],
-        finding: Finding,
+        problem: Problem,
     ) -> None:
         link, page = source
         for figure in stated[:_MOST_FIGURES]:
-            span = other_figure.in_place_of(figure, text, finding.quotation, page.wording)
+            span = other_figure.in_place_of(figure, text, problem.quotation, page.token_text)
             if span:
-                nearest, shown = page.wording.sentences([span]), text[figure.start : figure.end]
+                nearest, shown = page.token_text.sentences([span]), text[figure.start : figure.end]
                 self.warnings.append(
-                    finding._replace(kind="other figure", link=link, nearest=nearest, figures=shown)
+                    problem._replace(kind="other figure", link=link, nearest=nearest, figures=shown)
                 )
                 return
 
 
-def _is_citation(link: Link) -> bool:
+def _is_citation(link: ReportLink) -> bool:
     return not re.match(r"(?i)#|mailto:", link.target)
 
 

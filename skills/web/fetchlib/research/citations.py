@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from fetchlib.research import marks
-from fetchlib.research.report_links import MASK, Link, ReportLinks, blank
+from fetchlib.research.report_links import MASK, ReportLink, ReportLinks, blank
 
 _QUOTE_MARKER = r"^ {0,8}(?:[-*+] )?(?:> ?)+"
 _STARTS_PARAGRAPH = r"\s*(?:[-*+] |\d+[.)] |#|\|)"
@@ -43,7 +43,7 @@ _NO_CLAIM = (
 class Quotation(NamedTuple):
     start: int
     text: str
-    links: list[Link]
+    links: list[ReportLink]
     is_paired: bool = True  # else it is only the text beside a lone mark
 
 
@@ -53,7 +53,7 @@ class Claim(NamedTuple):
     start: int
     text: str
     sentence: str
-    links: list[Link]
+    links: list[ReportLink]
 
 
 class _Paragraph(NamedTuple):
@@ -83,14 +83,14 @@ class Citations:
         self._masked = self._links.masked
         self._paragraphs = list(_paragraphs(self._masked))
         self._paragraph_starts = [paragraph.start for paragraph in self._paragraphs]
-        self._quoted_links: set[Link] = set()  # a quoted page's own links cite nothing
+        self._quoted_links: set[ReportLink] = set()  # a quoted page's own links cite nothing
         self._quoted: list[marks.Span] = []
         found = [*self._in_prose(), *self._in_block_quotes()]
         found += self._in_link_texts()
         self.quotations = sorted(found)
         self.links = [link for link in self._links.all if link not in self._quoted_links]
 
-    def _quotation(self, start: int, end: int, links: list[Link]) -> Quotation:
+    def _quotation(self, start: int, end: int, links: list[ReportLink]) -> Quotation:
         if links:
             self._quoted_links.update(set(self._links.between(start, end)) - set(links))
         self._quoted.append((start, end))
@@ -101,9 +101,9 @@ class Citations:
     def _paragraph_at(self, position: int) -> _Paragraph:
         return self._paragraphs[bisect_right(self._paragraph_starts, position) - 1]
 
-    def _cited_after(self, position: int) -> list[Link]:
+    def _cited_after(self, position: int) -> list[ReportLink]:
         """The next link of the same sentence, and those right beside it."""
-        found: list[Link] = []
+        found: list[ReportLink] = []
         end = self._paragraph_at(position - 1).end
         for link in self._links.between(position, end, _MOST_LINKS):
             if link.start - position > _LONGEST_GAP:
@@ -117,7 +117,7 @@ class Citations:
             position = link.end
         return found
 
-    def _cited_within(self, start: int, end: int) -> list[Link]:
+    def _cited_within(self, start: int, end: int) -> list[ReportLink]:
         """A note's mark just inside the closing mark, or a link that is the whole quotation."""
         links = self._links.between(start, end)
         is_one_link = len(links) == 1 and not self._masked[start:end].strip(MASK + " *_.,")
@@ -153,9 +153,9 @@ class Citations:
                     links = [link, *self._cited_after(link.end)]
                     yield self._quotation(start + opening, start + closing, links)
 
-    def _closing_links(self, quote: _Paragraph) -> list[Link]:
+    def _closing_links(self, quote: _Paragraph) -> list[ReportLink]:
         """Those side by side at the end of a block quote."""
-        links: list[Link] = []
+        links: list[ReportLink] = []
         for link in self._links.between(quote.start, quote.end)[: -_MOST_LINKS - 1 : -1]:
             if links and self._masked[link.end : links[0].start].strip(" ,;()"):
                 break
@@ -164,7 +164,7 @@ class Citations:
             return links
         return []
 
-    def _credited_by(self, following: _Paragraph | None) -> list[Link]:
+    def _credited_by(self, following: _Paragraph | None) -> list[ReportLink]:
         """The link that opens the paragraph after a block quote, or is most of it."""
         if not following or following.is_quoted:
             return []

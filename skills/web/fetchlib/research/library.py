@@ -13,7 +13,7 @@ from fetchlib.base.limits import MAX_PAGE, MEGABYTE
 from fetchlib.base.sanitize import one_line
 from fetchlib.errors import USAGE, Failure
 from fetchlib.research import figures, folder, saved_page
-from fetchlib.research.matching import Page
+from fetchlib.research.matching import QuotedPage
 
 _MAX_SOURCE = 4 * MAX_PAGE  # bytes
 _FACTS = ("source", "final_url", "author", "published", "fetched")  # a report may state these
@@ -33,7 +33,7 @@ def read_text(path: str, limit: int) -> str:
     return text
 
 
-class CitedPage(Page):
+class CitedPage(QuotedPage):
     def __init__(self, text: str) -> None:
         """The query and the relevance in a saved page's header are not the page's words."""
         header, body = saved_page.split_header(text)
@@ -43,7 +43,7 @@ class CitedPage(Page):
 
     @cached_property
     def figures(self) -> set[str]:
-        return figures.held_by(f"{self._facts}\n{self.wording.text}")
+        return figures.held_by(f"{self._facts}\n{self.token_text.text}")
 
 
 class Library:

@@ -31,7 +31,7 @@ _LEAST_TELLING = 3  # tokens
 Span = tuple[int, int]
 
 
-class Wording:
+class TokenText:
     """A text in which each token is one character, so that str.find searches by whole tokens."""
 
     def __init__(self, markdown: str, with_asides: bool) -> None:
@@ -161,30 +161,30 @@ class Wording:
 class Placing(NamedTuple):
     """One way in which a page holds a quotation."""
 
-    wording: Wording
+    token_text: TokenText
     spans: list[Span]  # of its parts
 
 
-class Page:
+class QuotedPage:
     def __init__(self, markdown: str) -> None:
         self._markdown = markdown
 
     @cached_property
-    def wording(self) -> Wording:
-        return Wording(self._markdown, with_asides=False)
+    def token_text(self) -> TokenText:
+        return TokenText(self._markdown, with_asides=False)
 
     @cached_property
-    def _with_asides(self) -> Wording:
-        return Wording(self._markdown, with_asides=True)
+    def _with_asides(self) -> TokenText:
+        return TokenText(self._markdown, with_asides=True)
 
     def placings(self, quotation: str) -> Iterator[Placing]:
         has_index = re.search(r"\w\[\d+\](?!\()", quotation)  # argv[1] is not argv[2]
         for with_asides in (True,) if has_index else (False, True):
-            wording = self._with_asides if with_asides else self.wording
-            parts = list(map(wording.encoded, words.parts_of(quotation, with_asides)))
+            token_text = self._with_asides if with_asides else self.token_text
+            parts = list(map(token_text.encoded, words.parts_of(quotation, with_asides)))
             spans = None
-            for spans in wording.placings(parts):
-                yield Placing(wording, spans)
+            for spans in token_text.placings(parts):
+                yield Placing(token_text, spans)
             if spans:
                 return
 
@@ -193,19 +193,20 @@ class Page:
 
     def has_inside_words(self, quotation: str) -> bool:
         """For one that it does not hold: whether an edge is the fault."""
-        parts = list(map(self.wording.encoded, words.parts_of(quotation)))
-        missing = parts[len(self.wording.in_order(parts)) :][:1]
+        parts = list(map(self.token_text.encoded, words.parts_of(quotation)))
+        missing = parts[len(self.token_text.in_order(parts)) :][:1]
         return any(
-            part in self.wording.coded and not self.wording.in_order([part]) for part in missing
+            part in self.token_text.coded and not self.token_text.in_order([part])
+            for part in missing
         )
 
     def nearest(self, text: str) -> tuple[float, str]:
         """The sentences most like the part of a text that the page lacks, and how like they are."""
-        wording = self.wording
-        parts = list(map(wording.encoded, words.parts_of(text)))
-        missing = "".join(parts[len(wording.in_order(parts)) :][:1])
+        token_text = self.token_text
+        parts = list(map(token_text.encoded, words.parts_of(text)))
+        missing = "".join(parts[len(token_text.in_order(parts)) :][:1])
         if len(missing) < _LEAST_TELLING:
             missing = "".join(parts)
         fault = max(missing.find(_ABSENT) - _MOST_COMPARED // 2, 0)
-        best = wording.most_like(missing[fault:])
-        return (best[0], wording.sentences([best[1]])) if best else (0, "")
+        best = token_text.most_like(missing[fault:])
+        return (best[0], token_text.sentences([best[1]])) if best else (0, "")

@@ -31,7 +31,7 @@ _WRITTEN_MARKS = {
 _MOST_PER_NOTE = 10
 
 
-class Link(NamedTuple):
+class ReportLink(NamedTuple):
     start: int
     end: int
     target: str
@@ -72,8 +72,8 @@ class ReportLinks:
         text = re.sub(_DEFINITION, lambda match: blank(match[0]), text)
         footnotes = list(re.finditer(_FOOTNOTE, text))
         self.text = re.sub(_FOOTNOTE, self._as_list_item, text)
-        self.all: list[Link] = []
-        self.labels: list[tuple[int, int, Link]] = []
+        self.all: list[ReportLink] = []
+        self.labels: list[tuple[int, int, ReportLink]] = []
         self._note_marks: list[re.Match[str]] = []
         self.masked = _LINK.sub(self._mask, self.text)
         self._starts = [link.start for link in self.all]
@@ -91,26 +91,28 @@ class ReportLinks:
         if match["note"]:
             self._note_marks.append(match)
         elif target and not match["image"]:
-            self.all.append(Link(*match.span(), target.strip()))
+            self.all.append(ReportLink(*match.span(), target.strip()))
             if label:
                 self.labels.append((*match.span("label"), self.all[-1]))
         is_plain_text = label is not None and not target
         return match[0] if is_plain_text else MASK * len(match[0])
 
     def _add_footnotes(self, footnotes: list[re.Match[str]]) -> None:
-        sources: dict[str, list[Link]] = {}
+        sources: dict[str, list[ReportLink]] = {}
         added = []
         for footnote in footnotes:
             found = re.compile(_BARE_SOURCE).finditer(self.masked, *footnote.span("body"))
-            bare = [Link(*match.span(), _without_end_punctuation(match[0])) for match in found]
+            bare = [
+                ReportLink(*match.span(), _without_end_punctuation(match[0])) for match in found
+            ]
             sources[footnote["note"].casefold()] = self.between(*footnote.span("body")) + bare
             added += bare
         for mark in self._note_marks:
             cited = sources.get(mark["note"].casefold(), [])[:_MOST_PER_NOTE]
-            added += [Link(*mark.span(), link.target, is_note_mark=True) for link in cited]
+            added += [ReportLink(*mark.span(), link.target, is_note_mark=True) for link in cited]
         self.all = sorted(self.all + added)
         self._starts = [link.start for link in self.all]
 
-    def between(self, start: int, end: int, most: int | None = None) -> list[Link]:
+    def between(self, start: int, end: int, most: int | None = None) -> list[ReportLink]:
         first, last = bisect_left(self._starts, start), bisect_left(self._starts, end)
         return self.all[first : last if most is None else min(last, first + most)]

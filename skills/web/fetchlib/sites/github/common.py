@@ -30,7 +30,7 @@ _LINK = r"\]\((?P<target>[^\s()#<][^\s()]{0,500})"
 _CODE_COMMENT_OR_LINK = rf"(?ms){_CODE}|(?P<comment>{_COMMENT})|{_LINK}"
 
 
-class Post(NamedTuple):
+class Comment(NamedTuple):
     time: str
     line: str
     body: str
@@ -117,7 +117,7 @@ def body_of(reply: Reply) -> str:
     return as_shown(needed_text(reply["body"]))
 
 
-def post_of(reply: Reply, anchor: str, *more: str) -> Post:
+def post_of(reply: Reply, anchor: str, *more: str) -> Comment:
     time = reply["created_at"].text or reply["submitted_at"].text
     author = reply["user"]["login"].text or UNKNOWN_AUTHOR
     if reply["author_association"].text in _ROLES:
@@ -125,7 +125,7 @@ def post_of(reply: Reply, anchor: str, *more: str) -> Post:
     up, down = reply["reactions"]["+1"].number or 0, reply["reactions"]["-1"].number or 0
     score = str(up - down) if up or down else ""
     line = post_line(author, iso_date(time), score, more=more)
-    return Post(time, line, body_of(reply), anchor + figure(reply["id"]))
+    return Comment(time, line, body_of(reply), anchor + figure(reply["id"]))
 
 
 def add_readme(writer: Writer, api: Api, path: str, root: str) -> bool:

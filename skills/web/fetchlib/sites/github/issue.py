@@ -8,7 +8,7 @@ from fetchlib.base.replies import Reply
 from fetchlib.base.urls import Url
 from fetchlib.sites.api import Api
 from fetchlib.sites.github import common
-from fetchlib.sites.github.common import Post
+from fetchlib.sites.github.common import Comment
 from fetchlib.sites.writer import Writer, figure
 from fetchlib.text.compose import code_block
 
@@ -41,7 +41,7 @@ def _facts(issue: Reply) -> dict[str, str]:
     }
 
 
-def _on_line(comment: Reply) -> Post:
+def _on_line(comment: Reply) -> Comment:
     line = figure(comment["line"])
     place = f"on {comment['path'].text or 'a file'}"
     if line:
@@ -55,7 +55,7 @@ def _on_line(comment: Reply) -> Post:
     return post._replace(body=f"{code_block(hunk, 'diff')}\n\n{post.body}") if hunk else post
 
 
-def _reviews(api: Api, path: str, pull: Reply, writer: Writer) -> list[Post]:
+def _reviews(api: Api, path: str, pull: Reply, writer: Writer) -> list[Comment]:
     posts = []
     for review in common.ask_list(api, f"{path}/reviews", Reply(), writer, "reviews"):
         verdict = review["state"].text.lower().replace("_", " ")
