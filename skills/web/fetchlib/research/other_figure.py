@@ -27,87 +27,83 @@ def _tokens(text: str) -> list[str]:
     return [token for token, _, _ in words.tokens(text)]
 
 
-def _holds(token_text: TokenText, span: Span, margin: int, figure: Figure) -> bool:
-    around = token_text.text[max(span[0] - margin, 0) : span[1] + margin]
+def _holds(page: TokenText, span: Span, margin: int, figure: Figure) -> bool:
+    around = page.text[max(span[0] - margin, 0) : span[1] + margin]
     return bool(figures.held_by(around) & figure.readings)
 
 
-def _between(token_text: TokenText, before: str, after: str) -> Iterator[Span]:
+def _between(page: TokenText, before: str, after: str) -> Iterator[Span]:
     """Each short stretch that has these tokens on its two sides."""
-    for place in islice(token_text.copies(before or after), _MOST_COPIES):
+    for place in islice(page.copies(before or after), _MOST_COPIES):
         start = place + len(before)
         if not before:
             start, end = max(place - _LONGEST_FIGURE, 0), place
         elif not after:
-            end = min(start + _LONGEST_FIGURE, len(token_text.coded))
+            end = min(start + _LONGEST_FIGURE, len(page.coded))
         else:
-            end = token_text.coded.find(after, start + 1, start + _LONGEST_FIGURE + len(after))
+            end = page.coded.find(after, start + 1, start + _LONGEST_FIGURE + len(after))
         if end > start:
-            yield token_text.span(start, end - start)
+            yield page.span(start, end - start)
 
 
 def _among_same_words(
-    figure: Figure, before: list[str], after: list[str], token_text: TokenText
+    figure: Figure, before: list[str], after: list[str], page: TokenText
 ) -> Span | None:
     before = before[-max(_BESIDE, _LEAST_BESIDE - len(after)) :]
     after = after[: max(_BESIDE, _LEAST_BESIDE - len(before))]
     if len(before) + len(after) < _LEAST_BESIDE:
         return None
-    spans = list(_between(token_text, token_text.encoded(before), token_text.encoded(after)))
-    if any(_holds(token_text, span, _MARGIN, figure) for span in spans):
+    spans = list(_between(page, page.encoded(before), page.encoded(after)))
+    if any(_holds(page, span, _MARGIN, figure) for span in spans):
         return None
-    return next((span for span in spans if re.search(r"\d", token_text.text[slice(*span)])), None)
+    return next((span for span in spans if re.search(r"\d", page.text[slice(*span)])), None)
 
 
-def _before_same_unit(
-    figure: Figure, unit: str, claim: list[str], token_text: TokenText
-) -> Span | None:
+def _before_same_unit(figure: Figure, unit: str, claim: list[str], page: TokenText) -> Span | None:
     """`100 pages`, where a sentence on the same matter has `1000 pages` and none has the figure."""
-    places = list(islice(token_text.copies(token_text.encoded([unit])), _MOST_COPIES))
+    places = list(islice(page.copies(page.encoded([unit])), _MOST_COPIES))
     if unit in _NO_UNITS or not unit.isalpha() or len(places) == _MOST_COPIES:
         return None
     telling = {word for word in claim if len(word) >= _LEAST_TELLING and word.isalpha()} - {unit}
     shared: dict[Span, int] = {}
     for place in filter(None, places):
-        span = token_text.span(place - 1, 2)
-        if token_text.text[span[0]].isdigit():
-            sentence = token_text.sentence_around(span)
-            shared[sentence] = len(telling.intersection(_tokens(token_text.text[slice(*sentence)])))
+        span = page.span(place - 1, 2)
+        if page.text[span[0]].isdigit():
+            sentence = page.sentence_around(span)
+            shared[sentence] = len(telling.intersection(_tokens(page.text[slice(*sentence)])))
     best = max(shared, key=shared.__getitem__, default=None)
-    if not best or shared[best] < _LEAST_SHARED or _holds(token_text, best, 0, figure):
+    if not best or shared[best] < _LEAST_SHARED or _holds(page, best, 0, figure):
         return None
-    if any(_holds(token_text, token_text.span(place, 1), _NEAR_UNIT, figure) for place in places):
+    if any(_holds(page, page.span(place, 1), _NEAR_UNIT, figure) for place in places):
         return None
     return best[0], best[1] - 1
 
 
 def _in_own_quotation(
-    figure: Figure, unit: str, claim: str, sentence: str, token_text: TokenText
+    figure: Figure, unit: str, claim: str, sentence: str, page: TokenText
 ) -> Span | None:
     """`It is 4 GB: "the default is 1 GB"`, where the page has no `4 GB`."""
     if unit in _NO_UNITS or not unit.isalpha():
         return None
-    places = list(islice(token_text.copies(token_text.encoded([unit])), _MOST_COPIES))
-    if any(
-        _holds(token_text, token_text.span(place - 1, 2), 0, figure) for place in places if place
-    ):
+    places = list(islice(page.copies(page.encoded([unit])), _MOST_COPIES))
+    if any(_holds(page, page.span(place - 1, 2), 0, figure) for place in places if place):
         return None
     said = _tokens(sentence[:_LONGEST_SENTENCE])
     unquoted = " ".join(_tokens(claim[:_LONGEST_SENTENCE]))
     for end in range(_BESIDE, len(said) + 1):
         quoted = said[end - _BESIDE : end]
         if quoted[-1] == unit and figures.held_by(quoted[-2]) and " ".join(quoted) not in unquoted:
-            for place in token_text.copies(token_text.encoded(quoted)):
-                return token_text.span(place, _BESIDE)
+            for place in page.copies(page.encoded(quoted)):
+                return page.span(place, _BESIDE)
     return None
 
 
-def in_place_of(figure: Figure, claim: str, sentence: str, token_text: TokenText) -> Span | None:
+def in_place_of(figure: Figure, claim: str, sentence: str, page: TokenText) -> Span | None:
     """`sentence` is the claim with its quotations."""
     before = _tokens(claim[max(figure.start - _REACH, 0) : figure.start])
     after = _tokens(claim[figure.end : figure.end + _REACH])
-    span = _among_same_words(figure, before, after, token_text)
+    span = _among_same_words(figure, before, after, page)
     if span or not after:
         return span
-    span = _in_own_quotation(figure, after[0], claim, sentence, token_text)
-    return span or _before_same_unit(figure, after[0], before + after, token_text)
+    span = _in_own_quotation(figure, after[0], claim, sentence, page)
+    return span or _before_same_unit(figure, after[0], before + after, page)
