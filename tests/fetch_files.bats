@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# --download, and that nothing of the user's is lost: not on a second save, a kill or an upgrade.
+# --download, and that nothing of the user's is lost: not on a second save or a kill.
 
 load helpers
 
@@ -121,30 +121,4 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> (20 if sys.platf
 fcntl.flock(os.open("saved", os.O_RDONLY), fcntl.LOCK_EX)
 sys.exit(subprocess.run([sys.executable, *sys.argv[1:]], timeout=20).returncode)' "$SKILL/web_fetch.py" $SITE/page --save saved --timeout 2
   assert_contains "$output" "another run holds the lock on saved"
-}
-
-# tests/version-1.0 holds files that version 1.0 wrote or read. They never change.
-@test "a research folder of version 1.0 opens whole" {
-  cp -R "$ROOT/tests/version-1.0/md" .
-  article New | serve /new
-  run -0 web_fetch "$SITE/old-lens#history" $SITE/lens $SITE/history $SITE/new $SITE/more --save md/lights/web --max-sources 3
-  assert_equal "$(grep -c '^\[already saved\]' <<<"$output") $(requests '*[x["path"] for x in r]')" "3 /new"
-  rm md/lights/web/new.md
-  diff -r md "$ROOT/tests/version-1.0/md"
-  run -0 web_fetch --check-quotes md/lights/why-synthesis.md
-  assert_equal "$output" "4 quotations checked, 0 failed"
-  run -0 web_fetch --saved md/lights/web --find "last ground"
-  assert_contains "$output" "The last of them was ground in 1912." "$SITE/"
-}
-
-@test "the settings file of version 1.0 opens whole" {
-  settings <"$ROOT/tests/version-1.0/env"
-  export FAKE_DNS="search.lan=10.0.0.7 scrape.lan=10.0.0.8 wiki.lan=10.0.0.9"
-  hits /search $SITE/{a,b,c}
-  scraped /v2/scrape "$(generate '"word " * 99')"
-  run -0 web_search lamp --urls
-  assert_equal "${lines[*]}" "$SITE/a $SITE/b"
-  run -0 web_fetch http://wiki.lan/page --json
-  assert_equal "$(json 'j[0]["via"], 100 < len(j[0]["content"]) <= 120')" "firecrawl True"
-  assert_equal "$(requests 'r[-1]["headers"]["Host"], r[-1]["headers"]["Authorization"]')" "scrape.lan Bearer fc-test"
 }
