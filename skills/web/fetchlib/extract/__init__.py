@@ -11,6 +11,7 @@ from fetchlib.extract.assemble import document_of
 from fetchlib.extract.model.chances import Model, load
 from fetchlib.extract.model.scores import Scores, score
 from fetchlib.extract.next_page import next_page
+from fetchlib.extract.options import ExtractOptions
 from fetchlib.extract.page import Reading
 from fetchlib.extract.relations import Relations
 from fetchlib.extract.threads.names import calls_itself_a_thread, names_in
@@ -100,11 +101,15 @@ def _choose(page: Reading, scores: Scores, full: bool) -> _Chosen:
     return chosen
 
 
-def _extract(page: Reading, model: Model, full: bool, links: bool, with_rest: bool) -> Document:
+def _extract(page: Reading, model: Model, options: ExtractOptions) -> Document:
     scores = score(page, model)
-    visible, shown, notes = _choose(page, scores, full)
-    document = document_of(page, visible, shown, links, with_rest)
+    visible, shown, notes = _choose(page, scores, options.full)
+    document = document_of(page, visible, shown, options)
     document = document._replace(next_page=next_page(page, shown), notes=list(filter(None, notes)))
+    if options.with_links:
+        from fetchlib.extract.links import links_of
+
+        document = document._replace(links=links_of(page.tree, page.base))
     return _described(document, page, scores)
 
 
@@ -122,11 +127,8 @@ def extract(
     gc.disable()  # it would walk the growing tree again and again, which is slower than linear
     try:
         page = Reading(html, url)
-        document = _extract(page, model or _trained(), full, links, with_rest)
-        if with_links:
-            from fetchlib.extract.links import links_of
-
-            document = document._replace(links=links_of(page.tree, page.base))
+        options = ExtractOptions(full, links, with_rest, with_links)
+        document = _extract(page, model or _trained(), options)
         page.release()
         return document
     finally:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fetchlib.base.records import HTML
+from fetchlib.extract.options import ExtractOptions
 from fetchlib.extract.page import Reading
 from fetchlib.markup.blocks.block import IMAGE, Block
 from fetchlib.markup.render.to_markdown import render
@@ -37,17 +38,17 @@ def _anchors(blocks: list[Block], offset_of: dict[Block, int]) -> dict[str, int]
 
 
 def document_of(
-    page: Reading, visible: list[Block], shown: list[Block], links: bool, with_rest: bool
+    page: Reading, visible: list[Block], shown: list[Block], options: ExtractOptions
 ) -> Document:
-    text, offsets = render(shown, page.base, links)
+    text, offsets = render(shown, page.base, options.links)
     offset_of = dict(zip(shown, offsets))
     anchors = _anchors(visible, offset_of)
     document = of_text(text, HTML, page.title)._replace(anchors=anchors)
     omitted = sum([len(b.text) for b in visible if b not in offset_of and b.kind != IMAGE])
     if omitted > max(_MUCH_LEFT_OUT, page.layout.total * _MUCH_SHARE):
         document = document._replace(omitted_size=omitted)
-    if with_rest and omitted:
-        full_text, offsets = render(visible, page.base, links)
+    if options.with_rest and omitted:
+        full_text, offsets = render(visible, page.base, options.links)
         left_out = _left_out(visible, offset_of, offsets, len(full_text))
         document = document._replace(full_text=full_text, left_out=left_out)
     return document
