@@ -10,7 +10,7 @@ from types import SimpleNamespace
 from unittest import mock
 
 from fetchlib import hints, pipeline
-from fetchlib.backends import firecrawl
+from fetchlib.backends import BACKENDS, Backend, firecrawl
 from fetchlib.base import urls
 from fetchlib.base.records import TEXT, Request, Source
 from fetchlib.errors import DeadHost, Failure, HttpError, Transient
@@ -48,12 +48,26 @@ class Order(unittest.TestCase):
             "/a.py",
             "/a.md",
             "/a.docx",
+            "/a.hwpx",
         ):
             self.assertEqual(self.first_two(path), ["direct", "firecrawl"], path)
 
     def test_what_firecrawl_cannot_honour_skips_it(self):
         for asked in ({"raw": True}, {"charset": "koi8-r"}, {"headers": (("A", "b"),)}):
             self.assertEqual(self.first_two("/", **asked), ["direct"], asked)
+
+    def test_a_new_row_takes_its_place_by_what_it_is(self):
+        settings = SimpleNamespace(firecrawl=lambda: True)
+        context = SimpleNamespace(request=Request(0), settings=settings)
+        for row, expected in (
+            (Backend("new", ""), "firecrawl direct new browser"),
+            (Backend("new", "", is_service=True), "firecrawl new direct browser"),
+            (Backend("new", "", only_after=DeadHost), "firecrawl direct browser new"),
+            (Backend("new", "", lambda settings: False), "firecrawl direct browser"),
+        ):
+            with mock.patch.object(pipeline, "BACKENDS", (*BACKENDS, row)):
+                ways = pipeline._ways(urls.parse(SITE), context)
+            self.assertEqual([way.name for way in ways], expected.split())
 
 
 class FirecrawlTimeout(unittest.TestCase):

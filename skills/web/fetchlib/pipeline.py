@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from fetchlib import hints
-from fetchlib.backends import BACKENDS
+from fetchlib.backends import BACKENDS, Backend
 from fetchlib.base import jobs
 from fetchlib.base.records import HTML, Request, Source
 from fetchlib.base.urls import Url
@@ -17,11 +17,11 @@ from fetchlib.errors import Failure, NeedsScripts, NoBrowser, StandIn
 from fetchlib.sites import SITES, Site
 from fetchlib.text.document import Document, from_source
 
-# Firecrawl adds nothing to these, and bills a document by the page.
+# A service adds nothing to these, and bills a document by the page.
 _FILE_ENDINGS = frozenset(
     "json jsonl ndjson csv tsv xml rss atom yaml yml toml ini cfg conf lock txt md rst log diff "
     "patch py pyi js mjs ts tsx jsx css c h cc cpp hpp rs go java kt swift rb sh sql lua proto "
-    "docx xlsx pptx epub ipynb".split()
+    "docx xlsx pptx epub ipynb hwp hwpx".split()
 )
 _HEAD = 20_000
 
@@ -40,15 +40,17 @@ class Page(NamedTuple):
 
 
 class _Way(NamedTuple):
+    """A backend, or a site's reader."""
+
     name: str
+    label: str
     site: Site | None = None
+    is_service: bool = False
     only_after: type[Failure] | None = None
 
-    @property
-    def label(self) -> str:
-        if self.site:
-            return f"the {re.sub('[._]', ' ', self.name)} reader"
-        return "Firecrawl" if self.name == "firecrawl" else f"the {self.name} fetch"
+    @classmethod
+    def of(cls, backend: Backend) -> _Way:
+        return cls(backend.name, backend.label, None, backend.is_service, backend.only_after)
 
     def fetch(self, url: Url, context: Context) -> Source:
         if self.site:
@@ -72,7 +74,7 @@ def _readers(url: Url, request: Request, html: str = "") -> Iterator[_Way]:
         else:
             claims = not html and site.serves(url.authority)
         if claims and re.match(site.target, url.target):
-            yield _Way(site.module, site)
+            yield _Way(site.module, f"the {re.sub('[._]', ' ', site.module)} reader", site)
 
 
 def _names_generator(html: str, name: str) -> bool:
@@ -92,25 +94,23 @@ def _ways(url: Url, context: Context) -> list[_Way]:
     request = context.request
     readers = list(_readers(url, request))[:1]
     if request.via != "auto":
-        return [*readers, _Way(request.via)]
-    firecrawl, direct, *later = (
-        _Way(backend.name, only_after=backend.only_after)
-        for backend in BACKENDS
-        if backend.is_automatic
-    )
-    if request.raw:
-        return [*readers, direct]
-    if request.headers or request.charset or not context.settings.firecrawl():
-        return [*readers, direct, *later]
-    if _is_better_read_here(url) or any(way.site and way.site.is_file for way in readers):
-        return [*readers, direct, firecrawl, *later]
-    return [firecrawl, *readers, direct, *later]
+        return [*readers, *(_Way.of(row) for row in BACKENDS if row.name == request.via)]
+    takes_service = not (request.raw or request.headers or request.charset)
+    rows = [row for row in BACKENDS if takes_service or not row.is_service]
+    ways = [_Way.of(row) for row in rows if row.is_automatic(context.settings)]
+    services = [way for way in ways if way.is_service and not way.only_after]
+    own = [*readers, *(way for way in ways if not (way.is_service or way.only_after))]
+    later = [way for way in ways if way.only_after and not request.raw]
+    is_file = any(way.site and way.site.is_file for way in readers)
+    if services and (is_file or _is_better_read_here(url)):
+        return [*own, *services, *later]
+    return [*services, *own, *later]
 
 
 def _cache_key(url: Url, ways: list[_Way], request: Request) -> str:
     """It names the ways, so that one --via never meets another's copy."""
     names = [way.name for way in ways]
-    full = request.full and "firecrawl" in names  # our own extractor works on the cached HTML
+    full = request.full and any(way.is_service for way in ways)  # we extract from cached HTML
     is_setting = "=" in url.fragment and any(way.site for way in ways)  # such as a sheet's #gid=7
     address = url.address + (f"#{url.fragment}" if is_setting else url.route)
     return f"{request.via} {names} full={full} charset={request.charset} {address}"
@@ -143,8 +143,8 @@ def _combined(url: Url, failures: list[tuple[_Way, Failure]], context: Context) 
     if isinstance(failure, NeedsScripts) and isinstance(last, NoBrowser):
         failure.cause += f", and {last.cause}"
         failure.remedy += f" {last.remedy}"
-    if way.name == "firecrawl":
-        failure.cause = f"Firecrawl: {failure.cause}"
+    if way.is_service:
+        failure.cause = f"{way.label}: {failure.cause}"
         failure.remedy = failure.remedy or "Try --via direct."
     failure.remedy = hints.next_step(url, failure, context.request)
     others = [

@@ -37,7 +37,7 @@ _ACCOUNT_REMEDIES = {
 }
 
 
-class _Answer(NamedTuple):
+class _Scrape(NamedTuple):
     version: str
     status: int
     headers: dict[str, str]
@@ -55,7 +55,7 @@ class _Client:
         self._server = server
         self._context = context
 
-    def _post(self, version: str, fields: dict[str, object], deadline: float) -> _Answer:
+    def _post(self, version: str, fields: dict[str, object], deadline: float) -> _Scrape:
         base, key, _ = self._server
         headers = {"Content-Type": "application/json", "Accept": "application/json"}
         if key or base.login:
@@ -64,9 +64,9 @@ class _Client:
         message = Message(url, headers, "POST", json.dumps(fields).encode())
         with self._context.network.exchange(message, resolve(url.host), deadline) as response:
             data = b"" if response.status // 100 == 3 else response.read()
-        return _Answer(version, response.status, response.headers, Reply.parse(data))
+        return _Scrape(version, response.status, response.headers, Reply.parse(data))
 
-    def scrape(self, fields: dict[str, object], max_age: int, deadline: float) -> _Answer:
+    def scrape(self, fields: dict[str, object], max_age: int, deadline: float) -> _Scrape:
         """An unknown key is a 400, and v1 may not know maxAge; it keeps no copies by default."""
         answer = self._post("v2", {**fields, "maxAge": max_age * 1000}, deadline)
         if answer.status == 404 and not answer.reply["code"]:
@@ -75,7 +75,7 @@ class _Client:
             return self._post("v2", fields, deadline)
         return answer
 
-    def complaint(self, answer: _Answer) -> str:
+    def complaint(self, answer: _Scrape) -> str:
         words = f"{_first(answer.reply, 'code')} {_first(answer.reply, 'error')}"
         for secret in filter(None, (self._server.key, self._server.base.login.partition(":")[2])):
             words = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", secrets.MASK, words)
@@ -108,7 +108,7 @@ def _fields(url: Url, full: bool, seconds: float) -> dict[str, object]:
     }
 
 
-def _pause_after(answer: _Answer) -> float:
+def _pause_after(answer: _Scrape) -> float:
     if answer.status != 429:
         return _PAUSE
     asked = retry_after(answer.headers)

@@ -44,7 +44,7 @@ class Asked(NamedTuple):
     is_page: bool  # it replaces the page itself
 
 
-class Answer(NamedTuple):
+class Relayed(NamedTuple):
     status: int
     fields: list[tuple[str, str]]
     body: bytes
@@ -80,7 +80,7 @@ class Relay:
             return False
         return True
 
-    def answer(self, asked: Asked) -> Answer | None:
+    def answer(self, asked: Asked) -> Relayed | None:
         """None for a request that is to fail."""
         try:
             if asked.is_page:
@@ -106,7 +106,7 @@ class Relay:
             return []
         return [f"parts may be missing, since requests of the page failed: {', '.join(reasons)}"]
 
-    def _answer_part(self, asked: Asked) -> Answer | None:
+    def _answer_part(self, asked: Asked) -> Relayed | None:
         answer = self._exchange(urls.parse(asked.url), asked)
         if answer.status >= 400:
             self.miss(f"with HTTP {answer.status}")
@@ -116,7 +116,7 @@ class Relay:
                 return None  # a frame's error page would pass for the page's own text
         return answer
 
-    def _answer_page(self, asked: Asked) -> Answer | None:
+    def _answer_page(self, asked: Asked) -> Relayed | None:
         if self._pages > MAX_REDIRECTS:
             raise Failure(UNAVAILABLE, f"over the limit of {MAX_REDIRECTS} redirects", ELSEWHERE)
         url = self.page.follow(asked.url)
@@ -172,7 +172,7 @@ class Relay:
         has_secret = any(secrets.is_credential(name) for name, _ in own)
         return Message(url, headers, asked.method, asked.body, has_secret)
 
-    def _exchange(self, url: Url, asked: Asked) -> Answer:
+    def _exchange(self, url: Url, asked: Asked) -> Relayed:
         """Redirects go back to the browser, whose next request is judged like any other."""
         self._count(len(asked.body))
         addresses = self._judged(url, asked)
@@ -181,14 +181,14 @@ class Relay:
             fields = [field for field in response.fields if field[0] not in _NOT_PASSED_BACK]
             is_redirect = response.status in REDIRECTS and "location" in response.headers
             if is_redirect or asked.method == "HEAD":
-                return Answer(response.status, fields, b"")
+                return Relayed(response.status, fields, b"")
             if not asked.is_page:
-                return Answer(response.status, fields, self._body(response))
+                return Relayed(response.status, fields, self._body(response))
             if response.status >= 300 or "x-amzn-waf-action" in response.headers:
                 raise http_error(response)
             if "no-store" in response.words("cache-control"):
                 self.may_store = False
-            return Answer(response.status, fields, response.read())
+            return Relayed(response.status, fields, response.read())
 
     def _body(self, response: Response) -> bytes:
         pieces = []

@@ -8,7 +8,7 @@ from binascii import a2b_base64, b2a_base64
 from collections.abc import Callable
 
 from fetchlib.base.replies import Reply
-from fetchlib.browser.relay import Answer, Asked, Relay
+from fetchlib.browser.relay import Asked, Relay, Relayed
 
 _LONGEST_HANDOVER = 2  # seconds between the page and us; the end of some requests is never told
 _AWAITED_KINDS = ("Document", "Stylesheet", "Script", "XHR", "Fetch")
@@ -78,7 +78,7 @@ class Traffic:
             self._active_at = time.monotonic()
             self._being_served.discard(number)
 
-    def _reply(self, number: str, answer: Answer | None) -> None:
+    def _reply(self, number: str, answer: Relayed | None) -> None:
         if answer is None:
             self._send("Fetch.failRequest", requestId=number, errorReason="Aborted")
             return

@@ -26,7 +26,7 @@ def _normal(text: str) -> str:
     return re.sub("%([0-9a-fA-F]{2})", _plain, text)
 
 
-class _Rule(NamedTuple):
+class _PathRule(NamedTuple):
     """Rules sort by rank: the longest is the greatest, and Allow wins a tie."""
 
     length: int
@@ -48,16 +48,16 @@ class _Rule(NamedTuple):
         return target.endswith(others[-1], position)
 
 
-def _rule(pattern: str, allows: bool) -> _Rule:
+def _rule(pattern: str, allows: bool) -> _PathRule:
     is_anchored = pattern.endswith("$")
     whole = pattern[:-1] if is_anchored else pattern + _OPEN_END
     pieces = list(map(_normal, whole.split("*")))
     length = len("*".join(pieces)) + (1 if is_anchored else -len(_OPEN_END))
-    return _Rule(length, allows, pieces)
+    return _PathRule(length, allows, pieces)
 
 
 class Robots(NamedTuple):
-    rules: list[_Rule]
+    rules: list[_PathRule]
     sitemaps: list[str]
 
     def allows(self, target: str) -> bool:
@@ -76,7 +76,7 @@ def _records(text: str) -> list[tuple[str, str]]:
 
 def parse(text: str) -> Robots:
     """The groups that name us count together. Only without any do those for `*` count."""
-    groups: dict[str, list[_Rule]] = {}
+    groups: dict[str, list[_PathRule]] = {}
     agents: set[str] = set()
     has_rules = False
     sitemaps = []
