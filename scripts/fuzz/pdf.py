@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 import re
 
-from fetchlib.formats.pdf import pages as pdf_pages
+from fetchlib.formats.pdf import pages
 from fetchlib.text.scan import PAGE_MARK
 
 _WORDS = (
@@ -30,7 +30,7 @@ def feed(data: bytes) -> None:
         text = html.escape(_WORDS[choice % len(_WORDS)])
         output.append("</page>" if choice == _NEW_PAGE else f"<word {box}>{text}</word>")
     output.append("</page>")
-    _, pages = pdf_pages.read(output)
-    text = pdf_pages.joined(pages)
+    _, printed = pages.read(output)
+    text = pages.joined(printed)
     assert len(re.findall(PAGE_MARK, text)) == output.count("</page>")
     assert text.count("workshop") + text.count("pohskrow") == "".join(output).count("workshop")

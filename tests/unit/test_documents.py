@@ -9,17 +9,18 @@ import zipfile
 from pathlib import Path
 from unittest.mock import patch
 
-from fetchlib.base.limits import OLD_OFFICE
+from fetchlib.base.limits import COMPOUND_FILE
 from fetchlib.base.records import DATA, HTML, Download, Request
 from fetchlib.errors import Failure
 from fetchlib.formats.choose import read_download
 from fetchlib.formats.office.number_formats import shown
 
 FOLDER = Path(__file__).parent.parent / "documents"
+ODF = "application/vnd.oasis.opendocument."
 RELATIONS = "http://purl.oclc.org/ooxml/officeDocument/relationships"
 
 # fmt: off
-WORD = ["# Fees", "costs 45 euros,[^1] ~~per week~~ **per day**", "10^4 kg", "CO₂", "[tariff](https://example.org/tariff)", "[^1]: Without tax.",
+WORD = ["# Fees", "costs 45 euros,[^1] ~~per week~~ **per day**", "10^4 kg", "CO2", "[tariff](https://example.org/tariff)", "[^1]: Without tax.",
         "3. Book\n4. Pay\n   - a. by card\n   - b. in cash", "| Boat | Fee |\n| --- | --- |\n| Yawl | 45 |", "## Load", "tonnes[^c1]",
         "Comment by Editor: Too low?", "```\n# lift\n  crane --up\n```", "# Hours", "\\# of tides", "tracked changes"]
 EXCEL = ["## Stock", "Orchard report", "(hidden column)", "Pome | [Medlar](https://example.org/medlar) | 3175 | 12.5% | 2026-03-01 | 0.3 |",
@@ -239,9 +240,24 @@ class Refusals(unittest.TestCase):
         for data, cause in (
             (good[:-30], "damaged: its zip archive is cut short"),
             (re.sub(rb"(?s)(PK\x01\x02.{4})\0", b"\\1\x01", good), "encrypted"),
-            (OLD_OFFICE + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
+            (COMPOUND_FILE + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
             (book({"a": "x"}, "a", **{"META-INF/encryption.xml": lock}), "encrypted"),
-            (OLD_OFFICE + bytes(600), "old binary Office file"),
+            (COMPOUND_FILE + bytes(600), "binary file"),
+            (
+                COMPOUND_FILE + "WordDocument".encode("utf-16-le"),
+                r"old Word file \(.doc\).*soffice",
+            ),
+            (COMPOUND_FILE + "Workbook".encode("utf-16-le"), "old Excel file"),
+            (
+                zipped({"mimetype": ODF + "spreadsheet"}, zipfile.ZIP_STORED),
+                "OpenDocument spreadsheet",
+            ),
+            (zipped({"xl/workbook.bin": "x"}), "binary Excel workbook"),
+            (zipped({"META-INF/container.xml": "<a/>"}), "binary file"),
+            (zipped({"inner.docx": good}, zipfile.ZIP_STORED), "binary file"),
+            (b"{\\rtf1 Text}", "Rich Text"),
+            (b"HWP Document File V3.00 \x1a\1\2\3\4\5", "HWP 3"),
+            (b'<?xml version="1.0"?><HWPML Version="2.8"/>', "HWPML"),
             (zipped({"word/document.xml": doctype}), "DOCTYPE"),
             (zipped({"word/document.xml": doctype.encode("utf-16")}), "DOCTYPE"),
             (word("<p>"), "malformed"),
@@ -258,6 +274,9 @@ class Refusals(unittest.TestCase):
     def test_a_small_file_cannot_grow_without_limit(self):
         with patch("fetchlib.formats.package.MAX_UNPACKED", 1000):
             self.assert_refused(word(" " * 1000), "MB unpacked")
+            half = paragraph("Text") + " " * 500
+            self.assertEqual(read(word(half)).text, "Text")
+            self.assert_refused(word(half, styles=half), "MB unpacked")
         rows = "<row>" + '<c t="s"><v>0</v></c>' * 1000 + "</row>"
         self.assert_refused(excel(rows, sharedStrings=f"<si><t>{'a' * 30000}</t></si>"), "20 MB")
         wide = "<row>" + "<c><v>1</v></c>" * 2000 + "</row>"

@@ -9,7 +9,7 @@ MAX_PAGE = 20 * MEGABYTE
 MAX_FILE = 50 * MEGABYTE  # a PDF or an Office file
 MAX_DOWNLOAD = 2048 * MEGABYTE
 OPENING = 1024  # bytes that tell a file's format
-OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"  # how .doc, .xls and encrypted Office files start
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"  # how .hwp, .doc and .xls files start
 
 
 def is_pdf(data: bytes | bytearray) -> bool:
@@ -35,7 +35,7 @@ def over(limit: int) -> Failure:
 def check_size(size: int, opening: bytes | bytearray) -> None:
     if size <= MAX_PAGE:
         return
-    if not (b"%PDF-" in opening[:OPENING] or is_zip(opening)):
+    if not (b"%PDF-" in opening[:OPENING] or is_zip(opening) or opening[:8] == COMPOUND_FILE):
         raise over(MAX_PAGE)
     if size > MAX_FILE:
         raise over_limit("50 MB for a PDF or an Office file")

@@ -4,8 +4,31 @@ A format is a module with `read(download, request) -> Source`, and a row here. T
 test holds wins, and only its module is loaded.
 """
 
-from fetchlib.base.limits import OLD_OFFICE, is_pdf, is_zip
+import re
+from collections.abc import Callable
+
+from fetchlib.base.limits import COMPOUND_FILE, is_pdf, is_zip
 from fetchlib.base.records import Download
+
+
+def _zip_with(*patterns: str) -> Callable[[Download], bool]:
+    """A test for an archive that has a part of each name, in lower case."""
+
+    def fits(download: Download) -> bool:
+        if not is_zip(download.data):
+            return False
+        from fetchlib.formats.package import Package
+
+        names = Package(download.data, 0).parts
+        return all(any(re.fullmatch(pattern, name) for name in names) for pattern in patterns)
+
+    return fits
+
+
+def _is_unread(download: Download) -> bool:
+    if download.data.startswith((COMPOUND_FILE, b"{\\rtf", b"HWP Document File V")):
+        return True
+    return is_zip(download.data) or b"<HWPML " in download.data[:300]
 
 
 def _is_notebook(download: Download) -> bool:
@@ -15,7 +38,11 @@ def _is_notebook(download: Download) -> bool:
 
 
 FORMATS = (
-    ("zipped", lambda download: is_zip(download.data) or download.data.startswith(OLD_OFFICE)),
+    ("office.docx", _zip_with(r"word/[^/]+\.xml")),
+    ("office.xlsx", _zip_with(r"xl/[^/]+\.xml")),
+    ("office.pptx", _zip_with(r"ppt/[^/]+\.xml")),
+    ("epub", _zip_with("meta-inf/container.xml", r".*\.opf")),
+    ("unread", _is_unread),
     ("pdf", lambda download: is_pdf(download.data)),
     ("ipynb", _is_notebook),
     ("plain", lambda download: True),  # HTML, prose or data; it refuses what is binary

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from fetchlib.base.dates import iso_date
-from fetchlib.base.records import Source
+from fetchlib.base.records import Download, Request, Source
 from fetchlib.formats import charset
 from fetchlib.formats.package import Package, beside, encrypted
 from fetchlib.formats.xml_tree import attribute
@@ -37,8 +37,9 @@ def _markdown(package: Package, name: str) -> str:
     return markdown_of(re.sub(_SELF_CLOSED, r"<\1\2></\1>", html), "")
 
 
-def read(package: Package, main: str) -> Source:
-    part = attribute(package.xml(main), "rootfiles/rootfile", "full-path")
+def read(download: Download, request: Request) -> Source:
+    package = Package(download.data, request.deadline)
+    part = attribute(package.xml("META-INF/container.xml"), "rootfiles/rootfile", "full-path")
     book = package.xml(part)
     locks = package.xml(_ENCRYPTION).iter("CipherReference") if package.has(_ENCRYPTION) else ()
     locked = {beside("", lock.get("URI", "")) for lock in locks}  # often only fonts

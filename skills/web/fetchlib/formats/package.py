@@ -1,4 +1,4 @@
-"""The zip archive of an Office file or an EPUB, unpacked within limits."""
+"""The zip archive of an Office, EPUB or HWPX file, unpacked within limits."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeErro
 _DOWNLOAD = "To get its bytes, use --download FILE."
 
 
-class Link(NamedTuple):
+class Relationship(NamedTuple):
     kind: str
     target: str  # a part's name, or a URL
     is_external: bool
@@ -51,23 +51,23 @@ def _key(name: str) -> str:
     return unquote(name).replace("\\", "/").lower()
 
 
-class Package:
-    def __init__(self, data: bytes, deadline: float) -> None:
-        if data.count(b"PK\x01\x02") > _MOST_PARTS:
-            raise over_limit(f"{_MOST_PARTS:,} files in an archive")
-        try:
-            self._archive = zipfile.ZipFile(io.BytesIO(data))
-        except _ZIP_ERRORS:
-            raise damaged("its zip archive is cut short or corrupt") from None
-        self._parts = {_key(part.filename): part for part in self._archive.infolist()}
-        self._links: dict[str, dict[str, Link]] = {}
+class Conversion:
+    """The reading of one file: its limits, and what the reader is to be told."""
+
+    def __init__(self, deadline: float) -> None:
         self._deadline = deadline
         self._unpacked = self._written = self._cells = 0
         self.left_out: Counter[str] = Counter()  # how many of each kind of thing
         self.notes: dict[str, None] = {}
 
-    def has(self, name: str) -> bool:
-        return _key(name) in self._parts
+    def check_time(self) -> None:
+        if time.monotonic() > self._deadline:
+            raise TimedOut()
+
+    def count_unpacked(self, size: int) -> None:
+        self._unpacked += size
+        if self._unpacked > MAX_UNPACKED:
+            raise over_limit(f"{MAX_UNPACKED // MEGABYTE} MB unpacked")
 
     def note(self, note: str) -> None:
         self.notes[note] = None
@@ -88,22 +88,48 @@ class Package:
         self._cells += count
         self.check_cells(self._cells)
 
+    def source(self, blocks: Iterable[str], title: str = "", author: str = "") -> Source:
+        text = "\n\n".join(filter(None, blocks))
+        counts = ", ".join(f"{kind} ({count:,})" for kind, count in self.left_out.items())
+        if not text.strip():
+            cause = f"the file has no text, only {counts}" if counts else "the file has no text"
+            raise Failure(UNREADABLE, cause, _DOWNLOAD)
+        notes = (*self.notes, f"left out: {counts}") if counts else tuple(self.notes)
+        return Source(TEXT, text, title=one_line(title), author=one_line(author), notes=notes)
+
+
+class Package(Conversion):
+    def __init__(self, data: bytes, deadline: float) -> None:
+        super().__init__(deadline)
+        if data.count(b"PK\x01\x02") > _MOST_PARTS:
+            raise over_limit(f"{_MOST_PARTS:,} files in an archive")
+        try:
+            self._archive = zipfile.ZipFile(io.BytesIO(data))
+        except _ZIP_ERRORS:
+            raise damaged("its zip archive is cut short or corrupt") from None
+        self.parts = {_key(part.filename): part for part in self._archive.infolist()}
+        self._links: dict[str, dict[str, Relationship]] = {}
+
+    def has(self, name: str) -> bool:
+        return _key(name) in self.parts
+
+    def main(self, usual: str) -> str:
+        """The name of an Office file's main part."""
+        return next(iter(self.targets("", "officeDocument")), usual)
+
     def chunks(self, name: str) -> Iterator[bytes]:
-        part = self._parts.get(_key(name))
+        part = self.parts.get(_key(name))
         if part is None:
             raise damaged("a part that it needs is missing")
         if part.flag_bits & _IS_ENCRYPTED:
             raise encrypted()
         if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise damaged("it is packed in a way that its format does not allow")
-        self._unpacked += part.file_size  # zipfile gives no more than a part declares
-        if self._unpacked > MAX_UNPACKED:
-            raise over_limit(f"{MAX_UNPACKED // MEGABYTE} MB unpacked")
+        self.count_unpacked(part.file_size)  # zipfile gives no more than a part declares
         try:
             with self._archive.open(part) as file:
                 while chunk := file.read(_CHUNK):
-                    if time.monotonic() > self._deadline:
-                        raise TimedOut()
+                    self.check_time()
                     yield chunk
         except _ZIP_ERRORS:
             raise damaged("its zip archive is corrupt") from None
@@ -111,7 +137,7 @@ class Package:
     def xml(self, name: str) -> Element:
         return xml_tree.parse(self.chunks(name))
 
-    def links(self, part: str) -> dict[str, Link]:
+    def links(self, part: str) -> dict[str, Relationship]:
         """What a part refers to, by id. The part "" is the package itself."""
         if part not in self._links:
             folder, name = posixpath.split(part)
@@ -121,7 +147,7 @@ class Package:
                 target, is_external = link.get("Target", ""), link.get("TargetMode") == "External"
                 kind = link.get("Type", "").rpartition("/")[2]
                 target = target if is_external else beside(part, target)
-                self._links[part][link.get("Id", "")] = Link(kind, target, is_external)
+                self._links[part][link.get("Id", "")] = Relationship(kind, target, is_external)
         return self._links[part]
 
     def targets(self, part: str, kind: str) -> list[str]:
@@ -140,12 +166,3 @@ class Package:
     def url(self, part: str, key: str | None) -> str:
         link = self.links(part).get(key or "")
         return link.target if link and link.is_external else ""
-
-    def source(self, blocks: Iterable[str], title: str = "", author: str = "") -> Source:
-        text = "\n\n".join(filter(None, blocks))
-        counts = ", ".join(f"{kind} ({count:,})" for kind, count in self.left_out.items())
-        if not text.strip():
-            cause = f"the file has no text, only {counts}" if counts else "the file has no text"
-            raise Failure(UNREADABLE, cause, _DOWNLOAD)
-        notes = (*self.notes, f"left out: {counts}") if counts else tuple(self.notes)
-        return Source(TEXT, text, title=one_line(title), author=one_line(author), notes=notes)

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from xml.etree.ElementTree import Element
 
-from fetchlib.base.records import Source
+from fetchlib.base.records import Download, Request, Source
 from fetchlib.base.sanitize import one_line
-from fetchlib.formats.office import rich_text
-from fetchlib.formats.office.docx_runs import REMOVED, TRACKED, Runs
-from fetchlib.formats.office.docx_styles import Numbering, Properties, Styles, properties
-from fetchlib.formats.office.drawings import Shapes, merged_table, picture
-from fetchlib.formats.office.rich_text import Block, Run
+from fetchlib.formats import rich_text
+from fetchlib.formats.office.docx_runs import REMOVED, Runs
+from fetchlib.formats.office.docx_styles import Properties, Styles, numbering_of, properties
+from fetchlib.formats.office.drawings import Shapes, picture
 from fetchlib.formats.package import Package
+from fetchlib.formats.rich_text import Paragraph, Span
 from fetchlib.formats.xml_tree import Parser, attribute, children, is_on, number
-from fetchlib.text.compose import DEEPEST_LEVEL
 
 _BLOCKS = frozenset(["p", "tbl", "altChunk", "AlternateContent", "oMathPara", *REMOVED])
 _NOTE_MARKS = {"footnote": "", "endnote": "e", "comment": "c"}
@@ -34,22 +33,21 @@ def _within(holder: Element, tags: Iterable[str]) -> Iterator[Element]:
             yield from _within(element, tags)
 
 
-def _runs_on(paragraph: Element, look: Properties, runs: list[Run]) -> bool:
+def _runs_on(paragraph: Element, look: Properties, runs: list[Span]) -> bool:
     """One whose end is deleted or hidden is part of the next, and takes no number."""
     if any(paragraph.find(f"pPr/rPr/{tag}") is not None for tag in REMOVED):
         return True
     return not runs and is_on((look | properties(paragraph, "pPr/rPr")).get("vanish"))
 
 
-class _File:
+class _WordFile:
     """What the parts of one file share."""
 
     def __init__(self, package: Package, main: str) -> None:
         self.package = package
         self.styles = Styles(package.related(main, "styles"))
-        self.numbering = Numbering(package.related(main, "numbering"))
-        self.cited: list[tuple[str, str, Element]] = []  # notes that are still to be written
-        self._counts: Counter[str] = Counter()
+        self.numbering = numbering_of(package.related(main, "numbering"))
+        self.footnotes = rich_text.Footnotes()
         self._marks: dict[tuple[str, str], str] = {}
         self._notes = {
             (kind, note.get("id", "")): (part, note)
@@ -58,29 +56,24 @@ class _File:
             for note in package.xml(part)
         }
 
-    def cite(self, kind: str, key: str) -> str:
-        if (kind, key) in self._notes:
-            self._counts[kind] += 1
-            self._marks[kind, key] = f"[^{_NOTE_MARKS[kind]}{self._counts[kind]}]"
-            self.cited.append((self._marks[kind, key], *self._notes.pop((kind, key))))
-        return self._marks.get((kind, key), "")
+    def _note(self, part: str, note: Element) -> str:
+        text, author = _Part(self, part).text(note), one_line(note.get("author", "unknown"))
+        return f"Comment by {author}: {text}" if note.tag == "comment" else text
 
-    def take_notes(self) -> Iterator[Block]:
-        for mark, part, note in self.cited:  # which grows if a note has notes of its own
-            text = _Part(self, part).text(note).replace("\n", "\n    ")
-            if note.tag == "comment":
-                text = f"Comment by {one_line(note.get('author', 'unknown'))}: {text}"
-            yield Block(f"{mark}: {text}")
-        self.cited = []
+    def cite(self, kind: str, key: str) -> str:
+        if found := self._notes.pop((kind, key), None):
+            write = partial(self._note, *found)
+            self._marks[kind, key] = self.footnotes.cite(_NOTE_MARKS[kind], write)
+        return self._marks.get((kind, key), "")
 
 
 class _Part:
-    def __init__(self, file: _File, name: str) -> None:
+    def __init__(self, file: _WordFile, name: str) -> None:
         self._file = file
         self._package = file.package
         self._name = name
         self._runs = Runs(file.package, name, file.styles, self._other)
-        self._beside: list[Block] = []  # the text boxes and charts of the current paragraph
+        self._beside: list[Paragraph] = []  # the text boxes and charts of the current paragraph
         self._is_nested = False
 
     def _drawing(self, drawing: Element) -> str:
@@ -90,7 +83,9 @@ class _Part:
             if element.tag == "txbxContent":
                 self._beside += list(_Part(self._file, self._name).blocks(element))
             elif element.tag == "textpath":  # such as a watermark
-                self._beside.append(Block(rich_text.escaped(one_line(element.get("string", "")))))
+                self._beside.append(
+                    Paragraph(rich_text.escaped(one_line(element.get("string", ""))))
+                )
             elif element.tag == "OLEObject":
                 self._package.left_out["embedded objects"] += 1
             elif element.tag in ("pic", "imagedata"):
@@ -99,7 +94,9 @@ class _Part:
                 )
                 alt = alt or shown
             else:
-                self._beside += map(Block, Shapes(self._package, self._name).linked_part(element))
+                self._beside += map(
+                    Paragraph, Shapes(self._package, self._name).linked_part(element)
+                )
         return alt
 
     def _other(self, element: Element) -> str:
@@ -107,22 +104,18 @@ class _Part:
             return self._file.cite(element.tag.removesuffix("Reference"), element.get("id", ""))
         return self._drawing(element) if len(element) else ""
 
-    def _paragraph(self, runs: list[Run], look: Properties) -> Block:
+    def _paragraph(self, runs: list[Span], look: Properties) -> Paragraph:
         name, level = look.get("name"), number(look.get("outlineLvl"), _BODY_LEVEL)
-        label = self._file.numbering.next_label(look)
+        label = self._file.numbering.next_label(
+            look.get("numId", ""), look.get("ilvl", ""), look.get("pStyle", "")
+        )
         if name in _CODE_STYLES and not self._is_nested:
-            return Block("".join(run.text for run in runs), rich_text.CODE_LINE)
+            return Paragraph("".join(run.text for run in runs), rich_text.CODE_LINE)
         is_heading = 0 <= level < _BODY_LEVEL and not self._is_nested
-        text = rich_text.inline(runs, rich_text.BOLD | rich_text.ITALIC if is_heading else 0)
-        if not text:
-            return Block(label[0] if label and label[0] != "-" else "")
-        if is_heading:
-            words = f"{label[0]} {text}" if label and label[0] != "-" else text
-            return Block(rich_text.heading(min(level + 1, DEEPEST_LEVEL), words))
-        if label:
-            return rich_text.item(*label, text)
-        text = rich_text.escaped(text)
-        return Block("> " + text.replace("\n", "\n> ") if name in _QUOTE_STYLES else text)
+        block = rich_text.paragraph(runs, label, level + 1 if is_heading else 0)
+        if name in _QUOTE_STYLES and block.text and not (label or is_heading):
+            return Paragraph("> " + block.text.replace("\n", "\n> "))
+        return block
 
     def text(self, holder: Element) -> str:
         """Of a cell, a note or a page header, in which nothing is a heading."""
@@ -145,11 +138,11 @@ class _Part:
             cells += [text, *[rich_text.JOINED_LEFT if text else ""] * (span - 1)]
         return cells
 
-    def _table(self, table: Element) -> Iterator[Block]:
+    def _table(self, table: Element) -> Iterator[Paragraph]:
         rows = list(_within(table, ("tr",)))
         kept = [row for row in rows if row.find("trPr/del") is None]
         if len(kept) < len(rows):
-            self._package.note(TRACKED)
+            self._package.note(rich_text.TRACKED)
         if len(kept) == 1 and len(list(_within(kept[0], ("tc",)))) == 1:  # only a frame
             yield from self.blocks(kept[0])
             return
@@ -157,16 +150,13 @@ class _Part:
         for row in kept:
             grid.append(self._row(row, grid[-1] if grid else []))
             self._package.check_cells(len(grid) * len(grid[-1]))
-        if self._is_nested:
-            yield Block("\n".join("; ".join(row) for row in grid))
-        else:
-            yield Block(merged_table(self._package, grid))
+        yield Paragraph(rich_text.table(self._package, grid, self._is_nested))
 
-    def blocks(self, holder: Element) -> Iterator[Block]:
+    def blocks(self, holder: Element) -> Iterator[Paragraph]:
         return self.blocks_of(_within(holder, _BLOCKS))
 
-    def blocks_of(self, elements: Iterable[Element]) -> Iterator[Block]:
-        runs: list[Run] = []
+    def blocks_of(self, elements: Iterable[Element]) -> Iterator[Paragraph]:
+        runs: list[Span] = []
         for element in elements:
             if element.tag in ("p", "oMathPara"):
                 own = properties(element, "pPr")
@@ -190,26 +180,18 @@ class _Part:
             yield self._paragraph(runs, {})
 
 
-def _with_notes(file: _File, blocks: Iterable[Block]) -> Iterator[Block]:
-    for block in blocks:
-        yield block
-        if block.kind == rich_text.PROSE:  # a list is not broken for a note
-            yield from file.take_notes()
-    yield from file.take_notes()
-
-
-def _margins(file: _File, main: str) -> Iterator[str]:
-    """They may say "Draft". A bare page number says nothing."""
+def _margins(file: _WordFile, main: str) -> Iterator[str]:
     for kind in ("header", "footer"):
         names = file.package.targets(main, kind)
-        texts = [" ".join(_Part(file, name).text(file.package.xml(name)).split()) for name in names]
-        for text in dict.fromkeys(texts):
-            if any(map(str.isalpha, text)):
-                yield f"Page {kind}: {text}"
+        yield from rich_text.margins(
+            kind, (_Part(file, n).text(file.package.xml(n)) for n in names)
+        )
 
 
-def read(package: Package, main: str) -> Source:
-    file = _File(package, main)
+def read(download: Download, request: Request) -> Source:
+    package = Package(download.data, request.deadline)
+    main = package.main("word/document.xml")
+    file = _WordFile(package, main)
     blocks = _Part(file, main).blocks_of(Parser(_BLOCKS).read(package.chunks(main)))
-    body = list(rich_text.joined(_with_notes(file, blocks)))
+    body = list(rich_text.joined(file.footnotes.among(blocks)))
     return package.source([*body, *_margins(file, main)])

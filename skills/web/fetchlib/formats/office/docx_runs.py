@@ -6,14 +6,14 @@ import re
 from collections.abc import Callable, Iterator
 from xml.etree.ElementTree import Element
 
-from fetchlib.formats.office import rich_text
+from fetchlib.formats import rich_text
 from fetchlib.formats.office.docx_styles import Properties, Styles, properties
 from fetchlib.formats.office.formulas import formula
-from fetchlib.formats.office.rich_text import Run
 from fetchlib.formats.package import Package
+from fetchlib.formats.rich_text import TRACKED, Span
+from fetchlib.formats.symbol_fonts import in_font
 from fetchlib.formats.xml_tree import attribute, children, is_on, number
 
-TRACKED = "the file has tracked changes, and is shown as if all were accepted"
 REMOVED = ("del", "moveFrom")
 _SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _SWITCHES = {
@@ -31,7 +31,7 @@ def _style(look: Properties) -> int:
     for name, mark in _SWITCHES.items():
         if is_on(look.get(name)):
             style |= mark
-    return style | rich_text.CODE if look.get("name") in _CODE_STYLES else style
+    return style | rich_text.MONOSPACE if look.get("name") in _CODE_STYLES else style
 
 
 def _link_in(instruction: str) -> str:
@@ -42,7 +42,7 @@ def _link_in(instruction: str) -> str:
 def _symbol(element: Element) -> str:
     code = element.get("char", "")
     sign = chr(int(code, 16)) if re.fullmatch("[0-9A-Fa-f]{1,4}", code) else ""
-    return rich_text.in_font(sign, element.get("font", ""))
+    return in_font(sign, element.get("font", ""))
 
 
 def _form_value(start: Element) -> str:
@@ -95,12 +95,12 @@ class Runs:
                 self._package.left_out["characters of hidden text"] += len(element.text or "")
             return ""
         if tag == "t":
-            return rich_text.in_font(element.text or "", look.get("rFonts", ""))
+            return in_font(element.text or "", look.get("rFonts", ""))
         if tag == "ruby":
             return "".join(text.text or "" for text in element.findall("rubyBase//t"))
         return _symbol(element) if tag == "sym" else _SIGNS.get(tag) or self._other(element)
 
-    def _run(self, run: Element, paragraph: Properties, url: str) -> Iterator[Run]:
+    def _run(self, run: Element, paragraph: Properties, url: str) -> Iterator[Span]:
         own = properties(run, "rPr")
         named = self._styles.resolved(own["rStyle"]) if "rStyle" in own else {}
         look = paragraph | named | own
@@ -108,13 +108,13 @@ class Runs:
             text = self._piece(element, look)
             if text:
                 style = 0 if element.tag.endswith("Reference") else _style(look)
-                yield Run(text, style, url or _link_in("".join(self._fields[-1:])))
+                yield Span(text, style, url or _link_in("".join(self._fields[-1:])))
 
     def _link(self, element: Element) -> str:
         url, anchor = self._package.url(self._part, element.get("r:id")), element.get("anchor")
         return f"{url}#{anchor}" if url and anchor else url or _link_in(element.get("instr", ""))
 
-    def read(self, holder: Element, paragraph: Properties, url: str = "") -> Iterator[Run]:
+    def read(self, holder: Element, paragraph: Properties, url: str = "") -> Iterator[Span]:
         for element in children(holder):
             tag = element.tag
             if tag in ("ins", "moveTo", *REMOVED):
@@ -122,6 +122,6 @@ class Runs:
             if tag == "r":
                 yield from self._run(element, paragraph, url)
             elif tag == "oMath":
-                yield Run(formula(element))
+                yield Span(formula(element), rich_text.VERBATIM)
             elif tag not in REMOVED and not tag.endswith("Pr"):
                 yield from self.read(element, paragraph, self._link(element) or url)

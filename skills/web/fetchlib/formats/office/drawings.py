@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from fetchlib.base.sanitize import one_line
-from fetchlib.formats.office import rich_text
+from fetchlib.formats import rich_text
+from fetchlib.formats.numbering import numeral
 from fetchlib.formats.office.formulas import formula
 from fetchlib.formats.office.number_formats import shown
-from fetchlib.formats.office.rich_text import Block, Run
 from fetchlib.formats.package import Package
+from fetchlib.formats.rich_text import Paragraph, Span
+from fetchlib.formats.symbol_fonts import in_font
 from fetchlib.formats.xml_tree import attribute, children, is_on, number
-from fetchlib.text.compose import table
 
 _NUMERALS = {
     "alphaLc": "lowerLetter",
@@ -40,7 +41,7 @@ def picture(package: Package, description: str) -> str:
 
 
 def _label(scheme: str, count: int) -> str:
-    label = rich_text.numeral(count, _NUMERALS.get(scheme[:7], ""))
+    label = numeral(count, _NUMERALS.get(scheme[:7], ""))
     if scheme.endswith("ParenBoth"):
         return f"({label})"
     return label + (")" if scheme.endswith("ParenR") else ".")
@@ -64,14 +65,14 @@ class Shapes:
         self._part = part
         self._has_bullets = has_bullets  # in a layout's places for text, unless they are turned off
 
-    def _run(self, run: Element) -> Run:
+    def _run(self, run: Element) -> Span:
         if run.tag == "br":
-            return Run("\n")
+            return Span("\n")
         if run.tag == "m":
-            return Run(formula(run))
+            return Span(formula(run), rich_text.VERBATIM)
         text, look = run.findtext("t", ""), run.find("rPr")
         if look is None:
-            return Run(text)
+            return Span(text)
         shift = number(look.get("baseline", "").rstrip("%"))
         marks = {
             rich_text.BOLD: is_on(look.get("b")),
@@ -80,16 +81,16 @@ class Shapes:
             rich_text.RAISED: shift > 0,
             rich_text.LOWERED: shift < 0,
         }
-        text = rich_text.in_font(text, attribute(look, "latin", "typeface"))
+        text = in_font(text, attribute(look, "latin", "typeface"))
         if re.fullmatch("[\uf020-\uf0ff]+", text):
-            text = rich_text.in_font(text, attribute(look, "sym", "typeface"))
+            text = in_font(text, attribute(look, "sym", "typeface"))
         url = self._package.url(self._part, attribute(look, "hlinkClick", "r:id"))
-        return Run(text, sum(mark for mark, is_set in marks.items() if is_set), url)
+        return Span(text, sum(mark for mark, is_set in marks.items() if is_set), url)
 
     def line(self, paragraph: Element, without: int = 0) -> str:
         return self._package.counted(rich_text.inline(map(self._run, children(paragraph)), without))
 
-    def _paragraphs(self, body: Element, has_bullets: bool = False) -> Iterator[Block]:
+    def _paragraphs(self, body: Element, has_bullets: bool = False) -> Iterator[Paragraph]:
         counts: list[int] = []  # of the numbered items so far, at each level
         for paragraph in body.findall("p"):
             text = self.line(paragraph)
@@ -106,7 +107,7 @@ class Shapes:
             elif has_bullet and paragraph.find("pPr/buNone") is None:
                 yield rich_text.item("-", level, text)
             else:
-                yield Block(rich_text.escaped(text))
+                yield Paragraph(rich_text.escaped(text))
 
     def _cell(self, cell: Element, above: list[str]) -> str:
         if is_on(cell.get("hMerge")):
@@ -120,7 +121,7 @@ class Shapes:
         for row in grid.findall("tr"):
             cells = enumerate(row.findall("tc"))
             rows.append([self._cell(cell, rows[-1][index : index + 1]) for index, cell in cells])
-        return merged_table(self._package, rows[1:])
+        return rich_text.table(self._package, rows[1:])
 
     def _chart(self, chart: Element) -> Iterator[str]:
         lines = [line for title in chart.iter("title") for line in title.findall("tx/rich/p")]
@@ -169,12 +170,3 @@ class Shapes:
                 self._package.left_out["hidden shapes"] += 1
             elif place_of(shape) not in _FURNITURE:
                 yield from filter(None, self._shape(shape, place))
-
-
-def merged_table(package: Package, rows: list[list[str]]) -> str:
-    if not any(map(any, rows)):
-        return ""
-    package.count_cells(len(rows) * max(map(len, rows)))
-    if any(rich_text.JOINED_LEFT in row or rich_text.JOINED_UP in row for row in rows):
-        package.note(rich_text.MERGED)
-    return table(rows)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from fetchlib.base.records import Source
-from fetchlib.formats.office import rich_text
+from fetchlib.base.records import Download, Request, Source
+from fetchlib.formats import rich_text
 from fetchlib.formats.office.drawings import Shapes, place_of
 from fetchlib.formats.package import Package
 from fetchlib.formats.xml_tree import is_on
@@ -36,7 +36,9 @@ def _remarks(package: Package, part: str) -> Iterator[str]:
             yield "Comment: " + " ".join(" ".join(texts).split())
 
 
-def read(package: Package, main: str) -> Source:
+def read(download: Download, request: Request) -> Source:
+    package = Package(download.data, request.deadline)
+    main = package.main("ppt/presentation.xml")
     blocks: list[str] = []
     titles: list[str] = []
     for position, entry in enumerate(package.xml(main).findall("sldIdLst/sldId"), 1):

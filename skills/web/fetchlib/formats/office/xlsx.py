@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from xml.etree.ElementTree import Element
 
-from fetchlib.base.records import Source
+from fetchlib.base.records import Download, Request, Source
 from fetchlib.base.sanitize import clean
-from fetchlib.formats.office import rich_text
-from fetchlib.formats.office.drawings import Shapes, merged_table
+from fetchlib.formats import rich_text
+from fetchlib.formats.office.drawings import Shapes
 from fetchlib.formats.office.xlsx_cells import Cells, text_of
 from fetchlib.formats.package import Package
 from fetchlib.formats.xml_tree import Parser, attribute, is_on, number
@@ -162,7 +162,7 @@ class _Sheet:
         else:
             columns = _with_gaps(columns)
             grid = [self._texts(row, columns) for row in _with_gaps(rows)]
-        return merged_table(self._package, grid)
+        return rich_text.table(self._package, grid)
 
     def blocks(self) -> Iterator[str]:
         yield from self._take_captions()
@@ -172,7 +172,9 @@ class _Sheet:
                 yield from Shapes(self._package, name).read(self._package.xml(name))
 
 
-def read(package: Package, main: str) -> Source:
+def read(download: Download, request: Request) -> Source:
+    package = Package(download.data, request.deadline)
+    main = package.main("xl/workbook.xml")
     workbook = package.xml(main)
     cells = Cells(package, main, workbook)
     blocks, has_text = [], False

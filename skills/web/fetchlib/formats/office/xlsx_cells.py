@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from xml.etree.ElementTree import Element
 
-from fetchlib.formats.office import number_formats, rich_text
-from fetchlib.formats.office.rich_text import Run
+from fetchlib.formats import rich_text
+from fetchlib.formats.office import number_formats
 from fetchlib.formats.package import Package
+from fetchlib.formats.rich_text import Span
+from fetchlib.formats.symbol_fonts import in_font
 from fetchlib.formats.xml_tree import Parser, attribute, damaged, is_on, number
 
 _LINK_FORMULA = r'(?i)HYPERLINK\("([^"]+)" *[,)]'
@@ -34,10 +36,10 @@ def text_of(string: Element) -> str:
     """Without the phonetic guides that Japanese workbooks keep beside it."""
     if len(string) == 1 and string[0].tag == "t":
         return _unescaped(string[0].text or "").strip()
-    runs = [Run(_unescaped(string.findtext("t", "")))]
+    runs = [Span(_unescaped(string.findtext("t", "")))]
     for run in string.findall("r"):
-        text = rich_text.in_font(_unescaped(run.findtext("t", "")), attribute(run, "rPr/rFont"))
-        runs.append(Run(text, _style(run.find("rPr"))))
+        text = in_font(_unescaped(run.findtext("t", "")), attribute(run, "rPr/rFont"))
+        runs.append(Span(text, _style(run.find("rPr"))))
     return rich_text.inline(runs)
 
 

@@ -12,7 +12,7 @@ from typing import IO
 
 from fetchlib.base.records import TEXT, Download, Request, Source
 from fetchlib.errors import UNREADABLE, Failure
-from fetchlib.formats.pdf import pages as pdf_pages
+from fetchlib.formats.pdf import pages
 
 _COMMAND = ("pdftotext", "-bbox", "-enc", "UTF-8", "-", "-")
 _OTHER_READERS = "Firecrawl may read it; or get it with --download FILE."
@@ -107,11 +107,11 @@ def _listed(numbers: list[int]) -> str:
     return f"page {text}" if len(numbers) == 1 else f"pages {text}"
 
 
-def _notes_on_pages(pages: list[pdf_pages.Page]) -> Iterator[str]:
-    blank = [number for number, page in enumerate(pages, 1) if not page.text]
+def _notes_on_pages(printed: list[pages.PrintedPage]) -> Iterator[str]:
+    blank = [number for number, page in enumerate(printed, 1) if not page.text]
     if blank:
-        yield f"no text on {_listed(blank)} of {len(pages)}: blank, or a scan that was not read"
-    garbled = [number for number, page in enumerate(pages, 1) if page.is_garbled]
+        yield f"no text on {_listed(blank)} of {len(printed)}: blank, or a scan that was not read"
+    garbled = [number for number, page in enumerate(printed, 1) if page.is_garbled]
     if garbled:
         yield f"text on {_listed(garbled)} is garbled, since its fonts do not name their letters"
 
@@ -120,15 +120,15 @@ def read(download: Download, request: Request) -> Source:
     troubles: set[str] = set()
     last_moment = request.deadline - (request.deadline - time.monotonic()) * _RESERVE
     with closing(_output(download.data, request.deadline, troubles)) as lines:
-        title, pages = pdf_pages.read(_in_time(lines, last_moment, troubles))
+        title, printed = pages.read(_in_time(lines, last_moment, troubles))
     if b"%%EOF" not in download.data[-_TAIL:]:
         troubles.add(_DAMAGED)
-    if not any(page.text for page in pages):
+    if not any(page.text for page in printed):
         if _OUT_OF_TIME in troubles:
             raise _timed_out()
         reason = "; ".join(sorted(troubles)) or "it is probably a scan"
         raise Failure(UNREADABLE, f"pdftotext found no text in this PDF: {reason}", _OTHER_READERS)
-    notes = [trouble.format(len(pages)) for trouble in sorted(troubles)]
-    notes += _notes_on_pages(pages)
-    text, is_whole = pdf_pages.joined(pages), _OUT_OF_TIME not in troubles
+    notes = [trouble.format(len(printed)) for trouble in sorted(troubles)]
+    notes += _notes_on_pages(printed)
+    text, is_whole = pages.joined(printed), _OUT_OF_TIME not in troubles
     return Source(TEXT, text, title=title, notes=tuple(notes), may_store=is_whole)

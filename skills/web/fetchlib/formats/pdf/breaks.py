@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from fetchlib.formats.pdf.lines import Line
+from fetchlib.formats.pdf.lines import PrintedLine
 
 _LETTERS = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _UNSPACED = re.compile("[\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f]")  # Chinese and Japanese
@@ -42,7 +42,7 @@ def _is_one_word(head: str, tail: str, vocabulary: set[str]) -> bool:
     return not (min(len(first), len(last)) >= _SHORTEST_PART and {first, last} <= vocabulary)
 
 
-def _goes_on(above: Line, line: Line) -> bool:
+def _goes_on(above: PrintedLine, line: PrintedLine) -> bool:
     """Whether the line continues the last cell above it, and is no row of a table."""
     if line.after_gap or line.cells > 1:
         return False
@@ -53,7 +53,7 @@ def _is_hyphenated(above: str) -> bool:
     return above.endswith(_HYPHENS) and above[-2:-1].isalnum()
 
 
-def _breaks_unspaced(above: Line, line: Line) -> bool:
+def _breaks_unspaced(above: PrintedLine, line: PrintedLine) -> bool:
     if not (_UNSPACED.match(above.text[-1]) and _UNSPACED.match(line.text.lstrip())):
         return False
     is_alike = abs(above.height - line.height) < 0.1 * line.height
@@ -61,7 +61,7 @@ def _breaks_unspaced(above: Line, line: Line) -> bool:
     return is_alike and is_full and _indent(line.text) <= above.last_cell + _INDENT // 2
 
 
-def _page(lines: list[Line], vocabulary: set[str]) -> list[Line]:
+def _page(lines: list[PrintedLine], vocabulary: set[str]) -> list[PrintedLine]:
     done = lines[:1]
     for line in lines[1:]:
         above, words = done[-1], line.text.lstrip()
@@ -81,7 +81,7 @@ def _page(lines: list[Line], vocabulary: set[str]) -> list[Line]:
     return done
 
 
-def _vocabulary(pages: list[list[Line]]) -> set[str]:
+def _vocabulary(pages: list[list[PrintedLine]]) -> set[str]:
     """The words that the document spells on one line."""
     found: set[str] = set()
     for lines in pages:
@@ -94,6 +94,6 @@ def _vocabulary(pages: list[list[Line]]) -> set[str]:
     return found
 
 
-def mended(pages: list[list[Line]]) -> list[list[Line]]:
+def mended(pages: list[list[PrintedLine]]) -> list[list[PrintedLine]]:
     vocabulary = _vocabulary(pages)
     return [_page(lines, vocabulary) for lines in pages]

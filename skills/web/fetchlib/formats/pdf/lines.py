@@ -23,7 +23,7 @@ _ORDINALS = ("st", "nd", "rd", "th")
 _SECTION_NUMBER = r"[\dA-Z]{1,3}(?:\.\d{1,3}){1,5}"
 
 
-class Line(NamedTuple):
+class PrintedLine(NamedTuple):
     text: str
     height: float
     after_gap: bool
@@ -93,7 +93,7 @@ class _Setter:
         return text, starts
 
 
-def lines_of(region: list[Row]) -> list[Line]:
+def lines_of(region: list[Row]) -> list[PrintedLine]:
     rows = [[word for cell in sorted(row) for word in cell] for row in region]
     setter = _Setter(rows)
     far_margin = sorted(row[-1].right for row in rows)[len(rows) * 9 // 10]
@@ -106,11 +106,11 @@ def lines_of(region: list[Row]) -> list[Line]:
         height = min(word.height, middle([word.height for word in row]))
         text, starts = setter.text(number, row)
         is_full = far_margin - row[-1].right < _RAGGED * height
-        lines.append(Line(text, height, after_gap, len(starts), starts[-1], is_full))
+        lines.append(PrintedLine(text, height, after_gap, len(starts), starts[-1], is_full))
     return lines
 
 
-def _heading(lines: list[Line], body_height: float) -> str:
+def _heading(lines: list[PrintedLine], body_height: float) -> str:
     """Large lines as a Markdown heading, if they read like one."""
     words = " ".join(word for line in lines for word in line.text.split())
     if len(words) > _LONGEST_HEADING or words.endswith(_NOT_A_TITLE):
@@ -125,7 +125,7 @@ def _heading(lines: list[Line], body_height: float) -> str:
     return f"{'#' * level} {words}"
 
 
-def _is_large(line: Line, body_height: float) -> bool:
+def _is_large(line: PrintedLine, body_height: float) -> bool:
     """A second cell is allowed after a section's number, but not a page number of the contents."""
     if line.height < _HEADING * body_height or line.cells > 2:
         return False
@@ -133,8 +133,8 @@ def _is_large(line: Line, body_height: float) -> bool:
     return not first or (len(first) <= _LONGEST_NUMBER and not last.isdigit())
 
 
-def _paragraphs(lines: list[Line], body_height: float) -> list[list[Line]]:
-    paragraphs: list[list[Line]] = []
+def _paragraphs(lines: list[PrintedLine], body_height: float) -> list[list[PrintedLine]]:
+    paragraphs: list[list[PrintedLine]] = []
     for line in lines:
         if line.after_gap or not paragraphs:
             paragraphs.append([line])
@@ -155,7 +155,7 @@ def _unmarked(text: str) -> str:
     return " " + text if text.startswith(("#", "[page ")) else text
 
 
-def _page_text(lines: list[Line], body_height: float) -> str:
+def _page_text(lines: list[PrintedLine], body_height: float) -> str:
     parts = []
     for paragraph in _paragraphs(lines, body_height):
         heading = _heading(paragraph, body_height) if _is_large(paragraph[0], body_height) else ""
@@ -163,7 +163,7 @@ def _page_text(lines: list[Line], body_height: float) -> str:
     return "\n\n".join(parts)
 
 
-def _body_height(pages: list[list[Line]]) -> float:
+def _body_height(pages: list[list[PrintedLine]]) -> float:
     """Not the commonest, which may be that of code or references."""
     sizes: Counter[float] = Counter()
     for line in (line for page in pages for line in page):
@@ -173,6 +173,6 @@ def _body_height(pages: list[list[Line]]) -> float:
     return heights[bisect_left(totals, _BODY_SHARE * totals[-1])] if heights else 1
 
 
-def texts_of(pages: list[list[Line]]) -> list[str]:
+def texts_of(pages: list[list[PrintedLine]]) -> list[str]:
     body_height = _body_height(pages)
     return [_page_text(page, body_height) for page in pages]

@@ -12,8 +12,7 @@ from fetchlib.base.limits import MAX_PAGE
 from fetchlib.base.sanitize import clean, one_line
 from fetchlib.errors import over_limit
 from fetchlib.formats.pdf import breaks, columns, direction
-from fetchlib.formats.pdf import lines as pdf_lines
-from fetchlib.formats.pdf.lines import Line
+from fetchlib.formats.pdf.lines import MINUS, PrintedLine, lines_of, texts_of
 from fetchlib.formats.pdf.words import Word, fitted, without_leaders, word_at
 from fetchlib.text.scan import page_mark
 
@@ -28,7 +27,7 @@ _GARBLED = 0.15  # the share of such characters; formulas and bullets use a few
 _LEAST_GARBLED = 20
 
 
-class Page(NamedTuple):
+class PrintedPage(NamedTuple):
     text: str
     is_garbled: bool
 
@@ -55,7 +54,7 @@ def _is_garbled(text: str) -> bool:
     return len(_NO_LETTER.findall(text)) > max(_GARBLED * len(text), _LEAST_GARBLED)
 
 
-def _lines(words: list[Word], gutters: list[float]) -> tuple[list[Line], list[float]]:
+def _lines(words: list[Word], gutters: list[float]) -> tuple[list[PrintedLine], list[float]]:
     """A page that runs from right to left is read in a mirror."""
     letters = "".join([word.text for word in words])
     has_leftward = direction.has_leftward(letters)
@@ -63,23 +62,23 @@ def _lines(words: list[Word], gutters: list[float]) -> tuple[list[Line], list[fl
     if is_mirrored:
         words = [word_at(-w.right, w.top, -w.left, w.bottom, w.text[::-1]) for w in reversed(words)]
     regions, gutters = columns.regions(words, gutters)
-    lines = [line for rows in regions for line in pdf_lines.lines_of(rows)]
+    lines = [line for rows in regions for line in lines_of(rows)]
     if has_leftward:
         texts = direction.in_reading_order([line.text for line in lines], is_mirrored)
         lines = [line._replace(text=text) for line, text in zip(lines, texts)]
     return lines, gutters
 
 
-def _plain(line: Line) -> Line:
+def _plain(line: PrintedLine) -> PrintedLine:
     if line.text.isascii():
         return line
     return line._replace(text=_SHAPES.sub(lambda shapes: normalize("NFKC", shapes[0]), line.text))
 
 
-def read(output: Iterable[str]) -> tuple[str, list[Page]]:
+def read(output: Iterable[str]) -> tuple[str, list[PrintedPage]]:
     """The title and the pages."""
     title, size = "", 0
-    pages: list[list[Line]] = []
+    pages: list[list[PrintedLine]] = []
     garbled: list[bool] = []
     words: list[Word] = []
     gutters: list[float] = []
@@ -100,12 +99,12 @@ def read(output: Iterable[str]) -> tuple[str, list[Page]]:
             words = []
         elif row.startswith("<title>"):
             title = one_line(html.unescape(row[len("<title>") :].partition("<")[0]))
-    texts = pdf_lines.texts_of(breaks.mended(pages))
+    texts = texts_of(breaks.mended(pages))
     # Manuals print the hyphens of options as minus signs, which no shell accepts.
-    texts = [text.replace(pdf_lines.MINUS, "-") for text in texts]
-    return title, list(map(Page, texts, garbled))
+    texts = [text.replace(MINUS, "-") for text in texts]
+    return title, list(map(PrintedPage, texts, garbled))
 
 
-def joined(pages: list[Page]) -> str:
+def joined(pages: list[PrintedPage]) -> str:
     marked = (f"{page_mark(number)}\n\n{page.text}" for number, page in enumerate(pages, 1))
     return "\n\n".join(map(str.rstrip, marked))

@@ -1,0 +1,27 @@
+"""Fonts that draw other signs at the places of letters: 5 µg is stored as 5 mg."""
+
+import re
+
+TICKS = "☐☑☒✓✗"
+_FONTS = {
+    "symbol": str.maketrans(
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ£³´¸¹»¥®¬¢²·×Öå¶Îº-",
+        "αβχδεφγηιϕκλμνοπθρστυϖωξψζΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ≤≥×÷≠≈∞→←′″•⋅√∑∂∈≡−",
+    ),
+    "wingdings": str.maketrans(
+        "üûþýx¨oqJKLàèðßçáéâê§lnu¡Ø\x9e\x9f", "✓✗☑☒☒☐☐❑☺😐☹→→→←←↑↑↓↓▪●■◆○➢∙•"
+    ),
+    "wingdings 2": str.maketrans("POQRST£*", "✓✗☒☑☒☒☐☐"),
+    "wingdings 3": str.maketrans("pqtu", "▲▼◀▶"),
+    "webdings": str.maketrans("arc56", "✓✗☐▲▼"),
+}
+_FONT_AREA = {0xF000 + code: code for code in range(32, 256)}
+
+
+def in_font(text: str, font: str) -> str:
+    """A picture that has no sign here leaves a trace."""
+    signs = _FONTS.get(font.lower())
+    if not signs:
+        return text
+    text = text.translate(_FONT_AREA).translate(signs)
+    return text if font.lower() == "symbol" else re.sub("[!-\x9f\xa1-\xff]", "\ufffd", text)
