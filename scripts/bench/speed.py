@@ -9,6 +9,7 @@ from __future__ import annotations
 import compileall
 import gc
 import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -93,6 +94,16 @@ def wall_time(command: list[str]) -> float:
     return time.perf_counter() - started
 
 
+def child_cpu(command: list[str]) -> float:
+    def spent() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    before = spent()
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    return spent() - before
+
+
 def near_130_kb(samples: list[corpus.Sample]) -> list[str]:
     return sorted(
         (sample.html() for sample in samples if sample.truth),
@@ -105,14 +116,16 @@ def process(samples: list[corpus.Sample]) -> None:
     for html in near_130_kb(samples):
         url = serve(html.encode())
         pairs = [
-            (wall_time([*FETCH, url]), wall_time([sys.executable, "-c", DOWNLOAD, url]))
+            (child_cpu([*FETCH, url]), child_cpu([sys.executable, "-c", DOWNLOAD, url]))
             for _ in range(15)
         ]
         fetch, bare = map(statistics.median, zip(*pairs))
         ratios.append(fetch / bare)
     kilobytes = int(subprocess.check_output([sys.executable, "-c", PEAK_MEMORY, *FETCH, url]))
     ratio, spread = statistics.median(ratios), f"{min(ratios):.2f} to {max(ratios):.2f}"
-    print(f"a whole run: {ratio:.2f} times a bare download ({spread}), {kilobytes / 1024:.0f} MB")
+    print(
+        f"a whole run: {ratio:.2f} of a bare download's CPU ({spread}), {kilobytes / 1024:.0f} MB"
+    )
 
 
 def scaling(samples: list[corpus.Sample]) -> None:

@@ -32,8 +32,8 @@ MAY_IMPORT = {
     "browser": "context extract formats net text",
     "backends": "browser cache context formats markup.onward net text",
     "sites": "backends context formats markup.fragment net text",
-    "pipeline": "backends context extract hints sites text",
-    "crawl": "backends context extract find formats net pipeline text",
+    "pipeline": "backends cache context extract hints sites text",
+    "crawl": "backends cache context extract find formats net pipeline text",
     "output": "find text",
     "commands": "backends cache context crawl find formats hints net output pipeline research text",
 }

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
 import stat
@@ -10,12 +9,18 @@ import time
 import zlib
 from contextlib import suppress
 from functools import cached_property
+from typing import Any, NamedTuple
 
 from fetchlib import VERSION
 from fetchlib.base.atomic import replacing
 from fetchlib.base.limits import MEGABYTE
 from fetchlib.base.records import Source
 from fetchlib.base.settings import user_folder
+
+try:
+    from _blake2 import blake2b  # hashlib would load OpenSSL, for a twentieth of a run's time
+except ImportError:
+    from hashlib import blake2b
 
 PAGE_LIFETIME = 15 * 60
 LONGEST_PAUSE = 24 * 60 * 60
@@ -50,6 +55,12 @@ def _try_writing(folder: str) -> None:
     os.unlink(path)
 
 
+class CachedPage(NamedTuple):
+    source: Source
+    documents: dict[str, Any]  # as JSON values, by the options that shaped them
+    written_at: float = 0
+
+
 class Cache:
     def __init__(self) -> None:
         self._pauses: dict[str, tuple[float, str]] = {}  # they hold for this run without a disk
@@ -68,7 +79,7 @@ class Cache:
     def _path(self, kind: str, key: str) -> str:
         if not self.folder:
             raise FileNotFoundError
-        digest = hashlib.blake2b(f"{VERSION} {key}".encode(errors="replace"), digest_size=16)
+        digest = blake2b(f"{VERSION} {key}".encode(errors="replace"), digest_size=16)
         return os.path.join(self.folder, f"{kind}-{digest.hexdigest()}")
 
     def _read(self, kind: str, key: str) -> tuple[bytes, float]:
@@ -82,10 +93,13 @@ class Cache:
                 return data, age
         return b"", 0
 
-    def _write(self, kind: str, key: str, data: bytes) -> None:
+    def _write(self, kind: str, key: str, data: bytes, written_at: float = 0) -> None:
         with suppress(OSError):
             with replacing(self._path(kind, key), 0o600, durable=False) as file:
                 file.write(b"%d\n%b" % (zlib.crc32(data), data))
+                if written_at:
+                    file.flush()
+                    os.utime(file.fileno(), (written_at, written_at))
             self._prune()
 
     def entries(self) -> list[tuple[float, int, str]]:
@@ -107,17 +121,24 @@ class Cache:
                 with suppress(OSError):
                     os.unlink(os.path.join(self.folder, name))
 
-    def page(self, key: str) -> Source | None:
+    def page(self, key: str) -> CachedPage | None:
         data, age = self._read("page", key)
         if not data or age >= PAGE_LIFETIME:
             return None
-        fields, _, text = data.partition(b"\n")
-        source = Source(*json.loads(fields))
-        return source._replace(text=text.decode(), notes=tuple(source.notes), from_cache=True)
+        head, _, text = data.partition(b"\n")
+        with suppress(ValueError, TypeError):  # another build of this version may have written it
+            fields, documents = json.loads(head)
+            source = Source(**fields, text=text.decode())
+            source = source._replace(notes=tuple(source.notes), from_cache=True)
+            return CachedPage(source, dict(documents), time.time() - age)
+        return None
 
-    def keep_page(self, key: str, source: Source) -> None:
-        fields = json.dumps(source._replace(text=""))
-        self._write("page", key, f"{fields}\n{source.text}".encode(errors="replace"))
+    def keep_page(self, key: str, page: CachedPage) -> None:
+        """A page that is kept again, with one more document, grows no younger."""
+        fields = page.source._asdict()
+        text = fields.pop("text")
+        head = json.dumps([fields, page.documents], ensure_ascii=False)
+        self._write("page", key, f"{head}\n{text}".encode(errors="replace"), page.written_at)
 
     def forget(self, key: str) -> None:
         with suppress(OSError):

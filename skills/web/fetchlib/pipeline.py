@@ -12,10 +12,12 @@ from fetchlib.backends import BACKENDS, Backend
 from fetchlib.base import jobs
 from fetchlib.base.records import HTML, Request, Source
 from fetchlib.base.urls import Url
+from fetchlib.cache import CachedPage
 from fetchlib.context import Context
 from fetchlib.errors import Failure, NeedsScripts, NoBrowser, StandIn
 from fetchlib.sites import SITES, Site
 from fetchlib.text.document import Document, from_source
+from fetchlib.text.stored import from_data, to_data
 
 # A service adds nothing to these, and bills a document by the page.
 _FILE_ENDINGS = frozenset(
@@ -30,13 +32,16 @@ Converter = Callable[[Source, Request], Document]
 
 class Page(NamedTuple):
     url: Url
-    source: Source  # without its text
+    source: Source
     document: Document
     setbacks: tuple[str, ...] = ()  # why each earlier way did not serve
 
     @property
     def notes(self) -> list[str]:
         return [*hints.on_move(self.url, self.source), *self.source.notes, *self.document.notes]
+
+    def without_source_text(self) -> Page:
+        return self._replace(source=self.source._replace(text=""))
 
 
 class _Way(NamedTuple):
@@ -192,20 +197,36 @@ def _first_that_serves(url: Url, ways: list[_Way], context: Context, convert: Co
     raise _combined(url, failures, context)
 
 
-def read(url: Url, context: Context, convert: Converter = convert) -> Page:
+def _shape(request: Request) -> str:
+    """The options that a cached document must have been made with."""
+    return f"{request.full} {request.links} {request.with_rest} {request.with_links}"
+
+
+def read_with_source(url: Url, context: Context, convert: Converter = convert) -> Page:
     request, cache = context.request, context.cache
     ways = _ways(url, context)
-    key = _cache_key(url, ways, request)
-    may_cache = not (request.raw or request.headers or url.has_credentials)
-    if may_cache and request.fresh:
+    if request.raw or request.headers or url.has_credentials:
+        return _first_that_serves(url, ways, context, convert)
+    key, shape = _cache_key(url, ways, request), _shape(request)
+    if request.fresh:
         cache.forget(key)
-    source = cache.page(key) if may_cache else None
-    if source:
-        for hop in source.hops:
+    cached = cache.page(key)
+    if cached:
+        for hop in cached.source.hops:
             context.guard.check(*hop)
-        page = Page(url, source, convert(source, request))
+        if document := from_data(cached.documents.get(shape)):
+            return Page(url, cached.source, document)
+        page = Page(url, cached.source, convert(cached.source, request))
     else:
         page = _first_that_serves(url, ways, context, convert)
-        if may_cache and page.source.may_store:
-            cache.keep_page(key, page.source)
-    return page._replace(source=page.source._replace(text=""))
+    entry = cached or CachedPage(page.source, {})
+    was_extracted = page.source.form == HTML and page.document.text  # other forms cost little
+    if was_extracted:
+        entry.documents[shape] = to_data(page.document)
+    if page.source.may_store and (was_extracted or not cached):
+        cache.keep_page(key, entry)
+    return page
+
+
+def read(url: Url, context: Context) -> Page:
+    return read_with_source(url, context).without_source_text()

@@ -198,7 +198,7 @@ def request_of(options: argparse.Namespace) -> Request:
         allow_private=options.allow_private,
         charset=(options.charset or "").strip().lower(),
         headers=headers,
-        with_rest=bool(options.find) and not (options.crawl or options.list_links),
+        with_rest=not (options.crawl or options.list_links),  # for a --find, now or from the cache
         with_links=options.crawl or options.list_links,
     )
 

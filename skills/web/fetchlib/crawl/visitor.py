@@ -18,6 +18,7 @@ from fetchlib.backends import direct
 from fetchlib.base import jobs
 from fetchlib.base.records import DATA, HTML, Request, Source
 from fetchlib.base.urls import Url
+from fetchlib.cache import CachedPage
 from fetchlib.context import Context
 from fetchlib.crawl import indexes, robots
 from fetchlib.crawl.generators import Generator, generator_of
@@ -141,11 +142,11 @@ class Visitor:
         """Empty where the site has no such file, which is worth remembering too."""
         request, key = context.request, f"site file {url.address}"
         may_cache = not (request.headers or url.has_credentials)
-        source = context.cache.page(key) if may_cache and not request.fresh else None
-        if source:
-            for hop in source.hops:
+        cached = context.cache.page(key) if may_cache and not request.fresh else None
+        if cached:
+            for hop in cached.source.hops:
                 context.guard.check(*hop)
-            return source.text
+            return cached.source.text
         chain = direct.start_trip(url, context)
         try:
             with chain.open("*/*") as response:
@@ -155,7 +156,7 @@ class Visitor:
                 raise
             text = ""
         if may_cache and chain.may_store:
-            context.cache.keep_page(key, Source(DATA, text, hops=tuple(chain.hops)))
+            context.cache.keep_page(key, CachedPage(Source(DATA, text, hops=tuple(chain.hops)), {}))
         return text
 
     def robots(self, url: Url) -> Robots:
@@ -196,12 +197,10 @@ class Visitor:
 
     def visit(self, url: Url, scope: Scope | None) -> Visit:
         """Without a scope it is the first page, which may lead anywhere."""
-        generator, unreadable = Generator(), None
+        unreadable = None
 
         def convert(source: Source, request: Request) -> Document:
-            nonlocal generator, unreadable
-            if source.form == HTML and not scope:
-                generator = generator_of(source.text)
+            nonlocal unreadable
             try:
                 return pipeline.convert(source, request)
             except Failure as failure:
@@ -214,6 +213,8 @@ class Visitor:
         seconds = max(timeout * _PAGE_SHARE, _LEAST_PATIENCE) if scope else timeout
         admit = partial(self._admit, scope)
         admit(url)
-        page = pipeline.read(url, self._context_for(url, admit, seconds), convert)
+        page = pipeline.read_with_source(url, self._context_for(url, admit, seconds), convert)
         admit(url.follow(page.source.final_url))  # a copy in the cache has passed no gate
-        return Visit(page, generator, unreadable)
+        is_first_html = page.source.form == HTML and not scope
+        generator = generator_of(page.source.text) if is_first_html else Generator()
+        return Visit(page.without_source_text(), generator, unreadable)
