@@ -163,7 +163,7 @@ stage() {
   must fingerprint "$work/new/$1" >"$work/manifest"
   must mv "$work/manifest" "$work/new/$1/$MANIFEST"
   # An agent's sandbox may not let Python write its bytecode, and compiling at each run is slow.
-  python3 -I -m compileall -qq -d "$target/$1" "$work/new/$1" || true
+  [ "$1" != web ] || python3 -I -m compileall -qq -d "$target/web/fetchlib" "$work/new/web/fetchlib" || true
 }
 
 install_skill() {

@@ -14,7 +14,8 @@ setup() {
   unset SEARXNG_URL FIRECRAWL_API_URL FIRECRAWL_API_KEY WEBTOOLS_HOST SEARXNG_PORT FIRECRAWL_PORT WEB_SEARCH_LIMIT \
     WEB_FETCH_MAX_CHARS WEB_FETCH_ALLOW http_proxy https_proxy no_proxy all_proxy HTTP_PROXY HTTPS_PROXY NO_PROXY ALL_PROXY \
     SSL_CERT_FILE XDG_CONFIG_HOME XDG_CACHE_HOME PI_CODING_AGENT_DIR PIRI_CODING_AGENT_DIR CLAUDE_CONFIG_DIR CODEX_HOME \
-    CODEX_SANDBOX_NETWORK_DISABLED SANDBOX_RUNTIME SEARXNG_TOKEN WEB_SEARCH_VIA WEB_GITHUB_TOKEN WEB_CONTACT
+    CODEX_SANDBOX_NETWORK_DISABLED SANDBOX_RUNTIME SEARXNG_TOKEN WEB_SEARCH_VIA WEB_GITHUB_TOKEN WEB_CONTACT \
+    WEB_SEARCH_FALLBACK TAVILY_API_KEY EXA_API_KEY PARALLEL_API_KEY BRAVE_API_KEY BRAVE_SEARCH_API_KEY
   export WEB_FETCH_BROWSER=off TMPDIR=$BATS_TEST_TMPDIR/tmp
   export HOME=$BATS_TEST_TMPDIR/home STUB_DIR=$BATS_TEST_TMPDIR/stub
   mkdir -p "$HOME" "$TMPDIR" "$STUB_DIR/routes" "$BATS_TEST_TMPDIR/bin" "$BATS_TEST_TMPDIR/work"
@@ -22,9 +23,9 @@ setup() {
   chmod +x "$BATS_TEST_TMPDIR/bin/python3"
   PATH=$BATS_TEST_TMPDIR/bin:$PATH
   cd "$BATS_TEST_TMPDIR/work" || return
-  touch "$STUB_DIR/requests" "$STUB_DIR/connections"
+  : >"$STUB_DIR/requests" 2>"$STUB_DIR/connections"
   mkfifo "$STUB_DIR/ports"
-  "$PYTHON" -I "$ROOT/tests/stub.py" "$STUB_DIR" >"$STUB_DIR/ports" 3>&- &
+  "$PYTHON" -IS "$ROOT/tests/stub.py" "$STUB_DIR" >"$STUB_DIR/ports" 3>&- &
   SERVERS=$!
   read -r STUB_PORTS <"$STUB_DIR/ports"
   read -r PORT PORT2 PORT3 _ <<<"$STUB_PORTS"
@@ -38,7 +39,12 @@ teardown() {
   kill $SERVERS
 }
 
-web_search() { "$PYTHON" "$SKILL/web_search.py" "$@"; }
+# Compiling the script is half the cost of a run, so it is done once for each file of tests.
+web_search() {
+  local compiled=$BATS_FILE_TMPDIR/web_search.pyc
+  [ -e "$compiled" ] || "$PYTHON" -IS -c 'import py_compile, sys; py_compile.compile(*sys.argv[1:])' "$SKILL/web_search.py" "$compiled"
+  "$PYTHON" "$compiled" "$@"
+}
 web_fetch() { "$PYTHON" "$SKILL/web_fetch.py" "$@"; }
 fetch() { web_fetch --allow-private "$@"; }
 convert() { web_fetch --stdin http://site.example/docs/page --max-chars 0 "$@"; }
@@ -46,10 +52,10 @@ convert() { web_fetch --stdin http://site.example/docs/page --max-chars 0 "$@"; 
 within() { perl -e 'alarm shift; exec @ARGV' "$1" "$PYTHON" "$SKILL/$2.py" "${@:3}"; }
 
 # serve PATH [STATUS [HEADER]...] <BODY. A second call for one path gives the second response.
-# PATH@json and PATH@QUERY match only that format or search; DIR/* matches any name.
+# PATH@json and PATH@QUERY match only that format or search; DIR/* matches any name; HOST/PATH only that host.
 serve() {
   local folder=$STUB_DIR/routes/${1//\//|} turn=1
-  mkdir -p "$folder"
+  [ -d "$folder" ] || mkdir "$folder"
   while [ -e "$folder/$turn.head" ]; do turn=$((turn + 1)); done
   cat >"$folder/$turn.body"
   printf '%s\n' "${2:-200}" "${@:3}" >"$folder/$turn.head"
@@ -93,10 +99,10 @@ certificate() {
 }
 
 # Evaluate a Python expression over j, the JSON in $output; or over r, the requests that the stub has had.
-json() { "$PYTHON" -I -X utf8 -c "import json, sys; j = json.load(sys.stdin); print($1)" <<<"$output"; }
-requests() { "$PYTHON" -I -X utf8 -c "import json, sys; r = [*map(json.loads, sys.stdin)]; print($1)" <"$STUB_DIR/requests"; }
-generate() { "$PYTHON" -I -c "import gzip, sys, zlib; v = $1; sys.stdout.buffer.write(v.encode() if type(v) is str else v)"; }
-age_cache() { "$PYTHON" -I -c "import os, sys, time; [os.utime(p, (time.time() - $1,) * 2) for p in sys.argv[1:]]" "$HOME"/.cache/web-skill/*; }
+json() { "$PYTHON" -IS -X utf8 -c "import json, sys; j = json.load(sys.stdin); print($1)" <<<"$output"; }
+requests() { "$PYTHON" -IS -X utf8 -c "import json, sys; r = [*map(json.loads, sys.stdin)]; print($1)" <"$STUB_DIR/requests"; }
+generate() { "$PYTHON" -IS -c "import gzip, sys, zlib; v = $1; sys.stdout.buffer.write(v.encode() if type(v) is str else v)"; }
+age_cache() { "$PYTHON" -IS -c "import os, sys, time; [os.utime(p, (time.time() - $1,) * 2) for p in sys.argv[1:]]" "$HOME"/.cache/web-skill/*; }
 
 # An empty list, or an empty string in it, would match anything: a command that crashed must not pass so.
 has_parts() {

@@ -3,10 +3,15 @@
 
 load helpers
 
+# Of fetchlib it has only the top level, unless it is asked to be `whole`.
 clone() {
   CLONE="$BATS_TEST_TMPDIR/the clone" SKILLS=$HOME/.pi/agent/skills CONFIG=$HOME/.config/web-skill/env
+  local left_out=(--exclude __pycache__)
+  [ "${1:-}" = whole ] || left_out+=(--exclude 'fetchlib/*/*')
   mkdir -p "$CLONE" "$HOME/.pi/agent"
-  cp -R "$ROOT/setup.sh" "$ROOT/skills" "$CLONE/"
+  tar -cf - -C "$ROOT" "${left_out[@]}" setup.sh skills | tar -xf - -C "$CLONE"
+  # Compiling is most of the cost of an install, so only a test that sets COMPILE pays for it.
+  printf '#!/bin/sh\n[ "$3" = compileall ] && [ -z "$COMPILE" ] || exec "%s" "$@"\n' "$PYTHON" >../bin/python3
 }
 setup_sh() { "${SETUP_BASH:-bash}" "$CLONE/setup.sh" "$@"; }
 snapshot() { "$PYTHON" -I -c 'import pathlib; print([(p, p.lstat().st_ino, p.lstat().st_mtime_ns) for p in sorted(pathlib.Path.home().rglob("*"))])'; }
@@ -16,7 +21,7 @@ assert_installed() {
 }
 
 @test "by default it installs for Piri and pi, and the installed scripts work" {
-  clone
+  clone whole
   mkdir -p "$HOME/.piri/agent" "$HOME/.claude"
   run -0 setup_sh
   assert_installed "$SKILLS"
@@ -48,8 +53,9 @@ assert_installed() {
 
 @test "a second run changes nothing and says so, also after the scripts were used" {
   clone
-  setup_sh --searxng-url http://a.example
-  python3 "$SKILLS/web/web_fetch.py" --version
+  COMPILE=1 setup_sh --searxng-url http://a.example
+  ls "$SKILLS"/web/fetchlib/__pycache__/errors.*.pyc
+  (cd "$SKILLS/web" && PYTHONDONTWRITEBYTECODE='' python3 -O -c 'import fetchlib.errors')
   before=$(snapshot)
   run -0 setup_sh --searxng-url http://a.example
   assert_contains "$output" "Nothing changed."
@@ -78,7 +84,7 @@ assert_installed() {
 
 @test "killed at any step of an upgrade, the next run recovers and the user's edit survives" {
   clone
-  rm -r "$CLONE"/skills/web/fetchlib/*/ # each install would compile these, and nothing here runs them
+  printf '#!/bin/sh\n' >../bin/python3 # it would only check its version, lock and compile
   mkdir killers
   for program in mv cp mkdir rm chmod; do
     printf '#!/bin/sh\necho >>"$STEPS"\n[ "$(grep -c "" "$STEPS")" != "$KILL_AT" ] || { kill -9 "$VICTIM"; exit 1; }\nexec %s "$@"\n' \
@@ -86,10 +92,10 @@ assert_installed() {
   done
   chmod +x killers/*
   local step=0 outcome=137
+  setup_sh >/dev/null
   while [ $outcome != 0 ]; do
     step=$((step + 1))
     rm -rf "$HOME/.pi/agent/.web-skill-backups"
-    setup_sh >/dev/null
     echo "release $step" >"$CLONE/skills/web/references/release"
     echo mine >"$SKILLS/research/notes"
     : >steps
@@ -153,7 +159,7 @@ assert_installed() {
 }
 
 @test "--single-file writes two scripts that each run alone" {
-  clone
+  clone whole
   setup_sh --single-file out
   assert_equal "$(ls -A out | tr '\n' ' ')$(ls -A "$HOME/.pi/agent")" "web_fetch.py web_search.py "
   run -0 setup_sh --single-file out
@@ -166,7 +172,7 @@ assert_installed() {
 }
 
 @test "the single-file fetch holds every module, also those that are loaded by name" {
-  clone
+  clone whole
   setup_sh --single-file out
   modules=$(cd "$CLONE/skills/web" && find fetchlib -name __pycache__ -prune -o -type f -print)
   rm -rf "$CLONE"
@@ -200,7 +206,7 @@ for path in sys.argv[1:]:
 }
 
 @test "an upgrade from a release with a flat fetchlib leaves none of its modules or bytecode" {
-  clone
+  clone whole
   mkdir -p "$SKILLS/web/fetchlib"
   for module in __init__ extract transport; do echo "raise SystemExit(99)" >"$SKILLS/web/fetchlib/$module.py"; done
   # The manifest, as that release wrote it.
@@ -249,7 +255,7 @@ for path in sys.argv[1:]:
 
 @test "a clone of a git URL installs into an empty home" {
   needs git
-  clone
+  clone whole
   rm -r "$HOME/.pi"
   cp "$ROOT"/.git{attributes,ignore} "$CLONE/"
   git -C "$CLONE" init -q && git -C "$CLONE" add -A

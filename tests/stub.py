@@ -4,49 +4,69 @@
 last one repeats. Pseudo-headers that start with `Stub-` choose a recording, a case, a delay or a
 fault. The last port speaks TLS once cert.pem exists, and hangs up without a close_notify unless
 the response has `Stub-Close: notify`. A route named /CONNECT makes the proxy refuse tunnels.
+
+Every test starts it, so it does without http.server and pathlib, and loads ssl only for TLS.
 """
 
 import json
+import os
 import re
 import select
 import socket
-import ssl
-import struct
 import sys
 import threading
 import time
 from collections import Counter
-from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
-from urllib.parse import parse_qs, urlsplit
 
-TESTS, HOME = Path(__file__).parent, Path(sys.argv[1])
+TESTS, HOME = os.path.dirname(__file__), sys.argv[1]
 SCRAPE_KEYS = {"url", "formats", "onlyMainContent", "timeout"}
-FIRECRAWL_KEYS = {"v1/scrape": SCRAPE_KEYS, "v2/scrape": SCRAPE_KEYS | {"maxAge"}}
+SEARCH_KEYS = {"query", "limit", "tbs", "timeout"}
+FIRECRAWL_KEYS = {
+    "v1/scrape": SCRAPE_KEYS,
+    "v2/scrape": SCRAPE_KEYS | {"maxAge"},
+    "v1/search": SEARCH_KEYS,
+    "v2/search": SEARCH_KEYS | {"country"},
+}
 asked, in_flight, lock = Counter(), Counter(), threading.Lock()
 
 
+def read(path):
+    with open(path, "rb") as file:
+        return file.read()
+
+
 def recording(name):
-    record = json.loads((TESTS / "recordings" / f"{name}.json").read_bytes())
-    return (
-        record["status"],
-        record["headers"],
-        (json.dumps(record["json"]) if "json" in record else record["text"]).encode(),
-    )
+    record = json.loads(read(f"{TESTS}/recordings/{name}.json"))
+    body = json.dumps(record["json"]) if "json" in record else record["text"]
+    return record["status"], record["headers"], body.encode()
 
 
 def case(name):
-    record = json.loads((TESTS / "cases" / name / "case.json").read_bytes())
-    return record["status"], record["headers"], (TESTS / "cases" / name / "body").read_bytes()
+    record = json.loads(read(f"{TESTS}/cases/{name}/case.json"))
+    return record["status"], record["headers"], read(f"{TESTS}/cases/{name}/body")
+
+
+def split(url):
+    """The host, path and query."""
+    return re.match(r"(?:\w+://([^/?]*))?([^?]*)\??(.*)", url).groups("")
+
+
+def parameters(query):
+    if not query:
+        return {}
+    from urllib.parse import parse_qs
+
+    return {name: values[0] for name, values in parse_qs(query).items()}
 
 
 def firecrawl_objection(endpoint, fields):
-    unknown = set(fields) - FIRECRAWL_KEYS.get(endpoint, {"query", "limit", "tbs", "timeout"})
+    if endpoint not in FIRECRAWL_KEYS or "search_queries" in fields:  # Parallel has /v1/search too
+        return None
+    unknown = set(fields) - FIRECRAWL_KEYS[endpoint]
     if unknown:
         return f"Unrecognized keys {sorted(unknown)}"
     if endpoint.endswith("scrape"):
-        if "." not in (urlsplit(fields.get("url", "")).hostname or ""):
+        if "." not in split(fields.get("url", ""))[0].rpartition("@")[2]:
             return "URL must have a valid top-level domain"
         if (
             type(fields["timeout"]) is not int
@@ -61,9 +81,8 @@ def model_turn(request):
     """Read the web skill, run each command of the test's script, then stop."""
     prompt = json.dumps(request["messages"][0])
     skill = re.search(r"<location>([^<]*/web/SKILL.md)</location>", prompt)[1]
-    commands = (
-        (HOME / "commands").read_text().replace("SKILL_DIR", str(Path(skill).parent)).splitlines()
-    )
+    script = read(f"{HOME}/commands").decode()
+    commands = script.replace("SKILL_DIR", os.path.dirname(skill)).splitlines()
     calls = [("read", {"path": skill})] + [("bash", {"command": command}) for command in commands]
     done = sum(message["role"] == "tool" for message in request["messages"])
     if done == len(calls):
@@ -75,45 +94,62 @@ def model_turn(request):
     return f"data: {json.dumps({'choices': [{'index': 0, **choice}]})}\n\ndata: [DONE]\n\n".encode()
 
 
-class Handler(BaseHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
+class Exchange:
+    """One request and its response."""
 
-    def setup(self):
-        if self.server is servers[-1]:
+    def __init__(self, connection, port):
+        self.connection, self.port = connection, port
+        if port == ports[-1]:
+            import ssl
+
             context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-            context.load_cert_chain(HOME / "cert.pem", HOME / "key.pem")
-            self.request = context.wrap_socket(self.request, server_side=True)
-        super().setup()
+            context.load_cert_chain(f"{HOME}/cert.pem", f"{HOME}/key.pem")
+            self.connection = context.wrap_socket(connection, server_side=True)
+
+    def run(self):
+        with self.connection, self.connection.makefile("rb") as stream:
+            lines = iter(lambda: stream.readline().decode("latin-1").rstrip("\r\n"), "")
+            first = next(lines, "")
+            if not first:
+                return
+            self.method, self.target, _ = first.split()
+            self.headers = {}
+            for name, _, value in (line.partition(":") for line in lines):
+                self.headers.setdefault(name, value.strip(" \t"))
+            if self.method == "CONNECT":
+                self.tunnel()
+            else:
+                self.respond(stream.read(int(self.header("Content-Length") or 0)))
+            self.connection.shutdown(socket.SHUT_WR)
+
+    def header(self, name):
+        return {key.lower(): value for key, value in self.headers.items()}.get(name.lower(), "")
 
     def record(self, fields=None):
-        url = urlsplit(self.path)
-        query = {name: values[0] for name, values in parse_qs(url.query).items()}
+        _, path, query = split(self.target)
         entry = {
-            "method": self.command,
-            "target": self.path,
-            "path": url.path,
-            "query": query,
+            "method": self.method,
+            "target": self.target,
+            "path": path,
+            "query": parameters(query),
             "json": fields,
+            "headers": self.headers,
+            "time": time.monotonic(),
+            "port": self.port,
+            "in_flight": sum(in_flight.values()),
+            "on_port": in_flight[self.port],
         }
-        entry.update(
-            headers=dict(self.headers),
-            time=time.monotonic(),
-            port=self.server.server_port,
-            in_flight=sum(in_flight.values()),
-            on_port=in_flight[self.server],
-        )
-        with lock, open(HOME / "requests", "a") as log:
+        with lock, open(f"{HOME}/requests", "a") as log:
             print(json.dumps(entry), file=log)
-        return url.path, query
+        return path, entry["query"]
 
-    def do_CONNECT(self):
+    def tunnel(self):
         self.record()
-        if (HOME / "routes" / "|CONNECT").is_dir():
+        if os.path.isdir(f"{HOME}/routes/|CONNECT"):
             self.send(*self.choose("/CONNECT", {}, None))
             return
-        with socket.create_connection(servers[-1].server_address) as far:
-            self.wfile.write(b"HTTP/1.1 200 Connection established\r\n\r\n")
+        with socket.create_connection(("127.0.0.1", ports[-1])) as far:
+            self.connection.sendall(b"HTTP/1.1 200 Connection established\r\n\r\n")
             while True:
                 source = select.select([far, self.connection], [], [])[0][0]
                 data = source.recv(65536)
@@ -121,97 +157,76 @@ class Handler(BaseHTTPRequestHandler):
                     return
                 (far if source is self.connection else self.connection).sendall(data)
 
-    def do_GET(self):
-        data = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+    def respond(self, data):
         with lock:
-            in_flight[self.server] += 1
+            in_flight[self.port] += 1
         try:
             fields = json.loads(data) if data else None
             status, headers, body = self.choose(*self.record(fields), fields)
             time.sleep(float(headers.pop("Stub-Delay", 0)))
         finally:
             with lock:
-                in_flight[self.server] -= 1
+                in_flight[self.port] -= 1
         notifies = headers.pop("Stub-Close", "")
         self.send(status, headers, body)
         if notifies:
             self.connection.unwrap()
 
-    do_POST = do_GET
-
     def is_limited(self):
-        agent, get = self.headers.get("User-Agent", "Python"), self.headers.get
-        accepts = re.search(r"text/html|\*/\*", get("Accept", "")) and "gzip" in get(
-            "Accept-Encoding", ""
-        )
-        return agent.startswith("Python") or not accepts or not get("Accept-Language")
+        """As by SearXNG's limiter."""
+        is_script = (self.header("User-Agent") or "Python").startswith("Python")
+        takes_html = re.search(r"text/html|\*/\*", self.header("Accept"))
+        takes_gzip = "gzip" in self.header("Accept-Encoding")
+        return is_script or not (takes_html and takes_gzip and self.header("Accept-Language"))
 
-    def choose(self, path, query, fields):
-        if path == "/v1/chat/completions":
-            return 200, {"Content-Type": "text/event-stream"}, model_turn(fields)
-        if path.endswith("/search") and self.command == "GET" and self.is_limited():
-            return recording("limiter-429-headers")
-        path = re.sub(
-            rf"^/web/{time.gmtime().tm_year}\d{{10}}id_/", "/web/now/", path
-        )  # the archive
-        variants = [
+    def route(self, path, query):
+        path = re.sub(rf"^/web/{time.gmtime().tm_year}\d{{10}}id_/", "/web/now/", path)  # archive
+        names = [
+            self.header("Host") + path,
             f"{path}@{query.get('q')}",
             f"{path}@{query.get('format')}",
             path,
             path.rpartition("/")[0] + "/*",
         ]
-        folder = next(
-            (
-                f
-                for f in (HOME / "routes" / v.replace("/", "|")[:200] for v in variants)
-                if f.is_dir()
-            ),
-            None,
-        )
+        folders = (f"{HOME}/routes/{name.replace('/', '|')[:200]}" for name in names)
+        return next(filter(os.path.isdir, folders), None)
+
+    def choose(self, path, query, fields):
+        if path == "/v1/chat/completions":
+            return 200, {"Content-Type": "text/event-stream"}, model_turn(fields)
+        is_searxng = path.endswith("/search") and self.method == "GET" and "locale" in query
+        if is_searxng and self.is_limited():
+            return recording("limiter-429-headers")
+        folder = self.route(path, query)
         if folder is None:
-            return (
-                404,
-                {"Content-Type": "text/html"},
-                f"<pre>Cannot {self.command} {path}</pre>".encode(),
-            )
-        is_locked = (folder / "1.head").read_bytes()[
-            :3
-        ] == b"401"  # the key is checked before the request
-        objection = (
-            fields is not None
-            and not is_locked
-            and firecrawl_objection("/".join(path.split("/")[-2:]), fields)
-        )
-        if objection:
-            return (
-                400,
-                {},
-                json.dumps({"success": False, "code": "BAD_REQUEST", "error": objection}).encode(),
-            )
+            page = f"<pre>Cannot {self.method} {path}</pre>"
+            return 404, {"Content-Type": "text/html"}, page.encode()
+        is_locked = read(f"{folder}/1.head").startswith(b"401")  # the key is checked first
+        if fields is not None and not is_locked:
+            objection = firecrawl_objection("/".join(path.split("/")[-2:]), fields)
+            if objection:
+                refusal = {"success": False, "code": "BAD_REQUEST", "error": objection}
+                return 400, {}, json.dumps(refusal).encode()
         with lock:
             asked[folder] += 1
-            turn = min(asked[folder], len(list(folder.glob("*.head"))))
-        status, *lines = (folder / f"{turn}.head").read_bytes().decode("latin-1").split("\n")[:-1]
+            turn = min(asked[folder], sum(name.endswith(".head") for name in os.listdir(folder)))
+        status, *lines = read(f"{folder}/{turn}.head").decode("latin-1").split("\n")[:-1]
         headers = dict(line.split(": ", 1) for line in lines)
         for name, load in (("Stub-Recording", recording), ("Stub-Case", case)):
             if name in headers:
                 status, given, body = load(headers.pop(name))
                 return status, {**given, **headers}, body
-        if "Stub-Cookie" in headers and headers.pop("Stub-Cookie") not in self.headers.get(
-            "Cookie", ""
-        ):
+        if headers.pop("Stub-Cookie", "") not in self.header("Cookie"):
             return 403, {}, b"no cookie"
-        return (
-            int(status),
-            {"Content-Type": "text/html; charset=utf-8", **headers},
-            (folder / f"{turn}.body").read_bytes(),
-        )
+        headers = {"Content-Type": "text/html; charset=utf-8", **headers}
+        return int(status), headers, read(f"{folder}/{turn}.body")
 
     def send(self, status, headers, body):
         fault = headers.pop("Stub-Fault", "")
         if fault == "reset":
-            self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
-            return self.connection.close()
+            at_once = (1).to_bytes(4, sys.byteorder) + bytes(4)
+            self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, at_once)
+            raise ConnectionResetError
         if fault != "endless" and "Transfer-Encoding" not in headers:
             headers.setdefault("Content-Length", len(body))
         fields = "".join(f"{name}: {value}\r\n" for name, value in headers.items() if value != "-")
@@ -221,25 +236,25 @@ class Handler(BaseHTTPRequestHandler):
             else f"HTTP/1.1 {status} Stub\r\nConnection: close\r\n{fields}\r\n".encode("latin-1")
         )
         at_once = {"drip-headers": 0, "drip-body": len(head)}.get(fault, len(head + body))
-        self.wfile.write((head + body)[:at_once])
+        self.connection.sendall((head + body)[:at_once])
         for byte in (head + body)[at_once:]:
-            self.wfile.write(bytes([byte]))
+            self.connection.sendall(bytes([byte]))
             time.sleep(0.3)
         for _ in range(2000 if fault == "endless" else 0):
-            self.wfile.write(b"endless " * 8192)
-        return None
+            self.connection.sendall(b"endless " * 8192)
 
 
-class Server(ThreadingHTTPServer):
-    request_queue_size = 256
+def attend(connection, port):
+    try:  # noqa: SIM105  (contextlib is one more module to load)
+        Exchange(connection, port).run()
+    except OSError:  # a client that hangs up is part of many tests
+        pass
 
-    def handle_error(self, *_):
-        with suppress(OSError):  # a client that hangs up is part of many tests
-            raise
 
-
-servers = [Server(("127.0.0.1", 0), Handler) for _ in range(4)]
-for server in servers:
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-print(*(server.server_port for server in servers), flush=True)
-time.sleep(600)
+listeners = [socket.create_server(("127.0.0.1", 0), backlog=256) for _ in range(4)]
+ports = [listener.getsockname()[1] for listener in listeners]
+print(*ports, flush=True)
+while ready := select.select(listeners, [], [], 600)[0]:
+    for listener in ready:
+        arguments = listener.accept()[0], listener.getsockname()[1]
+        threading.Thread(target=attend, args=arguments, daemon=True).start()
