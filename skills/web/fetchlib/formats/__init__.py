@@ -41,6 +41,8 @@ FORMATS = (
     ("office.docx", _zip_with(r"word/[^/]+\.xml")),
     ("office.xlsx", _zip_with(r"xl/[^/]+\.xml")),
     ("office.pptx", _zip_with(r"ppt/[^/]+\.xml")),
+    ("hangul.hwpx", _zip_with(r"contents/section\d+\.xml")),
+    ("hangul.hwp", lambda got: got.data.startswith(COMPOUND_FILE) and b"HWP Document" in got.data),
     ("epub", _zip_with("meta-inf/container.xml", r".*\.opf")),
     ("unread", _is_unread),
     ("pdf", lambda download: is_pdf(download.data)),

@@ -13,7 +13,6 @@ from fetchlib.formats.package import Package, beside, encrypted
 from fetchlib.formats.xml_tree import attribute
 from fetchlib.markup.fragment import markdown_of
 
-_ENCRYPTION = "META-INF/encryption.xml"
 _VOID = "area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr"
 # To an HTML parser, <title/> or <script/> is a start tag that swallows the chapter.
 _SELF_CLOSED = rf"<(?!(?:{_VOID})\b)([A-Za-z][\w:-]{{0,30}})((?:\s[^<>]*)?)/>"
@@ -41,7 +40,7 @@ def read(download: Download, request: Request) -> Source:
     package = Package(download.data, request.deadline)
     part = attribute(package.xml("META-INF/container.xml"), "rootfiles/rootfile", "full-path")
     book = package.xml(part)
-    locks = package.xml(_ENCRYPTION).iter("CipherReference") if package.has(_ENCRYPTION) else ()
+    locks = package.optional_xml("META-INF/encryption.xml").iter("CipherReference")
     locked = {beside("", lock.get("URI", "")) for lock in locks}  # often only fonts
     texts = []
     for name, kind in _chapters(book, part):

@@ -137,13 +137,16 @@ class Package(Conversion):
     def xml(self, name: str) -> Element:
         return xml_tree.parse(self.chunks(name))
 
+    def optional_xml(self, name: str) -> Element:
+        return self.xml(name) if self.has(name) else Element("")
+
     def links(self, part: str) -> dict[str, Relationship]:
         """What a part refers to, by id. The part "" is the package itself."""
         if part not in self._links:
             folder, name = posixpath.split(part)
             listing = posixpath.join(folder, "_rels", f"{name}.rels")
             self._links[part] = {}
-            for link in self.xml(listing) if self.has(listing) else ():
+            for link in self.optional_xml(listing):
                 target, is_external = link.get("Target", ""), link.get("TargetMode") == "External"
                 kind = link.get("Type", "").rpartition("/")[2]
                 target = target if is_external else beside(part, target)

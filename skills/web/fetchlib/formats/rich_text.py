@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, product
 from typing import NamedTuple
 
 from fetchlib.formats.package import Conversion
@@ -27,6 +28,7 @@ _LONGEST_LABEL = 60
 _FIGURE = r"(?<![^\W\d])\d"  # the one digit of a name such as Q1 is none
 _MISREAD_AT_LINE_START = r"(?m)^(?=#{1,6} |```|~~~|[-=]{3,}$|\[page \d+\]$)"
 
+Place = tuple[int, int]  # a row and a column
 Label = tuple[str, int]  # of a list item, with its depth
 
 
@@ -107,6 +109,20 @@ def from_above(text: str) -> str:
     """For a cell merged with the one above. A label is repeated; a figure would count twice."""
     is_label = len(text) <= _LONGEST_LABEL and not re.search(_FIGURE, text)
     return text if is_label else JOINED_UP
+
+
+def between(numbers: list[int], first: int, last: int) -> list[int]:
+    return numbers[bisect_left(numbers, first) : bisect_right(numbers, last)]
+
+
+def merged(
+    text: str, first: Place, last: Place, rows: list[int], columns: list[int]
+) -> dict[Place, str]:
+    """What stands in the other places of a merged cell, among these rows and columns."""
+    (top, left), (bottom, right) = first, last
+    across = product(between(rows, top, bottom), between(columns, left + 1, right))
+    below = product(between(rows, top + 1, bottom), [left])
+    return dict.fromkeys(across, JOINED_LEFT) | dict.fromkeys(below, from_above(text))
 
 
 def table(conversion: Conversion, rows: list[list[str]], is_nested: bool = False) -> str:

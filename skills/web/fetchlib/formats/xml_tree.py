@@ -23,6 +23,13 @@ def damaged(cause: str) -> Failure:
     return Failure(UNREADABLE, f"the file is damaged: {cause}", remedy)
 
 
+def check_nesting(depth: int, count: int) -> None:
+    if depth > _MOST_DEPTH:
+        raise over_limit(f"{_MOST_DEPTH} levels of XML or records")
+    if count > _MOST_ELEMENTS:
+        raise over_limit(f"{_MOST_ELEMENTS:,} elements in one piece")
+
+
 class _Names(dict[str, str]):
     def __missing__(self, full_name: str) -> str:
         space, _, name = full_name.rpartition(" ")
@@ -57,8 +64,7 @@ class Parser:
             self._piece, self._count_outside_piece = element, self._count
         self._open.append(element)
         self._count += 1
-        if len(self._open) > _MOST_DEPTH:
-            raise over_limit(f"{_MOST_DEPTH} levels of XML")
+        check_nesting(len(self._open), self._count)
 
     def _end(self, _: str) -> None:
         element = self._open.pop()
@@ -82,8 +88,6 @@ class Parser:
                 size += len(chunk)
                 if size - parser.CurrentByteIndex > _LONGEST_TAG:
                     raise over_limit(f"{_LONGEST_TAG // MEGABYTE} MB for one XML tag")
-                if self._count > _MOST_ELEMENTS:
-                    raise over_limit(f"{_MOST_ELEMENTS:,} XML elements in one piece")
                 yield from self._ready
                 self._ready.clear()
             parser.Parse(b"", True)

@@ -138,7 +138,7 @@ class Shapes:
 
     def linked_part(self, element: Element) -> Iterator[str]:
         name = self._package.target(self._part, element.get("r:id") or element.get("r:dm"))
-        root = self._package.xml(name) if self._package.has(name) else Element("")
+        root = self._package.optional_xml(name)
         if root.find(".//ser") is not None:
             yield "\n".join(self._chart(root))
         elif root.tag == "dataModel":

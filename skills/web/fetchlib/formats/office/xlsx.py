@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
 from xml.etree.ElementTree import Element
@@ -40,10 +39,6 @@ def _place(reference: str) -> tuple[int, int]:
 def _column_name(column: int) -> str:
     rest, place = divmod(column - 1, _LETTERS)
     return (_column_name(rest) if rest > 0 else "") + chr(ord("A") + place)
-
-
-def _between(numbers: list[int], first: int, last: int) -> list[int]:
-    return numbers[bisect_left(numbers, first) : bisect_right(numbers, last)]
 
 
 def _with_gaps(used: list[int]) -> list[int]:
@@ -127,20 +122,18 @@ class _Sheet:
     def _merge(self, rows: list[int], columns: list[int]) -> None:
         for merged in self._root.findall("mergeCells/mergeCell"):
             start, _, end = merged.get("ref", "").partition(":")
-            (top, left, text), (bottom, right) = self._at(start), _place(end)
-            if not text:
-                continue
-            across = _between(columns, left + 1, right)
-            for row in _between(rows, top, bottom):
-                self._put(row, left, text if row == top else rich_text.from_above(text))
-                for column in across:
-                    self._put(row, column, rich_text.JOINED_LEFT)
+            if text := self._at(start)[2]:
+                covered = rich_text.merged(text, _place(start), _place(end), rows, columns)
+                for (row, column), sign in covered.items():
+                    self._put(row, column, sign)
 
     def _mark_hidden(self, rows: list[int], columns: list[int]) -> None:
         for span in self._root.findall("cols/col"):
             if is_on(span.get("hidden")):
                 header = self._rows[rows[0]]
-                for column in _between(columns, number(span.get("min")), number(span.get("max"))):
+                for column in rich_text.between(
+                    columns, number(span.get("min")), number(span.get("max"))
+                ):
                     self._put(rows[0], column, f"{header.get(column, '')} (hidden column)")
         for row in self._hidden_rows.intersection(rows):
             self._put(row, columns[0], f"(hidden row) {self._rows[row].get(columns[0], '')}")
@@ -168,8 +161,8 @@ class _Sheet:
         yield from self._take_captions()
         yield self._table()
         for name in self._package.targets(self._part, "drawing"):
-            if self._package.has(name):  # some libraries name one for every sheet
-                yield from Shapes(self._package, name).read(self._package.xml(name))
+            # Some libraries name one for every sheet.
+            yield from Shapes(self._package, name).read(self._package.optional_xml(name))
 
 
 def read(download: Download, request: Request) -> Source:
