@@ -5,11 +5,11 @@ import unittest
 import zlib
 
 from fetchlib.base import urls
+from fetchlib.base.jobs import Pool
 from fetchlib.crawl import indexes, robots
 from fetchlib.crawl.frontier import Frontier
 from fetchlib.crawl.generators import generator_of
 from fetchlib.crawl.scope import Scope, page_key
-from fetchlib.crawl.window import Window
 from fetchlib.crawl.wording import Wording
 from fetchlib.text.links import Link
 
@@ -30,6 +30,10 @@ class Robots(unittest.TestCase):
             ("Disallow: /ab*b$", "/ab", "/abb"),
             ("Disallow: /%7ea\nDisallow: /문\nDisallow: /x%2fy", "/x/y", "/~a /%EB%AC%B8 /x%2Fy /%7Ea"),
             ("Disallow: /a%2A\nDisallow: /b$c", "/ab /b", "/a* /b$c"),
+            ("Disallow: /a:b\nDisallow: /%40me\nDisallow: /*[", "/ab", "/a%3ab /@me /a?f%5B0%5D=1"),
+            ("Disallow: /?u=http://a\nDisallow: /*to=%2F", "/?to=a", "/?u=http%3A%2F%2Fa /b?to=/c"),
+            ("Disallow: /*?\nDisallow: /*&", "/a%3F /a%26b", "/a?b"),
+            ("Disallow: /", "/robots.txt", "/robots.txt.bak"),
             ("dISALLOW : /a # /b\rnonsense\rDisallow: /c", "/b", "/a /c"),
             ("Disallow: /" + "*a" * 200 + "b", "/" + "a" * 400, ""),
         ):  # fmt: skip
@@ -175,9 +179,9 @@ class Choice(unittest.TestCase):
         self.assertLess(order(["retry"], *days, ("guide/deep/page", "Other")).index("guide/deep/page"), 5)  # fmt: skip
 
 
-class Windows(unittest.TestCase):
+class Pools(unittest.TestCase):
     def test_outcomes_come_in_the_order_of_starting(self):
-        window, has_ended = Window(time.monotonic() + 600), threading.Event()
-        window.start(lambda: has_ended.wait() and "first")
-        window.start(lambda: threading.Timer(0.05, has_ended.set).start() or "second")
-        self.assertEqual([window.next_outcome(), window.next_outcome()], ["first", "second"])
+        pool, has_ended, until = Pool(patience=100), threading.Event(), time.monotonic() + 600
+        pool.start(0, lambda: has_ended.wait() and "first")
+        pool.start(1, lambda: threading.Timer(0.05, has_ended.set).start() or "second")
+        self.assertEqual([pool.next_outcome(until) for _ in "ab"], [(0, "first"), (1, "second")])

@@ -7,11 +7,9 @@ from __future__ import annotations
 
 import threading
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from queue import Empty, SimpleQueue
-from typing import Any, TypeVar
+from typing import Generic, TypeVar
 
 from fetchlib.errors import UNAVAILABLE, UNREADABLE, Failure, TimedOut
 
@@ -52,30 +50,52 @@ def outcome_of(work: Callable[[], T]) -> T | Failure:
         return Failure(UNREADABLE, cause, "Try --raw, and report the URL.")
 
 
-class _Pool:
-    def __init__(self, jobs: Sequence[tuple[str, Callable[[], Any]]]) -> None:
-        self._jobs = jobs
-        self.finished: SimpleQueue[tuple[int, Any]] = SimpleQueue()
-        self.waiting = list(range(len(jobs)))
-        self.started_at: dict[int, float] = {}  # of the jobs that are running
+class Pool(Generic[T]):
+    """Jobs under way, by number. Their outcomes come in the order in which they started.
 
-    def _work(self, index: int) -> None:
-        self.finished.put((index, outcome_of(self._jobs[index][1])))
+    So the same jobs give the same order, however they are timed. Only a job that has run for
+    `patience` seconds is passed by the others.
+    """
 
-    def start(self, most: int) -> None:
-        """Start those of the first `most` waiting jobs that the limits allow."""
-        busy = Counter(self._jobs[index][0] for index in self.started_at)
-        for index in self.waiting[:most]:
-            host = self._jobs[index][0]
-            if len(self.started_at) >= AT_ONCE or busy[host] >= PER_HOST:
-                continue
-            try:
-                threading.Thread(target=self._work, args=(index,), daemon=True).start()
-            except RuntimeError:  # no memory for one more thread until another has ended
-                return
-            busy[host] += 1
-            self.waiting.remove(index)
-            self.started_at[index] = time.monotonic()
+    def __init__(self, patience: float = 0) -> None:
+        self._patience = patience
+        self._changed = threading.Condition()
+        self._outcomes: dict[int, T | Failure] = {}
+        self.started_at: dict[int, float] = {}
+
+    def __len__(self) -> int:
+        return len(self.started_at)
+
+    def _run(self, number: int, work: Callable[[], T]) -> None:
+        outcome = outcome_of(work)
+        with self._changed:
+            self._outcomes[number] = outcome
+            self._changed.notify()
+
+    def start(self, number: int, work: Callable[[], T]) -> bool:
+        """False where there is no memory for one more thread until another has ended."""
+        try:
+            threading.Thread(target=self._run, args=(number, work), daemon=True).start()
+        except RuntimeError:
+            return False
+        self.started_at[number] = time.monotonic()
+        return True
+
+    def next_outcome(self, until: float) -> tuple[int, T | Failure] | None:
+        """None if there is none by that time."""
+        with self._changed:
+            while True:
+                now, wake = time.monotonic(), until
+                for number, started in self.started_at.items():
+                    if number in self._outcomes:
+                        del self.started_at[number]
+                        return number, self._outcomes.pop(number)
+                    if now < min(started + self._patience, until):
+                        wake = min(started + self._patience, until)
+                        break
+                if now >= until:
+                    return None
+                self._changed.wait(wake - now)
 
 
 def run_all(
@@ -88,25 +108,26 @@ def run_all(
     `wanted` says how many more results are of use. Only that many run, from the top of the list,
     and at zero the rest is left out. Work that has taken a third of the time gives up its place.
     """
-    pool = _Pool(jobs)
+    pool: Pool[T] = Pool()
+    waiting = list(range(len(jobs)))
     patience = (deadline - time.monotonic()) / 3
-    while (pool.waiting or pool.started_at) and (now := time.monotonic()) < deadline + _GRACE:
+    while (waiting or pool) and (now := time.monotonic()) < deadline + _GRACE:
         places = wanted() if wanted else len(jobs)
         if places <= 0:
             return
         held = sum(now - started < patience for started in pool.started_at.values())
-        pool.start(max(places - held, 0))
-        try:
-            index, result = pool.finished.get(timeout=min(deadline + _GRACE - now, _LOOK_EVERY))
-        except Empty:
-            continue
-        del pool.started_at[index]
-        yield index, result
+        for index in waiting[: max(places - held, 0)]:
+            host, work = jobs[index]
+            at_host = sum(jobs[running][0] == host for running in pool.started_at)
+            if len(pool) < AT_ONCE and at_host < PER_HOST and pool.start(index, work):
+                waiting.remove(index)
+        if ended := pool.next_outcome(min(deadline + _GRACE, now + _LOOK_EVERY)):
+            yield ended
     for index in pool.started_at:
         yield index, TimedOut()
     if wanted and wanted() <= 0:
         return
-    for index in pool.waiting:
+    for index in waiting:
         remedy = "Raise --timeout, or give fewer URLs."
         yield index, Failure(UNAVAILABLE, "not started before the deadline", remedy)
 

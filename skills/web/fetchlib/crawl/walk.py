@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import count
 from typing import NamedTuple
 
 from fetchlib.base import jobs
@@ -15,13 +16,13 @@ from fetchlib.crawl.frontier import Frontier
 from fetchlib.crawl.scope import Scope, Spelling
 from fetchlib.crawl.site_indexes import SiteIndexes
 from fetchlib.crawl.visitor import Elsewhere, Forbidden, Stopped, Visit, Visitor
-from fetchlib.crawl.window import Window
 from fetchlib.crawl.wording import Wording
 from fetchlib.errors import Failure, TimedOut
 from fetchlib.pipeline import Page
 
 SPARE_REQUESTS = 10  # for robots.txt, indexes, redirects and pages that fail
 _AMPLE_CHOICE = 4  # with this many indexed pages for each to be read, links add too little
+_PATIENCE_SHARE = 1 / 6  # of the time; a large index page is slow, and worth waiting for
 MAX_TEXT = 10_000_000  # characters of all pages together
 
 # Why a crawl ended before the site did.
@@ -45,6 +46,7 @@ class _Walk:
         self._scope = scope
         self._deadline = deadline
         self._spelling = Spelling()
+        self._numbers = count()
         self.frontier = Frontier(scope, wording)
         self.pages: dict[str, Page] = {}  # by their text
         self.read = 0
@@ -67,13 +69,15 @@ class _Walk:
                 document.text, page._replace(document=document._replace(links=()))
             )
 
-    def _note_failure(self, failure: Failure) -> None:
-        if isinstance(failure, Forbidden):
+    def _note_outcome(self, outcome: Visit | Failure) -> None:
+        if not isinstance(outcome, Failure):
+            self.note(outcome)
+        elif isinstance(outcome, Forbidden):
             self.forbidden += 1
-        elif isinstance(failure, Stopped) or self._is_late():
+        elif isinstance(outcome, Stopped) or self._is_late():
             self.unfinished += 1
-        elif not isinstance(failure, Elsewhere):
-            self.failures[failure.cause] += 1
+        elif not isinstance(outcome, Elsewhere):
+            self.failures[outcome.cause] += 1
 
     def _is_late(self) -> bool:
         return time.monotonic() >= self._deadline
@@ -98,28 +102,27 @@ class _Walk:
             return REQUEST_LIMIT
         return TEXT_LIMIT if sum(map(len, self.pages)) >= MAX_TEXT else ""
 
-    def _fill(self, window: Window[Visit], max_pages: int) -> None:
-        while len(window) < jobs.PER_HOST and not self._limit(len(window), max_pages):
+    def _fill(self, pool: jobs.Pool[Visit], max_pages: int) -> None:
+        while len(pool) < jobs.PER_HOST and not self._limit(len(pool), max_pages):
             try:
                 url = self.frontier.take(self._is_allowed)
             except TimedOut:
                 return
             if url is None:
                 return
-            window.start(partial(self._visitor.visit, self._spelling.usual(url), self._scope))
+            visit = partial(self._visitor.visit, self._spelling.usual(url), self._scope)
+            if not pool.start(next(self._numbers), visit):
+                self._note_outcome(jobs.outcome_of(visit))
 
     def run(self, max_pages: int, on_page: Callable[[int], None]) -> str:
         """Returns the limit that ended it."""
-        window: Window[Visit] = Window(self._deadline)
-        self._fill(window, max_pages)
-        while window:
+        pool: jobs.Pool[Visit] = jobs.Pool((self._deadline - time.monotonic()) * _PATIENCE_SHARE)
+        self._fill(pool, max_pages)
+        while pool and (ended := pool.next_outcome(self._deadline)):
+            self._note_outcome(ended[1])
             on_page(self.read)
-            outcome = window.next_outcome()
-            if isinstance(outcome, Failure):
-                self._note_failure(outcome)
-            else:
-                self.note(outcome)
-            self._fill(window, max_pages)
+            self._fill(pool, max_pages)
+        self.unfinished += len(pool)
         is_whole = not (self.frontier or self.unfinished or self._visitor.tally.is_rate_limited)
         return "" if is_whole else self._limit(0, max_pages)
 
