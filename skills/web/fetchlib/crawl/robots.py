@@ -9,21 +9,21 @@ from urllib.parse import quote
 PRODUCT = "web-skill"
 MAX_SIZE = 512 * 1024  # the RFC asks that at least 500 KiB be read
 _PRINTABLE = "".join(map(chr, range(33, 127)))
-_UNRESERVED = r"[A-Za-z0-9._~-]"
+_DELIMITERS = "/?&=#%"  # escaped, each means something else
 _OPEN_END = "*"
 
 
 def _plain(escape: re.Match[str]) -> str:
     character = chr(int(escape[1], 16))
-    return character if re.match(_UNRESERVED, character) else escape[0].upper()
+    is_same = character in _PRINTABLE and character not in _DELIMITERS
+    return character if is_same else escape[0].upper()
 
 
 def _normal(text: str) -> str:
-    """One spelling for rules and URLs alike, in which `*` and `$` mean only themselves."""
-    text = quote(text, _PRINTABLE, errors="replace")
-    for character in '*$"<>\\^`{|}':
-        text = text.replace(character, f"%{ord(character):02X}")
-    return re.sub("%([0-9a-fA-F]{2})", _plain, text)
+    """One spelling for rules and URLs alike. In a query's value, a slash is one either way."""
+    text = re.sub("%([0-9a-fA-F]{2})", _plain, quote(text, _PRINTABLE, errors="replace"))
+    start, sign, values = text.partition("=")
+    return start + sign + values.replace("%2F", "/")
 
 
 class _PathRule(NamedTuple):
@@ -63,6 +63,8 @@ class Robots(NamedTuple):
     def allows(self, target: str) -> bool:
         """`target` is a path with its query."""
         target = _normal(target)
+        if target == "/robots.txt":
+            return True
         return next((rule.allows for rule in self.rules if rule.matches(target)), True)
 
 
