@@ -79,6 +79,8 @@ class Secrets(unittest.TestCase):
             ("", [("Cookie", f"theme=dark; id={VALUE}")], f"dark {VALUE}", "dark ***"),
             ("", [("Accept", "application/json"), ("X-Api-Version", "2022-11-28")], "application/json 2022-11-28", None),
             ("", [("X-Key", f"{VALUE}, other")], VALUE, "***"),
+            ("token=ab_cd-1234567890xyz", [], "<i>ab_c</i>d<wbr>-12&shy;34&#53;67\u200b890xyz &lt; x", "<i>***</i><wbr> &lt; x"),
+            ("", [("X-Key", "ab_cd-12345")], "a ab\\_cd<!-- -->-12345.", "a ***<!-- -->."),
             ("", [("X-Key", "password")], "a password", None),
         ):  # fmt: skip
             with self.subTest(text):

@@ -1,9 +1,10 @@
-"""The Wayback Machine's newest copy of a page."""
+"""The Wayback Machine's newest good copy of a page."""
 
 from __future__ import annotations
 
 import re
 import time
+from urllib.parse import urlencode
 
 from fetchlib.backends import direct
 from fetchlib.base import urls
@@ -16,6 +17,7 @@ from fetchlib.net import guard
 from fetchlib.net.client import resolve
 
 _ARCHIVE = "https://web.archive.org/web/"
+_INDEX = "https://web.archive.org/cdx/search/cdx"
 _CAPTURE = r"/web/(\d{8})\d*id_/(.+)"
 
 
@@ -40,15 +42,18 @@ def _explained(error: HttpError) -> Failure:
     return Failure(UNAVAILABLE, cause, ELSEWHERE)
 
 
-def fetch(url: Url, context: Context) -> Source:
-    _refuse_private(url)
-    # Any time leads to the nearest capture, and id_ leaves out the archive's toolbar.
-    now = time.strftime("%Y%m%d%H%M%S", time.gmtime())
-    chain = direct.start_trip(urls.parse(f"{_ARCHIVE}{now}id_/{url.address}"), context)
-    try:
-        source, response = direct.receive(chain, direct.ACCEPT_HTML, context)
-    except HttpError as error:
-        raise _explained(error) from None
+def _last_good_time(url: Url, context: Context) -> str:
+    """Of the last capture with status 200; empty if there is none."""
+    query = urlencode({"url": url.address, "filter": "statuscode:200", "limit": -1})
+    with direct.start_trip(urls.parse(f"{_INDEX}?{query}"), context).open("text/plain") as response:
+        times = re.findall(rb"(?m)^\S+ (\d{14}) ", response.read())
+    return times[-1].decode() if times else ""
+
+
+def _copy(url: Url, moment: str, context: Context) -> Source:
+    """Any time leads to the nearest capture, and id_ leaves out the archive's toolbar."""
+    chain = direct.start_trip(urls.parse(f"{_ARCHIVE}{moment}id_/{url.address}"), context)
+    source, response = direct.receive(chain, direct.ACCEPT_HTML, context)
     capture = re.match(_CAPTURE, chain.url.target)
     date = iso_date(response.headers.get("memento-datetime", ""))
     if capture and not date and len(chain.visited) > 1:
@@ -59,6 +64,31 @@ def fetch(url: Url, context: Context) -> Source:
     is_whole_url = capture[2].startswith(("http://", "https://"))
     original = urls.shown(capture[2]) if is_whole_url else url.shown
     return source._replace(via="archive", final_url=original, notes=(note, *source.notes))
+
+
+def _earlier_copy(url: Url, error: HttpError, context: Context) -> Source:
+    """The newest capture of a dead page is often its error, or a redirect to nothing."""
+    failure = _explained(error)
+    if "memento-datetime" not in error.headers and error.status != 404:
+        raise failure
+    try:
+        moment = _last_good_time(url, context)
+        source = _copy(url, moment, context) if moment else None
+    except Failure as other:
+        failure.cause += f", and asking for an earlier one failed ({other.cause})"
+        raise failure from None
+    if not source:
+        raise failure
+    note = f"it is the last good copy: the newest gives {error.cause}"
+    return source._replace(notes=(source.notes[0], note, *source.notes[1:]))
+
+
+def fetch(url: Url, context: Context) -> Source:
+    _refuse_private(url)
+    try:
+        return _copy(url, time.strftime("%Y%m%d%H%M%S", time.gmtime()), context)
+    except HttpError as error:
+        return _earlier_copy(url, error, context)
 
 
 def check(context: Context) -> None:

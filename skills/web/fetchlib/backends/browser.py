@@ -67,15 +67,13 @@ def _source(snapshot: Snapshot, relay: Relay, request: Request) -> Source:
         notes.append(_STILL_BUSY)
     if snapshot.folded:
         notes.append(f"{snapshot.folded} folded parts were not opened, {_WHERE_THEIR_TEXT_IS}")
-    final = _final_url(relay, snapshot)
-    final_url = final.shown + masked_url(final.route)
-    may_store = not snapshot.was_busy
     return Source(
-        HTML, snapshot.html, final_url, "browser", notes=tuple(notes), may_store=may_store
+        HTML, snapshot.html, via="browser", notes=tuple(notes), may_store=not snapshot.was_busy
     )
 
 
-def _rendered(url: Url, devtools: DevTools, context: Context) -> Source:
+def _rendered(url: Url, devtools: DevTools, context: Context) -> tuple[Source, Url]:
+    """The page, and where it ended."""
     from fetchlib.browser import tab
     from fetchlib.browser.relay import Relay
 
@@ -87,19 +85,22 @@ def _rendered(url: Url, devtools: DevTools, context: Context) -> Source:
         if isinstance(relay.instead, Failure):
             raise relay.instead
         if relay.instead:
-            source = relay.instead._replace(final_url=relay.page.shown, via="direct")
+            source, final = relay.instead._replace(via="direct"), relay.page._replace(fragment="")
         else:
             assert snapshot
-            source = _source(snapshot, relay, context.request)
+            source, final = _source(snapshot, relay, context.request), _final_url(relay, snapshot)
         may_store = source.may_store and relay.may_store
-        return source._replace(hops=tuple(relay.hops.copy().items()), may_store=may_store)
+        return source._replace(hops=tuple(relay.hops.copy().items()), may_store=may_store), final
 
 
 def fetch(url: Url, context: Context) -> Source:
     context.guard.check(url.host, resolve(url.host))  # a refusal needs no browser
     devtools = _devtools(program.find(context.settings), context)
-    source = _rendered(url, devtools, context)
-    return direct.masked(source, direct.start_trip(url, context))._replace(fetched_at=time.time())
+    source, final = _rendered(url, devtools, context)
+    chain = direct.start_trip(url, context)
+    route = chain.masked(masked_url(final.route), in_prose=False)
+    source = source._replace(final_url=chain.masked_address(final) + route, fetched_at=time.time())
+    return direct.masked(source, chain)
 
 
 def check(context: Context) -> Finding:

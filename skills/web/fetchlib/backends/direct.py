@@ -47,7 +47,7 @@ def receive(chain: RedirectChain, accept: str, context: Context) -> tuple[Source
     """What the chain's URL holds, after HTTP's own redirects."""
     with opened(chain, accept) as response:
         data = response.read()
-    download = Download(data, response.headers.get("content-type", ""), chain.url.shown)
+    download = Download(data, response.headers.get("content-type", ""), chain.final_url)
     source = read_download(download, context.request)
     notes = (*source.notes, MAY_BE_CUT) if response.may_be_cut else source.notes
     return source._replace(

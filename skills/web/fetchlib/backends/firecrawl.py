@@ -191,7 +191,8 @@ def fetch(url: Url, context: Context) -> Source:
     return Source(
         form=TEXT,
         text=markdown,
-        final_url=secrets.masked_text(final.shown, *sent) + secrets.masked_url(url.route),
+        final_url=secrets.masked_text(final.shown, *sent, in_prose=final == url)
+        + secrets.masked_url(url.route),
         via="firecrawl",
         hops=tuple(hops),
         fetched_at=loaded_at or time.time(),

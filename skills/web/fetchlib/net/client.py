@@ -142,7 +142,7 @@ class Network:
         lines += by_name.values()
         if any("\r" in line or "\n" in line for line in lines):
             raise Failure(REFUSED, "a header holds a line break", "Correct it.")
-        return "\r\n".join([*lines, "", ""]).encode(errors="replace") + message.body
+        return "\r\n".join([*lines, "", ""]).encode(errors="surrogateescape") + message.body
 
     @contextmanager
     def exchange(
@@ -166,7 +166,7 @@ class Network:
                 stream = opened.enter_context(connection.makefile("rb"))
                 response = Response(connection, stream, deadline)
                 if proxy and _is_from_proxy(response):
-                    raise diagnose.proxy_refusal(proxy.authority, response.status)
+                    raise diagnose.proxy_refusal(proxy, response.status)
                 yield response
         except (OSError, zlib.error) as error:
             raise diagnose.explain(error) from None
@@ -177,6 +177,8 @@ class Network:
 
 
 def _is_from_proxy(response: Response) -> bool:
+    if response.headers.get("server", "").startswith("tinyproxy"):
+        return response.status in (401, 403, 407)  # it answers a wrong password as a site would
     return response.status == 407 or "x-proxy-error" in response.headers
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from email.message import Message
 from http.cookiejar import CookieJar
 from types import SimpleNamespace
 from typing import Any
@@ -21,9 +20,10 @@ class Cookies:
         return self._jars.setdefault(port, CookieJar())
 
     def keep(self, url: Url, values: list[str]) -> None:
-        headers = Message()
-        for value in values:
-            headers["Set-Cookie"] = value.replace("\r", "")
+        """`values` are Latin-1, as all headers. The jar would trim some bytes as spaces."""
+        raw = [value.replace("\r", "").encode("latin-1") for value in values]
+        fields = {"Set-Cookie": [value.decode("ascii", "surrogateescape") for value in raw]}
+        headers = SimpleNamespace(get_all=fields.get)
         response: Any = SimpleNamespace(info=lambda: headers)
         self._jar(url).extract_cookies(response, Request(url.address))
 

@@ -8,6 +8,7 @@ import socket
 import zlib
 
 from fetchlib.base.sanitize import one_line
+from fetchlib.base.urls import Url
 from fetchlib.errors import ELSEWHERE, UNAVAILABLE, DeadHost, Failure, TimedOut, Transient
 
 _CODEX_REMEDY = (
@@ -39,11 +40,13 @@ def in_anthropic_sandbox() -> bool:
     return os.environ.get("SANDBOX_RUNTIME") == "1"
 
 
-def proxy_refusal(proxy: str, status: int) -> Failure:
-    cause = f"proxy {proxy} answered HTTP {status}"
+def proxy_refusal(proxy: Url, status: int) -> Failure:
+    cause = f"proxy {proxy.authority} answered HTTP {status}"
     if status in (502, 503, 504):
         return DeadHost(UNAVAILABLE, f"the host was not reached ({cause})", "Check the URL.")
-    if status == 407:
+    if status in (401, 407) and proxy.login:
+        remedy = "It refused the login: correct user:password@ in http_proxy and https_proxy."
+    elif status in (401, 407):
         remedy = "It wants a login: write user:password@ into http_proxy and https_proxy."
     elif status == 403 and in_anthropic_sandbox():
         cause, remedy = f"a sandbox blocks this host ({cause})", ANTHROPIC_REMEDY

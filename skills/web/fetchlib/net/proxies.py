@@ -53,5 +53,5 @@ def tunnel(connection: socket.socket, proxy: Url, url: Url, headers: dict[str, s
     except OSError as error:
         status = re.match(r"Tunnel connection failed: (\d+)", str(error))
         if status:
-            raise diagnose.proxy_refusal(proxy.authority, int(status[1])) from None
+            raise diagnose.proxy_refusal(proxy, int(status[1])) from None
         raise

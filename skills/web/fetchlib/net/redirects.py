@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from os.path import commonprefix
 from typing import TYPE_CHECKING, TypeVar
 
 from fetchlib.base import secrets
@@ -55,9 +56,16 @@ class RedirectChain:
 
     @property
     def final_url(self) -> str:
-        """A redirect, to a login page for one, may carry our secret under another name."""
-        start, mark, query = self.url.shown.partition("?")
-        return start + mark + (self.masked(query) if len(self.visited) > 1 else query)
+        return self.masked_address(self.url)
+
+    def masked_address(self, url: Url) -> str:
+        """A redirect may carry our secret in its path, or under another name in its query."""
+        if url == self.visited[0]:
+            return url.shown
+        # The page's links are resolved against the folders that the user named, so those stay.
+        common = commonprefix([url.path + "/", self.visited[0].path + "/"]).rpartition("/")[0]
+        start = secrets.masked_url(url.origin + common)
+        return start + self.masked(url.shown[len(start) :], in_prose=False)
 
     def follow(self, reference: str) -> None:
         if len(self.visited) > MAX_REDIRECTS:
@@ -65,15 +73,15 @@ class RedirectChain:
         try:
             self.visited.append(self.url.follow(reference))
         except Failure as failure:
-            failure.quoted = self.masked(failure.quoted)
+            failure.quoted = self.masked(failure.quoted, in_prose=False)
             raise
 
-    def masked(self, text: str) -> str:
+    def masked(self, text: str, in_prose: bool = True) -> str:
         """Text from a server, less any secret that we sent it."""
         logins = {url.login for url in self.visited if url.login}
         sent = [("login", form) for own in logins for form in (basic(own), own.partition(":")[2])]
         addresses = [url.address for url in self.visited]
-        return secrets.masked_text(text, addresses, [*self._own_headers, *sent])
+        return secrets.masked_text(text, addresses, [*self._own_headers, *sent], in_prose)
 
     def keep_cookies(self, response: Response) -> None:
         values = [value for name, value in response.fields if name == "set-cookie"]
