@@ -29,8 +29,8 @@ def feed(data: bytes) -> None:
     selections = (
         asked._replace(find=(question,)),
         asked._replace(outline=True),
-        asked._replace(section=question),
-        asked._replace(section=question, find=(question, text[-20:] + "x")),
+        asked._replace(sections=(question,)),
+        asked._replace(sections=(question,), find=(question, text[-20:] + "x")),
     )
     for form in (TEXT, DATA):
         document = of_text(text, form)

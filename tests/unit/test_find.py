@@ -15,6 +15,8 @@ BEASTS = ("seal", "otter", "walrus")
 
 def part(page, max_chars=3000, form="text", **asked):
     document = of_text(page, form) if isinstance(page, str) else page
+    if "section" in asked:
+        asked["sections"] = (asked.pop("section"),)
     return views.choose(document, Selection(max_chars, **asked)).part(max_chars)
 
 

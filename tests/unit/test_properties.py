@@ -114,7 +114,7 @@ class Properties(unittest.TestCase):
                 ]
             )
             asked = rng.choice(
-                [{}, {"find": ("tall 등대",)}, {"outline": True}, {"section": "lamp"}]
+                [{}, {"find": ("tall 등대",)}, {"outline": True}, {"sections": ("lamp",)}]
             )
             selection = Selection(8000, **asked)
             request = Request(time.monotonic() + 60, with_rest=True)

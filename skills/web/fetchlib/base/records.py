@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-# The forms of a text. TEXT is Markdown or prose. DATA is JSON, XML or source code, where a line
-# that starts with # is no heading.
+# The forms of a text. TEXT is Markdown or prose. DATA is JSON, XML or a log, where a line that
+# starts with # is no heading. The next four are data with a structure of their own.
 HTML, TEXT, DATA = "html", "text", "data"
+CODE, YAML, DIFF, TABLE = "code", "yaml", "diff", "table"
+API = "api"  # the operations of an OpenAPI spec, written out
+PROSE = (HTML, TEXT, API)
 
 Hop = tuple[str, list[str]]  # a host, and the addresses that it had
 
@@ -52,6 +55,8 @@ class Source(NamedTuple):
     notes: tuple[str, ...] = ()
     from_cache: bool = False  # ours or Firecrawl's
     anchor_lines: tuple[tuple[str, int], ...] = ()  # names, and the lines of the text they mean
+    is_file: bool = False  # the text is a file's own, so its lines have numbers
+    next_page: str = ""
 
 
 class Finding(NamedTuple):

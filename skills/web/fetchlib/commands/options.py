@@ -12,6 +12,7 @@ from fetchlib import VERSION
 from fetchlib.backends import BACKENDS
 from fetchlib.base import urls
 from fetchlib.base.records import Request
+from fetchlib.base.sanitize import clean
 from fetchlib.base.settings import Settings
 from fetchlib.commands import COMMANDS, terminal
 from fetchlib.errors import misuse
@@ -21,15 +22,16 @@ PAGE_CHARS, FIND_CHARS, CRAWL_CHARS = 8000, 3000, 4000
 MAX_PAGES = 200
 _MAX_TIMEOUT = 3600
 _MAX_WARNINGS = 4
-_FREE_TEXT_FLAGS = ("--find", "--section", "--query", "--relevance")
+_FREE_TEXT_FLAGS = ("--find", "--grep", "--section", "--query", "--relevance")
 _EPILOG = (
     "exit: 0 done, 1 a quotation fails, 64 bad arguments, 65 URL refused, 69 unavailable, "
     "70 unreadable, 73 cannot write"
 )
-_PARTS = "--find --outline --section --offset --list-links"
+_PARTS = "--find --grep --outline --section --offset --list-links"
 _EXCLUDES = {
     "--full": "--raw",
     "--find": "--outline --offset",
+    "--grep": "--find --outline --list-links",
     "--list-links": "--outline --section --raw",
     "--out": f"--save {_PARTS}",
     "--crawl": "--out --stdin --raw --outline --section --offset --list-links",
@@ -73,11 +75,14 @@ def _parser() -> _Parser:
     number = partial(add, type=int, metavar="N")
     add("urls", nargs="*", metavar="URL", help="- reads URLs, or web_search.py --json, from a pipe")
     many("--find", metavar="TEXT", help="the passages that best answer this; repeatable")
-    switch("--outline", help="list the headings and entries, or a JSON file's keys")
-    add("--section", metavar="HEADING", help="one section or entry; in JSON, a pointer like /a/b")
+    many("--grep", metavar="TEXT", help="every line that holds this, and their count; repeatable")
+    switch("--outline", help="list the headings, definitions, keys or API operations")
+    many(
+        "--section", metavar="HEADING", help="a heading, name, 'GET /path' or /pointer; repeatable"
+    )
     switch("--list-links", help="list the page's links, menus too; with --find, the matching ones")
     number("--max-chars", help="bound on each page: 8000, or 3000 with --find; 0 for none")
-    number("--offset", help="start at this character")
+    number("--offset", help="start at this character; if negative, from the end")
     switch("--full", help="all visible text, not only the main content")
     switch("--raw", help="the source, not converted")
     switch("--no-links", help="leave out link targets")
@@ -126,6 +131,11 @@ def _check_combination(options: argparse.Namespace) -> None:
     modes = ("--stdin", "--saved", "--check-quotes", "--check")
     if bool(options.urls) + sum(map(given, modes)) != 1:
         raise misuse("give URLs, or one of --stdin, --saved, --check-quotes and --check")
+    if options.grep and (options.crawl or options.saved):
+        remedy = "run grep -r on the folder, which --crawl --save DIR fills with a site's pages"
+        raise misuse(f"--grep reads the URLs that it is given; for many pages, {remedy}")
+    if len(options.section) > 1 and given("--offset") and not options.grep:
+        raise misuse("--offset reads on in one --section, so give that one alone")
     excludes = _EXCLUDES if options.crawl else {**_EXCLUDES, "--save": _PARTS}
     for flag, others in excludes.items():
         for other in filter(given, others.split() if given(flag) else ()):
@@ -140,19 +150,24 @@ def _check_combination(options: argparse.Namespace) -> None:
 
 
 def _check_values(options: argparse.Namespace) -> None:
-    if (options.max_chars or 0) < 0 or (options.offset or 0) < 0:
-        raise misuse("--max-chars and --offset cannot be negative")
+    if (options.max_chars or 0) < 0:
+        raise misuse("--max-chars cannot be negative")
     if not 0 < options.timeout <= _MAX_TIMEOUT:
         raise misuse(f"--timeout must be above 0 and at most {_MAX_TIMEOUT}")
     if options.max_sources is not None and options.max_sources < 1:
         raise misuse("--max-sources must be 1 or more")
     if options.max_pages is not None and not 1 <= options.max_pages <= MAX_PAGES:
         raise misuse(f"--max-pages must be from 1 to {MAX_PAGES}")
-    if not all(isinstance(text, str) and text.strip() for text in options.find):
-        raise misuse("--find needs some text")
+    for name in ("find", "grep", "section"):
+        if not all(
+            isinstance(text, str) and clean(text).strip() for text in getattr(options, name)
+        ):
+            raise misuse(f"--{name} needs some text")
     if options.download == "-":
-        raise misuse("--download writes to a file; to print a page's source, use --raw")
-    for name in ("section", "out", "save", "saved", "download", "charset"):
+        raise misuse(
+            "--download writes to a file; name one, such as --download data.json, then read it"
+        )
+    for name in ("out", "save", "saved", "download", "charset"):
         if getattr(options, name) in ("", []):
             raise misuse(f"--{name} needs a value")
 
@@ -217,7 +232,8 @@ def selection_of(options: argparse.Namespace, settings: Settings) -> Selection:
         max_chars=max_chars,
         is_budgeted=asked is None,
         find=tuple(options.find),
-        section=options.section or "",
+        grep=tuple(options.grep),
+        sections=tuple(dict.fromkeys(options.section)),
         outline=options.outline,
         offset=options.offset,
         list_links=options.list_links,

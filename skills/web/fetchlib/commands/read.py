@@ -11,17 +11,19 @@ from functools import partial
 
 from fetchlib import pipeline
 from fetchlib.base import jobs, limits, urls
-from fetchlib.base.records import Download, Request
+from fetchlib.base.records import DATA, Download, Request
 from fetchlib.commands import targets, terminal
 from fetchlib.commands.options import read_settings, request_of, selection_of
 from fetchlib.commands.targets import Target
 from fetchlib.context import Context
 from fetchlib.errors import CANNOT_WRITE, USAGE, Failure, misuse
 from fetchlib.formats.choose import read_download
+from fetchlib.formats.plain import is_feed
 from fetchlib.output import report, views
 from fetchlib.output.parts import Selection
 from fetchlib.output.report import Result
 from fetchlib.pipeline import Page
+from fetchlib.text.document import from_source
 
 _MAX_SETBACKS = 4
 
@@ -32,6 +34,21 @@ def _piped_page(url: urls.Url, request: Request) -> Page:
     source = read_download(Download(data, "text/html", url.shown), request)
     source = source._replace(final_url=url.shown, via="stdin", fetched_at=time.time())
     return Page(url, source, pipeline.convert(source, request))
+
+
+def _is_plain_read(selection: Selection | None) -> bool:
+    if not selection:
+        return False
+    return not (selection.find or selection.grep or selection.outline or selection.sections)
+
+
+def _with_feed_as_entries(page: Page, request: Request) -> Page:
+    if page.document.form != DATA or not is_feed(page.document.text):
+        return page
+    from fetchlib.formats.feed import as_entries
+
+    source = as_entries(page.document.text, page.source.final_url)
+    return page._replace(document=from_source(source, request)) if source else page
 
 
 def _check_origins(wanted: list[Target]) -> None:
@@ -79,6 +96,8 @@ def jobs_for(
             page = pipeline.read(url, context)
         else:
             page = _piped_page(url, context.request)
+        if not (options.raw or (options.json and _is_plain_read(selection))):
+            page = _with_feed_as_entries(page, context.request)
         view = views.choose(page.document, selection, url.fragment) if selection else None
         return result_of(given, page)._replace(view=view)
 

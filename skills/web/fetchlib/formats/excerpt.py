@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from fetchlib.base.records import HTML, Download, Request
@@ -13,6 +14,14 @@ from fetchlib.markup.parse.tree import Element, parse
 from fetchlib.markup.repair.visibility import Visibility
 
 _LINES, _CHARACTERS = 8, 500
+# What the usual servers and frameworks say of a missing page adds nothing to its status.
+_STOCK = (
+    r"(?i)\W*(?:(?:error|response|code|http|status|message|detail|404|page|file|not|found)\W+)*"
+    r"(?:error|response|404|found)\W*|(?:nginx|openresty|apache)(?:/.*| server at .*)?"
+    r"|cannot get /\S*"
+    r"|the requested (?:url|resource)(?: \S+)? was not found on th(?:is|e) server\b.*"
+    r"|error code explanation: .*nothing matches the given uri\."
+)
 _FURNITURE = ("nav", "header", "footer", "aside")
 
 
@@ -42,5 +51,7 @@ def first_lines(body: Download, masked: Callable[[str], str]) -> str:
     except Failure:
         return ""
     shown = [one_line(line, _CHARACTERS) for line in lines if any(map(str.isalnum, line))]
+    if all(re.fullmatch(_STOCK, line) for line in shown):
+        return ""
     excerpt = "\n".join(shown[:_LINES])
     return excerpt if len(excerpt) <= _CHARACTERS else excerpt[:_CHARACTERS] + "…"

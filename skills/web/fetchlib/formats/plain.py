@@ -4,7 +4,18 @@ from __future__ import annotations
 
 import re
 
-from fetchlib.base.records import DATA, HTML, TEXT, Download, Request, Source
+from fetchlib.base.records import (
+    CODE,
+    DATA,
+    DIFF,
+    HTML,
+    TABLE,
+    TEXT,
+    YAML,
+    Download,
+    Request,
+    Source,
+)
 from fetchlib.errors import UNREADABLE, Failure
 from fetchlib.formats import charset
 
@@ -15,14 +26,31 @@ _HTML_OPENING = (
     rb"(?is)[^<\w]*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?"
     rb"<(?:!doctype html|html|head|body|title|meta|p|div|h1)[\s>]"
 )
+_FEED_OPENING = r"(?:\s*<[?!][^>]*>)*\s*<(?:rss|feed|rdf:RDF)[\s>]"
 _UNTYPED = ("", "application/octet-stream")
 _PROSE_ENDINGS = ("", *"md markdown mdx txt text rst adoc html htm php pdf".split())
+_FILE_KINDS = {  # the endings of a name, and of a media type
+    YAML: "yaml yml openapi",
+    DIFF: "diff patch",
+    TABLE: "csv tsv tab psv values",
+    CODE: "py pyi pyx python js mjs cjs jsx javascript ts mts tsx typescript c h cc cpp cxx hh hpp "
+    "cu cs java kt kts scala groovy go rs swift dart rb php pl pm lua sh bash zsh ex exs zig proto",
+}
+_OPENINGS = {
+    YAML: r"(?:(?:#.*|---)?\r?\n)*(?:openapi|swagger): ",
+    DIFF: r"diff -|From [0-9a-f]{40} |--- .*\n\+\+\+ ",
+    CODE: r"#!/|<\?php",
+}
 
 
 def media_type(content_type: str) -> str:
     """Such as `image/png`. Anything else that a server puts there is dropped."""
     kind = content_type.partition(";")[0].strip().lower()
     return kind if re.fullmatch(r"[a-z]{1,12}/[a-z0-9.+_-]{1,80}", kind) else ""
+
+
+def is_feed(text: str) -> bool:
+    return re.match(_FEED_OPENING, text[:_OPENING]) is not None
 
 
 def _is_binary(download: Download, forced_charset: str) -> bool:
@@ -35,12 +63,24 @@ def _is_binary(download: Download, forced_charset: str) -> bool:
     return not charset.is_utf16(opening, download.content_type, forced_charset)
 
 
-def _is_prose(kind: str, url: str) -> bool:
+def _form_of_file(text: str, kind: str, url: str) -> str:
     if "markdown" in kind:
-        return True
+        return TEXT
     name = url.partition("?")[0].split("/", 3)[-1].rpartition("/")[2].lower()
     ending = name.rpartition(".")[2] if "." in name and name[-1].isalpha() else ""
-    return kind in ("text/plain", *_UNTYPED) and ending in _PROSE_ENDINGS
+    labels = {ending, re.split("[/.+-]", kind)[-1]}
+    for form, endings in _FILE_KINDS.items():
+        if labels.intersection(endings.split()):
+            return form
+    for form, opening in _OPENINGS.items():
+        if re.match(opening, text[:_OPENING]):
+            return form
+    if ending in ("", "txt", "dat"):
+        from fetchlib.text.delimited import looks_like_table
+
+        if looks_like_table(text):
+            return TABLE
+    return TEXT if kind in ("text/plain", *_UNTYPED) and ending in _PROSE_ENDINGS else DATA
 
 
 def read(download: Download, request: Request) -> Source:
@@ -52,10 +92,10 @@ def read(download: Download, request: Request) -> Source:
     if kind in _UNTYPED:
         is_html = re.match(_HTML_OPENING, download.data[:_OPENING]) is not None
     text, notes = charset.decode(download.data, download.content_type, is_html, request.charset)
-    if text[:200].lstrip().startswith(('{"', '[{"')):
+    if text[:200].lstrip().startswith(('{"', '[{"')) or is_feed(text):
         form = DATA
     elif is_html:
         form = HTML
     else:
-        form = TEXT if _is_prose(kind, download.url) else DATA
-    return Source(form, text, notes=tuple(notes))
+        form = _form_of_file(text, kind, download.url)
+    return Source(form, text, notes=tuple(notes), is_file=True)

@@ -1,12 +1,13 @@
-"""--outline, --section and --find for JSON, which has pointers in place of headings."""
+"""--outline, --section and the searches for JSON, which has pointers in place of headings."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from fetchlib.base.sanitize import one_line
-from fetchlib.output import views
-from fetchlib.output.parts import Selection, View
+from fetchlib.output import outlines, ranges
+from fetchlib.output.parts import Selection, View, listed
 from fetchlib.text import json_tree
 from fetchlib.text.document import Document
 from fetchlib.text.json_tree import Node
@@ -14,7 +15,6 @@ from fetchlib.text.json_tree import Node
 _COUNT_ROW = 70  # characters for the row that counts what is not shown
 _DEEPEST = 4
 _SAMPLE_ITEMS = 3  # the items of an array are mostly alike
-_LONGEST_POINTER = 200
 
 
 def _size(text: str, nodes: list[Node]) -> int:
@@ -67,7 +67,7 @@ def _rows(text: str, top: Node, max_chars: int, offset: int) -> str:
 
 
 def _outline(text: str, top: Node, offset: int | None, hint: str) -> View:
-    return views.listed(lambda max_chars: _rows(text, top, max_chars, offset or 0), hint)
+    return listed(lambda max_chars: _rows(text, top, max_chars, offset or 0), hint)
 
 
 def of_json(document: Document, selection: Selection) -> View | None:
@@ -76,18 +76,24 @@ def of_json(document: Document, selection: Selection) -> View | None:
     root = json_tree.root_of(text)
     if not root:
         return None
-    node, is_there = json_tree.descend(text, root, selection.section)
-    if not is_there:
-        asked = one_line(selection.section, _LONGEST_POINTER)
-        hint = f'no value is at "{asked}"; these are the keys where that pointer goes astray'
-        return _outline(text, node, None, hint)
+    nodes = []
+    for pointer in selection.sections:
+        node, is_there = json_tree.descend(root, pointer, partial(json_tree.children, text))
+        if not is_there:
+            return _outline(text, node, None, outlines.ASTRAY.format(one_line(pointer, 200)))
+        nodes.append(node)
+    node = nodes[0] if nodes else root
+    if selection.grep:
+        from fetchlib.output.grep import lines_with
+
+        return lines_with(document, selection, [(one.key_start, one.end) for one in nodes])
     if selection.find:
         from fetchlib.output.found import found_in
 
         keys = _outline(text, node, None, "these are the keys. Try other words")
-        return found_in(document, selection, node if selection.section else None, keys)
+        return found_in(document, selection, node if nodes else None, keys)
     if selection.outline:
         size = f"outline of {node.end - node.start:,} characters of JSON"
         hint = f"{size}; read a value with --section POINTER, or add --outline for its keys"
         return _outline(text, node, selection.offset, hint)
-    return views.from_offset(document, selection.offset, (node.start, node.end))
+    return ranges.from_offset(document, selection.offset, (node.start, node.end))

@@ -12,7 +12,8 @@ class Selection(NamedTuple):
     max_chars: int
     is_budgeted: bool = True  # the user set no size, so the pages share one
     find: tuple[str, ...] = ()
-    section: str = ""
+    grep: tuple[str, ...] = ()
+    sections: tuple[str, ...] = ()
     outline: bool = False
     offset: int | None = None
     list_links: bool = False
@@ -34,3 +35,12 @@ class View(NamedTuple):
     notes: tuple[str, ...] = ()
     coverage: float = 0  # under --find, how much of the question the page has words for
     beside_the_point: str = ""  # if set, the reason that one line about the page is enough
+    matches: int | None = None  # under --grep, the lines that hold the text
+
+
+def listed(rows: Callable[[int], str], hint: str) -> View:
+    def part(max_chars: int) -> Part:
+        text = rows(max_chars)
+        return Part(text, text, hint=hint)
+
+    return View(part)

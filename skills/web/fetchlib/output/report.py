@@ -104,10 +104,18 @@ def _notes(result: Result, part: Part, is_one_of_many: bool) -> list[str]:
     return list(filter(None, [*result.notes, *of_view, _hint(part, is_one_of_many)]))
 
 
+def _has_moved_on(result: Result) -> bool:
+    """Its header then has something to say, even over no text."""
+    assert result.source and result.document
+    is_moved = result.url.partition("#")[0] != result.source.final_url.partition("#")[0]
+    return is_moved or bool(result.document.next_page)
+
+
 def _page(result: Result, part: Part, is_one_of_many: bool) -> str:
     body = _header(result, is_one_of_many) + "\n\n" + part.printed.strip("\n")
     notes = [f"[{defused(note)}]" for note in _notes(result, part, is_one_of_many)]
-    return "\n".join([framed(body), *notes])
+    is_empty = not (part.printed.strip() or is_one_of_many or _has_moved_on(result))
+    return "\n".join(notes if is_empty and notes else [framed(body), *notes])
 
 
 def _record(result: Result, max_chars: int, is_one_of_many: bool) -> dict[str, Any]:
@@ -136,6 +144,8 @@ def _record(result: Result, max_chars: int, is_one_of_many: bool) -> dict[str, A
         "exit": failure and failure.code,
     }
     record.update({key: value for key, value in optional.items() if value})
+    if result.view and result.view.matches is not None:
+        record["matches"] = result.view.matches
     if _age(source) is not None:
         record["cache_age"] = _age(source)
     return record

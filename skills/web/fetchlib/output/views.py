@@ -2,91 +2,62 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import re
 
-from fetchlib.base.records import DATA
+from fetchlib.base.records import DATA, YAML
 from fetchlib.base.sanitize import one_line
-from fetchlib.output.parts import Part, Selection, View
-from fetchlib.text import outline, paging
+from fetchlib.output import outlines, ranges
+from fetchlib.output.parts import Selection, View
+from fetchlib.text import outline
 from fetchlib.text.document import Document
 from fetchlib.text.headings import Heading
 
-_REST_OUTLINE, _REST_SHARE = 700, 6
 _NOT_ANCHORS = (":~:", "/", "!")  # a text fragment, or an application's route
-
-Span = tuple[int, int]
-
-
-def pages(document: Document, start: int, stop: int, in_section: bool = False) -> View:
-    structure, text = document.structure, document.text
-
-    def part(max_chars: int) -> Part:
-        end = paging.cut(structure, start, stop, max_chars) if max_chars else start
-        content = text[start:end]
-        if len(content) == len(text):
-            return Part(text, text)
-        printed = paging.balanced(structure, start, end)
-        size = f"{len(content):,} of {len(text):,} characters"
-        if structure.page_starts and start not in structure.page_starts:
-            size += f", starting on page {structure.page_at(start)}"
-        if end == stop:
-            hint = (
-                f"{size}, from offset {start}; the {'section' if in_section else 'page'} ends here"
-            )
-            return Part(content, printed, start, None, hint)
-        room = min(max_chars // _REST_SHARE, _REST_OUTLINE)
-        rest = outline.preview(structure, structure.headings_between(end, stop), room)
-        printed = printed.rstrip("\n") + (f"\n\n[The rest holds:]\n{rest}" if rest else "")
-        again = "the same --section and " if in_section else ""
-        return Part(content, printed, start, end, size, f"{again}--offset {end}")
-
-    return View(part)
+_SPEC = r"""(?m)(?:^|")(?:openapi|swagger)"?\s*:\s*["']?[23]"""
+_SPEC_NOTE = (
+    "this is an OpenAPI spec: --outline lists its operations, "
+    "and --find or --section 'METHOD /path' prints one"
+)
+_YAML_SPEC_NOTE = (
+    "YAML is cut by indentation, not parsed: an operation is followed by the values that its "
+    "local $refs name, as written; a JSON copy of the spec gives merged fields"
+)
 
 
-def listed(rows: Callable[[int], str], hint: str) -> View:
-    def part(max_chars: int) -> Part:
-        text = rows(max_chars)
-        return Part(text, text, hint=hint)
-
-    return View(part)
+def _is_spec(document: Document) -> bool:
+    text = document.text
+    may_be = document.form in (DATA, YAML) and ("openapi" in text or "swagger" in text)
+    return may_be and "paths" in text and re.search(_SPEC, text) is not None
 
 
-def _headings(document: Document, within: Span | None) -> list[Heading]:
-    headings = document.structure.headings_between(*within or (0, len(document.text)))
-    return headings or outline.pages_as_headings(document.structure)
-
-
-def _outlined(document: Document, fact: str, advice: str, within: Span | None = None) -> View:
-    structure, headings = document.structure, _headings(document, within)
-    if not headings:
-        size = f"{len(document.text):,} characters"
-        advice = f"the page has no headings, so use --find, or read its {size}"
-    return listed(lambda most: outline.rows(structure, headings, most), f"{fact}; {advice}")
-
-
-def _instead_of_passages(document: Document, within: Span | None) -> View:
-    headings = _headings(document, within)
-    hint = "this is the outline. Try other words" if headings else "try other words"
-    return listed(lambda most: outline.rows(document.structure, headings, most), hint)
-
-
-def _sections_named(document: Document, selection: Selection) -> list[Heading]:
-    found = outline.named(document.structure, selection.section)
-    if selection.offset is None:
+def _as_one(document: Document, found: list[Heading]) -> list[Heading]:
+    """Overloads, or a getter and its setter, stand together and are read together."""
+    first, last = found[0], found[-1]
+    between = document.structure.headings_between(first.start, last.end)
+    if document.structure.is_prose or found != [h for h in between if h.parent is first.parent]:
         return found
-    around = [heading for heading in found if heading.start <= selection.offset < heading.end]
-    return around[-1:] or found
+    return [Heading(first.level, first.source, first.start, first.body, last.end)]
 
 
-def _unclear_section(document: Document, section: str, found: list[Heading]) -> View:
-    name = one_line(section, 80)
+def _section(document: Document, name: str, offset: int | None) -> Heading | View:
+    """The one that the name means, or else a list of candidates."""
+    is_pointer = document.form == YAML and "/" in name and " /" not in name
+    found = [] if is_pointer else outline.named(document.structure, name)
+    if document.form == YAML and (is_pointer or any(h.names == [name] for h in found)):
+        from fetchlib.text.yaml_keys import Tree
+
+        key, is_there = Tree(document.text).descend(name)
+        if is_there:
+            return key
+        if not found and not (_is_spec(document) and not key.level):
+            return outlines.astray(document, name, key)
     if not found:
-        return _outlined(document, f'no section is named "{name}"', "these are the candidates")
-    hint = (
-        f'"{name}" is ambiguous; '
-        'add --offset N or write "Parent > Child" for one of these candidates'
-    )
-    return listed(lambda most: outline.rows(document.structure, found, most, with_path=True), hint)
+        return outlines.unknown(document, name)
+    around = [heading for heading in found if heading.start <= (offset or -1) < heading.end]
+    found = _as_one(document, found)
+    if len(found) > 1 and not around:
+        return outlines.ambiguous(document, name, found)
+    return found[0] if len(found) == 1 else around[-1]
 
 
 def _anchor_offset(document: Document, anchor: str) -> int | None:
@@ -96,17 +67,9 @@ def _anchor_offset(document: Document, anchor: str) -> int | None:
     return outline.anchor_offset(document.structure, anchor)
 
 
-def from_offset(document: Document, offset: int | None, section: Span | None) -> View:
-    start, stop = section or (0, len(document.text))
-    view = pages(document, min(max(offset or 0, start), stop), stop, section is not None)
-    if offset is not None and offset >= stop:
-        return view._replace(notes=(f"--offset {offset} is past the end, which is at {stop}",))
-    return view
-
-
 def _from_anchor(document: Document, anchor: str) -> View:
     offset = _anchor_offset(document, anchor)
-    view = pages(document, offset or 0, len(document.text))
+    view = ranges.pages(document, (offset or 0, len(document.text)), with_rest=not offset)
     is_setting = "=" in anchor and not anchor.startswith("page=")  # it may also hold a secret
     if offset is None and not is_setting:
         note = f"the text has no anchor #{one_line(anchor.partition('&')[0], 80)}"
@@ -114,24 +77,52 @@ def _from_anchor(document: Document, anchor: str) -> View:
     return view
 
 
-def _of_prose(document: Document, selection: Selection, anchor: str) -> View:
-    heading = None
-    if selection.section:
-        found = _sections_named(document, selection)
-        if len(found) != 1:
-            return _unclear_section(document, selection.section, found)
-        heading = found[0]
-    section = (heading.start, heading.end) if heading else None
+def _read(document: Document, heading: Heading, offset: int | None) -> View:
+    view = ranges.from_offset(document, offset, (heading.start, heading.end))
+    if not (heading.is_operation and document.form == YAML):
+        return view
+    from fetchlib.text.yaml_keys import Tree
+
+    view = ranges.followed_by(view, document, Tree(document.text).used_by(heading))
+    return view._replace(notes=(*view.notes, _YAML_SPEC_NOTE))
+
+
+def _by_headings(document: Document, selection: Selection, anchor: str) -> View:
+    headings = []
+    for name in selection.sections:
+        found = _section(document, name, selection.offset)
+        if isinstance(found, View):
+            return found
+        headings.append(found)
+    first = headings[0] if headings else None
+    if selection.grep:
+        from fetchlib.output.grep import lines_with
+
+        return lines_with(document, selection, [(one.start, one.end) for one in headings])
     if selection.find:
         from fetchlib.output.found import found_in
 
-        return found_in(document, selection, heading, _instead_of_passages(document, section))
+        return found_in(document, selection, first, outlines.instead_of_passages(document, first))
     if selection.outline:
-        fact = f"outline of {len(document.text):,} characters"
-        return _outlined(document, fact, "read on with --section HEADING or --offset N", section)
-    if anchor and not anchor.startswith(_NOT_ANCHORS) and not section and selection.offset is None:
+        return outlines.whole(document, first, selection.offset)
+    if first:
+        return _read(document, first, selection.offset)
+    if anchor and not anchor.startswith(_NOT_ANCHORS) and selection.offset is None:
         return _from_anchor(document, anchor)
-    return from_offset(document, selection.offset, section)
+    return ranges.from_offset(document, selection.offset, None)
+
+
+def _of_data(document: Document, selection: Selection) -> View | None:
+    """None unless the document is JSON."""
+    if _is_spec(document):
+        from fetchlib.text.openapi import reference
+
+        written_out = reference(document.text)
+        if written_out and not written_out.has_values(selection.sections):
+            return _by_headings(written_out.document, selection, "")
+    from fetchlib.output.json_views import of_json
+
+    return of_json(document, selection)
 
 
 def choose(document: Document, selection: Selection, anchor: str = "") -> View:
@@ -139,15 +130,21 @@ def choose(document: Document, selection: Selection, anchor: str = "") -> View:
         from fetchlib.output.link_list import links_of
 
         return links_of(document, selection)
-    if document.form == DATA and (selection.find or selection.outline or selection.section):
-        from fetchlib.output.json_views import of_json
-
-        view = of_json(document, selection)
+    is_search = bool(selection.find or selection.grep)
+    if len(selection.sections) > 1 and not is_search:
+        each = {name: selection._replace(sections=(name,)) for name in selection.sections}
+        return ranges.together({name: choose(document, one) for name, one in each.items()})
+    if document.form == DATA and (selection.find or selection.outline or selection.sections):
+        view = _of_data(document, selection)
         if view:
             return view
-    view = _of_prose(document, selection, anchor)
-    if document.omitted_size and not (selection.find or selection.section):
+    view = _by_headings(document, selection, anchor)
+    if is_search or selection.sections:
+        return view
+    if document.omitted_size:
         size = f"{document.omitted_size:,} characters"
         note = f"{size} outside the main text were left out; --full shows them"
         return view._replace(notes=(note, *view.notes))
+    if not selection.outline and selection.offset is None and _is_spec(document):
+        return view._replace(notes=(_SPEC_NOTE, *view.notes))
     return view

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urljoin
 
-from fetchlib.base.records import DATA, HTML, Request, Source
+from fetchlib.base.records import DATA, HTML, PROSE, TEXT, Request, Source
 from fetchlib.base.sanitize import clean, one_line
 from fetchlib.errors import ELSEWHERE, UNREADABLE, Failure
 from fetchlib.text.links import Link, links_in, without_links
@@ -31,10 +31,11 @@ class Document(NamedTuple):
     links: Sequence[Link] = ()  # every link, menus too, if they were asked for
     next_page: str = ""
     notes: Sequence[str] = ()  # in our words: how the text is partial or doubtful
+    is_file: bool = False  # the text is a file's own, so its lines have numbers
 
 
 def of_text(text: str, form: str, title: str = "") -> Document:
-    structure = Structure(text, is_prose=form != DATA, marked_only=form == HTML)
+    structure = Structure(text, is_prose=form in PROSE, marked_only=form == HTML, form=form)
     return Document(text, form, structure, title)
 
 
@@ -70,14 +71,21 @@ def _anchors(source: Source, text: str) -> dict[str, int]:
 def from_source(source: Source, request: Request) -> Document:
     """Markdown, prose and data pass through, and so does HTML under --raw."""
     form = DATA if source.form == HTML else source.form
-    text = clean(source.text)
+    # A form feed would become a line break, and put every later line number out.
+    text = clean(source.text if form == TEXT else source.text.replace("\f", ""))
     if not text.strip():
         raise Failure(UNREADABLE, "the page is empty", ELSEWHERE)
     links = _web_links(text, source.final_url) if request.with_links else []
     title = source.title
-    if form != DATA:
+    if form == TEXT:
         title = title or stated_title(text)
         if not request.links:
             text = _without_link_targets(text)
     document = of_text(text, form, title)._replace(anchors=_anchors(source, text))
-    return document._replace(author=source.author, published=source.published, links=links)
+    return document._replace(
+        author=source.author,
+        published=source.published,
+        links=links,
+        next_page=source.next_page,
+        is_file=source.is_file,
+    )

@@ -9,6 +9,7 @@ from fetchlib.base.sanitize import one_line
 from fetchlib.text.links import without_links
 
 ENTRY_LEVEL = 7  # below every heading
+METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace")
 _LONGEST_TITLE = 100
 _STARRED = r"(?<!\\)(\*{1,3})(?=[^\s*,)])((?:\\\*|[^*]){1,300}?)(?<=[^\s\\(])(\1|\*{1,2})"
 _UNDERSCORED = r"(?<![\w\\`])_(?![_\s])((?:\\_|[^_`]){1,300})(?<=[^\s\\])_(?!\w)"
@@ -51,6 +52,9 @@ def _names_in(term: str) -> list[str]:
 class Heading:
     """A heading, or an entry: a defined term, a signature or an option, with its description."""
 
+    label = ""  # what an outline shows, if not the title
+    is_operation = False
+
     def __init__(self, level: int, source: str, start: int, body: int, end: int = 0) -> None:
         self.level = level
         self.source = source  # an entry may have several terms, one a line
@@ -76,12 +80,27 @@ class Heading:
         """What it defines: `run` for `def run(args)`, and `-o` and `--out` for `-o, --out=FILE`."""
         return [name for term in self.terms for name in _names_in(term) if name]
 
+    def name_operation(self, method: str, path: str, summary: str, identifier: str) -> None:
+        """An operation of an API answers to `POST /path`, to its summary and to its id."""
+        self.is_operation = True
+        self.title = one_line(f"{method.upper()} {path}")
+        self.terms = list(filter(None, [self.title, summary, identifier]))
+        self.names = [identifier] if identifier else []
+        self.label = ": ".join(filter(None, [self.title, one_line(summary, _LONGEST_TITLE)]))
+
     def lineage(self) -> list[Heading]:
         """From the outermost heading down to this one."""
         return [*self.parent.lineage(), self] if self.parent else [self]
 
     def path(self) -> list[str]:
         return [heading.title for heading in self.lineage()]
+
+
+def named_heading(level: int, title: str, names: list[str], start: int, body: int) -> Heading:
+    """One whose title is no Markdown."""
+    heading = Heading(level, title, start, body)
+    heading.title, heading.terms, heading.names = title, [title], names
+    return heading
 
 
 def nest(headings: list[Heading], size: int) -> None:

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from typing import NamedTuple, Protocol, TypeVar
 from urllib.parse import unquote
 
 _DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
+_DEEPEST = 30  # each level is parsed again
 _PUNCTUATION = re.compile(r"[\s,:]*")
 
 
@@ -18,6 +21,18 @@ class Node(NamedTuple):
     start: int
     end: int
     members: int | None  # None for a value that is neither an object nor an array
+
+
+class _HasPointer(Protocol):
+    @property
+    def pointer(self) -> str: ...
+
+
+Value = TypeVar("Value", bound=_HasPointer)
+
+
+def step_of(key: str) -> str:
+    return key.replace("~", "~0").replace("/", "~1")
 
 
 def _after_punctuation(text: str, position: int) -> int:
@@ -50,13 +65,38 @@ def children(text: str, node: Node) -> Iterator[Node]:
         if text[node.start] == "{":
             key, key_end = _DECODER.raw_decode(text, position)
             start = _after_punctuation(text, key_end)
-        step = key.replace("~", "~0").replace("/", "~1")
-        child = _node(text, f"{node.pointer}/{step}", position, start)
+        child = _node(text, f"{node.pointer}/{step_of(key)}", position, start)
         yield child
         position, index = child.end, index + 1
 
 
-def descend(text: str, root: Node, pointer: str) -> tuple[Node, bool]:
+def locator(text: str) -> Callable[[int], str] | None:
+    """From an offset to the pointer of the object or array around it. None unless this is JSON."""
+    root = root_of(text)
+    if not root:
+        return None
+
+    @cache
+    def containers(node: Node) -> tuple[list[int], list[Node]]:
+        found = [child for child in children(text, node) if child.members]
+        return [child.start for child in found], found
+
+    def pointer_at(offset: int) -> str:
+        node = root
+        for _ in range(_DEEPEST):
+            starts, found = containers(node)
+            index = bisect_right(starts, offset) - 1
+            if index < 0 or found[index].end <= offset:
+                break
+            node = found[index]
+        return node.pointer
+
+    return pointer_at
+
+
+def descend(
+    root: Value, pointer: str, members: Callable[[Value], Iterable[Value]]
+) -> tuple[Value, bool]:
     """The deepest value on the way to the pointer, and whether it is the one asked for.
 
     A slash in a key may be written as it is, as in /paths//users/get or /paths/users/get.
@@ -67,7 +107,7 @@ def descend(text: str, root: Node, pointer: str) -> tuple[Node, bool]:
     while left:
         steps = [
             (spelling, child)
-            for child in children(text, node)
+            for child in members(node)
             for spelling in _spellings(child.pointer[len(node.pointer) :])
             if (left + "/").startswith(spelling + "/")
         ]

@@ -11,6 +11,7 @@ from fetchlib.text.scan import Structure
 
 _COUNT_ROW = 30  # room for the row that counts what is not shown
 _LEAST_HEADINGS = 3
+_GOES_ON = r"\w|[.+-]\w|\W{1,3}(?:alpha|beta|rc|pre|dev)(?![a-z])"  # 5.6 in 5.6.1, or in 5.6 beta
 _LONGEST_ENTRY_TITLE = 50
 
 
@@ -25,15 +26,15 @@ def short_title(heading: Heading) -> str:
 def _row(structure: Structure, heading: Heading, with_path: bool) -> str:
     lineage = heading.lineage()
     title = " > ".join(map(short_title, lineage[-3:] if with_path else [heading]))
+    title = heading.label or title
     mark = "#" * heading.level
     if heading.is_entry:
         mark = "  " * sum(above.is_entry for above in lineage[:-1]) + "-"
-    page = structure.page_at(heading.start)
-    place = f"page {page}, offset {heading.start}" if page else f"offset {heading.start}"
-    return f"{mark} {title} ({place}, {heading.end - heading.start:,} chars)"
+    facts = [structure.place(heading.start), f"{heading.end - heading.start:,} chars"]
+    return f"{mark} {title} ({', '.join(filter(None, facts))})"
 
 
-def _that_fit(
+def that_fit(
     headings: list[Heading], row: Callable[[Heading], str], max_chars: int
 ) -> list[Heading]:
     size = -1
@@ -49,7 +50,7 @@ def _upper_levels(
 ) -> list[Heading]:
     """As many whole levels as fit, so that the outline still reaches the end of the page."""
     for level in sorted({heading.level for heading in headings}, reverse=True):
-        if _that_fit(headings, row, max_chars) == headings:
+        if that_fit(headings, row, max_chars) == headings:
             break
         fewer = [heading for heading in headings if heading.level < level]
         if len(fewer) < (1 if level >= ENTRY_LEVEL else _LEAST_HEADINGS):
@@ -66,13 +67,13 @@ def rows(
     def row(heading: Heading) -> str:
         return _row(structure, heading, with_path)
 
-    if _that_fit(headings, row, max_chars) == headings:
+    if that_fit(headings, row, max_chars) == headings:
         return "\n".join(map(row, headings))
     room = max_chars - _COUNT_ROW
     wanted = _upper_levels(headings, row, room)
     taken = set(wanted)
     wanted = wanted + [h for h in headings if h.is_entry and h.parent in taken and h not in taken]
-    shown = sorted(_that_fit(wanted, row, room), key=lambda heading: heading.start)
+    shown = sorted(that_fit(wanted, row, room), key=lambda heading: heading.start)
     lines = list(map(row, shown))
     if max_chars >= _COUNT_ROW:
         lines.append(f"(+{len(headings) - len(shown):,} more headings)")
@@ -111,27 +112,43 @@ def is_member(name: str, heading: Heading) -> bool:
     return any(own.endswith(("." + name, "::" + name)) for own in heading.names)
 
 
-def _best_matches(headings: list[Heading], name: str) -> list[Heading]:
+def _outermost(found: list[Heading]) -> list[Heading]:
+    """A section is not ambiguous with what it holds."""
+    return found[:1] if all(heading.start < found[0].end for heading in found) else found
+
+
+def _best_matches(headings: list[Heading], name: str, in_part: bool) -> list[Heading]:
     wanted, bare = _words(name), name.strip("`").removesuffix("()")
-    tests: tuple[Callable[[Heading], bool], ...] = (
+    is_number = bool(re.fullmatch(r"v?\d[\w.+-]*", name))
+    token = re.escape(name.removeprefix("v").rstrip(".") if is_number else name)
+    whole = re.compile(rf"(?i)(?<![\w.-])v?{token}(?!{_GOES_ON})")
+    opening = " " * is_number + wanted  # 5.0 is no part of 15.0
+    exact: list[Callable[[Heading], object]] = [
         lambda heading: heading.title == name and not heading.is_entry,
         lambda heading: bare in heading.names or name in heading.terms,
+    ]
+    close: list[Callable[[Heading], object]] = [
         lambda heading: _words(heading.title) == wanted,
         lambda heading: _unnumbered(_words(heading.title)) == wanted,
         lambda heading: is_member(bare, heading),
-        lambda heading: wanted in _words(heading.title) and not heading.is_entry,
-        lambda heading: wanted in _words(heading.title),
-    )
-    matches = (list(filter(test, headings)) for test in tests[: None if wanted else 2])
-    return next(filter(None, matches), [])
+    ]
+    partial: list[Callable[[Heading], object]] = [
+        lambda heading: is_number and whole.match(heading.title.lstrip("[")),
+        lambda heading: whole.search(heading.title) and not heading.is_entry,
+        lambda heading: opening in f" {_words(heading.title)}" and not heading.is_entry,
+        lambda heading: opening in f" {_words(heading.title)}",
+    ]
+    tests = exact + (close + partial * in_part if wanted else [])
+    return _outermost(next(filter(None, (list(filter(test, headings)) for test in tests)), []))
 
 
 def named(structure: Structure, name: str) -> list[Heading]:
-    """The headings that match best: exactly, or but for a number, or in part.
+    """The headings that match best: exactly, or but for a number, or in prose in part.
 
     `Parent > Child` narrows.
     """
-    found = _best_matches(structure.headings, name.strip())
+    in_part = structure.is_prose and structure.has_offsets
+    found = _best_matches(structure.headings, name.strip(), in_part)
     if found or ">" not in name:
         return found
     *parents, child = name.split(">")
@@ -140,7 +157,16 @@ def named(structure: Structure, name: str) -> list[Heading]:
         for heading in structure.headings
         if all(_words(parent) in _words(" ".join(heading.path()[:-1])) for parent in parents)
     ]
-    return _best_matches(within, child.strip())
+    return _best_matches(within, child.strip(), in_part)
+
+
+def resembling(headings: list[Heading], name: str) -> list[Heading]:
+    """Candidates for a name that none has: those with most of its words, or with it as a part."""
+    wanted = set(_words(name).split())
+    texts = [_words(" ".join([heading.label, *heading.terms])) for heading in headings]
+    shared = [sum(word in text for word in wanted) for text in texts]
+    most = max(shared, default=0)
+    return [h for h, count in zip(headings, shared) if count == most and 2 * most > len(wanted)]
 
 
 def _line_offset(text: str, number: int) -> int | None:

@@ -7,6 +7,7 @@ from bisect import bisect_left, bisect_right
 from functools import cached_property
 from typing import NamedTuple
 
+from fetchlib.base.records import API, CODE, DIFF, TABLE, YAML
 from fetchlib.text.headings import Heading, nest
 
 _MARKED_LINE = (
@@ -91,16 +92,54 @@ def _unmarked_headings(text: str, marked: list[Heading]) -> list[Heading]:
     return [heading for heading in _plain_headings(text, 2) if depth(heading) not in taken]
 
 
+def _headings_of_file(text: str, form: str) -> list[Heading]:
+    if form == CODE:
+        from fetchlib.text.source_code import definitions
+
+        return definitions(text)
+    if form == YAML:
+        from fetchlib.text.yaml_keys import keys_under, root
+
+        return list(keys_under(text, root(text)))
+    if form == DIFF:
+        from fetchlib.text.diffs import changed_files
+
+        return changed_files(text)
+    return []
+
+
 class Structure:
     """Nothing is scanned until it is asked for.
 
     With `marked_only`, a numbered or capitalised line is no heading unless it is marked as one.
     """
 
-    def __init__(self, text: str, is_prose: bool = True, marked_only: bool = False) -> None:
+    def __init__(
+        self, text: str, is_prose: bool = True, marked_only: bool = False, form: str = ""
+    ) -> None:
         self.text = text
         self.is_prose = is_prose
+        self.has_offsets = form != API  # the plain read of a spec is its JSON, with other offsets
         self._marked_only = marked_only
+        self._form = form
+
+    @cached_property
+    def header(self) -> tuple[int, int] | None:
+        """The header row of CSV and its like."""
+        if self._form != TABLE:
+            return None
+        from fetchlib.text import delimited
+
+        return delimited.header(self.text)
+
+    @cached_property
+    def rows(self) -> list[tuple[int, int]]:
+        """Empty unless there is a header."""
+        if not self.header:
+            return []
+        from fetchlib.text import delimited
+
+        return delimited.rows(self.text)
 
     @cached_property
     def page_starts(self) -> list[int]:
@@ -134,7 +173,9 @@ class Structure:
     def headings(self) -> list[Heading]:
         """Entries too, in the order of the text."""
         if not self.is_prose:
-            return []
+            headings = _headings_of_file(self.text, self._form)
+            nest(headings, len(self.text))
+            return headings
         from fetchlib.text.entries import find_entries
 
         fences, headings = self._marked
@@ -163,6 +204,17 @@ class Structure:
 
     def lines_before(self, offset: int) -> int:
         return bisect_left(self._line_ends, offset)
+
+    def line_at(self, offset: int) -> int:
+        return self.lines_before(offset) + 1
+
+    def place(self, offset: int) -> str:
+        """How a label tells where this is."""
+        if self.page_starts:
+            return f"page {self.page_at(offset)}, offset {offset}"
+        if not self.is_prose and len(self._line_ends) > 1:
+            return f"line {self.line_at(offset)}, offset {offset}"
+        return f"offset {offset}" if self.has_offsets else ""
 
     def page_at(self, offset: int) -> int:
         """0 in a text without pages."""

@@ -1,0 +1,113 @@
+"""The keys of a YAML text and their pointers, by indentation alone. Values stay as written."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from fetchlib.base.sanitize import one_line
+from fetchlib.text.headings import METHODS, Heading
+from fetchlib.text.json_tree import descend, keys_of, step_of
+
+_LEVELS = 3  # as deep as the operations of an API
+_MOST_REFERENCES = 100
+_KEY = r"""("[^"\n]*"|'[^'\n]*'|[^\s#"'{\[](?:[^:\n]|:(?=\S))*) *:(?!\S)"""
+_FIRST_LINE = re.compile(r"(?m)^( *)(?!---|%)([^\s#].*)")
+_NO_VALUE = re.compile(r"(?m)[ \t]*(?:[&!]\S* *){0,2}(?:#.*)?$")
+_REFERENCE = re.compile(r"""\$ref["']?: *["']?(#/[^\s"',}]+)""")
+
+
+class Key(Heading):
+    """A key, an item of a list, or one of several documents. Its `body` is its value."""
+
+    def __init__(self, above: Key | None, name: str, start: int, body: int, end: int) -> None:
+        super().__init__(above.level + 1 if above else 0, name, start, body, end)
+        self.pointer: str = f"{above.pointer}/{step_of(name)}" if above else ""
+        self.parent = above if above and above.level else None
+        self.is_item = False
+        self.label, self.title = self.pointer, one_line(name)
+        self.terms, self.names = [self.title], [name]
+
+
+def _value(text: str, key: Key, name: str) -> str:
+    """The first line of the least indented `name` near the start of the key's value."""
+    lines = re.findall(rf"(?m)^([ -]*){name}: +(.+)", text[key.start : key.end][:20_000])
+    return one_line(min(lines, key=lambda line: len(line[0]))[1].strip("\"'>|- ")) if lines else ""
+
+
+def _members(text: str, key: Key) -> list[Key]:
+    if not key.level:
+        cuts = [0, *(match.end() for match in re.finditer(r"(?m)^---(?!\S).*\n", text)), len(text)]
+        spans = [span for span in zip(cuts, cuts[1:]) if _FIRST_LINE.search(text, *span)]
+        if len(spans) > 1:
+            return [Key(key, str(n), start, start, end) for n, (start, end) in enumerate(spans)]
+    block = text[key.body : key.end]
+    if key.is_item:
+        block = text[key.start : key.body].replace("-", " ") + block
+    elif key.body > key.start:
+        rest = _NO_VALUE.match(block)
+        block = block[rest.end() :] if rest else ""  # text and values in braces have no members
+    first, base = _FIRST_LINE.search(block), key.end - len(block)
+    if not first:
+        return []
+    is_list = first[2].startswith("- ") or first[2] == "-"
+    opening = r"(-)(?!\S)" if is_list else f"(?!- ){_KEY}"
+    lines = list(re.finditer(rf"\n{first[1]}{opening}", "\n" + block))
+    members = []
+    for count, (line, end) in enumerate(zip(lines, [*(x.start() for x in lines[1:]), len(block)])):
+        name = str(count) if is_list else line[1].strip("\"' ")
+        members.append(Key(key, name, base + line.start(), base + line.end() - 1, base + end))
+        members[-1].is_item = is_list
+    return members
+
+
+def _describe(text: str, key: Key) -> None:
+    steps = keys_of(key.pointer)
+    if len(steps) == _LEVELS and steps[0] == "paths" and steps[2] in METHODS:
+        key.name_operation(
+            *steps[:0:-1], *(_value(text, key, n) for n in ("summary", "operationId"))
+        )
+    elif steps[-1].isdecimal():
+        words = [_value(text, key, name) for name in ("kind", "name")]
+        key.label = " ".join(filter(None, [key.pointer, *words]))
+    elif "\n" not in (value := text[key.body : key.end].strip()):
+        key.label += f": {one_line(value, 60)}"
+
+
+def root(text: str) -> Key:
+    return Key(None, "", 0, 0, len(text))
+
+
+def keys_under(text: str, top: Key, levels: int = _LEVELS) -> Iterator[Key]:
+    """All its members, and of theirs those that take several lines."""
+    for key in _members(text, top):
+        is_long = "\n" in text[key.body : key.end].rstrip()
+        if is_long or levels == _LEVELS:
+            _describe(text, key)
+            yield key
+        if is_long and levels > 1:
+            yield from keys_under(text, key, levels - 1)
+
+
+class Tree:
+    def __init__(self, text: str) -> None:
+        self._text, self._root = text, root(text)
+        self._members = cache(lambda key: _members(text, key))
+
+    def descend(self, pointer: str) -> tuple[Key, bool]:
+        """As for JSON: the deepest key on the way, and whether it is the one asked for."""
+        return descend(self._root, pointer, self._members)
+
+    def used_by(self, operation: Heading) -> list[Key]:
+        """The parameters of an operation's path, and what its `$ref`s name, the nearest first."""
+        assert isinstance(operation, Key)
+        keys = [operation]
+        wanted = [operation.pointer.rpartition("/")[0] + "/parameters"]
+        for key in keys:
+            wanted += _REFERENCE.findall(self._text, key.start, key.end)
+            for found, is_there in map(self.descend, dict.fromkeys(wanted)):
+                if is_there and found not in keys and len(keys) <= _MOST_REFERENCES:
+                    keys.append(found)
+            wanted = []
+        return keys[1:]
