@@ -8,8 +8,8 @@ from collections.abc import Callable
 from fetchlib.markup.blocks import css_roles
 from fetchlib.markup.blocks.block import LINE_BREAK, MONOSPACE, SPACE, VERBATIM
 from fetchlib.markup.blocks.draft import ICON, LABELS, LOWERED, PICTURE, RAISED, Draft
-from fetchlib.markup.parse.tree import BLOCK_TAGS, HEADINGS, UNPARSED, Element, Tree
-from fetchlib.markup.repair.visibility import FOR_SCREEN_READERS, NEVER_SHOWN, Visibility
+from fetchlib.markup.parse.tree import BLOCK_TAGS, HEADINGS, NEVER_SHOWN, UNPARSED, Element, Tree
+from fetchlib.markup.repair.visibility import FOR_SCREEN_READERS, Visibility
 
 # What the caller is to do with the element.
 SKIP, ENTER, ENTER_STRUCK, END_BLOCK, READ_CODE = range(5)

@@ -18,6 +18,9 @@ BLOCK_TAGS = frozenset(HEADINGS).union(
     "figcaption figure footer form header hgroup hr legend li main menu nav noscript ol p pre "
     "section summary table tbody td tfoot th thead tr ul xmp".split()
 )
+NEVER_SHOWN = frozenset(
+    "audio canvas datalist meta noembed object rp rt script style template title video".split()
+)
 UNPARSED = " "  # the one attribute of an <svg>, which holds the text of all the others
 _VOID = frozenset("base br hr img input meta".split())
 _SELF_CLOSING = ("/", " /", '"/')

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from fetchlib.errors import over_limit
 from fetchlib.markup.onward import is_shown_frame
 from fetchlib.markup.parse.tree import MAX_ELEMENTS, Element, Tree, parse
-from fetchlib.markup.repair import steps
-from fetchlib.markup.repair.visibility import NEVER_SHOWN, Visibility
+from fetchlib.markup.repair.visibility import Visibility
 
-_DEEPEST = 3
 _ADVERTS = ("advert", "sponsored", "3rd party ad")
 _NOT_CONTENT = (
     *("doubleclick.", "googlesyndication.", "googletagmanager.", "adsystem.", "/ads/", "adserver"),
@@ -40,19 +40,17 @@ def _drop_hidden(inner: Tree) -> None:
     while pending:
         element = pending.pop()
         element.children = [
-            child
-            for child in element.children
-            if isinstance(child, str) or not (child.tag in NEVER_SHOWN or hides(child))
+            child for child in element.children if isinstance(child, str) or not hides(child)
         ]
         pending += element.child_elements()
 
 
-def open_inline_frames(tree: Tree, depth: int) -> None:
-    for frame in tree.by_tag["iframe"] if depth < _DEEPEST else ():
+def open_inline_frames(tree: Tree, repair: Callable[[Tree], None]) -> None:
+    for frame in tree.by_tag["iframe"]:
         if "srcdoc" not in frame.attrs or not is_shown_frame({**frame.attrs, "src": "inline"}):
             continue
         inner = parse(frame.get("srcdoc"))
-        steps.complete(inner, depth + 1)
+        repair(inner)
         tree.size += inner.size
         if tree.size > MAX_ELEMENTS:
             raise over_limit(f"{MAX_ELEMENTS:,} elements")

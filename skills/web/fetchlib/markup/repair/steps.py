@@ -10,6 +10,7 @@ from fetchlib.markup.parse.tree import Element, Tree
 _REACT_SWAP = r"""\$R([CS])\(\s*["']([^"']{1,80})["']\s*,\s*["']([^"']{1,80})["']"""
 _PLACEHOLDER = r"aria-busy|skeleton|spinner|animate-pulse|\b[Ll]oading"
 _TERM_CLASSES = ("signature", "definition")
+_DEEPEST_FRAME = 3
 _NEAR = 200  # levels or siblings that are searched
 # A style sheet with none of these holds no rule that styling.py would apply.
 _TELLING_STYLES = (
@@ -154,7 +155,7 @@ def complete(tree: Tree, depth: int = 0) -> None:
         from fetchlib.markup.repair.controls import mark_tasks
 
         mark_tasks(tree)
-    if any("srcdoc" in frame.attrs for frame in tree.by_tag["iframe"]):
+    if depth < _DEEPEST_FRAME and any("srcdoc" in frame.attrs for frame in tree.by_tag["iframe"]):
         from fetchlib.markup.repair.frames import open_inline_frames
 
-        open_inline_frames(tree, depth)
+        open_inline_frames(tree, lambda inner: complete(inner, depth + 1))

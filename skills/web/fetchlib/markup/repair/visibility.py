@@ -5,11 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 
-from fetchlib.markup.parse.tree import MAX_DEPTH, Element, Tree
+from fetchlib.markup.parse.tree import MAX_DEPTH, NEVER_SHOWN, Element, Tree
 
-NEVER_SHOWN = frozenset(
-    "audio canvas datalist meta noembed object rp rt script style template title video".split()
-)
 _ZERO = r"\s*:\s*(?:0(?:\.0{1,9})?|\.0{1,9})(?:px|pt|r?em|%)?\s*(?:[;!]|$)"
 _REMOVED = r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))"
 _OUT_OF_SIGHT = (

@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from fetchlib.markup.parse.tree import BLOCK_TAGS, Element, Tree
-from fetchlib.markup.repair.visibility import NEVER_SHOWN
+from fetchlib.markup.parse.tree import BLOCK_TAGS, NEVER_SHOWN, Element, Tree
 
 _SMALLEST_PAGE, _SMALLEST_BOARD = 500, 250
 _SENTENCE = 50  # bytes of UTF-8, so that a sentence in Chinese counts too
