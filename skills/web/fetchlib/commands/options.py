@@ -23,9 +23,10 @@ MAX_PAGES = 200
 _MAX_TIMEOUT = 3600
 _MAX_WARNINGS = 4
 _FREE_TEXT_FLAGS = ("--find", "--grep", "--section", "--query", "--relevance")
-_EPILOG = (
-    "exit: 0 done, 1 a quotation fails, 64 bad arguments, 65 URL refused, 69 unavailable, "
-    "70 unreadable, 73 cannot write"
+_EPILOG = (  # Hancom requires the last line, unchanged
+    "exit: 0 done, 1 a quotation fails, 64 bad arguments, 65 URL refused, 69 unavailable,\n"
+    "      70 unreadable, 73 cannot write\n"
+    "본 제품은 한컴의 HWP 문서 파일(.hwp) 공개 문서를 참고하여 개발하였습니다."
 )
 _PARTS = "--find --grep --outline --section --offset --list-links"
 _EXCLUDES = {
@@ -66,7 +67,9 @@ def _parser() -> _Parser:
         usage="%(prog)s URL... [options]",
         description="Read web pages as Markdown.",
         epilog=_EPILOG,
-        formatter_class=partial(argparse.HelpFormatter, width=100),  # so it loads no shutil
+        formatter_class=partial(
+            argparse.RawDescriptionHelpFormatter, width=100
+        ),  # or it loads shutil
         allow_abbrev=False,
     )
     add = parser.add_argument
