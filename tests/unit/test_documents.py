@@ -41,7 +41,10 @@ NUMBERS = [
     ("0.30000000000000004", "General", "0.3"), ("2.675", "0.00", "2.68"), ("1234.5", "#,##0.00", "1234.50"), ("0.07", "0%", "7%"), ("7", '0"%"', "7%"),
     ("-5", '"$"0_);\\("$"0\\)', "($5)"), ("-5", "0;[Red]0", "-5"), ("0", '0;-0;_(* "-"??_)', "-"), ("5", "[$€-407] 0", "€ 5"), ("501", "00000", "00501"),
     ("5551234", "000-0000", "555-1234"), ("2500000", '0.0,,"M"', "2.5M"), ("2500000", "#,##0,", "2500000"), ("3", '0 "days"', "3 days"), ("3", "0.0\\ \\m", "3.0 m"),
-    ("0.00012", "0.0E+00", "0.00012"), ("0.375", "# ?/8", "0.375"), ("5", ";;;", "5"), ("5", "G/표준", "5"), ("1500", '[>999]0,"k";0', "1500"),
+    ("0.00012", "0.0E+00", "0.00012"), ("0.375", "# ?/8", "0.375"), ("5", ";;;", "5"), ("5", "G/표준", "5"), ("1500", '[>999]0.0,"k";0', "1.5k"),
+    ("12.5", '[>=100]0" kg";0.0" kg"', "12.5 kg"), ("-3", '[>=100]0" kg";0.0" kg"', "-3.0 kg"), ("1234567.4", r"[>=100000][$₹]##\,##\,##0;[$₹]0", "₹1234567"), ("5", '[>9]0"a";[<0]0"b"', "5"),
+    ("-5551234", "[<=9999999]###-####;0", "-555-1234"), ("-5", "[<0](0);0", "(5)"), ("0", '0"a";0"b"', "0a"), ("2.25", "d:hh:mm", "2 d 06:00"), ("45.5", 'd "days" h', "45 d 12:00"), ("12", "d", "12"),
+    ("46082.5", "dd hh:mm", "2026-03-01 12:00"),
     ("59", "d/m/y", "1900-02-28"), ("61", "d/m/y", "1900-03-01"), ("0", "d/m/y", "0"), ("46082", "mmm-yy", "2026-03"), ("46082", 'yyyy"년" m"월" d"일"', "2026-03-01"),
     ("46082.9999999", "m/d/yy h:mm", "2026-03-02 00:00"), ("0.75", "[$-409]h:mm AM/PM", "18:00"), ("1.5", "[h]:mm", "36:00:00"), ("1e300", "d/m/y", "1e+300"),
 ]
@@ -68,7 +71,7 @@ def links(**kinds):
 
 def word(body, **related):
     parts = {f"word/{kind}.xml": f"<{kind}>{xml}</{kind}>" for kind, xml in related.items()}
-    main = {"word/document.xml": f"<document><body>{body}</body></document>"}
+    main = {"word/document.xml": f"<document xmlns:r='{RELATIONS}'><body>{body}</body></document>"}
     return zipped({**main, **parts, "word/_rels/document.xml.rels": links(**related)})
 
 
@@ -121,6 +124,8 @@ PARAGRAPHS = [
     (run("2") + run("32-1", '<vertAlign val="superscript"/>') + run(" on the 1") + run("st", '<vertAlign val="superscript"/>'), "2^(32-1) on the 1st"),
     (run("5 ") + run("m", '<rFonts ascii="Symbol"/>') + run("g ") + '<r><sym font="Symbol" char="F0B3"/><noBreakHyphen/><t>3</t></r>', "5 μg ≥-3"),
     (field('HYPERLINK "https://example.org/a b"', run("here")) + field("PAGEREF x", run(" 7")), "[here](https://example.org/a%20b) 7"),
+    (run("10") + run("6", '<position val="7"/>') + run(" or 2") + run("5", '<position val="1"/>'), "10^6 or 25"), (run("45", '<position val="6"/>'), "45"),
+    ('<r><sym font="Wingdings 2" char="F052"/><sym font="Wingdings 2" char="F0A3"/><sym font="Webdings" char="F021"/></r>', "☑☐\ufffd"),
     (field('HYPERLINK "javascript:x"', run("here")), "here"),
     ('<r><fldChar fldCharType="begin"><ffData><checkBox><default val="0"/><checked/></checkBox></ffData></fldChar></r><r><fldChar fldCharType="end"/><t> Yes</t></r>', "☒ Yes"),
     (f"{run('Text')}<r><AlternateContent><Choice>{BOX}</Choice><Fallback>{BOX}</Fallback></AlternateContent></r>", "Text\n\nBoxed"),
@@ -177,10 +182,57 @@ class Readings(unittest.TestCase):
         ]
         body = "<tbl>" + "".join(f"<tr>{row}</tr>" for row in rows) + "</tbl>"
         self.assertEqual(
-            read(word(body, header=paragraph("DRAFT"), footer=paragraph("7"))).text,
-            "|  | Year | ← |\n| --- | --- | --- |\n| Pome | 500 | a\\|b |\n| Pome | ↑ | x; y |"
-            "\n\nPage header: DRAFT",
+            read(word(body)).text,
+            "|  | Year | ← |\n| --- | --- | --- |\n| Pome | 500 | a\\|b |\n| Pome | ↑ | x; y |",
         )
+
+    def test_only_page_headers_that_are_switched_on(self):
+        def margins(sections, settings=""):
+            parts = {key: paragraph(key) for key in ("first", "even", "default")}
+            named = "".join(f'<headerReference type="{key}" r:id="{key}"/>' for key in parts)
+            body = paragraph("Text", f'<sectPr>{named}<footerReference r:id="page"/></sectPr>')
+            data = word(body + sections, settings=settings, page=paragraph("7"), **parts)
+            return re.findall("Page .*: (.*)", read(data).text)
+
+        self.assertEqual(margins('<sectPr><titlePg val="0"/></sectPr>'), ["default"])
+        self.assertEqual(margins("<sectPr><titlePg/></sectPr>"), ["default", "first"])
+        self.assertEqual(margins("", "<evenAndOddHeaders/>"), ["default", "even"])
+
+    def test_a_part_embedded_in_word(self):
+        def embedded(name, content):
+            parts = {
+                "word/document.xml": f'<d xmlns:r="{RELATIONS}">{paragraph("A")}<altChunk r:id="c"/></d>',
+                "word/_rels/document.xml.rels": f'<R><L Id="c" Target="/{name}"/></R>',
+            }
+            return read(zipped({**parts, name: content}))
+
+        page = '<meta charset="euc-kr"><h1>임대료</h1>'.encode("euc-kr")
+        self.assertEqual(embedded("c.html", page).text, "A\n\n# 임대료")
+        self.assertEqual(embedded("c.txt", "# 5").text, "A\n\n\\# 5")
+        self.assertEqual(embedded("c.rtf", "x").notes, ("left out: embedded documents (1)",))
+
+    def test_a_second_table_on_a_sheet_has_its_own_header(self):
+        def sheet(*rows):
+            cells = [[f'<c t="str"><v>{text}</v></c>' for text in row.split()] for row in rows]
+            return read(excel("".join(f"<row>{''.join(row)}</row>" for row in cells))).text
+
+        for rows, headers in (
+            (("", "Costs", "dept cost", "x 4"), 2),
+            (("", "dept 2024 2025", "x 4 5"), 2),
+            (("", "Total 2000", "x 4"), 1),
+            (("", "Group", "x 4", "y 5"), 1),
+            (("dept cost", "x 4"), 1),
+        ):
+            self.assertEqual(sheet("town size", "a 1", *rows).count("\n| ---"), headers, rows)
+
+    def test_a_books_notes_keep_their_marks_across_files(self):
+        text = '<p>4.5%<a epub:type="noteref" href="n%20a.xhtml#x">7</a>, 3<a role="doc-noteref" href="n%20a.xhtml#y">8</a>'
+        notes = '<aside id="x"><p>7 days.</p></aside><aside id="y"><p>8. Own.</p></aside>'
+        hiding = {
+            "b/s.css": "aside {display: none} @media all { p {text-decoration: line-through} }"
+        }
+        source = read(book({"a": text, "n": f'<link href="../s.css"/>{notes}'}, "an", **hiding))
+        self.assertEqual(source.text, "4.5%[7], 3[8]\n\n~~[7] 7 days.~~\n\n~~8. Own.~~")
 
     def test_numbers_as_their_format_shows_them(self):
         for stored, code, expected in NUMBERS:

@@ -8,14 +8,21 @@ from xml.etree.ElementTree import Element
 
 from fetchlib.base.dates import iso_date
 from fetchlib.base.records import Download, Request, Source
-from fetchlib.formats import charset
 from fetchlib.formats.package import Package, beside, encrypted
 from fetchlib.formats.xml_tree import attribute
 from fetchlib.markup.fragment import markdown_of
+from fetchlib.markup.parse.tokenizer import attributes
 
 _VOID = "area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr"
 # To an HTML parser, <title/> or <script/> is a start tag that swallows the chapter.
 _SELF_CLOSED = rf"<(?!(?:{_VOID})\b)([A-Za-z][\w:-]{{0,30}})((?:\s[^<>]*)?)/>"
+_TELLING_RULE = "vertical-align|line-through|relative|list-style"
+_NOTE_MARK = r"(?s)<a(?=[^<>]*(?:noteref|footnote-ref))(\s[^<>]*)>(.{1,200}?)</a>"
+# An element with an id, the tags that open with it, and its first word.
+_NOTE_START = (
+    r"""<(?:aside|div|p|section)(?=\s)[^<>]*\sid=["']([^"'<>]+)["'][^<>]{0,999}>"""
+    r"(?:\s*<(?:p|span|a|sup)\b[^<>]*>){0,5}\s*([^<\s]* ?)"
+)
 
 
 def _chapters(book: Element, part: str) -> Iterator[tuple[str, str]]:
@@ -26,14 +33,42 @@ def _chapters(book: Element, part: str) -> Iterator[tuple[str, str]]:
         yield beside(part, item.get("href", "")), item.get("media-type", "html")
 
 
-def _markdown(package: Package, name: str) -> str:
-    data = b"".join(package.chunks(name))
-    declared = re.match(rb"""\s*<\?xml[^>]{0,99}encoding=["']([\w-]{1,30})""", data)
-    label = declared[1].decode() if declared else "utf-8"
-    html, notes = charset.decode(data, f"text/html; charset={label}", True, "")
-    for note in notes:
-        package.note(note)
-    return markdown_of(re.sub(_SELF_CLOSED, r"<\1\2></\1>", html), "")
+class _Book:
+    def __init__(self, package: Package) -> None:
+        self._package = package
+        self._sheets: dict[str, str] = {}
+        self._marks: dict[tuple[str, str], str] = {}  # of the notes cited so far, by part and id
+
+    def _sheet(self, name: str) -> str:
+        """Not all its rules: what a sheet hides, such as a note, a reader shows on a tap."""
+        if name not in self._sheets and self._package.has(name):
+            rules = self._package.text(name).replace("<", "").split("}")
+            kept = (rule.rpartition("{") for rule in rules if re.search(_TELLING_RULE, rule))
+            self._sheets[name] = "".join(f"{a.rpartition('{')[2]}{{{b}}}" for a, _, b in kept)
+        return self._sheets.get(name, "")
+
+    def _with_note_marks(self, html: str, name: str) -> str:
+        """A reader raises the marks, and needs none at the notes, which it shows in place."""
+
+        def raised(link: re.Match[str]) -> str:
+            part, _, key = attributes(link[1]).get("href", "").partition("#")
+            mark = re.sub(r"<[^<>]*>|[\[\]]", "", link[2]).strip()
+            self._marks[beside(name, part) if part else name, key] = mark
+            return f"<sup>{link[0]}</sup>"
+
+        def numbered(note: re.Match[str]) -> str:
+            mark = self._marks.get((name, note[1]), "")
+            has_mark = note[2].strip("[(.)] ") == mark and note[2] != f"{mark} "
+            opening = note[0].removesuffix(note[2])
+            return f"{opening}[{mark}] {note[2]}" if mark and not has_mark else note[0]
+
+        return re.sub(_NOTE_START, numbered, re.sub(_NOTE_MARK, raised, html))
+
+    def markdown(self, name: str) -> str:
+        html = re.sub(_SELF_CLOSED, r"<\1\2></\1>", self._package.text(name))
+        links = dict.fromkeys(re.findall(r"""<link\s[^<>]*href=["']([^"'<>]+)""", html))
+        css = "".join(self._sheet(beside(name, link)) for link in links if link.endswith(".css"))
+        return markdown_of(f"<style>{css}</style>{self._with_note_marks(html, name)}", "")
 
 
 def read(download: Download, request: Request) -> Source:
@@ -42,7 +77,7 @@ def read(download: Download, request: Request) -> Source:
     book = package.xml(part)
     locks = package.optional_xml("META-INF/encryption.xml").iter("CipherReference")
     locked = {beside("", lock.get("URI", "")) for lock in locks}  # often only fonts
-    texts = []
+    texts, writer = [], _Book(package)
     for name, kind in _chapters(book, part):
         if name in locked:
             raise encrypted()
@@ -51,7 +86,7 @@ def read(download: Download, request: Request) -> Source:
         elif kind.startswith("image/"):
             package.left_out["pictures"] += 1
         else:
-            texts.append(package.counted(_markdown(package, name)))
+            texts.append(package.counted(writer.markdown(name)))
     authors = ", ".join(creator.text or "" for creator in book.findall("metadata//creator"))
     source = package.source(texts, book.findtext("metadata//title", ""), authors)
     return source._replace(published=iso_date(book.findtext("metadata//date", "")))

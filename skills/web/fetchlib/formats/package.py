@@ -17,7 +17,7 @@ from fetchlib.base.limits import MAX_PAGE, MEGABYTE
 from fetchlib.base.records import TEXT, Source
 from fetchlib.base.sanitize import one_line
 from fetchlib.errors import UNREADABLE, Failure, TimedOut, over_limit
-from fetchlib.formats import xml_tree
+from fetchlib.formats import charset, xml_tree
 from fetchlib.formats.xml_tree import damaged
 
 MAX_UNPACKED = 100 * MEGABYTE  # of the parts that are read; pictures are not
@@ -133,6 +133,14 @@ class Package(Conversion):
                     yield chunk
         except _ZIP_ERRORS:
             raise damaged("its zip archive is corrupt") from None
+
+    def text(self, name: str) -> str:
+        return self.decoded(b"".join(self.chunks(name)), "")
+
+    def decoded(self, data: bytes, content_type: str) -> str:
+        text, notes = charset.decode(data, content_type, True, "")
+        self.notes |= dict.fromkeys(notes)
+        return text
 
     def xml(self, name: str) -> Element:
         return xml_tree.parse(self.chunks(name))

@@ -117,6 +117,11 @@ def is_on(value: str | None) -> bool:
     return value in ("1", "true", "on")
 
 
+def is_set(holder: Element, switch: str) -> bool:
+    """A switch without a value is on."""
+    return any(is_on(found.get("val", "1")) for found in holder.findall(switch))
+
+
 def children(element: Element) -> Iterator[Element]:
     """Of the forms that Office offers for one thing, only the first that has text, or the last."""
     for child in element:

@@ -7,16 +7,17 @@ from functools import partial
 from xml.etree.ElementTree import Element
 
 from fetchlib.base.records import Download, Request, Source
-from fetchlib.base.sanitize import one_line
+from fetchlib.base.sanitize import clean, one_line
 from fetchlib.formats import rich_text
 from fetchlib.formats.office.docx_runs import REMOVED, Runs
 from fetchlib.formats.office.docx_styles import Properties, Styles, numbering_of, properties
 from fetchlib.formats.office.drawings import Shapes, picture
 from fetchlib.formats.package import Package
 from fetchlib.formats.rich_text import Paragraph, Span
-from fetchlib.formats.xml_tree import Parser, attribute, children, is_on, number
+from fetchlib.formats.xml_tree import Parser, attribute, children, is_on, is_set, number
+from fetchlib.markup.fragment import markdown_of
 
-_BLOCKS = frozenset(["p", "tbl", "altChunk", "AlternateContent", "oMathPara", *REMOVED])
+_BLOCKS = frozenset(["p", "tbl", "altChunk", "AlternateContent", "oMathPara", "sectPr", *REMOVED])
 _NOTE_MARKS = {"footnote": "", "endnote": "e", "comment": "c"}
 _CODE_STYLES = ("sourcecode", "htmlpreformatted", "preformattedtext", "code")
 _QUOTE_STYLES = ("quote", "intensequote", "blocktext", "quotations")
@@ -48,6 +49,7 @@ class _WordFile:
         self.styles = Styles(package.related(main, "styles"))
         self.numbering = numbering_of(package.related(main, "numbering"))
         self.footnotes = rich_text.Footnotes()
+        self.sections: list[Element] = []
         self._marks: dict[tuple[str, str], str] = {}
         self._notes = {
             (kind, note.get("id", "")): (part, note)
@@ -152,12 +154,33 @@ class _Part:
             self._package.check_cells(len(grid) * len(grid[-1]))
         yield Paragraph(rich_text.table(self._package, grid, self._is_nested))
 
+    def _embedded(self, element: Element) -> str:
+        """Programs that export to Word often wrap a web page, which Word converts as it opens."""
+        name = self._package.target(self._name, element.get("r:id"))
+        ending = name.lower().rpartition(".")[2]
+        if ending in ("mht", "mhtml"):
+            from email import message_from_bytes
+
+            for part in message_from_bytes(b"".join(self._package.chunks(name))).walk():
+                data = part.get_payload(decode=True)
+                if part.get_content_type() == "text/html" and isinstance(data, bytes):
+                    return markdown_of(self._package.decoded(data, str(part["Content-Type"])), "")
+        elif ending in ("htm", "html", "xhtml"):
+            return markdown_of(self._package.text(name), "")
+        elif ending == "txt":
+            return rich_text.escaped(clean(self._package.text(name)))
+        self._package.left_out["embedded documents"] += 1
+        return ""
+
     def blocks(self, holder: Element) -> Iterator[Paragraph]:
         return self.blocks_of(_within(holder, _BLOCKS))
 
     def blocks_of(self, elements: Iterable[Element]) -> Iterator[Paragraph]:
         runs: list[Span] = []
         for element in elements:
+            self._file.sections += (
+                [element] if element.tag == "sectPr" else element.findall("pPr/sectPr")
+            )
             if element.tag in ("p", "oMathPara"):
                 own = properties(element, "pPr")
                 look = self._file.styles.resolved(own.get("pStyle", "Normal")) | own
@@ -173,19 +196,25 @@ class _Part:
                 wrapper.append(element)
                 yield from self.blocks(wrapper)
             elif element.tag == "altChunk":
-                self._package.left_out["embedded documents"] += 1
+                yield Paragraph(self._package.counted(self._embedded(element)))
             beside, self._beside = self._beside, []
             yield from beside
         if runs:
             yield self._paragraph(runs, {})
 
 
-def _margins(file: _WordFile, main: str) -> Iterator[str]:
-    for kind in ("header", "footer"):
-        names = file.package.targets(main, kind)
-        yield from rich_text.margins(
-            kind, (_Part(file, n).text(file.package.xml(n)) for n in names)
-        )
+def _margins(file: _WordFile, main: str, kind: str) -> Iterator[str]:
+    """Only those in use. A section keeps each of the one before that it does not replace."""
+    has_even = is_set(file.package.related(main, "settings"), "evenAndOddHeaders")
+    keys: dict[str, str] = {}
+    used: list[str] = []
+    for section in file.sections:
+        for reference in section.findall(f"{kind}Reference"):
+            keys[reference.get("type", "default")] = reference.get("r:id", "")
+        is_shown = {"default": True, "even": has_even, "first": is_set(section, "titlePg")}
+        used += [keys[pages] for pages in is_shown if is_shown[pages] and pages in keys]
+    for name in filter(None, (file.package.target(main, key) for key in dict.fromkeys(used))):
+        yield _Part(file, name).text(file.package.xml(name))
 
 
 def read(download: Download, request: Request) -> Source:
@@ -194,4 +223,6 @@ def read(download: Download, request: Request) -> Source:
     file = _WordFile(package, main)
     blocks = _Part(file, main).blocks_of(Parser(_BLOCKS).read(package.chunks(main)))
     body = list(rich_text.joined(file.footnotes.among(blocks)))
-    return package.source([*body, *_margins(file, main)])
+    for kind in ("header", "footer"):
+        body += rich_text.margins(kind, _margins(file, main, kind))
+    return package.source(body)

@@ -24,10 +24,14 @@ _SWITCHES = {
 }
 _CODE_STYLES = ("verbatimchar", "htmlcode", "sourcetext")
 _LONGEST_INSTRUCTION = 3000
+_LEAST_SHIFT = 3  # half points; less only evens out a line
 
 
 def _style(look: Properties) -> int:
     style = rich_text.SCRIPTS.get(look.get("vertAlign", ""), 0)
+    shift = number(look.get("position"))
+    if abs(shift) >= _LEAST_SHIFT and not style:
+        style = rich_text.RAISED if shift > 0 else rich_text.LOWERED
     for name, mark in _SWITCHES.items():
         if is_on(look.get(name)):
             style |= mark
@@ -103,11 +107,11 @@ class Runs:
     def _run(self, run: Element, paragraph: Properties, url: str) -> Iterator[Span]:
         own = properties(run, "rPr")
         named = self._styles.resolved(own["rStyle"]) if "rStyle" in own else {}
-        look = paragraph | named | own
+        look = paragraph | {"position": ""} | named | own  # a whole paragraph is no superscript
         for element in children(run):
             text = self._piece(element, look)
             if text:
-                style = 0 if element.tag.endswith("Reference") else _style(look)
+                style = _style(look) if element.tag in ("t", "sym", "ruby", *_SIGNS) else 0
                 yield Span(text, style, url or _link_in("".join(self._fields[-1:])))
 
     def _link(self, element: Element) -> str:

@@ -12,7 +12,8 @@ Properties = dict[str, str]  # each one's value, by name
 
 _LONGEST_CHAIN = 20
 _KEPT = frozenset(
-    "pStyle rStyle outlineLvl numId ilvl b i strike dstrike vertAlign vanish rFonts".split()
+    "pStyle rStyle outlineLvl numId ilvl b i strike dstrike".split()
+    + "vertAlign position vanish rFonts".split()
 )
 
 

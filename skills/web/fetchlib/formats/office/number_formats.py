@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 from math import isfinite
+from operator import eq, ge, gt, le, lt, ne
 from typing import NamedTuple
 
 _DATE, _TIME = "yyyy-mm-dd", "h:mm:ss"
@@ -19,17 +20,21 @@ BUILT_IN = {
     **dict.fromkeys([2, 4, 7, 8, 39, 40, 43, 44], "0.00"),
 } | {9: "0%", 10: "0.00%", 17: "mmm-yy", 22: f"{_DATE} h:mm", 46: "[h]:mm:ss", 47: "mm:ss.0"}
 _TOKEN = r'"[^"]*"|\[[^\[\]]*\]|[\\_*].|(?i:general|am/pm|a/p)|[eE][+-]|.'
+_CONDITION = r"\[(<>|[<>]=?|=) *(-?\d*\.?\d+(?:[eE][+-]?\d+)?) *\]"
+_TESTS = {"<": lt, "<=": le, ">": gt, ">=": ge, "=": eq, "<>": ne}
 _LONGEST_CODE = 255  # as in Excel
 _GENERAL_IN_ASIA = "G/"
 _DIGITS = ("0", "#", "?")
 _DAY = 24 * 60 * 60
 _FALSE_LEAP_DAY = 60  # the 1900 system counts a 29 February 1900
+_LONGEST_DURATION = 3660  # days; no sheet means a date so early
 _EXACT = Context(prec=999, rounding=ROUND_HALF_UP)
 
 
 class _Section(NamedTuple):
     tokens: list[str]
     letters: str  # its signs, without literal text
+    condition: re.Match[str] | None
 
 
 @lru_cache(maxsize=1024)
@@ -41,7 +46,9 @@ def _sections(code: str) -> list[_Section]:
         else:
             parts[-1].append(token)
     sign = r"(?i).|\[(?:h+|m+|s+)\]|e[+-]"
-    return [_Section(p, "".join(t for t in p if re.fullmatch(sign, t)).lower()) for p in parts]
+    letters = ["".join(t for t in part if re.fullmatch(sign, t)).lower() for part in parts]
+    conditions = [re.search(_CONDITION, "".join(part)) for part in parts]
+    return list(map(_Section, parts, letters, conditions))
 
 
 def _clock(seconds: float, letters: str) -> str:
@@ -61,15 +68,19 @@ def _moment(days: float, letters: str, is_1904: bool) -> str:
         return ("-" if days < 0 else "") + _clock(
             seconds, letters + ("s" if "[" in letters else "")
         )
-    if days < 1 and not is_1904:
-        raise ValueError("before the first day")
+    is_short = "y" not in letters and days < _LONGEST_DURATION
+    if is_short and has_time and days >= 0:
+        whole, seconds = divmod(round(days * _DAY), _DAY)
+        return f"{whole} d {_clock(seconds, letters)}"
+    if is_short or (days < 1 and not is_1904):
+        raise ValueError("a count, or before the first day")
     start = datetime(1904, 1, 1) if is_1904 else datetime(1899, 12, 30)
     if not is_1904 and days < _FALSE_LEAP_DAY:
         start += timedelta(1)
-    whole, seconds = divmod(round(days * _DAY, 3 if "s.0" in letters else 0), _DAY)
-    date = (start + timedelta(whole)).date().isoformat()
+    count, rest = divmod(round(days * _DAY, 3 if "s.0" in letters else 0), _DAY)
+    date = (start + timedelta(count)).date().isoformat()
     if has_time:
-        return f"{date} {_clock(seconds, letters)}"
+        return f"{date} {_clock(rest, letters)}"
     if "d" in letters or "y" not in letters:
         return date
     return date[:7] if "m" in letters else date[:4]
@@ -90,7 +101,7 @@ def _filled(pattern: list[str], digits: str) -> str:
         if token in _DIGITS:
             parts.append(digits[-1:] or ("0" if token == "0" else ""))
             digits = digits[:-1]
-        else:
+        elif _literal(token) != ",":
             parts.append(_literal(token))
     return digits + "".join(reversed(parts))
 
@@ -106,7 +117,7 @@ def _rounded(general: str, pattern: list[str], power: int) -> str:
 
 
 def _figure(general: str, section: _Section) -> str:
-    tokens, letters = section
+    tokens, letters, _ = section
     places = [i for i, token in enumerate(tokens) if token in _DIGITS or token.lower() == "general"]
     words = "".join(map(_literal, tokens)).replace("?", "").strip()
     if not places or (general == "0" and words.endswith("-")):  # an accountant's zero is a dash
@@ -128,18 +139,17 @@ def _figure(general: str, section: _Section) -> str:
     )
 
 
-def _by_sign(value: float, sections: list[_Section]) -> str:
-    section = sections[0]
-    if value < 0 and len(sections) > 1:
-        section = sections[1]
-    elif value == 0 and len(sections) > 2:
-        section = sections[2]
-    text = _figure(f"{abs(value):.15g}", section).strip()
-    has_sign = section is not sections[0] and re.search(
-        "[-−(▲△]", text
-    )  # else only a colour has it
-    needs_sign = value < 0 and not has_sign and any(map(str.isdigit, text))
-    return f"-{text}" if needs_sign else text
+def _section_for(value: float, sections: list[_Section]) -> _Section | None:
+    for place, section in enumerate(sections[:3]):
+        if section.condition:
+            holds = _TESTS[section.condition[1]](value, float(section.condition[2]))
+        elif place == len(sections[:3]) - 1:
+            holds = True
+        else:
+            holds = value < 0 if place else value > 0 or (value == 0 and len(sections) == 2)
+        if holds:
+            return section
+    return None
 
 
 def shown(stored: str, code: str, is_1904: bool = False) -> str:
@@ -151,14 +161,17 @@ def shown(stored: str, code: str, is_1904: bool = False) -> str:
     general = f"{value:.15g}"
     if code in ("", "General") or code.startswith(_GENERAL_IN_ASIA) or not isfinite(value):
         return general
-    sections = _sections(code)
-    letters = sections[0].letters
+    section = _section_for(value, _sections(code))
+    if section is None:
+        return general
+    letters = section.letters
     if re.search("[ydhsm]", letters) and not re.search("[0#?]", letters.partition("s.0")[0]):
         try:
             return _moment(value, letters, is_1904)
         except (OverflowError, ValueError):
             return general
-    if re.search(r"\[[<>=]", code):  # conditions choose the section
-        is_percent = all("%" in section.letters for section in sections)
-        return f"{value * 100:.15g}%" if is_percent else general
-    return _by_sign(value, sections)
+    text = _figure(f"{abs(value):.15g}", section).strip()
+    is_for_negatives = value < 0 and section is not _section_for(-value, _sections(code))
+    has_sign = is_for_negatives and re.search("[-−(▲△]", text)  # else only a colour has it
+    needs_sign = value < 0 and not has_sign and any(map(str.isdigit, text))
+    return f"-{text}" if needs_sign else text

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import takewhile
 from xml.etree.ElementTree import Element
 
 from fetchlib.base.records import Download, Request, Source
@@ -17,6 +19,7 @@ from fetchlib.formats.xml_tree import Parser, attribute, is_on, number
 
 _NO_RESULT = "a formula whose result the file does not store is shown as written, after ="
 _THREAD_PREAMBLE = r"^\[Threaded comment\].{0,400}?Comment: "
+_FIGURE, _YEAR = r"\W{0,3}\d", r"(?:19|20)\d\d"
 _LETTERS, _FIGURES = 26, "0123456789"
 
 
@@ -54,6 +57,7 @@ class _Sheet:
         self._rows: dict[int, dict[int, str]] = {}
         self._hidden_rows: set[int] = set()
         self._shared_formulas: dict[str, str] = {}
+        self._arrays: dict[int, tuple[int, str]] = {}  # by column: the last row, and the first cell
         self._needs_references = False
         self._filled = 0
         parser, row_number = Parser({"row"}), 0
@@ -61,6 +65,11 @@ class _Sheet:
             row_number = number(row.get("r"), row_number + 1)
             self._add_row(row, row_number)
         self._root = parser.root
+        self._merges: dict[int, list[tuple[str, str, str]]] = defaultdict(list)  # by first row
+        for merged in self._root.findall("mergeCells/mergeCell"):
+            self._merges[_place(merged.get("ref", ""))[0]].append(
+                merged.get("ref", "").partition(":")
+            )
         self._add_links_and_comments()
 
     def _put(self, row: int, column: int, text: str) -> None:
@@ -73,6 +82,11 @@ class _Sheet:
         self._needs_references = True
         self._package.note(_NO_RESULT)
         written, shared = cell.findtext("f"), attribute(cell, "f", "si")
+        if attribute(cell, "f", "t") in ("array", "dataTable"):
+            start, _, end = attribute(cell, "f", "ref").partition(":")
+            (_, left), (bottom, right) = _place(start), _place(end)
+            self._package.count_cells(max(right - left, 0))
+            self._arrays |= dict.fromkeys(range(left, right + 1), (bottom, cell.get("r", "")))
         if written:
             self._shared_formulas[shared] = cell.get("r", "")
             return f"={written}"
@@ -84,7 +98,10 @@ class _Sheet:
         column = 0
         for cell in row.findall("c"):
             column = _column(cell.get("r", "").rstrip(_FIGURES)) or column + 1
-            if len(cell):
+            bottom, first = self._arrays.get(column, (-1, ""))
+            if row_number <= bottom:  # it holds only a stand-in for its share of the result
+                self._put(row_number, column, f"=(part of {first})")
+            elif len(cell):
                 has_result = not self._cells.lacks_result(cell)
                 text = self._cells.text(cell) if has_result else self._formula(cell)
                 self._put(row_number, column, text)
@@ -106,22 +123,39 @@ class _Sheet:
             words = re.sub(_THREAD_PREAMBLE, "", words)
             self._put(row, column, f"{text} (comment: {words})".lstrip())
 
-    def _columns(self) -> list[int]:
-        return sorted({column for row in self._rows.values() for column in row})
+    def _columns(self, rows: list[int]) -> list[int]:
+        return sorted({column for row in rows for column in self._rows[row]})
 
-    def _take_captions(self) -> Iterator[str]:
-        """Lone cells at the top left are titles, not the table's header."""
-        if self._needs_references or all(len(row) == 1 for row in self._rows.values()):
-            return
-        first_column = self._columns()[:1]
+    def _is_header(self, row: int) -> bool:
+        """Words, or a row of years, above figures."""
+        cells, below = (list(self._rows.get(n, {}).values()) for n in (row, row + 1))
+        figures = [text for text in cells if re.match(_FIGURE, text)]
+        is_years = len(figures) > 1 and all(re.fullmatch(_YEAR, text) for text in figures)
+        if (figures and not is_years) or len(cells) < max(len(below) - 1, 2):
+            return False
+        return any(re.match(_FIGURE, text) and not re.fullmatch(_YEAR, text) for text in below)
+
+    def _tables(self) -> list[list[int]]:
+        """The rows of each. One starts after an empty row, with a header or with its title."""
+        tables: list[list[int]] = []
         for row in sorted(self._rows):
-            if list(self._rows[row]) != first_column or row in self._hidden_rows:
-                return
-            yield rich_text.escaped(clean(self._rows.pop(row)[first_column[0]]))
+            header = row + 1 if len(self._rows[row]) == 1 else row
+            if not tables or (row - 1 not in self._rows and self._is_header(header)):
+                tables.append([])
+            tables[-1].append(row)
+        return tables
+
+    def _titles(self, rows: list[int]) -> list[int]:
+        """Lone cells at the top left are not the table's header."""
+        if self._needs_references:
+            return []
+        left = self._columns(rows)[:1]
+        return list(
+            takewhile(lambda n: list(self._rows[n]) == left and n not in self._hidden_rows, rows)
+        )
 
     def _merge(self, rows: list[int], columns: list[int]) -> None:
-        for merged in self._root.findall("mergeCells/mergeCell"):
-            start, _, end = merged.get("ref", "").partition(":")
+        for start, _, end in (merge for row in rows for merge in self._merges[row]):
             if text := self._at(start)[2]:
                 covered = rich_text.merged(text, _place(start), _place(end), rows, columns)
                 for (row, column), sign in covered.items():
@@ -129,6 +163,7 @@ class _Sheet:
 
     def _mark_hidden(self, rows: list[int], columns: list[int]) -> None:
         for span in self._root.findall("cols/col"):
+            self._package.check_time()
             if is_on(span.get("hidden")):
                 header = self._rows[rows[0]]
                 for column in rich_text.between(
@@ -142,10 +177,8 @@ class _Sheet:
         texts = self._rows.get(row, {})
         return [texts.get(column, "") for column in columns]
 
-    def _table(self) -> str:
-        rows, columns = sorted(self._rows), self._columns()
-        if not rows:
-            return ""
+    def _table(self, rows: list[int]) -> str:
+        columns = self._columns(rows)
         self._package.check_cells(len(rows) * len(columns))
         self._merge(rows, columns)
         self._mark_hidden(rows, columns)
@@ -158,8 +191,14 @@ class _Sheet:
         return rich_text.table(self._package, grid)
 
     def blocks(self) -> Iterator[str]:
-        yield from self._take_captions()
-        yield self._table()
+        tables = self._tables()
+        for rows in tables:
+            titles = self._titles(rows)
+            if len(titles) == len(rows) and len(tables) == 1:  # a single column
+                titles = []
+            for row in titles:
+                yield from map(rich_text.escaped, map(clean, self._rows[row].values()))
+            yield self._table(rows[len(titles) :]) if rows != titles else ""
         for name in self._package.targets(self._part, "drawing"):
             # Some libraries name one for every sheet.
             yield from Shapes(self._package, name).read(self._package.optional_xml(name))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 from fetchlib.formats import rich_text
@@ -10,7 +11,7 @@ from fetchlib.formats.office import number_formats
 from fetchlib.formats.package import Package
 from fetchlib.formats.rich_text import Span
 from fetchlib.formats.symbol_fonts import in_font
-from fetchlib.formats.xml_tree import Parser, attribute, damaged, is_on, number
+from fetchlib.formats.xml_tree import Parser, attribute, damaged, is_on, is_set, number
 
 _LINK_FORMULA = r'(?i)HYPERLINK\("([^"]+)" *[,)]'
 
@@ -22,24 +23,19 @@ def _unescaped(text: str) -> str:
     return re.sub(r"_x([0-9A-Fa-f]{4})_", lambda match: chr(int(match[1], 16)), text)
 
 
-def _style(font: Element | None) -> int:
-    if font is None:
-        return 0
-    strike = font.find("strike")
+def _style(font: Element) -> int:
     style = rich_text.SCRIPTS.get(attribute(font, "vertAlign"), 0)
-    return (
-        style | rich_text.STRUCK if strike is not None and is_on(strike.get("val", "1")) else style
-    )
+    return style | rich_text.STRUCK if is_set(font, "strike") else style
 
 
-def text_of(string: Element) -> str:
-    """Without the phonetic guides that Japanese workbooks keep beside it."""
-    if len(string) == 1 and string[0].tag == "t":
-        return _unescaped(string[0].text or "").strip()
-    runs = [Span(_unescaped(string.findtext("t", "")))]
+def text_of(string: Element, font: str = "") -> str:
+    """Without the phonetic guides of Japanese workbooks. `font` is the cell's."""
+    runs = [Span(in_font(_unescaped(string.findtext("t", "")), font))]
+    if string.find("r") is None:
+        return runs[0].text.strip()
     for run in string.findall("r"):
-        text = in_font(_unescaped(run.findtext("t", "")), attribute(run, "rPr/rFont"))
-        runs.append(Span(text, _style(run.find("rPr"))))
+        text = in_font(_unescaped(run.findtext("t", "")), attribute(run, "rPr/rFont") or font)
+        runs.append(Span(text, sum(map(_style, run.findall("rPr")[:1]))))
     return rich_text.inline(runs)
 
 
@@ -48,21 +44,21 @@ class Cells:
         self._is_1904 = is_on(attribute(workbook, "workbookPr", "date1904"))
         # A library that cannot calculate may store 0, and leave the work to whoever opens the file.
         self._zero_is_unknown = is_on(attribute(workbook, "calcPr", "fullCalcOnLoad"))
-        self._strings: list[str] = []
+        self._strings: list[str | Element] = []  # one with runs waits for the font of its cell
         for name in filter(package.has, package.targets(main, "sharedStrings")[:1]):
-            self._strings = list(map(text_of, Parser({"si"}).read(package.chunks(name))))
+            strings = Parser({"si"}).read(package.chunks(name))
+            self._strings = [text_of(one) if one.find("r") is None else one for one in strings]
+        self._text_of = lru_cache(maxsize=None)(text_of)
         styles = package.related(main, "styles")
         codes = dict(number_formats.BUILT_IN)
         for code in styles.findall("numFmts/numFmt"):
             codes[number(code.get("numFmtId"))] = code.get("formatCode", "")
-        fonts = dict(enumerate(map(_style, styles.findall("fonts/font"))))
-        self._looks = {
-            str(index): (
-                codes.get(number(look.get("numFmtId")), ""),
-                fonts.get(number(look.get("fontId")), 0),
-            )
-            for index, look in enumerate(styles.findall("cellXfs/xf"))
-        }
+        fonts = dict(enumerate(styles.findall("fonts/font")))
+        self._looks: dict[str, tuple[str, str, bool]] = {}
+        for index, look in enumerate(styles.findall("cellXfs/xf")):
+            font = fonts.get(number(look.get("fontId")), Element(""))
+            form = codes.get(number(look.get("numFmtId")), "")
+            self._looks[str(index)] = form, attribute(font, "name"), is_set(font, "strike")
 
     def lacks_result(self, cell: Element) -> bool:
         if cell.find("f") is None:
@@ -72,10 +68,10 @@ class Cells:
             return False
         return not stored or (stored == "0" and self._zero_is_unknown and cell.get("t") != "b")
 
-    def _value(self, cell: Element, code: str) -> str:
+    def _value(self, cell: Element, code: str, font: str) -> str:
         kind, stored = cell.get("t", "n"), cell.findtext("v", "")
         if kind == "inlineStr":
-            return "".join(map(text_of, cell.findall("is")))
+            return "".join(text_of(string, font) for string in cell.findall("is"))
         if not stored:
             return ""
         if kind == "n":
@@ -84,15 +80,17 @@ class Cells:
             index = number(stored.strip(), -1)
             if not 0 <= index < len(self._strings):
                 raise damaged("a cell refers to text that it does not have")
-            return self._strings[index]
+            text = self._strings[index]
+            return in_font(text, font) if isinstance(text, str) else self._text_of(text, font)
         if kind == "b":
             return "TRUE" if is_on(stored) else "FALSE"
-        return stored.removesuffix("T00:00:00") if kind == "d" else _unescaped(stored).strip()
+        text = stored.removesuffix("T00:00:00") if kind == "d" else _unescaped(stored).strip()
+        return in_font(text, font) if kind == "str" else text
 
     def text(self, cell: Element) -> str:
-        code, style = self._looks.get(cell.get("s", "0"), ("", 0))
-        text = self._value(cell, code)
-        if style & rich_text.STRUCK and text and "~~" not in text:
+        code, font, is_struck = self._looks.get(cell.get("s", "0"), ("", "", False))
+        text = self._value(cell, code, font)
+        if is_struck and text and "~~" not in text:
             text = f"~~{text}~~"
         formula = cell.findtext("f")
         link = re.match(_LINK_FORMULA, formula) if formula else None
