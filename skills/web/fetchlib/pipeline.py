@@ -99,7 +99,8 @@ def _ways(url: Url, context: Context) -> list[_Way]:
     request = context.request
     readers = list(_readers(url, request))[:1]
     if request.via != "auto":
-        return [*readers, *(_Way.of(row) for row in BACKENDS if row.name == request.via)]
+        named = next(row for row in BACKENDS if row.name == request.via)
+        return [*readers, _Way.of(named)._replace(only_after=None)]
     takes_service = not (request.raw or request.headers or request.charset)
     rows = [row for row in BACKENDS if takes_service or not row.is_service]
     ways = [_Way.of(row) for row in rows if row.is_automatic(context.settings)]
