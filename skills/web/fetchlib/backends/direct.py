@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
+from fetchlib.backends import api_explorer
 from fetchlib.base.records import HTML, Download, Source
 from fetchlib.base.secrets import MASK_NOTE
 from fetchlib.base.urls import Url
@@ -19,6 +21,7 @@ from fetchlib.net.response import Response
 ACCEPT_HTML = "text/html, */*;q=0.5"
 MAY_BE_CUT = "the server gave no length and closed TLS without notice, so the end may be missing"
 _ACCEPT = "text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, text/plain;q=0.8, */*;q=0.5"
+_NEXT_LINK = r"""(?i)<([^<>]*)>[^<]*?;\s*rel\s*=\s*(?:"(?:[^"]* )?)?next(?![\w-])"""
 _ONE_FRAME = "the page is a set of frames, and this is the main one; --raw shows the others"
 
 
@@ -43,6 +46,14 @@ def opened(chain: RedirectChain, accept: str) -> Iterator[Response]:
         raise
 
 
+def _next_page(chain: RedirectChain, response: Response) -> str:
+    """A paged API names it in a Link header."""
+    link = re.search(_NEXT_LINK, response.address_in("link"))
+    with suppress(Failure):
+        return chain.masked_address(chain.url.follow(link[1])) if link else ""
+    return ""
+
+
 def receive(chain: RedirectChain, accept: str, context: Context) -> tuple[Source, Response]:
     """What the chain's URL holds, after HTTP's own redirects."""
     with opened(chain, accept) as response:
@@ -57,6 +68,7 @@ def receive(chain: RedirectChain, accept: str, context: Context) -> tuple[Source
         fetched_at=time.time(),
         may_store=chain.may_store and source.may_store,
         notes=notes,
+        next_page="" if source.form == HTML else _next_page(chain, response),
     ), response
 
 
@@ -91,6 +103,11 @@ def _fetch_once(url: Url, context: Context) -> Source:
         if html is not None:
             pointer = onward.pointer(html, response.address_in("refresh"), raw)
         if not pointer or not _leads_on(chain, pointer.reference, response):
+            if html and not raw and api_explorer.is_explorer(html):
+                chain.keep_cookies(response)
+                source = api_explorer.spec_of(
+                    source, chain, lambda: receive(chain, "*/*", context)[0]
+                )
             return masked(source._replace(notes=source.notes + notes), chain)
         if pointer.has_other_frames:
             notes = (_ONE_FRAME,)
