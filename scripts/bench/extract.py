@@ -2,9 +2,9 @@
 
 usage: python -m scripts.bench.extract CORPUS [FOLDS] [--every N] [--worst N] [--trafilatura]
 
-FOLDS is the folder that train.py --folds wrote; each page is then read by the model that never
-saw its host. Without it the installed model reads pages that it was trained on, which flatters
-it, but still shows what a change to the code does.
+FOLDS is the folder that scripts.train.extractor --folds wrote; each page is then read by the model
+that never saw its host. Without it the installed model reads pages that it was trained on, which
+flatters it, but still shows what a change to the code does.
 """
 
 from __future__ import annotations

@@ -2,7 +2,7 @@
 
 usage: python -m scripts.train.extractor CORPUS [--folds DIR]
 
---folds also writes one model for each fold, trained without it, for bench_extract.py.
+--folds also writes one model for each fold, trained without it, for scripts.bench.extract.
 
 The network learns from word scores as they will be on a new site: those for a page come from word
 models that never saw its fold. A fold's own model fits no weight to that fold's labels, but shares
@@ -138,7 +138,7 @@ def main() -> None:
     gc.disable()
     warnings.simplefilter("ignore")  # the word models stop early on purpose
     trainer = Trainer(read_pages(options.corpus))
-    write(SKILL / "fetchlib" / "extract" / "weights.py", trainer.source_without(NO_FOLD))
+    write(SKILL / "fetchlib" / "extract" / "model" / "weights.py", trainer.source_without(NO_FOLD))
     if options.folds:
         for fold in FOLDS:
             write(options.folds / f"fold{fold}.py", trainer.source_without(fold))

@@ -3,8 +3,8 @@ import unittest
 
 from fetchlib.errors import Failure
 from fetchlib.extract import extract
-from fetchlib.extract.model import chances as model
 from fetchlib.extract.model import weights
+from fetchlib.extract.model.chances import load
 from fetchlib.extract.model.vocabulary import Vocabulary
 from fetchlib.extract.page import Reading
 from fetchlib.extract.relations import Relations
@@ -75,29 +75,29 @@ def read(html, url="https://site.example/page"):
     return extract(html, url)
 
 
-def kinship(html):
+def relations_of(html):
     return Relations(Reading(html, "https://site.example/page").layout)
 
 
 class Model(unittest.TestCase):
     def test_each_word_model_prefers_content_to_furniture(self):
         vocabulary = Vocabulary(*weights.VOCABULARY)
-        layout = kinship(f"<div class=entry-content><p>{PROSE}</p></div><div class=footer-menu><p>Sign in | Privacy policy</p></div>" * 2).layout  # fmt: skip
+        layout = relations_of(f"<div class=entry-content><p>{PROSE}</p></div><div class=footer-menu><p>Sign in | Privacy policy</p></div>" * 2).layout  # fmt: skip
         for scores in (vocabulary.markup_scores(layout), vocabulary.wording_scores(layout)):
             self.assertGreater(scores[0], scores[1] + 1)
 
     def test_a_very_long_page_is_judged_alike_throughout(self):
-        relations = kinship(
+        relations = relations_of(
             f"<main><h1>Log</h1>{each(f'<p>{PROSE}', 4100)}</main><footer>{LINKS}</footer>"
         )
-        chances = model.load(vars(weights)).chances(relations)
+        chances = load(vars(weights)).chances(relations)
         self.assertEqual(len(chances), 4104)
         self.assertGreater(min(chances[1:4101]), 0.5)
         self.assertLess(max(chances[4101:]), 0.5)
 
     def test_the_headline_is_not_the_name_of_the_site(self):
         for top in ("<h1><a href=/>Harbour Daily</a></h1>", "<h1 class=logo>Harbour Daily</h1>"):
-            relations = kinship(f"<title>Light to be restored | Harbour Daily</title>{top}<div>Light to be restored</div>")  # fmt: skip
+            relations = relations_of(f"<title>Light to be restored | Harbour Daily</title>{top}<div>Light to be restored</div>")  # fmt: skip
             self.assertEqual(relations.title, 1)
 
 

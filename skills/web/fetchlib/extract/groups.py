@@ -14,6 +14,7 @@ from fetchlib.markup.parse.tree import Element, Tree
 SENTENCE, SHORT_PAGE = 80, 2000  # as text_size counts
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}")
 _TEXT_WORD = re.compile(r"[^\W\d_]+|[0$€£%©|:?@…»→]")
+_SENTENCE_END = re.compile(r"""[^.]{3}[.。।]["”’)]? ?(?:\[\^?\w{1,3}\])*$""")
 _ZERO_DIGITS = bytes.maketrans(b"123456789", b"000000000")
 _NAMING_ATTRIBUTES = (
     "id role itemprop aria-label data-testid data-component data-widget_type".split()
@@ -35,6 +36,17 @@ def text_size(text: str) -> int:
 def opening_words(text: str) -> set[str]:
     opening = text[:_OPENING_CHARACTERS].lower()
     return set(_TEXT_WORD.findall(opening.encode().translate(_ZERO_DIGITS).decode()))
+
+
+def is_sentence(text: str) -> bool:
+    return _SENTENCE_END.search(text[-30:]) is not None
+
+
+def first_target(block: Block) -> str:
+    for _, _, link in block.runs:
+        if link:
+            return link.attrs.get("href", "")
+    return ""
 
 
 def _is_menu(box: Element) -> bool:
@@ -111,6 +123,10 @@ class Layout:
             self._names(block.inline[:_INLINE_ELEMENTS]) if block.inline else set()
             for block in self.blocks
         ]
+
+    @property
+    def host(self) -> str:
+        return "".join(self.url.split("/")[2:3]) or "//"
 
     def size(self, group: Group) -> int:
         return self.size_before[group.end] - self.size_before[group.start]

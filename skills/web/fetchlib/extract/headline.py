@@ -1,16 +1,50 @@
-"""Find the block that is the page's own title, which is often not its first <h1>."""
+"""Find the page's own title, which is often not its first <h1>."""
 
 from __future__ import annotations
 
-from fetchlib.extract.groups import Layout
+import re
+from itertools import product
+
+from fetchlib.base.sanitize import one_line
+from fetchlib.extract.groups import SENTENCE, Layout, first_target
+from fetchlib.markup.blocks.block import Block
 
 _SHORTEST, _LONGEST = 4, 300
 _SITE_NAMES = frozenset({"logo", "brand", "branding", "sitename", "masthead"})
+_HOME = re.compile(r"(?:(?:https?:)?//[^/]+/?|/|(?:\.\./)+)(?:index\.html?)?")
+_BETWEEN_PARTS = re.compile(r" [-|–—·•»:/]+ |[|｜]")
+_HEADINGS_COMPARED = 40
 # What speaks for and against a block.
 _FIRST_LEVEL, _ANY_LEVEL = 0.8, 0.3
 _IN_STATED_TITLE, _ALL_OF_STATED_TITLE = 0.3, 1.2
 _LINKED = -0.3
 _MOST_FOR_SITE_NAME = 0.5
+
+
+def _letters(text: str) -> str:
+    """A heading and a stated title often differ in case and in quotation marks."""
+    return "".join(filter(str.isalnum, text[:_LONGEST].lower()))
+
+
+def _first_headings(layout: Layout) -> list[int]:
+    """Those of the highest rank first."""
+    ranked = sorted((block.level, i) for i, block in enumerate(layout.blocks) if block.level)
+    return [index for _, index in ranked[:_HEADINGS_COMPARED]]
+
+
+def _is_banner(layout: Layout, index: int) -> bool:
+    """Under "Settings — Quill", it is the one of two such headings that has the other below it."""
+    blocks = layout.blocks
+    parts = list(map(_letters, _BETWEEN_PARTS.split(layout.metadata.window_title[:_LONGEST])))
+    own = _letters(blocks[index].text)
+    if own not in parts or len(parts) == 1:
+        return False
+    for other in _first_headings(layout):
+        text = _letters(blocks[other].text)
+        if other > index and text != own and text in parts:
+            outranks = own == parts[-1] or blocks[other].level <= blocks[index].level
+            return outranks and max(layout.sizes[index + 1 : other], default=0) < 2 * SENTENCE
+    return False
 
 
 def _names_the_site(layout: Layout, index: int) -> bool:
@@ -19,19 +53,16 @@ def _names_the_site(layout: Layout, index: int) -> bool:
         return True
     if not _SITE_NAMES.isdisjoint(layout.leaves[index].names):
         return True
-    link = next((link for _, _, link in block.runs if link), None)
-    if not link:
-        return False
-    target = link.attrs.get("href", "")
-    is_home = "//" in target and target.rstrip("/").count("/") == 2
-    return is_home or target == "/"
+    if _HOME.fullmatch(first_target(block)):
+        return True
+    return block.level > 0 and _is_banner(layout, index)
 
 
 def headline_index(layout: Layout, link_shares: list[float]) -> int:
     stated = [layout.metadata.window_title, layout.metadata.tags.get("og:title", "")]
     titles = [title[:_LONGEST].lower() for title in stated]
     joined, longest = "\n".join(titles), max(map(len, titles))
-    best, best_merit = 0, 0.0
+    merits = []
     for index, block in enumerate(layout.blocks):
         size = len(block.text)
         is_stated = _SHORTEST <= size <= longest and block.text.lower() in joined
@@ -44,8 +75,36 @@ def headline_index(layout: Layout, link_shares: list[float]) -> int:
             merit += _FIRST_LEVEL
         if is_stated:
             merit += _IN_STATED_TITLE + _ALL_OF_STATED_TITLE * size / longest
+        merits.append((merit, index))
+    best, best_merit = 0, 0.0
+    for merit, index in sorted(merits, key=lambda pair: -pair[0])[:_HEADINGS_COMPARED]:
         if merit > best_merit and _names_the_site(layout, index):
             merit = min(merit, _MOST_FOR_SITE_NAME)
         if merit > best_merit:
             best, best_merit = index, merit
     return best
+
+
+def title_of(layout: Layout) -> str:
+    """A heading that a stated title bears out is best, since it lacks the site's name."""
+    blocks, titles = layout.blocks, layout.metadata.titles()
+    site = {layout.metadata.tags.get("og:site_name", "")}
+    headings: list[Block] = []  # of the highest rank that the page's own have
+    for index in _first_headings(layout):
+        if headings and blocks[index].level > headings[0].level:
+            break
+        if _names_the_site(layout, index):
+            site.add(blocks[index].text)
+        else:
+            headings.append(blocks[index])
+    for heading, title in product(headings, titles):
+        own, whole = _letters(heading.text), _letters(title)
+        opening, *others = _BETWEEN_PARTS.split(title)
+        if own and own == _letters(opening) and own not in _letters(layout.host):
+            return opening
+        may_be_the_site = others and own == _letters(others[-1]) and opening not in site
+        is_most_of_it = own in whole and len(own) * 3 > len(whole)
+        if heading.level == 1 and is_most_of_it and not may_be_the_site:
+            return one_line(heading.text)[:_LONGEST]
+    titles += [one_line(block.text)[:_LONGEST] for block in headings if block.level == 1]
+    return next((title for title in titles if title not in site), one_line(max(site)))

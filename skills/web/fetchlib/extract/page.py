@@ -6,6 +6,7 @@ from contextlib import suppress
 from urllib.parse import urljoin
 
 from fetchlib.extract.groups import Layout
+from fetchlib.extract.headline import title_of
 from fetchlib.markup.blocks.flatten import flatten
 from fetchlib.markup.data.metadata import Metadata
 from fetchlib.markup.parse.tree import Tree, parse
@@ -41,8 +42,7 @@ class Reading:
         if self.was_hidden:
             self.blocks, boxes = flatten(tree, visibility)
         self.layout = Layout(tree, self.blocks, boxes, self.metadata, url)
-        headings = [block.text for block in self.layout.blocks if block.level == 1]
-        self.title = self.metadata.title(headings)
+        self.title = title_of(self.layout)
 
     def release(self) -> None:
         self.tree.release()

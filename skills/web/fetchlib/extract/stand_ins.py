@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 
 from fetchlib.errors import UNREADABLE, Failure, NeedsScripts, StandIn
-from fetchlib.extract.model.scores import THIN, Line, Scores, lines_of
+from fetchlib.extract.model.scores import THIN, BodyLine, Scores, lines_of
 from fetchlib.extract.page import Reading
+from fetchlib.extract.relations import REGIONS, Relations
 from fetchlib.markup.blocks.block import CODE
 from fetchlib.text import walls
 
@@ -14,6 +16,7 @@ _APP_ROOTS = "root app __next __nuxt ___gatsby svelte react-root main applicatio
 _MOST_IN_A_SHELL = 150
 _A_SENTENCE = 30
 _FIRST_BLOCKS = 500
+_MENUS = REGIONS["nav"] | REGIONS["aside"] | REGIONS["header"]
 _LEAST_SHARE = 0.3  # of the page's text that must lie outside its furniture
 _PASSWORD_FIELD = r"""(?i)<input\s[^<>]{0,400}?type=["']?password"""
 _RENDER_IT = "A browser or Firecrawl can render it; or try another source."
@@ -36,10 +39,17 @@ def _has_sentence(page: Reading) -> bool:
     return any(text[-1] in ".。" and not walls.is_waiting_notice(text) for text in paragraphs)
 
 
-def _is_shell(page: Reading, substance: int) -> bool:
+def _asks_to_wait(relations: Relations) -> bool:
+    """A menu that is still loading says nothing of the page."""
+    pairs = islice(zip(relations.layout.blocks, relations.regions), _FIRST_BLOCKS)
+    return any(walls.is_waiting_notice(block.text) for block, at in pairs if not at & _MENUS)
+
+
+def _is_shell(page: Reading, scores: Scores) -> bool:
+    substance = scores.substance
     if substance > _MOST_IN_A_SHELL:
         return False
-    asks_to_wait = any(walls.is_waiting_notice(block.text) for block in page.blocks[:_FIRST_BLOCKS])
+    asks_to_wait = scores.relations is not None and _asks_to_wait(scores.relations)
     has_empty_root = _has_empty_root(page)
     if not _has_scripts(page):
         return asks_to_wait and (has_empty_root or not substance)
@@ -49,7 +59,7 @@ def _is_shell(page: Reading, substance: int) -> bool:
     return (has_empty_root or asks_to_wait) and not says_something
 
 
-def _asks_password(page: Reading, lines: list[Line]) -> bool:
+def _asks_password(page: Reading, lines: list[BodyLine]) -> bool:
     """A login box in a sidebar or a pop-up does not count."""
     if not re.search(_PASSWORD_FIELD, page.html):
         return False
@@ -58,7 +68,7 @@ def _asks_password(page: Reading, lines: list[Line]) -> bool:
     return not forms or any(not shown.isdisjoint(page.blocks[f.start : f.end]) for f in forms[:20])
 
 
-def _refuse_lines(page: Reading, lines: list[Line]) -> None:
+def _refuse_lines(page: Reading, lines: list[BodyLine]) -> None:
     prose = [line for line in lines if not line.is_link or line.block.level]
     if sum(line.size for line in prose) > walls.LONGEST_STAND_IN:
         return
@@ -83,7 +93,7 @@ def refuse_empty(page: Reading, scores: Scores, full: bool) -> None:
     """The order matters: a wall is no reason to start a browser, and a shell may hold a banner."""
     if scores.relations:
         _refuse_lines(page, [line for line in lines_of(scores.relations) if not line.is_overlay])
-    if _is_shell(page, scores.substance):
+    if _is_shell(page, scores):
         raise NeedsScripts("the page is a JavaScript shell with no text of its own", _RENDER_IT)
     if not scores.relations:
         raise Failure(UNREADABLE, "the page has no visible text", "Try --raw, or another source.")

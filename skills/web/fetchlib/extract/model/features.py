@@ -13,10 +13,11 @@ from collections.abc import Iterator, Sequence
 from itertools import repeat
 from operator import mul, truediv
 
+from fetchlib.extract.groups import first_target
 from fetchlib.extract.model.kinds import STATED_TYPES, URL_CHARACTERS, URL_PARTS
 from fetchlib.extract.prices import has_price
 from fetchlib.extract.relations import REGIONS, Relations, sums_by
-from fetchlib.markup.blocks.block import CODE, IMAGE, TABLE, Block
+from fetchlib.markup.blocks.block import CODE, IMAGE, TABLE
 
 Columns = Iterator[tuple[str, Sequence[float]]]
 
@@ -167,19 +168,11 @@ def _position(relations: Relations) -> Columns:
     yield "section_level", [layout.blocks[section].level for section in relations.sections]
 
 
-def _first_target(block: Block) -> str:
-    for _, _, link in block.runs:
-        if link:
-            return link.attrs.get("href", "")
-    return ""
-
-
 def _targets(relations: Relations) -> Columns:
     """A teaser's link has a long path on the same site, and a menu's a short one."""
-    layout = relations.layout
-    host = "/".join(layout.url.split("/")[2:3]) or "//"
+    layout, host = relations.layout, relations.layout.host
     targets = [
-        _first_target(block) if share else ""
+        first_target(block) if share else ""
         for block, share in zip(layout.blocks, relations.link_shares)
     ]
     yield "link_length", [len(target.rpartition(host)[2]) for target in targets]

@@ -19,7 +19,7 @@ _CODE_OR_TABLE = 200  # added to its size, since a short one is content too
 _SMALL_PRINT = REGIONS["footer"] | REGIONS["overlay"]
 
 
-class Line(NamedTuple):
+class BodyLine(NamedTuple):
     block: Block
     size: int
     is_link: bool
@@ -40,7 +40,7 @@ def _is_furniture(region: int, size: int, link_share: float) -> bool:
     return bool(region & CHROME or is_site_header)
 
 
-def lines_of(relations: Relations, with_overlays: bool = False) -> Iterator[Line]:
+def lines_of(relations: Relations, with_overlays: bool = False) -> Iterator[BodyLine]:
     """The blocks outside the site's menus, sidebars and small print."""
     layout = relations.layout
     for block, size, region, links in zip(
@@ -48,7 +48,7 @@ def lines_of(relations: Relations, with_overlays: bool = False) -> Iterator[Line
     ):
         is_overlay = bool(region & REGIONS["overlay"])
         if (is_overlay and with_overlays) or not _is_furniture(region, size, links):
-            yield Line(block, size, links >= _MOSTLY_LINKS, is_overlay)
+            yield BodyLine(block, size, links >= _MOSTLY_LINKS, is_overlay)
 
 
 def _substance(relations: Relations) -> int:

@@ -32,13 +32,16 @@ RULES = (
     forum.keep_posts,
     manuals.keep_manual,
     shops.keep_price,
+    gaps.keep_asides,
+    gaps.keep_attachments,
     keep_together.keep_notices,
     keep_together.keep_rows_whole,
     keep_together.keep_definitions,
     keep_together.keep_tab_labels,
-    headings.drop_empty_headings,
+    headings.settle_empty_sections,
     footnotes.keep_footnotes,
     headings.keep_headings,
+    headings.keep_subtitle,
 )
 
 

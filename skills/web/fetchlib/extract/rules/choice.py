@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import compress
 
-from fetchlib.extract.relations import Relations
+from fetchlib.extract.groups import Group, first_target
+from fetchlib.extract.relations import CHROME, MOSTLY_LINKS, REGIONS, Relations
 
 _PEER_WEIGHT = 0.4  # blocks in one role tend to share a fate
 _RECALL_WEIGHT = 0.85  # under 1, as the rules put back some of what the cut leaves out
+_CONTAINED = 0.8  # the share of the kept text that its container holds
+_FURNITURE = CHROME | REGIONS["comments"] | REGIONS["form"]
+_LINKS_SAMPLED = 5
+_TEASERS = 0.4  # the chance up to which a list of links may be teasers
 
 
 def _best_cut(chances: list[float], sizes: list[int]) -> list[bool]:
@@ -56,3 +61,30 @@ class Choice:
             return sum(compress(self.layout.sizes, self.kept))
         part = slice(span.start, span.stop)
         return sum(compress(self.layout.sizes[part], self.kept[part]))
+
+    def container(self) -> Group:
+        """The element that holds most of the content, or the <article> around that."""
+        holder = group = self.relations.holder(self.relations.running_total(self.kept), _CONTAINED)
+        while group.index and "<article" not in group.names:
+            group = group.parent
+        return group if group.index else holder
+
+    def is_furniture(self, index: int, but: int = 0) -> bool:
+        """By the regions that it lies in, `but` these."""
+        return bool(self.odd_regions[index] & _FURNITURE & ~but)
+
+    def is_link(self, index: int) -> bool:
+        """A heading's link to itself is none."""
+        block = self.layout.blocks[index]
+        is_anchor = block.level and first_target(block).startswith("#")
+        return self.relations.link_shares[index] > MOSTLY_LINKS and not is_anchor
+
+    def are_signposts(self, indexes: Sequence[int]) -> bool:
+        """A table of contents, or the links that a news site puts in a story to its other ones."""
+        targets = [first_target(self.layout.blocks[index]) for index in indexes[:_LINKS_SAMPLED]]
+        if all(target.startswith("#") for target in targets):
+            return True
+        kinds, host = self.relations.kinds, self.layout.host
+        if "article" not in kinds or "manual" in kinds or self.chances[indexes[0]] > _TEASERS:
+            return False
+        return all(target and ("//" not in target or host in target) for target in targets)

@@ -1,36 +1,39 @@
-"""A heading shares the fate of its section."""
+"""A heading and its section share one fate."""
 
 from __future__ import annotations
 
 from collections import Counter
+from itertools import takewhile
 
 from fetchlib.extract.groups import SENTENCE
-from fetchlib.extract.relations import CHROME, MOSTLY_LINKS
+from fetchlib.extract.relations import CHROME, REGIONS
 from fetchlib.extract.rules.choice import Choice
 
 _REACH, _TITLE_REACH = 4, 12  # blocks from a heading to its kept text
 _FEWEST_ENTRIES = 3
+_SUBTITLE_NAMES = frozenset("<hgroup subtitle subhead subheadline subheading dek tagline".split())
 
 
-def _section(choice: Choice, heading: int, reach: int) -> range:
-    """Up to the next heading of its rank or above, and no further than `reach` blocks."""
+def _section(choice: Choice, heading: int, end: int) -> range:
+    """Up to the next heading of its rank or above, and no further than `end`."""
     blocks = choice.layout.blocks
-    end = min(heading + 1 + reach, len(blocks))
-    for index in range(heading + 1, end):
-        if 0 < blocks[index].level <= blocks[heading].level:
-            return range(heading + 1, index)
-    return range(heading + 1, end)
+    below = range(heading + 1, min(end, len(blocks)))
+    ends = (index for index in below if 0 < blocks[index].level <= blocks[heading].level)
+    return range(below.start, next(ends, below.stop))
 
 
 def _heads_kept_text(choice: Choice, heading: int) -> bool:
-    relations = choice.relations
+    relations, parent = choice.relations, choice.layout.leaves[heading].parent
     is_title = heading == relations.title
-    section = _section(choice, heading, _TITLE_REACH if is_title else _REACH)
+    section = _section(choice, heading, heading + 1 + (_TITLE_REACH if is_title else _REACH))
     below = next((index for index in section if choice.kept[index]), None)
-    if below is None or relations.regions[heading] & ~relations.regions[below] & CHROME:
+    if below is None:
         return False
-    around = choice.layout.leaves[heading].parent.parent
-    return is_title or below == heading + 1 or below < around.end
+    if below == heading + 1 and below in parent.span() and not choice.is_link(heading):
+        return True  # whatever its own class says, such as "toc-include"
+    if relations.regions[heading] & ~relations.regions[below] & CHROME:
+        return False
+    return is_title or below == heading + 1 or below < parent.parent.end
 
 
 def keep_headings(choice: Choice) -> None:
@@ -42,38 +45,49 @@ def keep_headings(choice: Choice) -> None:
             kept[index] = _heads_kept_text(choice, index)
 
 
-def _is_label(choice: Choice, index: int) -> bool:
-    """Not a heading that says something of its own, as a linked title in a list does."""
-    layout, relations = choice.layout, choice.relations
-    if index == relations.title or relations.link_shares[index] > MOSTLY_LINKS:
-        return False
-    return layout.blocks[index].level > 0 and layout.sizes[index] < SENTENCE
-
-
-def _drop_last_headings(choice: Choice, indexes: list[int]) -> None:
-    """Headings that are themselves the entries of a list stay."""
-    blocks, peers = choice.layout.blocks, choice.relations.peers
-    in_role = Counter(peers[index] for index in indexes)
-    for index in reversed(indexes[1:]):
-        is_entry = in_role[peers[index]] >= _FEWEST_ENTRIES and not _is_label(choice, index)
-        if not blocks[index].level or is_entry or index == choice.relations.title:
-            return
-        choice.kept[index] = False
-
-
-def drop_empty_headings(choice: Choice) -> None:
-    _drop_last_headings(choice, choice.kept_indexes())
-    indexes = choice.kept_indexes()
-    if not indexes:
+def keep_subtitle(choice: Choice) -> None:
+    """The line after the title, if it is named so, or is a heading with no section of its own."""
+    layout, index = choice.layout, choice.relations.title + 1
+    if index == len(choice.kept) or not choice.kept[index - 1] or choice.is_link(index):
         return
-    following = indexes[-1]  # the next block that stays
-    for index in reversed(indexes[1:-1]):
-        if (
-            following > index + 1
-            and _is_label(choice, index)
-            and not choice.relations.cards[index].index
-        ):
-            section = _section(choice, index, following - index)
-            choice.kept[index] = not section or following in section
-        if choice.kept[index]:
-            following = index
+    leaf = layout.leaves[index]
+    is_named = not _SUBTITLE_NAMES.isdisjoint(leaf.names | leaf.parent.names)
+    is_in_header = leaf.parent.start >= index - 2 and leaf.parent.end <= index + _REACH
+    is_heading = layout.blocks[index].level and (
+        is_in_header or not _section(choice, index, index + 2)
+    )
+    if (is_named or is_heading) and not choice.is_furniture(index):
+        choice.kept[index] |= layout.blocks[index].text != layout.blocks[index - 1].text
+
+
+def _own_text(choice: Choice, heading: int, end: int) -> list[int]:
+    """What stands under a heading, unless that is furniture, teasers or a table of contents."""
+    section = _section(choice, heading, min(end, choice.layout.leaves[heading].parent.parent.end))
+    plain = takewhile(lambda index: not choice.is_furniture(index), section)
+    text = [index for index in plain if not choice.odd_regions[index] & REGIONS["caption"]]
+    if choice.is_link(heading) or choice.is_furniture(heading) or choice.are_signposts(text):
+        return []
+    return text
+
+
+def settle_empty_sections(choice: Choice) -> None:
+    """Among the content's own headings the text comes back. Elsewhere the heading goes too."""
+    blocks, peers, kept = choice.layout.blocks, choice.relations.peers, choice.kept
+    headings = [i for i, block in enumerate(blocks) if block.level and i != choice.relations.title]
+    indexes, container = choice.kept_indexes(), choice.container()
+    last = next((index for index in reversed(indexes) if not blocks[index].level), 0)
+    over_text = {peers[index] for index in headings if choice.has_kept(range(index + 1, index + 2))}
+    in_role = Counter(peers[index] for index in indexes)
+    for index in reversed(headings):
+        section = _section(choice, index, len(blocks))
+        if choice.has_kept(section) or not (kept[index] or peers[index] in over_text):
+            continue
+        is_inside = index < last or (kept[index] and peers[index] in over_text)
+        text = _own_text(choice, index, container.end) if is_inside else []
+        if text and index >= container.start:
+            choice.keep([index, *text])
+            continue
+        says_much = choice.is_link(index) or choice.layout.sizes[index] >= SENTENCE
+        is_entry = says_much and in_role[peers[index]] >= _FEWEST_ENTRIES
+        is_card = choice.relations.cards[index].index > 0
+        kept[index] &= is_entry or (index < last and (says_much or is_card or not section))

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from fetchlib.extract.groups import Group, Layout
+from fetchlib.extract.groups import Group, Layout, first_target
 from fetchlib.extract.relations import ALL_LINKS, CHROME, MOSTLY_LINKS, REGIONS
 from fetchlib.extract.rules.choice import Choice
-from fetchlib.extract.rules.gaps import points_within_page
 from fetchlib.markup.blocks.block import CODE, TABLE, Block
 
 _GENERATORS = (
@@ -65,7 +64,7 @@ def _is_navigation(choice: Choice, index: int, group_links: list[float]) -> bool
         return True
     if region & _CONTROLS and block.element.tag != "p":
         return not block.level
-    return links > ALL_LINKS and block.element.tag == "li" and points_within_page(block)
+    return links > ALL_LINKS and block.element.tag == "li" and first_target(block).startswith("#")
 
 
 def _is_closing_text(choice: Choice, index: int) -> bool:

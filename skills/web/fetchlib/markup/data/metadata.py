@@ -17,11 +17,10 @@ _DATE_TAGS = (
     "article:published_time datepublished citation_publication_date citation_date dc.date.issued "
     "dc.date pubdate publish_date date og:regdate".split()
 )
+_RESPONSES = ("review", "comment", "answer")  # their author and date are not the page's
 _NOT_THE_SUBJECT = frozenset(
-    {"website", "organization", "person", "imageobject", "videoobject", "breadcrumblist"}
-)
-_RESPONSES = ("review", "comment", "answer")  # their author is not the page's
-_FIRST_HEADINGS = 5
+    "website organization person imageobject videoobject breadcrumblist".split()
+).union(_RESPONSES)
 _LONGEST_TITLE, _LONGEST_AUTHOR = 300, 120
 
 
@@ -93,17 +92,9 @@ class Metadata:
                 return None if _is_in_response(element) else element
         return None
 
-    def title(self, headings: list[str]) -> str:
-        """A heading that a stated title bears out is best, since it lacks the site's name."""
+    def titles(self) -> list[str]:
         stated = [self.tags.get("og:title", ""), *self.stated("headline")[:1], self.window_title]
-        titles = [one_line(unescape(title)) for title in stated if title.strip()]
-        site = self.tags.get("og:site_name", "")
-        for heading in headings[:_FIRST_HEADINGS]:
-            is_borne_out = any(heading in t and len(heading) * 3 > len(t) for t in titles)
-            if is_borne_out and heading != site:
-                return one_line(heading)
-        others = [title for title in titles + headings[:1] if title != site]
-        return (others[0] if others else one_line(site))[:_LONGEST_TITLE]
+        return [one_line(unescape(title))[:_LONGEST_TITLE] for title in stated if title.strip()]
 
     def _linked_authors(self) -> list[str]:
         named = {str(item["@id"]): item for item in self.items if "@id" in item and "name" in item}
