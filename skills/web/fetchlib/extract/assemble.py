@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import groupby
+
 from fetchlib.base.records import HTML
 from fetchlib.extract.options import ExtractOptions
 from fetchlib.extract.page import Reading
@@ -13,17 +15,22 @@ _MUCH_LEFT_OUT, _MUCH_SHARE = 1000, 0.3
 _ANCHOR_REACH = 3  # blocks
 
 
-def _left_out(
-    blocks: list[Block], shown: dict[Block, int], offsets: list[int], end: int
-) -> list[tuple[int, int]]:
-    ranges: list[tuple[int, int]] = []
-    for block, start, stop in zip(blocks, offsets, [*offsets[1:], end]):
-        if block in shown:
-            continue
-        if ranges and ranges[-1][1] == start:
-            start = ranges.pop()[0]
-        ranges.append((start, stop))
-    return ranges
+def _with_rest(
+    visible: list[Block], written: dict[Block, str], base: str, links: bool
+) -> tuple[str, list[tuple[int, int]]]:
+    """All visible text, and the ranges of it that were left out. No block is rendered twice."""
+    parts: list[str] = []
+    left_out: list[tuple[int, int]] = []
+    size = 0
+    for is_shown, run in groupby(visible, written.__contains__):
+        if is_shown:
+            text = "".join(map(written.__getitem__, run)).rstrip("\n") + "\n\n"
+        else:
+            text = render(list(run), base, links)[0] + "\n\n"
+            left_out.append((size, size + len(text)))
+        parts.append(text)
+        size += len(text)
+    return "".join(parts), left_out
 
 
 def _anchors(blocks: list[Block], offset_of: dict[Block, int]) -> dict[str, int]:
@@ -48,7 +55,8 @@ def document_of(
     if omitted > max(_MUCH_LEFT_OUT, page.layout.total * _MUCH_SHARE):
         document = document._replace(omitted_size=omitted)
     if options.with_rest and omitted:
-        full_text, offsets = render(visible, page.base, options.links)
-        left_out = _left_out(visible, offset_of, offsets, len(full_text))
+        ends = [*offsets[1:], len(text)]
+        written = {block: text[start:end] for block, start, end in zip(shown, offsets, ends)}
+        full_text, left_out = _with_rest(visible, written, page.base, options.links)
         document = document._replace(full_text=full_text, left_out=left_out)
     return document
