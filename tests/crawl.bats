@@ -53,6 +53,53 @@ paths() { requests "*sorted(x['target'] for x in r)"; }
   assert_lacks "$(paths)" far.xml
 }
 
+@test "guessed sitemaps are followed down two levels of indexes, with two pages to read" {
+  haystack
+  answer /docs/failed-jobs 301 "Location: z.html"
+  local name
+  for name in {llms.txt,sitemap.xml,objects.inv,searchindex.js}; do answer "/docs/$name" 404; done
+  echo "<sitemapindex><loc>$STUB/middle.xml</loc></sitemapindex>" | serve /sitemap.xml
+  echo "<sitemapindex><loc>$STUB/leaf.xml</loc></sitemapindex>" | serve /middle.xml
+  echo "<urlset><loc>$STUB/docs/failed-jobs</loc></urlset>" | serve /leaf.xml
+  run -0 ask --max-pages 2
+  assert_contains "$output" "$ANSWER" "chosen with the site's sitemap"
+}
+
+@test "when no page is left, further sitemaps are read, and those that are not are counted" {
+  { menu && echo '<link href="/maps.xml" rel="sitemap">'; } | serve /docs/
+  generate "'<sitemapindex>' + ''.join(f'<loc>$STUB/maps/{n}</loc>' for n in range(14))" | serve /maps.xml
+  echo "<urlset><loc>$STUB/blog</loc></urlset>" | serve "/maps/*"
+  echo "<urlset><loc>$STUB/docs/z.html</loc></urlset>" | serve /maps/13
+  article Last "$ANSWER" | serve /docs/z.html
+  run -0 ask --max-pages 3
+  assert_contains "$output" "sitemaps or indexes not read in full"
+  assert_lacks "$output" "no other page"
+  assert_equal "$(requests "len(r) <= 13")" True
+  run -0 ask --fresh
+  assert_contains "$output" "$ANSWER" "no other page"
+}
+
+@test "a link is followed without its session id, and one with another secret is counted" {
+  menu 'z.html;jsessionid=A1B2C3D4E5F6' 'z.html?PHPSESSID=a1b2c3' 'y.html?api_key=A1B2C3D4E5F6' | serve /docs/
+  article Last "$ANSWER" | serve /docs/z.html
+  run -0 ask
+  assert_contains "$output" "$ANSWER" "read 2 pages" "or a loop: 1"
+  assert_lacks "$output$(paths)" "no other page" A1B2 a1b2
+}
+
+@test "a redirect that the cache holds passes neither robots.txt nor the folder's edge" {
+  printf 'User-agent: *\nDisallow: /docs/secret' | text /robots.txt
+  menu out hidden | serve /docs/
+  answer /docs/out 302 "Location: /blog"
+  answer /docs/hidden 302 "Location: secret"
+  for path in /blog /docs/secret; do article Last "$ANSWER" | serve $path; done
+  run -0 fetch --via direct "$STUB"/docs/{out,hidden}
+  run -0 ask
+  assert_contains "$output" "read 1 page; robots.txt forbids 1 more"
+  assert_lacks "$output" "$ANSWER"
+  assert_equal "$(requests "sum(x['path'] in ('/docs/out', '/docs/hidden') for x in r)")" 2
+}
+
 @test "a MkDocs index above the folder is the only file asked for" {
   haystack '<script>var base_url = "..";</script>'
   echo "{\"docs\": [{\"location\": \"docs/z.html#a\", \"title\": \"Last\", \"text\": \"$ANSWER\"},
@@ -96,7 +143,7 @@ paths() { requests "*sorted(x['target'] for x in r)"; }
   answer /docs/far 302 "Location: $STUB2/docs/other"
   answer /docs/hidden 302 "Location: secret/shut"
   run -0 ask
-  assert_contains "$output" "$ANSWER" "read 2 pages; robots.txt forbids 2 more; no other page"
+  assert_contains "$output" "$ANSWER" "read 2 pages; robots.txt forbids 2 more; links skipped" "loop: 1]"
   assert_lacks "$(paths)" shut blog other logo
 }
 
@@ -130,7 +177,12 @@ paths() { requests "*sorted(x['target'] for x in r)"; }
   article Filler | serve "/docs/*"
   article Last "$ANSWER" | serve /docs/z.html
   answer /docs/hung 200 "Stub-Delay: 60"
-  run -0 within 30 web_fetch --allow-private "$STUB/docs/" --crawl --find retried --timeout 5
+  local seconds
+  for seconds in 1.5 6 20; do # only a loaded machine needs the longer ones
+    run within 60 web_fetch --allow-private "$STUB/docs/" --crawl --find retried --timeout $seconds
+    [[ $output != *"read 10 pages"* ]] || break
+  done
+  assert_equal "$status" 0
   assert_contains "$output" "$ANSWER" "read 10 pages; stopped at the deadline"
 }
 
@@ -163,7 +215,7 @@ paths() { requests "*sorted(x['target'] for x in r)"; }
 @test "no match is a result, which names what is missing" {
   menu | serve /docs/
   run -0 fetch "$STUB/docs/" --crawl --find ZEBRA_LIMIT
-  assert_contains "$output" ZEBRA_LIMIT "read 1 page;"
+  assert_contains "$output" ZEBRA_LIMIT "read 1 page; no other page"
   assert_lacks "$output" "$BEGIN_LINE"
 }
 

@@ -99,7 +99,7 @@ class Indexes(unittest.TestCase):
             ('<meta name="generator" content="Doxygen 1.9.4"/>', ("Doxygen", "./", "")),
             ("<p>Sphinx and MkDocs</p>", ("", "", "")),
         ):  # fmt: skip
-            self.assertEqual(generator_of(html), expected)
+            self.assertEqual(generator_of(html)[:3], expected)
 
     def test_entries(self):
         packed = zlib.compress(

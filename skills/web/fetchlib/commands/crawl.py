@@ -44,10 +44,16 @@ def _facts(crawl: Crawl) -> Iterator[str]:
         yield f"robots.txt forbids {crawl.forbidden:,} more"
     if crawl.ended_by in _ENDINGS:
         yield _ENDINGS[crawl.ended_by]
-    if not crawl.ended_by:
+    if crawl.passed_over:
+        yield f"links skipped for a secret, an action or a loop: {crawl.passed_over:,}"
+    if crawl.unread_indexes:
+        yield f"sitemaps or indexes not read in full: {crawl.unread_indexes:,}"
+    skipped = crawl.failures or crawl.forbidden or crawl.passed_over or crawl.unread_indexes
+    if not (crawl.ended_by or skipped):
         yield "no other page under the URL's folder was found"
     elif crawl.ended_by == walk.PAGE_LIMIT and crawl.read < MAX_PAGES:
-        yield f"at least {crawl.unread:,} more were not read, and --max-pages N reads more"
+        more = f"at least {crawl.unread:,} more were not read, and " if crawl.unread else ""
+        yield f"{more}--max-pages N reads more"
     elif crawl.unread:
         yield f"at least {crawl.unread:,} more were not read"
 

@@ -23,6 +23,7 @@ class Generator(NamedTuple):
     name: str = ""
     root: str = ""  # relative to the page
     index_name: str = ""  # of the search index, where the page gives it
+    sitemap: str = ""  # relative to the page, where it links to one
 
 
 def generator_of(html: str) -> Generator:
@@ -35,4 +36,6 @@ def generator_of(html: str) -> Generator:
             return Generator(ZENSICAL, root)
         hashed = re.search(r"searchindex-[0-9a-f]{8}\.js", html) if name == MDBOOK else None
         return Generator(name, root, hashed[0] if hashed else "")
-    return Generator()
+    link = re.search(r"""<link\s[^<>]{0,300}?rel=["']?sitemap\b[^<>]{0,300}>""", html)
+    sitemap = re.search(r"""href=["']?([^"'<>\s]+)""", link[0]) if link else None
+    return Generator(sitemap=sitemap[1] if sitemap else "")

@@ -22,15 +22,22 @@ _ACTION = (
     r"|[?&](?:action|do|mode|op)=(?:edit|delete|remove|log-?out|unsubscribe|purge|watch|vote)"
     r"|[?&](?:add[-_]to[-_]cart|_wpnonce|csrf\w*|sesskey|replytocom)="
 )
+# Servers add these to every link for a client without cookies.
+_SESSION = r"(?i);jsessionid=[^?/;]*|(?<=[?&])(?:jsessionid|phpsessid)=[^&]*&?"
 _SAME_PAGE = r"(?:/index)?(?:\.html?)?(?:\.md)?$"
 _LEAST_REDIRECTS = 3
 _LONGEST_TARGET = 500
 _MOST_REPEATS = 2  # of one name in a path; more come from a relative link that leads in a circle
 
 
+def _without_session(url: Url) -> Url:
+    target, count = re.subn(_SESSION, "", url.target)
+    return url._replace(target=target.rstrip("?&")) if count else url
+
+
 def page_key(url: Url) -> str:
     """The same for `a/`, `a/index.html`, `a.html` and the Markdown twin `a.md`."""
-    path, _, query = urls.identity(url.address).removesuffix("#").partition("?")
+    path, _, query = urls.identity(_without_session(url).address).removesuffix("#").partition("?")
     return re.sub(_SAME_PAGE, "", path, count=1) + "?" + "&".join(sorted(query.split("&")))
 
 
@@ -85,23 +92,42 @@ class Scope(NamedTuple):
         is_inside = url.origin == self.start.origin and f"{url.path}/".startswith(self.folder)
         return is_inside and ".." not in _names(url.path)
 
-    def on_site(self, address: str) -> Url | None:
-        """As it should be asked for. Sitemaps often name the site by another scheme or with www."""
+    def _moved_here(self, address: str) -> Url | None:
+        """Sitemaps often name the site by another scheme or with www."""
         try:
-            url = urls.parse(address)
+            url = _without_session(urls.parse(address))
         except Failure:
             return None
         is_same = url.authority.removeprefix("www.") == self.start.authority.removeprefix("www.")
-        if not is_same or url.has_credentials:
-            return None
-        return self.start._replace(target=url.target, fragment="")
+        login = url.login or self.start.login
+        return self.start._replace(target=url.target, fragment="", login=login) if is_same else None
+
+    def _has_secret(self, url: Url) -> bool:
+        return url.login != self.start.login or url.shown != url.address
+
+    def on_site(self, address: str) -> Url | None:
+        """As it should be asked for."""
+        url = self._moved_here(address)
+        return url if url and not self._has_secret(url) else None
+
+    def _inside(self, address: str) -> Url | None:
+        url = self._moved_here(address)
+        return url if url and self.holds(url) and url.ending not in _NOT_PAGES else None
+
+    def _is_unsafe(self, url: Url) -> bool:
+        """It has a secret, may change something, or is a trap."""
+        if len(url.target) > _LONGEST_TARGET or self._has_secret(url):
+            return True
+        repeats = Counter(filter(None, _names(url.path[len(self.folder) :])))
+        is_circle = max(repeats.values(), default=0) > _MOST_REPEATS
+        return is_circle or re.search(_ACTION, url.target) is not None
 
     def page_at(self, address: str) -> Url | None:
-        """None for what is outside, no page, or a trap."""
-        url = self.on_site(address)
-        if not url or not self.holds(url) or len(url.target) > _LONGEST_TARGET:
-            return None
-        if url.ending in _NOT_PAGES or re.search(_ACTION, url.target):
-            return None
-        repeats = Counter(filter(None, _names(url.path[len(self.folder) :])))
-        return url if max(repeats.values(), default=0) <= _MOST_REPEATS else None
+        """None for what is outside, no page, or unsafe."""
+        url = self._inside(address)
+        return url if url and not self._is_unsafe(url) else None
+
+    def passes_over(self, address: str) -> bool:
+        """Whether it may be a page of the folder, and yet is not to be asked for."""
+        url = self._inside(address)
+        return url is not None and self._is_unsafe(url)

@@ -17,8 +17,7 @@ from fetchlib.crawl.visitor import Visitor
 from fetchlib.crawl.wording import Wording
 from fetchlib.text.links import Link, links_in
 
-_MOST_FILES = 7  # with robots.txt, this leaves two of the spare requests for redirects
-_MOST_SITEMAPS = 3
+_SITEMAPS_AT_ONCE, _SITEMAP_ROUNDS = 3, 3  # before any page is read
 # Its menus are made by a script, so no link leads to these.
 _DOXYGEN_CONTENTS = ("pages.html", "topics.html", "modules.html", "annotated.html")
 _LENGTH_BY_VOCABULARY = 1.55  # a page with n different words has about n to this power characters
@@ -47,8 +46,20 @@ class SiteIndexes:
         self._wording = wording
         self._folder = scope.start.origin + scope.folder
         self._asked: set[Url] = set()
-        self._further_sitemaps: list[str] = []
+        self._named_sitemaps: list[str] = []  # by the site, and not yet asked for
+        self._missed = 0  # files that could not be had, or only in part
+        self.addresses: set[str] = set()  # of all entries
         self.used: list[str] = []
+
+    @property
+    def unread(self) -> int:
+        """How many of the site's lists may hold pages that the frontier lacks."""
+        return self._missed + len(self._named_sitemaps)
+
+    def _note_sitemaps(self, addresses: list[str]) -> None:
+        """The newest come first, so that an index of indexes is followed down to its pages."""
+        known = dict.fromkeys([*addresses, *self._named_sitemaps])
+        self._named_sitemaps = [a for a in known if self._scope.on_site(a) not in self._asked]
 
     def _add(self, entries: Iterable[Link], root: str) -> bool:
         addresses: dict[str, str] = {}
@@ -61,6 +72,7 @@ class SiteIndexes:
                 yield entry._replace(url=f"{addresses[reference]}#{fragment}")
 
         self._frontier.add(whole())
+        self.addresses.update(addresses.values())
         return any(map(self._scope.page_at, addresses.values()))
 
     def _read_llms(self, text: str, root: str) -> bool:
@@ -69,7 +81,7 @@ class SiteIndexes:
 
     def _read_sitemap(self, text: str, root: str) -> bool:
         pages, further = indexes.sitemap(text)
-        self._further_sitemaps += further
+        self._note_sitemaps([_joined(root, address) for address in further])
         return self._add(pages, root)
 
     def _read_inventory(self, text: str, root: str) -> bool:
@@ -103,35 +115,54 @@ class SiteIndexes:
         offer = partial(_Offer, "search index", read=self._read_search_index, root=root)
         return [offer(address=root + name) for name in names]
 
-    def _sitemaps(self, addresses: list[str]) -> list[_Offer]:
-        """Of many, those whose names have most of the folder's and the questions' words."""
+    def _sitemap(self, address: str) -> _Offer:
+        return _Offer("sitemap", address, self._read_sitemap, self._folder)
+
+    def read_sitemaps(self, most: int) -> bool:
+        """Those whose names have most of the folder's and the questions' words. False for none."""
         in_folder = Wording([self._scope.folder, "docs pages"])
 
         def merit(address: str) -> int:
             path = address.split("/", 3)[-1]
             return sum(bin(words.of_text(path)).count("1") for words in (in_folder, self._wording))
 
-        on_site = filter(self._scope.on_site, addresses)
-        best = sorted(on_site, key=merit, reverse=True)[:_MOST_SITEMAPS]
-        return [_Offer("sitemap", address, self._read_sitemap, self._folder) for address in best]
+        on_site = filter(self._scope.on_site, self._named_sitemaps)
+        best = sorted(on_site, key=merit, reverse=True)[: min(max(most, 0), _SITEMAPS_AT_ONCE)]
+        self._ask(map(self._sitemap, best))
+        return bool(best)
 
     def _ask(self, offers: Iterable[_Offer]) -> None:
         wanted: dict[Url, _Offer] = {}
         for offer in offers:
             url = self._scope.on_site(offer.address)
-            if url and url not in self._asked and len(self._asked) < _MOST_FILES:
+            if url and url not in self._asked:
                 self._asked.add(url)
                 wanted[url] = offer
+        self._note_sitemaps([])
         for offer, text in zip(wanted.values(), self._visitor.files(list(wanted))):
+            self._missed += text is None or len(text.encode()) >= indexes.MAX_SIZE
             if text and offer.read(text, offer.root) and offer.name not in self.used:
                 self.used.append(offer.name)
 
     def _llms(self, folder: str) -> _Offer:
         return _Offer("llms.txt", folder + "llms.txt", self._read_llms, folder)
 
-    def gather(self, generator: Generator) -> None:
+    def _gather_sitemaps(self, generator: Generator, root: str, max_pages: int) -> None:
+        start = self._scope.start
+        linked = [_joined(start.address, generator.sitemap)] if generator.sitemap else []
+        self._note_sitemaps([*self._visitor.robots(start).sitemaps, *linked])
+        top = start.origin + "/"
+        for guess in (root + "sitemap.xml", top + "sitemap.xml", top + "sitemap-index.xml"):
+            has_one = "sitemap" in self.used or any(map(self._scope.on_site, self._named_sitemaps))
+            if not has_one:
+                self._ask([self._sitemap(guess)])
+        for rounds_left in reversed(range(_SITEMAP_ROUNDS)):
+            spare = self._visitor.tally.left - max_pages - rounds_left
+            least = 0 if "sitemap" in self.used else 1  # even at the cost of a page
+            self.read_sitemaps(max(spare, least))
+
+    def gather(self, generator: Generator, max_pages: int) -> None:
         """The files that tell most come first, and the others only if they are still needed."""
-        top = self._scope.start.origin + "/"
         root = (
             _joined(self._scope.start.address, generator.root) if generator.name else self._folder
         )
@@ -143,13 +174,14 @@ class SiteIndexes:
             self._ask(first)
             if self.used:
                 return
-        if generator.name in ("", generators.SPHINX):
-            first.append(_Offer("objects.inv", root + "objects.inv", self._read_inventory, root))
         self._ask([self._llms(root), *first])
         if self._frontier.has_full_index:
             return
-        named = self._sitemaps(self._visitor.robots(self._scope.start).sitemaps)
-        usual = self._sitemaps([root + "sitemap.xml", top + "sitemap.xml"])
-        at_top = [] if "llms.txt" in self.used else [self._llms(top)]
-        self._ask([*at_top, *(named or usual)])
-        self._ask(self._sitemaps(self._further_sitemaps))
+        inventory = _Offer("objects.inv", root + "objects.inv", self._read_inventory, root)
+        if generator.name == generators.SPHINX:
+            self._ask([inventory])
+        if "llms.txt" not in self.used:
+            self._ask([self._llms(self._scope.start.origin + "/")])
+        self._gather_sitemaps(generator, root, max_pages)
+        if not (self.used or generator.name or self.unread):
+            self._ask([inventory])

@@ -182,10 +182,10 @@ class Visitor:
         if not self.allows(url):
             raise Forbidden
 
-    def files(self, wanted: Sequence[Url]) -> list[str]:
-        """The text of each; empty for one that cannot be had, since the crawl can do without."""
+    def files(self, wanted: Sequence[Url]) -> list[str | None]:
+        """The text of each; None for one that cannot be had, since the crawl can do without."""
         seconds = self._context.request.timeout * _FILE_SHARE
-        texts = [""] * len(wanted)
+        texts: list[str | None] = [None] * len(wanted)
         if not wanted:
             return texts
         context = self._context_for(wanted[0], partial(self._admit, Scope(wanted[0], "/")), seconds)

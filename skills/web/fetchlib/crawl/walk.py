@@ -35,6 +35,8 @@ class Crawl(NamedTuple):
     read: int
     unread: int  # known to exist
     forbidden: int  # by robots.txt
+    passed_over: int  # links with a secret, an action or a trap; counted where no page was left
+    unread_indexes: int
     failures: Counter[str]  # by cause
     used: list[str]  # of what the site offers
     ended_by: str  # empty if no page was left
@@ -49,6 +51,7 @@ class _Walk:
         self._numbers = count()
         self.frontier = Frontier(scope, wording)
         self.pages: dict[str, Page] = {}  # by their text
+        self.addresses: set[str] = set()  # of all links
         self.read = 0
         self.unfinished = 0
         self.forbidden = 0
@@ -62,6 +65,7 @@ class _Walk:
         self.frontier.mark_done(reached)
         self._spelling.note(page.url, reached)
         self.frontier.add(document.links, document.title)
+        self.addresses.update(link.url.partition("#")[0] for link in document.links)
         if visit.unreadable:
             self.failures[visit.unreadable.cause] += 1
         else:
@@ -89,7 +93,7 @@ class _Walk:
         self.forbidden += not is_allowed
         return is_allowed
 
-    def _limit(self, under_way: int, max_pages: int) -> str:
+    def limit(self, under_way: int, max_pages: int) -> str:
         """What keeps another page from being asked for."""
         tally = self._visitor.tally
         if tally.is_rate_limited:
@@ -103,7 +107,7 @@ class _Walk:
         return TEXT_LIMIT if sum(map(len, self.pages)) >= MAX_TEXT else ""
 
     def _fill(self, pool: jobs.Pool[Visit], max_pages: int) -> None:
-        while len(pool) < jobs.PER_HOST and not self._limit(len(pool), max_pages):
+        while len(pool) < jobs.PER_HOST and not self.limit(len(pool), max_pages):
             try:
                 url = self.frontier.take(self._is_allowed)
             except TimedOut:
@@ -124,7 +128,7 @@ class _Walk:
             self._fill(pool, max_pages)
         self.unfinished += len(pool)
         is_whole = not (self.frontier or self.unfinished or self._visitor.tally.is_rate_limited)
-        return "" if is_whole else self._limit(0, max_pages)
+        return "" if is_whole else self.limit(0, max_pages)
 
 
 def crawl(
@@ -144,10 +148,17 @@ def crawl(
     walk.note(first)
     site_indexes = SiteIndexes(scope, visitor, walk.frontier, wording)
     if max_pages > 1:
-        site_indexes.gather(first.generator)
+        site_indexes.gather(first.generator, max_pages)
     if walk.frontier.has_full_index and len(walk.frontier) > _AMPLE_CHOICE * max_pages:
         visitor.wants_links = False
     ended_by = walk.run(max_pages, on_page)
+    while not ended_by and not walk.limit(0, max_pages):
+        if not site_indexes.read_sitemaps(visitor.tally.left - 1):
+            break
+        ended_by = walk.run(max_pages, on_page)
+    if max_pages == 1:
+        ended_by = PAGE_LIMIT  # no index was asked
+    addresses = () if ended_by else walk.addresses | site_indexes.addresses
     if first.unreadable and not walk.pages:
         raise first.unreadable
     return Crawl(
@@ -155,6 +166,8 @@ def crawl(
         read=walk.read,
         unread=len(walk.frontier) + walk.unfinished,
         forbidden=walk.forbidden,
+        passed_over=sum(map(scope.passes_over, addresses)),
+        unread_indexes=site_indexes.unread,
         failures=walk.failures,
         used=site_indexes.used,
         ended_by=ended_by,
