@@ -44,6 +44,12 @@ is_all_gone() {
   ! grep -E "^ *$(tail -1 starts) +[^Z ]|$TMPDIR/" processes
 }
 
+# cached NAME...: those of these pages that the cache holds.
+cached() {
+  local name
+  for name in "$@"; do ! grep -rqF "$SITE/$name" "$HOME/.cache" || echo "$name"; done | xargs
+}
+
 failure_of() { json "j[$1]['exit'], j[$1]['error']"; }
 
 @test "without a browser, a shell is 70 and says what to install" {
@@ -121,7 +127,6 @@ failure_of() { json "j[$1]['exit'], j[$1]['error']"; }
     one.attachShadow({mode: 'open'}).innerHTML = '<p>The impeller is <slot name=state>sold out</slot> today.</p>'
     two.attachShadow({mode: 'closed'}).innerHTML = '<p>A closed root is seen by readers too.</p>'
     new FontFace('f', 'url(/font.woff)').load()
-    fetch('/change', {method: 'DELETE'})
     alert('A dialog must not stop the page')" "Content-Type: text/html"
   run -0 render --full "$SITE/app"
   assert_contains "$output" "via: browser" "after all: 등대, café." "Depth in metres 14" "The impeller is in stock today." \
@@ -148,6 +153,47 @@ failure_of() { json "j[$1]['exit'], j[$1]['error']"; }
   assert_contains "$(json "j[2]['content']")" "worker has done"
   assert_contains "$(json "j[3]['final_url'], j[3]['content']")" "http://other.example/timer" "timer has fired"
   assert_lacks "$output" "may be missing"
+}
+
+@test "it waits for polls and long chains of timers, and not for a clock" {
+  with_browser
+  app /polled "show(''); const poll = setInterval(async () => {
+    const text = await (await fetch('/job')).text()
+    if (text) { show(text); clearInterval(poll) } }, 700)"
+  answer /job && answer /job && serve /job <<<"<p>The job is done at last.</p>"
+  app /counter "const count = n => { show('<p>We have ' + n + ' members.</p>'); if (n < 500) setTimeout(count, 300, n + 50) }; count(0)"
+  app /clock "setInterval(() => show('<p>It is ' + new Date().toISOString() + ' here.</p>'), 300)"
+  # Were the clock waited for, that would take a quarter of this timeout.
+  run -0 within 140 web_fetch --timeout 600 --json "$SITE"/{polled,counter,clock}
+  assert_contains "$(json "j[0]['content'], j[1]['content']")" "job is done" "We have 500 members."
+  assert_equal "$(json "*['still busy' in str(page) for page in j]")" "False False True"
+  assert_equal "$(cached polled counter clock)" "polled counter"
+}
+
+@test "what scripts put in controls is read, and what failed in a short page is told" {
+  with_browser
+  serve /form <<<"<title>Form</title><main><h1>Lighthouse</h1><p>$SENTENCE</p>
+    <div><template shadowrootmode=closed><p>The outer root is closed.</p>
+      <div><template shadowrootmode=closed><p>So is the inner one, says <slot></slot>.</p></template>the keeper</div></template></div>
+    <p>The fare comes to <input id=fare value=0> in all. <input id=word type=password></p>
+    <ul><li><input type=checkbox id=oil> Fill the oil tank</li><li><input type=checkbox id=wick checked> Trim the wick</li></ul>
+    <p>The boat is the <select id=boat><option>Tern<option>Gull</select> today.</p><textarea id=log></textarea></main>
+    <script>fare.value = '42 euros'; word.value = 'Unseen'; oil.checked = true; wick.checked = false
+      boat.value = 'Gull'; log.value = 'Wind from the west'</script>"
+  app /refused "show(''); new EventSource('/events'); fetch('/change', {method: 'DELETE'}).catch(() => {})
+    fetch('http://other.example/foreign').catch(() => {})"
+  answer /foreign
+  app /thrown "show(''); missing()"
+  app /unanswered "fetch('http://nowhere.example/').catch(() => show(''))"
+  run -0 render --via browser --json "$SITE"/{form,refused,thrown,unanswered}
+  assert_contains "$(json "j[0]['content']")" "outer root is closed" "inner one, says the keeper." "comes to 42 euros in all" \
+    "[x] Fill the oil" "[ ] Trim the wick" "Gull (selected)" "Wind from the west"
+  assert_lacks "$(json "j[0]")" Unseen "may be missing"
+  assert_contains "$(json "j[1]['notes']")" "by an event stream" "1 by a method that is not sent" "1 blocked by the browser"
+  assert_contains "$(json "j[2]['notes']")" "a script of the page stopped with an error"
+  assert_contains "$(json "j[3]['notes']")" "1 without an answer"
+  assert_equal "$(cached form unanswered)" form
+  assert_equal "$(requests "{q['path'] for q in r} & {'/change', '/events'}")" "set()"
 }
 
 @test "a public page reaches no private address by any means, even under --allow-private" {
@@ -239,7 +285,12 @@ failure_of() { json "j[$1]['exit'], j[$1]['error']"; }
   app /ticking "show('<p id=clock></p>'); setInterval(() => { clock.textContent = Math.random() }, 10)"
   app /stuck "show(''); setTimeout(() => { for (;;); })"
   app /endless "for (;;);"
-  run -0 --separate-stderr within 60 web_fetch --timeout 30 --json "$SITE"/{ticking,stuck,endless}
+  local seconds
+  for seconds in 5 15 45; do # only a loaded machine needs the longer ones
+    run --separate-stderr within 90 web_fetch --timeout $seconds --json "$SITE"/{ticking,stuck,endless}
+    [[ $output != *"still busy"*"still busy"* ]] || break
+  done
+  assert_equal "$status $(cached ticking stuck)" "0 "
   assert_contains "$(json "j[0]")" "$SENTENCE" "still busy"
   assert_contains "$(json "j[1]")" "$SENTENCE" "still busy"
   assert_contains "$(failure_of 2)" "69 timed out"

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from fetchlib.browser.tab import Snapshot
 
 _STILL_BUSY = "the page was still busy when it was read, so parts may be missing"
+_SCRIPT_FAILED = "parts may be missing, since a script of the page stopped with an error"
 _WHERE_THEIR_TEXT_IS = (
     "and their text is not here; of an API's docs, read the OpenAPI file that --list-links shows"
 )
@@ -58,7 +59,11 @@ def _final_url(relay: Relay, snapshot: Snapshot) -> Url:
 
 
 def _source(snapshot: Snapshot, relay: Relay, request: Request) -> Source:
+    from fetchlib.browser.judge import is_short
+
     notes = relay.notes()
+    if snapshot.errors and is_short(snapshot.html, relay.page.shown):  # long pages often have some
+        notes.append(_SCRIPT_FAILED)
     is_blank = snapshot.objection is not None and snapshot.objection.code == UNREADABLE
     if is_blank and not (request.full or request.raw):
         cause = "; ".join(["even in the browser, the page shows no text of its own", *notes])

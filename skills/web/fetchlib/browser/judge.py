@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from fetchlib.errors import Failure, StandIn
 from fetchlib.extract import extract
+
+_SHORT = 3000  # characters of main text
 
 
 def objection(html: str, url: str) -> Failure | None:
@@ -13,6 +17,12 @@ def objection(html: str, url: str) -> Failure | None:
     except Failure as failure:
         return failure
     return None
+
+
+def is_short(html: str, url: str) -> bool:
+    with suppress(Failure):
+        return len(extract(html, url, links=False).text) < _SHORT
+    return True
 
 
 def refuse_wall(html: str, url: str) -> None:

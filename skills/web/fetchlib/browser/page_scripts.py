@@ -1,34 +1,36 @@
 """The JavaScript that runs in a page. A page can tamper with it, so its results are only data."""
 
-# Runs before the page's own scripts, in each frame. It notes when text last changed, which timers
-# are yet to fire, and the shadow roots, also closed ones.
+# Runs before the page's own scripts, in each frame. It notes the timers that are yet to fire, the
+# scripts that failed, and the shadow roots, also closed ones.
 WATCH = """(() => {
   const key = Symbol.for("web-skill"), LONGEST_CHAIN = 3;
   const clock = Date.now.bind(Date);
   const later = setTimeout.bind(window);
-  let state = {clock, later, changedAt: clock(), timers: new Set(), roots: new WeakMap()};
+  let state = {clock, later, errors: 0, timers: new Set(), roots: new WeakMap(), texts: new Set()};
   try { state = top[key] || state; } catch {}
   window[key] = state;
+  state.texts.add(document);
+  addEventListener("error", () => { state.errors++; });
+  // A font or a film that is not loaded ends in a DOMException, and costs no text.
+  addEventListener("unhandledrejection", event => {
+    if (!(event.reason instanceof DOMException)) state.errors++;
+  });
 
   // Chromium hands a mailto: or news: address to another program without asking.
   window.navigation?.addEventListener("navigate", event => {
     if (!/^(https?|about|blob|data):/.test(event.destination.url)) event.preventDefault();
   });
 
-  const observer = new MutationObserver(() => { state.changedAt = clock(); });
-  const ANY_TEXT = {subtree: true, childList: true, characterData: true};
-  const watch = root => observer.observe(root, ANY_TEXT);
-  watch(document);
   Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
     apply(attach, host, options) {
       const root = Reflect.apply(attach, host, options);
       state.roots.set(host, root);
-      watch(root);
+      state.texts.add(root);
       return root;
     }
   });
 
-  // A timer that keeps setting the next one is a loop, and an interval counts until it first fires.
+  // An interval that has fired is a loop, and so is a timer that keeps setting the next one.
   const byNumber = new Map();
   let chain = 0;
   const forget = number => { state.timers.delete(byNumber.get(number)); byNumber.delete(number); };
@@ -36,47 +38,61 @@ WATCH = """(() => {
     const set = window["set" + kind].bind(window), clear = window["clear" + kind].bind(window);
     window["clear" + kind] = number => { forget(number); clear(number); };
     window["set" + kind] = (work, delay, ...rest) => {
-      const timer = {delay: Number(delay) || 0}, place = chain + 1;
+      const place = chain + 1, timer = {delay: Number(delay) || 0, isLoop: place > LONGEST_CHAIN};
       const number = set(function () {
-        forget(number);
+        if (kind == "Timeout") forget(number);
+        timer.isLoop = true;
         chain = place;
         try {
           typeof work == "function" ? work.apply(this, rest) : (0, eval)(String(work));
         } finally { chain = 0; }
       }, delay);
-      if (place <= LONGEST_CHAIN) {
-        byNumber.set(number, timer);
-        state.timers.add(timer);
-      }
+      byNumber.set(number, timer);
+      state.timers.add(timer);
       return number;
     };
   }
 })()"""
 
 # Times are in milliseconds. It waits its turn, since on a loaded machine a page that has work
-# overdue would otherwise look quiet.
-PROBE = """(async () => {
+# overdue would otherwise look quiet. A clock's ticking is told apart from other changes of text.
+PROBE = r"""(async () => {
   const state = window[Symbol.for("web-skill")];
   await {then: go => state.later(go)};
-  let shortest = Infinity;
-  state.timers.forEach(timer => { shortest = Math.min(shortest, timer.delay); });
+  const now = state.clock();
+  const text = [...state.texts].map(root => (root.documentElement || root).textContent).join("");
+  if (text !== state.text) {
+    const timeless = text.replace(/\d\d?(:\d\d){1,2}([.,]\d+)?/g, "");
+    if (timeless !== state.timeless) Object.assign(state, {timeless, changedAt: now, ticks: 0});
+    else state.ticks++;
+    state.text = text;
+  }
+  const delays = isLoop => [...new Set(
+    [...state.timers].filter(timer => timer.isLoop == isLoop).map(timer => Math.round(timer.delay))
+  )];
   return {
     isLoaded: document.readyState == "complete",
-    unchangedFor: state.clock() - state.changedAt,
-    shortestTimer: Math.round(shortest),
+    unchangedFor: now - state.changedAt,
+    hasClock: state.ticks > 1,
+    timers: delays(false),
+    loops: delays(true),
   };
 })()"""
+
+# Called on a closed shadow root that the HTML declared, which no script has seen.
+ADD_ROOT = """function () { window[Symbol.for("web-skill")].roots.set(this.host, this); }"""
 
 # A function of the most characters to return. It writes the page as it is laid out: shadow roots
 # and frames in place, and what style sheets do to visibility as inline styles.
 SNAPSHOT = r"""(most => {
-  const roots = window[Symbol.for("web-skill")].roots;
+  const {roots, errors} = window[Symbol.for("web-skill")];
   const words = text => new Set(text.split(" "));
   const LEFT_OUT = words("style noscript template base");
   const EMPTY = words("area br col embed hr img input link meta source track wbr frame");
   const NEVER_LAID_OUT = words("head title meta link script option optgroup datalist");
   const PHRASES = words("span a b i em strong small label code button time abbr");
   const HIDING_CLASSES = words("hidden d-none is-hidden");
+  const FIELDS = words("text number range url email tel date time datetime-local month week");
   const parts = [];
   let size = 0, textSize = 0;
   const write = part => { size += part.length; if (size <= most) parts.push(part); };
@@ -109,6 +125,14 @@ SNAPSHOT = r"""(most => {
     if (route && route[0] != location.hash.split("?")[0]) {
       found.set("href", location.href.split("#")[0] + found.get("href"));
     }
+    if (element.localName == "textarea" && element.value != element.defaultValue) {
+      found.set("readonly", "");  // or it would pass for a prompt
+    }
+    if (element.localName == "input" && element.checked != element.defaultChecked) {
+      // A fixed box is how the extractor knows a state from a choice that is offered.
+      found.set("type", "checkbox").set("disabled", "").set("checked", "").delete("name");
+      if (!element.checked) found.delete("checked");
+    }
     if (!style) return found;
     const hidden = hiding(style, around);
     if (!hidden && found.get("hidden") != "until-found") found.delete("hidden");
@@ -122,7 +146,20 @@ SNAPSHOT = r"""(most => {
     return found;
   }
 
+  // What a control shows is in its properties, which its attributes and children do not follow.
+  function textOfControl(element) {
+    const tag = element.localName;
+    if (tag == "textarea") return element.value;
+    if (tag == "option" && element.selected && !element.defaultSelected && element.index) {
+      return `${element.text} (selected)`;
+    }
+    const isField = tag == "input" && FIELDS.has(element.type);
+    return isField && element.value ? ` ${element.value} ` : "";
+  }
+
   function children(element) {
+    const text = textOfControl(element);
+    if (text) return [new Text(text)];
     const root = element.shadowRoot || roots.get(element);
     if (root) return root.childNodes;
     const assigned = element.localName == "slot" ? element.assignedNodes() : [];
@@ -140,6 +177,7 @@ SNAPSHOT = r"""(most => {
     if (tag == "script" && !/ld\+json|^math\//.test(node.type)) {
       return write("<script></script>");  // a sign by which the extractor knows a shell
     }
+    if (tag == "input" && inside.length) tag = "span";
     if (tag == "iframe" && node.clientHeight > 1 && node.contentDocument?.body?.innerText.trim()) {
       tag = "div";
       inside = node.contentDocument.body.childNodes;
@@ -176,5 +214,6 @@ SNAPSHOT = r"""(most => {
   visit(document.documentElement, null, false);
   const folded = [...document.querySelectorAll("[aria-expanded=false]")].filter(isFoldedAndEmpty);
   const html = size > most ? "" : parts.join("");
-  return {html, textSize, folded: folded.length, isTooLarge: size > most, url: location.href};
+  const isTooLarge = size > most;
+  return {html, textSize, errors, isTooLarge, folded: folded.length, url: location.href};
 })"""

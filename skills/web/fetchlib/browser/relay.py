@@ -57,6 +57,7 @@ class Relay:
         self.may_store = not context.request.headers
         self.instead: Source | Failure | None = None  # what came where a page was expected
         self.is_closed = False
+        self.declares_shadow_roots = False
         self._given = given
         self._context = context
         self._has_been_public = False
@@ -70,7 +71,13 @@ class Relay:
         is_foreign = not asked.url.startswith(self.page.origin + "/")
         if asked.kind == "Document" and not asked.is_page and is_foreign:
             return False  # such a frame could not be read; it stays a link
-        if asked.kind not in _WANTED_KINDS or asked.method not in _METHODS:
+        if asked.kind == "EventSource" or asked.headers.get("Accept") == "text/event-stream":
+            self.miss("by an event stream, which is not served")
+            return False
+        if asked.kind not in _WANTED_KINDS:
+            return False
+        if asked.method not in _METHODS:
+            self.miss("by a method that is not sent")
             return False
         if asked.kind == "Other" and asked.headers.get("Accept", "").startswith("image/"):
             return False  # the site's icon
@@ -84,9 +91,10 @@ class Relay:
         """None for a request that is to fail."""
         try:
             if asked.is_page:
-                return self._answer_page(asked)
-            with self._places:
-                return None if self.is_closed else self._answer_part(asked)
+                answer = self._answer_page(asked)
+            else:
+                with self._places:
+                    answer = None if self.is_closed else self._answer_part(asked)
         except Failure as failure:
             if asked.is_page:
                 self.instead = failure
@@ -94,6 +102,9 @@ class Relay:
                 self.miss(_reason(failure))
                 self.may_store = False
             return None
+        if answer and b"shadowrootmode" in answer.body.lower():
+            self.declares_shadow_roots = True
+        return answer
 
     def miss(self, reason: str) -> None:
         with self._counting:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
@@ -20,7 +20,8 @@ from fetchlib.errors import ELSEWHERE, UNREADABLE, Failure, TimedOut
 # Seconds without a request or a change of text.
 _QUIET = 0.2
 _QUIET_IF_BLANK = 2  # work that we cannot see, such as a worker's, may still fill it
-_LONGEST_TIMER = 5  # a longer one is waited for only by a blank page
+_LONGEST_TIMER = 5.0  # a longer one is waited for only by a blank page
+_IDLE_ROUNDS, _IDLE_LOOP = 3, 1  # a loop is over after so many rounds and seconds without effect
 _LOOK_EVERY, _LOOK_EVERY_IF_BLANK = 0.04, 0.2
 _PATIENCE = 0.25  # the share of --timeout for which a page that has content may stay busy
 _RESERVE, _LONGEST_RESERVE = 0.2, 4  # its share, and the seconds, kept for taking the text
@@ -33,20 +34,30 @@ class Snapshot(NamedTuple):
     url: str
     objection: Failure | None  # why it is not yet a page to read
     folded: int = 0  # parts that only a click would fill
+    errors: int = 0  # that its scripts did not catch
     was_busy: bool = False
 
 
 class _Activity(NamedTuple):
     calm_for: float = 0
-    shortest_timer: float = float("inf")
+    timers: Sequence[float] = ()  # their delays
+    loops: Sequence[float] = ()
+    has_clock: bool = False
 
     @property
     def is_quiet(self) -> bool:
-        awaits_timer = max(self.shortest_timer, self.calm_for) < _LONGEST_TIMER
-        return self.calm_for >= _QUIET and not awaits_timer
+        waits = [_LONGEST_TIMER for delay in self.timers if delay < _LONGEST_TIMER]
+        loops = [delay for delay in self.loops if delay < _LONGEST_TIMER]
+        waits += [max(delay * _IDLE_ROUNDS, _IDLE_LOOP) for delay in loops]
+        return self.calm_for >= min(max(waits, default=_QUIET), _LONGEST_TIMER)
 
     def is_spent(self, time_left: float) -> bool:
-        return self.calm_for >= _QUIET_IF_BLANK and self.shortest_timer > time_left
+        awaits_timer = any(delay <= time_left for delay in self.timers)
+        return self.is_quiet and self.calm_for >= _QUIET_IF_BLANK and not awaits_timer
+
+
+def _seconds(milliseconds: Reply) -> float:
+    return (milliseconds.number or 0) / 1000
 
 
 class Tab:
@@ -87,18 +98,37 @@ class Tab:
         probe = self._value(page_scripts.PROBE, deadline)
         if not probe["isLoaded"].is_true:
             return _Activity()
-        calm_for = min((probe["unchangedFor"].number or 0) / 1000, self._traffic.idle_for)
-        timer = probe["shortestTimer"].number
-        return _Activity(calm_for) if timer is None else _Activity(calm_for, timer / 1000)
+        return _Activity(
+            calm_for=min(_seconds(probe["unchangedFor"]), self._traffic.idle_for),
+            timers=list(map(_seconds, probe["timers"].items)),
+            loops=list(map(_seconds, probe["loops"].items)),
+            has_clock=probe["hasClock"].is_true,
+        )
+
+    def _add_closed_roots(self, deadline: float) -> None:
+        """Only the protocol sees those that the HTML declares."""
+        nodes = [self._call("DOM.getDocument", deadline, depth=-1, pierce=True)["root"]]
+        self._send("DOM.disable")
+        for node in nodes:
+            nodes += [*node["children"].items, *node["shadowRoots"].items]
+            nodes += filter(None, [node["contentDocument"]])
+            if node["shadowRootType"].text == "closed":
+                number = node["backendNodeId"].number
+                root = self._call("DOM.resolveNode", deadline, backendNodeId=number)["object"]
+                call = {"functionDeclaration": page_scripts.ADD_ROOT}
+                self._send("Runtime.callFunctionOn", objectId=root["objectId"].text, **call)
 
     def _snapshot(self, deadline: float) -> Snapshot:
+        if self._relay.declares_shadow_roots:
+            self._add_closed_roots(deadline)
         taken = self._value(f"{page_scripts.SNAPSHOT}({limits.MAX_PAGE})", deadline)
         if taken["isTooLarge"].is_true:
             raise limits.over(limits.MAX_PAGE)
         html = taken["html"].text.encode(errors="replace").decode()  # JavaScript has half letters
         is_long = (taken["textSize"].number or 0) > _SURELY_CONTENT
         objection = None if is_long else judge.objection(html, self._relay.page.shown)
-        return Snapshot(html, taken["url"].text, objection, int(taken["folded"].number or 0))
+        folded, errors = taken["folded"].number or 0, taken["errors"].number or 0
+        return Snapshot(html, taken["url"].text, objection, folded, errors)
 
     def _when_settled(self) -> Snapshot | None:
         patience = self._request.timeout * _PATIENCE
@@ -111,7 +141,7 @@ class Tab:
                 continue
             snapshot = self._snapshot(self._last_moment)
             if not snapshot.objection or activity.is_spent(self._last_moment - now):
-                return snapshot._replace(was_busy=not activity.is_quiet)
+                return snapshot._replace(was_busy=activity.has_clock or not activity.is_quiet)
             patience_ends = now + patience
             time.sleep(_LOOK_EVERY_IF_BLANK)
         return None

@@ -57,6 +57,8 @@ class Traffic:
         elif name == "Network.webSocketCreated":
             self._relay.miss("by WebSocket, which is not served")
         elif number in self._announced and _is_ending(name, kind):
+            if event["corsErrorStatus"] or event["blockedReason"]:
+                self._relay.miss("blocked by the browser's own rules")
             self._active_at = time.monotonic()
             self._announced.remove(number)
 
@@ -73,6 +75,7 @@ class Traffic:
             answer = self._relay.answer(asked)
         except Exception:  # one odd request must not cost the page, nor show a traceback
             self._relay.miss("by an internal error")
+            self._relay.may_store = False
         finally:
             self._reply(number, answer)
             self._active_at = time.monotonic()
