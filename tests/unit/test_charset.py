@@ -78,7 +78,7 @@ class Forms(unittest.TestCase):
             (b"header: vector<int>", "", "/", TEXT),
             (b"<p>a", "text/plain", "/", TEXT),
             (b'{"a": "<p>"}', "text/html", "/", DATA),
-            (b"# a comment", "text/plain", "/a.py", DATA),
+            (b"# a comment", "text/plain", "/a.py", "code"),
             (b"# A heading", "text/plain", "/a.md", TEXT),
         ):
             self.assertEqual(read(data, content_type, path=path).form, form, data)

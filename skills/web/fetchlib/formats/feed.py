@@ -18,6 +18,7 @@ from fetchlib.text.compose import POST_LEVEL
 from fetchlib.text.nesting import nested
 
 _LONGEST_URL = 2000
+_BODIES = ("encoded", "content", "description", "summary", "group/description")
 _VOID = ("br", "hr", "img")
 
 
@@ -50,25 +51,22 @@ def _link(element: Element, relation: str) -> str:
 
 
 def _text(entry: Element, base: str, is_atom: bool) -> str:
-    for name in ("encoded", "content", "description", "summary", "group/description"):
-        for body in entry.findall(name):
-            text = "".join(body.itertext())
-            if not text.strip() or "url" in body.attrib:  # a picture's own content
-                continue
-            is_html = (
-                "html" in body.get("type", "") if is_atom else re.search(r"</?\w+[ />]|&", text)
-            )
-            if is_html or len(body):
-                return markdown_of(_html(body) if len(body) else text, base, POST_LEVEL)
-            return nested("\n".join(map(str.strip, text.split("\n"))), POST_LEVEL)
-    return ""
+    """The longest of its content, summary and captions."""
+    bodies = [body for name in _BODIES for body in entry.findall(name) if "url" not in body.attrib]
+    body = max(bodies, key=lambda body: len("".join(body.itertext())), default=Element(""))
+    text = "".join(body.itertext())
+    is_html = "html" in body.get("type", "") if is_atom else re.search(r"</?\w+[ />]|&", text)
+    if is_html or len(body):
+        return markdown_of(_html(body) if len(body) else text, base, POST_LEVEL)
+    return nested("\n".join(map(str.strip, text.split("\n"))), POST_LEVEL)
 
 
 def _entry(entry: Element, base: str) -> str:
+    base = _absolute(base, entry.get("base", "")) or base
     identifier = _field(entry, "guid", "id")
     link = _link(entry, "alternate") or identifier * identifier.startswith("http")
     link = _absolute(base, link)
-    date = _field(entry, "published", "pubDate", "date", "updated")
+    date = _field(entry, "published", "pubDate", "date", "issued", "updated", "modified")
     files = [_link(entry, "enclosure"), *(e.get("url", "") for e in entry.findall("enclosure"))]
     facts = [iso_date(date) or date, _field(entry, "author/name", "creator", "author"), link]
     facts += [f"file: {_absolute(base, file)}" for file in files if file]
@@ -87,7 +85,8 @@ def as_entries(xml: str, url: str) -> Source | None:
     except Failure:
         return None
     channel = next(root.iter("channel"), root)
-    entries = [_entry(entry, url) for entry in (*root.iter("entry"), *root.iter("item"))]
+    base = _absolute(url, root.get("base", "")) or url
+    entries = [_entry(entry, base) for entry in (*root.iter("entry"), *root.iter("item"))]
     title = _field(channel, "title")
     opening = [f"# {title}" * bool(title), nested(_field(channel, "subtitle", "description"), 1)]
     text = "\n\n".join(filter(None, [*opening, *entries]))

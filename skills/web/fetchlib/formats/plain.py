@@ -26,7 +26,9 @@ _HTML_OPENING = (
     rb"(?is)[^<\w]*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?"
     rb"<(?:!doctype html|html|head|body|title|meta|p|div|h1)[\s>]"
 )
-_FEED_OPENING = r"(?:\s*<[?!][^>]*>)*\s*<(?:rss|feed|rdf:RDF)[\s>]"
+_FEED_OPENING = (
+    r"(?:\s*<(?:!--(?:[^-]|-(?!->))*--|(?!!--)[?!][^>]*)>)*\s*<(?:rss|feed|rdf:RDF)[\s>]"
+)
 _UNTYPED = ("", "application/octet-stream")
 _PROSE_ENDINGS = ("", *"md markdown mdx txt text rst adoc html htm php pdf".split())
 _FILE_KINDS = {  # the endings of a name, and of a media type

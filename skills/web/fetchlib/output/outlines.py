@@ -45,7 +45,7 @@ def _operations(every: list[Heading], offset: int, hint: str) -> View:
         end = operations[len(shown)].start
         advice = ", or list a tag's with --outline --section TAG" if names else ""
         count = f"{len(shown):,} of {len(every):,} {hint}{advice}"
-        return Part(text, text, offset, end, count, f"--outline --offset {end}")
+        return Part(text, text, offset, end, count, f"--offset {end}")
 
     return View(part)
 

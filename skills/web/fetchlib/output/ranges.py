@@ -18,6 +18,8 @@ Span = tuple[int, int]
 
 def _size(document: Document, start: int, end: int) -> str:
     structure = document.structure
+    if not structure.has_offsets:
+        return f"{end - start:,} characters, with $refs resolved"
     size = f"{end - start:,} of {len(document.text):,} characters"
     if structure.page_starts and start not in structure.page_starts:
         return f"{size}, starting on page {structure.page_at(start)}"
@@ -100,6 +102,8 @@ def followed_by(view: View, document: Document, others: Sequence[Heading]) -> Vi
 
     def part(max_chars: int) -> Part:
         first = view.part(max_chars)
+        if others and first.next_offset is not None:
+            first = view.part(max_chars // 2)  # it is cut anyway
         left, added, unshown = max_chars - len(first.content), "", 0
         for other in others:
             label = f"\n[{other.label} | {document.structure.place(other.start)}"
@@ -108,8 +112,6 @@ def followed_by(view: View, document: Document, others: Sequence[Heading]) -> Vi
             added += form
             unshown += form != forms[0]
         hint = f"{unshown} of the values that it uses did not fit; " * bool(unshown) + first.hint
-        if first.next_offset is not None:
-            return first
         return first._replace(
             content=first.content + added, printed=first.printed + added, hint=hint
         )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from fetchlib.base.records import DATA, YAML
+from fetchlib.base.records import CODE, DATA, YAML
 from fetchlib.base.sanitize import one_line
 from fetchlib.output import outlines, ranges
 from fetchlib.output.parts import Selection, View
@@ -34,7 +34,8 @@ def _as_one(document: Document, found: list[Heading]) -> list[Heading]:
     """Overloads, or a getter and its setter, stand together and are read together."""
     first, last = found[0], found[-1]
     between = document.structure.headings_between(first.start, last.end)
-    if document.structure.is_prose or found != [h for h in between if h.parent is first.parent]:
+    are_adjacent = found == [heading for heading in between if heading.parent is first.parent]
+    if document.form != CODE or not are_adjacent or first is last:
         return found
     return [Heading(first.level, first.source, first.start, first.body, last.end)]
 
@@ -117,9 +118,9 @@ def _of_data(document: Document, selection: Selection) -> View | None:
     if _is_spec(document):
         from fetchlib.text.openapi import reference
 
-        written_out = reference(document.text)
-        if written_out and not written_out.has_values(selection.sections):
-            return _by_headings(written_out.document, selection, "")
+        written_out = reference(document.text, selection.sections, selection.find)
+        if written_out:
+            return _by_headings(written_out, selection, "")
     from fetchlib.output.json_views import of_json
 
     return of_json(document, selection)

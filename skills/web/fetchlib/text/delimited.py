@@ -7,6 +7,8 @@ import re
 from collections import Counter
 from itertools import islice
 
+from fetchlib.base.sanitize import clean
+
 Span = tuple[int, int]
 _SEPARATORS = "\t,;|"
 _SAMPLE, _LONGEST_ROW = 60, 100_000
@@ -48,7 +50,7 @@ def header(text: str) -> Span | None:
 
 def looks_like_table(text: str) -> bool:
     """For text of no declared kind. The lines of a log may have as many commas each, too."""
-    table, width = _sample(text[:_LONGEST_ROW].rpartition("\n")[0])
+    table, width = _sample(clean(text[:_LONGEST_ROW]).rpartition("\n")[0])
     if width < _LEAST_COLUMNS or len(table) < _LEAST_ROWS:
         return False
     names = next(iter(table.values()))

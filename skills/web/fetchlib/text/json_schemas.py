@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import json
-from collections import deque
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from fetchlib.text.json_tree import keys_of
 
 Object = dict[str, Any]
-_DEEPEST, _MOST_HOPS, _LONGEST_ASIDE = 10, 20, 160
-_NAME, _UNRESOLVED = "\0name", "\0unresolved"  # keys of ours, which no cleaned text holds
+_DEEPEST, _MOST_HOPS, _MOST_ROWS, _LONGEST_ASIDE = 10, 20, 3000, 160
+_NAME, UNRESOLVED = "\0name", "\0unresolved"  # keys of ours, which no cleaned text holds
 _VALUES = "default const minimum maximum minLength maxLength minItems maxItems pattern".split()
 _FLAGS = {"nullable": "nullable", "deprecated": "deprecated", "readOnly": "read-only"}
 
@@ -83,9 +83,9 @@ class Schemas:
         target = self._target(reference)
         merged: Object = {}
         if hops > _MOST_HOPS:
-            return {_UNRESOLVED: "nested too deeply to follow"}
+            return {UNRESOLVED: "nested too deeply to follow"}
         if reference and target is None:
-            merged[_UNRESOLVED] = f"see {reference}, which is not in this file"
+            merged[UNRESOLVED] = f"see {reference}, which is not in this file"
         rest = {key: value for key, value in own.items() if key not in ("$ref", "allOf")}
         parts = [self.resolved(part, hops) for part in (target, *parts, rest)]
         properties: Object = {}
@@ -120,7 +120,7 @@ class Schemas:
     def _shape(self, schema: Object, hops: int) -> Shape:
         types = as_list(schema.get("type")) or [schema.get("type")]
         kind = " or ".join(filter(None, map(words, types)))
-        facts = [words(schema.get(_UNRESOLVED)), words(schema.get("format"))]
+        facts = [words(schema.get(UNRESOLVED)), words(schema.get("format"))]
         facts += [word for key, word in _FLAGS.items() if schema.get(key) is True]
         facts += [f"{key} {_literal(schema[key])}" for key in _VALUES if key in schema]
         if as_list(schema.get("enum")):
@@ -151,33 +151,35 @@ class Schemas:
         kind = kind or "object" * bool(members)
         return Shape(kind, list(dict.fromkeys(filter(None, facts))), description, members, name)
 
-    def fields(self, top: Shape, most: int) -> list[str]:
-        """Its own fields and all that are written in place; of other schemas, `most` in all.
+    def _rows(self, row: _Row, above: tuple[str, ...]) -> Iterator[_Row]:
+        for index, (label, schema, is_required) in enumerate(row.shape.members):
+            shape, is_field = self.shape(schema), label.startswith("`")
+            description = shape.description
+            if len(above) > 1 and len(description) > _LONGEST_ASIDE:
+                description = description[:_LONGEST_ASIDE] + "…"
+            label += f" {shape.name}" * bool(shape.name and not is_field)
+            line = shape.line(f"- {label}", "required" * is_required, description=description)
+            yield _Row((*row.place, index), line, shape, above, row.depth + is_field)
+
+    def fields(self, top: Shape, room: int) -> str:
+        """Its own fields and all that are written in place; other schemas while there is room.
 
         The upper levels come first. A field that is left closed names the schema that has it.
         """
-        rows = []
-        waiting = deque([_Row((), "", top, (), 0)])
-        while waiting:
-            row = waiting.popleft()
-            name, members = row.shape.name, row.shape.members
+        rows = [_Row((), "", top, (), 0)]
+        for index, row in enumerate(rows):
+            name = row.shape.name
             above = (*row.above, name) if name else row.above
-            is_own = not above or (row.depth == 0 and len(row.place) < 3)
-            is_open = (is_own or len(members) <= most) and len(row.place) < _DEEPEST
-            if members and (name in row.above or not is_open):
-                where = f"see schema {above[-1]}" if above else "its fields are too deep to show"
-                row = row._replace(line=f"{row.line} [{where}]")
-                members = []
-            rows.append(row)
-            most -= len(members)
-            for index, (label, schema, is_required) in enumerate(members):
-                shape = self.shape(schema)
-                description = shape.description
-                if len(above) > 1 and len(description) > _LONGEST_ASIDE:
-                    description = description[:_LONGEST_ASIDE] + "…"
-                is_field = label.startswith("`")
-                label += f" {shape.name}" * bool(shape.name and not is_field)
-                line = shape.line(f"- {label}", "required" * is_required, description=description)
-                waiting.append(_Row((*row.place, index), line, shape, above, row.depth + is_field))
-        rows.sort(key=lambda row: row.place)
-        return ["  " * (len(row.place) - 1) + row.line for row in rows[1:]]
+            is_own = (not above or (row.depth == 0 and len(row.place) < 3)) and index < _MOST_ROWS
+            may_open = name not in row.above and len(row.place) < _DEEPEST and (is_own or room > 0)
+            members = list(self._rows(row, above)) if may_open else []
+            size = sum(len(member.line) for member in members)
+            if members and (is_own or size <= room):
+                rows += members
+                room -= size
+            elif row.shape.members:
+                where = (
+                    f"schema {name}" if name else f"fields in schema {above[-1]}" if above else ""
+                )
+                rows[index] = row._replace(line=f"{row.line} [{where or 'fields not shown'}]")
+        return "\n".join("  " * (len(row.place) - 1) + row.line for row in sorted(rows)[1:])

@@ -3,33 +3,34 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+import re
+from collections.abc import Container, Iterable, Iterator, Sequence
+from math import log
 from typing import NamedTuple
 
 from fetchlib.base.limits import MAX_PAGE
 from fetchlib.base.records import API
+from fetchlib.base.replies import Reply
 from fetchlib.base.sanitize import clean
+from fetchlib.errors import over_limit
+from fetchlib.text import outline
+from fetchlib.text.compose import code_block
 from fetchlib.text.document import Document, of_text
 from fetchlib.text.headings import METHODS, Heading, named_heading, nest
-from fetchlib.text.json_schemas import Object, Schemas, Shape, as_list, as_object, words
+from fetchlib.text.json_schemas import UNRESOLVED, Object, Schemas, Shape, as_list, as_object, words
 from fetchlib.text.nesting import nested
 from fetchlib.text.scan import Structure
 
-_REQUEST_FIELDS, _RESPONSE_FIELDS = 120, 40  # up to which nested schemas are opened
+_CANDIDATES, _MOST_WORDS = 100, 60  # for each question
+_LONG = 10_000  # characters of JSON at which a word in it tells half as much
+_REQUEST_SIZE, _RESPONSE_SIZE = 5000, 2000  # characters up to which nested schemas are opened
 _GROUP, _MEMBER = 2, 3  # levels of headings
 
-Section = tuple[Heading, list[str]]  # with its blocks
 
-
-class Reference(NamedTuple):
-    document: Document
-    keys: frozenset[str]  # at the top of the JSON
-
-    def has_values(self, names: Sequence[str]) -> bool:
-        """Whether these are pointers into the JSON, and not the names of sections."""
-        starts = {name.lstrip("#").removeprefix("/").partition("/")[0] for name in names}
-        return bool(names) and starts <= self.keys | {""}
+class _Section(NamedTuple):
+    heading: Heading
+    blocks: Iterable[str]  # made when they are read
+    value: object = None  # in the JSON
 
 
 def _prose(value: object, level: int) -> str:
@@ -66,15 +67,6 @@ class _Writer:
     def __init__(self, spec: Object) -> None:
         self._spec = spec
         self._schemas = Schemas(spec)
-        self._lists: dict[tuple[int, int], str] = {}
-
-    def _fields(self, shape: Shape, most: int) -> str:
-        key = (id(shape.members), most)
-        if shape.name and shape.members:
-            key = (hash(shape.name), most)
-        if key not in self._lists:
-            self._lists[key] = "\n".join(self._schemas.fields(shape, most))
-        return self._lists[key]
 
     def _bodies(self, holder: Object) -> list[tuple[str, Shape]]:
         """Its schemas, each with the media types that share it. Swagger 2 has one, with none."""
@@ -94,7 +86,7 @@ class _Writer:
             facts = [f"schema {shape.name}" * bool(shape.name), media]
             facts.append("required" * (holder.get("required") is True))
             line = shape.line(label, *facts, description=words(holder.get("description")))
-            fields = "" if most is None and shape.name else self._fields(shape, most or 0)
+            fields = "" if most is None and shape.name else self._schemas.fields(shape, most or 0)
             yield f"{line.rstrip('.:')}:\n{fields}" if fields else line
 
     def _parameter(self, parameter: Object) -> str:
@@ -103,7 +95,9 @@ class _Writer:
         facts.append("deprecated" * (parameter.get("deprecated") is True and "schema" in parameter))
         description = words(parameter.get("description")) or shape.description
         line = shape.line(f"- `{words(parameter.get('name'))}`", *facts, description=description)
-        return f"{line}\n{self._fields(shape, _RESPONSE_FIELDS)}".strip().replace("\n", "\n  ")
+        return f"{line}\n{self._schemas.fields(shape, _RESPONSE_SIZE)}".strip().replace(
+            "\n", "\n  "
+        )
 
     def _required(self, parameters: list[Object], body: Object) -> str:
         names = [f"`{words(one.get('name'))}`" for one in parameters if _is_required(one)]
@@ -138,95 +132,118 @@ class _Writer:
         if parameters:
             yield "\n".join(["Parameters:", *map(self._parameter, parameters)])
         if body:
-            yield from self._message("Request body", body, _REQUEST_FIELDS)
+            yield from self._message("Request body", body, _REQUEST_SIZE)
         for status, value in as_object(operation.get("responses")).items():
-            response, most = resolved(value), _RESPONSE_FIELDS if status[:1] == "2" else None
+            response, most = resolved(value), _RESPONSE_SIZE if status[:1] == "2" else None
             headers = ", ".join(map(words, as_object(response.get("headers"))))
             label = f"Response {words(status)}" + f", with headers {headers}" * bool(headers)
             yield from () if status.startswith("x-") else self._message(label, response, most)
 
-    def _operations(self) -> dict[str, list[tuple[Heading, Object, Object]]]:
+    def _operations(self) -> dict[str, list[_Section]]:
         """By their first tag."""
-        groups: dict[str, list[tuple[Heading, Object, Object]]] = {}
+        groups: dict[str, list[_Section]] = {}
         for holder in ("paths", "x-ms-paths", "webhooks", "x-webhooks"):
+            is_hook = holder.endswith("webhooks")
             for path, value in as_object(self._spec.get(holder)).items():
                 item = self._schemas.resolved(value)
-                is_hook = holder.endswith("webhooks")
-                for method in (key for key in item if key in METHODS):
-                    operation, heading = as_object(item[method]), _heading(_MEMBER, "")
+                methods = {key: as_object(item[key]) for key in item if key in METHODS}
+                if UNRESOLVED in item:
+                    methods["any"] = {"summary": item[UNRESOLVED]}
+                for method, operation in methods.items():
+                    heading = _heading(_MEMBER, "")
                     terms = (clean(words(operation.get(key))) for key in ("summary", "operationId"))
                     heading.name_operation(method, "webhook " * is_hook + path, *terms)
                     tags = ["Webhooks"] if is_hook else as_list(operation.get("tags"))
-                    tag = words(tags[0] if tags else "") or "Operations"
-                    groups.setdefault(tag, []).append((heading, item, operation))
-                if "$ref" in as_object(value) and not item.keys() & METHODS:
-                    heading = _heading(_MEMBER, "")
-                    missing = f"see {words(value['$ref'])}, which is not in this file"
-                    heading.name_operation("any", path, missing, "")
-                    groups.setdefault("Operations", []).append((heading, {}, {"summary": missing}))
+                    group = groups.setdefault(words(tags[0] if tags else "") or "Operations", [])
+                    group.append(_Section(heading, self._operation(item, operation), operation))
         return groups
 
-    def sections(self) -> Iterator[Section]:
+    def _schema(self, name: str, schema: object) -> Iterator[str]:
+        shape = self._schemas.shape(schema)
+        yield shape.line(f"`{words(name)}`", description=shape.description)
+        yield self._schemas.fields(shape._replace(name=""), 0)
+
+    def sections(self) -> Iterator[_Section]:
         spec, components = self._spec, as_object(self._spec.get("components"))
         schemes = as_object(components.get("securitySchemes") or spec.get("securityDefinitions"))
         if schemes:
-            written = json.dumps(schemes, ensure_ascii=False, indent=1)
-            yield (
-                _heading(_GROUP, "Security schemes (authentication)"),
-                [f"```json\n{written}\n```"],
-            )
-        tags = {words(t.get("name")): t for t in map(as_object, as_list(spec.get("tags")))}
+            written = code_block(json.dumps(schemes, ensure_ascii=False, indent=1), "json")
+            yield _Section(_heading(_GROUP, "Security schemes (authentication)"), [written])
+        tags = {words(tag.get("name")): tag for tag in map(as_object, as_list(spec.get("tags")))}
         for tag, operations in self._operations().items():
-            yield _heading(_GROUP, tag), [_prose(tags.get(tag, {}).get("description"), _MEMBER)]
-            for heading, item, operation in operations:
-                yield heading, list(self._operation(item, operation))
+            description = _prose(tags.get(tag, {}).get("description"), _MEMBER)
+            yield _Section(_heading(_GROUP, tag), [description])
+            yield from operations
         schemas = as_object(components.get("schemas") or spec.get("definitions"))
         if schemas:
-            yield _heading(_GROUP, "Schemas"), []
+            yield _Section(_heading(_GROUP, "Schemas"), [])
         for name, schema in schemas.items():
-            shape = self._schemas.shape(schema)
-            fields = self._schemas.fields(shape._replace(name=""), 0)
-            line = shape.line(f"`{words(name)}`", description=shape.description)
-            yield _heading(_MEMBER, f"schema {words(name)}", name), [line, "\n".join(fields)]
+            heading = _heading(_MEMBER, f"schema {words(name)}", name)
+            yield _Section(heading, self._schema(name, schema), schema)
 
 
 def _is_required(parameter: Object) -> bool:
     return parameter.get("required") is True or parameter.get("in") == "path"
 
 
-def _written_out(spec: Object) -> Document | None:
-    info = as_object(spec.get("info"))
-    title = f"# {words(info.get('title')) or 'API'} {words(info.get('version'))}"
-    servers = ", ".join(filter(None, _servers(spec)))
+def _written_out(spec: Object, sections: list[_Section], chosen: Container[Heading]) -> Document:
+    """Of the operations and schemas that are not chosen, only the headings."""
+    info, servers = as_object(spec.get("info")), ", ".join(filter(None, _servers(spec)))
     opening = [
-        title,
+        f"# {words(info.get('title')) or 'API'} {words(info.get('version'))}",
         f"Servers (base URL): {servers}" * bool(servers),
         _prose(info.get("description"), 1),
     ]
     parts = [clean("\n\n".join(filter(None, opening))) + "\n\n"]
     headings, size = Structure(parts[0], marked_only=True).headings, len(parts[0])
-    for heading, blocks in _Writer(spec).sections():
+    for heading, blocks, _ in sections:
         line = f"{'#' * heading.level} {heading.title}"
-        heading.start, heading.body = size, size + len(line)
+        heading.start, heading.body, heading.end = size, size + len(line), 0
         headings.append(heading)
+        blocks = blocks if heading in chosen or heading.level == _GROUP else ()
         parts.append(clean("\n\n".join(filter(None, [line, *blocks]))) + "\n\n")
         size += len(parts[-1])
-        if size > 2 * MAX_PAGE:
-            return None
-    document = of_text("".join(parts), API)
+        if size > MAX_PAGE:
+            raise over_limit("20 MB of text, with its $refs resolved")
     headings[0].end = size
     nest(headings, size)
+    document = of_text("".join(parts), API)
     document.structure.headings = headings
     return document
 
 
-@lru_cache(maxsize=1)
-def reference(text: str) -> Reference | None:
-    """None for any other text, and for a spec whose references multiply it beyond reason."""
-    try:
-        spec = as_object(json.loads(text, strict=False))
-        is_spec = spec.keys() & {"openapi", "swagger"} and spec.keys() & {"paths", "webhooks"}
-        document = _written_out(spec) if is_spec else None
-    except (ValueError, RecursionError):
+def _likeliest(sections: list[_Section], question: str) -> list[Heading]:
+    """Those whose JSON has the question's rarest words. Writing out all would take seconds."""
+    asked = re.findall(r"[^\W_]+", question.lower())[:_MOST_WORDS]
+    titles = [" ".join(section.heading.terms).lower() for section in sections]
+    texts = [json.dumps(section.value, ensure_ascii=False).lower() for section in sections]
+    scores = [0.0] * len(sections)
+    for stem in {word[: 5 if word.isascii() else 2] for word in asked}:
+        for field in (titles, texts):
+            holders = [index for index, text in enumerate(field) if stem in text]
+            for index in holders:
+                scores[index] += log(1 + len(sections) / len(holders)) / (
+                    1 + len(field[index]) / _LONG
+                )
+    best = sorted(range(len(sections)), key=lambda index: -scores[index])[:_CANDIDATES]
+    return [sections[index].heading for index in best]
+
+
+def reference(text: str, names: Sequence[str], questions: Sequence[str]) -> Document | None:
+    """With the sections that are named, or else those that may answer.
+
+    None if the text is no spec, or the names are pointers into its JSON.
+    """
+    spec = as_object(Reply.parse(text).value)
+    if not (spec.keys() & {"openapi", "swagger"} and spec.keys() & {"paths", "webhooks"}):
         return None
-    return Reference(document, frozenset(spec)) if document else None
+    starts = {name.lstrip("#").removeprefix("/").partition("/")[0] for name in names}
+    if names and starts <= spec.keys() | {""}:
+        return None
+    sections = list(_Writer(spec).sections())
+    bare = _written_out(spec, sections, ()).structure
+    named = [heading for name in names or questions for heading in outline.named(bare, name)]
+    chosen = {under for one in named for under in bare.headings_between(one.start, one.end)}
+    for question in () if names else questions:
+        chosen.update(_likeliest(sections, question))
+    return _written_out(spec, sections, chosen)

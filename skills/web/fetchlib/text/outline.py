@@ -30,8 +30,10 @@ def _row(structure: Structure, heading: Heading, with_path: bool) -> str:
     mark = "#" * heading.level
     if heading.is_entry:
         mark = "  " * sum(above.is_entry for above in lineage[:-1]) + "-"
-    facts = [structure.place(heading.start), f"{heading.end - heading.start:,} chars"]
-    return f"{mark} {title} ({', '.join(filter(None, facts))})"
+    if not structure.has_offsets:
+        return f"{mark} {title}"
+    size = heading.end - heading.start
+    return f"{mark} {title} ({structure.place(heading.start)}, {size:,} chars)"
 
 
 def that_fit(
@@ -125,6 +127,7 @@ def _best_matches(headings: list[Heading], name: str, in_part: bool) -> list[Hea
     opening = " " * is_number + wanted  # 5.0 is no part of 15.0
     exact: list[Callable[[Heading], object]] = [
         lambda heading: heading.title == name and not heading.is_entry,
+        lambda heading: is_number and whole.match(heading.title.lstrip("[")),
         lambda heading: bare in heading.names or name in heading.terms,
     ]
     close: list[Callable[[Heading], object]] = [
@@ -133,7 +136,6 @@ def _best_matches(headings: list[Heading], name: str, in_part: bool) -> list[Hea
         lambda heading: is_member(bare, heading),
     ]
     partial: list[Callable[[Heading], object]] = [
-        lambda heading: is_number and whole.match(heading.title.lstrip("[")),
         lambda heading: whole.search(heading.title) and not heading.is_entry,
         lambda heading: opening in f" {_words(heading.title)}" and not heading.is_entry,
         lambda heading: opening in f" {_words(heading.title)}",
@@ -166,7 +168,8 @@ def resembling(headings: list[Heading], name: str) -> list[Heading]:
     texts = [_words(" ".join([heading.label, *heading.terms])) for heading in headings]
     shared = [sum(word in text for word in wanted) for text in texts]
     most = max(shared, default=0)
-    return [h for h, count in zip(headings, shared) if count == most and 2 * most > len(wanted)]
+    found = [h for h, count in zip(headings, shared) if count == most and 2 * most > len(wanted)]
+    return sorted(found, key=lambda heading: len(heading.title))
 
 
 def _line_offset(text: str, number: int) -> int | None:

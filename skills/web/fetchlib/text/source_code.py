@@ -8,16 +8,17 @@ from typing import NamedTuple
 from fetchlib.base.sanitize import one_line
 from fetchlib.text.headings import ENTRY_LEVEL, Heading, named_heading
 
+_TAB = 6  # deeper than four spaces and less deep than eight, whichever a tab stands for
 _LONGEST_LINE, _LONGEST_TITLE, _DEEPEST = 400, 100, 8
 # What may run over several lines, and the comments and strings in which its marks mean nothing.
 _QUOTED = re.compile(
     r"""(?s)("{3}|'{3})(?:\\.|.)*?(?:\1|\Z)|(?<![\w/"'}.*])/\*.*?(?:\*/|\Z)"""
     r"""|(?<![/\\\[^|'"$])`(?:\\.|[^`\\])*`?|(?<!\S)(?:#[\s#]|//)(?<!\n)[^\n]*"""
     r"""|(?<=\s)<<<?[-~]?['"]?([A-Z_]{2,20})\b.{0,20000}?\n[ \t]*\2\b"""
-    r"""|"(?:\\.|[^"\\\n])*"?|'(?:\\[^\n]|[^'\\\n])*'?"""
+    r"""|\\\n|"(?:\\.|[^"\\\n])*"?|'(?:\\[^\n]|[^'\\\n])*'?"""
 )
 _LINE = re.compile(r"(?m)^([ \t]*)(.*)")
-_COMMENTS = ("#", "//", "/*", "--")
+_COMMENT = re.compile(r"#(?!\w+\(.*\{$)|//|/\*|--")  # or a line of C's preprocessor
 _LABEL = re.compile(r"(?!try|else|except|finally)\w+(?: slots)?:(?:\s*/[/*].*)?$")
 _GOES_ON = re.compile(r"[{}()\]>:](?<!\()|(?:end|where|throws|rescue|ensure|else(?!:))\b(?! *=)")
 _DECORATOR = re.compile(r"[@\[]|template\b|(?!end$|pass$|import |from )\w[\w *]*$")
@@ -34,7 +35,7 @@ _FUNCTION = re.compile(
 _TYPE = re.compile(
     rf"{_MODIFIERS}(?:(?:class|interface|trait|protocol|extension|namespace|defmodule|type|record)"
     r" +|impl(?:<.*?>)? +(?:.* for +)?|(?:struct|enum|union|object|module|mod|message|service) +"
-    rf"(?![\w:]+(?: *;| *\*| +(?!implements|extends|where|do)\w))){_NAME}"
+    rf"(?![\w:]+(?: *\*| +(?!implements|extends|where|do)\w))){_NAME}"
 )
 _VARIABLE = re.compile(
     rf"{_MODIFIERS}(?:(?:let|var|val) +)?{_NAME}(?:(?:: [^=]*)? *=(?![=>])|:(?= *(?:async )?func))"
@@ -42,7 +43,7 @@ _VARIABLE = re.compile(
 )
 _CALL = re.compile(
     r"(?!(?:if|else|for|foreach|while|switch|catch|return|throw|new|await|do|with|function|using)\b)"
-    r"(?:[\w$@:<>,.?\[\]*&~ ]*?[ *&])?(?P<name>[\w$~]+(?:::~?\w+)*)\??(?:<[^()]*>)? *(?=\()"
+    r"(?:[\w$@:<>,.?\[\]*&~ ]*?[ *&])?(?P<name>[\w$~#]+(?:::~?\w+)*)\??(?:<[^()]*>)? *(?=\()"
 )
 _PARAMETERS = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
 _BODY = re.compile(rf"{_PARAMETERS}[^;={{}}\n]*(?:\n\s*(?::|throws|where)[^;{{}}]*|\n\s*)?\{{")
@@ -82,7 +83,7 @@ def _opened(found: re.Match[str], line: re.Match[str], start: int, depth: int) -
     names = [name, re.split("[.:]", name)[-1]]
     heading = named_heading(ENTRY_LEVEL + depth, title, names, start, line.end())
     is_minor = found.re is _VARIABLE and not (facts["function"] or title.startswith("export"))
-    return _Open(heading, len(line[1]), found.re, is_minor)
+    return _Open(heading, len(line[1].expandtabs(_TAB)), found.re, is_minor)
 
 
 def definitions(text: str) -> list[Heading]:
@@ -92,27 +93,30 @@ def definitions(text: str) -> list[Heading]:
     around: list[_Open] = []
     lead, decorator = None, None  # where the lines above a definition start; a decorator's indent
     for line in _LINE.finditer(joined):
-        indent, code = len(line[1]), line[2].rstrip()
+        indent, code = len(line[1].expandtabs(_TAB)), line[2].rstrip()
         if not code or _LABEL.match(code):
             lead = decorator = None
             continue
-        if code.startswith(_COMMENTS):
+        goes_on = bool(_GOES_ON.match(code))
+        if decorator is not None and indent < decorator:
+            lead = decorator = None  # that was the end of a body
+        if _COMMENT.match(code[:_LONGEST_LINE]):
             lead = line.start() if lead is None else lead
             continue
-        goes_on = bool(_GOES_ON.match(code))
         while around and indent + goes_on <= around[-1].indent:
             around.pop()
         for outer in around:
             outer.heading.end = min(line.end() + 1, len(text))
         match = _definition(line, around) if len(around) < _DEEPEST else None
         if match:
-            around.append(_opened(match, line, line.start() if lead is None else lead, len(around)))
+            start = lead if lead is not None and decorator in (None, indent) else line.start()
+            around.append(_opened(match, line, start, len(around)))
             around[-1].heading.end = min(line.end() + 1, len(text))
             found.append(around[-1])
             lead = decorator = None
         elif decorator is not None and indent + goes_on > decorator and code != "{":
             continue  # a decorator's arguments
-        elif _DECORATOR.match(code[:_LONGEST_LINE]) and not (around and around[-1].indent > indent):
+        elif _DECORATOR.match(code[:_LONGEST_LINE]):
             lead, decorator = line.start() if lead is None else lead, indent
         else:
             lead = decorator = None

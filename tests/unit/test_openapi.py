@@ -1,0 +1,132 @@
+import json
+import random
+import unittest
+
+from test_files import file, part, section
+
+
+def ref(name):
+    return {"$ref": f"#/components/schemas/{name}"}
+
+
+def body(schema):
+    return {"content": {"application/json": {"schema": schema}}}
+
+
+SPEC = {
+    "openapi": "3.1.0",
+    "paths": {
+        "/jobs/{id}": {
+            "parameters": [{"$ref": "#/components/parameters/id"}],
+            "put": {
+                "summary": "Replace a job",
+                "operationId": "putJob",
+                "requestBody": body({"allOf": [ref("Job"), {"required": ["mode"]}]}),
+                "responses": {"200": body({"type": "array", "items": ref("Loop")})},
+            },
+            "get": {"summary": "Read a job", "responses": {"200": body({"$ref": "b.json#/X"})}},
+        }
+    },
+    "components": {
+        "parameters": {"id": {"name": "id", "in": "path", "schema": {"type": "integer"}}},
+        "schemas": {
+            "Job": {
+                "required": ["made"],
+                "properties": {
+                    "made": {"type": "string", "readOnly": True},
+                    "mode": {"type": "string", "enum": ["a", "b"], "default": "a"},
+                    "size": {"anyOf": [{"type": "integer", "minimum": 1}, {"type": "null"}]},
+                    "parent": ref("Job"),
+                },
+            },
+            "Loop": {"allOf": [ref("Loop")], "properties": {"again": ref("Loop")}},
+        },
+    },
+}
+
+
+def document(spec):
+    return file("spec.json", json.dumps(spec), "application/json")
+
+
+class Operations(unittest.TestCase):
+    def test_fields(self):
+        text = section(document(SPEC), "PUT /jobs/{id}")
+        for line in (
+            "Required: `id`, `mode` (body); Id: putJob",
+            "- `id` (integer, required, in path)",
+            '- `mode` (string, required, default "a", one of "a" | "b")',
+            "- `size` (integer or null, minimum 1)",
+            "- `parent` (object) [schema Job]",
+            "- `again` (object) [schema Loop]",
+        ):
+            self.assertIn(line, text.split("\n"))
+        self.assertIn("see b.json#/X", section(document(SPEC), "GET /jobs/{id}"))
+
+    def test_names_and_pointers(self):
+        page = document(SPEC)
+        for name in ("put /jobs/{id}", "Replace a job", "putJob"):
+            self.assertTrue(section(page, name).startswith("### PUT /jobs/{id}\n"), name)
+        self.assertEqual(json.loads(section(page, "/components")), SPEC["components"])
+        self.assertEqual(json.loads(part(page).content), SPEC)
+        self.assertIn("no section is named", part(page, sections=("PUT /jobs",)).hint)
+        self.assertEqual(
+            part(page, outline=True).content,
+            "PUT /jobs/{id}: Replace a job\nGET /jobs/{id}: Read a job",
+        )
+
+    def test_swagger_2(self):
+        parameters = [
+            {"name": "n", "in": "query", "type": "integer", "default": 3},
+            {"name": "b", "in": "body", "schema": {"$ref": "#/definitions/B"}},
+        ]
+        spec = {
+            "swagger": "2.0",
+            "basePath": "/v1",
+            "paths": {"/a": {"post": {"parameters": parameters}}},
+            "definitions": {"B": {"required": ["x"], "properties": {"x": {"type": "string"}}}},
+        }
+        text = section(document(spec), "POST /a")
+        for words in ("`x` (body); Server: /v1", "`n` (integer, in query, default 3)"):
+            self.assertIn(words, text)
+
+    def test_the_outline_lists_every_operation_along_its_offsets(self):
+        paths = {f"/p{n}": {"get": {"tags": [f"t{n // 9}"]}} for n in range(99)}
+        page, rows, offset = document({"openapi": "3.0.0", "paths": paths}), [], 0
+        while offset is not None:
+            found = part(page, 300, outline=True, offset=offset)
+            rows += [row for row in found.content.split("\n") if not row.startswith("Tags: ")]
+            offset = found.next_offset
+        self.assertEqual(rows, [f"GET {path}" for path in paths])
+
+    def test_references_that_multiply_or_never_end(self):
+        wide = {f"s{n}": {"properties": dict.fromkeys("abcdefgh", ref(f"s{n + 1}"))} for n in range(3000)}  # fmt: skip
+        long = {f"s{n}": {"allOf": [ref(f"s{n + 1}")] * 2} for n in range(3000)}
+        for schemas in (wide, long):
+            paths = {"/a": {"post": {"requestBody": body(ref("s0"))}}}
+            spec = {"openapi": "3.0.0", "paths": paths, "components": {"schemas": schemas}}
+            self.assertIsNone(part(document(spec), 20_000, sections=("POST /a",)).next_offset)
+
+    def test_any_value_in_any_place(self):
+        def spoiled(value, rng):
+            if rng.random() < 0.04:
+                return rng.choice([None, 3, "x", True, [], [[]], {}, {"$ref": 1}, {"$ref": "#/"}])
+            if isinstance(value, dict):
+                return {key: spoiled(inner, rng) for key, inner in value.items()}
+            return [spoiled(inner, rng) for inner in value] if isinstance(value, list) else value
+
+        for seed in range(300):
+            spec = {key: spoiled(value, random.Random(seed)) for key, value in SPEC.items()}
+            found = part(document(spec), sections=("Operations", "Schemas"))
+            self.assertIn("[--section Schemas]", found.content, seed)
+
+    def test_in_yaml_the_values_that_it_uses_follow(self):
+        text = (
+            "openapi: 3.0.0\npaths:\n  /a:\n    parameters:\n    - name: id\n    post:\n"
+            "      summary: Make one\n      requestBody:\n        $ref: '#/components/A'\n"
+            "components:\n  A:\n    $ref: '#/components/B'\n  B:\n    $ref: '#/components/A'\n  C: 1\n"
+        )
+        page = file("spec", text, "application/vnd.oai.openapi")
+        self.assertEqual(part(page, outline=True).content, "POST /a: Make one")
+        labels = [line.split()[0] for line in section(page, "POST /a").split("\n") if "[" in line]
+        self.assertEqual(labels, ["[/paths/~1a/parameters", "[/components/A", "[/components/B"])
