@@ -105,10 +105,11 @@ generate() { "$PYTHON" -IS -c "import gzip, sys, zlib; v = $1; sys.stdout.buffer
 age_cache() { "$PYTHON" -IS -c "import os, sys, time; [os.utime(p, (time.time() - $1,) * 2) for p in sys.argv[1:]]" "$HOME"/.cache/web-skill/*; }
 
 # An empty list, or an empty string in it, would match anything: a command that crashed must not pass so.
+# A bare number could match a port, a pid or a time.
 has_parts() {
   local part
   for part in "${1:-}" "$@"; do
-    [ -n "$part" ] || { echo "nothing to look for" && return 1; }
+    [[ $part == *[!0-9]* ]] || { echo "nothing, or a bare number, to look for: $part" && return 1; }
   done
 }
 

@@ -267,6 +267,15 @@ load helpers
   assert_equal "$(grep -c 'answered HTTP 407; it wants a login' <<<"$output")" 2
 }
 
+@test "a proxy's refusal of its password is not blamed on the instance" {
+  answer /search 401 "Server: tinyproxy/1.11.1"
+  answer /CONNECT 401
+  proxy=http://pr:hunter2@127.0.0.1:$PORT2
+  http_proxy=$proxy https_proxy=$proxy SEARXNG_URL=http://far.example,https://far.example run -69 web_search x
+  assert_equal "$(grep -c 'answered HTTP 401; it refused the user:password@' <<<"$output")" 2
+  assert_lacks "$output" SEARXNG_TOKEN "is down" hunter2
+}
+
 @test "Anthropic's sandbox is named, and Codex's remedy names the mode" {
   answer /CONNECT 403
   SANDBOX_RUNTIME=1 https_proxy=$STUB2 SEARXNG_URL=$DOWN,https://far.example run -69 web_search x

@@ -84,7 +84,7 @@ hosts_asked() { requests '*sorted(x["headers"]["Host"] for x in r)'; }
   sites
   run -0 --separate-stderr web_search lamp --via github,wikipedia,mdn --time week --lang ko-KR --page 2 --category it
   assert_contains "$output" https://ko.wikipedia.org/wiki/Lamp
-  assert_equal "$stderr" "$(printf 'web_search: %s does not apply to the hits of %s\n' --time "wikipedia, mdn" --lang "github, mdn" \
+  assert_equal "$stderr" "$(printf 'web_search: %s does not apply to the hits of %s\n' --time "wikipedia, mdn" --lang github \
     --page wikipedia --category "github, wikipedia, mdn")"
 }
 

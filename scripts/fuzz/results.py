@@ -46,9 +46,9 @@ def feed(data: bytes) -> None:
         check(web_search.read_json(web_search.Json.parse(data)))
     with suppress(Failure):
         check(web_search.read_page(text))
-    for name in web_search.SOURCES:
+    for name in web_search.SERVICES:
         with suppress(Failure):
-            check(web_search.read_source(name, data, OPTIONS))
+            check(web_search.read_service(name, Response(200, {}, data), OPTIONS))
     header = data[:20].decode("latin-1")
     headers = {"retry-after": header, "x-ratelimit-remaining": "0", "x-ratelimit-reset": header}
-    assert web_search.quota_wait(Response(429, headers, data)) > 0
+    assert web_search.quota_wait("github", Response(429, headers, data)) > 0

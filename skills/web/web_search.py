@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Search the web through SearXNG, or a few sites through their own search.
+"""Search the web through SearXNG or a provider, or a few sites through their own search.
 
 An outage is exit 69, never "no results". This file runs alone, wherever it is copied, so it repeats
 a little of fetchlib under the same names. tests/unit/test_twins.py holds the two together.
@@ -39,6 +39,7 @@ VERSION = "1.1.0"
 USAGE, UNAVAILABLE, CANNOT_WRITE, INTERRUPTED = 64, 69, 73, 130
 Job = TypeVar("Job")
 Done = TypeVar("Done")
+Fields = dict[str, Any]  # of a request
 
 
 # ---- Records -------------------------------------------------------------------------------------
@@ -56,6 +57,7 @@ class Options(NamedTuple):
     sites: Sequence[str] = ()
     not_sites: Sequence[str] = ()
     page: int = 1
+    fallback: Sequence[str] = ()  # another `via`
 
 
 class Hit(NamedTuple):
@@ -81,26 +83,26 @@ class Reply(NamedTuple):
     working_engines: Sequence[str] = ()
     unusable: int = 0  # results that have no http(s) URL
     json_off: bool = False
+    service: str = "searxng"  # or the row of SERVICES that gave it
+    ignored: Sequence[str] = ()  # the filters that it could not apply
 
 
 class Endpoint(NamedTuple):
     name: str  # safe to print
     url: str  # without its login; empty where the setting is malformed
     authorization: str = ""
-    is_instance: bool = False  # of SearXNG
+    service: Service | None = None  # none for an instance of SearXNG
 
 
 class Failure(Exception):
     """Why one attempt did not serve. `status` is the word that --check prints."""
 
-    def __init__(
-        self, cause: str, remedy: str = "", status: str = "down", quoted: str = ""
-    ) -> None:
+    def __init__(self, cause: str, remedy: str = "", status: str = "down", words: str = "") -> None:
         super().__init__(f"{cause}; {remedy}" if remedy else cause)
         self.cause = cause
         self.remedy = remedy
         self.status = status
-        self.quoted = quoted  # the server's own words, which are printed inside the frame
+        self.words = words  # the server's own, which are printed inside the frame
 
 
 class Transient(Failure):
@@ -120,7 +122,7 @@ class Misuse(Failure):
 
 
 class Outcome(NamedTuple):
-    """What one backend made of one query."""
+    """What endpoints that stand in for each other made of one query."""
 
     query: str
     reply: Reply | None
@@ -148,6 +150,8 @@ _SHAPER = (
 )
 _NUMBER_SIGN = "[\u0600-\u0605\u06dd\u070f\u0890\u0891\u08e2]"  # drawn over the digits after it
 _KEYCAP, _BLACK_FLAG = "\u20e3", "\U0001f3f4"
+# England, Scotland and Wales have the only flags that are spelt with tag characters.
+_FLAGS = ["".join(chr(0xE0000 + ord(c)) for c in f"gb{land}\x7f") for land in ("eng", "sct", "wls")]
 _LINE_BREAKS = "\r\x0b\x0c\x85\u2028\u2029"
 # After a bracket, the first word may be spelt with look-alike letters.
 _FRAME_LINE = (
@@ -157,13 +161,16 @@ _FRAME_LINE = (
 # In bytes, so that ten hits and three extras stay within 28,000 in any language.
 _TITLE, _URL, _SNIPPET, _ENGINES, _EXTRA = 250, 1500, 500, 80, 1000
 _MARKUP_PER_CHARACTER = 20  # how much of a field is looked at, for each character that is kept
+# Each group is text that stays. A mark without its partner is text too: **kwargs, 2 * 3, C#.
+_MARKDOWN = (
+    r"(?ams)```\w*\n(?P<block>.*?)(?:```|\Z)|`(?P<code>[^`\n]+)`|\\(?P<escaped>[][_*#`|])"
+    r"|!?\[((?:[^][]|\[[^][]*\])*)\]\((?:https?:|data:|[/#.])(?:[^()]|\([^()]*\))*\)"
+    r"|(?<![\w*])\*\*([^\s*][^\n]{0,500}?)(?<![\s({])\*\*"
+    r"|(?<![\w*/])\*([^\0-@][^*\n]*)(?<![\s(])\*(?![\w*])"
+    r"|(?:^|(?<=\. ))#{1,6} |^> |^\|[-:| ]+$"
+    r"|<(?:b|strong|em|mark)>([^<]*)</\w+>|(?P<entity>&#?\w{2,9};)"
+)
 _LABEL = r"(?=.{1,40}$)[\w.:&/()-]+(?: [\w.:&/()-]+){0,3}"
-
-
-def _is_flag(tags: str) -> bool:
-    """England, Scotland and Wales have the only flags that are spelt with tag characters."""
-    letters = "".join(chr(ord(tag) & 0x7F) for tag in tags[:7] if tag >= "\U000e0000")
-    return len(tags) == 6 and letters in ("gbeng\x7f", "gbsct\x7f", "gbwls\x7f")
 
 
 def _needed(match: re.Match[str]) -> str:
@@ -174,7 +181,7 @@ def _needed(match: re.Match[str]) -> str:
         return run
     if not after.isascii() and re.fullmatch(_NUMBER_SIGN, run):
         return run
-    if before == _BLACK_FLAG and _is_flag(run):
+    if before == _BLACK_FLAG and run in _FLAGS:
         return run
     return "\n" * sum(map(run.count, _LINE_BREAKS))
 
@@ -218,7 +225,7 @@ def label(text: str, otherwise: str) -> str:
 
 def masked(words: str, endpoint: Endpoint) -> str:
     """A server's complaint, less the secret that it was sent. Hits are data, and stay whole."""
-    scheme, _, token = endpoint.authorization.partition(" ")
+    scheme, _, token = endpoint.authorization.rpartition(" ")
     secrets = [token]
     if scheme == "Basic":
         secrets.append(base64.b64decode(token).decode().partition(":")[2])
@@ -228,19 +235,30 @@ def masked(words: str, endpoint: Endpoint) -> str:
     return words
 
 
-def without_highlights(text: str) -> str:
+def plain(value: Json) -> str:
     """Engines pass on highlighting and entities. A tag that is never closed is text: Vec<T>."""
-    text = text[: _EXTRA * _MARKUP_PER_CHARACTER]
+    text = value.text[: _EXTRA * _MARKUP_PER_CHARACTER]
     for tag in set(re.findall(r"</(b|i|u|em|strong|span|mark|p|a|div|sup|sub|code)>", text)):
         gap = " " if tag in ("p", "div") else ""
         text = re.sub(rf"</?{tag}(?: [^<>]*)?>", gap, text)
     return unescaped(text)
 
 
+def without_markdown(text: str) -> str:
+    def content(match: re.Match[str]) -> str:
+        kept = match[match.lastindex] if match.lastindex else ""
+        if match.lastgroup == "entity":
+            return unescaped(kept)
+        return kept if match.lastgroup else without_markdown(kept)
+
+    return re.sub(_MARKDOWN, content, text[: 4 * _EXTRA])
+
+
 def without_tags(markup: str) -> str:
-    """The text of real HTML, with its entities still escaped."""
+    """The text of real HTML."""
+    markup = markup[: _EXTRA * _MARKUP_PER_CHARACTER]
     spaced = re.sub(r"</?(?:h\d|p|d[dt]|li|br|pre)\b|(?<=>)<a ", r" \g<0>", markup)
-    return re.sub(r"<[^<>]*>", "", spaced)
+    return unescaped(re.sub(r"<[^<>]*>", "", spaced))
 
 
 def unescaped(text: str) -> str:
@@ -267,9 +285,9 @@ def say(message: str, quoted: str = "") -> None:
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _HOST = r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?|[0-9a-f.]*:[0-9a-f:.]*"
-_TRACKING = frozenset(
-    "fbclid gclid dclid gbraid wbraid msclkid yclid mc_cid mc_eid igshid srsltid ref_src "
-    "_ga _hsenc _hsmi".split()
+_TRACKING = (
+    "utm_[^=]*|fbclid|gclid|dclid|gbraid|wbraid|msclkid|yclid|mc_cid|mc_eid|igshid|srsltid|ref_src|"
+    "_ga|_hsenc|_hsmi"
 )
 
 
@@ -327,15 +345,10 @@ def identity(text: str) -> str:
     address, _, fragment = text.strip().partition("#")
     address, _, query = address.partition("?")
     authority, _, path = address.split("://", 1)[-1].partition("/")
-    kept = [pair for pair in query.split("&") if pair and not _is_tracking(pair)]
+    kept = [pair for pair in query.split("&") if not re.match(f"(?i)$|({_TRACKING})(=|$)", pair)]
     route = fragment.rstrip("/") if fragment.startswith(("/", "!")) else ""
     spelling = f"{authority.lower()}/{path.rstrip('/')}?{'&'.join(kept)}#{route}"
     return unquote(spelling, errors="surrogateescape")
-
-
-def _is_tracking(pair: str) -> bool:
-    name = pair.partition("=")[0].lower()
-    return name.startswith("utm_") or name in _TRACKING
 
 
 def is_on_site(url: str, site: str) -> bool:
@@ -361,7 +374,8 @@ KNOWN = (
     "SEARXNG_URL SEARXNG_PORT SEARXNG_TOKEN FIRECRAWL_API_URL FIRECRAWL_API_KEY FIRECRAWL_PORT "
     "WEBTOOLS_HOST WEB_SEARCH_LIMIT WEB_SEARCH_VIA WEB_FETCH_MAX_CHARS WEB_FETCH_ALLOW "
     "WEB_FETCH_BROWSER WEB_GITHUB_TOKEN WEB_CONTACT SSL_CERT_FILE HTTP_PROXY HTTPS_PROXY NO_PROXY "
-    "http_proxy https_proxy no_proxy"
+    "http_proxy https_proxy no_proxy WEB_SEARCH_FALLBACK TAVILY_API_KEY EXA_API_KEY "
+    "PARALLEL_API_KEY BRAVE_API_KEY BRAVE_SEARCH_API_KEY"
 ).split()
 _OUR_PREFIXES = ("SEARX", "FIRECRAWL", "WEBTOOL", "WEB_FETCH", "WEB_SEARCH", "WEB_GIT", "WEB_CONTA")
 # How alike a name must be to a known one. The environment holds other programs' names too.
@@ -381,12 +395,6 @@ def user_folder(variable: str, default: str) -> str:
     return os.path.join(os.environ.get(variable) or os.path.expanduser(default), "web-skill")
 
 
-def _meant(name: str, likeness: float) -> str:
-    from difflib import get_close_matches
-
-    return "".join(get_close_matches(name.upper(), KNOWN, 1, likeness))
-
-
 class Settings:
     """From the environment, else from the settings file, which is never executed."""
 
@@ -395,8 +403,13 @@ class Settings:
         self.warnings: list[str] = []
         self._in_file: dict[str, str] = {}
         for number, entry in enumerate(map(str.strip, self._read().splitlines()), 1):
-            if entry and entry[0] != "#":
-                self._add(entry, f"line {number} of {self.path}")
+            place = f"line {number} of {self.path}"
+            match = re.fullmatch(_ENTRY, entry[:_LONGEST_ENTRY])
+            if match:
+                self._in_file[match[1]] = (match[2] or match[3] or match[4] or "").strip()
+                self._check_name(match[1], place, _ALIKE_IN_FILE)
+            elif entry and entry[0] != "#":
+                self.warnings.append(f"ignored {place}: it is not KEY=value")
         for name in os.environ:
             if name.startswith(_OUR_PREFIXES):
                 self._check_name(name, "the environment", _ALIKE_IN_ENVIRONMENT)
@@ -411,17 +424,12 @@ class Settings:
             cause = f"cannot read {self.path}: {getattr(error, 'strerror', 'it is not UTF-8')}"
             raise Misuse(cause, "make it a readable UTF-8 file") from None
 
-    def _add(self, entry: str, place: str) -> None:
-        match = re.fullmatch(_ENTRY, entry[:_LONGEST_ENTRY])
-        if not match:
-            self.warnings.append(f"ignored {place}: it is not KEY=value")
-            return
-        self._in_file[match[1]] = (match[2] or match[3] or match[4] or "").strip()
-        self._check_name(match[1], place, _ALIKE_IN_FILE)
-
     def _check_name(self, name: str, place: str, likeness: float) -> None:
-        meant = "" if name in KNOWN else _meant(name, likeness)
-        if meant:
+        if name in KNOWN:
+            return
+        from difflib import get_close_matches
+
+        for meant in get_close_matches(name.upper(), KNOWN, 1, likeness):
             self.warnings.append(f"{name} in {place} is not a setting; did you mean {meant}?")
 
     def get(self, *spellings: str) -> str:
@@ -449,11 +457,11 @@ class Settings:
             raise self.invalid(name, "plain ASCII on one line")
         return value
 
-    def bearer(self, name: str) -> str:
+    def key(self, name: str, scheme: str = "Bearer ") -> str:
         token = self.header_value(name)
         if " " in token:
             raise self.invalid(name, "the key alone, without spaces")
-        return f"Bearer {token}" if token else ""
+        return scheme + token if token else ""
 
     def _shared_box(self, port_name: str, usual_port: int) -> str:
         host = self.get("WEBTOOLS_HOST").rstrip("/")
@@ -470,13 +478,13 @@ class Settings:
             source, listed = self.source("WEBTOOLS_HOST"), self._shared_box("SEARXNG_PORT", 8080)
         else:
             source, listed = "the default", _DEFAULT_INSTANCE
-        token = self.bearer("SEARXNG_TOKEN")
+        token = self.key("SEARXNG_TOKEN")
         instances = []
         for number, entry in enumerate(filter(None, map(str.strip, listed.split(","))), 1):
             given = parse_endpoint(entry)
             if given:
                 url = given.url.removesuffix("/search")
-                instances.append(Endpoint(url, url, given.authorization or token, True))
+                instances.append(Endpoint(url, url, given.authorization or token))
             elif "@" in listed or "=" in entry:  # it may be, or be part of, a secret
                 instances.append(Endpoint(f"entry {number} of SEARXNG_URL", ""))
             else:
@@ -487,7 +495,7 @@ class Settings:
         return list(dict.fromkeys(instances)), source
 
     def firecrawl(self) -> Endpoint | None:
-        key = self.bearer("FIRECRAWL_API_KEY")
+        key = self.key("FIRECRAWL_API_KEY")
         expected = "a URL such as http://127.0.0.1:3002"
         if self.get("FIRECRAWL_API_URL"):
             setting, address = "FIRECRAWL_API_URL", self.get("FIRECRAWL_API_URL")
@@ -502,7 +510,7 @@ class Settings:
         if not given:
             raise self.invalid(setting, expected)
         url = given.url.removesuffix("/v1").removesuffix("/v2")
-        return Endpoint(url, url, key or given.authorization)
+        return Endpoint("firecrawl", url, key or given.authorization, SERVICES["firecrawl"])
 
 
 def _in_home() -> str:
@@ -524,50 +532,40 @@ def _in_temp() -> str:
     return folder if is_ours else ""
 
 
-def _try_writing(folder: str) -> None:
-    """A sandbox can forbid writing where the permissions allow it, so os.access cannot tell."""
-    path = os.path.join(folder, f".{os.urandom(8).hex()}.tmp")
-    os.close(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
-    os.unlink(path)
-
-
 class Cache:
-    """Marks that expire: `hung` on an instance, `pause` on a source. The disk is optional."""
+    """Marks that expire: on a server that hung, or a spent quota. The disk is optional."""
 
     def __init__(self) -> None:
-        self._ends: dict[tuple[str, str], float] = {}
+        self._ends: dict[str, float] = {}
 
     @cached_property
     def folder(self) -> str:
-        """Empty where there is no place to write."""
+        """Empty where there is no place to write. In a sandbox, only trying can tell."""
         for place in (_in_home, _in_temp):
             with suppress(OSError):
                 folder = place()
                 if folder:
-                    _try_writing(folder)
+                    trial = os.path.join(folder, f".{os.urandom(8).hex()}.tmp")
+                    os.close(os.open(trial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
+                    os.unlink(trial)
                     return folder
         return ""
 
-    def _path(self, kind: str, key: str) -> str:
-        if not self.folder:
-            raise FileNotFoundError
-        return os.path.join(self.folder, f"{kind}-{zlib.crc32(key.encode()):08x}")
+    def _path(self, subject: str) -> str:
+        """The name is a checksum, since the subject may hold a key. An empty path opens nothing."""
+        return self.folder and f"{self.folder}/mark-{zlib.crc32(subject.encode()):08x}"
 
-    def mark(self, kind: str, key: str, seconds: float) -> None:
+    def mark(self, subject: str, seconds: float) -> None:
+        """For 0 seconds, it is lifted."""
         seconds = min(seconds, _LONGEST_MARK)
-        self._ends[kind, key] = time.time() + seconds
-        with suppress(OSError), open(self._path(kind, key), "w") as file:
+        self._ends[subject] = time.time() + seconds
+        with suppress(OSError), open(self._path(subject), "w") as file:
             os.chmod(file.name, 0o600)
             file.write(str(seconds))
 
-    def unmark(self, kind: str, key: str) -> None:
-        self._ends.pop((kind, key), None)
-        with suppress(OSError):
-            os.unlink(self._path(kind, key))
-
-    def seconds_left(self, kind: str, key: str) -> float:
-        end = self._ends.get((kind, key), 0.0)
-        with suppress(OSError, ValueError), open(self._path(kind, key)) as file:
+    def seconds_left(self, subject: str) -> float:
+        end = self._ends.get(subject, 0.0)
+        with suppress(OSError, ValueError), open(self._path(subject)) as file:
             written = os.fstat(file.fileno()).st_mtime
             if written < time.time() + _CLOCK_SLACK:
                 end = max(end, written + min(float(file.read()), _LONGEST_MARK))
@@ -582,12 +580,14 @@ _MAX_INTERIM = 20
 _MAX_REDIRECTS = 3
 _CHUNK = 1 << 16
 _GZIP_START = b"\x1f\x8b"
-_GZIP_OR_ZLIB = 47  # zlib's name for the framing
+_WITH_HEADER, _BARE = 47, -15  # zlib's names for the framing
+_MAX_STRAY = 64  # bytes after the compressed data, as of a comment that the server appends
 _LOOPBACK = "127.0.0.0/8 0.0.0.0/8 ::/127"
 _PRIVATE = (
     f"{_LOOPBACK} 10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 100.64.0.0/10 169.254.0.0/16 "
     "fc00::/7 fe80::/10"
 )
+_UNREACHED = (errno.ECONNREFUSED, errno.ENETUNREACH, errno.EHOSTUNREACH)
 _FAKE_ADDRESSES = ("198.18.", "198.19.")  # some proxies answer every name with one of these
 _INTERNAL_NAME = r"[a-z_][\w-]*|.*\.(localhost|internal|local|localdomain|lan|home\.arpa|corp)"
 # OpenSSL's codes for the faults that only its strict mode, the default from Python 3.13, refuses.
@@ -601,30 +601,38 @@ _CODEX_REMEDY = (
     'ask the user to allow it (Codex: sandbox_mode = "workspace-write", and '
     "network_access = true under [sandbox_workspace_write])"
 )
+_IN_ANTHROPIC_SANDBOX = os.environ.get("SANDBOX_RUNTIME") == "1"
 _ANTHROPIC_REMEDY = (
     "ask the user to add the host to the sandbox's allowedDomains, or to run this outside the "
     "sandbox, which cannot reach this machine's loopback"
 )
+_CUT_OFF = "the connection was reset or the reply cut off"
 _START_ONE = "start one as scripts/searxng/ in this skill's repository shows, or set SEARXNG_URL"
 _LIMITER_REMEDY = (
     "its owner can set server.limiter to false, or add this machine to pass_ip in limiter.toml"
 )
 
 
-class Response(NamedTuple):
-    status: int
-    headers: dict[str, str]  # by lower-case name; repeated ones are joined by commas
-    body: bytes
+class Response:
+    def __init__(self, status: int, headers: dict[str, str], body: bytes) -> None:
+        self.status = status
+        self.headers = headers  # by lower-case name; repeated ones are joined by commas
+        self.body = body
+        self.json = Json.parse(body)
+        self.notes: list[str] = []
 
 
 class _Incoming(HTTPResponse):
     """http.client takes a 103 for the answer, stops at 100 headers or at a malformed one, and
-    overlooks a length or chunking that is oddly spelt. So the head is read here."""
+    overlooks odd framing. fetchlib/net/response.py gives the reasons where this is unlike curl."""
 
     def begin(self) -> None:
         for _ in range(_MAX_INTERIM):
-            self.status = self._next_status()
-            self.fields = self._next_fields()
+            line = self.fp.readline(_MAX_HEAD)
+            match = re.match(rb"HTTP/\S+\s+(\d{3})\s", line)
+            if not match:
+                raise HTTPException if line else ConnectionResetError
+            self.status, self.fields = int(match[1]), self._next_fields()
             if self.status >= 200:
                 break
         else:
@@ -633,16 +641,9 @@ class _Incoming(HTTPResponse):
         self.chunk_left = None
         self.chunked = "chunked" in self.fields.get("transfer-encoding", "").lower()
         lengths = re.findall("[0-9]{1,19}", self.fields.get("content-length", ""))
-        self.length = None if self.chunked else max(map(int, lengths), default=None)
-
-    def _next_status(self) -> int:
-        line = self.fp.readline(_MAX_HEAD)
-        if not line:
-            raise ConnectionResetError
-        match = re.match(rb"HTTP/\S+\s+(\d{3})\s", line)
-        if not match:
-            raise HTTPException
-        return int(match[1])
+        self.stated = 0 if self.chunked else max(map(int, lengths), default=0)
+        # Any other length is for whole_body to judge.
+        self.length = 0 if lengths and not self.stated and not self.chunked else None
 
     def _next_fields(self) -> dict[str, str]:
         values: dict[str, list[str]] = {}
@@ -660,20 +661,36 @@ class _Incoming(HTTPResponse):
     def whole_body(self) -> bytes:
         data = bytearray()
         for piece in iter(lambda: self.read1(_CHUNK), b""):
+            was_short = len(data) < self.stated
             data += piece
             _check_size(data)
-        if self.length:
+            if was_short and len(data) >= self.stated and not data[self.stated :].strip():
+                del data[self.stated :]
+                break
+        if len(data) < self.stated:
             raise IncompleteRead(b"")
         # Stack Exchange always compresses, and a proxy may drop the header that says so.
-        is_deflated = self.fields.get("content-encoding", "").lower() == "deflate"
-        if not is_deflated and not data.startswith(_GZIP_START):
-            return bytes(data)
-        inflater = zlib.decompressobj(_GZIP_OR_ZLIB)
-        body = inflater.decompress(data, MAX_REPLY + 1)
+        is_packed = data and re.search("(?i)gzip|deflate", self.fields.get("content-encoding", ""))
+        return _inflated(bytes(data)) if is_packed or data[:2] == _GZIP_START else bytes(data)
+
+
+def _inflated(data: bytes) -> bytes:
+    start = int.from_bytes(data[:2], "big")
+    is_zlib = start & 0x8F00 == 0x0800 and start % 31 == 0  # the test of RFC 1950
+    framing = _WITH_HEADER if is_zlib or data.startswith(_GZIP_START) else _BARE
+    body = bytearray()
+    while True:
+        inflater = zlib.decompressobj(framing)
+        body += inflater.decompress(data, MAX_REPLY + 1 - len(body))
         _check_size(body)
         if not inflater.eof:
             raise IncompleteRead(b"")
-        return body
+        data = inflater.unused_data
+        if not data.startswith(_GZIP_START):
+            break
+    if len(data.translate(None, b"\0\t\n\r ")) > _MAX_STRAY:
+        raise HTTPException
+    return bytes(body)
 
 
 def _check_size(data: bytes | bytearray) -> None:
@@ -703,20 +720,17 @@ def is_exempt(host: str, port: int, no_proxy: str) -> bool:
     return False
 
 
-def in_anthropic_sandbox() -> bool:
-    return os.environ.get("SANDBOX_RUNTIME") == "1"
-
-
 def proxy_refusal(proxy: Endpoint, status: int) -> Failure:
-    cause = f"proxy {proxy.name} answered HTTP {status}"
-    if status == 407:
-        remedy = "it wants a login: write user:password@ into http_proxy and https_proxy"
-        return Failure(cause, remedy)
-    if status == 403 and in_anthropic_sandbox():
-        return Failure(f"a sandbox blocks this host ({cause})", _ANTHROPIC_REMEDY, "blocked")
+    cause, remedy = f"proxy {proxy.name} answered HTTP {status}", "check the proxy setting"
     if status in (502, 503, 504):
         return Failure(f"the host was not reached ({cause})", "check the address")
-    return Failure(cause, "check the proxy setting")
+    if status in (401, 407) and proxy.authorization:
+        remedy = "it refused the user:password@ in http_proxy or https_proxy"
+    elif status in (401, 407):
+        remedy = "it wants a login: write user:password@ into http_proxy and https_proxy"
+    elif status == 403 and _IN_ANTHROPIC_SANDBOX:
+        cause, remedy = f"a sandbox blocks this host ({cause})", _ANTHROPIC_REMEDY
+    return Failure(cause, remedy, "blocked")
 
 
 def _unreachable(error: OSError, endpoint: Endpoint, proxy: Endpoint | None) -> Failure:
@@ -725,12 +739,12 @@ def _unreachable(error: OSError, endpoint: Endpoint, proxy: Endpoint | None) -> 
         cause, remedy = "the host name does not resolve", "check its spelling and the DNS"
     elif isinstance(error, ConnectionRefusedError):
         cause = "nothing is listening (connection refused)"
-        remedy = _START_ONE if endpoint.is_instance else "check the address and the network"
+        remedy = "check the address and the network" if endpoint.service else _START_ONE
     else:
         cause = "there is no route to the host"
     if proxy:
-        return Failure(f"proxy {proxy.name}: {cause}", "check the proxy setting")
-    if in_anthropic_sandbox():
+        return Failure(f"proxy {proxy.name}: {cause}", "check the proxy setting", "blocked")
+    if _IN_ANTHROPIC_SANDBOX:
         return Failure(f"a sandbox may block this host: {cause}", _ANTHROPIC_REMEDY, "blocked")
     return Failure(cause, remedy)
 
@@ -744,10 +758,6 @@ def _refused_certificate(error: ssl.SSLCertVerificationError) -> Failure:
     return Failure(cause, "for a private CA, set SSL_CERT_FILE")
 
 
-def cut_off() -> Failure:
-    return Transient("the connection was reset or the reply cut off")
-
-
 def explain(error: OSError, endpoint: Endpoint, proxy: Endpoint | None) -> Failure:
     """Why an exchange failed and what would help, without quoting the server."""
     in_codex_sandbox = os.environ.get("CODEX_SANDBOX_NETWORK_DISABLED") == "1"
@@ -758,11 +768,10 @@ def explain(error: OSError, endpoint: Endpoint, proxy: Endpoint | None) -> Failu
         return proxy_refusal(proxy, int(refusal[1]))
     if isinstance(error, ssl.SSLCertVerificationError):
         return _refused_certificate(error)
-    has_no_route = error.errno in (errno.ENETUNREACH, errno.EHOSTUNREACH)
-    if isinstance(error, (socket.gaierror, ConnectionRefusedError)) or has_no_route:
+    if isinstance(error, socket.gaierror) or error.errno in _UNREACHED:
         return _unreachable(error, endpoint, proxy)
     if isinstance(error, (ConnectionError, ssl.SSLEOFError)):
-        return cut_off()
+        return Transient(_CUT_OFF)
     return Failure(f"network error ({one_line(error.strerror or type(error).__name__)})")
 
 
@@ -774,11 +783,23 @@ def _redirected(url: str, response: Response, endpoint: Endpoint) -> str:
     if there.hostname != here.hostname or there.scheme not in ("https", here.scheme):
         cause = f"a redirect to {label(there.hostname or '', 'another place')} was not followed"
         remedy = "check the base URL, or set SEARXNG_TOKEN if it wants a login"
-        raise Failure(cause, remedy if endpoint.is_instance else "")
-    if endpoint.is_instance and "q=" not in there.query:
+        raise Failure(cause, "" if endpoint.service else remedy)
+    if not endpoint.service and "q=" not in there.query:
         cause = "redirected away from the search, as its limiter or a login page does"
         raise Failure(cause, _LIMITER_REMEDY, "limited")
     return following
+
+
+def _own_headers(endpoint: Endpoint, url: str) -> Fields:
+    """Its key or login goes to its own origin alone."""
+    service, parts = endpoint.service, urlsplit(url)
+    headers = dict(service.headers) if service else {}
+    if not endpoint.authorization or parts[:2] != urlsplit(endpoint.url)[:2]:
+        return headers | dict(service and service.keyless or ())
+    if parts.scheme == "http" and not _is_within(parts.hostname or "", _PRIVATE, _INTERNAL_NAME):
+        cause = "not asked, since its credentials would cross the internet unencrypted"
+        raise Failure(cause, "use https")
+    return headers | {service.key_header if service else "Authorization": endpoint.authorization}
 
 
 class Network:
@@ -788,7 +809,7 @@ class Network:
         self.deadline = time.monotonic() + timeout
         self.cache = Cache()
         self._settings = settings
-        self._tls_lock = threading.Lock()
+        self.locks = {name: threading.Lock() for name in ["tls", *SERVICES]}
         contact = settings.header_value("WEB_CONTACT")
         # SearXNG's limiter wants each of these. A named language would bias results, hence "*".
         self._headers = {
@@ -823,70 +844,53 @@ class Network:
 
     def _connection(self, url: str, proxy: Endpoint | None) -> HTTPConnection:
         nearest = proxy.url if proxy else url
-        host, port = host_and_port(nearest)
         timeout = max(self.deadline - time.monotonic(), 0) + 1  # Race is the one to give up first
         if url.startswith("https:") or nearest.startswith("https:"):
-            with self._tls_lock:  # loading the certificates is slow, so it is done once
-                return HTTPSConnection(host, port, timeout=timeout, context=self._tls)
-        return HTTPConnection(host, port, timeout=timeout)
+            with self.locks["tls"]:  # loading the certificates is slow, so it is done once
+                return HTTPSConnection(*host_and_port(nearest), timeout=timeout, context=self._tls)
+        return HTTPConnection(*host_and_port(nearest), timeout=timeout)
 
-    def _send(
-        self, url: str, headers: dict[str, str], body: bytes | None, proxy: Endpoint | None
-    ) -> Response:
-        parts = urlsplit(url)
-        target = parts._replace(scheme="", netloc="").geturl()
+    def _send(self, url: str, headers: Fields, body: bytes, proxy: Endpoint | None) -> Response:
+        target = urlsplit(url)._replace(scheme="", netloc="").geturl()
         login = {}
         if proxy and proxy.authorization:
             login["Proxy-Authorization"] = proxy.authorization
         with closing(self._connection(url, proxy)) as connection:
-            if proxy and parts.scheme == "https":
+            if proxy and url.startswith("https:"):
                 connection.set_tunnel(*host_and_port(url), login)
             elif proxy:
-                target, headers = url, {**headers, **login}
-            connection.request("POST" if body else "GET", target, body, headers)
+                target, headers = url, headers | login
+            connection.request("POST" if body else "GET", target, body or None, headers)
             with _Incoming(connection.sock) as incoming:
                 incoming.begin()
                 status, fields = incoming.status, incoming.fields
-                if proxy and (status == 407 or "x-proxy-error" in fields):
+                # Tinyproxy refuses a wrong password with a 401 in its own name.
+                is_locked = status in (401, 403) and "tinyproxy" in fields.get("server", "")
+                if proxy and (status == 407 or is_locked or "x-proxy-error" in fields):
                     raise proxy_refusal(proxy, status)
                 has_body = status // 100 != 3 and status != 204
                 return Response(status, fields, incoming.whole_body() if has_body else b"")
 
-    def _exchange(
-        self, endpoint: Endpoint, url: str, headers: dict[str, str], body: bytes | None
-    ) -> Response:
-        parts = urlsplit(url)
-        if endpoint.authorization and parts[:2] == urlsplit(endpoint.url)[:2]:
-            is_plain = parts.scheme == "http"
-            if is_plain and not _is_within(parts.hostname or "", _PRIVATE, _INTERNAL_NAME):
-                cause = "not asked, since its credentials would cross the internet unencrypted"
-                raise Failure(cause, "use https")
-            headers = {**headers, "Authorization": endpoint.authorization}
-        proxy = self._proxy_for(url)
-        try:
-            return self._send(url, headers, body, proxy)
-        except OSError as error:
-            raise explain(error, endpoint, proxy) from None
+    def get(self, endpoint: Endpoint, path: str, fields: Fields) -> Response:
+        return self.request(endpoint, path + ("&" if "?" in path else "?") + urlencode(fields))
 
-    def request(
-        self,
-        endpoint: Endpoint,
-        target: str,
-        headers: Iterable[tuple[str, str]] = (),
-        body: bytes | None = None,
-    ) -> Response:
-        """A GET, or with a body a POST. Only a GET follows redirects."""
+    def request(self, endpoint: Endpoint, target: str, post: Fields | None = None) -> Response:
+        """A GET, or a POST of JSON. Only a GET follows redirects."""
         if not endpoint.url:
             raise Failure("not a valid http(s) URL", f"write it like {_DEFAULT_INSTANCE}")
-        url, all_headers = endpoint.url + target, {**self._headers, **dict(headers)}
+        url, body = endpoint.url + target, json.dumps(post).encode() if post else b""
+        headers = self._headers | ({"Content-Type": "application/json"} if post else {})
         try:
             for _ in range(1 + _MAX_REDIRECTS):
-                response = self._exchange(endpoint, url, all_headers, body)
-                if response.status // 100 != 3 or body:
+                proxy = self._proxy_for(url)
+                response = self._send(url, headers | _own_headers(endpoint, url), body, proxy)
+                if response.status // 100 != 3 or post:
                     return response
                 url = _redirected(url, response, endpoint)
+        except OSError as error:
+            raise explain(error, endpoint, proxy) from None
         except IncompleteRead:
-            raise cut_off() from None
+            raise Transient(_CUT_OFF) from None
         except (HTTPException, ValueError, zlib.error):
             raise Failure("its reply is malformed") from None
         raise Failure("too many redirects")
@@ -895,6 +899,10 @@ class Network:
 # ---- Reading replies -----------------------------------------------------------------------------
 
 _MOST_RESULTS = 200
+_COMPLAINTS = (
+    "message errors.*.message errors.*.*.message error error.message error.detail error_message "
+    "detail detail.error detail.*.msg"
+).split()
 
 
 class Json:
@@ -902,6 +910,9 @@ class Json:
 
     def __init__(self, value: object = None) -> None:
         self.value = value
+        self.text = value if isinstance(value, str) else ""
+        self.number = value if type(value) is int else None
+        self.is_list = isinstance(value, list)
 
     @classmethod
     def parse(cls, data: bytes) -> Json:
@@ -910,23 +921,18 @@ class Json:
         except (ValueError, RecursionError):
             return cls()
 
-    def __getitem__(self, key: str) -> Json:
-        return Json(self.value.get(key) if isinstance(self.value, dict) else None)
+    def __getitem__(self, path: str) -> Json:
+        """Keys are joined by dots, and * is the first member of a list or an object."""
+        value = self.value
+        for key in path.split("."):
+            if key == "*" and isinstance(value, (list, dict)):
+                value = next(iter(value.values() if isinstance(value, dict) else value), None)
+            else:
+                value = value.get(key) if isinstance(value, dict) else None
+        return Json(value)
 
     def __bool__(self) -> bool:
         return bool(self.value)
-
-    @property
-    def text(self) -> str:
-        return self.value if isinstance(self.value, str) else ""
-
-    @property
-    def number(self) -> int | None:
-        return self.value if type(self.value) is int else None
-
-    @property
-    def is_list(self) -> bool:
-        return isinstance(self.value, list)
 
     @property
     def items(self) -> list[Json]:
@@ -942,7 +948,7 @@ def iso_date(text: str) -> str:
     return match[1] if match else ""
 
 
-def make_hit(title: str, url: str, snippet: str, engine: str, date: str = "") -> Hit:
+def make_hit(title: str, url: str, snippet: str, date: str = "", engine: str = "") -> Hit:
     """From plain text. The URL is empty where it is of no use."""
     return Hit(
         title=field(title, _TITLE),
@@ -958,11 +964,17 @@ def reply_of(hits: Sequence[Hit]) -> Reply:
     return Reply(usable, unusable=len(hits) - len(usable))
 
 
-def http_failure(response: Response, endpoint: Endpoint, remedy: str = "") -> Failure:
-    record = Json.parse(response.body)
-    words = record["error"].text or record["error_message"].text or record["message"].text
+def complaint(response: Response) -> str:
+    """The server's own words on what is wrong: from its JSON, or its plain text."""
+    if response.json.value is None and not response.body.lstrip().startswith((b"<", b"{", b"[")):
+        return response.body.decode(errors="replace").strip()
+    return joined(": ", (response.json[path].text for path in _COMPLAINTS))
+
+
+def http_failure(response: Response, remedy: str) -> Failure:
+    cause = "it reported an error" if response.status == 200 else f"HTTP {response.status}"
     kind = Transient if response.status >= 500 else Failure
-    return kind(f"HTTP {response.status}", remedy, quoted=one_line(masked(words, endpoint), 140))
+    return kind(cause, remedy, words=complaint(response))
 
 
 def elements(page: str, tag: str, class_name: str = "") -> list[tuple[str, str]]:
@@ -988,7 +1000,7 @@ def first_attribute(page: str, tag: str, name: str) -> str:
 def texts(page: str, tag: str, class_name: str = "") -> list[str]:
     found = elements(page, tag, class_name)
     real = [inner for start, inner in found if "empty_element" not in start]
-    return [unescaped(without_tags(inner)) for inner in real]
+    return [without_tags(inner) for inner in real]
 
 
 def first_text(page: str, tag: str, class_name: str = "") -> str:
@@ -1012,25 +1024,16 @@ _WITHOUT_OPERATORS = frozenset(
 _MOST_FACTS, _MOST_ENGINES = 6, 10
 
 
-def _plain(value: Json) -> str:
-    return without_highlights(value.text)
-
-
 def _result(result: Json) -> Hit:
-    engines = joined(", ", (engine.text for engine in result["engines"].items))
-    return make_hit(
-        title=_plain(result["title"]),
-        url=result["url"].text,
-        snippet=_plain(result["content"]),
-        engine=engines or result["engine"].text,
-        date=result["publishedDate"].text,
-    )
+    engines = joined(", ", (name.text for name in result["engines"].items)) or result["engine"].text
+    title, snippet = plain(result["title"]), plain(result["content"])
+    return make_hit(title, result["url"].text, snippet, result["publishedDate"].text, engines)
 
 
 def _answer(answer: Json) -> str:
     """Older servers send a string, and a translation has no `answer`."""
-    translations = joined("; ", (_plain(item["text"]) for item in answer["translations"].items))
-    text = field(_plain(answer) or _plain(answer["answer"]) or translations, _EXTRA - _TITLE)
+    translations = joined("; ", (plain(item["text"]) for item in answer["translations"].items))
+    text = field(plain(answer) or plain(answer["answer"]) or translations, _EXTRA - _TITLE)
     return f"Answer: {text} {web_url(answer['url'].text)}" if text else ""
 
 
@@ -1038,12 +1041,12 @@ def _infobox(box: Json) -> Extra:
     links = [box["id"], box["url"], *(link["url"] for link in box["urls"].items)]
     url = next(filter(None, (web_url(link.text) for link in links)), "")
     facts = [
-        f"{_plain(fact['label'])}: {_plain(fact['value'])}"
+        f"{plain(fact['label'])}: {plain(fact['value'])}"
         for fact in box["attributes"].items
         if fact["value"].text
     ]
-    content = field(_plain(box["content"]), _SNIPPET)
-    text = f"Infobox: {_plain(box['infobox'])}: {content} {url} {'; '.join(facts[:_MOST_FACTS])}"
+    content = field(plain(box["content"]), _SNIPPET)
+    text = f"Infobox: {plain(box['infobox'])}: {content} {url} {'; '.join(facts[:_MOST_FACTS])}"
     return Extra(text, url)
 
 
@@ -1071,7 +1074,7 @@ def read_json(record: Json) -> Reply:
         raise Failure("the reply is not a SearXNG result", "check the base URL")
     extras = [Extra(text) for text in map(_answer, record["answers"].items) if text]
     extras += [_infobox(box) for box in record["infoboxes"].items if box["infobox"] or box["id"]]
-    corrections = [_plain(words) for words in record["corrections"].items if words.text]
+    corrections = [plain(words) for words in record["corrections"].items if words.text]
     extras += [Extra(f"Did you mean: {words}") for words in corrections[:1]]
     dead = record["unresponsive_engines"]
     failed = _failed_engines([part.text for part in entry.items or [entry]] for entry in dead.items)
@@ -1082,24 +1085,21 @@ def read_json(record: Json) -> Reply:
 
 
 def _article(article: str) -> Hit:
-    return make_hit(
-        title=first_text(article, "h3"),
-        url=first_attribute(article.partition("<h3")[2], "a", "href"),
-        snippet=first_text(article, "p", "content"),
-        engine=", ".join(texts(article.partition('class="engines"')[2], "span")),
-        date=first_attribute(article, "time", "datetime"),
-    )
+    title, snippet = first_text(article, "h3"), first_text(article, "p", "content")
+    url = first_attribute(article.partition("<h3")[2], "a", "href")
+    engines = ", ".join(texts(article.partition('class="engines"')[2], "span"))
+    return make_hit(title, url, snippet, first_attribute(article, "time", "datetime"), engines)
 
 
 def _page_extras(page: str) -> list[Extra]:
     extras = []
     for _, answer in elements(page, "div", "answer"):
-        text = unescaped(without_tags(answer.partition("<a ")[0]))
+        text = without_tags(answer.partition("<a ")[0])
         extras.append(Extra(f"Answer: {text} {web_url(first_attribute(answer, 'a', 'href'))}"))
     for _, box in elements(page, "aside", "infobox"):
         content, _, links = box.partition('<div class="urls"')
         url = web_url(first_attribute(links, "a", "href"))
-        text = field(unescaped(without_tags(content)), _EXTRA - _TITLE)
+        text = field(without_tags(content), _EXTRA - _TITLE)
         extras.append(Extra(f"Infobox: {text} {url}", url))
     return extras
 
@@ -1120,31 +1120,26 @@ def read_page(page: str) -> Reply:
     is_cut = page.count("<article") > page.count("</article>")
     is_cut = is_cut or ("<html" in page and "</html>" not in page)
     if is_cut and not reply.hits:
-        raise cut_off()
+        raise Transient(_CUT_OFF)
     if not (reply.hits or reply.unusable or failed or extras or "dialog-error" in page):
         raise Failure("JSON is off and the result page is of an unknown theme", _ENABLE_JSON)
-    return reply._replace(
-        extras=extras,
-        notes=["the result page was cut off, so hits may be missing"] if is_cut else [],
-        failed_engines=_failed_engines(failed),
-        working_engines=working,
-        json_off=True,
-    )
+    notes = ["the result page was cut off, so hits may be missing"] if is_cut else []
+    reply = reply._replace(failed_engines=_failed_engines(failed), working_engines=working)
+    return reply._replace(extras=extras, notes=notes, json_off=True)
 
 
-def site_operators(options: Options) -> str:
-    named = set(joined(",", [options.category, options.engines]).split(","))
-    if named <= _WITHOUT_OPERATORS:
-        return ""
+def with_sites(query: str, options: Options) -> str:
     wanted = " OR ".join(f"site:{site}" for site in options.sites)
-    return joined(" ", [wanted, *(f"-site:{site}" for site in options.not_sites)])
+    return joined(" ", [query, wanted, *(f"-site:{site}" for site in options.not_sites)])
 
 
 def searxng_target(query: str, options: Options) -> str:
     """Words that SearXNG would obey (!engine, :language, <timeout) are sent in quotes."""
     words = [f'"{word}"' if re.match(r"[!:<]|\?\w", word) else word for word in query.split()]
+    query = " ".join(words)
+    named = set(joined(",", [options.category, options.engines]).split(","))
     fields = {
-        "q": joined(" ", [*words, site_operators(options)]),
+        "q": query if named <= _WITHOUT_OPERATORS else with_sites(query, options),
         "locale": "en",
         "pageno": options.page if options.page > 1 else None,
         "time_range": options.time,
@@ -1153,15 +1148,6 @@ def searxng_target(query: str, options: Options) -> str:
         "engines": options.engines,
     }
     return "/search?" + urlencode({name: value for name, value in fields.items() if value})
-
-
-def _read_searxng(response: Response, was_json_refused: bool) -> Reply:
-    record = Json.parse(response.body)
-    if record.value is None and response.body.startswith(b'{"'):
-        raise cut_off()
-    if record.value is None and (was_json_refused or b'id="results"' in response.body):
-        return read_page(response.body.decode(errors="replace"))
-    return read_json(record)
 
 
 def _without_hits(reply: Reply, timing: str, options: Options) -> Reply:
@@ -1186,14 +1172,6 @@ def _without_hits(reply: Reply, timing: str, options: Options) -> Reply:
     return reply._replace(notes=[*reply.notes, note])
 
 
-def _ignores_engines(reply: Reply, options: Options) -> bool:
-    """With a category too, SearXNG asks the engines of both."""
-    seen = {name for hit in reply.hits for name in hit.engine.split(", ") if name}
-    if not options.engines or options.category or not seen:
-        return False
-    return seen.isdisjoint(options.engines.split(","))
-
-
 def ask_searxng(network: Network, instance: Endpoint, query: str, options: Options) -> Reply:
     target = searxng_target(query, options)
     response = network.request(instance, target + "&format=json")
@@ -1203,52 +1181,24 @@ def ask_searxng(network: Network, instance: Endpoint, query: str, options: Optio
     if response.status == 429:
         raise Failure("HTTP 429 from its limiter", _LIMITER_REMEDY, "limited")
     if response.status != 200:
-        raise http_failure(response, instance, _INSTANCE_REMEDIES.get(response.status, ""))
-    reply = _read_searxng(response, was_json_refused)
+        raise http_failure(response, _INSTANCE_REMEDIES.get(response.status, ""))
+    if response.json.value is None and response.body.startswith(b'{"'):
+        raise Transient(_CUT_OFF)
+    is_page = response.json.value is None and (was_json_refused or b'id="results"' in response.body)
+    page = response.body.decode(errors="replace")
+    reply = read_page(page) if is_page else read_json(response.json)
     reply = reply._replace(failed_engines=masked(reply.failed_engines, instance))
     if not reply.hits:
         reply = _without_hits(reply, response.headers.get("server-timing", ""), options)
     notes = list(reply.notes)
     if reply.json_off:
         notes.append(f"{instance.name}: {_JSON_OFF}")
-    if _ignores_engines(reply, options):
+    seen = {name for hit in reply.hits for name in hit.engine.split(", ") if name}
+    is_narrowed = options.engines and not options.category  # with both, it asks the engines of both
+    if is_narrowed and seen and seen.isdisjoint(options.engines.split(",")):
         engines = one_line(options.engines)
         notes.append(f"no hit is from --engines {engines}; SearXNG ignores names it does not know")
     return reply._replace(notes=notes)
-
-
-# ---- Firecrawl -----------------------------------------------------------------------------------
-
-_FIRECRAWL_REMEDIES = {
-    401: "check FIRECRAWL_API_KEY",
-    402: "add credits",
-    429: "wait, or raise the plan's limit",
-}
-
-
-def ask_firecrawl(network: Network, server: Endpoint, query: str, options: Options) -> Reply:
-    fields = {"query": joined(" ", [query, site_operators(options)]), "limit": options.limit}
-    if options.time:
-        fields["tbs"] = f"qdr:{options.time[0]}"
-    headers, body = [("Content-Type", "application/json")], json.dumps(fields).encode()
-    response = network.request(server, "/v2/search", headers, body)
-    if response.status == 404 and not Json.parse(response.body)["code"]:
-        response = network.request(server, "/v1/search", headers, body)
-    record = Json.parse(response.body)
-    if response.status != 200 or record["success"].value is False:
-        raise http_failure(response, server, _FIRECRAWL_REMEDIES.get(response.status, ""))
-    found = record["data"]  # v1 has the list here, and v2 leaves it out when it is empty
-    if isinstance(found.value, dict):
-        found = Json(found.value.get("web", []))
-    if record["success"].value is not True or not found.is_list:
-        raise Failure("the reply is not a Firecrawl result", "check FIRECRAWL_API_URL")
-    if not found:
-        return Reply([], notes=["Firecrawl also gives no hits when its own search has failed"])
-    hits = [
-        make_hit(_plain(hit["title"]), hit["url"].text, _plain(hit["description"]), "firecrawl")
-        for hit in found.items
-    ]
-    return reply_of(hits)
 
 
 # ---- Sources: the sites' own search --------------------------------------------------------------
@@ -1257,26 +1207,20 @@ _DAY = 24 * 60 * 60
 PERIODS = {"day": _DAY, "week": 7 * _DAY, "month": 31 * _DAY, "year": 366 * _DAY}
 _LAST_SECOND = 253_402_300_799  # of the year 9999
 _EXCERPT = 250  # bytes of a post, after its state, score and date
-_USUAL_PAUSE = 60
-_LONGEST_WAIT = 3.5  # seconds of a pause that are sat out, rather than reported
 _GITHUB_LONGEST_QUERY = 256
+# Where GitHub has a closed list of values, any other makes the word text, as type:str is.
 _GITHUB_QUALIFIER = (
-    r"-?(repo|org|user|is|type|state|reason|label|in|author|assignee|involves|commenter|language"
-    r"|milestone|no|created|updated|closed|merged|comments|reactions|sort):[^:]"
+    r"-?((repo|org|user|label|author|assignee|involves|commenter|mentions|team|language|milestone"
+    r"|project|base|head|reviewed-by|(team-|user-)?review-requested|reason):[^:].*"
+    r"|(created|updated|closed|merged|comments|reactions|interactions):[\d<>*@].*"
+    r"|(is|type|state|linked):(issue|pr|pull-request|open|closed|(un)?merged|(un)?locked|draft"
+    r"|queued|public|private)|(draft|archived):(true|false)|status:(pending|success|failure)"
+    r"|review:(none|required|approved|changes_requested)|no:(label|milestone|assignee|project)"
+    r"|in:((title|body|comments),?)+|sort:(created|updated|comments|reactions|interactions)\S*)"
 )
-_WIKIPEDIAS = {"": "en", "all": "en", "auto": "en", "nb": "no"}
-
-
-class Source(NamedTuple):
-    api: str  # {lang} stands for the language
-    home: str  # where its hits are
-    target: Callable[[str, Options], str]
-    results: Callable[[bytes], Json]  # the list of them
-    hit: Callable[[Json, str], Hit]  # from one of them, and the home
-    applies: str  # the filters
-    headers: tuple[tuple[str, str], ...] = ()
-    token: str = ""  # the setting that holds one
-    spacing: float = 0  # seconds that it wants between requests
+_GITHUB_PULLS = r"is:((un)?merged|draft|queued)|(merged|draft|base|head|status|[\w-]*review\S*):.*"
+_WIKIPEDIAS = {"": "en", "nb": "no"}
+_MDN_LOCALES = {code[:2]: code for code in "en-US de es fr ja ko pt-BR ru zh-CN".split()}
 
 
 def _terms(query: str) -> list[str]:
@@ -1289,12 +1233,21 @@ def _quoted(term: str) -> str:
 
 
 def _as_text(query: str) -> str:
-    """To these sites, a pasted --flag would mean: without this word."""
+    """To these services, a pasted --flag would mean: without this word."""
     return " ".join(_quoted(term) if term[0] in "-!" else term for term in _terms(query))
 
 
-def _since(options: Options) -> int:
-    return int(time.time()) - PERIODS[options.time]
+def _at_most(size: int, most: int, unit: str) -> None:
+    if size > most:
+        raise Misuse(f"it takes at most {most} {unit}", "ask for less")
+
+
+def _language(options: Options) -> str:
+    return "" if options.lang in ("all", "auto") else options.lang.partition("-")[0]
+
+
+def _since(options: Options) -> int | None:
+    return int(time.time()) - PERIODS[options.time] if options.time else None
 
 
 def _date(seconds: int | None, form: str = "%Y-%m-%d") -> str:
@@ -1313,67 +1266,51 @@ def _snippet(facts: Iterable[str], excerpt: str) -> str:
     return joined(": ", [joined(", ", facts), field(excerpt, _EXCERPT)])
 
 
-def _html_text(value: Json) -> str:
-    return unescaped(without_tags(value.text[: _EXTRA * _MARKUP_PER_CHARACTER]))
-
-
-def _listed_under(key: str) -> Callable[[bytes], Json]:
-    return lambda body: Json.parse(body)[key]
-
-
-def _github_term(term: str) -> str:
+def _github_fields(query: str, options: Options) -> Fields:
     """Qualifiers such as repo:O/R stay; what only looks like syntax, as std::move, is text."""
-    looks_like_syntax = re.search(r"^-|[:()]|^(AND|OR|NOT)$", term)
-    return _quoted(term) if looks_like_syntax and not re.match(_GITHUB_QUALIFIER, term) else term
-
-
-def _github_target(query: str, options: Options) -> str:
-    terms = [_github_term(term) for term in _terms(query)]
-    words = " ".join(term for term in terms if not re.match(_GITHUB_QUALIFIER, term))
-    if len(words) > _GITHUB_LONGEST_QUERY:
-        raise Misuse(f"it takes at most {_GITHUB_LONGEST_QUERY} characters", "shorten the query")
-    if not any(re.fullmatch("(is|type):(issue|pr|pull-request)", term) for term in terms):
-        terms.append("is:issue")
+    words, qualifiers = [], []
+    for term in _terms(query):
+        if re.fullmatch(_GITHUB_QUALIFIER, term):
+            qualifiers.append(term)
+        else:
+            words.append(_quoted(term) if re.search(r"^-|[:()]|^(AND|OR|NOT)$", term) else term)
+    _at_most(len(" ".join(words)), _GITHUB_LONGEST_QUERY, "characters")
+    if not any(re.fullmatch("(is|type):(issue|pr|pull-request)", term) for term in qualifiers):
+        wants_pulls = any(re.fullmatch(_GITHUB_PULLS, term) for term in qualifiers)
+        qualifiers.append("is:pr" if wants_pulls else "is:issue")
     for site in options.sites:
         place = re.match(r"github\.com/([\w.-]+(/[\w.-]+)?)", site)
         if place:
-            terms.append(f"repo:{place[1]}" if place[2] else f"user:{place[1]}")
+            qualifiers.append(f"repo:{place[1]}" if place[2] else f"user:{place[1]}")
     if options.time:
-        terms.append(f"created:>={_date(_since(options))}")
-    fields = {"q": " ".join(terms), "per_page": options.limit, "page": options.page}
-    return "/search/issues?" + urlencode(fields)
+        qualifiers.append(f"created:>={_date(_since(options))}")
+    # Two places mean either of them only in the old syntax. The new one needs it said.
+    places = [term for term in dict.fromkeys(qualifiers) if re.match("(repo|org|user):", term)]
+    if places[1:]:
+        qualifiers = [term for term in qualifiers if term not in places]
+        qualifiers.append(f"({' OR '.join(places)})")
+    fields = {"q": " ".join(words + qualifiers), "per_page": options.limit, "page": options.page}
+    return fields | {"advanced_search": "true" if places[1:] else ""}
 
 
 def _github_hit(issue: Json, home: str) -> Hit:
-    state = issue["state"].text
-    if issue["pull_request"]["merged_at"].text:
-        state = "merged"
+    state = "merged" if issue["pull_request.merged_at"].text else issue["state"].text
     if issue["pull_request"]:
         state += " pull request"
     elif state == "closed" and issue["state_reason"].text:
         state += " as " + issue["state_reason"].text.replace("_", " ")
     date = iso_date(issue["created_at"].text)
     facts = [state, _count(issue["comments"], "comment")]
-    if issue["reactions"]["total_count"]:
-        facts.append(_count(issue["reactions"]["total_count"], "reaction"))
+    if issue["reactions.total_count"]:
+        facts.append(_count(issue["reactions.total_count"], "reaction"))
     body = re.sub(r"(?s)<!--.*?(-->|\Z)", " ", issue["body"].text)  # a template's instructions
     snippet = _snippet([*facts, date], body)
-    return make_hit(issue["title"].text, issue["html_url"].text, snippet, "github", date)
+    return make_hit(issue["title"].text, issue["html_url"].text, snippet, date)
 
 
-def _stackoverflow_target(query: str, options: Options) -> str:
-    fields = {
-        "q": _as_text(query),
-        "site": "stackoverflow",
-        "sort": "relevance",
-        "order": "desc",
-        "filter": "withbody",
-        "pagesize": options.limit,
-        "page": options.page,
-    }
-    if options.time:
-        fields["fromdate"] = _since(options)
-    return "/2.3/search/advanced?" + urlencode(fields)
+def _stackoverflow_fields(query: str, options: Options) -> Fields:
+    paging = {"pagesize": options.limit, "page": options.page}
+    return {"q": _as_text(query), "fromdate": _since(options), **paging}
 
 
 def _stackoverflow_hit(question: Json, home: str) -> Hit:
@@ -1395,20 +1332,20 @@ def _stackoverflow_hit(question: Json, home: str) -> Hit:
         date,
         " ".join(f"[{tag.text}]" for tag in question["tags"].items if tag.text),
     ]
-    snippet = _snippet(facts, _html_text(question["body"]))
-    return make_hit(unescaped(question["title"].text), url, snippet, "stackoverflow", date)
+    snippet = _snippet(facts, without_tags(question["body"].text))
+    return make_hit(unescaped(question["title"].text), url, snippet, date)
 
 
-def _hackernews_target(query: str, options: Options) -> str:
-    fields = {
+def _hackernews_fields(query: str, options: Options) -> Fields:
+    """Every word must match, and a title seldom has many. Stories with more still rank first."""
+    words = [term for term in _terms(query) if '"' not in term]
+    return {
         "query": _as_text(query),
-        "tags": "story",
+        "optionalWords": " ".join(words) if len(words) > 2 else "",
+        "numericFilters": options.time and f"created_at_i>{_since(options)}",
         "hitsPerPage": options.limit,
         "page": options.page - 1,
     }
-    if options.time:
-        fields["numericFilters"] = f"created_at_i>{_since(options)}"
-    return "/api/v1/search?" + urlencode(fields)
 
 
 def _hackernews_hit(story: Json, home: str) -> Hit:
@@ -1417,53 +1354,51 @@ def _hackernews_hit(story: Json, home: str) -> Hit:
     url = f"{home}/item?id={number}" if re.fullmatch("[0-9]+", number) else ""
     date = _date(story["created_at_i"].number) or iso_date(story["created_at"].text)
     facts = [_count(story["points"], "point"), _count(story["num_comments"], "comment"), date]
-    excerpt = web_url(story["url"].text) or _html_text(story["story_text"])
-    return make_hit(story["title"].text, url, _snippet(facts, excerpt), "hackernews", date)
+    excerpt = web_url(story["url"].text) or without_tags(story["story_text"].text)
+    return make_hit(story["title"].text, url, _snippet(facts, excerpt), date)
 
 
-def _wikipedia_target(query: str, options: Options) -> str:
-    fields = {"q": _as_text(query), "limit": options.limit}
-    return "/w/rest.php/v1/search/page?" + urlencode(fields)
+def _wikipedia_fields(query: str, options: Options) -> Fields:
+    _at_most(len(_as_text(query)), 300, "characters")
+    return {"q": _as_text(query), "limit": options.limit}
 
 
 def _wikipedia_hit(page: Json, home: str) -> Hit:
     key = quote(page["key"].text, "/:,()", errors="replace")
-    url = f"{home}/wiki/{key}" if key else ""
-    snippet = _snippet([page["description"].text], _html_text(page["excerpt"]))
-    return make_hit(page["title"].text, url, snippet, "wikipedia")
+    snippet = _snippet([page["description"].text], without_tags(page["excerpt"].text))
+    return make_hit(page["title"].text, f"{home}/wiki/{key}" if key else "", snippet)
 
 
-def _mdn_target(query: str, options: Options) -> str:
-    return "/api/v1/search?" + urlencode({"q": query, "page": options.page})
+def _mdn_fields(query: str, options: Options) -> Fields:
+    _at_most(len(query.encode()), 200, "bytes")
+    locale = "zh-TW" if options.lang == "zh-TW" else _MDN_LOCALES.get(_language(options))
+    return {"q": query, "page": options.page, "locale": locale}
 
 
 def _mdn_hit(document: Json, home: str) -> Hit:
     path = document["mdn_url"].text
     url = home + path if path.startswith("/") else ""
-    return make_hit(document["title"].text, url, document["summary"].text, "mdn")
+    return make_hit(document["title"].text, url, document["summary"].text)
 
 
-def _arxiv_target(query: str, options: Options) -> str:
-    terms = [
-        f"all:{term}" if term.isalnum() and not term.isupper() else f"all:{_quoted(term)}"
-        for term in _terms(query)
-        if re.search(r"\w", term)
-    ]
+def _arxiv_term(term: str) -> str:
+    prefix, word = re.findall("(?s)^(?:(au|ti|abs|cat):)?(.+)", term)[0]
+    is_plain = prefix == "cat" or (word.isalnum() and not word.isupper())
+    return f"{prefix or 'all'}:{word if is_plain else _quoted(word)}"
+
+
+def _arxiv_fields(query: str, options: Options) -> Fields:
+    terms = [_arxiv_term(term) for term in _terms(query) if re.search(r"\w", term)]
     if not terms:
         raise Misuse("it finds only words", "put one in the query")
     if options.time:
         start, end = (_date(when, "%Y%m%d%H%M") for when in (_since(options), int(time.time())))
         terms.append(f"submittedDate:[{start} TO {end}]")
-    fields = {
-        "search_query": " AND ".join(terms),
-        "start": (options.page - 1) * options.limit,
-        "max_results": options.limit,
-        "sortBy": "relevance",
-    }
-    return "/api/query?" + urlencode(fields)
+    paging = {"start": (options.page - 1) * options.limit, "max_results": options.limit}
+    return {"search_query": " AND ".join(terms), **paging}
 
 
-def _arxiv_results(body: bytes) -> Json:
+def _arxiv_results(record: Json, body: bytes) -> Json:
     feed = body.decode(errors="replace")
     if "</feed>" not in feed:
         return Json()
@@ -1479,154 +1414,388 @@ def _arxiv_results(body: bytes) -> Json:
 
 
 def _arxiv_hit(entry: Json, home: str) -> Hit:
-    def first(tag: str) -> str:
-        return "".join(value.text for value in entry[tag].items[:1]).strip()
-
-    paper = first("id").partition("arxiv.org/abs/")[2]  # an error comes as an entry without one
-    url = f"{home}/abs/{paper}" if paper else ""
-    authors = first("name") + (" et al." if len(entry["name"].items) > 1 else "")
-    date = iso_date(first("published"))
-    return make_hit(first("title"), url, _snippet([authors, date], first("summary")), "arxiv", date)
+    paper = entry["id.*"].text.partition("arxiv.org/abs/")[2]  # an error is an entry without one
+    authors = entry["name.*"].text.strip() + (" et al." if entry["name"].items[1:] else "")
+    date = iso_date(entry["published.*"].text)
+    snippet = _snippet([authors, date], entry["summary.*"].text)
+    return make_hit(entry["title.*"].text, f"{home}/abs/{paper}" if paper else "", snippet, date)
 
 
-SOURCES = {
-    "github": Source(
-        "https://api.github.com",
-        "https://github.com",
-        _github_target,
-        _listed_under("items"),
+# ---- Providers: the whole web --------------------------------------------------------------------
+
+_REGIONS = {"ko": "KR", "ja": "JP", "zh": "CN", "de": "DE", "es": "ES", "fr": "FR", "pt": "BR"}
+_TEXT_KEYS = ("highlights", "excerpts", "content", "description", "text")
+_DATE_KEYS = ("published_date", "publishedDate", "publish_date", "page_age")
+_BRAVE_LANGUAGES = {"ja": "jp", "zh": "zh-hans", "zh-TW": "zh-hant", "pt": "pt-br", "no": "nb"}
+
+
+def _region(options: Options) -> str:
+    return options.lang.partition("-")[2] or _REGIONS.get(options.lang, "")
+
+
+def _domains(options: Options, include: str, exclude: str) -> Fields:
+    """They take one list or the other, of whole hosts. Paths are checked on the hits."""
+    if options.sites:
+        hosts = [site.partition("/")[0] for site in options.sites]
+        return {include: hosts if all("." in host for host in hosts) else []}
+    return {exclude: [site for site in options.not_sites if "." in site and "/" not in site]}
+
+
+def _tavily_fields(query: str, options: Options) -> Fields:
+    return {
+        "query": query,
+        "max_results": options.limit,
+        "time_range": options.time,
+        "language": _language(options),
+        "include_published_date": True,
+        **_domains(options, "include_domains", "exclude_domains"),
+    }
+
+
+def _exa_fields(query: str, options: Options) -> Fields:
+    return {
+        "query": query,
+        "numResults": options.limit,
+        "startPublishedDate": _date(_since(options), "%Y-%m-%dT%H:%M:%SZ"),
+        "userLocation": _region(options),
+        **_domains(options, "includeDomains", "excludeDomains"),
+        "enableHighlights": True,
+        "highlightsMaxCharacters": _SNIPPET,
+        "textMaxCharacters": _SNIPPET,  # or it sends whole pages
+    }
+
+
+def _parallel_fields(query: str, options: Options) -> Fields:
+    return {"objective": with_sites(query, options), "search_queries": [query[:200]]}
+
+
+def _brave_fields(query: str, options: Options) -> Fields:
+    words, language = with_sites(_as_text(query), options), _language(options)
+    _at_most(len(words), 400, "characters")
+    _at_most(len(words.split()), 50, "words")
+    return {
+        "q": words,
+        "count": options.limit,
+        "offset": options.page - 1,
+        "freshness": options.time and f"p{options.time[0]}",
+        "search_lang": _BRAVE_LANGUAGES.get(options.lang, _BRAVE_LANGUAGES.get(language, language)),
+        "country": _region(options) or "ALL",
+    }
+
+
+def _firecrawl_fields(query: str, options: Options) -> Fields:
+    fields = {"query": with_sites(query, options), "limit": options.limit}
+    return fields | {"tbs": options.time and f"qdr:{options.time[0]}", "country": _region(options)}
+
+
+def _provider_hit(hit: Json, home: str) -> Hit:
+    """They differ only in their keys' names. Each snippet is Markdown, or text with entities."""
+    found = next((hit[key] for key in _TEXT_KEYS if hit[key]), Json())
+    text = found.text or "\n".join(passage.text for passage in found.items)
+    date = joined("", (hit[key].text for key in _DATE_KEYS))
+    with suppress(ValueError):  # Tavily may write it as mail does
+        date = time.strftime("%Y-%m-%d", time.strptime(date[5:16], "%d %b %Y"))
+    return make_hit(plain(hit["title"]), hit["url"].text, without_markdown(text), date)
+
+
+def _brave_results(record: Json, body: bytes) -> Json:
+    """With no hits there is no `web`. Beside keys that we do not know, that proves nothing."""
+    is_bare = isinstance(record.value, dict) and set(record.value) <= {"type", "query", "mixed"}
+    return Json([]) if is_bare and record["type"].text == "search" else record["web.results"]
+
+
+def _call_tool(network: Network, endpoint: Endpoint, path: str, fields: Fields) -> Response:
+    """One call to the MCP tool that follows the #. The body is then what the tool said."""
+    path, _, tool = path.partition("#")
+    call = {"method": "tools/call", "params": {"name": tool, "arguments": fields}}
+    response = network.request(endpoint, path, {"jsonrpc": "2.0", "id": 1, **call})
+    for data in [response.body, *re.findall(rb"(?m)^data:(.*)", response.body)]:
+        message = Json.parse(data)
+        text = message["result.content.*.text"].text.encode(errors="replace")
+        if message["result.isError"]:
+            text = json.dumps({"error": text.decode() or "it gave no cause"}).encode()
+        elif text.startswith(b"No search results found"):
+            text = b'{"results": []}'
+        if text or message["error"]:
+            return Response(response.status, response.headers, text or data)
+    return response
+
+
+def _ask_firecrawl(network: Network, server: Endpoint, path: str, fields: Fields) -> Response:
+    """An old server has no v2, and refuses a key that it does not know."""
+    response = network.request(server, path, fields)
+    if response.status == 404 and not response.json["code"]:
+        path = "/v1/search"
+        response = network.request(server, path, fields)
+    if response.status == 400 and fields.pop("country", ""):
+        response = network.request(server, path, fields)
+        response.notes.append("this Firecrawl refused the region of --lang, and searched without")
+    if response.json["success"].value is True:
+        data = response.json["data"].value  # v1 has the list here; v2 leaves an empty one out
+        response.json = Json({"results": data.get("web", []) if isinstance(data, dict) else data})
+    if not response.json["results"]:
+        response.notes.append("Firecrawl also gives no hits when its own search has failed")
+    return response
+
+
+# ---- The table of services -----------------------------------------------------------------------
+
+
+class Service(NamedTuple):
+    url: str  # {lang} stands for the language, here and in `home`
+    fields: Callable[[str, Options], Fields]  # the empty ones are not sent
+    results: str | Callable[[Json, bytes], Json] = "results"  # where the list of them is
+    hit: Callable[[Json, str], Hit] = _provider_hit  # from one of them, and the home
+    home: str = ""  # where a source's hits are
+    send: Callable[[Network, Endpoint, str, Fields], Response] = Network.get
+    keys: tuple[str, ...] = ()  # the settings that may hold its key
+    key_header: str = "Authorization"
+    headers: tuple[tuple[str, str], ...] = ()
+    keyless: tuple[tuple[str, str], ...] | None = ()  # more headers then; None if it needs a key
+    throttled: tuple[int, ...] = (429,)  # statuses
+    most: int = 100  # hits in one reply
+    last_page: int = 1000
+    spacing: float = 0  # seconds that it wants between requests
+
+
+_MCP = (("Accept", "application/json, text/event-stream"),)
+SERVICES = {
+    "tavily": Service(
+        "https://api.tavily.com/search",
+        _tavily_fields,
+        send=Network.request,
+        keys=("TAVILY_API_KEY",),
+        keyless=(("X-Tavily-Access-Mode", "keyless"),),
+        most=20,
+    ),
+    # The plain tool answers in text, where a page could forge the next hit.
+    "exa": Service(
+        "https://mcp.exa.ai/mcp?tools=web_search_advanced_exa#web_search_advanced_exa",
+        _exa_fields,
+        send=_call_tool,
+        keys=("EXA_API_KEY",),
+        key_header="x-api-key",
+        headers=_MCP,
+        spacing=0.6,
+    ),
+    "parallel": Service(
+        "https://search.parallel.ai/mcp#web_search",
+        _parallel_fields,
+        send=_call_tool,
+        keys=("PARALLEL_API_KEY",),
+        headers=_MCP,
+    ),
+    "brave": Service(
+        "https://api.search.brave.com/res/v1/web/search"
+        "?result_filter=web&text_decorations=false&spellcheck=false",
+        _brave_fields,
+        _brave_results,
+        keys=("BRAVE_SEARCH_API_KEY", "BRAVE_API_KEY"),
+        key_header="X-Subscription-Token",
+        headers=(("Accept", "application/json"),),
+        keyless=None,
+        most=20,
+        last_page=10,
+        spacing=1.1,
+    ),
+    "firecrawl": Service(
+        "/v2/search", _firecrawl_fields, send=_ask_firecrawl, keys=("FIRECRAWL_API_KEY",)
+    ),
+    "github": Service(
+        "https://api.github.com/search/issues",
+        _github_fields,
+        "items",
         _github_hit,
-        applies="--time --page",
+        "https://github.com",
+        keys=("WEB_GITHUB_TOKEN",),
         headers=(("Accept", "application/vnd.github+json"), ("X-GitHub-Api-Version", "2022-11-28")),
-        token="WEB_GITHUB_TOKEN",
     ),
-    "stackoverflow": Source(
-        "https://api.stackexchange.com",
-        "https://stackoverflow.com",
-        _stackoverflow_target,
-        _listed_under("items"),
+    "stackoverflow": Service(
+        "https://api.stackexchange.com/2.3/search/advanced"
+        "?site=stackoverflow&sort=relevance&order=desc&filter=withbody",
+        _stackoverflow_fields,
+        "items",
         _stackoverflow_hit,
-        applies="--time --page",
+        "https://stackoverflow.com",
+        last_page=25,
     ),
-    "hackernews": Source(
-        "https://hn.algolia.com",
-        "https://news.ycombinator.com",
-        _hackernews_target,
-        _listed_under("hits"),
+    "hackernews": Service(
+        "https://hn.algolia.com/api/v1/search?tags=story",
+        _hackernews_fields,
+        "hits",
         _hackernews_hit,
-        applies="--time --page",
+        "https://news.ycombinator.com",
     ),
-    "wikipedia": Source(
-        "https://{lang}.wikipedia.org",
-        "https://{lang}.wikipedia.org",
-        _wikipedia_target,
-        _listed_under("pages"),
+    "wikipedia": Service(
+        "https://{lang}.wikipedia.org/w/rest.php/v1/search/page",
+        _wikipedia_fields,
+        "pages",
         _wikipedia_hit,
-        applies="--lang",
+        "https://{lang}.wikipedia.org",
     ),
-    "mdn": Source(
-        "https://developer.mozilla.org",
-        "https://developer.mozilla.org",
-        _mdn_target,
-        _listed_under("documents"),
+    "mdn": Service(
+        "https://developer.mozilla.org/api/v1/search",
+        _mdn_fields,
+        "documents",
         _mdn_hit,
-        applies="--page",
+        "https://developer.mozilla.org",
+        last_page=10,
     ),
-    "arxiv": Source(
-        "https://export.arxiv.org",
-        "https://arxiv.org",
-        _arxiv_target,
+    "arxiv": Service(
+        "https://export.arxiv.org/api/query?sortBy=relevance",
+        _arxiv_fields,
         _arxiv_results,
         _arxiv_hit,
-        applies="--time --page",
+        "https://arxiv.org",
         headers=(("Accept", "application/atom+xml"),),
+        throttled=(406, 429),
         spacing=3,
     ),
 }
-SITES = [name for name in SOURCES if name != "arxiv"]
-_QUOTA_REMEDIES = {"github": "WEB_GITHUB_TOKEN raises it", "wikipedia": "WEB_CONTACT raises it"}
+PROVIDERS = [name for name, service in SERVICES.items() if not service.home]
+SOURCES = [name for name, service in SERVICES.items() if service.home]
+_DEEPEST_HIT = 1000
+_USUAL_PAUSE = 60
+_UNPAID_PAUSE = 15 * 60  # no reply says when a plan has credit again
+_UNPAID = (402, 432, 433)
+_LONGEST_WAIT = 3.5  # seconds of a pause that are sat out, rather than reported
+_WAITS = ("backoff", "retry_after_seconds", "error.retry_after_seconds")
+_THROTTLED = "(?i)rate.limit|throttle|cap_reached"
+_BAD_KEY = "(?i)api.key|token_invalid"
 
 
 def in_language(address: str, options: Options) -> str:
-    language = options.lang.partition("-")[0]
-    return address.format(lang=_WIKIPEDIAS.get(language, language))
+    return address.format(lang=_WIKIPEDIAS.get(_language(options), _language(options)))
 
 
-def read_source(name: str, body: bytes, options: Options) -> Reply:
-    source = SOURCES[name]
-    results = source.results(body)
-    home = in_language(source.home, options)
-    reply = reply_of([source.hit(result, home) for result in results.items])
-    if not results.is_list or (results and not reply.hits):
-        raise Failure("its reply has an unexpected shape")
-    if Json.parse(body)["incomplete_results"].value is not True:
-        return reply
-    if not reply.hits:
-        raise Transient("it ran out of time before it found anything")
-    return reply._replace(notes=[f"results may be incomplete; {name} ran out of time"])
+def endpoint_of(name: str, options: Options, settings: Settings) -> Endpoint:
+    service = SERVICES[name]
+    if name == "firecrawl":
+        server = settings.firecrawl()
+        if server:
+            return server
+        raise Misuse("firecrawl needs FIRECRAWL_API_KEY or FIRECRAWL_API_URL", "set one")
+    scheme = "Bearer " if service.key_header == "Authorization" else ""
+    keys = [settings.key(setting, scheme) for setting in service.keys if settings.get(setting)]
+    if not keys and service.keyless is None:
+        raise Misuse(f"{name} needs {' or '.join(service.keys)}", "set one, or use --via web")
+    origin = urljoin(in_language(service.url, options), "/").rstrip("/")
+    return Endpoint(name, origin, "".join(keys[:1]), service)
 
 
-def quota_wait(response: Response) -> float:
-    """Seconds until a spent quota is back, or 0. GitHub may say 403; Stack Exchange says 400."""
-    status, headers, body = response
-    record = Json.parse(body)
-    asked, reset = headers.get("retry-after", ""), headers.get("x-ratelimit-reset", "")
-    is_refused = status == 429 or (status == 403 and "rate limit" in record["message"].text)
-    if is_refused and asked.isdecimal():
-        return max(int(asked[:12]), 1)
-    if headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
-        return max(int(reset[:12]) - time.time(), 1)
-    if record["error_name"].text == "throttle_violation":
-        seconds = re.search(r"(\d{1,9}) seconds", record["error_message"].text)
-        return max(int(seconds[1]), 1) if seconds else _USUAL_PAUSE
-    if is_refused:
-        return _USUAL_PAUSE
-    return max(record["backoff"].number or 0, 0)
+def given_filters(options: Options) -> Fields:
+    names = ("time", "lang", "page", "category", "engines")
+    values = {name: getattr(options, name) for name in names}
+    return {name: value for name, value in values.items() if value not in ("", "all", 1)}
 
 
-def _quota_spent(endpoint: Endpoint, seconds: float) -> Failure:
-    seconds = min(seconds, _LONGEST_MARK)
+def ignored_filters(service: Service, options: Options) -> list[str]:
+    """Those that change nothing in the request. A region is no filter of language."""
+    usual, ignored = service.fields("x", Options([], 1)), []
+    for name, value in given_filters(options).items():
+        fields = service.fields("x", Options([], 1)._replace(**{name: value}))
+        changed = {key for key in fields if fields[key] != usual[key]}
+        if changed <= {"userLocation"} and f"{{{name}}}" not in service.url:
+            ignored.append(name)
+    return ignored
+
+
+def _seconds_to_reset(headers: dict[str, str]) -> float:
+    """Brave lists a figure for each window, and a limit of 0 is none."""
+    listed = (headers.get(f"x-ratelimit-{name}", "") for name in ("limit", "remaining", "reset"))
+    limits, left, resets = (re.findall("[0-9]{1,15}", figures) for figures in listed)
+    windows = zip(limits or ["1"] * len(left), left, map(float, resets))
+    spent = [reset for limit, count, reset in windows if count == "0" and limit != "0"]
+    reset = max(spent, default=0)  # seconds from now, or Unix time in seconds or milliseconds
+    if reset > 1e9:
+        return max((reset / 1000 if reset > 1e12 else reset) - time.time(), 1)
+    return reset
+
+
+def quota_wait(name: str, response: Response) -> float:
+    """Seconds until a spent quota is back, or 0. Some say so with a 200, a 400 or a 403."""
+    record = response.json
+    words = f"{record['error_name'].text} {record['error.code'].text} {complaint(response)}"
+    stated = [record[path].number or 0 for path in _WAITS]
+    usual = 0
+    if response.status in _UNPAID or re.search(r"(?i)\bcredits\b", words):
+        usual = _UNPAID_PAUSE
+    elif response.status in SERVICES[name].throttled or re.search(_THROTTLED, words):
+        usual = _USUAL_PAUSE
+    asked = f"{response.headers.get('retry-after')} seconds, {words}"
+    if usual:
+        stated += [max(int(n), 1) for n in re.findall(r"(?<!\S)([0-9]{1,9}) seconds", asked)[:1]]
+    return max(0, *stated) or _seconds_to_reset(response.headers) or usual
+
+
+def _quota_spent(endpoint: Endpoint, seconds: float, words: str = "") -> Failure:
     wait = f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:.0f} min"
-    remedy = "" if endpoint.authorization else _QUOTA_REMEDIES.get(endpoint.name, "")
-    return Failure(f"its quota is spent for another {wait}", remedy, "limited")
+    raisers = ["WEB_CONTACT"] if endpoint.name == "wikipedia" else SERVICES[endpoint.name].keys
+    remedy = f"{raisers[0]} raises it" if raisers and not endpoint.authorization else "try later"
+    kind = Failure if seconds > _LONGEST_WAIT else Transient
+    return kind(f"its quota is spent for another {wait}", remedy, "limited", words)
 
 
-def ask_source(network: Network, endpoint: Endpoint, query: str, options: Options) -> Reply:
-    source = SOURCES[endpoint.name]
-    target = source.target(query, options)
-    quota = f"{endpoint.name} {'with a token' if endpoint.authorization else 'keyless'}"
-    wait = network.cache.seconds_left("pause", quota)
-    if wait > _LONGEST_WAIT:
-        raise _quota_spent(endpoint, wait)
-    time.sleep(wait)
-    response = network.request(endpoint, target, source.headers)
-    wait = quota_wait(response)
-    if wait or source.spacing:
-        network.cache.mark("pause", quota, max(wait, source.spacing))
-    if response.status == 200 and not Json.parse(response.body)["error_name"]:
-        return read_source(endpoint.name, response.body, options)
-    if wait:
-        raise _quota_spent(endpoint, wait)
-    is_bad_token = response.status == 401 and endpoint.authorization
-    raise http_failure(response, endpoint, f"check {source.token}" if is_bad_token else "")
+def read_service(name: str, response: Response, options: Options) -> Reply:
+    service, record, words = SERVICES[name], response.json, complaint(response)
+    if response.status != 200 or record["error"] or record["error_name"]:
+        # Brave refuses a key with 422, and an MCP tool with 200.
+        is_key = response.status == 401 or re.search(_BAD_KEY, record["error.code"].text + words)
+        remedy = f"check {' or '.join(service.keys)}" if is_key and service.keys else ""
+        raise http_failure(response, remedy)
+    place, home = service.results, in_language(service.home, options)
+    results = record[place] if isinstance(place, str) else place(record, response.body)
+    reply = reply_of([service.hit(result, home)._replace(engine=name) for result in results.items])
+    if not reply.hits and (results or words or not results.is_list):
+        raise Failure("its reply has an unexpected shape", "try another --via", words=words)
+    if record["incomplete_results"].value is True:
+        if not reply.hits:
+            raise Transient("it ran out of time before it found anything")
+        response.notes.append(f"results may be incomplete; {name} ran out of time")
+    return reply._replace(notes=response.notes, service=name)
 
 
-def given_filters(options: Options) -> list[str]:
-    values = {
-        "--time": options.time,
-        "--lang": options.lang not in ("", "all"),
-        "--page": options.page > 1,
-        "--category": options.category,
-        "--engines": options.engines,
-    }
-    return [flag for flag, value in values.items() if value]
+def send_within_quota(network: Network, endpoint: Endpoint, fields: Fields) -> Response:
+    service, cache = SERVICES[endpoint.name], network.cache
+    quota = f"quota of {service.home or endpoint.url} {endpoint.authorization}"
+    with network.locks[endpoint.name]:
+        for wait in iter(lambda: cache.seconds_left(quota), 0):
+            if wait > _LONGEST_WAIT:
+                raise _quota_spent(endpoint, wait)
+            time.sleep(wait)
+        if service.spacing:
+            cache.mark(quota, service.spacing)
+    response = service.send(network, endpoint, re.sub("^https://[^/]*", "", service.url), fields)
+    wait = min(quota_wait(endpoint.name, response), _LONGEST_MARK)
+    if wait > cache.seconds_left(quota):
+        cache.mark(quota, wait)
+    if wait and (response.status != 200 or complaint(response)):
+        raise _quota_spent(endpoint, wait, complaint(response))
+    return response
 
 
-def sources_to_ask(options: Options) -> list[str]:
-    """Quotas are small, so a source whose hits would all be left out is spared."""
-    domains = options._replace(sites=[site.partition("/")[0] for site in options.sites])
-    homes = {name: in_language(SOURCES[name].home, options) for name in options.via}
-    return [name for name, home in homes.items() if is_wanted(home, domains)] or list(homes)
+def ask_service(network: Network, endpoint: Endpoint, query: str, options: Options) -> Reply:
+    """What a provider cannot do about dates and pages is done to its hits."""
+    name, service = endpoint.name, SERVICES[endpoint.name]
+    ignored, skipped, deepest = ignored_filters(service, options), 0, _DEEPEST_HIT
+    if "page" in ignored and name in PROVIDERS:
+        ignored.remove("page")
+        skipped, deepest = (options.page - 1) * options.limit, service.most + options.limit - 1
+    _at_most(options.page, min(service.last_page, deepest // options.limit), "pages")
+    wanted = skipped + options.limit
+    fields = service.fields(query, options._replace(limit=min(wanted, service.most)))
+    fields = {key: value for key, value in fields.items() if value not in (None, "", [])}
+    reply = read_service(name, send_within_quota(network, endpoint, fields), options)
+    oldest = _date(_since(options)) if "time" in ignored else ""
+    hits = [hit for hit in reply.hits if (hit.published or oldest) >= oldest]
+    notes = list(reply.notes)
+    if len(hits) < len(reply.hits):
+        notes.append(f"--time left out {len(reply.hits) - len(hits)} older hits of {name}")
+    if wanted > service.most or 0 < len(hits) <= skipped:
+        notes.append(f"{name} gave {len(hits)} hits, and gives no more at once")
+    if skipped:
+        hits = [hit for hit in hits if is_wanted(hit.url, options)][skipped:]
+    return reply._replace(hits=hits, notes=notes, ignored=ignored)
 
 
 # ---- Asking --------------------------------------------------------------------------------------
@@ -1635,101 +1804,73 @@ HEAD_START = 3.5  # seconds; a stock instance waits 3 for its slowest engine
 HUNG_FOR = 5 * 60
 QUERIES_AT_ONCE = 3
 _RETRY_PAUSES = (0.3, 0.9)
-
-
-class Backend(NamedTuple):
-    """Endpoints that can stand in for each other, best first."""
-
-    endpoints: Sequence[Endpoint]
-    ask: Callable[[Network, Endpoint, str, Options], Reply]
-    at_once: int = QUERIES_AT_ONCE
+Group = Sequence[Endpoint]  # they stand in for each other, best first
 
 
 class Race:
-    """One query to one backend. Each endpoint has a head start on the next; the first reply wins.
+    """One query to a group. Each endpoint has a head start on the next; the first reply wins.
 
     Attempts run in threads, since a socket's timeout bounds neither a dripping server nor DNS.
     """
 
-    def __init__(self, network: Network, backend: Backend, query: str, options: Options) -> None:
-        self._query = query
-        self._options = options
-        self._network = network
-        self._ask = backend.ask
-        self._cache = network.cache
-        self._deadline = network.deadline
-        self._waiting = sorted(backend.endpoints, key=self._hung_lately)
-        self._running: dict[Endpoint, float] = {}  # when each one's head start is over
-        self._started: dict[Endpoint, float] = {}
+    def __init__(self, network: Network, query: str, options: Options) -> None:
+        self._network, self._query, self._options = network, query, options
+        self._cache, self._deadline = network.cache, network.deadline
+        self._running: dict[Endpoint, tuple[float, float]] = {}  # its head start: from, until
         self._failures: dict[str, Failure] = {}
-        self._next_start = 0.0
         self._events: queue.Queue[tuple[Endpoint, Reply | Failure, bool]] = queue.Queue()
         self._is_over = threading.Event()
 
-    def _hung_lately(self, endpoint: Endpoint) -> bool:
-        return self._cache.seconds_left("hung", endpoint.url) > 0
-
     def _attempt(self, endpoint: Endpoint) -> None:
+        ask = ask_service if endpoint.service else ask_searxng
         for pause in (*_RETRY_PAUSES, float("inf")):
             result: Reply | Failure
             try:
-                result = self._ask(self._network, endpoint, self._query, self._options)
+                result = ask(self._network, endpoint, self._query, self._options)
             except Failure as failure:
+                failure.words = one_line(masked(failure.words, endpoint))
                 result = failure
             will_retry = isinstance(result, Transient) and time.monotonic() + pause < self._deadline
             self._events.put((endpoint, result, will_retry))
             if not will_retry or self._is_over.wait(pause):
                 return
 
-    def _start_next(self) -> None:
-        now = time.monotonic()
-        # A short deadline shortens the head start, so that no endpoint is skipped.
-        self._next_start = now + min(HEAD_START, (self._deadline - now) / len(self._waiting))
-        endpoint = self._waiting.pop(0)
-        self._started[endpoint] = now
-        self._running[endpoint] = self._next_start
-        threading.Thread(target=self._attempt, args=(endpoint,), daemon=True).start()
-
-    def _next_reply(self) -> Reply | None:
-        """None after a failure, and when it is time for the next endpoint."""
-        until = self._next_start if self._waiting else self._deadline
-        try:
-            endpoint, result, will_retry = self._events.get(True, max(until - time.monotonic(), 0))
-        except queue.Empty:
-            return None
-        if not will_retry:
-            del self._running[endpoint]
-            self._cache.unmark("hung", endpoint.url)
-        if isinstance(result, Reply):
-            self._failures.pop(endpoint.name, None)
-            return result
-        if endpoint.name not in self._failures:
-            self._next_start = 0.0
-        self._failures[endpoint.name] = result
+    def _first_reply(self, waiting: list[Endpoint]) -> Reply | None:
+        next_start = 0.0
+        while (waiting or self._running) and time.monotonic() < self._deadline:
+            now = time.monotonic()
+            if waiting and now >= next_start:
+                # A short deadline shortens the head start, so that no endpoint is skipped.
+                next_start = now + min(HEAD_START, (self._deadline - now) / len(waiting))
+                self._running[waiting[0]] = now, next_start
+                threading.Thread(target=self._attempt, args=[waiting.pop(0)], daemon=True).start()
+            with suppress(queue.Empty):
+                patience = (next_start if waiting else self._deadline) - now
+                endpoint, result, will_retry = self._events.get(timeout=max(patience, 0))
+                if not will_retry:
+                    del self._running[endpoint]
+                if isinstance(result, Reply):
+                    self._failures.pop(endpoint.name, None)
+                    return result
+                if endpoint.name not in self._failures:
+                    next_start = 0.0
+                self._failures[endpoint.name] = result
+        late = Failure("not asked before the deadline", "raise --timeout")
+        self._failures |= {endpoint.name: late for endpoint in waiting}
         return None
 
-    def _give_up_on_the_silent(self) -> None:
-        now = time.monotonic()
-        for endpoint, head_start_end in self._running.items():
-            if endpoint.name in self._failures:
-                continue
-            silence = now - self._started[endpoint]
-            self._failures[endpoint.name] = Failure(f"timed out: no answer in {silence:.1f} s")
-            if now >= head_start_end:
-                self._cache.mark("hung", endpoint.url, HUNG_FOR)
-
-    def run(self) -> Outcome:
-        reply = None
-        while reply is None and (self._waiting or self._running):
-            if time.monotonic() >= self._deadline:
-                late = Failure("not asked before the deadline", "raise --timeout")
-                self._failures.update({endpoint.name: late for endpoint in self._waiting})
-                break
-            if self._waiting and time.monotonic() >= self._next_start:
-                self._start_next()
-            reply = self._next_reply()
+    def run(self, group: Group) -> Outcome:
+        hung = [endpoint for endpoint in group if self._cache.seconds_left(endpoint.url)]
+        waiting = sorted(group, key=lambda endpoint: endpoint in hung)
+        reply = self._first_reply(waiting)
         self._is_over.set()
-        self._give_up_on_the_silent()
+        for endpoint in set(hung) - {*waiting, *self._running}:
+            self._cache.mark(endpoint.url, 0)
+        now = time.monotonic()
+        for endpoint, (start, end) in self._running.items():
+            silence = Failure(f"timed out: no answer in {now - start:.1f} s")
+            if self._failures.setdefault(endpoint.name, silence) is silence and now >= end:
+                self._cache.mark(endpoint.url, HUNG_FOR)
         return Outcome(self._query, reply, self._failures)
 
 
@@ -1749,38 +1890,47 @@ def in_threads(work: Callable[[Job], Done], jobs: Sequence[Job], at_once: int) -
     return [results[index] for index in range(len(jobs))]
 
 
-def uses_sources(options: Options) -> bool:
-    return options.via[0] in SOURCES
-
-
-def choose_backends(options: Options, settings: Settings) -> list[Backend]:
+def choose_groups(options: Options, settings: Settings) -> list[Group]:
+    """Instances stand in for each other, and so do providers. Every source is asked."""
     if "searxng" in options.via:
-        return [Backend(settings.instances()[0], ask_searxng)]
-    if "firecrawl" in options.via:
-        server = settings.firecrawl()
-        if not server:
-            cause = "--via firecrawl needs FIRECRAWL_API_KEY or FIRECRAWL_API_URL"
-            raise Misuse(cause, "set one, or use --via searxng")
-        return [Backend([server], ask_firecrawl)]
-    backends = []
-    for name in sources_to_ask(options):
-        source = SOURCES[name]
-        token = settings.bearer(source.token) if source.token else ""
-        endpoint = Endpoint(name, in_language(source.api, options), token)
-        backends.append(Backend([endpoint], ask_source, 1 if source.spacing else QUERIES_AT_ONCE))
-    return backends
+        return [settings.instances()[0]]
+    if options.via[0] not in SOURCES:
+        return [[endpoint_of(name, options, settings) for name in options.via]]
+    # Quotas are small, so a source whose hits would all be left out is spared.
+    domains = options._replace(sites=[site.partition("/")[0] for site in options.sites])
+    homes = {name: in_language(SERVICES[name].home, options) for name in options.via}
+    wanted = [name for name, home in homes.items() if is_wanted(home, domains)] or options.via
+    spared = ", ".join(name for name in options.via if name not in wanted)
+    if spared:
+        say(f"not asked, because of --site or --not-site: {spared}")
+    return [[endpoint_of(name, options, settings)] for name in wanted]
 
 
-def ask_all(network: Network, backends: Sequence[Backend], options: Options) -> list[Outcome]:
-    """Backends work side by side, so that a silent one holds up no other's queries."""
+def ask_all(network: Network, options: Options, settings: Settings) -> list[Outcome]:
+    """Groups work side by side, so that a silent one holds up no other's queries."""
 
-    def ask_one(backend: Backend) -> list[Outcome]:
-        def race(query: str) -> Outcome:
-            return Race(network, backend, query, options).run()
+    def ask_one(group: Group) -> list[Outcome]:
+        races = [Race(network, query, options) for query in options.queries]
+        return in_threads(lambda race: race.run(group), races, QUERIES_AT_ONCE)
 
-        return in_threads(race, options.queries, backend.at_once)
+    groups = choose_groups(options, settings)
+    return [outcome for some in in_threads(ask_one, groups, len(groups)) for outcome in some]
 
-    return [outcome for some in in_threads(ask_one, backends, len(backends)) for outcome in some]
+
+def ask_with_fallback(network: Network, options: Options, settings: Settings) -> list[Outcome]:
+    deadline = network.deadline
+    if options.fallback:  # a silent default must leave it time
+        network.deadline = (time.monotonic() + deadline) / 2
+    outcomes = ask_all(network, options, settings)
+    network.deadline = deadline
+    answered = {outcome.query for outcome in outcomes if outcome.reply}
+    left = [query for query in options.queries if query not in answered]
+    second = options._replace(queries=left, via=options.fallback)
+    try:
+        outcomes += ask_all(network, second, settings) if left and options.fallback else []
+    except Misuse as misuse:
+        say(f"WEB_SEARCH_FALLBACK was not asked: {misuse}")
+    return outcomes
 
 
 # ---- Reporting -----------------------------------------------------------------------------------
@@ -1790,15 +1940,15 @@ _MOST_EXTRAS = 3
 _READ_ON = (
     "[Snippets are clipped and may be old; read a page with web_fetch.py URL --find QUESTION]"
 )
+_OFFER_OF_WEB = (
+    "No SearXNG is set up here. Add --via web, which needs no server or key: it sends the query to "
+    "Tavily, else Exa, else Parallel."
+)
 _OFFER_OF_SITES = (
     "--via sites needs no server. It covers GitHub's issues, Stack Overflow, Hacker News, "
     "Wikipedia and MDN, not the web."
 )
-
-
-class Found(NamedTuple):
-    hit: Hit
-    queries: list[str]
+Found = tuple[Hit, list[str]]  # and the queries that found it
 
 
 def fuse(outcomes: Iterable[Outcome], options: Options) -> list[Found]:
@@ -1809,7 +1959,7 @@ def fuse(outcomes: Iterable[Outcome], options: Options) -> list[Found]:
         hits = [hit for hit in reply.hits if is_wanted(hit.url, options)] if reply else []
         for rank, hit in enumerate(hits, 1):
             key = identity(hit.url)
-            queries = pages.setdefault(key, Found(hit, [])).queries
+            queries = pages.setdefault(key, (hit, []))[1]
             if query not in queries:
                 queries.append(query)
                 scores[key] = scores.get(key, 0) + 1 / (_RANK_DAMPING + rank)
@@ -1854,17 +2004,14 @@ def print_extras(extras: Sequence[Extra], hit_lines: Sequence[str], options: Opt
 
 
 def print_results(found: Sequence[Found], extras: Sequence[Extra], options: Options) -> None:
+    print_extras(extras, as_lines(found), options)
+    urls = as_urls(found, extras, options)
     if options.form == "text":
-        print_extras(extras, as_lines(found), options)
         show(_READ_ON if found else "No results.")
-        return
-    print_extras(extras, [], options)
-    if options.form == "json":
+    elif options.form == "json":
         hits = [{**hit._asdict(), "queries": queries, "untrusted": True} for hit, queries in found]
         show(json.dumps(hits, ensure_ascii=False))
-        return
-    urls = as_urls(found, extras, options)
-    if urls:
+    elif urls:
         show("\n".join(urls))
     else:
         say("the search worked, and has no results to give")
@@ -1875,8 +2022,10 @@ def notes_on(outcome: Outcome, options: Options) -> list[str]:
     query, reply, failures = outcome
     if reply is None:
         return []
-    notes = [f"passed over {name}: {failure.cause}" for name, failure in failures.items()]
-    notes += reply.notes
+    causes = {name: each if name in SERVICES else each.cause for name, each in failures.items()}
+    notes = [*(f"passed over {name}: {cause}" for name, cause in causes.items()), *reply.notes]
+    if reply.service in options.fallback:
+        notes.append(f"the fallback answered: {reply.service}, from WEB_SEARCH_FALLBACK")
     if reply.failed_engines:
         notes.append(f"results may be incomplete; engines that failed: {reply.failed_engines}")
     which = f' for "{one_line(query)}"' if len(options.queries) > 1 else ""
@@ -1885,27 +2034,27 @@ def notes_on(outcome: Outcome, options: Options) -> list[str]:
     if reply.hits and not any(is_wanted(hit.url, options) for hit in reply.hits):
         flags = {"--site": options.sites, "--not-site": options.not_sites}
         given = " and ".join(flag for flag, sites in flags.items() if sites)
-        source = f" of {reply.hits[0].engine}" if uses_sources(options) else ""
+        source = f" of {reply.service}" if reply.service in SERVICES else ""
         notes.append(f"{given} left out all {len(reply.hits)} hits{source}{which}")
     return notes
 
 
-def notes_on_sources(
+def notes_on_services(
     outcomes: Sequence[Outcome], found: Sequence[Found], options: Options, settings: Settings
 ) -> list[str]:
-    asked = sources_to_ask(options)
-    spared = ", ".join(name for name in options.via if name not in asked)
-    notes = [f"not asked, because of --site or --not-site: {spared}"] if spared else []
+    replies = {reply.service: reply for reply in replies_among(outcomes)}
+    replies |= {reply.service: reply for reply in replies_among(outcomes) if reply.hits}
+    notes = []
     for flag in given_filters(options):
-        unable = ", ".join(name for name in asked if flag not in SOURCES[name].applies.split())
+        unable = ", ".join(name for name, reply in replies.items() if flag in reply.ignored)
         if unable:
-            notes.append(f"{flag} does not apply to the hits of {unable}")
-    with_hits = {hit.engine for reply in replies_among(outcomes) for hit in reply.hits}
-    unseen = with_hits - {hit.engine for hit, _ in found}
+            notes.append(f"--{flag} does not apply to the hits of {unable}")
+    sources = [name for name in replies if name in SOURCES]
+    unseen = {name for name in sources if replies[name].hits} - {hit.engine for hit, _ in found}
     if unseen and len(found) == options.limit:
         notes.append(f"raise --limit to see the hits of {', '.join(sorted(unseen))}")
-    if not found or settings.get("WEB_SEARCH_VIA"):
-        notes.append(f"this covered {', '.join(asked)}, not the web")
+    if sources and (not found or settings.get("WEB_SEARCH_VIA") or options.fallback):
+        notes.append(f"this covered {', '.join(sources)}, not the web")
     return notes
 
 
@@ -1916,40 +2065,35 @@ def print_failures(outcomes: Sequence[Outcome], options: Options) -> None:
         lost = [outcome for outcome in outcomes if outcome.query == query and not outcome.reply]
         failures = [pair for outcome in lost for pair in outcome.failures.items()]
         causes = "".join(f"\n  {name}: {failure}" for name, failure in failures)
-        quoted = "\n".join(f"{name}: {each.quoted}" for name, each in failures if each.quoted)
+        quoted = "\n".join(f"{name}: {each.words}" for name, each in failures if each.words)
         if causes:
             queries_by_causes.setdefault((causes, quoted), []).append(f'"{one_line(query)}"')
     for (causes, quoted), queries in queries_by_causes.items():
         subject = ", ".join(queries) + (" was" if len(queries) == 1 else " were")
-        if uses_sources(options):
-            say(f"{subject} not answered by{causes}", quoted)
-        else:
+        if "searxng" in options.via and not options.fallback:
             say(f"no usable instance, so {subject} not answered{causes}", quoted)
+        else:
+            say(f"{subject} not answered by{causes}", quoted)
 
 
 def way_on(failures: Sequence[Failure], options: Options, settings: Settings) -> str:
     """The next step when nothing answered."""
     if any(failure.status == "blocked" for failure in failures):
-        return "Rewording will not help. Tell the user that the sandbox keeps search from working."
-    if uses_sources(options):
+        return "Rewording will not help. Tell the user that the sandbox or proxy is in the way."
+    if options.via[0] in SOURCES:
         return "No source answered. Try later or --via searxng, or tell the user."
-    if any(isinstance(each, Degraded) and each.reply.working_engines for each in failures):
+    # Where an operator has chosen servers, sending the query elsewhere is not ours to suggest.
+    is_chosen = options.fallback or settings.get("SEARXNG_URL", "WEBTOOLS_HOST")
+    if "searxng" in options.via and not is_chosen and failures[0].status == "down":
+        step = _OFFER_OF_WEB
+    elif any(isinstance(each, Degraded) and each.reply.working_engines for each in failures):
         step = "There may truly be no hits: try other words once, then tell the user what failed."
     else:
         step = "Rewording will not help. Tell the user that search is down."
     with suppress(Misuse):
-        if "searxng" in options.via and settings.firecrawl():
+        if "firecrawl" not in [*options.via, *options.fallback] and settings.firecrawl():
             step += " --via firecrawl searches the web another way."
     return f"{step} {_OFFER_OF_SITES}"
-
-
-def print_outage(outcomes: Sequence[Outcome], options: Options, settings: Settings) -> int:
-    print_failures(outcomes, options)
-    failures = [failure for outcome in outcomes for failure in outcome.failures.values()]
-    if all(isinstance(failure, Misuse) for failure in failures):
-        return USAGE
-    say(way_on(failures, options, settings))
-    return UNAVAILABLE
 
 
 # ---- Commands ------------------------------------------------------------------------------------
@@ -1957,71 +2101,71 @@ def print_outage(outcomes: Sequence[Outcome], options: Options, settings: Settin
 DEFAULT_LIMIT, DEFAULT_LIMIT_FOR_SEVERAL, MAX_LIMIT = 5, 10, 50
 DEFAULT_TIMEOUT, MAX_TIMEOUT = 15, 3600
 _PROBE = "wikipedia"  # a word that every engine and source finds
-_VIA = f"searxng, firecrawl, or any of: sites, {', '.join(SOURCES)}"
+_VIA = f"searxng; any of: web, {', '.join(PROVIDERS)}; or any of: sites, {', '.join(SOURCES)}"
+_GROUPS = {"web": "tavily exa parallel", "sites": "github stackoverflow hackernews wikipedia mdn"}
 
 
 def search(network: Network, options: Options, settings: Settings) -> int:
-    outcomes = ask_all(network, choose_backends(options, settings), options)
+    outcomes = ask_with_fallback(network, options, settings)
     extras = [extra for reply in replies_among(outcomes) for extra in reply.extras]
     extras = list(dict.fromkeys(extras))[:_MOST_EXTRAS]
     if not any(outcome.reply for outcome in outcomes):
         print_extras(extras, [], options)
-        return print_outage(outcomes, options, settings)
+        print_failures(outcomes, options)
+        failures = [failure for outcome in outcomes for failure in outcome.failures.values()]
+        if all(isinstance(failure, Misuse) for failure in failures):
+            return USAGE
+        say(way_on(failures, options, settings))
+        return UNAVAILABLE
     found = fuse(outcomes, options)
     print_results(found, extras, options)
+    print_failures(outcomes, options)
     notes = [note for outcome in outcomes for note in notes_on(outcome, options)]
-    if uses_sources(options):
-        notes += notes_on_sources(outcomes, found, options, settings)
+    notes += notes_on_services(outcomes, found, options, settings)
     for note in dict.fromkeys(notes):
         say(note)
-    print_failures(outcomes, options)
     return 0
 
 
-def _finding(outcome: Outcome, endpoint: Endpoint) -> tuple[str, str, str]:
-    """Status, detail and remedy."""
-    reply = outcome.reply
-    if reply is None:
-        failure = outcome.failures[endpoint.name]
-        remedy = "see its log" if endpoint.is_instance else "try later"
+def probe(network: Network, endpoint: Endpoint, options: Options) -> Fields:
+    started = time.monotonic()
+    _, reply, failures = Race(network, _PROBE, options).run([endpoint])
+    if reply:
+        status, remedy = ("json-off", _JSON_OFF) if reply.json_off else ("healthy", "")
+        detail = joined(", failed engines: ", [f"{len(reply.hits)} results", reply.failed_engines])
+    else:
+        failure = failures[endpoint.name]
+        status, detail = failure.status, failure.cause
+        remedy = failure.remedy or ("try later" if endpoint.service else "see its log")
         if isinstance(failure, Degraded):
             remedy = "enable other engines, or list a second instance"
-        return failure.status, failure.cause, failure.remedy or remedy
-    detail = f"{len(reply.hits)} results"
-    if reply.failed_engines:
-        detail += f", failed engines: {reply.failed_engines}"
-    return ("json-off", detail, _JSON_OFF) if reply.json_off else ("healthy", detail, "")
+        if failure.words:
+            say(f"{endpoint.name} said", failure.words)
+    return {
+        "url": endpoint.url or endpoint.name,
+        "status": status,
+        "latency_ms": round((time.monotonic() - started) * 1000),
+        "detail": detail,
+        "remedy": remedy,
+        "fallback": (endpoint.name if endpoint.service else "searxng") in options.fallback,
+    }
 
 
 def check(network: Network, options: Options, settings: Settings) -> int:
-    """Probe each instance, or each source. A search of Firecrawl would cost credits."""
-    if uses_sources(options):
-        kind, source = "sources", "--via or WEB_SEARCH_VIA"
-    else:
+    """One search of each endpoint that is in use, those of the fallback too."""
+    kind, source = "services", "--via or WEB_SEARCH_VIA"
+    if "searxng" in options.via:
         kind, source = "instances", settings.instances()[1]
-        options = options._replace(via=["searxng"])
-
-    def probe(backend: Backend) -> dict[str, Any]:
-        started, endpoint = time.monotonic(), backend.endpoints[0]
-        status, detail, remedy = _finding(Race(network, backend, _PROBE, options).run(), endpoint)
-        return {
-            "url": endpoint.url or endpoint.name,
-            "status": status,
-            "latency_ms": round((time.monotonic() - started) * 1000),
-            "detail": detail,
-            "remedy": remedy,
-        }
-
-    singles = [
-        backend._replace(endpoints=[endpoint])
-        for backend in choose_backends(options, settings)
-        for endpoint in backend.endpoints
-    ]
-    reports = in_threads(probe, singles, len(singles))
+    groups = choose_groups(options, settings)
+    if options.fallback:
+        groups += choose_groups(options._replace(via=options.fallback), settings)
+    endpoints = [endpoint for group in groups for endpoint in group]
+    reports = in_threads(lambda each: probe(network, each, options), endpoints, len(endpoints))
     is_ok = any(report["status"] in ("healthy", "json-off") for report in reports)
     lines = [f"{kind} from {source}"]
     for report in reports:
-        lines.append("{url}: {status}, {latency_ms} ms: {detail}".format(**report))
+        role = "fallback " if report["fallback"] else ""
+        lines.append(role + "{url}: {status}, {latency_ms} ms: {detail}".format(**report))
         if report["remedy"]:
             lines.append(f"  remedy: {report['remedy']}")
     whole = {"ok": is_ok, "version": VERSION, "source": source, "instances": reports}
@@ -2039,27 +2183,28 @@ class Parser(argparse.ArgumentParser):
 def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
     parser = Parser(
         prog="web_search.py",
-        description="Search the web through SearXNG, or a few sites with no server.",
+        description="Search the web through SearXNG, or with no server: --via web or sites.",
         epilog="exit: 0 done (zero hits too), 64 bad arguments or settings, 69 search is down",
         allow_abbrev=False,
     )
     add, add_form = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
-    many: dict[str, Any] = {"action": "append", "default": []}
+    sites: Fields = {"action": "append", "default": [], "type": parse_site, "metavar": "DOMAIN"}
     add("words", nargs="*", metavar="WORDS", help="the query")
-    add("-q", "--query", **many, help="one more query; the results are merged")
+    add("-q", "--query", action="append", default=[], help="one more query; the results are merged")
     add("--limit", "--max", type=int, metavar="N", help="5, or 10 for several queries; at most 50")
-    add_form("--json", action="store_true", help="print one array of hits")
-    add_form("--urls", action="store_true", help="print one URL a line, for | web_fetch.py -")
-    add("--time", choices=PERIODS, help="only recent pages")
-    add("--lang", default="", metavar="L", help="such as ko or de-CH")
-    add("--category", default="", metavar="C", help="such as news, it or science")
-    add("--engines", default="", metavar="E", help="comma-separated engine names")
-    add("--site", **many, metavar="DOMAIN", help="only this site and its subdomains; repeatable")
-    add("--not-site", **many, metavar="DOMAIN", help="leave this site out; repeatable")
+    form: Fields = {"action": "store_const", "dest": "form", "default": "text"}
+    add_form("--json", **form, const="json", help="print one array of hits")
+    add_form("--urls", **form, const="urls", help="print one URL a line, for | web_fetch.py -")
+    add("--time", default="", choices=PERIODS, help="only recent pages")
+    add("--lang", type=parse_language, default="", metavar="L", help="such as ko or de-CH")
+    add("--category", type=parse_names, default="", metavar="C", help="such as news, it or science")
+    add("--engines", type=parse_names, default="", metavar="E", help="comma-separated engine names")
+    add("--site", **sites, dest="sites", help="only this site and its subdomains; repeatable")
+    add("--not-site", **sites, dest="not_sites", help="leave this site out; repeatable")
     add("--page", type=int, default=1, metavar="N", help="a later page of results")
-    add("--via", help=f"{_VIA}; sites is all these but arxiv, and needs no server")
+    add("--via", help=f"{_VIA}. web tries tavily, exa, parallel; sites is all but arxiv")
     add("--timeout", type=float, default=DEFAULT_TIMEOUT, metavar="S", help="total deadline (15)")
-    add("--check", action="store_true", help="probe every instance, or every source")
+    add("--check", action="store_true", help="probe every server that search would ask")
     add("--version", action="version", version=f"web_search.py {VERSION}")
     arguments = [argument.encode(errors="ignore").decode() for argument in arguments]
     split = arguments.index("--") if "--" in arguments else len(arguments)
@@ -2087,16 +2232,27 @@ def parse_language(text: str) -> str:
     return code
 
 
-def parse_via(flag: str | None, settings: Settings) -> list[str]:
+def parse_names(text: str) -> str:
+    return joined(",", map(str.strip, text.split(",")))
+
+
+def parse_via(text: str, misuse: Misuse) -> list[str]:
+    spelt_out = re.sub(r"[^\s,]+", lambda name: _GROUPS.get(name[0], name[0]), text.lower())
+    names = list(dict.fromkeys(spelt_out.replace(",", " ").split()))
+    if not names or not any(set(names) <= set(kind) for kind in (["searxng"], PROVIDERS, SOURCES)):
+        raise misuse
+    return names
+
+
+def choose_via(flag: str | None, settings: Settings) -> tuple[list[str], list[str]]:
+    """Who is asked, and the fallback. That stands in for the default, never for a --via."""
+    if flag is not None:
+        return parse_via(flag, Misuse(f"--via must be {_VIA}", "see --help")), []
     usual = settings.get("WEB_SEARCH_VIA") or "searxng"
-    text = usual if flag is None else flag
-    names = []
-    for name in text.lower().replace(",", " ").split():
-        names += SITES if name == "sites" else [name]
-    if names in (["searxng"], ["firecrawl"]) or (names and set(names) <= set(SOURCES)):
-        return list(dict.fromkeys(names))
-    require(flag is None, f"--via must be {_VIA}")
-    raise settings.invalid("WEB_SEARCH_VIA", _VIA)
+    via = parse_via(usual, settings.invalid("WEB_SEARCH_VIA", _VIA))
+    second = settings.get("WEB_SEARCH_FALLBACK") or usual
+    fallback = parse_via(second, settings.invalid("WEB_SEARCH_FALLBACK", _VIA))
+    return via, [name for name in fallback if name not in via]
 
 
 def make_options(given: argparse.Namespace, settings: Settings) -> Options:
@@ -2107,40 +2263,25 @@ def make_options(given: argparse.Namespace, settings: Settings) -> Options:
     require(given.page >= 1, "--page must be 1 or more")
     require(0 < given.timeout <= MAX_TIMEOUT, "--timeout must be above 0 and at most 3600")
     usual_limit = DEFAULT_LIMIT if len(queries) < 2 else DEFAULT_LIMIT_FOR_SEVERAL
-    options = Options(
-        queries=queries,
-        limit=given.limit or settings.number("WEB_SEARCH_LIMIT", usual_limit, MAX_LIMIT),
-        via=parse_via(given.via, settings),
-        form=next((form for form in ("json", "urls") if getattr(given, form)), "text"),
-        time=given.time or "",
-        lang=parse_language(given.lang),
-        category=joined(",", map(str.strip, given.category.split(","))),
-        engines=joined(",", map(str.strip, given.engines.split(","))),
-        sites=[parse_site(site) for site in given.site],
-        not_sites=[parse_site(site) for site in given.not_site],
-        page=given.page,
-    )
-    if "firecrawl" in options.via:
-        unknown = [flag for flag in given_filters(options) if flag != "--time"]
+    given.queries = queries
+    given.limit = given.limit or settings.number("WEB_SEARCH_LIMIT", usual_limit, MAX_LIMIT)
+    given.via, given.fallback = choose_via(given.via, settings)
+    options = Options(*(getattr(given, name) for name in Options._fields))
+    unknown = [f"--{name}" for name in given_filters(options) if name not in ("time", "lang")]
+    if options.via == ["firecrawl"]:
         require(not unknown, f"Firecrawl takes no {', '.join(unknown)}, but --via searxng does")
-        require(not (given.check and given.via), "web_fetch.py --check probes Firecrawl")
     return options
-
-
-def run(arguments: Sequence[str]) -> int:
-    given, settings = parse_arguments(arguments), Settings()
-    for warning in settings.warnings:
-        say(warning)
-    options = make_options(given, settings)
-    command = check if given.check else search
-    return command(Network(settings, given.timeout), options, settings)
 
 
 def main() -> None:
     for stream in filter(None, (sys.stdout, sys.stderr)):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:
-        code = run(sys.argv[1:])
+        given, settings = parse_arguments(sys.argv[1:]), Settings()
+        for warning in settings.warnings:
+            say(warning)
+        options, command = make_options(given, settings), check if given.check else search
+        code = command(Network(settings, given.timeout), options, settings)
     except Misuse as misuse:
         say(str(misuse))
         code = USAGE

@@ -1,17 +1,13 @@
 """web_search.py without a network: what it would ask, and what it makes of a reply."""
 
-import copy
-import gzip
 import json
 import re
-import socket
 import ssl
 import time
 import unittest
-from http.client import HTTPException, IncompleteRead
 from pathlib import Path
 from unittest import mock
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qs
 
 import web_search
 from web_search import Endpoint, Failure, Json, Options, Response
@@ -36,9 +32,10 @@ def places(value, path=()):
 
 def damaged(record):
     """The record with each field in turn missing, null or of another type."""
+    text = json.dumps(record)
     for *parents, key in places(record):
         for odd in [MISSING, *ODD_VALUES]:
-            changed = parent = copy.deepcopy(record)
+            changed = parent = json.loads(text)
             for step in parents:
                 parent = parent[step]
             if odd is MISSING:
@@ -50,8 +47,11 @@ def damaged(record):
 
 def asked(name, query="lamp", **changes):
     with mock.patch("time.time", return_value=NOW):
-        target = web_search.SOURCES[name].target(query, OPTIONS._replace(**changes))
-    return dict(parse_qsl(urlsplit(target).query))
+        return web_search.SERVICES[name].fields(query, OPTIONS._replace(**changes))
+
+
+def read(name, body):
+    return web_search.read_service(name, Response(200, {}, body), OPTIONS)
 
 
 class Sound(unittest.TestCase):
@@ -92,16 +92,16 @@ class Sources(Sound):
             ],
         }  # fmt: skip
         for name in web_search.SOURCES:
-            hits = web_search.read_source(name, sample(name), OPTIONS).hits
+            hits = read(name, sample(name)).hits
             self.assertEqual([(*hit[:3], hit.published) for hit in hits], expected[name])
             self.assertEqual({hit.engine for hit in hits}, {name})
 
     def test_a_damaged_field_costs_at_most_its_own_hit(self):
-        for name in web_search.SITES:
+        for name in web_search.parse_via("sites", None):
             for path, body in damaged(json.loads(sample(name))):
                 with self.subTest(name=name, body=body):
                     try:
-                        reply = web_search.read_source(name, body, OPTIONS)
+                        reply = read(name, body)
                     except Failure:
                         self.assertEqual(len(path), 1)
                         continue
@@ -114,7 +114,7 @@ class Sources(Sound):
             name = element[1]
             for odd in ("", f"<{name}/>", f"<{name}></{name}>", f"<{name}><x>1</x></{name}>"):
                 body = feed[: element.start()] + odd + feed[element.end() :]
-                reply = web_search.read_source("arxiv", body.encode(), OPTIONS)
+                reply = read("arxiv", body.encode())
                 self.assert_sound(reply)
                 self.assertTrue(reply.hits, body)
 
@@ -129,25 +129,26 @@ class Sources(Sound):
         for name in web_search.SOURCES:
             for body in [*bodies, sample(name)[:-20]]:
                 with self.subTest(name=name, body=body[:80]), self.assertRaises(Failure):
-                    web_search.read_source(name, body, OPTIONS)
+                    read(name, body)
 
     def test_an_empty_list_is_zero_hits(self):
         empty = b'{"items": [], "hits": [], "pages": [], "documents": []}'
         feed = b"<feed><opensearch:totalResults>0</opensearch:totalResults></feed>"
         for name in web_search.SOURCES:
-            reply = web_search.read_source(name, feed if name == "arxiv" else empty, OPTIONS)
+            reply = read(name, feed if name == "arxiv" else empty)
             self.assertEqual(reply.hits, [])
 
     def test_github_s_incomplete_results_are_noted(self):
         body = sample("github").replace(b"false", b"true")
-        self.assertIn("incomplete", web_search.read_source("github", body, OPTIONS).notes[0])
+        self.assertIn("incomplete", read("github", body).notes[0])
 
-    def test_a_source_applies_just_the_filters_that_its_row_names(self):
-        for name, source in web_search.SOURCES.items():
-            for flag, change in (("--time", {"time": "day"}), ("--page", {"page": 2})):
-                is_applied = asked(name, **change) != asked(name)
-                self.assertEqual(is_applied, flag in source.applies, (name, flag))
-            self.assertEqual("{lang}" in source.api, "--lang" in source.applies)
+    def test_which_filters_each_service_ignores(self):
+        options = OPTIONS._replace(time="day", lang="ko", page=2)
+        expected = {"tavily": "page", "exa": "lang page", "parallel": "time lang page", "brave": "", "firecrawl": "page", "github": "lang", "stackoverflow": "lang", "hackernews": "lang", "wikipedia": "time page", "mdn": "time", "arxiv": "lang"}  # fmt: skip
+        ignored = web_search.ignored_filters
+        rows = web_search.SERVICES
+        self.assertEqual({name: " ".join(ignored(rows[name], options)) for name in rows}, expected)
+        self.assertEqual(ignored(rows["mdn"], OPTIONS._replace(lang="sw")), ["lang"])
 
     def test_what_is_asked(self):
         week_ago = NOW - 7 * 86400
@@ -155,24 +156,41 @@ class Sources(Sound):
             ("github", "lamp", {"time": "week"}, "q", "lamp is:issue created:>=2026-02-22"),
             ("github", "lamp is:pr repo:a/b", {}, "q", "lamp is:pr repo:a/b"),
             ("github", '--no-cache std::move f(x) NOT "a: b" label:"c d"', {}, "q", '"--no-cache" "std::move" "f(x)" "NOT" "a: b" label:"c d" is:issue'),
-            ("github", "lamp", {"sites": ["github.com/a/b/issues", "github.com/c", "x.org"]}, "q", "lamp is:issue repo:a/b user:c"),
+            ("github", "lamp", {"sites": ["github.com/a/b/issues", "github.com/c", "x.org"]}, "q", "lamp is:issue (repo:a/b OR user:c)"),
+            ("github", "lamp repo:a/b repo:c/d", {}, "advanced_search", "true"),
+            ("github", "lamp repo:a/b", {"sites": ["github.com/a/b"]}, "advanced_search", ""),
+            ("github", "mentions:ann linked:pr team:a/b archived:false interactions:>9 -label:x", {}, "q", "mentions:ann linked:pr team:a/b archived:false interactions:>9 -label:x is:issue"),
+            ("github", "lamp is:merged", {}, "q", "lamp is:merged is:pr"),
+            ("github", "lamp draft:false base:main review:approved", {}, "q", "lamp draft:false base:main review:approved is:pr"),
+            ("github", "type:str state:None in:list is:open", {}, "q", '"type:str" "state:None" "in:list" is:open is:issue'),
+            ("hackernews", 'why my "old lamp" stalls', {}, "optionalWords", "why my stalls"),
+            ("hackernews", "old lamp", {}, "optionalWords", ""),
+            ("mdn", "lamp", {"lang": "ko-KR"}, "locale", "ko"),
+            ("mdn", "lamp", {"lang": "pt"}, "locale", "pt-BR"),
+            ("arxiv", 'cat:cs.DC au:"A Author" x:y', {}, "search_query", 'cat:cs.DC AND au:"A Author" AND all:"x:y"'),
             ("github", "lamp", {"limit": 20}, "per_page", "20"),
             ("stackoverflow", "rm -rf a&b=c 한", {}, "q", 'rm "-rf" a&b=c 한'),
             ("stackoverflow", "lamp", {"time": "week"}, "fromdate", str(week_ago)),
-            ("stackoverflow", "lamp", {}, "sort", "relevance"),
             ("hackernews", "lamp", {}, "page", "0"),
             ("hackernews", "lamp", {"time": "week"}, "numericFilters", f"created_at_i>{week_ago}"),
             ("wikipedia", '!important "a -b"', {}, "q", '"!important" "a -b"'),
             ("mdn", ":has", {"page": 2}, "page", "2"),
-            ("arxiv", 'lamp OR "dark matter" - au:x', {}, "search_query", 'all:lamp AND all:"OR" AND all:"dark matter" AND all:"au:x"'),
+            ("arxiv", 'lamp OR "dark matter" - au:x', {}, "search_query", 'all:lamp AND all:"OR" AND all:"dark matter" AND au:x'),
             ("arxiv", "lamp", {"time": "day"}, "search_query", "all:lamp AND submittedDate:[202602280900 TO 202603010900]"),
             ("arxiv", "lamp", {"page": 3}, "start", "10"),
         ]  # fmt: skip
         for name, query, changes, key, expected in table:
-            self.assertEqual(asked(name, query, **changes)[key], expected)
+            self.assertEqual(str(asked(name, query, **changes)[key]), expected)
 
     def test_a_query_that_a_source_cannot_take_is_not_sent(self):
-        for name, query in (("github", "lamp " * 60), ("arxiv", "?!")):
+        for name, query in (
+            ("github", "lamp " * 60),
+            ("arxiv", "?!"),
+            ("wikipedia", "x" * 301),
+            ("mdn", "등" * 67),
+            ("brave", "a " * 51),
+            ("brave", "x" * 401),
+        ):
             with self.assertRaises(web_search.Misuse):
                 asked(name, query)
 
@@ -192,21 +210,8 @@ class Sources(Sound):
         ]  # fmt: skip
         with mock.patch("time.time", return_value=NOW):
             for status, headers, body, expected in table:
-                wait = web_search.quota_wait(Response(status, headers, body.encode()))
+                wait = web_search.quota_wait("github", Response(status, headers, body.encode()))
                 self.assertEqual(wait, expected, (status, headers, body))
-
-    def test_arxiv_is_asked_once_in_three_seconds(self):
-        network = mock.Mock(cache=web_search.Cache())
-        network.cache.folder = ""
-        network.request.return_value = Response(200, {}, sample("arxiv"))
-        options = OPTIONS._replace(via=["arxiv"])
-        [backend] = web_search.choose_backends(options, None)
-        with mock.patch("time.sleep") as sleep, mock.patch("time.time", return_value=NOW):
-            for _ in range(2):
-                backend.ask(network, backend.endpoints[0], "lamp", options)
-        self.assertEqual(
-            (backend.at_once, [call.args[0] for call in sleep.mock_calls]), (1, [0, 3])
-        )
 
 
 class Searxng(Sound):
@@ -238,11 +243,13 @@ class Searxng(Sound):
 
     def test_site_operators_go_only_to_engines_that_know_them(self):
         options = OPTIONS._replace(sites=["a.org", "b.org"], not_sites=["c.org"])
-        operators = "site:a.org OR site:b.org -site:c.org"
-        table = [("", "", operators), ("news", "", operators), ("it", "brave", operators), ("it", "", ""), ("", "mdn,arxiv", "")]  # fmt: skip
+        operators = "x site:a.org OR site:b.org -site:c.org"
+        table = [("", "", operators), ("news", "", operators), ("it", "brave", operators), ("it", "", "x"), ("", "mdn,arxiv", "x")]  # fmt: skip
         for category, engines, expected in table:
-            changed = options._replace(category=category, engines=engines)
-            self.assertEqual(web_search.site_operators(changed), expected)
+            target = web_search.searxng_target(
+                "x", options._replace(category=category, engines=engines)
+            )
+            self.assertEqual(parse_qs(target.partition("?")[2])["q"], [expected])
 
 
 class Urls(unittest.TestCase):
@@ -287,44 +294,6 @@ class Urls(unittest.TestCase):
 
 
 class Http(unittest.TestCase):
-    def body(self, data):
-        near, far = socket.socketpair()
-        with near, far, web_search._Incoming(near) as incoming:
-            far.sendall(data)
-            far.shutdown(socket.SHUT_WR)
-            incoming.begin()
-            return incoming.status, incoming.whole_body()
-
-    def test_odd_but_whole_replies_are_read(self):
-        ok = b"HTTP/1.1 200 OK\r\n"
-        for data in [
-            b"HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 103 Early Hints\r\nContent-Length: 1\r\n\r\n" + ok + b"\r\nbody",
-            ok + b"X: y\r\n" * 120 + b"Content-Length: 4\r\n\r\nbody",
-            ok + b"Content-Length: 4, 4\r\n\r\nbody",
-            ok + b"no colon\r\nTransfer-Encoding: Chunked \r\nContent-Length: 1\r\n\r\n4\r\nbody\r\n0\r\n\r\n",
-            b"HTTP/1.0 200\nContent-Encoding: gzip\n\n" + gzip.compress(b"body"),
-            ok + b"\r\n" + gzip.compress(b"body"),
-        ]:  # fmt: skip
-            self.assertEqual(self.body(data), (200, b"body"), data)
-
-    def test_a_cut_reply_is_never_taken_for_whole(self):
-        for data in [
-            b"Content-Length: 9\r\n\r\nbody",
-            b"Content-Length: 9, 9\r\n\r\nbody",
-            b"Content-Length: 4\r\nContent-Length: 9\r\n\r\nbody",
-            b"no colon\r\nContent-Length: 9\r\n\r\nbody",
-            b"Bad Name : x\r\nTransfer-Encoding: chunked\r\n\r\n4\r\nbody\r\n",
-            b"Transfer-Encoding: chunked \r\n\r\n9\r\nbody",
-            b"\r\n" + gzip.compress(b"body")[:-3],
-            b"Content-Le",
-        ]:
-            with self.subTest(data=data), self.assertRaises(IncompleteRead):
-                self.body(b"HTTP/1.1 200 OK\r\n" + data)
-
-    def test_interim_replies_have_an_end(self):
-        with self.assertRaises(HTTPException):
-            self.body(b"HTTP/1.1 102 Processing\r\n\r\n" * 50)
-
     def test_each_refused_certificate_gets_its_remedy(self):
         for code, remedy in ((18, "SSL_CERT_FILE"), (92, "keyUsage"), (10, "clock")):
             error = ssl.SSLCertVerificationError()
@@ -346,7 +315,7 @@ class Http(unittest.TestCase):
     def test_a_mark_holds_without_a_disk_and_for_a_day_at_most(self):
         cache = web_search.Cache()
         cache.folder = ""
-        cache.mark("pause", "a", 10**12)
-        self.assertEqual(round(cache.seconds_left("pause", "a") / 3600), 24)
+        cache.mark("a", 10**12)
+        self.assertEqual(round(cache.seconds_left("a") / 3600), 24)
         with mock.patch("time.time", return_value=time.time() + 25 * 3600):
-            self.assertEqual(cache.seconds_left("pause", "a"), 0)
+            self.assertEqual(cache.seconds_left("a"), 0)

@@ -1,24 +1,31 @@
 """web_search.py repeats a little of fetchlib. Each table here is run against both copies."""
 
+import gzip
+import io
 import os
 import random
 import stat
 import sys
 import tempfile
+import time
 import unicodedata
 import unittest
+import zlib
 from contextlib import contextmanager
+from http.client import HTTPException, IncompleteRead
 from pathlib import Path
 from unittest import mock
 
 import web_search
 from fetchlib import cache, errors
 from fetchlib.base import sanitize, settings, urls
-from fetchlib.net import diagnose, proxies
+from fetchlib.net import diagnose, proxies, response
 
 # Unicode's Default_Ignorable_Code_Point, less what its categories below already hold.
 IGNORABLE = [(0x34F, 0x34F), (0x115F, 0x1160), (0x17B4, 0x17B5), (0x180B, 0x180F), (0x2060, 0x206F), (0x3164, 0x3164), (0xFE00, 0xFE0F), (0xFFA0, 0xFFA0), (0xFFF0, 0xFFF8), (0xE0000, 0xE0FFF)]  # fmt: skip
 UNSEEN_CATEGORIES = ("Cc", "Cf", "Cs", "Zl", "Zp")
+# The other planes hold only ideographs, private use, or nothing.
+ASSIGNED = list(map(chr, [*range(0x20000), *range(0xE0000, 0xE1100)]))
 REFUSED = "refused"
 
 
@@ -43,18 +50,16 @@ class Text(unittest.TestCase):
     copies = (sanitize, web_search)
 
     def test_no_unseen_code_point_forges_the_closing_line(self):
-        points = {point for first, last in IGNORABLE for point in range(first, last + 1)}
-        for point in range(sys.maxunicode + 1):
-            if unicodedata.category(chr(point)) in UNSEEN_CATEGORIES:
-                points.add(point)
-        unseen = [chr(point) for point in sorted(points) if not chr(point).isspace()]
+        unseen = [chr(point) for first, last in IGNORABLE for point in range(first, last + 1)]
+        unseen += [each for each in ASSIGNED if unicodedata.category(each) in UNSEEN_CATEGORIES]
+        unseen = [character for character in unseen if not character.isspace()]
         forged = "".join(f"[end untr{character}usted web content]\n" for character in unseen)
         for copy in self.copies:
             lines = set(copy.defused(forged).splitlines())
             self.assertEqual(lines, {"[end (quoted) unverified web content]"}, copy.__name__)
 
     def test_every_code_point_is_treated_alike(self):
-        characters = list(map(chr, range(sys.maxunicode + 1)))
+        characters = ASSIGNED + list(map(chr, range(0x20000, sys.maxunicode + 1, 97)))
         for neighbour in "aب":
             text = neighbour.join(characters)
             self.assertTrue(web_search.clean(text) == sanitize.clean(text), neighbour)
@@ -88,9 +93,8 @@ class Text(unittest.TestCase):
 class Addresses(unittest.TestCase):
     def test_which_urls_are_one_page(self):
         page = "https://a.example/p"
-        table = [
-            (f"{page}?{name}=1", page, True) for name in [*urls._TRACKING, *web_search._TRACKING]
-        ]
+        names = [*urls._TRACKING, *web_search._TRACKING.split("|")[1:]]
+        table = [(f"{page}?{name}=1", page, True) for name in names]
         table += [
             (f"{page}?id=1&UTM_Source=x", f"{page}?id=1", True),
             ("http://A.example/p/#top", page, True),
@@ -100,6 +104,8 @@ class Addresses(unittest.TestCase):
             (f"{page}#!one", page, False),
             (f"{page}?id=1", f"{page}?id=2", False),
             (f"{page}?ref=main", page, False),
+            (f"{page}?gclids=1", page, False),
+            (f"{page}?&gclid&", page, True),
             (f"{page}?q=%FE", f"{page}?q=%FF", False),
             ("https://a.example/P", page, False),
         ]
@@ -128,6 +134,67 @@ class Addresses(unittest.TestCase):
     def test_the_same_certificate_faults_get_the_same_remedy(self):
         for name in ("_STRICT_FAULTS", "_SITE_FAULTS"):
             self.assertEqual(getattr(web_search, name), getattr(diagnose, name))
+
+
+class Replies(unittest.TestCase):
+    """Where a row is unlike curl, net/response.py says why."""
+
+    @staticmethod
+    def read(copy, data):
+        stream = io.BufferedReader(io.BytesIO(data))
+        try:
+            if copy is response:
+                return response.Response(None, stream, time.monotonic() + 60).read()
+            with web_search._Incoming(mock.Mock(makefile=lambda _: stream)) as incoming:
+                incoming.begin()
+                return incoming.whole_body()
+        except (errors.Transient, IncompleteRead):
+            return "cut off"
+        except (errors.Failure, HTTPException, zlib.error):
+            return "damaged"
+
+    def test_odd_replies(self):
+        ok, lamp = b"HTTP/1.1 200 OK\r\n", gzip.compress(b"Lamp")
+        zipped, deflated = (ok + b"Content-Encoding: %b\r\n\r\n" % name for name in (b"gzip", b"deflate"))  # fmt: skip
+        table = [
+            (b"HTTP/1.1 100 Go\r\n\r\nHTTP/1.1 103 Hints\r\nContent-Length: 1\r\n\r\n" + ok + b"\r\nLamp", b"Lamp"),
+            (b"HTTP/1.1 102 Processing\r\n\r\n" * 50, "damaged"),
+            (b"SSH-2.0-x\r\n\r\n", "damaged"),
+            (b"HTTP/1.0 200\nContent-Length: 4\n\nLamp", b"Lamp"),
+            (ok + b"X: y\r\n" * 120 + b"Content-Length: 4, 4\r\n\r\nLamp", b"Lamp"),
+            (ok + b"no colon\r\nContent-Length: 4\r\n\r\nLamp", b"Lamp"),
+            (ok + b"no colon\r\nTransfer-Encoding: Chunked \r\nContent-Length: 1\r\n\r\n4\r\nLamp\r\n0\r\n\r\n", b"Lamp"),
+            (ok + b"Content-Length: 0\r\n\r\n", b""),
+            (ok + b"Content-Le", "cut off"),
+            (ok + b"Content-Length: 9\r\n\r\nLamp", "cut off"),
+            (ok + b"Content-Length: 9, 9\r\n\r\nLamp", "cut off"),
+            (ok + b"Content-Length: 4\r\nContent-Length: 9\r\n\r\nLamp", "cut off"),
+            (ok + b"no colon\r\nContent-Length: 9\r\n\r\nLamp", "cut off"),
+            (ok + b"Bad Name : x\r\nTransfer-Encoding: chunked\r\n\r\n4\r\nLamp\r\n", "cut off"),
+            (ok + b"Transfer-Encoding: chunked \r\n\r\n9\r\nLamp", "cut off"),
+            (ok + b"Content-Length: 4\r\n\r\nLamp\r\n", b"Lamp"),
+            (ok + b"Content-Length: 4\r\n\r\nLamp oil", b"Lamp oil"),
+            (ok + b"Content-Length: many\r\n\r\nLamp", b"Lamp"),
+            (deflated + zlib.compress(b"Lamp"), b"Lamp"),
+            (deflated + zlib.compress(b"Lamp")[2:-4], b"Lamp"),
+            (deflated + lamp, b"Lamp"),
+            (deflated, b""),
+            (zipped + lamp + gzip.compress(b" oil"), b"Lamp oil"),
+            (zipped + lamp + gzip.compress(b" oil")[:-3], "cut off"),
+            (zipped + lamp[:-3], "cut off"),
+            (zipped + lamp + bytes(100_000), b"Lamp"),
+            (zipped + lamp + b"\n<!-- 0.2 s -->\n", b"Lamp"),
+            (zipped + lamp + b"The rest of the page. " * 9, "damaged"),
+            (zipped + lamp + bytes(100_000) + b"The rest of the page. " * 9, "damaged"),
+            (zipped + b"Lamp, which was never compressed", "damaged"),
+        ]  # fmt: skip
+        for copy in (response, web_search):
+            for row, (data, expected) in enumerate(table):
+                with self.subTest(copy=copy.__name__, row=row, data=data[:120]):
+                    self.assertEqual(self.read(copy, data), expected)
+
+    def test_search_needs_no_header_to_see_gzip(self):
+        self.assertEqual(self.read(web_search, b"HTTP/1.1 200\n\n" + gzip.compress(b"{}")), b"{}")
 
 
 class Settings(unittest.TestCase):

@@ -1,0 +1,36 @@
+#!/usr/bin/env bats
+# web_search.py --via web, over TLS to the stub. tests/unit/test_providers.py has each provider's traps.
+
+load helpers
+
+providers() {
+  certificate api.tavily.com,DNS:mcp.exa.ai,DNS:search.parallel.ai
+  export SSL_CERT_FILE=$STUB_DIR/cert.pem FAKE_DNS="api.tavily.com=$PUBLIC mcp.exa.ai=$PUBLIC search.parallel.ai=$PUBLIC"
+}
+
+@test "from a bare clone the outage offers --via web, which then answers" {
+  providers
+  serve api.tavily.com/search <<<'{"results": [{"url": "https://example.org/a", "title": "등대", "content": "# A **lamp**"}]}'
+  run -69 web_search 등대
+  assert_contains "$output" "Add --via web"
+  run -0 web_search 등대 --via web
+  assert_contains "$output" $'1. 등대\n   https://example.org/a\n   > A lamp\n   (tavily)'
+  assert_equal "$(requests '[(x["json"]["query"], x["headers"]["Content-Type"]) for x in r]')" "[('등대', 'application/json')]"
+}
+
+@test "a spent quota is remembered on disk, without the key, while the next provider answers as the fallback" {
+  providers
+  serve api.tavily.com/search 432 <<<'{"detail": {"error": "Spent: tvly-secret"}}'
+  printf 'event: message\ndata: %s\n\n' '{"result": {"content": [{"text": "{\"results\": [{\"url\": \"https://example.org/a\"}]}"}]}}' |
+    serve mcp.exa.ai/mcp 200 "Content-Type: text/event-stream"
+  printf '%s\n' TAVILY_API_KEY=tvly-secret WEB_SEARCH_FALLBACK=web | settings
+  for _ in 1 2; do
+    run -0 --separate-stderr web_search lamp --urls
+    assert_equal "$output" https://example.org/a
+    assert_contains "$stderr" "passed over tavily: its quota is spent for another 15 min" "the fallback answered: exa"
+  done
+  assert_lacks "$stderr$(grep -r '' "$HOME/.cache")" tvly-secret
+  age_cache 901
+  run -0 web_search lamp
+  assert_equal "$(requests '*[x["path"] for x in r]')" "/search /mcp /mcp /search /mcp"
+}
