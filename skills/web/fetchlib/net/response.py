@@ -2,14 +2,19 @@
 
 http.client is not used here. It takes a 103 for the answer, gives up on headers after a malformed
 line, and reads a body of the wrong length without a word. It is also slow to load.
+
+An odd reply is read as curl reads it, except where curl would lose a page that is all there: a
+malformed header is passed over, a length that proves too small is not believed, every gzip member
+is read, and a few stray bytes after the last one are no error. web_search.py does the same.
 """
 
 from __future__ import annotations
 
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from io import BufferedReader
+from itertools import chain
 from socket import socket
 
 from fetchlib.base import limits
@@ -22,6 +27,7 @@ _MAX_ENCODINGS = 3
 _CHUNK = 1 << 16
 _HEX = b"0123456789abcdefABCDEF"
 _GZIP_START = 0x1F
+_MAX_STRAY = 64  # bytes after the compressed data, as of a comment that the server appends
 _WITH_HEADER, _BARE = 47, -15  # zlib's names for the framing
 
 
@@ -197,6 +203,15 @@ def _has_header(data: bytes) -> bool:
     return data[0] & 0x8F == 8 and (len(data) < 2 or (data[0] * 256 + data[1]) % 31 == 0)
 
 
+def _check_stray(pieces: Iterable[bytes]) -> None:
+    """More than padding and a stray line is a part of the page that was not compressed."""
+    size = 0
+    for piece in pieces:
+        size += len(piece.translate(None, b"\0\t\n\r "))
+        if size > _MAX_STRAY:
+            raise zlib.error
+
+
 def _inflated(pieces: Iterator[bytes]) -> Iterator[bytes]:
     inflater = None
     for data in pieces:
@@ -205,7 +220,8 @@ def _inflated(pieces: Iterator[bytes]) -> Iterator[bytes]:
                 inflater = zlib.decompressobj(_WITH_HEADER if _has_header(data) else _BARE)
             elif inflater.eof:
                 if data[0] != _GZIP_START:
-                    return  # padding after the last gzip member
+                    _check_stray(chain([data], pieces))
+                    return
                 inflater = zlib.decompressobj(_WITH_HEADER)
             yield inflater.decompress(data, 16 * _CHUNK)
             data = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
