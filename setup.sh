@@ -9,6 +9,9 @@ WORK=.web-skill-work
 BACKUPS=.web-skill-backups
 LOCK_PATIENCE=300 # seconds
 AGENTS="piri, pi, claude, codex, gemini, opencode, openclaw or agents"
+# Each is a pattern for one name. A test holds them to the table in web_search.py.
+PROVIDER="web|tavily|exa|parallel|brave|firecrawl"
+SOURCE="sites|github|stackoverflow|hackernews|wikipedia|mdn|arxiv"
 
 usage() {
   cat <<'END'
@@ -21,12 +24,16 @@ With no option, install for Piri and pi, where their agent folder exists.
   --dest DIR            a skills folder, such as a project's .claude/skills; repeatable
   --searxng-url URLS    write SEARXNG_URL to the settings file
   --firecrawl-url URL   write FIRECRAWL_API_URL to the settings file
+  --search-via VALUE    write WEB_SEARCH_VIA: who is asked in place of SearXNG. web needs
+                        no server or key, and sends queries to Tavily, Exa or Parallel
+  --search-fallback VALUE
+                        write WEB_SEARCH_FALLBACK: who is asked when that gives no answer
   --single-file DIR     write just web_search.py and web_fetch.py, each able to run alone
   --uninstall           remove what setup.sh installed
   --dry-run             say what would change, and change nothing
   --help
 
-Write FIRECRAWL_API_KEY into the settings file yourself: an argument would show in ps.
+Write API keys into the settings file yourself: an argument would show in ps.
 exit: 0 done, 64 bad arguments or settings file, 69 no Python 3.9+, 73 cannot write
 END
 }
@@ -266,7 +273,8 @@ in_folder() {
 write_settings() {
   local settings outcome
   settings=$(user_folder "${XDG_CONFIG_HOME:-}" .config)/web-skill/env
-  outcome=$(NEW_SEARXNG_URL=$searxng_url NEW_FIRECRAWL_API_URL=$firecrawl_url python3 -I -c "$SETTINGS_EDITOR" "$settings" "$dry_run")
+  outcome=$(NEW_SEARXNG_URL=$searxng_url NEW_FIRECRAWL_API_URL=$firecrawl_url NEW_WEB_SEARCH_VIA=$search_via \
+    NEW_WEB_SEARCH_FALLBACK=$search_fallback python3 -I -c "$SETTINGS_EDITOR" "$settings" "$dry_run")
   [ "$outcome" = changed ] || { printf 'up to date: %s\n' "$settings" && return; }
   if announce "write $settings"; then printf 'wrote %s\n' "$settings"; fi
 }
@@ -282,7 +290,7 @@ try:
             fcntl.flock(os.open(path.parent, os.O_RDONLY), fcntl.LOCK_EX)
     old = new = path.read_bytes().decode() if path.exists() else ""
     line_end = "\r\n" if "\r\n" in old else "\n"
-    for name in ("SEARXNG_URL", "FIRECRAWL_API_URL"):
+    for name in ("SEARXNG_URL", "FIRECRAWL_API_URL", "WEB_SEARCH_VIA", "WEB_SEARCH_FALLBACK"):
         if value := os.environ["NEW_" + name]:
             entry = f"{name}={shlex.quote(value)}"
             pattern = rf"(?m)((?:^\ufeff?|\r)[^\S\r\n]*(?:export[ \t]+)?){name}[^\S\r\n]*=[^\r\n]*?([ \t]+#[^\r\n]*)?(?=\r|$)"
@@ -310,12 +318,21 @@ check_urls() {
   [[ $2 =~ ^$one$ ]] || fail 64 "$1 needs an http(s) URL, such as http://127.0.0.1:8888"
 }
 
+check_via() {
+  local valid="^(searxng|($PROVIDER)(, *($PROVIDER))*|($SOURCE)(, *($SOURCE))*)$"
+  [[ $2 =~ $valid ]] || fail 64 "$1 must be searxng; any of ${PROVIDER//|/,}; or any of ${SOURCE//|/,}."
+}
+
+has_settings() {
+  [ -n "$searxng_url$firecrawl_url$search_via$search_fallback" ]
+}
+
 parse_arguments() {
   local flag value folder
   while [ $# -gt 0 ]; do
     flag=${1%%=*}
     case $flag in
-      --agent | --dest | --searxng-url | --firecrawl-url | --single-file)
+      --agent | --dest | --searxng-url | --firecrawl-url | --search-via | --search-fallback | --single-file)
         if [ "$flag" = "$1" ]; then
           value=${2:-}
           [ $# -eq 1 ] || shift
@@ -336,6 +353,8 @@ parse_arguments() {
         ;;
       --searxng-url) check_urls "$flag" "$value" && searxng_url=$value ;;
       --firecrawl-url) check_urls "$flag" "$value" && firecrawl_url=$value ;;
+      --search-via) check_via "$flag" "$value" && search_via=$value ;;
+      --search-fallback) check_via "$flag" "$value" && search_fallback=$value ;;
       --single-file) single_folder=$(absolute "$value") ;;
       --uninstall) action=uninstall_skill ;;
       --dry-run) dry_run=true ;;
@@ -345,7 +364,7 @@ parse_arguments() {
     esac
     shift
   done
-  if [ "$action" = uninstall_skill ] && [ -n "$searxng_url$firecrawl_url$single_folder" ]; then
+  if [ "$action" = uninstall_skill ] && { has_settings || [ -n "$single_folder" ]; }; then
     fail 64 "--uninstall goes only with --agent, --dest and --dry-run."
   fi
   [ ! "$single_folder" -ef "$root/skills/web" ] || fail 64 "--single-file would overwrite the source. Choose another folder."
@@ -369,12 +388,13 @@ has_python() {
 main() {
   local folder example=""
   root=$(repository)
-  destinations=() action=install_skill dry_run=false changed=false searxng_url="" firecrawl_url="" single_folder=""
+  destinations=() action=install_skill dry_run=false changed=false single_folder=""
+  searxng_url="" firecrawl_url="" search_via="" search_fallback=""
   parse_arguments "$@"
   [ "$action" = uninstall_skill ] || has_python ||
     fail 69 "the skills need Python 3.9 or newer as python3 on PATH. Install it and run this again."
   [ ${#destinations[@]} -gt 0 ] || [ -n "$single_folder" ] || choose_default_agents
-  [ -z "$searxng_url$firecrawl_url" ] || write_settings
+  if has_settings; then write_settings; fi
   for folder in ${destinations[@]+"${destinations[@]}"}; do
     in_folder "$action" "$folder" web research
     example=$folder/web
@@ -387,7 +407,8 @@ main() {
     echo "Nothing changed."
   elif [ "$action" = install_skill ] && [ -n "$example" ] && ! $dry_run; then
     printf 'Try: python3 %q --check\n' "$example/web_search.py"
-    printf 'With no SearXNG: python3 %q --via sites lighthouse\n' "$example/web_search.py"
+    [ -n "$searxng_url$search_via$search_fallback" ] ||
+      printf 'With no SearXNG: python3 %q --via web lighthouse\n' "$example/web_search.py"
   fi
 }
 

@@ -158,6 +158,19 @@ assert_installed() {
   assert_contains "$output" "via: firecrawl"
 }
 
+@test "--search-via and --search-fallback write settings that search obeys, and take every name that it does" {
+  clone
+  run -0 setup_sh --search-via searxng --search-fallback="tavily, exa"
+  assert_equal "$(cat "$CONFIG")" $'WEB_SEARCH_VIA=searxng\nWEB_SEARCH_FALLBACK=\'tavily, exa\''
+  assert_lacks "$output" "With no SearXNG"
+  run -69 web_search --check
+  assert_contains "$output" "fallback https://api.tavily.com: down" "fallback https://mcp.exa.ai: down"
+  run -64 web_search lamp --via nobody
+  IFS=';' read -r _ providers sources _ <<<"${output//any of: /}"
+  setup_sh --search-via "${providers# }" --search-fallback "${sources# or }"
+  assert_contains "$(cat "$CONFIG")" "WEB_SEARCH_VIA='web, tavily" "WEB_SEARCH_FALLBACK='sites, github"
+}
+
 @test "--single-file writes two scripts that each run alone" {
   clone whole
   setup_sh --single-file out
@@ -287,7 +300,8 @@ for path in sys.argv[1:]:
 
 @test "bad arguments are 64 and do not repeat a key; a place that cannot be written is 73" {
   clone
-  for arguments in "--agent vim" --dest "--searxng-url localhost:8888" "--firecrawl-key=fc-secret" fc-secret "--uninstall --single-file x"; do
+  for arguments in "--agent vim" --dest "--searxng-url localhost:8888" "--firecrawl-key=fc-secret" fc-secret "--uninstall --single-file x" \
+    "--search-via fc-secret" "--search-fallback web,github" "--uninstall --search-via web"; do
     run -64 setup_sh $arguments
     assert_lacks "$output" fc-secret
   done
