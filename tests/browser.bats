@@ -161,7 +161,9 @@ failure_of() { json "j[$1]['exit'], j[$1]['error']"; }
     const text = await (await fetch('/job')).text()
     if (text) { show(text); clearInterval(poll) } }, 700)"
   answer /job && answer /job && serve /job <<<"<p>The job is done at last.</p>"
-  app /counter "const count = n => { show('<p>We have ' + n + ' members.</p>'); if (n < 500) setTimeout(count, 300, n + 50) }; count(0)"
+  app /counter "const count = n => { show('<p>We have ' + n + ' members.</p>'); if (n < 500) setTimeout(count, 300, n + 50) }
+    const idle = n => n ? setTimeout(idle, 150, n - 1) : count(300)
+    show(''); idle(10)"
   app /clock "setInterval(() => show('<p>It is ' + new Date().toISOString() + ' here.</p>'), 300)"
   # Were the clock waited for, that would take a quarter of this timeout.
   run -0 within 140 web_fetch --timeout 600 --json "$SITE"/{polled,counter,clock}
@@ -181,17 +183,16 @@ failure_of() { json "j[$1]['exit'], j[$1]['error']"; }
     <script>fare.value = '42 euros'; word.value = 'Unseen'; oil.checked = true; wick.checked = false
       boat.value = 'Gull'; log.value = 'Wind from the west'</script>"
   app /refused "show(''); new EventSource('/events'); fetch('/change', {method: 'DELETE'}).catch(() => {})
-    fetch('http://other.example/foreign').catch(() => {})"
+    fetch('http://other.example/foreign').catch(() => {}); missing()"
   answer /foreign
-  app /thrown "show(''); missing()"
   app /unanswered "fetch('http://nowhere.example/').catch(() => show(''))"
-  run -0 render --via browser --json "$SITE"/{form,refused,thrown,unanswered}
+  run -0 render --via browser --json "$SITE"/{form,refused,unanswered}
   assert_contains "$(json "j[0]['content']")" "outer root is closed" "inner one, says the keeper." "comes to 42 euros in all" \
     "[x] Fill the oil" "[ ] Trim the wick" "Gull (selected)" "Wind from the west"
   assert_lacks "$(json "j[0]")" Unseen "may be missing"
-  assert_contains "$(json "j[1]['notes']")" "by an event stream" "1 by a method that is not sent" "1 blocked by the browser"
-  assert_contains "$(json "j[2]['notes']")" "a script of the page stopped with an error"
-  assert_contains "$(json "j[3]['notes']")" "1 without an answer"
+  assert_contains "$(json "j[1]['notes']")" "by an event stream" "1 by a method that is not sent" "1 blocked by the browser" \
+    "a script of the page stopped with an error"
+  assert_contains "$(json "j[2]['notes']")" "1 without an answer"
   assert_equal "$(cached form unanswered)" form
   assert_equal "$(requests "{q['path'] for q in r} & {'/change', '/events'}")" "set()"
 }
@@ -208,9 +209,14 @@ failure_of() { json "j[$1]['exit'], j[$1]['error']"; }
   app /leaves "location = 'http://inside.example:' + $tcp"
   app /file "location = '/to-' + 'file'"
   answer /to-file 302 "Location: file://$PWD/contacts"
-  local flag
+  local flag runs=
+  for flag in --fresh --allow-private; do # side by side, since much of each is waiting
+    render "$flag" --via browser --json "$SITE"/{reach,leaves,bounce,file} >"./$flag" 3>&- &
+    runs="$runs $!"
+  done
+  wait $runs
   for flag in --fresh --allow-private; do
-    run -0 --separate-stderr render "$flag" --via browser --json "$SITE"/{reach,leaves,bounce,file}
+    output=$(cat "./$flag")
     assert_contains "$output" "made 15 attempts, among them 3 calls" "refused as private" "by WebSocket"
     assert_equal "$(json "*[page.get('exit', 0) for page in j]")" "0 65 65 65"
   done
@@ -224,10 +230,10 @@ failure_of() { json "j[$1]['exit'], j[$1]['error']"; }
   for program in xdg-open xdg-email; do
     printf '#!/bin/sh\ntouch "%s/opened"\n' "$PWD" >"../bin/$program" && chmod +x "../bin/$program"
   done
-  app /mail "show(''); location = 'mailto:' + 'keeper@site.example'; setTimeout(show, 1500, '')"
-  app /download "show('<a id=link download=a.txt href=data:,a></a>'); link.click()"
-  run -0 render --json "$SITE"/{mail,download}
-  assert_equal "$(json "*[page['via'] for page in j]")" "browser browser"
+  app /mail "show('<a id=link download=a.txt href=data:,a></a>'); link.click()
+    location = 'mailto:' + 'keeper@site.example'; setTimeout(show, 1500, '')"
+  run -0 render --json "$SITE/mail"
+  assert_equal "$(json "j[0]['via']")" browser
   assert_equal "$(find . "$HOME" "$TMPDIR" -name opened -o -name a.txt)" ""
 }
 
@@ -286,7 +292,7 @@ failure_of() { json "j[$1]['exit'], j[$1]['error']"; }
   app /stuck "show(''); setTimeout(() => { for (;;); })"
   app /endless "for (;;);"
   local seconds
-  for seconds in 5 15 45; do # only a loaded machine needs the longer ones
+  for seconds in 8 45; do # only a loaded machine needs the longer one
     run --separate-stderr within 90 web_fetch --timeout $seconds --json "$SITE"/{ticking,stuck,endless}
     [[ $output != *"still busy"*"still busy"* ]] || break
   done

@@ -118,7 +118,8 @@ paths() { requests "*sorted(x['target'] for x in r)"; }
 }
 
 @test "25 pages and ten more requests are the most, four at a time, in a trap with redirects" {
-  menu moved{1..9} '?page='{1..40} | serve /docs/ 200 "Stub-Delay: 0.05"
+  menu failed-job/{a..e} moved{1..9} '?page='{1..40} | serve /docs/
+  article Slow | serve "/docs/failed-job/*" 200 "Stub-Delay: 0.4"
   answer "/docs/*" 302 "Location: /docs/?moved"
   run -0 ask
   assert_equal "$(requests "len(r) <= 35, max(x['in_flight'] for x in r)")" "True 4"

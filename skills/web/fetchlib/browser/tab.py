@@ -21,7 +21,7 @@ from fetchlib.errors import ELSEWHERE, UNREADABLE, Failure, TimedOut
 _QUIET = 0.2
 _QUIET_IF_BLANK = 2  # work that we cannot see, such as a worker's, may still fill it
 _LONGEST_TIMER = 5.0  # a longer one is waited for only by a blank page
-_IDLE_ROUNDS, _IDLE_LOOP = 3, 1  # a loop is over after so many rounds and seconds without effect
+_IDLE_ROUNDS, _IDLE_LOOP = 3, 3  # a loop is over after so many rounds and seconds without effect
 _LOOK_EVERY, _LOOK_EVERY_IF_BLANK = 0.04, 0.2
 _PATIENCE = 0.25  # the share of --timeout for which a page that has content may stay busy
 _RESERVE, _LONGEST_RESERVE = 0.2, 4  # its share, and the seconds, kept for taking the text
