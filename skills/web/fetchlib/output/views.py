@@ -142,9 +142,8 @@ def choose(document: Document, selection: Selection, anchor: str = "") -> View:
     view = _by_headings(document, selection, anchor)
     if is_search or selection.sections:
         return view
-    if document.omitted_size:
-        size = f"{document.omitted_size:,} characters"
-        note = f"{size} outside the main text were left out; --full shows them"
+    if document.omitted:
+        note = f"{document.omitted} outside the main text were left out; --full shows them"
         return view._replace(notes=(note, *view.notes))
     if not selection.outline and selection.offset is None and _is_spec(document):
         return view._replace(notes=(_SPEC_NOTE, *view.notes))

@@ -32,6 +32,7 @@ class Document(NamedTuple):
     next_page: str = ""
     notes: Sequence[str] = ()  # in our words: how the text is partial or doubtful
     is_file: bool = False  # the text is a file's own, so its lines have numbers
+    omitted: str = ""  # in our words: what was left out, where that may matter
 
 
 def of_text(text: str, form: str, title: str = "") -> Document:
