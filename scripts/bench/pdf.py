@@ -17,7 +17,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable
 
-from fetchlib.formats.pdf import pages as pdf_pages
+from fetchlib.formats.pdf import pages
 
 PAGES = 8
 
@@ -28,7 +28,8 @@ def pdftotext(path: str, *mode: str) -> str:
 
 
 def ours(path: str) -> list[str]:
-    return [page.text for page in pdf_pages.read(pdftotext(path, "-bbox").split("\n"))[1]]
+    outputs = (pdftotext(path, "-bbox", *mode).split("\n") for mode in ((), ("-nodiag",)))
+    return [page.text for page in pages.read(*outputs)[1]]
 
 
 def pairs(text: str) -> Counter[tuple[str, str]]:
@@ -47,7 +48,7 @@ TOOLS: dict[str, Callable[[str], list[str]]] = {
 
 def main(paths: list[str]) -> None:
     truths = {path: list(map(pairs, pdftotext(path, "-raw").split("\f")[:-1])) for path in paths}
-    total = sum(sum(page.values()) for pages in truths.values() for page in pages)
+    total = sum(sum(page.values()) for truth in truths.values() for page in truth)
     print(f"{len(paths)} files, {sum(map(len, truths.values()))} pages")
     for name, tool in TOOLS.items():
         started = sum(os.times()[:4])

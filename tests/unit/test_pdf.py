@@ -5,7 +5,7 @@ import re
 import textwrap
 import unittest
 
-from fetchlib.formats.pdf import pages
+from fetchlib.formats.pdf import links, pages
 from fetchlib.text.scan import Structure
 
 LEFT = "the harbour workshop keeps these notes for anyone who has to look after the pumps through the long winter, and they are revised each autumn after the last of the visiting boats has gone away to the south for the rest of the year, when the quay is quiet again"
@@ -76,6 +76,22 @@ class Columns(unittest.TestCase):
         head = "Notes on the pumps of the harbour     Journal of Small Machines, page 7"
         self.assertTrue(text_of(f"{head}\n\n\n{side_by_side(LEFT, RIGHT)}").startswith(head))
 
+    def test_bands_of_columns_are_read_in_turn(self):
+        texts = (LEFT, RIGHT, LEFT.replace("the", "our"), RIGHT.replace("and", "but"))
+        for between in ("Ship    Fee\nTug     4\nFerry   6", "Next steps"):
+            found = text_of(
+                f"{side_by_side(*texts[:2])}\n\n{between}\n\n{side_by_side(*texts[2:])}"
+            )
+            parts = [*map(opening, texts[:2]), between, *map(opening, texts[2:])]
+            places = [found.index(part) for part in parts]
+            self.assertEqual(places, sorted(places))
+
+    def test_a_table_in_one_column_does_not_part_the_page(self):
+        left = f"{opening(LEFT, 5)}\n\nShip   Fee\nTug    4\n\n{opening(LEFT.replace('the', 'our'), 5)}"
+        right = textwrap.wrap(f"{RIGHT} {RIGHT}", 34)
+        found = text_of("\n".join(f"{a:38}{b}" for a, b in zip(left.split("\n"), right)))
+        self.assertLess(found.index("our harbour"), found.index("when in doubt"))
+
     def test_tables_stay_as_they_are(self):
         for table in (TABLE, ERRORS, WRAPPED_CELLS):
             self.assertEqual(text_of(table), table)
@@ -117,6 +133,29 @@ class Lines(unittest.TestCase):
             (word(10, -2, "th", 7), "10th"),
         ):
             self.assertEqual(page_of([word(0, 0, "10"), script]).text, expected)
+
+    def test_a_note_mark_after_punctuation_does_not_join_a_number(self):
+        for figure in ("25.", "1,200,", "4.5%", "“300”"):
+            mark = word(5 * len(figure), -2, "1", 7)
+            self.assertEqual(page_of([word(0, 0, figure), mark]).text, f"{figure}^1")
+
+    def test_slanted_text_is_set_apart_and_level_words_stay(self):
+        first, *rest = drawn("The fee is 111")
+        slanted = [word(70 + 5 * n, -6 * n, letter) for n, letter in enumerate("DRAFT")]
+        all_words = [*slanted[::-1], first, *rest, word(0, 50, "7", 20), "</page>"]
+        page = pages.read(all_words, [*rest, "</page>"])[1][0]
+        self.assertEqual(page.text.split("\n")[0], "The fee is 111")
+        self.assertEqual(page.with_slanted().split()[4:], ["7", "Slanted", "text:", "DRAFT"])
+
+    def test_link_targets(self):
+        url = "https://a.example/x"
+        for text, words, expected in (
+            ("Get it here.", "here", f"Get it [here]({url})."),
+            ("here or here", "here", f"here or here\n\nLinks: [here]({url})"),
+            ("Tern    40", "Tern", f"Tern    40\n\nLinks: [Tern]({url})"),
+            ("A logo", "", f"A logo\n\nLinks: [link]({url})"),
+        ):
+            self.assertEqual(links.with_links(text, {url: words}), expected)
 
     def test_leaders_become_a_gap(self):
         self.assertEqual(

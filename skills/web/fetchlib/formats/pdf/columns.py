@@ -28,7 +28,9 @@ from fetchlib.formats.pdf.words import (
 )
 
 _APART = 1.0  # times the type's height, between things that do not belong together
+_BAND_GAP, _BETWEEN_BANDS = 0.6, 3.0  # above what parts two bands of columns, and from band to band
 _TABLE_CELLS, _TABLE_ROWS = 3, 3
+_UNEVEN_ROWS = 3  # by which the columns of a band may differ in length
 
 
 class _Grid:
@@ -51,8 +53,17 @@ class _Grid:
             return False
         return any(is_prose(cell) and width(cell) > ALIKE_WIDTH * self._width for cell in row)
 
+    def is_narrow(self, rows: list[Row]) -> bool:
+        """Whether they start in the first column, and would fit into it."""
+        cells = [cell for row in rows for cell in row]
+        extent = max(cell[-1].right for cell in cells) - min(cells)[0].left
+        return self.column(min(cells)) == 0 and extent < self._width
+
+    def is_shared(self, rows: list[Row]) -> bool:
+        return len({self.column(cell) for row in rows for cell in row}) > 1
+
     def is_table_row(self, row: Row) -> bool:
-        return len(row) >= _TABLE_CELLS and len(set(map(self.column, row))) > 1
+        return len(row) >= _TABLE_CELLS and self.is_shared([row])
 
 
 def _wide_table(rows: list[Row], grid: _Grid) -> range:
@@ -68,13 +79,29 @@ def _wide_table(rows: list[Row], grid: _Grid) -> range:
     return range(start, end)
 
 
+def _between_bands(rows: list[Row], run: range, grid: _Grid) -> range:
+    """Of rows without prose, a table or heading above which all columns end, to start again."""
+    starts = (n for n in run if n and gap_above(rows[n], rows[n - 1]) > _BAND_GAP)
+    start = next(starts, run.start)
+    above, below = rows[max(start - _UNEVEN_ROWS, 0) : start], rows[run.stop : run.stop + 1]
+    if not (
+        grid.is_shared(above) and grid.is_shared(below) and grid.is_narrow(rows[start : run.stop])
+    ):
+        return range(0)
+    is_high = gap_above(below[0], above[-1]) > _BETWEEN_BANDS
+    return range(start, run.stop) if is_high else range(0)
+
+
 def _spanning(rows: list[Row], grid: _Grid) -> list[bool]:
     """For each row, whether it runs across the columns."""
     spans: list[bool] = []
     for has_prose, group in groupby(rows, grid.has_prose):
         run = list(group)
+        places = range(len(spans), len(spans) + len(run))
         table = range(0) if has_prose else _wide_table(run, grid)
-        spans += [index in table or any(map(grid.is_across, row)) for index, row in enumerate(run)]
+        parting = range(0) if has_prose else _between_bands(rows, places, grid)
+        for index, (place, row) in enumerate(zip(places, run)):
+            spans.append(index in table or place in parting or any(map(grid.is_across, row)))
     if len(rows) > 1:  # the page's running head and foot
         spans[0] |= gap_above(rows[1], rows[0]) > _APART
         spans[-1] |= gap_above(rows[-1], rows[-2]) > _APART

@@ -67,8 +67,9 @@ def _breaks(cells: list[Cell]) -> list[tuple[float, float]]:
 def _is_table(cells: list[Cell], gutter: float) -> bool:
     """A table's cells may be prose too, but then both sides start afresh together."""
     rows = rows_of(cells)
-    left = _breaks([cell for cell in cells if cell[0].left < gutter])
-    right = _breaks([cell for cell in cells if cell[0].left >= gutter])
+    beside = [cell for row in rows if any(map(is_prose, row)) for cell in row]
+    left = _breaks([cell for cell in beside if cell[0].left < gutter])
+    right = _breaks([cell for cell in beside if cell[0].left >= gutter])
     ends = [bottom for _, bottom in right]
     opposite = ((bisect_left(ends, top), bottom) for top, bottom in left)
     together = len({at for at, bottom in opposite if at < len(right) and right[at][0] < bottom})

@@ -41,7 +41,7 @@ def _joint(before: Word, word: Word) -> str:
     takes_script = last.isalnum() or last == ")"
     if takes_script and word.text[0] == MINUS:  # its font's box is too tall to tell its size by
         return "^" if word.top - before.top < _SCRIPT_SHIFT * before.height else ""
-    if takes_script and word.height < _SMALLER * before.height:
+    if (takes_script or word.text[0].isdigit()) and word.height < _SMALLER * before.height:
         is_raised = before.bottom - word.bottom > _SCRIPT_SHIFT * before.height
         if is_raised and word.text not in _ORDINALS:
             return "^"

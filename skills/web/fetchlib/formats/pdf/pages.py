@@ -13,7 +13,7 @@ from fetchlib.base.sanitize import clean, one_line
 from fetchlib.errors import over_limit
 from fetchlib.formats.pdf import breaks, columns, direction
 from fetchlib.formats.pdf.lines import MINUS, PrintedLine, lines_of, texts_of
-from fetchlib.formats.pdf.words import Word, fitted, without_leaders, word_at
+from fetchlib.formats.pdf.words import Word, fitted, without_leaders, without_slanted, word_at
 from fetchlib.text.scan import page_mark
 
 _PLACE = r'"(-?[0-9]{1,7}\.[0-9]+)"'
@@ -30,6 +30,10 @@ _LEAST_GARBLED = 20
 class PrintedPage(NamedTuple):
     text: str
     is_garbled: bool
+    slanted: str
+
+    def with_slanted(self) -> str:
+        return f"{self.text}\n\nSlanted text: {self.slanted}" if self.slanted else self.text
 
 
 def _legible(text: str) -> str:
@@ -75,36 +79,50 @@ def _plain(line: PrintedLine) -> PrintedLine:
     return line._replace(text=_SHAPES.sub(lambda shapes: normalize("NFKC", shapes[0]), line.text))
 
 
-def read(output: Iterable[str]) -> tuple[str, list[PrintedPage]]:
-    """The title and the pages."""
-    title, size = "", 0
+def _pages(output: Iterable[str]) -> Iterator[list[str]]:
+    rows, size = [], 0
+    for row in output:
+        rows.append(row)
+        size += max(len(row) - row.find(">") - len("</word>"), 0)
+        if size > MAX_PAGE:
+            raise over_limit("20 MB of text")
+        if "</page>" in row:
+            yield rows
+            rows = []
+
+
+def _words(rows: Iterable[str]) -> Iterator[Word]:
+    for match in filter(None, map(_WORD.search, rows)):
+        left, top, right, bottom, text = match.groups()
+        text = html.unescape(text) if "&" in text else text
+        yield word_at(float(left), float(top), float(right), float(bottom), text)
+
+
+def read(output: Iterable[str], straight: Iterable[str] = ()) -> tuple[str, list[PrintedPage]]:
+    """The title and the pages. `straight` is the same output without slanted text."""
+    title = ""
     pages: list[list[PrintedLine]] = []
     garbled: list[bool] = []
-    words: list[Word] = []
+    asides: list[str] = []
     gutters: list[float] = []
     shrinkage: dict[float, int] = {}
-    for row in output:
-        if match := _WORD.search(row):
-            left, top, right, bottom, text = match.groups()
-            text = html.unescape(text) if "&" in text else text
-            words.append(word_at(float(left), float(top), float(right), float(bottom), text))
-            size += len(text) + 1
-            if size > MAX_PAGE:
-                raise over_limit("20 MB of text")
-        elif "</page>" in row:
-            garbled.append(_is_garbled("".join([word.text for word in words])))
-            words = fitted(without_leaders(list(_cleaned(words))), shrinkage)
-            lines, gutters = _lines(words, gutters)
-            pages.append(list(map(_plain, lines)))
-            words = []
-        elif row.startswith("<title>"):
-            title = one_line(html.unescape(row[len("<title>") :].partition("<")[0]))
+    straight_pages = _pages(straight)
+    for rows in _pages(output):
+        title = title or "".join(row for row in rows if row.startswith("<title>"))
+        kept = next(straight_pages, rows)
+        words, aside = without_slanted(list(_words(kept)), sorted(_words(set(rows) - set(kept))))
+        asides.append(_legible(aside))
+        garbled.append(_is_garbled("".join([word.text for word in words])))
+        words = fitted(without_leaders(list(_cleaned(words))), shrinkage)
+        lines, gutters = _lines(words, gutters)
+        pages.append(list(map(_plain, lines)))
     texts = texts_of(breaks.mended(pages))
     # Manuals print the hyphens of options as minus signs, which no shell accepts.
     texts = [text.replace(MINUS, "-") for text in texts]
-    return title, list(map(PrintedPage, texts, garbled))
+    title = one_line(html.unescape(title.removeprefix("<title>").partition("<")[0]))
+    return title, list(map(PrintedPage, texts, garbled, asides))
 
 
-def joined(pages: list[PrintedPage]) -> str:
-    marked = (f"{page_mark(number)}\n\n{page.text}" for number, page in enumerate(pages, 1))
+def joined(texts: list[str]) -> str:
+    marked = (f"{page_mark(number)}\n\n{text}" for number, text in enumerate(texts, 1))
     return "\n\n".join(map(str.rstrip, marked))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from itertools import groupby
+from math import dist
 from typing import NamedTuple
 
 # Shares of the type's height.
@@ -11,10 +12,12 @@ _CELL_GAP = 0.9  # a wider gap is more than a space
 _SHARED_HEIGHT = 0.45  # of two words on one line
 _NEXT_LINE = 2.5
 _ASCENT = 0.7
+_SLANTED_SPACE = 0.1
 
 _USUAL_TALLNESS, _TALL = 2.3, 4  # a type's height over the width of its letters
 _TELLING_WORDS, _MOST_TYPES = 4, 200
 _LEADER_DOTS = 5
+_OPEN_CHAINS = 50
 _TELLING_LETTERS, _TURNED = 4, 1.8  # a word this long is turned if so much higher than wide
 
 
@@ -119,6 +122,38 @@ def gap_above(row: Row, above: Row) -> float:
     """As a share of the type's height."""
     word = typical(row[0])
     return (word.top - max(typical(cell).bottom for cell in above)) / word.height
+
+
+def _distance(word: Word, before: Word) -> float:
+    """Between their boxes, as a share of the type's height."""
+    gaps = (word.left - before.right, word.top - before.bottom, before.top - word.bottom)
+    return max(gaps) / word.height
+
+
+def _spelt(chain: list[Word]) -> str:
+    spaces = (" " if gap > _SLANTED_SPACE else "" for gap in map(_distance, chain[1:], chain))
+    return "".join(space + piece.text for space, piece in zip(["", *spaces], chain))
+
+
+def without_slanted(kept: list[Word], dropped: list[Word]) -> tuple[list[Word], str]:
+    """The level words, and the slanted text, which pdftotext cuts into pieces in no order.
+
+    Its -nodiag also drops the next level word, which is alone, or as high as the level words.
+    """
+    heights = {round(word.height, 3) for word in kept} if dropped else ()
+    chains: list[list[Word]] = []
+    for piece in dropped:
+        if len(piece.text) > 1 and round(piece.height, 3) in heights:
+            continue
+        near = [c for c in chains[-_OPEN_CHAINS:] if _distance(piece, c[-1]) < _CELL_GAP]
+        if near:
+            min(near, key=lambda chain: dist(chain[-1][:2], piece[:2])).append(piece)
+        else:
+            chains.append([piece])
+    chains = [chain for chain in chains if len(chain) > 1]
+    slanted = {piece for chain in chains for piece in chain}
+    level = [word for word in dropped if word not in slanted]
+    return kept + level, "; ".join(dict.fromkeys(map(_spelt, chains)))
 
 
 def _goes_downward(word: Word, after: Word) -> int:
