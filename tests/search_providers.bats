@@ -34,3 +34,12 @@ providers() {
   run -0 web_search lamp
   assert_equal "$(requests '*[x["path"] for x in r]')" "/search /mcp /mcp /search /mcp"
 }
+
+@test "the research skill's search works over web when the first provider's quota is spent" {
+  providers
+  answer api.tavily.com/search 429 "Retry-After: 3600"
+  serve mcp.exa.ai/mcp <<<'{"result": {"content": [{"text": "{\"results\": [{\"url\": \"https://example.org/a\"}]}"}]}}'
+  eval "run -0 --separate-stderr web_search --via web --json $(sed -n 's/^python3 .*web_search.py //p' "$ROOT/skills/research/SKILL.md")"
+  assert_equal "$(json 'len(j[0]["queries"])')" 4
+  assert_lacks "$stderr" "not answered"
+}
