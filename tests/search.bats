@@ -190,11 +190,8 @@ search_in() {
 }
 
 @test "bad arguments are 64, with a next step" {
-  for arguments in "" "x --limit 0" "x --limit 51" "x --time hour" "x --lang zh-Hans" "x --page 0" "x --timeout nan" "x --json --urls" "x --nope" "x --check" \
-    "x --via google" "x --via searxng,github" "x --via=" "x --not-site a:b" "x --via firecrawl --page 2"; do
-    run -64 web_search $arguments
-    assert_contains "$output" "web_search: " --help
-  done
+  run -64 web_search x --nope # tests/unit/test_providers.py has the table
+  assert_contains "$output" "web_search: " --help
   assert_equal "$(requests 'len(r)')" 0
 }
 

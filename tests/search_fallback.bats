@@ -23,11 +23,13 @@ load helpers
 }
 
 @test "no results beside any failed engine is degraded" {
+  local name instances=""
   for name in degraded-suspended degraded-german zero-one-engine-dead suspended-skipped-engine; do
     replay /$name $name
-    SEARXNG_URL=$STUB/$name run -69 web_search x
-    assert_contains "$output" degraded
+    instances=$instances,$STUB/$name
   done
+  SEARXNG_URL=$instances run -69 web_search x
+  assert_equal "$(grep -c ': degraded (' <<<"$output")" 4
 }
 
 @test "an instance that asked no engine, with no filter to explain it, is degraded" {
@@ -37,12 +39,13 @@ load helpers
 }
 
 @test "a reply of the wrong shape is never zero hits" {
-  local n=0
+  local n=0 instances=""
   for body in '[]' null '{}' '{"error":"x"}' '{"results":[null,3]}' '<html>Welcome</html>' '' "$(generate '"[" * 100000')"; do
     serve /$((++n))/search <<<"$body"
-    SEARXNG_URL=$STUB/$n run -69 web_search x
-    assert_contains "$output" "not a SearXNG result"
+    instances=$instances,$STUB/$n
   done
+  SEARXNG_URL=$instances run -69 web_search x
+  assert_equal "$(grep -c 'not a SearXNG result' <<<"$output")" 8
 }
 
 @test "an answer does not stop a degraded instance from falling through, and is still shown" {
@@ -55,12 +58,12 @@ load helpers
 }
 
 @test "resets and 5xx are retried twice, and no more" {
-  answer /a/search 200 "Stub-Fault: reset"
-  answer /a/search 502
-  replay /a healthy
-  SEARXNG_URL=$STUB/a run -0 web_search x
-  answer /b/search 500
-  SEARXNG_URL=$STUB/b run -69 web_search x
+  answer /a/search@x 200 "Stub-Fault: reset"
+  answer /a/search@x 502
+  replay /a healthy @x
+  answer /a/search@y 500
+  SEARXNG_URL=$STUB/a run -0 web_search x -q y
+  assert_contains "$output" "1. Lighthouse" '"y" was not answered'
   assert_equal "$(requests 'len(r)')" 6
 }
 
@@ -121,7 +124,7 @@ load helpers
 @test "cut-off, oversized, bombed and non-HTTP replies are failures; gzip is read" {
   answer /cut/search 200 "Stub-Recording: healthy" "Content-Length: 99999"
   answer /big/search 200 "Stub-Fault: endless"
-  generate 'gzip.compress(b" " * 90_000_000, 1)' | serve /bomb/search 200 "Content-Encoding: gzip"
+  generate 'gzip.compress(b" " * 20_000_000, 1)' | serve /bomb/search 200 "Content-Encoding: gzip"
   serve /junk/search 200 "Stub-Fault: not-http" <<<$'\e[31mjunk'
   SEARXNG_URL=$STUB/cut,$STUB/big,$STUB/bomb,$STUB/junk run -69 web_search x
   assert_contains "$output" "cut off" "big: its reply is over the limit of 5 MB" "bomb: its reply is over" malformed

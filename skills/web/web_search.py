@@ -966,9 +966,10 @@ def reply_of(hits: Sequence[Hit]) -> Reply:
 
 def complaint(response: Response) -> str:
     """The server's own words on what is wrong: from its JSON, or its plain text."""
-    if response.json.value is None and not response.body.lstrip().startswith((b"<", b"{", b"[")):
-        return response.body.decode(errors="replace").strip()
-    return joined(": ", (response.json[path].text for path in _COMPLAINTS))
+    text = response.body.decode(errors="replace").strip() if response.json.value is None else ""
+    if text.startswith(("<", "{", "[")):  # of markup, only arXiv's error entry is worth quoting
+        text = first_text(text, "summary") if "arxiv.org/api/errors" in text else ""
+    return text or joined(": ", (response.json[path].text for path in _COMPLAINTS))
 
 
 def http_failure(response: Response, remedy: str) -> Failure:

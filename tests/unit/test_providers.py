@@ -288,6 +288,7 @@ class Refusals(Searches):
             ("brave", reply({"error": {"code": "SUBSCRIPTION_TOKEN_INVALID", "detail": words}}, 422), "BRAVE_API_KEY"),
             ("brave", reply({"error": {"code": "VALIDATION", "detail": words}}, 422), "HTTP 422\n"),
             ("github", reply({"errors": [{"message": words}]}, 422), "HTTP 422\n"),
+            ("arxiv", reply(b"<feed><id>https://arxiv.org/api/errors#x</id><summary>Their words ***</summary>", 400), "HTTP 400\n"),
             ("mdn", reply({"errors": {"q": [{"message": "Their words ***"}]}}, 400), "HTTP 400\n"),
         ]  # fmt: skip
         keys = dict.fromkeys("TAVILY_API_KEY EXA_API_KEY PARALLEL_API_KEY BRAVE_API_KEY WEB_GITHUB_TOKEN".split(), KEY)  # fmt: skip
@@ -331,6 +332,13 @@ class Refusals(Searches):
 
 
 class Choice(Searches):
+    def test_bad_arguments_are_64_with_a_next_step(self):
+        flags = "--limit 0|--limit 51|--time hour|--lang zh-Hans|--page 0|--timeout nan|--json --urls|--nope|--check|--via google|--via searxng,github|--via=|--not-site a:b|--via firecrawl --page 2"  # fmt: skip
+        for arguments in ["", *(f"x {flag}" for flag in flags.split("|"))]:
+            self.run_search(arguments, 64)
+            self.assertRegex(self.err, "^web_search: .*--help")
+        self.assertEqual(self.sent, [])
+
     def test_web_asks_in_order_until_one_answers(self):
         self.start_afresh(tavily=found("tavily", []))
         self.run_search("lamp --via web")
