@@ -70,6 +70,12 @@ script() { serve "$1" 200 "Content-Type: application/javascript"; }
   assert_equal "$output" '[no line holds "storm"]'
 }
 
+@test "--grep says that Firecrawl's text is not the whole page" {
+  scraped /v2/scrape "The lamp turns once in twelve seconds."
+  FIRECRAWL_API_URL=$STUB run -0 web_fetch $SITE/page --grep harbour
+  assert_contains "$output" "--full searches the rest" 'no line holds "harbour"'
+}
+
 @test "flags that do not go together, and --download -, say what to do" {
   run -64 web_fetch $SITE/ --grep a --crawl
   assert_contains "$output" "--crawl --save DIR"

@@ -138,6 +138,7 @@ class Grep(unittest.TestCase):
     def test_a_mention_in_disguise(self):
         for text, form, wanted in (
             ("Use the **force** [flag](http://a.example).", "html", "the force flag"),
+            ("Don’t go.", "html", "don't"),
             ("Set max\\_retries.", "html", "max_retries"),
             ("It is wrapped\n   here.", "text", "wrapped here"),
             ("[page 1]\n\nA con-\nnection.", "text", "connection"),

@@ -26,6 +26,7 @@ from fetchlib.pipeline import Page
 from fetchlib.text.document import from_source
 
 _MAX_SETBACKS = 4
+_MAIN_TEXT_ONLY = "Firecrawl gave only the main text; --full searches the rest too"
 
 
 def _piped_page(url: urls.Url, request: Request) -> Page:
@@ -48,7 +49,10 @@ def _with_feed_as_entries(page: Page, request: Request) -> Page:
     from fetchlib.formats.feed import as_entries
 
     source = as_entries(page.document.text, page.source.final_url)
-    return page._replace(document=from_source(source, request)) if source else page
+    if not source:
+        return page
+    source = source._replace(next_page=source.next_page or page.document.next_page)
+    return page._replace(document=from_source(source, request))
 
 
 def _check_origins(wanted: list[Target]) -> None:
@@ -99,7 +103,10 @@ def jobs_for(
         if not (options.raw or (options.json and _is_plain_read(selection))):
             page = _with_feed_as_entries(page, context.request)
         view = views.choose(page.document, selection, url.fragment) if selection else None
-        return result_of(given, page)._replace(view=view)
+        result = result_of(given, page)._replace(view=view)
+        if options.grep and page.source.via == "firecrawl" and not options.full:
+            return result._replace(notes=[*result.notes, _MAIN_TEXT_ONLY])
+        return result
 
     return [(target.host, partial(read, target.url)) for target in wanted]
 

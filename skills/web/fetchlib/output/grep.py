@@ -37,6 +37,7 @@ def _spellings(wanted: str, document: Document) -> str:
         joiner = r"(?:-\n *)?" if structure.page_starts else ""
         words = (joiner.join(map(re.escape, word)) for word in re.split(r"\s+", wanted))
         pattern = r"(?:(?<![^\S\n])[^\S\n]*\n[^\S\n]*|[^\S\n]{1,40})".join(words)
+        pattern = pattern.replace("'", "['‘’]").replace('"', '["“”]')
     else:
         pattern = re.escape(wanted)
     if document.form == DATA and "\\" in document.text:
@@ -83,7 +84,7 @@ class _Text:
         """The headings over it, or in JSON the pointer of the value that holds it."""
         if self._pointer_at:
             return one_line(self._pointer_at(offset))
-        heading = self.structure.heading_over(offset)
+        heading = None if self.base else self.structure.heading_over(offset)
         return " > ".join(map(outline.short_title, heading.lineage()[-3:])) if heading else ""
 
     def header(self, offset: int) -> Span | None:
