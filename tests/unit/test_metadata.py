@@ -68,6 +68,7 @@ class Titles(unittest.TestCase):
             ("Pen | Use", "<h1>Pen</h1><h1>Use</h1>"),
             ("Use | Pen", f"<h1>Use</h1>{TEXT}<h1>Pen</h1>"),
             ("Use | Pen", "<h1>Use</h1><h2>Pen</h2>"),
+            ("Use - Pen", "<ul><li>Home<li>Guide<li>About</ul><h1>Use</h1><h1>pen</h1>"),
             ("Pen", "<h1><a href=/>Pen</a></h1><h1>Use</h1>"),
         ):  # fmt: skip
             with self.subTest(stated=stated, headings=headings):

@@ -59,6 +59,7 @@ class StandIns(unittest.TestCase):
             "<title>404 Not Found</title><h1>404 Not Found</h1><p>Drain it.</p><pre>HTTP/1.1 404</pre>",
             f"<h1>Frost</h1>{STORY}<aside><h3>Log in</h3>{FORM}</aside>",
             f"<title>Log in</title><h1>Log in</h1>{STORY * 2}",
+            "<script src=a.js></script><h1>Type Drain</h1><div>Drain: string</div><nav>Loading...</nav>",
             f"<h1>Frost</h1>{STORY}<div class=cookie-banner><p>We and our partners use cookies for tracking.</p><button>Accept</button></div>",
         ]:
             with self.subTest(html):

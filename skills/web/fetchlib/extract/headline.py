@@ -13,7 +13,7 @@ _SHORTEST, _LONGEST = 4, 300
 _SITE_NAMES = frozenset({"logo", "brand", "branding", "sitename", "masthead"})
 _HOME = re.compile(r"(?:(?:https?:)?//[^/]+/?|/|(?:\.\./)+)(?:index\.html?)?")
 _BETWEEN_PARTS = re.compile(r" [-|–—·•»:/]+ |[|｜]")
-_HEADINGS_COMPARED = 40
+_HEADINGS_COMPARED, _TOP_BLOCKS = 40, 3
 # What speaks for and against a block.
 _FIRST_LEVEL, _ANY_LEVEL = 0.8, 0.3
 _IN_STATED_TITLE, _ALL_OF_STATED_TITLE = 0.3, 1.2
@@ -42,7 +42,8 @@ def _is_banner(layout: Layout, index: int) -> bool:
     for other in _first_headings(layout):
         text = _letters(blocks[other].text)
         if other > index and text != own and text in parts:
-            outranks = own == parts[-1] or blocks[other].level <= blocks[index].level
+            is_first = index < _TOP_BLOCKS and blocks[other].level <= blocks[index].level
+            outranks = is_first or own == parts[-1]
             return outranks and max(layout.sizes[index + 1 : other], default=0) < 2 * SENTENCE
     return False
 

@@ -12,6 +12,7 @@ from fetchlib.extract.relations import CHROME, MOSTLY_LINKS, REGIONS, Relations
 _PEER_WEIGHT = 0.4  # blocks in one role tend to share a fate
 _RECALL_WEIGHT = 0.85  # under 1, as the rules put back some of what the cut leaves out
 _CONTAINED = 0.8  # the share of the kept text that its container holds
+_LEVELS_TO_TITLE = 3
 _FURNITURE = CHROME | REGIONS["comments"] | REGIONS["form"]
 _LINKS_SAMPLED = 5
 _TEASERS = 0.4  # the chance up to which a list of links may be teasers
@@ -63,11 +64,14 @@ class Choice:
         return sum(compress(self.layout.sizes[part], self.kept[part]))
 
     def container(self) -> Group:
-        """The element that holds most of the content, or the <article> around that."""
-        holder = group = self.relations.holder(self.relations.running_total(self.kept), _CONTAINED)
-        while group.index and "<article" not in group.names:
-            group = group.parent
-        return group if group.index else holder
+        """The element around most of the content: its <article>, or the one with the title too."""
+        relations = self.relations
+        around = [relations.holder(relations.running_total(self.kept), _CONTAINED)]
+        while around[-1].parent.index:
+            around.append(around[-1].parent)
+        articles = [group for group in around if "<article" in group.names]
+        titled = [group for group in around[:_LEVELS_TO_TITLE] if relations.title in group.span()]
+        return (articles or titled or around)[0]
 
     def is_furniture(self, index: int, but: int = 0) -> bool:
         """By the regions that it lies in, `but` these."""

@@ -16,12 +16,22 @@ _BETWEEN, _AT_EDGE = 0.1, 0.25  # the chance that a line needs between kept ones
 _LEVELS = 5  # of wrappers around a code block or table
 _ASIDE_TAGS = frozenset({"<aside", "<footer"})
 _ASIDE_NAMES = _ASIDE_TAGS | {"aside", "footer", "sidebar"}  # in a forum these hold its statistics
-_SECTIONS = frozenset({"<main", "<section", "<blockquote"})  # a <footer> in one is that one's
 _ASIDES = REGIONS["aside"] | REGIONS["footer"]
 _CREDITS = REGIONS["byline"] | REGIONS["caption"]
-_LONGEST_ASIDE, _LINES_OF_RIGHTS = 40, 2  # blocks
+_CREDIT_NAMES = frozenset({"author", "byline", "bio", "<figcaption"})
+_LONGEST_ASIDE = 40  # blocks
+_MOST_IN_A_NOTICE = 2
+_LONGEST_LABEL = 15  # text size
+_ATTACHED = re.compile(
+    r"(?i)첨부 ?파일|(?:첨부|附件|添付ファイル|attachments?|attached files?)(?:$| ?[:：(])"
+)
 _FILE = re.compile(r"(?i)\S\.(?:pdf|hwpx?|docx?|xlsx?|pptx?|od[tsp]|csv|zip)\b")
 _ATTACHMENT_REACH = 12  # blocks after the text
+
+
+def _is_linked_sentence(block: Block) -> bool:
+    """A wiki's sentence may be nearly all links, but a teaser is one link and nothing else."""
+    return len(block.runs) > 1 and is_sentence(block.text)
 
 
 class _Gaps:
@@ -65,9 +75,8 @@ class _Gaps:
         choice, block, before = self._choice, self._layout.blocks[index], self._before
         is_between = before[home.start] < before[index] < before[home.end]
         is_link = choice.relations.link_shares[index] > ALL_LINKS
-        # A wiki's sentence may be nearly all links, but a teaser is one link and nothing else.
-        is_text = len(block.runs) > 1 if is_link else is_between
-        if is_text and self._peer_shares[index] > _MOST and is_sentence(block.text):
+        is_text = _is_linked_sentence(block) if is_link else is_between and is_sentence(block.text)
+        if is_text and self._peer_shares[index] > _MOST:
             return True
         if is_link or choice.chances[index] <= (_BETWEEN if is_between else _AT_EDGE):
             return False
@@ -86,61 +95,58 @@ def fill_gaps(choice: Choice) -> None:
             choice.kept[index] = gaps.is_gap(index)
 
 
-def _is_inner_aside(choice: Choice, group: Group, container: Group) -> bool:
+def _is_inner_aside(choice: Choice, group: Group, container: Group, text: range) -> bool:
     """A site's own sidebar and footer lie beside the text's element, not in it."""
-    parent = group.parent
     names = _ASIDE_TAGS if "thread" in choice.relations.kinds else _ASIDE_NAMES
-    if names.isdisjoint(group.names) or group.depth <= container.depth:
+    if names.isdisjoint(group.names) or len(group.span()) > _LONGEST_ASIDE:
         return False
-    if "<footer" in group.names and not _SECTIONS.isdisjoint(parent.names):
-        return choice.has_kept(parent.span())
-    if group.start not in container.span():
+    if group.depth <= container.depth or group.start not in container.span():
         return False
-    beside = [index for index in (group.start - 1, group.end) if index in parent.span()]
-    texts = [i for i in beside if choice.kept[i] and choice.layout.leaves[i].parent is parent]
-    return "<article" in container.names or len(texts) > (0 if parent.index else 1)
-
-
-def _states_a_fact(block: Block, has_label: bool) -> bool:
-    """A sentence, or an item or figure with a label; not a counter or a bare date."""
-    if is_sentence(block.text) or block.kind in (CODE, TABLE) or (has_label and block.containers):
+    if "<article" in container.names or (group.start in text and group.end in text):
         return True
-    return (has_label or ": " in block.text) and any(map(str.isdigit, block.text))
+    leaves = choice.layout.leaves[max(group.start - 1, 0) : group.start]
+    follows_prose = any(leaf.parent is group.parent and choice.kept[leaf.start] for leaf in leaves)
+    is_plain = "sidebar" not in group.names and not _ASIDE_TAGS.isdisjoint(group.names)
+    return group.parent.index > 0 and (follows_prose or is_plain)
 
 
-def _facts_in(choice: Choice, aside: Group) -> list[int]:
+def _text_in(choice: Choice, aside: Group) -> list[int]:
     """A footer's facts stand among tags and buttons, but an aside of those is an advertisement."""
-    blocks, span = choice.layout.blocks, aside.span()
-    text = [
-        index
-        for index in span
-        if not choice.is_furniture(index, but=_ASIDES)
-        and not choice.odd_regions[index] & _CREDITS
-        and not choice.is_link(index)
-        and "©" not in blocks[index].text
-    ]
-    if "<footer" not in aside.names and len(text) < len(span) * _MOST:
+    layout, span = choice.layout, aside.span()
+    text = []
+    for index in span:
+        block, leaf = layout.blocks[index], layout.leaves[index]
+        is_credit = "©" in block.text or _CREDIT_NAMES & (leaf.names | leaf.parent.names)
+        is_link = choice.is_link(index) and not (_is_linked_sentence(block) or "://" in block.text)
+        if not (is_credit or is_link or choice.is_furniture(index, but=_ASIDES)):
+            text.append(index)
+    is_the_sites = any("©" in layout.blocks[index].text for index in span)
+    if len(text) < len(span) * _MOST and ("<footer" not in aside.names or is_the_sites):
         return []
-    if len(span) - len(text) > _LINES_OF_RIGHTS and any("©" in blocks[i].text for i in span):
-        return []  # the site's footer, after an element that was never closed
-    has_label = any(blocks[index].level or blocks[index].is_term for index in text)
-    lines = (blocks[index] for index in text if not blocks[index].level)
-    return text if any(_states_a_fact(line, has_label) for line in lines) else []
+    has_body = not all(layout.blocks[index].level for index in text)
+    return text if has_body and sum(layout.sizes[i] for i in text) > _LONGEST_LABEL else []
 
 
 def keep_asides(choice: Choice) -> None:
     """An article's own <aside> or <footer> may hold a correction, a deadline or an address."""
     container = choice.container()
-    inner = [_is_inner_aside(choice, group, container) for group in choice.layout.groups]
+    kept = [index for index in choice.kept_indexes() if index != choice.relations.title] or [0]
+    text = range(kept[0], kept[-1] + 1)
+    inner = [_is_inner_aside(choice, group, container, text) for group in choice.layout.groups]
+    if "thread" in choice.relations.kinds and sum(inner) > _MOST_IN_A_NOTICE:
+        return  # each post has one, for its author's signature and counts
     for aside in dict.fromkeys(choice.relations.nearest(inner)):
-        if aside.index and len(aside.span()) <= _LONGEST_ASIDE:
-            choice.keep(_facts_in(choice, aside))
+        if aside.index:
+            choice.keep(_text_in(choice, aside))
 
 
 def keep_attachments(choice: Choice) -> None:
     """A notice often says only "see the attached form", and the links stand apart from its text."""
-    indexes, blocks = choice.kept_indexes() or [0], choice.layout.blocks
+    layout, indexes = choice.layout, choice.kept_indexes() or [0]
     start, end = min(indexes[0], choice.relations.title), indexes[-1] + 1 + _ATTACHMENT_REACH
-    for index, block in enumerate(blocks[start:end], start):
-        if not choice.kept[index] and not choice.is_furniture(index, but=REGIONS["form"]):
+    for index, block in enumerate(layout.blocks[start:end], start):
+        if _ATTACHED.match(block.text):
+            box = layout.leaves[index].parent.span()
+            choice.keep(box if len(box) <= _ATTACHMENT_REACH else [index])
+        elif not choice.kept[index] and not choice.is_furniture(index, but=REGIONS["form"]):
             choice.kept[index] = bool(_FILE.search(f"{block.text} {first_target(block)}"))

@@ -11,7 +11,7 @@ from fetchlib.extract.rules.choice import Choice
 
 _REACH, _TITLE_REACH = 4, 12  # blocks from a heading to its kept text
 _FEWEST_ENTRIES = 3
-_SUBTITLE_NAMES = frozenset("<hgroup subtitle subhead subheadline subheading dek tagline".split())
+_SUBTITLE_NAMES = frozenset("<hgroup subtitle subhead subheadline subheading dek deck".split())
 
 
 def _section(choice: Choice, heading: int, end: int) -> range:
@@ -46,18 +46,18 @@ def keep_headings(choice: Choice) -> None:
 
 
 def keep_subtitle(choice: Choice) -> None:
-    """The line after the title, if it is named so, or is a heading with no section of its own."""
+    """The line after the title: one named so, or a heading that opens no section."""
     layout, index = choice.layout, choice.relations.title + 1
     if index == len(choice.kept) or not choice.kept[index - 1] or choice.is_link(index):
         return
-    leaf = layout.leaves[index]
-    is_named = not _SUBTITLE_NAMES.isdisjoint(leaf.names | leaf.parent.names)
-    is_in_header = leaf.parent.start >= index - 2 and leaf.parent.end <= index + _REACH
-    is_heading = layout.blocks[index].level and (
-        is_in_header or not _section(choice, index, index + 2)
-    )
-    if (is_named or is_heading) and not choice.is_furniture(index):
-        choice.kept[index] |= layout.blocks[index].text != layout.blocks[index - 1].text
+    block, leaf = layout.blocks[index], layout.leaves[index]
+    if choice.is_furniture(index) or block.text == layout.blocks[index - 1].text:
+        return
+    if not _SUBTITLE_NAMES.isdisjoint(leaf.names | leaf.parent.names):
+        choice.kept[index] = True
+    elif block.level:
+        is_in_header = leaf.parent.start >= index - 2 and leaf.parent.end <= index + _REACH
+        choice.kept[index] |= is_in_header or not _section(choice, index, index + 2)
 
 
 def _own_text(choice: Choice, heading: int, end: int) -> list[int]:

@@ -27,6 +27,9 @@ _LONGEST_PAGER = 300
 def is_manual(choice: Choice) -> bool:
     layout, relations = choice.layout, choice.relations
     generator = layout.metadata.tags.get("generator", "").lower()
+    last_line = layout.blocks[-1].text[:_LONGEST_PAGER].lower()
+    if last_line.startswith("generated "):
+        generator += last_line
     if any(name in generator for name in _GENERATORS.split()):
         return True
     by_tag = layout.tree.by_tag
@@ -106,8 +109,10 @@ def keep_manual(choice: Choice) -> None:
         layout, relations.holder(relations.running_total(choice.kept), _CONTENT_SHARE)
     )
     group_links = relations.group_means(relations.link_shares)
+    sure_roles = {relations.peers[index] for index in sure}
     for index in range(max(content.start, min(sure[0], relations.title)), content.end):
         if not choice.kept[index] and not _is_navigation(choice, index, group_links):
-            choice.kept[index] = index < sure[-1] or _is_closing_text(choice, index)
+            is_among_text = index < sure[-1] or relations.peers[index] in sure_roles
+            choice.kept[index] = is_among_text or _is_closing_text(choice, index)
     for group in _pagers(choice):
         choice.set_span(group.span(), is_kept=False)

@@ -11,7 +11,7 @@ from fetchlib.markup.parse.tokenizer import unescape
 from fetchlib.markup.parse.tree import Element, Tree
 
 _AUTHOR_TAGS = (
-    "author citation_author article:author dc.creator parsely-author dable:author byl".split()
+    "author citation_author article:author dc.creator parsely-author dable:author".split()
 )
 _DATE_TAGS = (
     "article:published_time datepublished citation_publication_date citation_date dc.date.issued "
