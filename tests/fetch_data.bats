@@ -10,7 +10,7 @@ script() { serve "$1" 200 "Content-Type: application/javascript"; }
 
 @test "an API explorer leads to its spec, also by way of its script and its settings" {
   spec /api/spec
-  serve /inline <<<'<div id=swagger-ui></div><script>SwaggerUIBundle({url: "api/spec"})</script>'
+  serve /inline <<<'<div id=swagger-ui></div><script>SwaggerUIBundle({url: "api\u002Fspec"})</script>'
   serve /redoc <<<"<redoc spec-url='/api/spec'></redoc><script src=redoc.js></script>"
   serve /ui/spring <<<'<div id=swagger-ui></div><script src="./swagger-initializer.js"></script>'
   script /ui/swagger-initializer.js <<<'SwaggerUIBundle({url: "/sample.json", "configUrl" : "/swagger-config"})'

@@ -36,6 +36,7 @@ SPEC = {
                     "made": {"type": "string", "readOnly": True},
                     "mode": {"type": "string", "enum": ["a", "b"], "default": "a"},
                     "size": {"anyOf": [{"type": "integer", "minimum": 1}, {"type": "null"}]},
+                    "tag": {"anyOf": [{"type": "string"}, {"type": "string", "enum": ["x"]}]},
                     "parent": ref("Job"),
                 },
             },
@@ -57,6 +58,7 @@ class Operations(unittest.TestCase):
             "- `id` (integer, required, in path)",
             '- `mode` (string, required, default "a", one of "a" | "b")',
             "- `size` (integer or null, minimum 1)",
+            "- `tag` (string, any of its options)",
             "- `parent` (object) [schema Job]",
             "- `again` (object) [schema Loop]",
         ):

@@ -15,7 +15,7 @@ _NOT_TEXT = r"(?is)<(script|style|noscript)\b.*?(?:</\1|\Z)|<[^<>]*>"
 _IDLE = r"(?m)^[ \t]*//.*|<!--[\s\S]*?(?:-->|\Z)|ld\+json[^<]*"
 _ADDRESS = r"""\s{0,9}["'`]([^"'`\s${]+)["'`](?!\s{0,9}\+)"""
 _NAMERS = (  # the first that matches wins: a configUrl overrides the sample that `url` still names
-    rf"(?i)(?:(?:spec-?url|apiDescriptionUrl|data-url)=|Redoc\.init\(){_ADDRESS}",
+    rf"(?i)(?:(?:spec-?url|apiDescriptionUrl|data-url) ?=|Redoc\.init\(){_ADDRESS}",
     rf"""\bconfigUrl["']?\s?:{_ADDRESS}""",
     rf"""\b(?:url|specUrl)["']?\s?:{_ADDRESS}""",
     r"""src=["']((?:[^"']{0,200}/)?(?:swagger-initializer|swagger-ui-init|index)\.js[^"']*)""",
@@ -25,6 +25,7 @@ _EXPLORER = "the page is an API explorer"
 
 def _named_in(text: str) -> list[str]:
     text = re.sub(_IDLE, "", text[:_LARGEST_SHELL]).replace("\\/", "/").replace("&amp;", "&")
+    text = re.sub(r"\\u(00[2-7][0-9A-Fa-f])", lambda escape: chr(int(escape[1], 16)), text)
     found = next(filter(None, (re.findall(namer, text) for namer in _NAMERS)), [])
     return list(dict.fromkeys(found))
 

@@ -166,6 +166,8 @@ def _count(hits: list[_Hit], document: Document, selection: Selection) -> tuple[
         count += f", {outside:,} of them {_OUTSIDE}"
     if not hits and any(map(str.isupper, "".join(selection.grep))):
         count += "; a capital makes case matter, so try lower case"
+    if not hits and re.search(r"\||\.\*|\\", "".join(selection.grep)):
+        count += "; the text is literal, so give each alternative its own --grep"
     if document.next_page:
         count += "; the next page was not searched"
     return len(lines), count

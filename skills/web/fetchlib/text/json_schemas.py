@@ -136,12 +136,16 @@ class Schemas:
         members += [("also", choice, False) for choice in schema.get("\0choices", ())]
         options = as_list(schema.get("oneOf")) or as_list(schema.get("anyOf"))
         inner = [self.shape(option, hops) for option in options]
+        kinds = " or ".join(dict.fromkeys(one.kind or kind or "any" for one in inner))[:200]
+        real = [one for one in inner if one.kind != "null"]
+        are_plain = len(real) == 1 or not any(one.members or one.facts for one in real)
         if schema.get("items") and not members:
             inner = [self.shape(schema["items"], hops)]
             kind = (kind or "array").replace("array", f"array of {inner[0].kind or 'any'}"[:200])
-        elif inner and not members and sum(bool(one.members or one.facts) for one in inner) < 2:
-            kind = " or ".join(dict.fromkeys(one.kind or kind or "any" for one in inner))
+        elif inner and not members and are_plain:
+            kind = kinds
         elif inner:
+            kind = kind or ("" if members else kinds)
             members += [(f"option {n}", option, False) for n, option in enumerate(options, 1)]
             facts.append("one of its options" if schema.get("oneOf") else "any of its options")
             inner = []
