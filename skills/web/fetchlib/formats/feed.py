@@ -36,7 +36,8 @@ def _html(element: Element) -> str:
     """Of XHTML that stands in the feed as elements."""
     attributes = "".join(f' {name}="{escape(value)}"' for name, value in element.items())
     inner = escape(element.text or "") + "".join(_html(c) + escape(c.tail or "") for c in element)
-    return f"<{element.tag}{attributes}>{inner}" + f"</{element.tag}>" * (element.tag not in _VOID)
+    closing = "" if element.tag in _VOID else f"</{element.tag}>"
+    return f"<{element.tag}{attributes}>{inner}{closing}"
 
 
 def _absolute(base: str, reference: str) -> str:
@@ -64,7 +65,7 @@ def _text(entry: Element, base: str, is_atom: bool) -> str:
 def _entry(entry: Element, base: str) -> str:
     base = _absolute(base, entry.get("base", "")) or base
     identifier = _field(entry, "guid", "id")
-    link = _link(entry, "alternate") or identifier * identifier.startswith("http")
+    link = _link(entry, "alternate") or (identifier if identifier.startswith("http") else "")
     link = _absolute(base, link)
     date = _field(entry, "published", "pubDate", "date", "issued", "updated", "modified")
     files = [_link(entry, "enclosure"), *(e.get("url", "") for e in entry.findall("enclosure"))]
@@ -88,7 +89,7 @@ def as_entries(xml: str, url: str) -> Source | None:
     base = _absolute(url, root.get("base", "")) or url
     entries = [_entry(entry, base) for entry in (*root.iter("entry"), *root.iter("item"))]
     title = _field(channel, "title")
-    opening = [f"# {title}" * bool(title), nested(_field(channel, "subtitle", "description"), 1)]
+    opening = [title and f"# {title}", nested(_field(channel, "subtitle", "description"), 1)]
     text = "\n\n".join(filter(None, [*opening, *entries]))
     next_page = _absolute(url, _link(channel, "next"))
     return Source(TEXT, text, url, title=one_line(title), next_page=next_page) if entries else None

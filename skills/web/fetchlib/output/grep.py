@@ -158,7 +158,7 @@ def _count(hits: list[_Hit], document: Document, selection: Selection) -> tuple[
     lines = {(hit.text, hit.text.index(hit.start)) for hit in hits}
     wanted = " or ".join(f'"{one_line(text, 80)}"' for text in selection.grep)
     subject = {0: "no line", 1: "1 line"}.get(len(lines), f"{len(lines):,} lines")
-    scope = " of this section" if selection.sections else " of this page" * bool(document.next_page)
+    scope = " of this section" if selection.sections else ""
     count = f"{subject}{scope} {'hold' if len(lines) > 1 else 'holds'} {wanted}"
     if len(hits) > len(lines):
         count += f", in {len(hits):,} places"
@@ -183,16 +183,17 @@ def lines_with(document: Document, selection: Selection, sections: Sequence[Span
     lines, count = _count(hits, document, selection)
     start = start_at(document.text, selection.offset, (0, size))
     wanted = [hit for hit in hits if hit.text.base + hit.start >= start]
-    passed = f"; {len(hits) - len(wanted):,} before the offset" * (len(wanted) < len(hits))
+    if len(wanted) < len(hits):
+        count += f"; {len(hits) - len(wanted):,} before the offset"
 
     def part(max_chars: int) -> Part:
         for context in (*_CONTEXT, 0):
             blocks = _that_fit(_blocks(wanted, context), max_chars)
             content = "\n".join(blocks)[:max_chars]
             if len(blocks) == len(wanted) and (len(content) < max_chars or not context):
-                return Part(content, content, start, hint=count + passed)
+                return Part(content, content, start, hint=count)
         end = wanted[len(blocks)].text.base + wanted[len(blocks)].start
-        hint = f"{count}{passed}; {len(blocks):,} shown"
+        hint = f"{count}; {len(blocks):,} shown"
         return Part(content, content, start, end, hint, f"the same --grep and --offset {end}")
 
     return View(part, beside_the_point="" if hits else count, matches=lines)

@@ -57,7 +57,9 @@ def whole(document: Document, within: Heading | None, offset: int | None) -> Vie
         hint = "operations; read one with --section 'METHOD /path'"
         return _operations(operations, offset or 0, hint)
     name = "POINTER" if document.form == YAML else "HEADING"
-    advice = f"read on with --section {name}" + " or --offset N" * document.structure.has_offsets
+    advice = f"read on with --section {name}"
+    if document.structure.has_offsets:
+        advice += " or --offset N"
     start = max(len(document.text) + offset, 0) if offset and offset < 0 else offset or 0
     later = [heading for heading in headings if heading.start >= start]
     return _described(document, later, f"outline of {len(document.text):,} characters", advice)

@@ -71,6 +71,11 @@ def from_offset(document: Document, offset: int | None, section: Span | None) ->
     return view
 
 
+def _hint_among_others(part: Part) -> str:
+    more = f"; for more, give it alone with --offset {part.next_offset}" if part.next_flags else ""
+    return part.hint + more
+
+
 def together(views: Mapping[str, View]) -> View:
     """Sections by the user's names for them. The short ones are whole, and the others share."""
     flags = {name: f"--section {shlex.quote(one_line(name))}" for name in views}
@@ -81,14 +86,7 @@ def together(views: Mapping[str, View]) -> View:
         for done, name in enumerate(sorted(views, key=lambda name: len(parts[name].content))):
             parts[name] = views[name].part(max(left, 0) // (len(views) - done))
             left -= len(parts[name].content)
-        hints = [
-            f"{flags[name]}: {part.hint}"
-            + (
-                f"; for more, give it alone with --offset {part.next_offset}"
-                * bool(part.next_flags)
-            )
-            for name, part in parts.items()
-        ]
+        hints = [f"{flags[name]}: {_hint_among_others(part)}" for name, part in parts.items()]
         content = "\n\n".join(f"[{flags[n]}]\n{p.content.rstrip()}" for n, p in parts.items())
         printed = "\n\n".join(f"[{flags[n]}]\n{p.printed.rstrip()}" for n, p in parts.items())
         return Part(content[:max_chars], printed, hint=". ".join(hints))
@@ -111,7 +109,7 @@ def followed_by(view: View, document: Document, others: Sequence[Heading]) -> Vi
             form = next((form for form in forms if len(added) + len(form) <= left), "")
             added += form
             unshown += form != forms[0]
-        hint = f"{unshown} of the values that it uses did not fit; " * bool(unshown) + first.hint
+        hint = f"no room for {unshown} of its $refs; {first.hint}" if unshown else first.hint
         return first._replace(
             content=first.content + added, printed=first.printed + added, hint=hint
         )

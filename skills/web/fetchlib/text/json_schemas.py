@@ -41,8 +41,8 @@ class Shape(NamedTuple):
     name: str  # of the schema that has those members, if it has a name
 
     def line(self, label: str, *first: str, description: str = "") -> str:
-        facts = ", ".join(filter(None, [self.kind, *first, *self.facts]))
-        return label + f" ({facts})" * bool(facts) + f": {description}" * bool(description)
+        facts = ", ".join(filter(None, dict.fromkeys([self.kind, *first, *self.facts])))
+        return label + (facts and f" ({facts})") + (description and f": {description}")
 
 
 class _Row(NamedTuple):
@@ -152,7 +152,7 @@ class Schemas:
         for one in inner:
             facts, description = facts + one.facts, description or one.description
             members, name = (one.members, one.name or name) if one.members else (members, name)
-        kind = kind or "object" * bool(members)
+        kind = kind or ("object" if members else "")
         return Shape(kind, list(dict.fromkeys(filter(None, facts))), description, members, name)
 
     def _rows(self, row: _Row, above: tuple[str, ...]) -> Iterator[_Row]:
@@ -161,8 +161,8 @@ class Schemas:
             description = shape.description
             if len(above) > 1 and len(description) > _LONGEST_ASIDE:
                 description = description[:_LONGEST_ASIDE] + "…"
-            label += f" {shape.name}" * bool(shape.name and not is_field)
-            line = shape.line(f"- {label}", "required" * is_required, description=description)
+            label = f"- {label}" if is_field else f"- {label} {shape.name}".rstrip()
+            line = shape.line(label, "required" if is_required else "", description=description)
             yield _Row((*row.place, index), line, shape, above, row.depth + is_field)
 
     def fields(self, top: Shape, room: int) -> str:

@@ -37,6 +37,10 @@ def _prose(value: object, level: int) -> str:
     return nested(value, level) if isinstance(value, str) else ""
 
 
+def _flag(owner: Object, name: str) -> str:
+    return name if owner.get(name) is True else ""
+
+
 def _heading(level: int, title: str, *names: str) -> Heading:
     return named_heading(level, clean(title), list(names), 0, 0)
 
@@ -49,8 +53,8 @@ def _servers(*owners: Object) -> list[str]:
             return urls
     spec = owners[-1]
     scheme = words(next(iter(as_list(spec.get("schemes"))), ""))
-    host = f"{scheme}://" * bool(scheme and spec.get("host")) + words(spec.get("host"))
-    return [host + words(spec.get("basePath"))]
+    address = words(spec.get("host")) + words(spec.get("basePath"))
+    return [f"{scheme}://{address}" if scheme and spec.get("host") else address]
 
 
 def _security(choices: object) -> str:
@@ -60,7 +64,7 @@ def _security(choices: object) -> str:
     ways = [
         " and ".join(map(scheme, way, way.values())) for way in map(as_object, as_list(choices))
     ]
-    return " or ".join(way or "none" for way in ways or ["none"] * (choices == []))
+    return " or ".join(way or "none" for way in ways) if choices != [] else "none"
 
 
 class _Writer:
@@ -83,16 +87,15 @@ class _Writer:
     def _message(self, label: str, holder: Object, most: int | None) -> Iterator[str]:
         """With `most` None, a schema that has a name is only named."""
         for media, shape in self._bodies(holder) or [("", self._schemas.shape(holder))]:
-            facts = [f"schema {shape.name}" * bool(shape.name), media]
-            facts.append("required" * (holder.get("required") is True))
+            facts = [shape.name and f"schema {shape.name}", media, _flag(holder, "required")]
             line = shape.line(label, *facts, description=words(holder.get("description")))
             fields = "" if most is None and shape.name else self._schemas.fields(shape, most or 0)
             yield f"{line.rstrip('.:')}:\n{fields}" if fields else line
 
     def _parameter(self, parameter: Object) -> str:
         shape = (self._bodies(parameter) or [("", self._schemas.shape(parameter))])[0][1]
-        facts = ["required" * _is_required(parameter), f"in {words(parameter.get('in')) or '?'}"]
-        facts.append("deprecated" * (parameter.get("deprecated") is True and "schema" in parameter))
+        facts = ["required" if _is_required(parameter) else "", _flag(parameter, "deprecated")]
+        facts.append(f"in {words(parameter.get('in')) or '?'}")
         description = words(parameter.get("description")) or shape.description
         line = shape.line(f"- `{words(parameter.get('name'))}`", *facts, description=description)
         return f"{line}\n{self._schemas.fields(shape, _RESPONSE_SIZE)}".strip().replace(
@@ -107,7 +110,8 @@ class _Writer:
                 for label, schema, is_required in shape.members
                 if is_required and "read-only" not in self._schemas.shape(schema).facts
             ]
-            names += ["the body's fields as below"] * any("options" in fact for fact in shape.facts)
+            if any(label.startswith(("option", "also")) for label, _, _ in shape.members):
+                names.append("what the body's chosen option requires")
         return ", ".join(names)
 
     def _operation(self, item: Object, operation: Object) -> Iterator[str]:
@@ -120,7 +124,7 @@ class _Writer:
         in_body = (one for one in by_name.values() if one.get("in") == "body")
         body = next(in_body, resolved(operation.get("requestBody")))
         facts = {
-            "Deprecated": "yes" * (operation.get("deprecated") is True),
+            "Status": _flag(operation, "deprecated"),
             "Required": self._required(parameters, body),
             "Id": words(operation.get("operationId")),
             "Server": _servers(operation, item, self._spec)[0],
@@ -136,8 +140,9 @@ class _Writer:
         for status, value in as_object(operation.get("responses")).items():
             response, most = resolved(value), _RESPONSE_SIZE if status[:1] == "2" else None
             headers = ", ".join(map(words, as_object(response.get("headers"))))
-            label = f"Response {words(status)}" + f", with headers {headers}" * bool(headers)
-            yield from () if status.startswith("x-") else self._message(label, response, most)
+            label = f"Response {words(status)}" + (headers and f", with headers {headers}")
+            if not status.startswith("x-"):
+                yield from self._message(label, response, most)
 
     def _operations(self) -> dict[str, list[_Section]]:
         """By their first tag."""
@@ -152,7 +157,7 @@ class _Writer:
                 for method, operation in methods.items():
                     heading = _heading(_MEMBER, "")
                     terms = (clean(words(operation.get(key))) for key in ("summary", "operationId"))
-                    heading.name_operation(method, "webhook " * is_hook + path, *terms)
+                    heading.name_operation(method, f"webhook {path}" if is_hook else path, *terms)
                     tags = ["Webhooks"] if is_hook else as_list(operation.get("tags"))
                     group = groups.setdefault(words(tags[0] if tags else "") or "Operations", [])
                     group.append(_Section(heading, self._operation(item, operation), operation))
@@ -191,7 +196,7 @@ def _written_out(spec: Object, sections: list[_Section], chosen: Container[Headi
     info, servers = as_object(spec.get("info")), ", ".join(filter(None, _servers(spec)))
     opening = [
         f"# {words(info.get('title')) or 'API'} {words(info.get('version'))}",
-        f"Servers (base URL): {servers}" * bool(servers),
+        servers and f"Servers (base URL): {servers}",
         _prose(info.get("description"), 1),
     ]
     parts = [clean("\n\n".join(filter(None, opening))) + "\n\n"]

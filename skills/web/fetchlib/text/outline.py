@@ -124,7 +124,7 @@ def _best_matches(headings: list[Heading], name: str, in_part: bool) -> list[Hea
     is_number = bool(re.fullmatch(r"v?\d[\w.+-]*", name))
     token = re.escape(name.removeprefix("v").rstrip(".") if is_number else name)
     whole = re.compile(rf"(?i)(?<![\w.-])v?{token}(?!{_GOES_ON})")
-    opening = " " * is_number + wanted  # 5.0 is no part of 15.0
+    opening = f" {wanted}" if is_number else wanted  # 5.0 is no part of 15.0
     exact: list[Callable[[Heading], object]] = [
         lambda heading: heading.title == name and not heading.is_entry,
         lambda heading: is_number and whole.match(heading.title.lstrip("[")),
@@ -140,7 +140,7 @@ def _best_matches(headings: list[Heading], name: str, in_part: bool) -> list[Hea
         lambda heading: opening in f" {_words(heading.title)}" and not heading.is_entry,
         lambda heading: opening in f" {_words(heading.title)}",
     ]
-    tests = exact + (close + partial * in_part if wanted else [])
+    tests = [*exact, *(close if wanted else ()), *(partial if wanted and in_part else ())]
     return _outermost(next(filter(None, (list(filter(test, headings)) for test in tests)), []))
 
 
