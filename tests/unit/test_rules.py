@@ -155,6 +155,20 @@ class Rules(unittest.TestCase):
             extract(html, "https://site.example/", model=Marked()).text.count("found 7 "), 1
         )
 
+    def test_what_was_left_out_is_named_where_it_may_matter(self):
+        links = each("<li><a href=/{n}>Rents rise again in district {n}</a>", 60)
+        for wanted, after in (
+            ("", f"<nav chance=0><ul>{links}</ul></nav><footer chance=0>{prose(9, 50)}</footer>"),
+            ("", f"<div chance=0>{prose(9)}</div>"),
+            ("", f"<div chance=0>{prose(1, 50)}</div>"),
+            ("396 characters of comments", f"<div class=comments chance=0>{prose(4, 50)}</div>"),
+            ("891 characters of paragraphs", f"<div chance=0>{prose(9, 50)}</div>"),
+            ("1,851 characters of links", f"<ul chance=0.2>{links}</ul>"),
+        ):
+            with self.subTest(after[:40]):
+                document = extract(page(after=after), "https://site.example/", model=Marked())
+                self.assertEqual(document.omitted, wanted)
+
     def test_prices_in_any_currency(self):
         for text in ("$5", "84,95 €", "1 290 ₽", "₪70", "Rs. 499", "GBP 1.99", "₩39,000", "39,000원", "3만원", "49 zł", "199,- kr", "฿120", "R$ 12", "99元", "500 руб."):  # fmt: skip
             self.assertTrue(has_price(text), text)

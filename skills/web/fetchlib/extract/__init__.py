@@ -6,7 +6,7 @@ import gc
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from fetchlib.extract import byline, partial, rules
+from fetchlib.extract import byline, omissions, partial, rules
 from fetchlib.extract.assemble import document_of
 from fetchlib.extract.model.chances import Model, load
 from fetchlib.extract.model.scores import Scores, score
@@ -106,6 +106,7 @@ def _extract(page: Reading, model: Model, options: ExtractOptions) -> Document:
     visible, shown, notes = _choose(page, scores, options.full)
     document = document_of(page, visible, shown, options)
     document = document._replace(next_page=next_page(page, shown), notes=list(filter(None, notes)))
+    document = document._replace(omitted=omissions.summary(scores, visible, shown))
     if options.with_links:
         from fetchlib.extract.links import links_of
 

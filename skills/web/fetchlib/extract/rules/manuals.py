@@ -109,10 +109,13 @@ def keep_manual(choice: Choice) -> None:
         layout, relations.holder(relations.running_total(choice.kept), _CONTENT_SHARE)
     )
     group_links = relations.group_means(relations.link_shares)
-    sure_roles = {relations.peers[index] for index in sure}
     for index in range(max(content.start, min(sure[0], relations.title)), content.end):
         if not choice.kept[index] and not _is_navigation(choice, index, group_links):
-            is_among_text = index < sure[-1] or relations.peers[index] in sure_roles
-            choice.kept[index] = is_among_text or _is_closing_text(choice, index)
+            choice.kept[index] = index < sure[-1] or _is_closing_text(choice, index)
+    roles = {relations.peers[index] for index in choice.kept_indexes()}
+    last_entry = layout.leaves[sure[-1]].parent
+    for index in range(sure[-1], last_entry.end):  # it has the parts of the entries before it
+        if relations.peers[index] in roles and not _is_navigation(choice, index, group_links):
+            choice.kept[index] = True
     for group in _pagers(choice):
         choice.set_span(group.span(), is_kept=False)
