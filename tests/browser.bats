@@ -138,10 +138,10 @@ failure_of() { json "j[$1]['exit'], j[$1]['error']"; }
 
 @test "it waits for slow data, timers and workers, through redirects and cookies" {
   with_browser
-  answer /moved 302 "Location: /slow" "Set-Cookie: visit=1"
+  answer /moved 302 "Location: /slow" "Set-Cookie: visit=등대"
   app /slow "show(''); fetch('/old-data', {method: 'POST', body: '{}'}).then(r => r.text()).then(show)"
   answer /old-data 303 "Location: /data"
-  serve /data 200 "Stub-Delay: 1.5" "Stub-Cookie: visit=1" <<<"<p>The slow answer has come at last.</p>"
+  serve /data 200 "Stub-Delay: 1.5" "Stub-Cookie: visit=등대" <<<"<p>The slow answer has come at last.</p>"
   app /timer "show(''); setTimeout(show, 2500, '<p>The timer has fired at last.</p>')"
   app /worker "new Worker('/work.js').onmessage = event => show(event.data); setTimeout(() => {}, 60000)"
   serve /work.js 200 "Content-Type: text/javascript" <<<"fetch('/worked').then(r => r.text()).then(t => postMessage(t))"
@@ -245,10 +245,11 @@ failure_of() { json "j[$1]['exit'], j[$1]['error']"; }
   answer /away 302 "Location: $STUB2/redirected"
   answer /foreign && answer /redirected
   app /leaves "location = '$STUB2/' + 'stranger'"
-  app /stranger "fetch('$STUB/forged', {mode: 'no-cors'}).then(() => show(''))"
+  app /stranger "fetch('$STUB/forged', {mode: 'no-cors'}).then(() => show(''))
+    history.replaceState(0, '', '/as/s3cret-t0ken-42/home')"
   answer /forged
   run -0 render --allow-private --header "Authorization: Bearer s3cret-t0ken-42" "$STUB"/{app,leaves}
-  assert_contains "$output" "known here as *** today"
+  assert_contains "$output" "known here as *** today" "source: $STUB2/as/***/home"
   assert_equal "$(requests "*sorted({q['path'] for q in r if 'Authorization' in q['headers']})")" "/app /away /leaves /own"
   assert_equal "$(requests "*sorted({q['path'] for q in r if 'Authorization' not in q['headers']})")" \
     "/foreign /forged /redirected /stranger"

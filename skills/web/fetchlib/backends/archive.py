@@ -45,14 +45,16 @@ def _explained(error: HttpError) -> Failure:
 def _last_good_time(url: Url, context: Context) -> str:
     """Of the last capture with status 200; empty if there is none."""
     query = urlencode({"url": url.address, "filter": "statuscode:200", "limit": -1})
-    with direct.start_trip(urls.parse(f"{_INDEX}?{query}"), context).open("text/plain") as response:
+    with direct.start_chain(urls.parse(f"{_INDEX}?{query}"), context).open(
+        "text/plain"
+    ) as response:
         times = re.findall(rb"(?m)^\S+ (\d{14}) ", response.read())
     return times[-1].decode() if times else ""
 
 
 def _copy(url: Url, moment: str, context: Context) -> Source:
     """Any time leads to the nearest capture, and id_ leaves out the archive's toolbar."""
-    chain = direct.start_trip(urls.parse(f"{_ARCHIVE}{moment}id_/{url.address}"), context)
+    chain = direct.start_chain(urls.parse(f"{_ARCHIVE}{moment}id_/{url.address}"), context)
     source, response = direct.receive(chain, direct.ACCEPT_HTML, context)
     capture = re.match(_CAPTURE, chain.url.target)
     date = iso_date(response.headers.get("memento-datetime", ""))

@@ -5,24 +5,21 @@ from __future__ import annotations
 import threading
 import time
 from contextlib import suppress
-from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from fetchlib.backends import direct
 from fetchlib.base.records import HTML, Finding, Request, Source
 from fetchlib.base.secrets import masked_url
 from fetchlib.base.urls import Url
-from fetchlib.browser import program
+from fetchlib.browser import judge, program, tab
+from fetchlib.browser.devtools import DevTools
+from fetchlib.browser.process import Chromium
+from fetchlib.browser.relay import Relay
+from fetchlib.browser.tab import Snapshot
 from fetchlib.context import Context
 from fetchlib.errors import UNREADABLE, Failure, NoBrowser
 from fetchlib.markup import onward
 from fetchlib.net.client import resolve
-
-if TYPE_CHECKING:
-    from fetchlib.browser.devtools import DevTools
-    from fetchlib.browser.process import Chromium
-    from fetchlib.browser.relay import Relay
-    from fetchlib.browser.tab import Snapshot
 
 _STILL_BUSY = "the page was still busy when it was read, so parts may be missing"
 _SCRIPT_FAILED = "parts may be missing, since a script of the page stopped with an error"
@@ -35,8 +32,6 @@ _starting = threading.Lock()
 
 def _devtools(path: str, context: Context) -> DevTools:
     """One browser serves all pages of a call."""
-    from fetchlib.browser.process import Chromium
-
     with _starting:
         if context not in _running:
             _running[context] = Chromium(path)
@@ -59,10 +54,8 @@ def _final_url(relay: Relay, snapshot: Snapshot) -> Url:
 
 
 def _source(snapshot: Snapshot, relay: Relay, request: Request) -> Source:
-    from fetchlib.browser.judge import is_short
-
     notes = relay.notes()
-    if snapshot.errors and is_short(snapshot.html, relay.page.shown):  # long pages often have some
+    if snapshot.errors and judge.is_short(snapshot.html, relay.page.shown):
         notes.append(_SCRIPT_FAILED)
     is_blank = snapshot.objection is not None and snapshot.objection.code == UNREADABLE
     if is_blank and not (request.full or request.raw):
@@ -79,9 +72,6 @@ def _source(snapshot: Snapshot, relay: Relay, request: Request) -> Source:
 
 def _rendered(url: Url, devtools: DevTools, context: Context) -> tuple[Source, Url]:
     """The page, and where it ended."""
-    from fetchlib.browser import tab
-    from fetchlib.browser.relay import Relay
-
     relay = Relay(url, context)
     with tab.opened(devtools, relay, context.request) as page:
         snapshot = page.render(_address(url))
@@ -102,7 +92,7 @@ def fetch(url: Url, context: Context) -> Source:
     context.guard.check(url.host, resolve(url.host))  # a refusal needs no browser
     devtools = _devtools(program.find(context.settings), context)
     source, final = _rendered(url, devtools, context)
-    chain = direct.start_trip(url, context)
+    chain = direct.start_chain(url, context)
     route = chain.masked(masked_url(final.route), in_prose=False)
     source = source._replace(final_url=chain.masked_address(final) + route, fetched_at=time.time())
     return direct.masked(source, chain)

@@ -25,7 +25,7 @@ _NEXT_LINK = r"""(?i)<([^<>]*)>[^<]*?;\s*rel\s*=\s*(?:"(?:[^"]* )?)?next(?![\w-]
 _ONE_FRAME = "the page is a set of frames, and this is the main one; --raw shows the others"
 
 
-def start_trip(url: Url, context: Context) -> RedirectChain:
+def start_chain(url: Url, context: Context) -> RedirectChain:
     request = context.request
     return RedirectChain(url, context.network, context.guard, request.deadline, request.headers)
 
@@ -93,7 +93,7 @@ def masked(source: Source, chain: RedirectChain) -> Source:
 
 
 def _fetch_once(url: Url, context: Context) -> Source:
-    chain = start_trip(url, context)
+    chain = start_chain(url, context)
     raw = context.request.raw
     notes: tuple[str, ...] = ()
     while True:

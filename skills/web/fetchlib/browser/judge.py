@@ -20,6 +20,7 @@ def objection(html: str, url: str) -> Failure | None:
 
 
 def is_short(html: str, url: str) -> bool:
+    """Long pages often have a script that fails, and lose nothing by it."""
     with suppress(Failure):
         return len(extract(html, url, links=False).text) < _SHORT
     return True

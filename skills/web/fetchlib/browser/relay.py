@@ -6,7 +6,7 @@ import threading
 from collections import Counter
 from typing import NamedTuple
 
-from fetchlib.base import limits, secrets, urls
+from fetchlib.base import limits, urls
 from fetchlib.base.records import HTML, Download, Source
 from fetchlib.base.urls import Url
 from fetchlib.browser import judge
@@ -14,7 +14,7 @@ from fetchlib.context import Context
 from fetchlib.errors import ELSEWHERE, REFUSED, UNAVAILABLE, Failure
 from fetchlib.formats.choose import read_download
 from fetchlib.net import guard
-from fetchlib.net.client import Message, basic, resolve
+from fetchlib.net.client import Message, basic, resolve, with_own_headers
 from fetchlib.net.redirects import MAX_REDIRECTS, REDIRECTS, http_error, with_retries
 from fetchlib.net.response import Response
 
@@ -169,19 +169,13 @@ class Relay:
             for name, value in asked.headers.items()
             if not name.lower().startswith(_NOT_SENT)
         }
+        message = Message(url, headers, asked.method, asked.body)
         # Another site's page must not act with the user's token, even at the right origin.
-        is_own_page = self.page.origin == self._given.origin
-        if url.origin != self._given.origin or not is_own_page:
-            return Message(url, headers, asked.method, asked.body)
+        if not url.origin == self.page.origin == self._given.origin:
+            return message
         if self._given.login:
             headers["Authorization"] = basic(self._given.login)
-        own = self._context.request.headers
-        for name, value in own:
-            if name.lower() == "cookie" and "Cookie" in headers:
-                value = f"{value}; {headers['Cookie']}"
-            headers[name.title()] = value
-        has_secret = any(secrets.is_credential(name) for name, _ in own)
-        return Message(url, headers, asked.method, asked.body, has_secret)
+        return with_own_headers(message, self._context.request.headers)
 
     def _exchange(self, url: Url, asked: Asked) -> Relayed:
         """Redirects go back to the browser, whose next request is judged like any other."""

@@ -10,7 +10,9 @@ from collections.abc import Callable
 from fetchlib.base.replies import Reply
 from fetchlib.browser.relay import Asked, Relay, Relayed
 
-_LONGEST_HANDOVER = 2  # seconds between the page and us; the end of some requests is never told
+# Seconds for a request to reach us, which a busy browser delays; and for its answer to reach the
+# page. Neither is waited for without end, since some requests never come, or never end.
+_LONGEST_WAY_OUT, _LONGEST_WAY_BACK = 10, 2
 _AWAITED_KINDS = ("Document", "Stylesheet", "Script", "XHR", "Fetch")
 
 
@@ -36,23 +38,26 @@ class Traffic:
         self._main_frame = main_frame
         self._send = send
         self._being_served: set[str] = set()
-        self._announced: set[str] = set()  # by the page, which knows first and hears last
+        # By the page, which knows first and hears last; with the seconds that each may take.
+        self._announced: dict[str, float] = {}
         self._active_at = time.monotonic()
 
     @property
     def idle_for(self) -> float:
         elapsed = time.monotonic() - self._active_at
-        if self._being_served or (self._announced and elapsed < _LONGEST_HANDOVER):
+        if self._being_served or elapsed < max(self._announced.copy().values(), default=0):
             return 0
         return elapsed
 
     def on_event(self, name: str, event: Reply) -> None:
         number, kind = event["requestId"].text, event["type"].text
         if name == "Fetch.requestPaused":
+            if event["networkId"].text in self._announced:
+                self._announced[event["networkId"].text] = _LONGEST_WAY_BACK
             self._take(number, _asked(event, self._main_frame))
         elif name == "Network.requestWillBeSent":
             if kind in _AWAITED_KINDS and event["loaderId"]:  # a worker's script has no loader
-                self._announced.add(number)
+                self._announced[number] = _LONGEST_WAY_OUT
                 self._active_at = time.monotonic()
         elif name == "Network.webSocketCreated":
             self._relay.miss("by WebSocket, which is not served")
@@ -60,7 +65,7 @@ class Traffic:
             if event["corsErrorStatus"] or event["blockedReason"]:
                 self._relay.miss("blocked by the browser's own rules")
             self._active_at = time.monotonic()
-            self._announced.remove(number)
+            del self._announced[number]
 
     def _take(self, number: str, asked: Asked) -> None:
         if not self._relay.admits(asked):

@@ -35,7 +35,8 @@ def _pages(count: int) -> str:
 
 
 def _facts(crawl: Crawl) -> Iterator[str]:
-    chosen = f", chosen with the site's {' and '.join(crawl.used)}" if crawl.used else ""
+    used, passed_over = crawl.indexes.used, crawl.passed_over()
+    chosen = f", chosen with the site's {' and '.join(used)}" if used else ""
     yield f"read {_pages(crawl.read)}{chosen}"
     if crawl.failures:
         causes = "; ".join(cause for cause, _ in crawl.failures.most_common(_CAUSES_SHOWN))
@@ -44,11 +45,11 @@ def _facts(crawl: Crawl) -> Iterator[str]:
         yield f"robots.txt forbids {crawl.forbidden:,} more"
     if crawl.ended_by in _ENDINGS:
         yield _ENDINGS[crawl.ended_by]
-    if crawl.passed_over:
-        yield f"links skipped for a secret, an action or a loop: {crawl.passed_over:,}"
-    if crawl.unread_indexes:
-        yield f"sitemaps or indexes not read in full: {crawl.unread_indexes:,}"
-    skipped = crawl.failures or crawl.forbidden or crawl.passed_over or crawl.unread_indexes
+    if passed_over:
+        yield f"links skipped for a secret, an action or a loop: {passed_over:,}"
+    if crawl.indexes.unread:
+        yield f"sitemaps or indexes not read in full: {crawl.indexes.unread:,}"
+    skipped = crawl.failures or crawl.forbidden or passed_over or crawl.indexes.unread
     if not (crawl.ended_by or skipped):
         yield "no other page under the URL's folder was found"
     elif crawl.ended_by == walk.PAGE_LIMIT and crawl.read < MAX_PAGES:
@@ -81,7 +82,7 @@ def _saved(results: list[Result], crawl: Crawl, options: Namespace, folder: Fold
     query = options.query or "; ".join(options.find)
     return [
         save.store(Target(page.url.address, query), result, options, folder)
-        for page, result in zip(crawl.pages, results)
+        for page, result in zip(crawl.pages.values(), results)
     ]
 
 
@@ -109,7 +110,7 @@ def run(options: Namespace) -> int:
             crawl = _walk(wanted[0].url, options, context)
         except Failure as failure:
             return read.print_results([read.failed(wanted[0].url, failure)], options, selection)
-    results = [read.result_of(page.url.address, page) for page in crawl.pages]
+    results = [read.result_of(page.url.address, page) for page in crawl.pages.values()]
     stored = _saved(results, crawl, options, folder) if folder else []
     failed = [result for result in stored if result.failure]
     shown = stored

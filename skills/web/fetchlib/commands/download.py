@@ -18,7 +18,7 @@ from fetchlib.output import report
 
 
 def _write(url: urls.Url, path: str, context: Context) -> dict[str, Any]:
-    chain, size = direct.start_trip(url, context), 0
+    chain, size = direct.start_chain(url, context), 0
     # Some servers label a .gz file as compressed for transport, and it must stay a .gz file.
     is_packed = url.ending in ("gz", "tgz", "svgz")
     chain.wants_compression = not is_packed

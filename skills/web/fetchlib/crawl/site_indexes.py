@@ -23,7 +23,7 @@ _DOXYGEN_CONTENTS = ("pages.html", "topics.html", "modules.html", "annotated.htm
 _LENGTH_BY_VOCABULARY = 1.55  # a page with n different words has about n to this power characters
 
 
-class _Offer(NamedTuple):
+class _IndexFile(NamedTuple):
     name: str  # in our words
     address: str
     read: Callable[[str, str], bool]  # takes the text and the root, and says if it was of use
@@ -46,20 +46,25 @@ class SiteIndexes:
         self._wording = wording
         self._folder = scope.start.origin + scope.folder
         self._asked: set[Url] = set()
-        self._named_sitemaps: list[str] = []  # by the site, and not yet asked for
-        self._missed = 0  # files that could not be had, or only in part
+        self._sitemaps: dict[Url, int] = {}  # that the site names and that wait, with their merit
+        self._missed = 0  # files that could not be had in full, or are on another host
         self.addresses: set[str] = set()  # of all entries
         self.used: list[str] = []
 
     @property
     def unread(self) -> int:
         """How many of the site's lists may hold pages that the frontier lacks."""
-        return self._missed + len(self._named_sitemaps)
+        return self._missed + len(self._sitemaps)
 
     def _note_sitemaps(self, addresses: list[str]) -> None:
         """The newest come first, so that an index of indexes is followed down to its pages."""
-        known = dict.fromkeys([*addresses, *self._named_sitemaps])
-        self._named_sitemaps = [a for a in known if self._scope.on_site(a) not in self._asked]
+        wordings = Wording([self._scope.folder, "docs pages"]), self._wording
+        named = {}
+        for url in map(self._scope.on_site, addresses):
+            self._missed += url is None
+            if url and url not in self._asked:
+                named[url] = sum(bin(words.of_text(url.target)).count("1") for words in wordings)
+        self._sitemaps = named | self._sitemaps
 
     def _add(self, entries: Iterable[Link], root: str) -> bool:
         addresses: dict[str, str] = {}
@@ -105,56 +110,50 @@ class SiteIndexes:
         self._frontier.has_full_index |= is_of_use
         return is_of_use
 
-    def _search_indexes(self, generator: Generator, root: str) -> list[_Offer]:
+    def _search_indexes(self, generator: Generator, root: str) -> list[_IndexFile]:
         names = {
             generators.SPHINX: ["searchindex.js"],
             generators.MDBOOK: [generator.index_name or "searchindex.js"],
             generators.MKDOCS: ["search/search_index.json"],
             generators.ZENSICAL: ["search.json"],
         }.get(generator.name, ["search/search_index.json", "searchindex.js"])
-        offer = partial(_Offer, "search index", read=self._read_search_index, root=root)
-        return [offer(address=root + name) for name in names]
+        file = partial(_IndexFile, "search index", read=self._read_search_index, root=root)
+        return [file(address=root + name) for name in names]
 
-    def _sitemap(self, address: str) -> _Offer:
-        return _Offer("sitemap", address, self._read_sitemap, self._folder)
+    def _sitemap(self, address: str) -> _IndexFile:
+        return _IndexFile("sitemap", address, self._read_sitemap, self._folder)
 
     def read_sitemaps(self, most: int) -> bool:
         """Those whose names have most of the folder's and the questions' words. False for none."""
-        in_folder = Wording([self._scope.folder, "docs pages"])
-
-        def merit(address: str) -> int:
-            path = address.split("/", 3)[-1]
-            return sum(bin(words.of_text(path)).count("1") for words in (in_folder, self._wording))
-
-        on_site = filter(self._scope.on_site, self._named_sitemaps)
-        best = sorted(on_site, key=merit, reverse=True)[: min(max(most, 0), _SITEMAPS_AT_ONCE)]
-        self._ask(map(self._sitemap, best))
+        ranked = sorted(self._sitemaps, key=self._sitemaps.__getitem__, reverse=True)
+        best = ranked[: min(max(most, 0), _SITEMAPS_AT_ONCE)]
+        for url in best:
+            del self._sitemaps[url]
+        self._ask(self._sitemap(url.address) for url in best)
         return bool(best)
 
-    def _ask(self, offers: Iterable[_Offer]) -> None:
-        wanted: dict[Url, _Offer] = {}
-        for offer in offers:
-            url = self._scope.on_site(offer.address)
+    def _ask(self, files: Iterable[_IndexFile]) -> None:
+        wanted: dict[Url, _IndexFile] = {}
+        for file in files:
+            url = self._scope.on_site(file.address)
             if url and url not in self._asked:
                 self._asked.add(url)
-                wanted[url] = offer
-        self._note_sitemaps([])
-        for offer, text in zip(wanted.values(), self._visitor.files(list(wanted))):
+                wanted[url] = file
+        for file, text in zip(wanted.values(), self._visitor.files(list(wanted))):
             self._missed += text is None or len(text.encode()) >= indexes.MAX_SIZE
-            if text and offer.read(text, offer.root) and offer.name not in self.used:
-                self.used.append(offer.name)
+            if text and file.read(text, file.root) and file.name not in self.used:
+                self.used.append(file.name)
 
-    def _llms(self, folder: str) -> _Offer:
-        return _Offer("llms.txt", folder + "llms.txt", self._read_llms, folder)
+    def _llms(self, folder: str) -> _IndexFile:
+        return _IndexFile("llms.txt", folder + "llms.txt", self._read_llms, folder)
 
     def _gather_sitemaps(self, generator: Generator, root: str, max_pages: int) -> None:
         start = self._scope.start
-        linked = [_joined(start.address, generator.sitemap)] if generator.sitemap else []
-        self._note_sitemaps([*self._visitor.robots(start).sitemaps, *linked])
+        named = filter(None, [*self._visitor.robots(start).sitemaps, generator.sitemap])
+        self._note_sitemaps([_joined(start.address, address) for address in named])
         top = start.origin + "/"
         for guess in (root + "sitemap.xml", top + "sitemap.xml", top + "sitemap-index.xml"):
-            has_one = "sitemap" in self.used or any(map(self._scope.on_site, self._named_sitemaps))
-            if not has_one:
+            if "sitemap" not in self.used and not self._sitemaps:
                 self._ask([self._sitemap(guess)])
         for rounds_left in reversed(range(_SITEMAP_ROUNDS)):
             spare = self._visitor.tally.left - max_pages - rounds_left
@@ -177,7 +176,7 @@ class SiteIndexes:
         self._ask([self._llms(root), *first])
         if self._frontier.has_full_index:
             return
-        inventory = _Offer("objects.inv", root + "objects.inv", self._read_inventory, root)
+        inventory = _IndexFile("objects.inv", root + "objects.inv", self._read_inventory, root)
         if generator.name == generators.SPHINX:
             self._ask([inventory])
         if "llms.txt" not in self.used:

@@ -147,7 +147,7 @@ class Visitor:
             for hop in cached.source.hops:
                 context.guard.check(*hop)
             return cached.source.text
-        chain = direct.start_trip(url, context)
+        chain = direct.start_chain(url, context)
         try:
             with chain.open("*/*") as response:
                 text = chain.masked(indexes.text_of(_opening(response, most)))

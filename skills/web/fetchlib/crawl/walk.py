@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import count
-from typing import NamedTuple
 
 from fetchlib.base import jobs
 from fetchlib.base.urls import Url
@@ -30,32 +29,33 @@ PAGE_LIMIT, REQUEST_LIMIT, TEXT_LIMIT = "page limit", "request limit", "text lim
 DEADLINE, RATE_LIMIT = "deadline", "rate limit"
 
 
-class Crawl(NamedTuple):
-    pages: list[Page]  # those with text, each text once
-    read: int
-    unread: int  # known to exist
-    forbidden: int  # by robots.txt
-    passed_over: int  # links with a secret, an action or a trap; counted where no page was left
-    unread_indexes: int
-    failures: Counter[str]  # by cause
-    used: list[str]  # of what the site offers
-    ended_by: str  # empty if no page was left
+class Crawl:
+    """The pages that were read, and an account of those that were not."""
 
-
-class _Walk:
     def __init__(self, visitor: Visitor, scope: Scope, wording: Wording, deadline: float) -> None:
         self._visitor = visitor
         self._scope = scope
         self._deadline = deadline
         self._spelling = Spelling()
         self._numbers = count()
+        self._addresses: set[str] = set()  # of all links
+        self._unfinished = 0
         self.frontier = Frontier(scope, wording)
+        self.indexes = SiteIndexes(scope, visitor, self.frontier, wording)
         self.pages: dict[str, Page] = {}  # by their text
-        self.addresses: set[str] = set()  # of all links
         self.read = 0
-        self.unfinished = 0
-        self.forbidden = 0
-        self.failures: Counter[str] = Counter()
+        self.forbidden = 0  # by robots.txt
+        self.failures: Counter[str] = Counter()  # by cause
+        self.ended_by = ""  # empty if no page was left
+
+    @property
+    def unread(self) -> int:
+        return len(self.frontier) + self._unfinished
+
+    def passed_over(self) -> int:
+        """Links with a secret, an action or a loop. They matter only where no page was left."""
+        addresses = () if self.ended_by else self._addresses | self.indexes.addresses
+        return sum(map(self._scope.passes_over, addresses))
 
     def note(self, visit: Visit) -> None:
         page, document = visit.page, visit.page.document
@@ -65,7 +65,7 @@ class _Walk:
         self.frontier.mark_done(reached)
         self._spelling.note(page.url, reached)
         self.frontier.add(document.links, document.title)
-        self.addresses.update(link.url.partition("#")[0] for link in document.links)
+        self._addresses.update(link.url.partition("#")[0] for link in document.links)
         if visit.unreadable:
             self.failures[visit.unreadable.cause] += 1
         else:
@@ -79,7 +79,7 @@ class _Walk:
         elif isinstance(outcome, Forbidden):
             self.forbidden += 1
         elif isinstance(outcome, Stopped) or self._is_late():
-            self.unfinished += 1
+            self._unfinished += 1
         elif not isinstance(outcome, Elsewhere):
             self.failures[outcome.cause] += 1
 
@@ -93,7 +93,7 @@ class _Walk:
         self.forbidden += not is_allowed
         return is_allowed
 
-    def limit(self, under_way: int, max_pages: int) -> str:
+    def _limit(self, under_way: int, max_pages: int) -> str:
         """What keeps another page from being asked for."""
         tally = self._visitor.tally
         if tally.is_rate_limited:
@@ -107,7 +107,7 @@ class _Walk:
         return TEXT_LIMIT if sum(map(len, self.pages)) >= MAX_TEXT else ""
 
     def _fill(self, pool: jobs.Pool[Visit], max_pages: int) -> None:
-        while len(pool) < jobs.PER_HOST and not self.limit(len(pool), max_pages):
+        while len(pool) < jobs.PER_HOST and not self._limit(len(pool), max_pages):
             try:
                 url = self.frontier.take(self._is_allowed)
             except TimedOut:
@@ -118,17 +118,19 @@ class _Walk:
             if not pool.start(next(self._numbers), visit):
                 self._note_outcome(jobs.outcome_of(visit))
 
-    def run(self, max_pages: int, on_page: Callable[[int], None]) -> str:
-        """Returns the limit that ended it."""
+    def run(self, max_pages: int, on_page: Callable[[int], None]) -> None:
         pool: jobs.Pool[Visit] = jobs.Pool((self._deadline - time.monotonic()) * _PATIENCE_SHARE)
-        self._fill(pool, max_pages)
-        while pool and (ended := pool.next_outcome(self._deadline)):
-            self._note_outcome(ended[1])
-            on_page(self.read)
+        tally = self._visitor.tally
+        while True:
             self._fill(pool, max_pages)
-        self.unfinished += len(pool)
-        is_whole = not (self.frontier or self.unfinished or self._visitor.tally.is_rate_limited)
-        return "" if is_whole else self.limit(0, max_pages)
+            if pool and (ended := pool.next_outcome(self._deadline)):
+                self._note_outcome(ended[1])
+                on_page(self.read)
+            elif self._limit(0, max_pages) or not self.indexes.read_sitemaps(tally.left - 1):
+                break
+        self._unfinished += len(pool)
+        if self.unread or tally.is_rate_limited or max_pages == 1:  # one page asks no index
+            self.ended_by = self._limit(0, max_pages)
 
 
 def crawl(
@@ -143,32 +145,13 @@ def crawl(
     visitor = Visitor(context, asked, max_pages + SPARE_REQUESTS)
     first = jobs.run_one(partial(visitor.visit, asked, None), deadline)
     scope = Scope.around(asked, asked.follow(first.page.source.final_url))
-    wording = Wording(questions)
-    walk = _Walk(visitor, scope, wording, deadline)
+    walk = Crawl(visitor, scope, Wording(questions), deadline)
     walk.note(first)
-    site_indexes = SiteIndexes(scope, visitor, walk.frontier, wording)
     if max_pages > 1:
-        site_indexes.gather(first.generator, max_pages)
+        walk.indexes.gather(first.generator, max_pages)
     if walk.frontier.has_full_index and len(walk.frontier) > _AMPLE_CHOICE * max_pages:
         visitor.wants_links = False
-    ended_by = walk.run(max_pages, on_page)
-    while not ended_by and not walk.limit(0, max_pages):
-        if not site_indexes.read_sitemaps(visitor.tally.left - 1):
-            break
-        ended_by = walk.run(max_pages, on_page)
-    if max_pages == 1:
-        ended_by = PAGE_LIMIT  # no index was asked
-    addresses = () if ended_by else walk.addresses | site_indexes.addresses
+    walk.run(max_pages, on_page)
     if first.unreadable and not walk.pages:
         raise first.unreadable
-    return Crawl(
-        pages=list(walk.pages.values()),
-        read=walk.read,
-        unread=len(walk.frontier) + walk.unfinished,
-        forbidden=walk.forbidden,
-        passed_over=sum(map(scope.passes_over, addresses)),
-        unread_indexes=site_indexes.unread,
-        failures=walk.failures,
-        used=site_indexes.used,
-        ended_by=ended_by,
-    )
+    return walk

@@ -13,6 +13,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from fetchlib import VERSION
+from fetchlib.base.secrets import is_credential
 from fetchlib.base.settings import Settings
 from fetchlib.base.urls import Url
 from fetchlib.errors import REFUSED, UNAVAILABLE, Failure
@@ -32,6 +33,16 @@ class Message(NamedTuple):
     method: str = "GET"
     body: bytes = b""
     has_secret: bool = False  # in a header other than Authorization
+
+
+def with_own_headers(message: Message, own: Sequence[tuple[str, str]]) -> Message:
+    """The user's headers replace ours, but their cookies join the site's."""
+    headers = dict(message.headers)
+    for name, value in own:
+        if name.lower() == "cookie" and "Cookie" in headers:
+            value = f"{value}; {headers.pop('Cookie')}"
+        headers[name] = value
+    return message._replace(headers=headers, has_secret=any(is_credential(name) for name, _ in own))
 
 
 def basic(login: str) -> str:

@@ -13,7 +13,7 @@ from fetchlib.base.dates import retry_after
 from fetchlib.base.records import Hop
 from fetchlib.base.urls import Url
 from fetchlib.errors import ELSEWHERE, UNAVAILABLE, Failure, HttpError, Transient
-from fetchlib.net.client import Message, Network, basic, resolve
+from fetchlib.net.client import Message, Network, basic, resolve, with_own_headers
 from fetchlib.net.guard import Guard
 from fetchlib.net.response import Response
 
@@ -101,11 +101,7 @@ class RedirectChain:
         if url.login:
             headers["Authorization"] = basic(url.login)
         own = self._own_headers if url.origin == self.visited[0].origin else ()
-        for name, value in own:
-            if name.lower() == "cookie" and "Cookie" in headers:
-                value = f"{value}; {headers.pop('Cookie')}"
-            headers[name] = value
-        return Message(url, headers, has_secret=any(secrets.is_credential(name) for name, _ in own))
+        return with_own_headers(Message(url, headers), own)
 
     @contextmanager
     def open(self, accept: str) -> Iterator[Response]:
