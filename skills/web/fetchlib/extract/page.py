@@ -34,7 +34,6 @@ class Reading:
         self.base = _base(tree, url)
         self.metadata = Metadata(tree)
         steps.place_streamed_chunks(tree)
-        steps.label_tab_panels(tree)
         self.visibility = visibility = Visibility(tree)
         self.blocks, boxes = flatten(tree, visibility)
         visible_size = sum(len(block.text) for block in self.blocks)

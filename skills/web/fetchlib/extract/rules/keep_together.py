@@ -70,9 +70,10 @@ def keep_definitions(choice: Choice) -> None:
 
 
 def keep_tab_labels(choice: Choice) -> None:
+    """A label stays if and only if its panel does, and so do the names of missing tabs."""
     kept = choice.kept
-    for index, block in enumerate(choice.layout.blocks[:-1]):
-        if kept[index + 1] and block.element.attrs.get("role") == "tab":
-            panel = block.element.parent
-            if panel and panel.attrs.get("role") == "tabpanel":
-                kept[index] = True
+    for index, block in reversed(list(enumerate(choice.layout.blocks))):
+        if "role" in block.element.attrs and block.tab_panel:
+            span = choice.layout.span_of(block.tab_panel)
+            kept[index] = False
+            kept[index] = choice.has_kept(span) if len(span) > 1 else kept[index - 1]

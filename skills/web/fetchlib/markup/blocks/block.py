@@ -63,6 +63,14 @@ class Block:
         self.rows: list[list[Cell]] = []
 
     @property
+    def tab_panel(self) -> Element | None:
+        """The panel that this block labels, or after which it names the missing tabs."""
+        box = self.element
+        if box.attrs.get("role") == "tab" and box.parent and box.parent.get("role") == "tabpanel":
+            return box.parent
+        return None
+
+    @property
     def is_term(self) -> bool:
         """Part of a term, signature or option that a definition follows."""
         box = self.element

@@ -32,6 +32,14 @@ _LANGUAGE = (
 _NO_LANGUAGE = frozenset(
     "none default plain plaintext text auto undefined nohighlight wrapper".split()
 )
+# The common names of languages, each with its shortest.
+LANGUAGES = {
+    name: names.partition("/")[0]
+    for names in "sh/bash/shell/zsh/console js/javascript ts/typescript py/python rb/ruby "
+    "rs/rust yml/yaml md/markdown cs/csharp/c# cpp/c++ kt/kotlin ps1/powershell c css go html java "
+    "json jsx php sql swift toml tsx xml".split()
+    for name in names.split("/")
+}
 _CODE_CLASSES = frozenset("code code-block codeblock hljs terminal".split())
 _NOT_CODE = frozenset("button svg select iframe textarea".split())
 _DEEPEST_GUTTER = 8
@@ -57,19 +65,31 @@ def stands_alone(code: Element) -> bool:
         return True
     if parent is None or parent.tag not in BLOCK_TAGS or len(parent.children) > _MOST_SIBLINGS:
         return False
-    if any(isinstance(sibling, str) and sibling.strip() for sibling in parent.children):
+    if parent.has_own_text():
         return False
     breaks = sum(
-        child.count("\n") if isinstance(child, str) else child.tag == "br" or _is_line(child)
+        child.count("\n") if isinstance(child, str) else child.tag == "br" or is_line(child)
         for child in code.children
     )
     return breaks > (1 if parent.tag == "p" else 0)
 
 
-def is_made_of_lines(box: Element) -> bool:
-    """Whether a box that is named or styled like code holds one element for each line."""
-    if any(isinstance(child, str) and child.strip() for child in box.children):
-        return False
+def _is_typed_text(box: Element) -> bool:
+    """Whether its lines end in newlines, as in a <pre>."""
+    own = "".join(child for child in box.children if isinstance(child, str))
+    return "\n" in own.strip() and not box.find("br", *BLOCK_TAGS)
+
+
+def holds_code(box: Element) -> bool:
+    """Whether a box that is named or styled like code holds lines of it."""
+    names = box.attrs.get("class", "")
+    is_named = not _CODE_CLASSES.isdisjoint(names.split())
+    is_monospace = is_named or "mono" in names + box.attrs.get("style", "")
+    if box.has_own_text():
+        stated = re.search(_LANGUAGE, names)
+        if is_named or (stated and stated[1] in LANGUAGES):
+            return _is_typed_text(box) or bool(box.find("br") and not box.find(*BLOCK_TAGS))
+        return is_monospace and "pre" in names + box.get("style") and _is_typed_text(box)
     lines = [
         child
         for child in box.child_elements()
@@ -79,9 +99,6 @@ def is_made_of_lines(box: Element) -> bool:
         return False
     if all(_traits(line.attrs.get("class", "")) & _LINE for line in lines):
         return True
-    names = box.attrs.get("class", "")
-    is_named = not _CODE_CLASSES.isdisjoint(names.split())
-    is_monospace = is_named or "mono" in names + box.attrs.get("style", "")
     return (
         is_monospace
         and len(lines) > 1
@@ -108,7 +125,8 @@ def _is_bare_line_number(element: Element) -> bool:
         return False
     if re.search(r"select(?:-|: ?)none", element.get("class") + element.get("style")):
         return True
-    pair = element.parent.children[:3] if element.parent else []
+    siblings = element.parent.children[:_MOST_SIBLINGS] if element.parent else []
+    pair = [node for node in siblings if getattr(node, "tag", "") != "style"]
     is_first_of_two = len(pair) == 2 and pair[0] is element and element.tag == "span"
     return is_first_of_two and getattr(pair[1], "tag", "") == "div"
 
@@ -120,7 +138,7 @@ def counts_lines(text: str) -> bool:
     return all(int(word) == number for number, word in enumerate(words, int(words[0])))
 
 
-def _is_line(element: Element) -> bool:
+def is_line(element: Element) -> bool:
     if element.tag in ("div", "p", "li", "tr") or "data-line" in element.attrs:
         return True
     return bool(_traits(element.attrs.get("class", "")) & _LINE)
@@ -147,7 +165,7 @@ class _Reader:
         self.parts = ["\n"]
         self.changes: list[tuple[int, int, str]] = []  # ranges of parts, with their signs
         self._hides = hides
-        self._keeps_spaces = box.tag in ("pre", "code", "xmp")
+        self._keeps_spaces = box.tag in ("pre", "code", "xmp") or _is_typed_text(box)
         # A number ends a line, and a pair a change, that began after so many parts.
         self._pending: list[Element | str | int | tuple[int, str]] = list(box.children[::-1])
         self._line_ended = False  # by an element's edge; a newline next is the same line break
@@ -185,7 +203,7 @@ class _Reader:
         if element.tag in ("sup", "sub"):
             self._add_script(element)
             return
-        if _is_line(element):
+        if is_line(element):
             if self._line_ended or not self.parts[-1].endswith("\n"):
                 self.parts.append("\n")
             self._line_ended = False

@@ -10,6 +10,9 @@ from fetchlib.markup.parse.tree import Element
 
 RAISED, LOWERED, PICTURE, ICON = range(4)
 LABELS = frozenset({"title", "aria-label"})
+_AFTER_A_FIELD = tuple(
+    "string integer number boolean object array enum float nullable required optional".split()
+)
 _CONTEXT_RUNS, _CONTEXT = 6, 60  # how much of the text on each side is looked at
 
 # Something whose wording depends on the text around it: its place among the runs, which of the
@@ -54,22 +57,29 @@ class Draft:
                 break
         return True
 
-    def part_from_neighbour(self, text: str) -> None:
+    def part_from_neighbour(self, text: str, left: Element, right: Element, box: Element) -> None:
         """Neighbouring elements with no space between them are often set apart by CSS alone."""
         before, _, link_before = self.runs[-1]
         last, first = before[-1:], text[:1]
-        if self.style & MONOSPACE or not (last.isalnum() and (first.isalnum() or first in "$€£")):
+        if not (last.isalnum() and (first.isalnum() or first in "$€£")):
             return
-        if self.link and link_before and self.link is not link_before:
+        if self.style & MONOSPACE and right.tag != "code":
+            return
+        if self.style & MONOSPACE or text.startswith(_AFTER_A_FIELD):
+            is_apart = text.startswith(_AFTER_A_FIELD)
+        elif self.link and link_before and self.link is not link_before:
             is_apart = self.link.attrs["href"] != link_before.attrs["href"]
         elif first.isdigit() and min(len(before), len(text)) > 1:
             is_apart = True  # a year and a duration, not one long number
         elif first.isalpha():
-            is_apart = last.isascii() and first.isupper() and not last.isupper()
+            # A name and its type, unlike the halves of a word, differ in class.
+            differ = box.tag != "p" and left.attrs.get("class") != right.attrs.get("class")
+            is_pair = differ and min(len(before.strip()), len(text)) > 1
+            is_apart = last.isascii() and (is_pair or (first.isupper() and not last.isupper()))
         else:
             is_apart = last.isascii() and (last.islower() or not first.isdigit())
         if is_apart:
-            self.runs.append(SPACE)
+            self.runs.append((" ", 0, self.link if self.link is link_before else None))
 
     def text(self) -> str:
         runs = self.runs

@@ -29,6 +29,7 @@ _NEAR = 5  # levels
 _LONGEST_PRICE = 40
 _CROSS_NAMES = ("-x ", '-x"', "xmark", "cross", "times")
 _MORE_THAN_TEXT = BLOCK_TAGS | {"img", "math"}
+_STATUS_CODE = r"\s*(?:[1-5](?:\d\d|XX)|default)(?:\s*$|\s+[^\W\d]|[A-Z])"
 _FORMULA_CLASSES = ("latex", "math", "equation", "formula")
 
 
@@ -39,6 +40,15 @@ def _names_its_icons(wrapper: Element, icon: Element) -> bool:
     nodes = wrapper.children[:_MOST_ICONS]
     has_text = any(node.strip() if isinstance(node, str) else node.tag != "svg" for node in nodes)
     return not has_text and wrapper.find("svg") is icon
+
+
+def _set_as_paragraph(button: Element) -> None:
+    """A response of an API is a button that opens its schema, yet its code and words are text."""
+    button.tag = "p"
+    for inner in list(button.first_elements()):
+        if inner.tag in ("div", "p"):
+            inner.tag = "span"
+            inner.children.insert(0, " ")
 
 
 class SpecialReader:
@@ -111,6 +121,8 @@ class SpecialReader:
         words = [button.get(name) for name in ("class", "aria-label", "title")]
         words += [child for child in button.children[:1] if isinstance(child, str)]
         copies = "copy" in " ".join(words).lower() and "aria-expanded" not in button.attrs
+        if not copies and re.match(_STATUS_CODE, button.short_text()):
+            _set_as_paragraph(button)
         return SKIP if copies else ENTER
 
     def _control(self, element: Element) -> int:
@@ -194,9 +206,9 @@ class SpecialReader:
     def _maybe_code(self, element: Element) -> int:
         if element.tag != "div":
             return ENTER
-        from fetchlib.markup.blocks.code_blocks import is_made_of_lines
+        from fetchlib.markup.blocks.code_blocks import holds_code
 
-        return READ_CODE if is_made_of_lines(element) else ENTER
+        return READ_CODE if holds_code(element) else ENTER
 
     def _preformatted(self, element: Element) -> int:
         if any(child.tag == "a" for child in element.child_elements()):

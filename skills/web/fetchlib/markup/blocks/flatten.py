@@ -90,14 +90,15 @@ class _Flattener:
     def read(self) -> None:
         stack, draft, runs = self._stack, self._draft, self._draft.runs
         plain_classes = self._special.plain_classes
-        between = _ADJOINING
+        between, holder = _ADJOINING, self._box  # the element around the last text
         while stack:
             for node in stack[-1][2]:
                 if isinstance(node, str):
                     if runs or not node.isspace():
                         if between == _IN_NEIGHBOUR and runs:
-                            draft.part_from_neighbour(node)
+                            draft.part_from_neighbour(node, holder, stack[-1][0], self._box)
                         runs.append((node.replace("\n", " "), draft.style, draft.link))
+                        holder = stack[-1][0]
                     between = _ADJOINING
                     continue
                 # Most elements are plainly ordinary, and a closer look at each would be slow.
@@ -277,7 +278,7 @@ def _shrink_ranges(table: Element, last: int) -> None:
 
 def flatten(tree: Tree, visibility: Visibility) -> tuple[list[Block], list[Element]]:
     """The blocks in reading order, and the elements that hold them, children before parents."""
-    steps.complete(tree)
+    steps.complete(tree, visibility)
     flattener = _Flattener(tree, visibility)
     flattener.read()
     return flattener.blocks, flattener.boxes

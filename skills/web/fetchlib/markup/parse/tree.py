@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from fetchlib.errors import over_limit
-from fetchlib.markup.parse.tokenizer import attributes, tokenize, unescape_attribute
+from fetchlib.markup.parse.tokenizer import OPAQUE, attributes, tokenize, unescape_attribute
 
 MAX_ELEMENTS = 500_000
 MAX_DEPTH = 10_000
@@ -86,6 +86,9 @@ class Element:
         """The text near its start, at a cost that does not depend on its size."""
         return "".join(node for node in self._first_nodes() if isinstance(node, str))
 
+    def has_own_text(self) -> bool:
+        return any(isinstance(child, str) and child.strip() for child in self.children)
+
     def adopt(self, nodes: list[Element | str]) -> None:
         """Add them as its last children. The caller takes them from their old parent."""
         self.children += nodes
@@ -107,7 +110,7 @@ class Element:
             if not pending:
                 return
             node = pending.pop()
-            if not isinstance(node, str):
+            if not isinstance(node, str) and node.tag not in OPAQUE:
                 pending += node.children[_REACH::-1]
             yield node
 
@@ -139,11 +142,16 @@ class Tree:
             if name in attrs:
                 self.with_attribute[name].append(element)
 
+    def new(self, tag: str, attrs: dict[str, str], parent: Element) -> Element:
+        """The caller gives it a place among the children of `parent`."""
+        element = Element(tag, attrs, parent)
+        self.by_tag[tag].append(element)
+        return element
+
     def add(self, tag: str, parent: Element) -> Element:
         """A new last child of `parent`."""
-        element = Element(tag, {}, parent)
+        element = self.new(tag, {}, parent)
         parent.children.append(element)
-        self.by_tag[tag].append(element)
         return element
 
     def release(self) -> None:

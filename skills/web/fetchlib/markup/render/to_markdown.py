@@ -28,6 +28,7 @@ from fetchlib.text.compose import fence_for
 _MISREAD_AT_LINE_START = r"(?m)^(?:#{1,6}(?= |$)|>|```|~~~|[-=_*]{3,}$|[-=]$)|^(\d{3,9})(?=[.)] )"
 _AT_THE_MARGIN = (HEADING, CODE, TABLE)
 _ALL_STYLES = ~0
+_LONGEST_TAB_PATH = 200
 
 
 def _escape_line_start(match: re.Match[str]) -> str:
@@ -39,6 +40,7 @@ class _Writer:
         self._targets = Targets(base) if links else None
         self._linked: set[Element] = set()  # a link around a whole card is given once
         self._indents: dict[Container, str] = {}  # of those whose marker has been written
+        self._tabs: list[tuple[Element, str]] = []  # the open panels, with their labels
 
     def _target(self, reference: str) -> str:
         return self._targets.resolve(reference) if self._targets else ""
@@ -118,12 +120,30 @@ class _Writer:
             return marker + self._table_or_code(block)
         if block.kind == IMAGE:
             return first + self._picture(block)
+        runs = block.runs
+        if runs and runs[0][1] == BOLD and block.tab_panel:
+            runs = self._enter_tab(block.tab_panel, block.text)
         # In a signature, the stars of italics would pass for those of *args.
-        text = self.inline(block.runs, ~ITALIC if block.is_term else _ALL_STYLES)
-        starts_as_code = block.runs and block.runs[0][1] & MONOSPACE
+        text = self.inline(runs, ~ITALIC if block.is_term else _ALL_STYLES)
+        starts_as_code = runs and runs[0][1] & MONOSPACE
         if ("\n" in text or not text[:1].isalpha()) and not starts_as_code:
             text = re.sub(_MISREAD_AT_LINE_START, _escape_line_start, text)
         return first + text.replace("\n", "\n" + rest)
+
+    def leave_tabs(self, block: Block) -> str:
+        """The line which says that a block no longer stands under the last tab's label."""
+        depth = len(self._tabs)
+        while self._tabs and self._tabs[-1][0] not in block.element.ancestors():
+            self._tabs.pop()
+        if len(self._tabs) == depth or block.tab_panel or block.kind == HEADING:
+            return ""
+        return f"\n\n**{escaped(self._tabs[-1][1])}**" if self._tabs else "\n\n---"
+
+    def _enter_tab(self, panel: Element, label: str) -> list[Run]:
+        if self._tabs:
+            label = f"{self._tabs[-1][1][-_LONGEST_TAB_PATH:]} › {label}"
+        self._tabs.append((panel, label))
+        return [(label, BOLD, None)]
 
     def _goes_on_with_entry(self, term: Block, block: Block) -> bool:
         """Whether a block is another name for the term before it, or starts its definition."""
@@ -156,6 +176,8 @@ def render(blocks: list[Block], base: str, links: bool) -> tuple[str, list[int]]
     size = 0
     for index, block in enumerate(blocks):
         gap = writer.gap(blocks[index - 1], block) if index else ""
+        if ending := writer.leave_tabs(block):
+            gap = ending + "\n\n"
         offsets.append(size + len(gap))
         parts.append(gap + writer.write(block))
         size += len(parts[-1])

@@ -33,9 +33,8 @@ def label(frame: Element) -> str:
     return f"Embedded: {title}" if title else "Embedded page"
 
 
-def _drop_hidden(inner: Tree) -> None:
+def _drop_hidden(inner: Tree, hides: Callable[[Element], bool]) -> None:
     """A frame's style sheets hold for it alone, so they are obeyed before it joins the page."""
-    hides = Visibility(inner).hides
     pending = [inner.root]
     while pending:
         element = pending.pop()
@@ -45,16 +44,17 @@ def _drop_hidden(inner: Tree) -> None:
         pending += element.child_elements()
 
 
-def open_inline_frames(tree: Tree, repair: Callable[[Tree], None]) -> None:
+def open_inline_frames(tree: Tree, repair: Callable[[Tree, Visibility], None]) -> None:
     for frame in tree.by_tag["iframe"]:
         if "srcdoc" not in frame.attrs or not is_shown_frame({**frame.attrs, "src": "inline"}):
             continue
         inner = parse(frame.get("srcdoc"))
-        repair(inner)
+        visibility = Visibility(inner)
+        repair(inner, visibility)
         tree.size += inner.size
         if tree.size > MAX_ELEMENTS:
             raise over_limit(f"{MAX_ELEMENTS:,} elements")
-        _drop_hidden(inner)
+        _drop_hidden(inner, visibility.hides)
         if any(map(str.isalnum, inner.root.text())):  # else it is the preview of a video
             frame.tag, frame.children = "div", []
             frame.adopt(inner.root.children)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 from itertools import takewhile
 
 from fetchlib.markup.parse.tree import Element, Tree
+from fetchlib.markup.repair.visibility import Visibility
 
 _REACT_SWAP = r"""\$R([CS])\(\s*["']([^"']{1,80})["']\s*,\s*["']([^"']{1,80})["']"""
 _PLACEHOLDER = r"aria-busy|skeleton|spinner|animate-pulse|\b[Ll]oading"
@@ -19,16 +21,15 @@ _TELLING_STYLES = (
 )
 
 
-def _move(element: Element, tree: Tree, parent: Element, attrs: dict[str, str]) -> None:
+def _move(element: Element, tree: Tree, parent: Element) -> None:
     """Hand an element's content to a new first child of `parent`.
 
     Moving the element itself would take a search among its old siblings.
     """
-    moved = Element("div", attrs, parent)
+    moved = tree.new("div", {}, parent)
     moved.adopt(element.children)
     element.children = []
     parent.children.insert(0, moved)
-    tree.by_tag["div"].append(moved)
     tree.by_id[element.get("id")] = moved
 
 
@@ -56,7 +57,7 @@ def _place_marko_chunks(tree: Tree) -> None:
             for placeholder in slot.child_elements():
                 placeholder.attrs = {"hidden": ""}
             slot.tag = "div"
-            _move(chunk, tree, slot, {})
+            _move(chunk, tree, slot)
 
 
 def _place_react_chunks(tree: Tree) -> None:
@@ -77,7 +78,7 @@ def _place_react_chunks(tree: Tree) -> None:
             chunk.attrs = {key: value for key, value in chunk.attrs.items() if key != "hidden"}
         else:
             slot.tag = "div"
-            _move(chunk, tree, slot, {})
+            _move(chunk, tree, slot)
             _hide_placeholder_after(slot)
 
 
@@ -87,14 +88,15 @@ def place_streamed_chunks(tree: Tree) -> None:
     _place_marko_chunks(tree)
 
 
-def label_tab_panels(tree: Tree) -> None:
-    """Put "Linux" and "Windows" each before its own panel; in a row above, they say nothing."""
-    for tab in tree.with_attribute["role"]:
-        if tab.attrs.get("role") != "tab":
-            continue
-        panel = tree.by_id.get(tab.attrs.get("aria-controls") or tab.attrs.get("href", "")[1:])
-        if panel and panel.attrs.get("role") == "tabpanel" and not _may_be_inside(panel, tab):
-            _move(tab, tree, panel, {"role": "tab"})
+def _label_tab_panels(tree: Tree, visibility: Visibility) -> None:
+    boxes = tree.by_tag["div"] + tree.by_tag["ul"] + tree.by_tag["nav"]
+    named = [box for box in boxes if "tab" in box.attrs.get("class", "").lower()]
+    has_role = any(box.attrs.get("role") == "tab" for box in tree.with_attribute["role"])
+    buttons = tree.by_tag["button"]
+    if named or has_role or len({button.parent for button in buttons}) < len(buttons):
+        from fetchlib.markup.repair.tabs import label_panels
+
+        label_panels(tree, visibility, named)
 
 
 def _mark_entry_in_cell(tree: Tree, cell: Element) -> None:
@@ -133,7 +135,7 @@ def _restore_address(element: Element) -> None:
     element.children = [bytes(byte ^ key for byte in hidden).decode(errors="replace")]
 
 
-def complete(tree: Tree, depth: int = 0) -> None:
+def complete(tree: Tree, visibility: Visibility, depth: int = 0) -> None:
     """The repairs that the meaning depends on. `depth` counts the frames around this tree."""
     if tree.is_repaired:
         return
@@ -150,6 +152,11 @@ def complete(tree: Tree, depth: int = 0) -> None:
         from fetchlib.markup.repair.styling import apply_sheets
 
         apply_sheets(tree)
+    _label_tab_panels(tree, visibility)
+    for pre in tree.by_tag["pre"]:
+        from fetchlib.markup.repair.captions import part_from_code
+
+        part_from_code(pre)
     listed = tree.with_attribute
     if tree.by_tag["input"] or listed["data-checked"] or listed["data-list"]:
         from fetchlib.markup.repair.controls import mark_tasks
@@ -158,4 +165,4 @@ def complete(tree: Tree, depth: int = 0) -> None:
     if depth < _DEEPEST_FRAME and any("srcdoc" in frame.attrs for frame in tree.by_tag["iframe"]):
         from fetchlib.markup.repair.frames import open_inline_frames
 
-        open_inline_frames(tree, lambda inner: complete(inner, depth + 1))
+        open_inline_frames(tree, partial(complete, depth=depth + 1))

@@ -137,6 +137,9 @@ class Visibility:
             return False
         return state == _GONE or not (self._is_panel(element) or self._is_slide(element))
 
+    def is_closed(self, element: Element) -> bool:
+        return self._state(element) != _SHOWN or element.attrs.get("aria-hidden") == "true"
+
     def shows_class(self, names: str) -> bool:
         """True if only its tag or another attribute could hide an element of these classes."""
         return self._state_of_classes(names) == _SHOWN

@@ -1,0 +1,277 @@
+"""Put "Linux" and "Windows" each over its own panel; in a row above all panels, they mislead."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby, islice
+
+from fetchlib.markup.parse.tree import HEADINGS, NEVER_SHOWN, Element, Tree
+from fetchlib.markup.repair.visibility import Visibility
+
+_TAB_NAME = r"(?:(?<![a-zA-Z])t|T)ab(?!l[eo]|oo|index)"
+_PANEL_NAME = r"(?i)pane|content"
+_SELECTED_NAME = r"(?i)(?<![a-z:\[])(?<!not-)(?:active|selected|current)(?![a-z:\]=])"
+_REFERENCES = ("aria-controls", "data-bs-target", "data-target", "href")
+_STATED = ("aria-label", "title", "alt")
+_STATES = frozenset("active selected current show hidden hide block none d is".split())
+_CONTROLS = NEVER_SHOWN.union(["button", "select", "svg"])
+_NO_PANEL = _CONTROLS.union(HEADINGS, "a input label tbody td th tr".split())
+_MORE_THAN_A_LABEL = (*HEADINGS, "pre", "table", "ul", "ol")
+_MOST_NODES = 100  # of one label, and siblings that are searched
+_LONGEST_LABEL, _MOST_PARTS = 60, 25
+_NEAR = 4  # levels between labels or panels and the box around both
+
+Pairs = dict[Element, Element]  # from labels to their panels
+
+
+def _role(element: Element) -> str:
+    return element.attrs.get("role", "")
+
+
+def _is_named(element: Element) -> bool:
+    return re.search(_TAB_NAME, element.attrs.get("class", "")) is not None
+
+
+def _with_parts(label: Element) -> list[Element]:
+    return [label, *label.first_elements()]
+
+
+def _is_empty(panel: Element) -> bool:
+    return not panel.short_text().strip() and not panel.find("img", "iframe", "svg", "pre")
+
+
+def _possible_panels(nodes: list[Element | str]) -> list[Element]:
+    boxes = (node for node in nodes if not isinstance(node, str) and node.tag not in _NO_PANEL)
+    return [box for box in boxes if _role(box) == "tabpanel" or not _is_toolbar(box)]
+
+
+def _is_toolbar(box: Element) -> bool:
+    nodes = islice(box.walk(lambda inner: inner.tag in _CONTROLS), _MOST_NODES)
+    has_text = any(isinstance(node, str) and node.strip() for node in nodes)
+    return not has_text and not box.find("img", "pre")
+
+
+def _is_title(part: Element) -> bool:
+    return part.tag in HEADINGS or (part.tag == "div" and "title" in part.get("class"))
+
+
+def _kind(box: Element) -> list[str]:
+    return [_role(box)] if _role(box) else [box.tag, *box.get("class").split()[:1]]
+
+
+def _are_alike(boxes: list[Element]) -> bool:
+    names = [set(re.findall(r"[a-z]+", box.get("class"))) - _STATES for box in boxes]
+    is_one_tag = len({box.tag for box in boxes}) == 1 < len(boxes)
+    return is_one_tag and bool(set.intersection(*names) or not any(names))
+
+
+def _is_selected(element: Element) -> bool:
+    states = map(element.get, ("aria-selected", "aria-current", "data-active"))
+    names = f"{element.get('class')} {element.get('data-state')}"
+    return "true" in states or re.search(_SELECTED_NAME, names) is not None
+
+
+def _selected(labels: list[Element]) -> Element | None:
+    found = [label for label in labels if any(map(_is_selected, _with_parts(label)[:2]))]
+    return found[0] if len(found) == 1 else None
+
+
+def _leads_away(label: Element) -> bool:
+    addresses = (part.get("href") for part in _with_parts(label))
+    return any(address and not address.startswith(("#", "javascript:")) for address in addresses)
+
+
+def _is_plain(label: Element) -> bool:
+    parts = _with_parts(label)
+    return len(parts) < _MOST_PARTS and not any(part.tag in _MORE_THAN_A_LABEL for part in parts)
+
+
+def _may_be_label(element: Element) -> bool:
+    if element.get("role") in ("tab", "tabpanel") or re.search(_PANEL_NAME, element.get("class")):
+        return False
+    is_short = len(element.short_text().strip()) <= _LONGEST_LABEL
+    return is_short and _is_plain(element) and not _leads_away(element)
+
+
+def _rows(tree: Tree, named: list[Element]) -> Iterator[tuple[Element, list[Element]]]:
+    """Each row of labels, after the element that holds it."""
+    declared: defaultdict[Element, list[Element]] = defaultdict(list)
+    for tab in tree.with_attribute["role"]:
+        if _role(tab) == "tab" and tab.parent:
+            lists = (outer for outer in tab.ancestors(2 * _NEAR) if _role(outer) == "tablist")
+            row = tab.parent.parent if tab.parent.tag == "li" else None
+            declared[next(lists, row or tab.parent)].append(tab)
+    yield from declared.items()
+    boxes = [button.parent for button in tree.by_tag["button"]]
+    for element in filter(_is_named, named):
+        boxes += [element, element.parent, *element.child_elements()[:1]]
+    for box in dict.fromkeys(boxes):
+        if box and 1 < len(box.children) < _MOST_NODES:
+            items = [item for item in box.child_elements() if item.tag not in NEVER_SHOWN]
+            labels = [item for item in items if item.tag == "label"] or items
+            if all(map(_may_be_label, labels)):
+                labels = [label for label in labels if label.short_text().strip()]
+                if len(labels) > 1 and len({label.tag for label in labels}) == 1:
+                    yield box, labels
+
+
+class _Tabs:
+    def __init__(self, tree: Tree, visibility: Visibility) -> None:
+        self._tree = tree
+        self._visibility = visibility
+        self._places: dict[Element | str, int] = {}
+        self.taken: set[Element] = set()
+        panels = (box for box in tree.with_attribute["role"] if _role(box) == "tabpanel")
+        self._by_label_id = {panel.attrs.get("aria-labelledby"): panel for panel in panels}
+
+    def _place(self, element: Element, parent: Element) -> int:
+        if element not in self._places:
+            self._places.update({child: place for place, child in enumerate(parent.children)})
+        return self._places.get(element, len(parent.children))
+
+    def _after(self, element: Element) -> list[Element]:
+        parent = element.parent or element
+        start = self._place(element, parent) + 1
+        return _possible_panels(parent.children[start : start + _MOST_NODES])
+
+    def _open_one(self, panels: list[Element]) -> Element | None:
+        shown = [panel for panel in panels if not self._visibility.is_closed(panel)]
+        if len(shown) != 1:
+            shown = list(filter(_is_selected, panels))
+        return shown[0] if len(shown) == 1 else None
+
+    def _are_panels(self, boxes: list[Element]) -> bool:
+        if all(_role(box) == "tabpanel" for box in boxes):
+            return True
+        return _are_alike(boxes) and bool(all(map(_is_named, boxes)) or self._open_one(boxes))
+
+    def _target(self, label: Element) -> Element | None:
+        for part in _with_parts(label)[:2]:
+            targets = [self._tree.by_id.get(part.get(name).lstrip("#")) for name in _REFERENCES]
+            for target in [*targets, self._by_label_id.get(part.attrs.get("id", " "))]:
+                if not target or target.tag in _NO_PANEL or target in self.taken:
+                    continue
+                if target not in (label, *label.ancestors()) and label not in target.ancestors():
+                    return target
+        return None
+
+    def _by_reference(self, labels: list[Element]) -> Pairs:
+        pairs = {label: panel for label in labels if (panel := self._target(label))}
+        if len(set(pairs.values())) < len(pairs):  # a script fills one panel for them all
+            selected = _selected(labels)
+            pairs = {label: panel for label, panel in pairs.items() if label is selected}
+        is_declared = all("aria-controls" in tab.attrs and _role(tab) == "tab" for tab in pairs)
+        is_whole = is_declared and len(pairs) == len(labels) > 1
+        return pairs if is_whole or self._are_panels(list(pairs.values())) else {}
+
+    def _in_turn(self, labels: list[Element]) -> Pairs:
+        """Each label is followed by its panel."""
+        panels = [panel for label in labels for panel in self._after(label)[:1]]
+        if (
+            labels[0].tag == "label"
+            and len(set(panels)) == len(labels)
+            and self._are_panels(panels)
+        ):
+            return dict(zip(labels, panels))
+        return {}
+
+    def _by_position(self, row: Element, labels: list[Element]) -> Pairs:
+        selected = _selected(labels)
+        is_stated = _role(labels[0]) == "tab" or any(
+            map(_is_named, (labels[0], row, row.parent or row))
+        )
+        if not (selected or _role(labels[0]) == "tab" or labels[0].tag in ("button", "label")):
+            return {}
+        around = (labels[-1], row, *row.ancestors(_NEAR - 1 if is_stated else 0))
+        level = next(filter(None, map(self._after, around)), [])
+        is_lone = is_stated and len(level) == 1 and (_is_named(row) or level[0].find("pre"))
+        lone = {selected: level[0]} if selected and is_lone else {}
+        for _ in range(_NEAR if is_stated else 2):
+            if not level or (level[0].attrs and _kind(level[0]) == _kind(labels[0])):
+                break  # at the labels of an inner set
+            series = level if len(level) == len(labels) else list(next(groupby(level, _kind))[1])
+            if len(series) == len(labels) and self._are_panels(series):
+                pairs, shown = dict(zip(labels, series)), self._open_one(series)
+                return {} if selected and shown and pairs[selected] is not shown else pairs
+            if _role(level[0]) == "tabpanel":
+                return {selected: level[0]} if selected and len(series) == 1 else {}
+            if level[0].tag in ("div", "section") and _are_alike(series):
+                lone = {}  # they may be the panels all the same
+            level = _possible_panels(level[0].children[:_MOST_NODES])
+        return lone
+
+    def pairs(self, row: Element, labels: list[Element]) -> Pairs:
+        pairs = self._by_reference(labels) or self._in_turn(labels)
+        pairs = pairs or self._by_position(row, labels)
+        has_words = any(label.short_text().strip() for label in labels)
+        if not has_words and not any(panel.find("pre") for panel in pairs.values()):
+            return {}  # the dots under a slide show
+        return pairs if self.taken.isdisjoint([*pairs, *pairs.values()]) else {}
+
+    def _words(self, label: Element) -> str:
+        nodes = islice(label.walk(self._is_unread), _MOST_NODES)
+        pieces = "".join(node if isinstance(node, str) else "\n" for node in nodes).split("\n")
+        text = " ".join(dict.fromkeys(map(str.strip, pieces)))  # a bold copy may keep its width
+        stated = (part.get(name) for part in _with_parts(label) for name in _STATED)
+        return " ".join(text.split()) or next(filter(None, stated), "")
+
+    def _is_unread(self, element: Element) -> bool:
+        return element.tag in ("svg", "select") or self._visibility.hides(element)
+
+    def _wrap(self, panel: Element) -> Element:
+        """A label goes beside its panel, since inside a <pre> it would be a line of code."""
+        parent = panel.parent or panel
+        wrapper = self._tree.new("div", {"role": "tabpanel"}, parent)
+        parent.children[self._place(panel, parent)] = wrapper
+        wrapper.adopt([panel])
+        panel.attrs = {**panel.attrs, "role": "tabpanel"}
+        return wrapper
+
+    def _put_label(self, label: Element, panel: Element, wrapper: Element) -> None:
+        line, words = self._tree.new("div", {"role": "tab"}, wrapper), self._words(label)
+        wrapper.children.insert(0, line)
+        first = next(filter(_is_title, panel.first_elements()), None)
+        if (
+            first
+            and first.short_text().strip() == words
+            and panel.short_text().lstrip().startswith(words)
+        ):
+            if first.tag in HEADINGS:
+                return
+            first.children = []
+        if _is_plain(label):
+            self._tree.add("b", line).children.append(words)
+        else:
+            line.adopt(label.children)
+
+    def rewrite(self, labels: list[Element], pairs: Pairs) -> None:
+        missing, wrapper = [], None
+        for label in labels:
+            panel = pairs.get(label)
+            if panel and not _is_empty(panel):
+                wrapper = self._wrap(panel)
+                self._put_label(label, panel, wrapper)
+            elif _leads_away(label) or not _is_plain(label):
+                continue
+            else:
+                missing.append(self._words(label))
+            label.children = []
+        if any(missing):
+            note = self._tree.add("div", wrapper or self._wrap(next(iter(pairs.values()))))
+            note.attrs = {"role": "tab"}
+            note.children.append(f"[tabs not in the HTML: {', '.join(filter(None, missing))}]")
+
+
+def label_panels(tree: Tree, visibility: Visibility, named: list[Element]) -> None:
+    """`named` are the elements that may have "tab" in a class name."""
+    tabs = _Tabs(tree, visibility)
+    sets = []
+    for row, labels in _rows(tree, named):
+        pairs = tabs.pairs(row, labels)
+        if pairs:
+            tabs.taken.update(labels, pairs.values())
+            sets.append((labels, pairs))
+    for labels, pairs in sets:
+        tabs.rewrite(labels, pairs)

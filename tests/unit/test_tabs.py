@@ -1,0 +1,137 @@
+"""Each label stands over its own text: tabs, the captions of code, and a field beside its type."""
+
+import unittest
+
+from fetchlib.extract import extract
+from fetchlib.markup.fragment import markdown_of
+
+BASE = "https://site.example/"
+PAIRED = "**A**\n\none\n\n**B**\n\ntwo"
+ROW = "<ul role=tablist><li role=tab aria-selected=true>A<li role=tab>B</ul>"
+PANELS = "<div role=tabpanel>one</div><div role=tabpanel hidden>two</div>"
+CODE = "```js\nf()\ng()\n```"
+
+
+class Rows(unittest.TestCase):
+    def check(self, *rows):
+        for html, expected in rows:
+            with self.subTest(html=html):
+                self.assertEqual(markdown_of(html, BASE), expected)
+
+
+class Tabs(Rows):
+    def test_pairs(self):
+        pages = (
+            ROW + PANELS,
+            f"<div><div>{ROW}</div><div><button>Copy</button></div></div><div>{PANELS}</div>",
+            "<b role=tab aria-controls=a>A</b><b role=tab aria-controls=b>B</b><p id=a>one<p id=b hidden>two",
+            "<ul class=nav-tabs><li><a href=#b>B</a><li><a href=#a>A</a></ul><div class=tab-pane id=a>one</div><div class=tab-pane id=b>two</div>",
+            "<i role=tab id=b>B</i><i role=tab id=a>A</i><p role=tabpanel aria-labelledby=a>one<p role=tabpanel aria-labelledby=b>two",
+            "<div class=tab-set><label>A</label><div class=tab-body>one</div><label>B</label><div class=tab-body>two</div></div>",
+            "<div class=tabs><label>A</label><label>B</label></div><div><p class='x active'>one<p class=x>two</div>",
+            "<div><button>A</button><button>B</button></div><div><div>one</div><div class=hidden>two</div></div>",
+            ROW
+            + "<div role=tabpanel><div class=tab-title>A</div>one</div><div role=tabpanel>two</div>",
+        )
+        self.check(*((html, PAIRED) for html in pages))
+
+    def test_a_label_is_no_line_of_code(self):
+        panels = "<pre role=tabpanel>one</pre><pre role=tabpanel hidden>two</pre>"
+        self.check((ROW + panels, "**A**\n\n```\none\n```\n\n**B**\n\n```\ntwo\n```"))
+
+    def test_missing_panels_are_named(self):
+        only_a = "**A**\n\none\n\n[tabs not in the HTML: B]"
+        second = "<ul role=tablist><li role=tab>A<li role=tab aria-selected=true>B</ul>"
+        self.check(
+            (ROW + "<div role=tabpanel>one</div><div role=tabpanel></div>", only_a),
+            (ROW + "<div role=tabpanel>one</div>", only_a),
+            (
+                second + "<div><pre>two</pre></div>",
+                "**B**\n\n```\ntwo\n```\n\n[tabs not in the HTML: A]",
+            ),
+            (ROW + "<div role=tabpanel></div>" * 2, "[tabs not in the HTML: A, B]"),
+        )
+
+    def test_nested_sets_and_their_ends(self):
+        outer = ROW.replace("A<", "X<").replace("B<", "Y<")
+        self.check(
+            (
+                f"{outer}<div role=tabpanel>{ROW}{PANELS}<p>more</div><div role=tabpanel>y</div><p>all",
+                "**X**\n\n**X › A**\n\none\n\n**X › B**\n\ntwo\n\n**X**\n\nmore\n\n**Y**\n\ny\n\n---\n\nall",
+            ),
+            (f"{ROW}{PANELS}<h2>Next</h2>", PAIRED + "\n\n## Next"),
+        )
+
+    def test_no_label_is_guessed(self):
+        pages = (
+            ROW + "<div role=tabpanel hidden>two</div><div role=tabpanel>one</div>",
+            ROW + PANELS + "<div role=tabpanel>three</div>",
+            "<div><button>A</button><button>B</button></div><div><p>one<p>two</div>",
+            "<ul class=tabs><li class=active><a href=/a>A</a><li><a href=/b>B</a></ul><p class=tab>one<p class=tab>two",
+        )
+        for html in pages:
+            with self.subTest(html=html):
+                self.assertNotIn("**", markdown_of(html, BASE))
+
+    def test_labels_and_missing_tabs_survive_extraction(self):
+        prose = (
+            "<p>The keeper climbs the tower at dusk and lights the lamp by hand, in all weathers."
+        )
+        html = (
+            f"<main><h1>Lamp</h1>{prose * 2}<div>{ROW}<div role=tabpanel>{prose}</div></div></main>"
+        )
+        self.assertRegex(
+            extract(html, BASE).text, r"\*\*A\*\*\n\nThe keeper.*\n\n\[tabs not in the HTML: B\]"
+        )
+
+
+class Code(Rows):
+    def test_the_language_is_said_once(self):
+        self.check(
+            ("<div class=language-js><span class=lang>js</span><pre>f()\ng()</pre></div>", CODE),
+            (
+                "<div><div><span>JavaScript</span><button>Copy</button></div><pre lang=js>f()\ng()</pre></div>",
+                CODE,
+            ),
+            ("<pre><div>js</div><div><code>f()\ng()</code><a href=/play>Try</a></div></pre>", CODE),
+            ("<div>TypeScript</div><pre lang=js>f()\ng()</pre>", "TypeScript\n\n" + CODE),
+            ("<p>js</p><pre lang=js>f()\ng()</pre>", "js\n\n" + CODE),
+        )
+
+    def test_what_shares_a_frame_with_code(self):
+        lines = "<div class=line>f()</div><span class=error>No f.</span><div class=line>g()</div>"
+        versions = "<code class=language-js>f()\ng()</code><code class=language-ts>h()\ni()</code>"
+        self.check(
+            (
+                "<pre lang=js><div>app.js</div><code class=language-js>f()\ng()</code></pre>",
+                "app.js\n\n" + CODE,
+            ),
+            (f"<pre><code class=language-js>{lines}</code></pre>", CODE + "\n\nNo f."),
+            (f"<pre>{versions}</pre>", CODE + "\n\n```ts\nh()\ni()\n```"),
+            ("<pre><span>$ </span><code>ls</code></pre>", "```\n$ ls\n```"),
+        )
+
+    def test_code_in_a_div(self):
+        self.check(
+            ("<div class=language-js>f()\ng()</div>", CODE),
+            ("<div class=code>f()<br>&nbsp;g()</div>", "```\nf()\n g()\n```"),
+            ("<div class=language-en>Good\nday</div>", "Good day"),
+        )
+
+
+class Names(Rows):
+    def test_a_field_and_its_type(self):
+        self.check(
+            ("<div><span class=a>id</span><span class=b>uuid</span></div>", "id uuid"),
+            ("<p><span>id</span><span>string</span><span>required</span>", "id string required"),
+            ("<p><span class=a>light</span><span class=b>house</span>", "lighthouse"),
+            ("<h2><span class=a>L</span><span class=b>amp</span></h2>", "## Lamp"),
+        )
+
+    def test_a_status_code_stays_with_its_words(self):
+        self.check(
+            (
+                "<button><svg><path/></svg><b>409</b><div><p>Taken</p></div></button>",
+                "**409** Taken",
+            )
+        )
