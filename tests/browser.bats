@@ -179,16 +179,17 @@ failure_of() { json "j[$1]['exit'], j[$1]['error']"; }
       <div><template shadowrootmode=closed><p>So is the inner one, says <slot></slot>.</p></template>the keeper</div></template></div>
     <p>The fare comes to <input id=fare value=0> in all. <input id=word type=password></p>
     <ul><li><input type=checkbox id=oil> Fill the oil tank</li><li><input type=checkbox id=wick checked> Trim the wick</li></ul>
-    <p>The boat is the <select id=boat><option>Tern<option>Gull</select> today.</p><textarea id=log></textarea></main>
+    <p>The boat is the <select id=boat><option>Tern<option>Gull</select> today.</p>
+    <p>It goes by <input type=radio name=way> air <input type=radio name=way id=sea> sea.</p><textarea id=log></textarea></main>
     <script>fare.value = '42 euros'; word.value = 'Unseen'; oil.checked = true; wick.checked = false
-      boat.value = 'Gull'; log.value = 'Wind from the west'</script>"
+      boat.value = 'Gull'; sea.checked = true; log.value = 'Wind from the west'</script>"
   app /refused "show(''); new EventSource('/events'); fetch('/change', {method: 'DELETE'}).catch(() => {})
     fetch('http://other.example/foreign').catch(() => {}); missing()"
   answer /foreign
   app /unanswered "fetch('http://nowhere.example/').catch(() => show(''))"
   run -0 render --via browser --json "$SITE"/{form,refused,unanswered}
   assert_contains "$(json "j[0]['content']")" "outer root is closed" "inner one, says the keeper." "comes to 42 euros in all" \
-    "[x] Fill the oil" "[ ] Trim the wick" "Gull (selected)" "Wind from the west"
+    "[x] Fill the oil" "[ ] Trim the wick" "Gull (selected)" "by air [x] sea" "Wind from the west"
   assert_lacks "$(json "j[0]")" Unseen "may be missing"
   assert_contains "$(json "j[1]['notes']")" "by an event stream" "1 by a method that is not sent" "1 blocked by the browser" \
     "a script of the page stopped with an error"

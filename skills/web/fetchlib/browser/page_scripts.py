@@ -128,9 +128,9 @@ SNAPSHOT = r"""(most => {
     if (element.localName == "textarea" && element.value != element.defaultValue) {
       found.set("readonly", "");  // or it would pass for a prompt
     }
-    if (element.localName == "input" && element.checked != element.defaultChecked) {
+    if (element.type == "checkbox" && element.checked != element.defaultChecked) {
       // A fixed box is how the extractor knows a state from a choice that is offered.
-      found.set("type", "checkbox").set("disabled", "").set("checked", "").delete("name");
+      found.set("disabled", "").set("checked", "").delete("name");
       if (!element.checked) found.delete("checked");
     }
     if (!style) return found;
@@ -153,6 +153,7 @@ SNAPSHOT = r"""(most => {
     if (tag == "option" && element.selected && !element.defaultSelected && element.index) {
       return `${element.text} (selected)`;
     }
+    if (element.type == "radio" && element.checked && !element.defaultChecked) return " [x] ";
     const isField = tag == "input" && FIELDS.has(element.type);
     return isField && element.value ? ` ${element.value} ` : "";
   }
