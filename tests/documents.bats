@@ -15,3 +15,14 @@ load helpers
   run -70 fetch "$STUB/a.docx"
   assert_contains "$output" "the file is damaged" "--download"
 }
+
+@test "running out of memory is 70, with one line and no traceback" {
+  [ "$(uname)" = Linux ] || skip "only Linux enforces ulimit -v"
+  generate '"<d><tbl>" + "<tr><tc><p><r><t>abc</t></r></p></tc></tr>" * 200_000 + "</tbl></d>"' >document.xml
+  mkdir word && mv document.xml word && "$PYTHON" -m zipfile -c large.docx word
+  serve /large <large.docx
+  starved() { (ulimit -v 70000 && within 60 web_fetch --allow-private "$STUB/large"); }
+  run -70 starved
+  assert_contains "$output" "memory limit"
+  assert_equal "${#lines[@]}" 1
+}

@@ -16,9 +16,10 @@ sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))  # python3 -I le
 from importlib import import_module
 
 from fetchlib.commands import COMMANDS, options, terminal
-from fetchlib.errors import CANNOT_WRITE, Failure
+from fetchlib.errors import CANNOT_WRITE, UNREADABLE, Failure
 
 INTERRUPTED = 130
+OUT_OF_MEMORY = b"web_fetch: the work is over this machine's memory limit. Ask for less at once.\n"
 
 
 def run() -> int:
@@ -30,11 +31,15 @@ def run() -> int:
 
 def main() -> None:
     terminal.use_utf8()
+    sys.unraisablehook = id  # without memory, even closing a generator fails; this hook needs none
     try:
         code = run()
     except Failure as failure:
         terminal.say(str(failure), failure.quoted)
         code = failure.code
+    except MemoryError:
+        os.write(2, OUT_OF_MEMORY)
+        code = UNREADABLE
     except KeyboardInterrupt:
         code = INTERRUPTED
     except BrokenPipeError:

@@ -124,7 +124,7 @@ class Readings(unittest.TestCase):
 
     def test_hancoms_notice_is_in_the_source_and_the_manual(self):
         notice = "본 제품은 한컴의 HWP 문서 파일(.hwp) 공개 문서를 참고하여 개발하였습니다."
-        for name in ("fetchlib/formats/hangul/__init__.py",):
+        for name in ("fetchlib/formats/hangul/__init__.py", "references/documents.md"):
             self.assertIn(notice, (SKILL / name).read_text("utf-8"))
 
 

@@ -5,6 +5,7 @@ A socket's timeout cannot stop a dripping server or a hung resolver.
 
 from __future__ import annotations
 
+import gc
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -43,11 +44,14 @@ def outcome_of(work: Callable[[], T]) -> T | Failure:
     except Failure as failure:
         return failure.with_traceback(None)  # its frames would keep the page in memory
     except MemoryError:
-        cause = "the page is over this machine's memory limit"
-        return Failure(UNREADABLE, cause, "Look for a smaller version.")
+        pass  # nothing can be made until the error lets go of its frames
     except Exception as error:  # one odd page must not cost the others, nor show a traceback
-        cause = f"an internal error ({type(error).__name__}) stopped the reading"
-        return Failure(UNREADABLE, cause, "Try --raw, and report the URL.")
+        if error.args != ("can't start new thread",):
+            cause = f"an internal error ({type(error).__name__}) stopped the reading"
+            return Failure(UNREADABLE, cause, "Try --raw, and report the URL.")
+    gc.collect()
+    cause = "the page is over this machine's memory limit"
+    return Failure(UNREADABLE, cause, "Look for a smaller version.")
 
 
 class Pool(Generic[T]):

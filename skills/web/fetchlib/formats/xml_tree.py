@@ -91,7 +91,13 @@ class Parser:
                 yield from self._ready
                 self._ready.clear()
             parser.Parse(b"", True)
-        except (expat.ExpatError, LookupError, ValueError):  # the last two: an odd encoding
+        except (
+            expat.ExpatError,
+            LookupError,
+            ValueError,
+        ) as error:  # the last two: an odd encoding
+            if str(error).startswith(expat.errors.XML_ERROR_NO_MEMORY):
+                raise MemoryError from None
             raise damaged("its XML is malformed") from None
         yield from self._ready
         self.root = self._builder.close()
