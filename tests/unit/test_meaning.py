@@ -29,6 +29,14 @@ class Meaning(unittest.TestCase):
             ("3<sup>1</sup>⁄<sub>2</sub> cups", "3 1⁄2 cups"),
             ('8<span style="vertical-align: super">2</span>', "8^2"),
             ("<style>.c4{vertical-align:super}</style>8<span class=c4>2</span>", "8^2"),
+            (
+                "<style>.a {font-size: 0.6em; position: relative; top: -0.3em}</style>8<span class=a>2</span>",
+                "8^2",
+            ),
+            (
+                "<style>.a {font-size: 60%; vertical-align: sub}</style>8<span class=a>2</span>",
+                "8_2",
+            ),
             ("<pre>n = 2<sup>63</sup>-1</pre>", "```\nn = 2^63-1\n```"),
             ('12<span style="display:block">500</span>', "12\n500"),
         )

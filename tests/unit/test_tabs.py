@@ -23,7 +23,11 @@ class Tabs(Rows):
     def test_pairs(self):
         pages = (
             ROW + PANELS,
-            f"<div><div>{ROW}</div><div><button>Copy</button></div></div><div>{PANELS}</div>",
+            "<ul><li class=tab id=a>A<li class=tab id=b>B</ul>".join(
+                ("<div class=tablist>", "</div>")
+            )
+            + "<div class=tabpanel aria-labelledby=a>one</div><div class=tabpanel aria-labelledby=b>two</div>",
+            f"<div><div>{ROW}</div><div><button></button>Copy</div></div><div>{PANELS}</div>",
             "<b role=tab aria-controls=a>A</b><b role=tab aria-controls=b>B</b><p id=a>one<p id=b hidden>two",
             "<ul class=nav-tabs><li><a href=#b>B</a><li><a href=#a>A</a></ul><div class=tab-pane id=a>one</div><div class=tab-pane id=b>two</div>",
             "<i role=tab id=b>B</i><i role=tab id=a>A</i><p role=tabpanel aria-labelledby=a>one<p role=tabpanel aria-labelledby=b>two",
@@ -51,6 +55,9 @@ class Tabs(Rows):
             ),
             (ROW + "<div role=tabpanel></div>" * 2, "[tabs not in the HTML: A, B]"),
         )
+
+    def test_tabs_that_filter_one_panel_are_not_missing(self):
+        self.check((ROW.replace("A<", "All<") + "<div role=tabpanel>one</div>", "**All**\n\none"))
 
     def test_nested_sets_and_their_ends(self):
         outer = ROW.replace("A<", "X<").replace("B<", "Y<")

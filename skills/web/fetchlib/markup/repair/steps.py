@@ -16,8 +16,8 @@ _DEEPEST_FRAME = 3
 _NEAR = 200  # levels or siblings that are searched
 # A style sheet with none of these holds no rule that styling.py would apply.
 _TELLING_STYLES = (
-    *("line-through", "er-alpha", "er-latin", "er-roman", "align:super", "align: super"),
-    *('content:",', "content:',", 'content: ",', "content: ',"),
+    *("line-through", "er-alpha", "er-latin", "er-roman", "align:super", "align: su"),
+    *('content:",', "content:',", 'content: ",', "content: ',", "top: -0.", "; top: 0."),
 )
 
 

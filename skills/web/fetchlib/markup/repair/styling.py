@@ -1,7 +1,7 @@
 """Apply the few rules of a page's own style sheets that change what its text means.
 
-They strike text out, raise it, letter a list or draw commas. Selectors may name tags, classes,
-ids and ancestors; a rule with any other condition is passed over.
+They strike text out, raise or lower it, letter a list or draw commas. Selectors may name tags,
+classes, ids and ancestors; a rule with any other condition is passed over.
 """
 
 from __future__ import annotations
@@ -15,7 +15,9 @@ from typing import NamedTuple
 from fetchlib.markup.parse.tree import Element, Tree
 from fetchlib.markup.repair.visibility import applies, without_comments
 
+_SMALL = r"font-size:\s*(?:0?\.\d+em|\d\d%)[^{}]{0,200}?"  # else an icon is only lined up
 _DECLARATIONS = (
+    *((word, rf"{_SMALL}[\s;]{word}") for word in ("top: -0.", "top: 0.", "vertical-align: sub")),
     ("line-through", r"text-decoration(?:-line)?\s*:[^;]{0,40}line-through"),
     ("super", r"vertical-align\s*:\s*super"),
     *(
@@ -24,6 +26,7 @@ _DECLARATIONS = (
     ),
     *((name, r"""content\s*:\s*["'],""") for name in (':",', ":',", ': ",', ": ',")),
 )
+_SHIFTS = {"top: -0.": "vertical-align:super", "top: 0.": "vertical-align:sub"}
 _COMMA_PLACE = r":not\(:(?:last|first)-(?:child|of-type)\)|::?(?:after|before)"
 _LONGEST_RULE = 1000
 _MOST_RULES, _MOST_PER_NAME = 500, 8
@@ -67,7 +70,8 @@ def _rules_by_name(css: str) -> dict[str, list[_Rule]]:
         for selectors, style in _rules_with(css, word):
             match = re.search(pattern, style)
             if match:
-                for rule in filter(None, (_rule(one, match[0]) for one in selectors.split(","))):
+                declaration = _SHIFTS.get(word, match[0])
+                for rule in filter(None, (_rule(one, declaration) for one in selectors.split(","))):
                     rules[min(rule.subject)].append(rule)
     return {name: found[-_MOST_PER_NAME:] for name, found in rules.items()}
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby, islice
+from itertools import count, filterfalse, groupby, islice, takewhile
 
 from fetchlib.markup.parse.tree import HEADINGS, NEVER_SHOWN, Element, Tree
 from fetchlib.markup.repair.visibility import Visibility
@@ -13,6 +13,7 @@ from fetchlib.markup.repair.visibility import Visibility
 _TAB_NAME = r"(?:(?<![a-zA-Z])t|T)ab(?!l[eo]|oo|index)"
 _PANEL_NAME = r"(?i)pane|content"
 _SELECTED_NAME = r"(?i)(?<![a-z:\[])(?<!not-)(?:active|selected|current)(?![a-z:\]=])"
+_EVERYTHING = r"(?i)(?:all|전체)\b"  # the other tabs then show parts of this one
 _REFERENCES = ("aria-controls", "data-bs-target", "data-target", "href")
 _STATED = ("aria-label", "title", "alt")
 _STATES = frozenset("active selected current show hidden hide block none d is".split())
@@ -20,7 +21,8 @@ _CONTROLS = NEVER_SHOWN.union(["button", "select", "svg"])
 _NO_PANEL = _CONTROLS.union(HEADINGS, "a input label tbody td th tr".split())
 _MORE_THAN_A_LABEL = (*HEADINGS, "pre", "table", "ul", "ol")
 _MOST_NODES = 100  # of one label, and siblings that are searched
-_LONGEST_LABEL, _MOST_PARTS = 60, 25
+_LONGEST_LABEL, _LONGEST_TOOLTIP, _MOST_PARTS = 60, 20, 25
+_NOWHERE = 1 << 30  # the place of an element that an earlier repair took out
 _NEAR = 4  # levels between labels or panels and the box around both
 
 Pairs = dict[Element, Element]  # from labels to their panels
@@ -42,15 +44,16 @@ def _is_empty(panel: Element) -> bool:
     return not panel.short_text().strip() and not panel.find("img", "iframe", "svg", "pre")
 
 
-def _possible_panels(nodes: list[Element | str]) -> list[Element]:
+def _possible_panels(nodes: list[Element | str], most: int) -> list[Element]:
     boxes = (node for node in nodes if not isinstance(node, str) and node.tag not in _NO_PANEL)
-    return [box for box in boxes if _role(box) == "tabpanel" or not _is_toolbar(box)]
+    return list(islice(filterfalse(_is_toolbar, boxes), most))
 
 
 def _is_toolbar(box: Element) -> bool:
     nodes = islice(box.walk(lambda inner: inner.tag in _CONTROLS), _MOST_NODES)
-    has_text = any(isinstance(node, str) and node.strip() for node in nodes)
-    return not has_text and not box.find("img", "pre")
+    size = sum(len(node.strip()) for node in nodes if isinstance(node, str))
+    most = _LONGEST_TOOLTIP if box.find("button") else 0
+    return size <= most and _role(box) != "tabpanel" and not box.find("img", "pre")
 
 
 def _is_title(part: Element) -> bool:
@@ -118,23 +121,23 @@ def _rows(tree: Tree, named: list[Element]) -> Iterator[tuple[Element, list[Elem
 
 
 class _Tabs:
-    def __init__(self, tree: Tree, visibility: Visibility) -> None:
+    def __init__(self, tree: Tree, visibility: Visibility, named: list[Element]) -> None:
         self._tree = tree
         self._visibility = visibility
         self._places: dict[Element | str, int] = {}
         self.taken: set[Element] = set()
-        panels = (box for box in tree.with_attribute["role"] if _role(box) == "tabpanel")
+        panels = named + [box for box in tree.with_attribute["role"] if _role(box) == "tabpanel"]
         self._by_label_id = {panel.attrs.get("aria-labelledby"): panel for panel in panels}
 
-    def _place(self, element: Element, parent: Element) -> int:
-        if element not in self._places:
-            self._places.update({child: place for place, child in enumerate(parent.children)})
-        return self._places.get(element, len(parent.children))
+    def _place(self, element: Element) -> int:
+        if element.parent and element not in self._places:
+            self._places.update(zip(element.parent.children, count()))
+        return self._places.setdefault(element, _NOWHERE)
 
-    def _after(self, element: Element) -> list[Element]:
+    def _after(self, element: Element, most: int) -> list[Element]:
         parent = element.parent or element
-        start = self._place(element, parent) + 1
-        return _possible_panels(parent.children[start : start + _MOST_NODES])
+        start = self._place(element) + 1
+        return _possible_panels(parent.children[start : start + _MOST_NODES], most)
 
     def _open_one(self, panels: list[Element]) -> Element | None:
         shown = [panel for panel in panels if not self._visibility.is_closed(panel)]
@@ -167,25 +170,21 @@ class _Tabs:
         return pairs if is_whole or self._are_panels(list(pairs.values())) else {}
 
     def _in_turn(self, labels: list[Element]) -> Pairs:
-        """Each label is followed by its panel."""
-        panels = [panel for label in labels for panel in self._after(label)[:1]]
-        if (
-            labels[0].tag == "label"
-            and len(set(panels)) == len(labels)
-            and self._are_panels(panels)
-        ):
-            return dict(zip(labels, panels))
-        return {}
+        """Each <label> is followed by its panel."""
+        panels = [box for one in labels if one.tag == "label" for box in self._after(one, 1)]
+        is_whole = len(set(panels)) == len(labels) and self._are_panels(panels)
+        return dict(zip(labels, panels)) if is_whole else {}
 
     def _by_position(self, row: Element, labels: list[Element]) -> Pairs:
         selected = _selected(labels)
-        is_stated = _role(labels[0]) == "tab" or any(
-            map(_is_named, (labels[0], row, row.parent or row))
-        )
-        if not (selected or _role(labels[0]) == "tab" or labels[0].tag in ("button", "label")):
+        is_declared = _role(labels[0]) == "tab"
+        if not (selected or is_declared or labels[0].tag in ("button", "label")):
             return {}
-        around = (labels[-1], row, *row.ancestors(_NEAR - 1 if is_stated else 0))
-        level = next(filter(None, map(self._after, around)), [])
+        is_stated = is_declared or any(map(_is_named, (labels[0], *labels[0].ancestors(2))))
+        outside = takewhile(lambda box: _role(box) != "tabpanel", row.ancestors(_NEAR - 1))
+        around = (labels[-1], row, *(outside if is_stated else ()))
+        most = len(labels) + 1
+        level = next(filter(None, (self._after(box, most) for box in around)), [])
         is_lone = is_stated and len(level) == 1 and (_is_named(row) or level[0].find("pre"))
         lone = {selected: level[0]} if selected and is_lone else {}
         for _ in range(_NEAR if is_stated else 2):
@@ -199,7 +198,7 @@ class _Tabs:
                 return {selected: level[0]} if selected and len(series) == 1 else {}
             if level[0].tag in ("div", "section") and _are_alike(series):
                 lone = {}  # they may be the panels all the same
-            level = _possible_panels(level[0].children[:_MOST_NODES])
+            level = _possible_panels(level[0].children[:_MOST_NODES], most)
         return lone
 
     def pairs(self, row: Element, labels: list[Element]) -> Pairs:
@@ -208,6 +207,8 @@ class _Tabs:
         has_words = any(label.short_text().strip() for label in labels)
         if not has_words and not any(panel.find("pre") for panel in pairs.values()):
             return {}  # the dots under a slide show
+        if _NOWHERE in map(self._place, pairs.values()):
+            return {}
         return pairs if self.taken.isdisjoint([*pairs, *pairs.values()]) else {}
 
     def _words(self, label: Element) -> str:
@@ -224,7 +225,7 @@ class _Tabs:
         """A label goes beside its panel, since inside a <pre> it would be a line of code."""
         parent = panel.parent or panel
         wrapper = self._tree.new("div", {"role": "tabpanel"}, parent)
-        parent.children[self._place(panel, parent)] = wrapper
+        parent.children[self._place(panel)] = wrapper
         wrapper.adopt([panel])
         panel.attrs = {**panel.attrs, "role": "tabpanel"}
         return wrapper
@@ -232,22 +233,19 @@ class _Tabs:
     def _put_label(self, label: Element, panel: Element, wrapper: Element) -> None:
         line, words = self._tree.new("div", {"role": "tab"}, wrapper), self._words(label)
         wrapper.children.insert(0, line)
-        first = next(filter(_is_title, panel.first_elements()), None)
-        if (
-            first
-            and first.short_text().strip() == words
-            and panel.short_text().lstrip().startswith(words)
-        ):
+        first = next(filter(Element.has_own_text, panel.first_elements()), panel)
+        if _is_title(first) and first.short_text().strip() == words:
             if first.tag in HEADINGS:
                 return
-            first.children = []
+            first.tag = "template"  # a copy of the label, for print
         if _is_plain(label):
             self._tree.add("b", line).children.append(words)
         else:
             line.adopt(label.children)
+            label.children = []
 
     def rewrite(self, labels: list[Element], pairs: Pairs) -> None:
-        missing, wrapper = [], None
+        missing, wrapper, shown = [], None, self._words(next(iter(pairs)))
         for label in labels:
             panel = pairs.get(label)
             if panel and not _is_empty(panel):
@@ -257,8 +255,9 @@ class _Tabs:
                 continue
             else:
                 missing.append(self._words(label))
-            label.children = []
-        if any(missing):
+            label.tag = "template"
+        is_filter = len(pairs) == 1 and re.match(_EVERYTHING, shown)
+        if any(missing) and not is_filter:
             note = self._tree.add("div", wrapper or self._wrap(next(iter(pairs.values()))))
             note.attrs = {"role": "tab"}
             note.children.append(f"[tabs not in the HTML: {', '.join(filter(None, missing))}]")
@@ -266,7 +265,7 @@ class _Tabs:
 
 def label_panels(tree: Tree, visibility: Visibility, named: list[Element]) -> None:
     """`named` are the elements that may have "tab" in a class name."""
-    tabs = _Tabs(tree, visibility)
+    tabs = _Tabs(tree, visibility, named)
     sets = []
     for row, labels in _rows(tree, named):
         pairs = tabs.pairs(row, labels)
