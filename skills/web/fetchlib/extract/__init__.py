@@ -14,17 +14,18 @@ from fetchlib.extract.next_page import next_page
 from fetchlib.extract.options import ExtractOptions
 from fetchlib.extract.page import Reading
 from fetchlib.extract.relations import Relations
-from fetchlib.extract.threads.names import calls_itself_a_thread, names_in
+from fetchlib.extract.rules import story
+from fetchlib.extract.rules.choice import Choice
+from fetchlib.extract.threads.marks import calls_itself_a_thread, names_people
 from fetchlib.markup.blocks.block import Block
 from fetchlib.text.document import Document
 
 if TYPE_CHECKING:
-    from fetchlib.extract.threads.headers import Headed
+    from fetchlib.extract.threads.reader import Thread
 
 _SHORT = 3000  # text size above which a page is itself, and no wall, error or shell
 _HIDDEN_NOTE = "this text is from a wrapper that the page hides until its scripts have run"
-_NAME_REACH = 25  # blocks between the text and its author's name
-_NAMES_IN_A_THREAD = 3
+_COMMENTS_NOTE = "the comments on the question and its answers are left out; --full has them"
 
 
 class _Chosen(NamedTuple):
@@ -60,29 +61,30 @@ def _described(document: Document, page: Reading, scores: Scores) -> Document:
     return document._replace(author=author, published=published)
 
 
-def _with_posts(page: Reading, shown: list[Block], says_thread: bool) -> Headed | None:
-    kept = list(map(set(shown).__contains__, page.blocks))
-    if True not in kept:
+def _thread(page: Reading, choice: Choice, says_thread: bool) -> Thread | None:
+    if not (says_thread or names_people(choice)):
         return None
-    first, end = kept.index(True), len(kept) - kept[::-1].index(True)
-    near = range(max(first - _NAME_REACH, 0), min(end + _NAME_REACH, len(kept)))
-    names = names_in(page.blocks, near, says_thread)
-    if len({name.place for name in names}) < (1 if says_thread else _NAMES_IN_A_THREAD):
-        return None
-    from fetchlib.extract.threads.headers import with_headers
+    from fetchlib.extract.threads.reader import thread_of
 
-    return with_headers(page, kept, names, says_thread)
+    return thread_of(page, choice, says_thread)
 
 
 def _main_content(page: Reading, relations: Relations, scores: Scores) -> _Chosen:
-    shown = rules.main_content(relations, scores.chances)
-    notes = [partial.paywall_note(page, shown, scores.likely)]
+    choice = Choice(relations, scores.chances)
     says_thread = calls_itself_a_thread(page)
-    thread = _with_posts(page, shown, says_thread)
+    thread = _thread(page, choice, says_thread)
+    if not (says_thread or thread):
+        story.drop_comments(choice)
+    shown = rules.main_content(choice)
+    notes = [partial.paywall_note(page, shown, scores.likely)]
     if says_thread or thread:
-        notes.append(partial.replies_note(page, thread.posts if thread else 0))
+        notes.append(partial.replies_note(page, len(thread.posts) if thread else 0))
     if thread:
-        return _Chosen(thread.visible, thread.shown, notes)
+        from fetchlib.extract.threads.headers import with_headers
+
+        if thread.left_out:
+            notes.append(_COMMENTS_NOTE)
+        return _Chosen(*with_headers(thread, shown), notes)
     return _Chosen(page.blocks, shown, notes)
 
 

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from fetchlib.extract.relations import Relations
 from fetchlib.extract.rules import (
     footnotes,
-    forum,
     gaps,
     headings,
     keep_together,
@@ -21,15 +19,13 @@ from fetchlib.markup.blocks.block import Block
 
 # In order: the content's extent, then what belongs to it, then what goes with any kept block.
 RULES = (
-    story.drop_teasers,
+    story.keep_short_posts,
     gaps.fill_gaps,
     story.keep_summary,
     repeats.drop_repeats,
     small_pages.keep_short_page,
     small_pages.keep_text_under_title,
     small_pages.keep_directory,
-    forum.drop_comments,
-    forum.keep_posts,
     manuals.keep_manual,
     shops.keep_price,
     gaps.keep_asides,
@@ -45,9 +41,8 @@ RULES = (
 )
 
 
-def main_content(relations: Relations, chances: list[float]) -> list[Block]:
-    choice = Choice(relations, chances)
+def main_content(choice: Choice) -> list[Block]:
     likeliest = choice.kept.copy()
     for rule in RULES:
         rule(choice)
-    return with_images(relations, choice.kept if any(choice.kept) else likeliest)
+    return with_images(choice.relations, choice.kept if any(choice.kept) else likeliest)

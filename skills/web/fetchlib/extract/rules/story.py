@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from itertools import filterfalse
+
 from fetchlib.extract.groups import SENTENCE
-from fetchlib.extract.prices import has_price
 from fetchlib.extract.relations import CHROME, MOSTLY_LINKS, REGIONS, Relations
 from fetchlib.extract.rules.choice import Choice
 
@@ -13,63 +15,12 @@ _SUMMARY_NAMES = frozenset(
     "lead lede standfirst dek subtitle subhead subheadline subheading summary intro excerpt "
     "abstract teaser description chapo perex".split()
 )
-_NO_SUMMARY = CHROME | REGIONS["caption"] | REGIONS["comments"] | REGIONS["form"]
+_COMMENTS = REGIONS["comments"]
+_NO_SUMMARY = CHROME | REGIONS["caption"] | _COMMENTS | REGIONS["form"]
 _SHORTEST_STORY = 400
-_SHORTEST_HEADLINE = 30
-_LONGEST_TEASER = 700
-_TEASER_MARGIN = 0.15  # by which a teaser is less likely than the story
-_BURYING_SHARE = 0.5  # of all that is kept
-_TEASERS_SAMPLED, _PRICES_IN_A_SHOP = 40, 2
+_SURE = 0.7
+ARTICLE_SIZE = 1200  # under a shorter text, the comments may be what the page is for
 _OPENING = 40  # characters that are compared with the stated summary
-
-
-def _text_under_title(choice: Choice) -> int | None:
-    """The likeliest unlinked block just below a title that reads as a headline."""
-    relations, sizes = choice.relations, choice.layout.sizes
-    if sizes[relations.title] < _SHORTEST_HEADLINE or not relations.kinds.isdisjoint(
-        ("list", "thread")
-    ):
-        return None
-    below = range(relations.title + 1, min(relations.title + 1 + _SUMMARY_REACH, len(sizes)))
-    plain = [
-        i
-        for i in below
-        if sizes[i] > _SHORTEST_HEADLINE and relations.link_shares[i] < MOSTLY_LINKS
-    ]
-    return max(plain, key=choice.chances.__getitem__, default=None)
-
-
-def _is_teaser(choice: Choice, index: int, bar: float) -> bool:
-    """A doubtful link, or part of a short card that opens with one."""
-    relations = choice.relations
-    card = relations.cards[index]
-    is_short_card = card.index > 0 and relations.group_sizes[card.index] < _LONGEST_TEASER
-    leads = (index, card.start) if is_short_card else (index,)
-    return any(relations.link_shares[i] > MOSTLY_LINKS and choice.chances[i] < bar for i in leads)
-
-
-def drop_teasers(choice: Choice) -> None:
-    """Many doubtful teasers outweigh a short story, but lie outside the element that it has."""
-    relations, chances = choice.relations, choice.chances
-    opening = _text_under_title(choice)
-    if opening is None:
-        return
-    story = choice.layout.leaves[opening]
-    while relations.title not in story.span():
-        story = story.parent
-    bar = chances[opening] - _TEASER_MARGIN
-    teasers = [
-        index
-        for index in choice.kept_indexes()
-        if index not in story.span() and _is_teaser(choice, index, bar)
-    ]
-    weight = sum(choice.layout.sizes[index] for index in teasers)
-    if weight < choice.kept_size() * _BURYING_SHARE:
-        return  # a few such blocks are as often replies or sources
-    texts = (choice.layout.blocks[index].text for index in teasers[:_TEASERS_SAMPLED])
-    if sum(map(has_price, texts)) < _PRICES_IN_A_SHOP:
-        for index in teasers:
-            choice.kept[index] = False
 
 
 def _reads_as_summary(relations: Relations, index: int) -> bool:
@@ -105,3 +56,36 @@ def keep_summary(choice: Choice) -> None:
                 return  # a heading may be only the headline again, or its second line
         if kept[index] and choice.layout.sizes[index] > 2 * SENTENCE:
             return  # the story has begun
+
+
+def is_article(choice: Choice) -> bool:
+    """The page says so, and has a story's worth of text outside its comments."""
+    relations = choice.relations
+    if "article" not in relations.kinds:
+        return False
+    blocks = zip(choice.layout.sizes, choice.chances, relations.regions)
+    sizes = [size for size, chance, mask in blocks if chance > _SURE and not mask & _COMMENTS]
+    return sum(sizes) > ARTICLE_SIZE
+
+
+def drop_comments(choice: Choice) -> None:
+    if is_article(choice):
+        for index, mask in enumerate(choice.relations.regions):
+            if mask & _COMMENTS:
+                choice.kept[index] = False
+
+
+def keep_short_posts(choice: Choice) -> None:
+    """A blog's front page has posts of any length, and the short ones look like teasers."""
+    relations, layout = choice.relations, choice.layout
+    lists = defaultdict(list)
+    for card in dict.fromkeys(relations.cards):
+        if card.index and "<article" in card.names:
+            lists[card.parent].append(card.span())
+    for posts in lists.values():
+        if sum(choice.kept_size(post) > _SHORTEST_STORY // 2 for post in posts) < 2:
+            continue
+        for post in filterfalse(choice.has_kept, posts):
+            plain = [i for i in post if relations.link_shares[i] < MOSTLY_LINKS]
+            texts = [i for i in plain if layout.blocks[i].element.tag == "p"]
+            choice.keep(i for i in texts if not choice.odd_regions[i] & _NO_SUMMARY)

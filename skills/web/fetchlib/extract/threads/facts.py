@@ -1,32 +1,41 @@
-"""What a page states about one post."""
+"""What a post states about itself, read from its frame: the elements around its text."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from fetchlib.base.dates import MONTHS, iso_date
 from fetchlib.base.sanitize import one_line
-from fetchlib.extract.threads.names import is_beside_the_name, labels
-from fetchlib.extract.threads.posts import ancestors
+from fetchlib.extract.page import Reading
+from fetchlib.extract.threads import marks
+from fetchlib.extract.threads.declared import Facts, letters
+from fetchlib.extract.threads.marks import Mark, labels
+from fetchlib.extract.threads.posts import Post, PostFinder, Role, outwards, role
+from fetchlib.markup.blocks.block import Block
 from fetchlib.markup.parse.tree import Element
 from fetchlib.markup.repair.visibility import Visibility
 
+_DATED_LINE = 90
 _LONGEST_NAME, _LONGEST_DATE = 50, 45
 _NEAR = 40  # nodes
 _LEAD_IN = r"(?i)^(?:(?:originally )?(?:posted|written|started|submitted|asked|answered) )?by:? "
 _NO_NAME = (
-    r"#?\d+(?:[,.: ]|$)|[A-Z][a-z]+: \d"  # a number, or a count
+    r"#?\d+(?:[,.: ]|$)|[A-Z][a-z]+: \d|.* \| "  # a number, a count, or a row of links
     r"|(?i:log ?in|sign (?:in|up)|reply|quote|flag|author|o(?:n|ff)line|follow|message"
     r"|(?:view )?profile)$"
 )
+_NOT_THE_NAME = (
+    r"mention|avatar|title|rank|badge|date|time|flair|count|quote|edit|status|hidden|sr-"
+)
+_OTHER_PERSON = r"(?i)edit|modif|\blike[ds]|react|thank|repl(?:y|ied|ying) to|last (?:post|reply)|@"
 _OTHER_DATE = r"(?i)edit|join|regist|since|seen|activ|modif|updat|last|가입|수정|注册"
 _OTHER_DATE_CLASS = r"edit(?!or|target|able)|join|regist|modif|updat|last-?(?:seen|activ|post)"
 _POST_DATE = r"(?i)post|date|sent|on:|writ|publi|작성|등록|发表|发布|дата|投稿"
 _DATE_CLASS = r"date|time(?!line)|\bage\b|\bago\b|posted|created"
-_DATE_TEXT = (
+DATE_TEXT = (
     r"(?:\d{4}[-./년年] ?\d\d?[-./월月] ?\d\d?|\d\d?[-./]\d\d?[-./]\d{2,4}"
     rf"|(?:\d\d?\w{{0,2}} )?\b(?i:{'|'.join(MONTHS)})[a-z]{{0,6}}\.?,? "
     r"(?:\d\d?\w{0,2},? )?\d{4}"
@@ -44,11 +53,6 @@ _ACCEPTED_CLASS = (
 _ACCEPTED_LABEL = r"(?i)\W*(?:accepted (?:answer|solution)|best answer|marked as answer)\W*"
 
 
-class Fact(NamedTuple):
-    text: str = ""
-    element: Element | None = None
-
-
 def _is_unspoken(element: Element) -> bool:
     return element.tag in ("script", "style", "svg")
 
@@ -60,21 +64,81 @@ def text_of(element: Element, skip: Callable[[Element], bool] = _is_unspoken) ->
 
 
 def _is_no_name(element: Element) -> bool:
-    return _is_unspoken(element) or is_beside_the_name(element)
+    return _is_unspoken(element) or re.search(_NOT_THE_NAME, labels(element)) is not None
 
 
-def person(element: Element) -> str:
+def _person(element: Element) -> str:
     """The name itself, without the rank and the figures that may stand beside it."""
     inner = [node for node in islice(element.walk(_is_no_name), _NEAR) if not isinstance(node, str)]
     marked = [node for node in inner if node.attrs.get("itemprop") == "name"]
     links = [node for node in inner if node.tag == "a"]
     for candidate in [*marked, *links, element]:
         text = one_line(candidate.get("content")) or text_of(candidate, _is_no_name)
-        text = re.sub(_LEAD_IN, "", text).rstrip(" :,")
+        text = re.sub(_LEAD_IN, "", text).strip(" :,@")
         fits = len(text.encode()) > 1 and len(text) <= _LONGEST_NAME
-        if fits and not re.match(_NO_NAME, text) and not re.search(_DATE_TEXT, text):
+        if fits and not re.match(_NO_NAME, text) and not re.search(DATE_TEXT, text):
             return text
     return ""
+
+
+def _is_another_person(element: Element, name: str) -> bool:
+    """Such as an editor, or the one who is answered."""
+    for around in outwards(element)[:3]:
+        if re.search(r"edit(?!able)|react|parent|reply-?to", labels(around)):
+            return True
+        lead_in, found, _ = text_of(around).partition(name)
+        if found and lead_in.strip():
+            return re.search(_OTHER_PERSON, lead_in[-60:]) is not None
+    return False
+
+
+def _is_borne_out(name: str, element: Element, line: Block, pictures: str) -> bool:
+    """With no word for it in the markup, an avatar, an address or its place may tell a name."""
+    key = letters(name).casefold()
+    if len(key) > 2 and (key in pictures or letters(element.get("href")).casefold().endswith(key)):
+        return True
+    return element.tag == "dt" or bool(
+        re.match(rf" [·•|] {DATE_TEXT}", line.text.removeprefix(name))
+    )
+
+
+def _names(frame: list[Element], lines: list[Block]) -> dict[Role, tuple[int, str]]:
+    """The name in each role, and how surely it is one. None where two lines disagree."""
+    found: dict[Role, tuple[int, str]] = {}
+    line_of = {element: line for line in lines[::-1] for element in marks.elements_of(line)}
+    pictures = " ".join(
+        letters(e.get("alt")[:80]) for e in frame[:300] if e.tag == "img"
+    ).casefold()
+    first_line: dict[Role, Block | None] = {}
+    for element in frame:
+        sureness, line = marks.sureness(element), line_of.get(element)
+        is_shown = line is not None and not marks.is_control(element, line.element)
+        name = _person(element) if is_shown or sureness == marks.BY_MICRODATA else ""
+        if not name or _is_another_person(element, name):
+            continue
+        if sureness or (line and _is_borne_out(name, element, line, pictures)):
+            its_role = role(element)
+            is_another_line = first_line.setdefault(its_role, line) is not line
+            if found.setdefault(its_role, (sureness, name))[1] != name and is_another_line:
+                found[its_role] = (sureness, "")
+    return found
+
+
+def _authors(names: list[dict[Role, tuple[int, str]]]) -> list[str]:
+    """The name in a role that most posts fill, and not all alike, as they would a label."""
+    filled = Counter(its_role for own in names for its_role in own)
+    variety = Counter(r for r, _ in {(r, name) for own in names for r, (_, name) in own.items()})
+    authors = []
+    for own in names:
+        usual = [r for r in own if filled[r] * 2 > len(names) > 1 and (own[r][0] or variety[r] > 1)]
+        best = max(usual, key=lambda r: (variety[r] > 1, own[r][0]), default=None)
+        surest = max((sureness for sureness, _ in own.values()), default=0)
+        others = {name for sureness, name in own.values() if sureness == surest > 0}
+        if best:
+            authors.append(own[best][1])
+        else:
+            authors.append(others.pop() if len(others) == 1 else "")
+    return authors
 
 
 def _leads_to_another_date(lead_in: str) -> bool:
@@ -85,7 +149,7 @@ def _leads_to_another_date(lead_in: str) -> bool:
 def _is_another_date(element: Element, date: str) -> bool:
     """Such as the day of an edit, or the day that the author joined."""
     own = text_of(element)
-    for around in islice(ancestors(element), 3):
+    for around in outwards(element)[:3]:
         if re.search(_OTHER_DATE_CLASS, labels(around)):
             return True
         before, found, _ = text_of(around).partition(date if date in own else own or date)
@@ -99,69 +163,95 @@ def _stated_dates(element: Element) -> Iterator[tuple[int, str]]:
     attrs = element.attrs
     machine_form = element.get("datetime") or element.get("content") or element.get("title")
     if attrs.get("itemprop") in ("dateCreated", "datePublished"):
-        yield 1, iso_date(machine_form) or iso_date(text_of(element))
+        yield 0, iso_date(machine_form) or iso_date(text_of(element))
     elif "date" in attrs.get("itemprop", ""):
         return
     if element.tag.endswith(("time", "time-ago", "timeago")):
-        yield 0, iso_date(machine_form) or iso_date(element.get("ts"))
+        yield 1, iso_date(machine_form) or iso_date(element.get("ts"))
         yield 2, text_of(element)
     if attrs and re.search(_DATE_CLASS, labels(element)):
         text = text_of(element)
-        stated = re.search(_DATE_TEXT, text[:100])
+        stated = re.search(DATE_TEXT, text[:100])
         yield 2, iso_date(machine_form) or (stated[0] if stated else "")
         if any(map(str.isdigit, text)) and "read" not in text:  # "6 min read"
             yield 4, text
 
 
-def date(elements: Iterable[Element], lines: Iterable[tuple[str, Element]]) -> Fact:
+def dates_in(blocks: list[Block]) -> Iterator[Mark]:
+    for index, block in enumerate(blocks):
+        if len(block.text) >= _DATED_LINE or not block.runs or marks.is_quoted(block):
+            continue
+        if any(e.tag == "time" for e in block.inline) or re.search(DATE_TEXT, block.text):
+            yield Mark(index, block.element)
+
+
+def _date(frame: list[Element], lines: list[Block]) -> str:
     """A date that could be read two ways stays as the page wrote it."""
-    found = [(rank, text, e) for e in elements for rank, text in _stated_dates(e)]
-    for line, element in lines:
-        stated = re.search(_DATE_TEXT, line)
-        if stated and not _leads_to_another_date(line[: stated.start()]):
-            found.append((3, stated[0], element))
+    found = [(rank, text, e) for e in frame for rank, text in _stated_dates(e)]
+    for line in lines:
+        stated = re.search(DATE_TEXT, line.text) if len(line.text) < _DATED_LINE else None
+        if stated and not _leads_to_another_date(line.text[: stated.start()]):
+            found.append((3 if re.search(r"\d:\d\d", line.text) else 3.5, stated[0], line.element))
     for _, text, element in sorted(found, key=lambda entry: entry[0]):
         if 0 < len(text) <= _LONGEST_DATE and not _is_another_date(element, text):
-            return Fact(iso_date(text) or text, element)
-    return Fact()
-
-
-def _scores(elements: list[Element], visibility: Visibility) -> Iterator[tuple[int, str, Element]]:
-    for element in filter(lambda element: element.attrs, elements):
-        words = labels(element)
-        if element.attrs.get("itemprop") == "upvoteCount":
-            yield 0, element.get("content") or text_of(element), element
-        elif "data-score" in element.attrs or "score" in element.attrs:
-            yield 1, element.get("data-score") or element.get("score"), element
-        elif re.search(_SCORE_CLASS, words) and not visibility.hides(element):
-            around = " ".join(map(labels, islice(ancestors(element), 3)))
-            if not re.search(_OF_THE_PERSON, around.replace("usertext", "")):
-                # A page may hold the score thrice: as it is, and after a vote either way.
-                yield 2 if "unvoted" in words else 3, text_of(element), element
-
-
-def score(elements: list[Element], visibility: Visibility) -> Fact:
-    for _, text, element in sorted(_scores(elements, visibility), key=lambda entry: entry[0]):
-        numbers = re.findall(_NUMBER, text[:60])
-        if len(numbers) == 1:
-            return Fact(numbers[0], element)
-    return Fact()
-
-
-def is_accepted(wrappers: Iterable[Element], lines: Iterable[str]) -> bool:
-    for element in wrappers:
-        if "acceptedAnswer" in element.attrs.get("itemprop", ""):
-            return True
-        if re.search(_ACCEPTED_CLASS, labels(element)):
-            return True
-    return any(re.fullmatch(_ACCEPTED_LABEL, line) for line in lines)
-
-
-def state(elements: Iterable[Element]) -> str:
-    """Of an issue or a pull request."""
-    for element in elements:
-        if element.attrs and re.search("state|status", labels(element)):
-            text = text_of(element).lower()
-            if re.fullmatch(r"open|draft|merged|closed(?: as [a-z ]{1,20})?", text):
-                return text
+            return iso_date(text) or text
     return ""
+
+
+def _scores(frame: list[Element], visibility: Visibility) -> Iterator[tuple[int, str]]:
+    for element in filter(lambda element: element.attrs, frame):
+        if element.attrs.get("itemprop") == "upvoteCount":
+            yield 0, element.get("content") or text_of(element)
+        elif "data-score" in element.attrs or "score" in element.attrs:
+            yield 1, element.get("data-score") or element.get("score")
+        elif re.search(_SCORE_CLASS, labels(element)) and not visibility.hides(element):
+            around = " ".join(map(labels, outwards(element)[:3]))
+            if not re.search(_OF_THE_PERSON, around):
+                yield 2, text_of(element)
+
+
+def _score(frame: list[Element], visibility: Visibility) -> str:
+    found = [(rank, re.findall(_NUMBER, text[:60])) for rank, text in _scores(frame, visibility)]
+    found = [(rank, numbers) for rank, numbers in found if len(numbers) == 1]
+    surest = {numbers[0] for rank, numbers in found if rank == min(found)[0]}
+    if len(surest) == 3 and all(number.isdecimal() for number in surest):
+        low, middle, high = sorted(map(int, surest))
+        if high - low == 2:
+            return str(middle)  # with what it would be after a vote either way
+    is_idle_counter = surest == {"0"} and min(found)[0] == 2
+    return surest.pop() if len(surest) == 1 and not is_idle_counter else ""
+
+
+def _is_accepted(post: Post, frame: list[Element], lines: list[Block], is_first: bool) -> bool:
+    start = post.body or post.roots[0]
+    wrappers = set(outwards(start)).intersection(frame)
+    if any("acceptedAnswer" in e.attrs.get("itemprop", "") for e in wrappers):
+        return True
+    if is_first:
+        return False  # on a question, such a mark says that it has an answer
+    if any(re.search(_ACCEPTED_CLASS, labels(element)) for element in wrappers):
+        return True
+    return any(re.fullmatch(_ACCEPTED_LABEL, line.text) for line in lines)
+
+
+def _lines(page: Reading, finder: PostFinder, post: Post, frame: list[Element]) -> list[Block]:
+    inside = set(frame)
+    own = [index for index in post.own if post.body or not finder.prose(index, index + 1)]
+    return [b for b in map(page.blocks.__getitem__, own) if b.runs and b.element in inside]
+
+
+def read(
+    page: Reading, finder: PostFinder, frames: dict[Post, list[Element]], linked: dict[range, Facts]
+) -> None:
+    """Give each post its facts. What JSON-LD says of its very text goes first."""
+    lines = [_lines(page, finder, post, frame) for post, frame in frames.items()]
+    authors = _authors(list(map(_names, frames.values(), lines)))
+    linked_at = {text.start: said for text, said in linked.items()}
+    for number, (post, frame) in enumerate(frames.items()):
+        said = next((linked_at[index] for index in post.own if index in linked_at), Facts())
+        post.facts = Facts(
+            said.author or authors[number],
+            said.date or _date(frame, lines[number]),
+            said.score or _score(frame, page.visibility),
+            said.is_accepted or _is_accepted(post, frame, lines[number], number == 0),
+        )

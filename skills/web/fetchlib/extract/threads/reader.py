@@ -1,0 +1,168 @@
+"""Read a page as a thread, or find that it is none."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from typing import NamedTuple
+
+from fetchlib.extract.page import Reading
+from fetchlib.extract.rules.choice import Choice
+from fetchlib.extract.rules.story import ARTICLE_SIZE, is_article
+from fetchlib.extract.threads import declared, facts
+from fetchlib.extract.threads.declared import Facts
+from fetchlib.extract.threads.marks import labels, names_in
+from fetchlib.extract.threads.posts import Post, PostFinder, outwards, shape
+from fetchlib.markup.blocks.block import Block
+from fetchlib.markup.parse.tree import Element
+from fetchlib.text.compose import post_line
+
+_LEAST_SHARE = 0.5  # of the prose, on a page that does not call itself a thread
+_NEAR_THE_TITLE = 12  # blocks
+_OPENING, _A_TITLE = 3, 25  # blocks of a teaser, and bytes of its title
+
+
+class Thread(NamedTuple):
+    blocks: list[Block]
+    chances: list[float]
+    title: int
+    posts: list[Post]
+    left_out: list[int]  # the blocks of what the page declares to be comments on an answer
+
+
+def _posts(finder: PostFinder, scopes: dict[Element, Element], texts: list[range]) -> list[Post]:
+    in_microdata = [
+        Post([e], text if text.end > text.start else None) for e, text in scopes.items()
+    ]
+    if len(in_microdata) > 1:
+        return in_microdata
+    by_structure = finder.by_structure()
+    starts = sorted(text.start for text in texts)
+    # JSON-LD may list only some posts, so it leads only where the structure fails to part them.
+    parted = {bisect_left(starts, post.end) for post in by_structure}
+    if len(parted) < 2 <= len(texts):
+        return finder.by_texts(texts)
+    return by_structure if len(by_structure) > 1 else in_microdata or by_structure
+
+
+def _is_comment(element: Element) -> bool:
+    return "comment" in labels(element) or declared.kind(element) == "Comment"
+
+
+def _frame(post: Post, roots: set[Element], finder: PostFinder) -> list[Element]:
+    """The elements that the site put around a post's text. Comments on it cease to be its own."""
+    comments: set[int] = set()
+    has_comments = not any(map(_is_comment, post.roots))
+
+    def is_foreign(element: Element) -> bool:
+        if element is post.body or element in roots or element.start >= post.end:
+            return True
+        is_below = (
+            element.start >= post.body.end
+            if post.body
+            else finder.prose(post.start, element.start) > 0
+        )
+        is_comment = finder.could_be_a_post(element) or (has_comments and _is_comment(element))
+        if is_below and is_comment:
+            comments.update(range(element.start, min(element.end, post.end)))
+            return True
+        return element.tag in ("blockquote", "pre", "svg")
+
+    outer = [root for root in post.roots if root is not post.body]
+    nodes = [node for root in outer for node in (root, *root.walk(is_foreign))]
+    post.own = [index for index in post.own if index not in comments]
+    return [node for node in nodes if not isinstance(node, str)]
+
+
+def _state(thread: Thread) -> str:
+    """Of an issue or a pull request."""
+    for block in thread.blocks[thread.title : thread.title + _NEAR_THE_TITLE]:
+        for element in (block.element, *block.inline):
+            text = facts.text_of(element) if re.search("state|status", labels(element)) else ""
+            if re.fullmatch(r"open|draft|merged|closed(?: as [a-z ]{1,20})?", text.lower()):
+                return text.lower()
+    return ""
+
+
+def _replies_to(post: Post, earlier: Post) -> bool:
+    """It lies in that post, or beside it in a wrapper that it has a smaller copy of."""
+    root = earlier.roots[-1]
+    if post.start < root.end or not root.parent or post.start >= root.parent.end:
+        return post.start < root.end
+    around = outwards(post.body or post.roots[0])
+    inner = [shape(element) for element in around if element.start >= root.end]
+    return shape(root.parent) in inner[:-1] and inner[-1] != shape(root)
+
+
+def _write_lines(thread: Thread) -> None:
+    first, *replies = thread.posts
+    first.line = post_line(*first.facts, [_state(thread)]) or "(no name)"
+    comments = {post for post in replies if any(map(_is_comment, outwards(post.roots[0])[:2]))}
+    has_answers = any(post.has_own_form and post not in comments for post in replies)
+    above: list[Post] = []  # the posts that the next one may lie in
+    for post in replies:
+        while above and not _replies_to(post, above[-1]):
+            above.pop()
+        more = [f"reply to {other.facts.author}" for other in above[-1:] if other.facts.author]
+        if post in comments and (has_answers or declared.kind(first.roots[0]) == "Question"):
+            more.insert(0, "comment")
+        post.line = post_line(*post.facts, more) or "(no name)"
+        above.append(post)
+
+
+def _is_list_of_teasers(blocks: list[Block], posts: list[Post]) -> bool:
+    """Each opens with a title of its own that leads to a page of its own."""
+    titles = {}
+    for post in posts:
+        texts = [blocks[index] for index in post.own if blocks[index].runs][:_OPENING]
+        for text, _, link in (run for block in texts for run in block.runs):
+            if link and len(text.encode()) > _A_TITLE and not re.search(facts.DATE_TEXT, text):
+                titles[text] = link.get("href").partition("#")[0]
+                break
+    return len(set(titles.values())) * 2 > len(posts) > 2
+
+
+def _is_the_content(choice: Choice, finder: PostFinder, thread: Thread) -> bool:
+    """Not an article's comments, nor a product's reviews."""
+    alike = [post for post in thread.posts if not post.has_own_form]
+    in_posts = sum(finder.prose(index, index + 1) for post in alike for index in post.own)
+    total = finder.prose(0, len(thread.blocks))
+    if len({post.facts.author for post in thread.posts}) < 2 or in_posts < total * _LEAST_SHARE:
+        return False
+    if total - in_posts > ARTICLE_SIZE and is_article(choice):
+        return False
+    return "product" not in choice.relations.kinds
+
+
+def _are_posts(stated: list[Facts], says_thread: bool) -> bool:
+    """Reviews, quotations and an article's byline name people too, but seldom date each."""
+    are_named = sum(bool(said.author) for said in stated) * 2 > len(stated)
+    are_dated = sum(bool(said.date or said.score) for said in stated) * 2 > len(stated)
+    if says_thread and len(stated) > 2:
+        return are_named or are_dated
+    return are_named and are_dated
+
+
+def thread_of(page: Reading, choice: Choice, says_thread: bool) -> Thread | None:
+    blocks = page.blocks
+    marks = list(names_in(blocks, range(len(blocks))))
+    if says_thread:
+        marks += facts.dates_in(blocks)
+    scopes, linked = declared.scopes(page), declared.linked(page)
+    left_out = []
+    if "Answer" in map(declared.kind, scopes):
+        for comment in [scope for scope in scopes if declared.kind(scope) == "Comment"]:
+            left_out += range(comment.start, comment.end)
+            del scopes[comment]
+    finder = PostFinder(blocks, choice, marks)
+    found = _posts(finder, scopes, list(linked))
+    posts = finder.completed(found) if found else []
+    roots = {root for post in posts for root in post.roots}
+    facts.read(page, finder, {post: _frame(post, roots, finder) for post in posts}, linked)
+    thread = Thread(blocks, finder.chances, finder.title, posts, left_out)
+    if not _are_posts([post.facts for post in posts], says_thread):
+        return None
+    if not (scopes or linked) and _is_list_of_teasers(blocks, posts):
+        return None
+    _write_lines(thread)
+    return thread if says_thread or _is_the_content(choice, finder, thread) else None
