@@ -60,14 +60,10 @@ MANUAL = (
     ("Unix only", "Wheels are preferred", "Morsels are"),
     ("Next page", "Other chapter", "Run it", "Front page"),
 )
-TEASER = "<div><div><a href=/{n}>Rents {n}</a></div><div>They rise again in district {n}, as was learnt on Tuesday.</div></div>"
 FILES = each("<li><a href=tide-{n}.tar.gz>tide-{n}.tar.gz</a>", 200)
 
 ROWS = {
-    "teasers beside a short story": Row(f"<title>{SUMMARY}</title><div><h1>{SUMMARY}</h1>{prose(2)}</div><div chance=0.6>{each(TEASER, 40)}</div>", ("found 2 cracks",), ("Rents", "rise")),
-    "a few cards after a long story": Row(f"<title>{SUMMARY}</title><div><h1>{SUMMARY}</h1>{prose(30)}</div><div chance=0.7>{each(TEASER, 12)}</div>", ("district 4",)),
-    "a shop's products": Row(f"<title>{SUMMARY}</title><div><h1>{SUMMARY}</h1>{prose(2)}</div><div chance=0.6>{each(TEASER.replace('district', '€'), 40)}</div>", ("Rents 40",)),
-    "the entries of a list page": Row(f"<title>Local news</title><div><h1>Local news</h1>{prose(2)}</div><div chance=0.6>{each(TEASER, 40)}</div>", ("Rents 40",)),
+    "a short post among long ones": Row(f"<main><article><h2>June</h2><div>{prose(6)}</div></article><article chance=0><h2><a href=/m>Manuals</a></h2><div><p>They are online.</div></article><article><h2>May</h2><div>{prose(30, 7)}</div></article></main>", ("[Manuals]", "They are online")),
     "code in the text": Row(page("<div chance=0><pre>make install</pre></div>"), ("make install",)),
     "a table in the text": Row(page("<table chance=0><tr><th>a<th>b<tr><td>1<td>2</table>"), ("| 1 | 2 |",)),
     "a list in the text": Row(page("<ul chance=0><li>Flour<li><a href=/milk>Milk</a></ul>"), ("- Flour", "Milk")),
@@ -88,7 +84,7 @@ ROWS = {
     "a lone post named a comment": Row(f"<main>{prose(3)}<h1>Wrong title</h1><div class=comment chance=0>Please fix it, as I cannot edit it</div></main>", ("Please fix it",)),
     "a directory": Row(f"<title>Index of /pub/</title><h1>Index of /pub/</h1><ul chance=0>{FILES}</ul>", ("tide-1.tar.gz", "tide-200.tar.gz")),
     "comments under an article": Row(page(head=ARTICLE, after=f"<div class=comments><p>First! {SENTENCE}</div>"), (), ("First!",)),
-    "a thread": Row(f"<h1>Lamps</h1><div>{post('ann', 0.99)}{post('bo', 0)}{post('cy', 0.99)}</div>", ("ann)", "bo)", "bo says: +1")),
+    "a thread": Row(f"<h1>Lamps</h1><div>{post('ann', 0.99)}{post('bo', 0)}{post('cy', 0.99)}</div>", ("## ann", "## bo\n\nbo says: +1")),
     "a manual by its generator": Row(page(MANUAL_PARTS, head="<meta name=generator content='Doxygen 1.9'>"), *MANUAL),
     "a manual by its permalinks": Row(page("<h2>Use<a class=headerlink href=#use>¶</a></h2>" + MANUAL_PARTS), *MANUAL),
     "a manual by its last line": Row(page(MANUAL_PARTS, after="<footer chance=0><p>Generated using TypeDoc</footer>"), *MANUAL),

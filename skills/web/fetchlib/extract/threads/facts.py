@@ -6,14 +6,14 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from fetchlib.base.dates import MONTHS, iso_date
 from fetchlib.base.sanitize import one_line
-from fetchlib.extract.page import Reading
 from fetchlib.extract.threads import marks
 from fetchlib.extract.threads.declared import Facts, letters
 from fetchlib.extract.threads.marks import Mark, labels
-from fetchlib.extract.threads.posts import Post, PostFinder, Role, outwards, role
+from fetchlib.extract.threads.posts import Post, Role, outwards, role
 from fetchlib.markup.blocks.block import Block
 from fetchlib.markup.parse.tree import Element
 from fetchlib.markup.repair.visibility import Visibility
@@ -24,7 +24,7 @@ _NEAR = 40  # nodes
 _LEAD_IN = r"(?i)^(?:(?:originally )?(?:posted|written|started|submitted|asked|answered) )?by:? "
 _NO_NAME = (
     r"#?\d+(?:[,.: ]|$)|[A-Z][a-z]+: \d|.* \| "  # a number, a count, or a row of links
-    r"|(?i:log ?in|sign (?:in|up)|reply|quote|flag|author|o(?:n|ff)line|follow|message"
+    r"|(?i:log ?in|sign (?:in|up)|reply|quote|flag|author|editor|o(?:n|ff)line|follow|message"
     r"|(?:view )?profile)$"
 )
 _NOT_THE_NAME = (
@@ -51,6 +51,16 @@ _ACCEPTED_CLASS = (
     r"|(?:--|is-?)solution|comment_solved"
 )
 _ACCEPTED_LABEL = r"(?i)\W*(?:accepted (?:answer|solution)|best answer|marked as answer)\W*"
+
+
+class Frame(NamedTuple):
+    elements: list[Element]
+    lines: list[Block]
+    textless: set[Element]  # those of its elements that hold none of the post's text
+
+    def around(self, element: Element) -> list[Element]:
+        """The element, and those close around it that may say what it is."""
+        return [element, *filter(self.textless.__contains__, element.ancestors(2))]
 
 
 def _is_unspoken(element: Element) -> bool:
@@ -81,9 +91,9 @@ def _person(element: Element) -> str:
     return ""
 
 
-def _is_another_person(element: Element, name: str) -> bool:
+def _is_another_person(near: list[Element], name: str) -> bool:
     """Such as an editor, or the one who is answered."""
-    for around in outwards(element)[:3]:
+    for around in near:
         if re.search(r"edit(?!able)|react|parent|reply-?to", labels(around)):
             return True
         lead_in, found, _ = text_of(around).partition(name)
@@ -102,19 +112,19 @@ def _is_borne_out(name: str, element: Element, line: Block, pictures: str) -> bo
     )
 
 
-def _names(frame: list[Element], lines: list[Block]) -> dict[Role, tuple[int, str]]:
+def _names(frame: Frame) -> dict[Role, tuple[int, str]]:
     """The name in each role, and how surely it is one. None where two lines disagree."""
     found: dict[Role, tuple[int, str]] = {}
-    line_of = {element: line for line in lines[::-1] for element in marks.elements_of(line)}
+    line_of = {element: line for line in frame.lines[::-1] for element in marks.elements_of(line)}
     pictures = " ".join(
-        letters(e.get("alt")[:80]) for e in frame[:300] if e.tag == "img"
+        letters(e.get("alt")[:80]) for e in frame.elements[:300] if e.tag == "img"
     ).casefold()
     first_line: dict[Role, Block | None] = {}
-    for element in frame:
+    for element in frame.elements:
         sureness, line = marks.sureness(element), line_of.get(element)
         is_shown = line is not None and not marks.is_control(element, line.element)
         name = _person(element) if is_shown or sureness == marks.BY_MICRODATA else ""
-        if not name or _is_another_person(element, name):
+        if not name or _is_another_person(frame.around(element), name):
             continue
         if sureness or (line and _is_borne_out(name, element, line, pictures)):
             its_role = role(element)
@@ -146,10 +156,10 @@ def _leads_to_another_date(lead_in: str) -> bool:
     return is_labelled or re.search(_OTHER_DATE, lead_in[-25:]) is not None
 
 
-def _is_another_date(element: Element, date: str) -> bool:
+def _is_another_date(near: list[Element], date: str) -> bool:
     """Such as the day of an edit, or the day that the author joined."""
-    own = text_of(element)
-    for around in outwards(element)[:3]:
+    own = text_of(near[0])
+    for around in near:
         if re.search(_OTHER_DATE_CLASS, labels(around)):
             return True
         before, found, _ = text_of(around).partition(date if date in own else own or date)
@@ -174,7 +184,7 @@ def _stated_dates(element: Element) -> Iterator[tuple[int, str]]:
         stated = re.search(DATE_TEXT, text[:100])
         yield 2, iso_date(machine_form) or (stated[0] if stated else "")
         if any(map(str.isdigit, text)) and "read" not in text:  # "6 min read"
-            yield 4, text
+            yield 5, text
 
 
 def dates_in(blocks: list[Block]) -> Iterator[Mark]:
@@ -185,32 +195,33 @@ def dates_in(blocks: list[Block]) -> Iterator[Mark]:
             yield Mark(index, block.element)
 
 
-def _date(frame: list[Element], lines: list[Block]) -> str:
+def _date(frame: Frame) -> str:
     """A date that could be read two ways stays as the page wrote it."""
-    found = [(rank, text, e) for e in frame for rank, text in _stated_dates(e)]
-    for line in lines:
+    found = [(rank, text, e) for e in frame.elements for rank, text in _stated_dates(e)]
+    for line in frame.lines:
         stated = re.search(DATE_TEXT, line.text) if len(line.text) < _DATED_LINE else None
         if stated and not _leads_to_another_date(line.text[: stated.start()]):
-            found.append((3 if re.search(r"\d:\d\d", line.text) else 3.5, stated[0], line.element))
+            has_hour = re.search(r"\d:\d\d", line.text)  # the day of joining has none
+            found.append((3 if has_hour else 4, stated[0], line.element))
     for _, text, element in sorted(found, key=lambda entry: entry[0]):
-        if 0 < len(text) <= _LONGEST_DATE and not _is_another_date(element, text):
+        if 0 < len(text) <= _LONGEST_DATE and not _is_another_date(frame.around(element), text):
             return iso_date(text) or text
     return ""
 
 
-def _scores(frame: list[Element], visibility: Visibility) -> Iterator[tuple[int, str]]:
-    for element in filter(lambda element: element.attrs, frame):
+def _scores(frame: Frame, visibility: Visibility) -> Iterator[tuple[int, str]]:
+    for element in filter(lambda element: element.attrs, frame.elements):
         if element.attrs.get("itemprop") == "upvoteCount":
             yield 0, element.get("content") or text_of(element)
         elif "data-score" in element.attrs or "score" in element.attrs:
             yield 1, element.get("data-score") or element.get("score")
         elif re.search(_SCORE_CLASS, labels(element)) and not visibility.hides(element):
-            around = " ".join(map(labels, outwards(element)[:3]))
+            around = " ".join(map(labels, frame.around(element)))
             if not re.search(_OF_THE_PERSON, around):
                 yield 2, text_of(element)
 
 
-def _score(frame: list[Element], visibility: Visibility) -> str:
+def _score(frame: Frame, visibility: Visibility) -> str:
     found = [(rank, re.findall(_NUMBER, text[:60])) for rank, text in _scores(frame, visibility)]
     found = [(rank, numbers) for rank, numbers in found if len(numbers) == 1]
     surest = {numbers[0] for rank, numbers in found if rank == min(found)[0]}
@@ -222,36 +233,26 @@ def _score(frame: list[Element], visibility: Visibility) -> str:
     return surest.pop() if len(surest) == 1 and not is_idle_counter else ""
 
 
-def _is_accepted(post: Post, frame: list[Element], lines: list[Block], is_first: bool) -> bool:
-    start = post.body or post.roots[0]
-    wrappers = set(outwards(start)).intersection(frame)
-    if any("acceptedAnswer" in e.attrs.get("itemprop", "") for e in wrappers):
+def _is_accepted(post: Post, frame: Frame, is_first: bool) -> bool:
+    wrappers = set(outwards(post.body or post.roots[0])).intersection(frame.elements)
+    if any("acceptedAnswer" in element.attrs.get("itemprop", "") for element in wrappers):
         return True
     if is_first:
         return False  # on a question, such a mark says that it has an answer
     if any(re.search(_ACCEPTED_CLASS, labels(element)) for element in wrappers):
         return True
-    return any(re.fullmatch(_ACCEPTED_LABEL, line.text) for line in lines)
+    return any(re.fullmatch(_ACCEPTED_LABEL, line.text) for line in frame.lines)
 
 
-def _lines(page: Reading, finder: PostFinder, post: Post, frame: list[Element]) -> list[Block]:
-    inside = set(frame)
-    own = [index for index in post.own if post.body or not finder.prose(index, index + 1)]
-    return [b for b in map(page.blocks.__getitem__, own) if b.runs and b.element in inside]
-
-
-def read(
-    page: Reading, finder: PostFinder, frames: dict[Post, list[Element]], linked: dict[range, Facts]
-) -> None:
+def read(frames: dict[Post, Frame], linked: dict[range, Facts], visibility: Visibility) -> None:
     """Give each post its facts. What JSON-LD says of its very text goes first."""
-    lines = [_lines(page, finder, post, frame) for post, frame in frames.items()]
-    authors = _authors(list(map(_names, frames.values(), lines)))
+    authors = _authors(list(map(_names, frames.values())))
     linked_at = {text.start: said for text, said in linked.items()}
     for number, (post, frame) in enumerate(frames.items()):
         said = next((linked_at[index] for index in post.own if index in linked_at), Facts())
         post.facts = Facts(
             said.author or authors[number],
-            said.date or _date(frame, lines[number]),
-            said.score or _score(frame, page.visibility),
-            said.is_accepted or _is_accepted(post, frame, lines[number], number == 0),
+            said.date or _date(frame),
+            said.score or _score(frame, visibility),
+            said.is_accepted or _is_accepted(post, frame, number == 0),
         )

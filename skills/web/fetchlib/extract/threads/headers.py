@@ -48,10 +48,13 @@ def _stays(post: Post, index: int, block: Block, was_kept: bool, is_repeated: bo
 
 def _kept(thread: Thread, chosen: set[Block]) -> list[bool]:
     blocks, first = thread.blocks, thread.posts[0].start
-    kept = [
-        block in chosen and (thread.title <= index < first or (chance > _SURE and is_prose(block)))
-        for index, (block, chance) in enumerate(zip(blocks, thread.chances))
-    ]
+    kept = [b in chosen and c > _SURE and is_prose(b) for b, c in zip(blocks, thread.chances)]
+    kept = [keep and b.text != blocks[thread.title].text for keep, b in zip(kept, blocks)]
+    lead = range(thread.title + 1, first)  # an opening post that bears no mark
+    if any(kept[index] for index in lead):
+        kept[lead.start : first] = [blocks[index] in chosen for index in lead]
+    else:
+        kept[lead.start : first] = [thread.chances[index] > _SURE for index in lead]
     copies = Counter(blocks[index].text for post in thread.posts for index in post.own)
     for post in thread.posts:
         for index in post.own:
@@ -61,7 +64,7 @@ def _kept(thread: Thread, chosen: set[Block]) -> list[bool]:
         kept[first : thread.title] = [False] * (thread.title - first)
     for index in thread.left_out:
         kept[index] = False
-    kept[thread.title] |= blocks[thread.title] in chosen
+    kept[thread.title] = blocks[thread.title] in chosen
     return kept
 
 

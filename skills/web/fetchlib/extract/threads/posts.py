@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import lru_cache
 from itertools import accumulate
 from operator import mul
@@ -23,6 +23,7 @@ from fetchlib.markup.parse.tree import HEADINGS, Element
 _LEAST_PROSE = 40  # bytes
 _LIKELY = 0.4  # the chance from which a block counts as text
 _TEASERS = REGIONS["related"] | REGIONS["promotion"]
+_REPLY_OR_FORM = REGIONS["comments"] | REGIONS["form"] | REGIONS["byline"]
 _REACH = 30  # levels between a block and its post
 _LARGEST_FRAME = 60  # blocks; a name further from the text is not its author's
 _ROLES_TRIED = 12
@@ -74,8 +75,10 @@ def _innermost(elements: set[Element]) -> set[Element]:
 
 
 class PostFinder:
-    def __init__(self, blocks: list[Block], choice: Choice, marks: list[Mark]) -> None:
-        self._blocks = blocks
+    def __init__(
+        self, blocks: list[Block], choice: Choice, marks: list[Mark], says_thread: bool
+    ) -> None:
+        self.blocks = blocks
         self._places = sorted({mark.place for mark in marks})
         by_role = defaultdict(set)
         for mark in marks:
@@ -84,6 +87,10 @@ class PostFinder:
         judged = choice.layout.blocks
         self.title = blocks.index(judged[choice.relations.title])
         chance_of = {b: max(c, keep / 2) for b, c, keep in zip(judged, choice.chances, choice.kept)}
+        if says_thread:  # the model takes replies for an article's comments
+            regions = zip(judged, choice.relations.regions)
+            replies = [b for b, mask in regions if mask & _REPLY_OR_FORM == REGIONS["comments"]]
+            chance_of.update({b: max(chance_of[b], 0.5) for b in replies if is_prose(b)})
         self.chances = [chance_of.get(block, 0.0) for block in blocks]
         no_text = {block for block, odd in zip(judged, choice.odd_regions) if odd & _TEASERS}
         no_text.update(blocks[index] for index in self._places)
@@ -109,7 +116,7 @@ class PostFinder:
         """For each mark, the smallest element with some of the prose from `start` to `end`."""
         found = set()
         for place in places:
-            for element in outwards(self._blocks[place].element):
+            for element in outwards(self.blocks[place].element):
                 if self.prose(max(element.start, start), min(element.end, end)) > least:
                     found.add(element)
                     break
@@ -131,7 +138,7 @@ class PostFinder:
         taken = {places[bisect_left(places, element.start)] for element in examples}
         found, seen = set(), set(examples)
         for index in self._texts + places:
-            for element in outwards(self._blocks[index].element):
+            for element in outwards(self.blocks[index].element):
                 if element in seen:
                     break
                 seen.add(element)
@@ -157,7 +164,7 @@ class PostFinder:
         return posts if is_clear else []
 
     def _marked_by(self, places: list[int]) -> list[Post]:
-        around = self._around(places, 0, len(self._blocks))
+        around = self._around(places, 0, len(self.blocks))
         if len(around) == 1 and (runs := self._runs(places, *around)):
             return runs
         examples = {self._widened(element, places) for element in around}
@@ -175,7 +182,7 @@ class PostFinder:
     def _owning(self, posts: list[Post]) -> list[Post]:
         """In order, and each with its own blocks."""
         posts = sorted(posts, key=lambda post: (post.start, -post.end))
-        owners: list[Post | None] = [None] * len(self._blocks)
+        owners: list[Post | None] = [None] * len(self.blocks)
         for post in posts:
             post.own = []
             owners[post.start : post.end] = [post] * (post.end - post.start)
@@ -190,7 +197,7 @@ class PostFinder:
     def by_texts(self, texts: list[range]) -> list[Post]:
         posts = []
         for text in texts:
-            holders = (e for e in outwards(self._blocks[text.start].element) if e.end >= text.stop)
+            holders = (e for e in outwards(self.blocks[text.start].element) if e.end >= text.stop)
             if body := next((e for e in holders if e.tag not in _PARTS_OF_A_TEXT), None):
                 posts.append(Post([self._widened(body, [])], body))
         return posts
@@ -206,7 +213,7 @@ class PostFinder:
             post.start, post.end = max(post.start, start), min(post.end, end)
             post.has_own_form = True
             others = sum(chance <= _LIKELY for chance in self.chances[post.start : post.end])
-            if others < _LARGEST_FRAME:
+            if others < _LARGEST_FRAME and element.start >= start:
                 posts.append(post)
         return posts
 
@@ -216,21 +223,21 @@ class PostFinder:
         if len(posts) > 1 and posts[0].end >= posts[-1].end:
             posts[0].end = posts[1].start  # the opening post's element is the whole thread's
         ends = accumulate([0, *(post.end for post in posts)], max)
-        starts = [*(post.start for post in posts), len(self._blocks)]
+        starts = [*(post.start for post in posts), len(self.blocks)]
         for start, end in list(zip(ends, starts)):
             posts += self._between(start, end)
         posts = self._owning(posts)
-        if len(posts) > 1:
-            self._find_bodies(posts)
+        self._find_bodies(posts)
         return posts
 
     def _parts(self, post: Post, usual: list[set[int]]) -> dict[Role, Element]:
         """The elements that could be its body: they hold neither its name nor its date."""
         own = set(post.own)
         marked = sorted(min(own & places) for places in usual if own & places)
+        marked = marked or sorted(own.intersection(self._places))[:1]
         parts: dict[Element, None] = {}
         for index in post.own:
-            for element in outwards(self._blocks[index].element):
+            for element in outwards(self.blocks[index].element):
                 is_part = element.end - element.start < len(own) and element.end - 1 in own
                 if element in parts or not is_part or _count(marked, element):
                     break
@@ -245,12 +252,18 @@ class PostFinder:
     def _find_bodies(self, posts: list[Post]) -> None:
         """The part that, over all posts, holds the most likely text and the least else."""
         usual = [set(places) for places in self._roles if len(places) * 3 > len(posts) * 2]
-        parts = [self._parts(post, usual) for post in posts]
+        parts = {post: self._parts(post, usual) for post in posts}
+        counts = Counter(its_role for own in parts.values() for its_role in own)
         gains: defaultdict[Role, float] = defaultdict(float)
-        for own in parts:
+        for own in parts.values():
             for its_role, element in own.items():
-                gains[its_role] += self._gain(element, _LIKELY)
-        best = max(gains, key=gains.__getitem__, default=None)
-        for post, own in zip(posts, parts):
+                gains[its_role] += self._gain(element, _LIKELY) * (counts[its_role] > 1)
+        # Answers and comments may each have a kind of body.
+        for _ in range(2):
+            best = max(
+                (r for own in parts.values() for r in own), key=gains.__getitem__, default=None
+            )
             if best and gains[best] > 0:
-                post.body = post.body or own.get(best)
+                for post in [post for post in parts if best in parts[post]]:
+                    post.body = post.body or parts[post][best]
+                    del parts[post]

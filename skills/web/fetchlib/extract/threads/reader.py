@@ -11,7 +11,7 @@ from fetchlib.extract.rules.choice import Choice
 from fetchlib.extract.rules.story import ARTICLE_SIZE, is_article
 from fetchlib.extract.threads import declared, facts
 from fetchlib.extract.threads.declared import Facts
-from fetchlib.extract.threads.marks import labels, names_in
+from fetchlib.extract.threads.marks import BY_LINK, labels, names_in, sureness
 from fetchlib.extract.threads.posts import Post, PostFinder, outwards, shape
 from fetchlib.markup.blocks.block import Block
 from fetchlib.markup.parse.tree import Element
@@ -49,7 +49,7 @@ def _is_comment(element: Element) -> bool:
     return "comment" in labels(element) or declared.kind(element) == "Comment"
 
 
-def _frame(post: Post, roots: set[Element], finder: PostFinder) -> list[Element]:
+def _frame(post: Post, roots: set[Element], finder: PostFinder) -> facts.Frame:
     """The elements that the site put around a post's text. Comments on it cease to be its own."""
     comments: set[int] = set()
     has_comments = not any(map(_is_comment, post.roots))
@@ -71,7 +71,12 @@ def _frame(post: Post, roots: set[Element], finder: PostFinder) -> list[Element]
     outer = [root for root in post.roots if root is not post.body]
     nodes = [node for root in outer for node in (root, *root.walk(is_foreign))]
     post.own = [index for index in post.own if index not in comments]
-    return [node for node in nodes if not isinstance(node, str)]
+    elements = [node for node in nodes if not isinstance(node, str)]
+    textless = {element for element in elements if not finder.prose(element.start, element.end)}
+    textless.difference_update(post.body.ancestors() if post.body else ())
+    inside = set(elements)
+    own = [finder.blocks[i] for i in post.own if post.body or not finder.prose(i, i + 1)]
+    return facts.Frame(elements, [b for b in own if b.runs and b.element in inside], textless)
 
 
 def _state(thread: Thread) -> str:
@@ -98,7 +103,7 @@ def _write_lines(thread: Thread) -> None:
     first, *replies = thread.posts
     first.line = post_line(*first.facts, [_state(thread)]) or "(no name)"
     comments = {post for post in replies if any(map(_is_comment, outwards(post.roots[0])[:2]))}
-    has_answers = any(post.has_own_form and post not in comments for post in replies)
+    has_answers = any(p.has_own_form and p.facts.author and p not in comments for p in replies)
     above: list[Post] = []  # the posts that the next one may lie in
     for post in replies:
         while above and not _replies_to(post, above[-1]):
@@ -134,12 +139,12 @@ def _is_the_content(choice: Choice, finder: PostFinder, thread: Thread) -> bool:
     return "product" not in choice.relations.kinds
 
 
-def _are_posts(stated: list[Facts], says_thread: bool) -> bool:
-    """Reviews, quotations and an article's byline name people too, but seldom date each."""
+def _are_posts(stated: list[Facts], says_thread: bool, profiles: int) -> bool:
+    """Bylines and quotations name people too, but seldom date each or link to a profile."""
     are_named = sum(bool(said.author) for said in stated) * 2 > len(stated)
     are_dated = sum(bool(said.date or said.score) for said in stated) * 2 > len(stated)
-    if says_thread and len(stated) > 2:
-        return are_named or are_dated
+    if len(stated) > 2 and (says_thread or profiles >= len(stated)):
+        return are_named or (are_dated and says_thread)
     return are_named and are_dated
 
 
@@ -149,18 +154,19 @@ def thread_of(page: Reading, choice: Choice, says_thread: bool) -> Thread | None
     if says_thread:
         marks += facts.dates_in(blocks)
     scopes, linked = declared.scopes(page), declared.linked(page)
-    left_out = []
+    left_out: list[int] = []
     if "Answer" in map(declared.kind, scopes):
         for comment in [scope for scope in scopes if declared.kind(scope) == "Comment"]:
             left_out += range(comment.start, comment.end)
             del scopes[comment]
-    finder = PostFinder(blocks, choice, marks)
+    finder = PostFinder(blocks, choice, marks, says_thread)
     found = _posts(finder, scopes, list(linked))
     posts = finder.completed(found) if found else []
     roots = {root for post in posts for root in post.roots}
-    facts.read(page, finder, {post: _frame(post, roots, finder) for post in posts}, linked)
+    facts.read({post: _frame(post, roots, finder) for post in posts}, linked, page.visibility)
     thread = Thread(blocks, finder.chances, finder.title, posts, left_out)
-    if not _are_posts([post.facts for post in posts], says_thread):
+    profiles = sum(bool(sureness(mark.element) & BY_LINK) for mark in marks)
+    if not _are_posts([post.facts for post in posts], says_thread, profiles):
         return None
     if not (scopes or linked) and _is_list_of_teasers(blocks, posts):
         return None
