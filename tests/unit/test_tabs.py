@@ -27,7 +27,7 @@ class Tabs(Rows):
                 ("<div class=tablist>", "</div>")
             )
             + "<div class=tabpanel aria-labelledby=a>one</div><div class=tabpanel aria-labelledby=b>two</div>",
-            f"<div><div>{ROW}</div><div><button></button>Copy</div></div><div>{PANELS}</div>",
+            f"<div><div>{ROW}</div><div><button></button><i hidden>Copy</i></div></div><div>{PANELS}</div>",
             "<b role=tab aria-controls=a>A</b><b role=tab aria-controls=b>B</b><p id=a>one<p id=b hidden>two",
             "<ul class=nav-tabs><li><a href=#b>B</a><li><a href=#a>A</a></ul><div class=tab-pane id=a>one</div><div class=tab-pane id=b>two</div>",
             "<i role=tab id=b>B</i><i role=tab id=a>A</i><p role=tabpanel aria-labelledby=a>one<p role=tabpanel aria-labelledby=b>two",
