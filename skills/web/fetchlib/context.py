@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from fetchlib.base.records import Request
 from fetchlib.base.settings import Settings
-from fetchlib.cache import Cache
+from fetchlib.cache import Cache, CachedPage
 from fetchlib.net.guard import Guard
 
 if TYPE_CHECKING:
@@ -26,6 +26,15 @@ class Context:
         except ValueError:
             expected = "host names and networks without ports, such as wiki.lan,10.0.0.0/8"
             raise settings.invalid("WEB_FETCH_ALLOW", expected) from None
+
+    def cached(self, key: str) -> CachedPage | None:
+        """Its hosts are judged again, since another call may have allowed more."""
+        if self.request.fresh:
+            self.cache.forget(key)
+        page = self.cache.page(key)
+        for hop in page.source.hops if page else ():
+            self.guard.check(*hop)
+        return page
 
     @cached_property
     def network(self) -> Network:

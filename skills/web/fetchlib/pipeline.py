@@ -75,16 +75,12 @@ def _readers(url: Url, request: Request, html: str = "") -> Iterator[_Way]:
         if not (is_wanted or (site.is_file and request.via in ("auto", "direct"))):
             continue
         if site.generator:
-            claims = site.generator in html and _names_generator(html, site.generator)
+            tags = re.findall(r"<meta\s[^<>]{0,400}>", html) if site.generator in html else ()
+            claims = any("generator" in tag and site.generator in tag for tag in tags)
         else:
             claims = not html and site.serves(url.authority)
         if claims and re.match(site.target, url.target):
             yield _Way(site.module, f"the {re.sub('[._]', ' ', site.module)} reader", site)
-
-
-def _names_generator(html: str, name: str) -> bool:
-    tags = re.findall(r"<meta\s[^<>]{0,400}>", html)
-    return any("generator" in tag and name in tag for tag in tags)
 
 
 def _is_better_read_here(url: Url) -> bool:
@@ -204,17 +200,13 @@ def _shape(request: Request) -> str:
 
 
 def read_with_source(url: Url, context: Context, convert: Converter = convert) -> Page:
-    request, cache = context.request, context.cache
+    request = context.request
     ways = _ways(url, context)
     if request.raw or request.headers or url.has_credentials:
         return _first_that_serves(url, ways, context, convert)
     key, shape = _cache_key(url, ways, request), _shape(request)
-    if request.fresh:
-        cache.forget(key)
-    cached = cache.page(key)
+    cached = context.cached(key)
     if cached:
-        for hop in cached.source.hops:
-            context.guard.check(*hop)
         if document := from_data(cached.documents.get(shape)):
             return Page(url, cached.source, document)
         page = Page(url, cached.source, convert(cached.source, request))
@@ -225,7 +217,7 @@ def read_with_source(url: Url, context: Context, convert: Converter = convert) -
     if was_extracted:
         entry.documents[shape] = to_data(page.document)
     if page.source.may_store and (was_extracted or not cached):
-        cache.keep_page(key, entry)
+        context.cache.keep_page(key, entry)
     return page
 
 

@@ -11,7 +11,7 @@ from fetchlib.backends import direct
 from fetchlib.base.records import HTML, Finding, Request, Source
 from fetchlib.base.secrets import masked_url
 from fetchlib.base.urls import Url
-from fetchlib.browser import judge, program, tab
+from fetchlib.browser import program, tab
 from fetchlib.browser.devtools import DevTools
 from fetchlib.browser.process import Chromium
 from fetchlib.browser.relay import Relay
@@ -55,7 +55,7 @@ def _final_url(relay: Relay, snapshot: Snapshot) -> Url:
 
 def _source(snapshot: Snapshot, relay: Relay, request: Request) -> Source:
     notes = relay.notes()
-    if snapshot.errors and judge.is_short(snapshot.html, relay.page.shown):
+    if snapshot.is_cut_short:
         notes.append(_SCRIPT_FAILED)
     is_blank = snapshot.objection is not None and snapshot.objection.code == UNREADABLE
     if is_blank and not (request.full or request.raw):

@@ -11,7 +11,7 @@ from fetchlib.base.records import HTML, Download, Source
 from fetchlib.base.urls import Url
 from fetchlib.browser import judge
 from fetchlib.context import Context
-from fetchlib.errors import ELSEWHERE, REFUSED, UNAVAILABLE, Failure
+from fetchlib.errors import ELSEWHERE, REFUSED, UNAVAILABLE, Failure, StandIn
 from fetchlib.formats.choose import read_download
 from fetchlib.net import guard
 from fetchlib.net.client import Message, basic, resolve, with_own_headers
@@ -145,7 +145,8 @@ class Relay:
         if source.form != HTML:
             self.instead = source
             return None
-        judge.refuse_wall(source.text, url.shown)
+        if isinstance(wall := judge.main_text(source.text, url.shown), StandIn):
+            raise wall  # the browser is for shells; the scripts of a wall are never run
         content_type = _page_type(content_type, answer.body, request.charset)
         fields = [field for field in answer.fields if field[0] != "content-type"]
         return answer._replace(fields=[*fields, ("content-type", content_type), _SANDBOX])

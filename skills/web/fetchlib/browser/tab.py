@@ -34,7 +34,7 @@ class Snapshot(NamedTuple):
     url: str
     objection: Failure | None  # why it is not yet a page to read
     folded: int = 0  # parts that only a click would fill
-    errors: int = 0  # that its scripts did not catch
+    is_cut_short: bool = False  # it has little text, and a script of it failed
     was_busy: bool = False
 
 
@@ -125,10 +125,15 @@ class Tab:
         if taken["isTooLarge"].is_true:
             raise limits.over(limits.MAX_PAGE)
         html = taken["html"].text.encode(errors="replace").decode()  # JavaScript has half letters
-        is_long = (taken["textSize"].number or 0) > _SURELY_CONTENT
-        objection = None if is_long else judge.objection(html, self._relay.page.shown)
-        folded, errors = taken["folded"].number or 0, taken["errors"].number or 0
-        return Snapshot(html, taken["url"].text, objection, folded, errors)
+        snapshot = Snapshot(html, taken["url"].text, None, taken["folded"].number or 0)
+        if (taken["textSize"].number or 0) > _SURELY_CONTENT and not taken["errors"]:
+            return snapshot
+        text = judge.main_text(html, self._relay.page.shown)
+        is_short = isinstance(text, Failure) or len(text) < _SURELY_CONTENT
+        return snapshot._replace(
+            objection=text if isinstance(text, Failure) else None,
+            is_cut_short=is_short and bool(taken["errors"]),  # a long page often has some
+        )
 
     def _when_settled(self) -> Snapshot | None:
         patience = self._request.timeout * _PATIENCE

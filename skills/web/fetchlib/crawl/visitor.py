@@ -105,10 +105,6 @@ def _opening(response: Response, most: int) -> bytes:
     return bytes(data)
 
 
-def _is_absent(failure: Failure) -> bool:
-    return isinstance(failure, HttpError) and failure.status < 500
-
-
 def _links_alone(source: Source, request: Request) -> Document:
     """A page of menus still leads on."""
     document = of_text("", HTML)
@@ -142,17 +138,14 @@ class Visitor:
         """Empty where the site has no such file, which is worth remembering too."""
         request, key = context.request, f"site file {url.address}"
         may_cache = not (request.headers or url.has_credentials)
-        cached = context.cache.page(key) if may_cache and not request.fresh else None
-        if cached:
-            for hop in cached.source.hops:
-                context.guard.check(*hop)
+        if may_cache and (cached := context.cached(key)):
             return cached.source.text
         chain = direct.start_chain(url, context)
         try:
             with chain.open("*/*") as response:
                 text = chain.masked(indexes.text_of(_opening(response, most)))
         except HttpError as error:
-            if not _is_absent(error):
+            if error.status >= 500:
                 raise
             text = ""
         if may_cache and chain.may_store:
