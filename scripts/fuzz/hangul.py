@@ -35,4 +35,4 @@ def feed(data: bytes) -> None:
         file = _BUILD["hwpx"](file.decode(errors="replace"))
     with suppress(Failure):
         source = read_download(Download(file, "", "https://site.example/a"), Request(float("inf")))
-        assert source.text.encode()
+        assert "\n" not in "".join(source.notes)

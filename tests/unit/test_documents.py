@@ -211,6 +211,16 @@ class Readings(unittest.TestCase):
         self.assertEqual(embedded("c.txt", "# 5").text, "A\n\n\\# 5")
         self.assertEqual(embedded("c.rtf", "x").notes, ("left out: embedded documents (1)",))
 
+    def test_cells_of_an_array_formula_without_results(self):
+        rows = (
+            '<row><c r="A1"><f t="array" ref="A1:B2">X*2</f><v>8</v></c><c><v/></c></row>'
+            "<row><c><v>0</v></c><c/><c/></row><row><c/><c><v>5</v></c></row>"
+        )
+        self.assertEqual(
+            read(excel(rows)).text.split("\n")[4:],
+            ["| 1 | 8 | =(part of A1) |", "| 2 | 0 | =(part of A1) |", "| 3 |  | 5 |"],
+        )
+
     def test_a_second_table_on_a_sheet_has_its_own_header(self):
         def sheet(*rows):
             cells = [[f'<c t="str"><v>{text}</v></c>' for text in row.split()] for row in rows]

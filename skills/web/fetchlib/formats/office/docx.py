@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import islice
 from xml.etree.ElementTree import Element
 
 from fetchlib.base.records import Download, Request, Source
@@ -85,9 +86,8 @@ class _Part:
             if element.tag == "txbxContent":
                 self._beside += list(_Part(self._file, self._name).blocks(element))
             elif element.tag == "textpath":  # such as a watermark
-                self._beside.append(
-                    Paragraph(rich_text.escaped(one_line(element.get("string", ""))))
-                )
+                words = one_line(element.get("string", ""))
+                self._beside.append(Paragraph(rich_text.escaped(words)))
             elif element.tag == "OLEObject":
                 self._package.left_out["embedded objects"] += 1
             elif element.tag in ("pic", "imagedata"):
@@ -96,9 +96,8 @@ class _Part:
                 )
                 alt = alt or shown
             else:
-                self._beside += map(
-                    Paragraph, Shapes(self._package, self._name).linked_part(element)
-                )
+                texts = Shapes(self._package, self._name).linked_part(element)
+                self._beside += map(Paragraph, texts)
         return alt
 
     def _other(self, element: Element) -> str:
@@ -178,10 +177,8 @@ class _Part:
     def blocks_of(self, elements: Iterable[Element]) -> Iterator[Paragraph]:
         runs: list[Span] = []
         for element in elements:
-            self._file.sections += (
-                [element] if element.tag == "sectPr" else element.findall("pPr/sectPr")
-            )
             if element.tag in ("p", "oMathPara"):
+                self._file.sections += islice(element.iter("sectPr"), 1)  # not its past state
                 own = properties(element, "pPr")
                 look = self._file.styles.resolved(own.get("pStyle", "Normal")) | own
                 runs += self._runs.read(element, look)
@@ -189,6 +186,8 @@ class _Part:
                     continue
                 block, runs = self._paragraph(runs, look), []
                 yield block._replace(text=self._package.counted(block.text))
+            elif element.tag == "sectPr":
+                self._file.sections.append(element)
             elif element.tag == "tbl":
                 yield from self._table(element)
             elif element.tag == "AlternateContent":

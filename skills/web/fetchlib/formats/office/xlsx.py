@@ -57,7 +57,7 @@ class _Sheet:
         self._rows: dict[int, dict[int, str]] = {}
         self._hidden_rows: set[int] = set()
         self._shared_formulas: dict[str, str] = {}
-        self._arrays: dict[int, tuple[int, str]] = {}  # by column: the last row, and the first cell
+        self._arrays: dict[int, tuple[int, Element]] = {}  # by column: the last row, the first cell
         self._needs_references = False
         self._filled = 0
         parser, row_number = Parser({"row"}), 0
@@ -65,11 +65,9 @@ class _Sheet:
             row_number = number(row.get("r"), row_number + 1)
             self._add_row(row, row_number)
         self._root = parser.root
-        self._merges: dict[int, list[tuple[str, str, str]]] = defaultdict(list)  # by first row
-        for merged in self._root.findall("mergeCells/mergeCell"):
-            self._merges[_place(merged.get("ref", ""))[0]].append(
-                merged.get("ref", "").partition(":")
-            )
+        self._merges: dict[int, list[str]] = defaultdict(list)  # by first row
+        for area in (cell.get("ref", "") for cell in self._root.findall("mergeCells/mergeCell")):
+            self._merges[_place(area)[0]].append(area)
         self._add_links_and_comments()
 
     def _put(self, row: int, column: int, text: str) -> None:
@@ -78,18 +76,15 @@ class _Sheet:
             self._package.check_cells(self._filled)
             self._rows.setdefault(row, {})[column] = self._package.counted(text)
 
-    def _formula(self, cell: Element) -> str:
+    def _formula(self, cell: Element, first: Element) -> str:
         self._needs_references = True
         self._package.note(_NO_RESULT)
         written, shared = cell.findtext("f"), attribute(cell, "f", "si")
-        if attribute(cell, "f", "t") in ("array", "dataTable"):
-            start, _, end = attribute(cell, "f", "ref").partition(":")
-            (_, left), (bottom, right) = _place(start), _place(end)
-            self._package.count_cells(max(right - left, 0))
-            self._arrays |= dict.fromkeys(range(left, right + 1), (bottom, cell.get("r", "")))
         if written:
             self._shared_formulas[shared] = cell.get("r", "")
             return f"={written}"
+        if first is not cell:
+            return f"=(part of {first.get('r', 'an array')})"
         return f"=(like {self._shared_formulas.get(shared) or 'another cell'})"
 
     def _add_row(self, row: Element, row_number: int) -> None:
@@ -98,13 +93,18 @@ class _Sheet:
         column = 0
         for cell in row.findall("c"):
             column = _column(cell.get("r", "").rstrip(_FIGURES)) or column + 1
-            bottom, first = self._arrays.get(column, (-1, ""))
-            if row_number <= bottom:  # it holds only a stand-in for its share of the result
-                self._put(row_number, column, f"=(part of {first})")
+            formula = cell.find("f")
+            if formula is not None and formula.get("t") in ("array", "dataTable"):
+                bottom, right = _place(formula.get("ref", "").rpartition(":")[2])
+                self._package.count_cells(max(right - column, 0))
+                self._arrays |= dict.fromkeys(range(column, right + 1), (bottom, cell))
+            bottom, first = self._arrays.get(column, (0, cell))
+            first = first if row_number <= bottom else cell
+            is_computed = formula is not None or first is not cell
+            if is_computed and any(map(self._cells.lacks_result, (cell, first))):
+                self._put(row_number, column, self._formula(cell, first))
             elif len(cell):
-                has_result = not self._cells.lacks_result(cell)
-                text = self._cells.text(cell) if has_result else self._formula(cell)
-                self._put(row_number, column, text)
+                self._put(row_number, column, self._cells.text(cell))
 
     def _at(self, reference: str) -> tuple[int, int, str]:
         row, column = _place(reference)
@@ -147,15 +147,13 @@ class _Sheet:
 
     def _titles(self, rows: list[int]) -> list[int]:
         """Lone cells at the top left are not the table's header."""
-        if self._needs_references:
-            return []
-        left = self._columns(rows)[:1]
-        return list(
-            takewhile(lambda n: list(self._rows[n]) == left and n not in self._hidden_rows, rows)
-        )
+        left = [] if self._needs_references else self._columns(rows)[:1]
+        lone = takewhile(lambda n: list(self._rows[n]) == left and n not in self._hidden_rows, rows)
+        titles = list(lone)
+        return [] if len(titles) == len(self._rows) else titles  # a sheet of one column has none
 
     def _merge(self, rows: list[int], columns: list[int]) -> None:
-        for start, _, end in (merge for row in rows for merge in self._merges[row]):
+        for start, _, end in (area.partition(":") for row in rows for area in self._merges[row]):
             if text := self._at(start)[2]:
                 covered = rich_text.merged(text, _place(start), _place(end), rows, columns)
                 for (row, column), sign in covered.items():
@@ -166,9 +164,8 @@ class _Sheet:
             self._package.check_time()
             if is_on(span.get("hidden")):
                 header = self._rows[rows[0]]
-                for column in rich_text.between(
-                    columns, number(span.get("min")), number(span.get("max"))
-                ):
+                first, last = number(span.get("min")), number(span.get("max"))
+                for column in rich_text.between(columns, first, last):
                     self._put(rows[0], column, f"{header.get(column, '')} (hidden column)")
         for row in self._hidden_rows.intersection(rows):
             self._put(row, columns[0], f"(hidden row) {self._rows[row].get(columns[0], '')}")
@@ -191,11 +188,8 @@ class _Sheet:
         return rich_text.table(self._package, grid)
 
     def blocks(self) -> Iterator[str]:
-        tables = self._tables()
-        for rows in tables:
+        for rows in self._tables():
             titles = self._titles(rows)
-            if len(titles) == len(rows) and len(tables) == 1:  # a single column
-                titles = []
             for row in titles:
                 yield from map(rich_text.escaped, map(clean, self._rows[row].values()))
             yield self._table(rows[len(titles) :]) if rows != titles else ""

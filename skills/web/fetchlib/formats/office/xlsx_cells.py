@@ -61,8 +61,6 @@ class Cells:
             self._looks[str(index)] = form, attribute(font, "name"), is_set(font, "strike")
 
     def lacks_result(self, cell: Element) -> bool:
-        if cell.find("f") is None:
-            return False
         stored = cell.findtext("v")
         if stored == "" and cell.get("t") == "str":
             return False
