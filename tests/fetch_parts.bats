@@ -6,11 +6,13 @@ load helpers
 MANUAL=http://site.example/manual
 
 manual() { serve /manual <"$ROOT/tests/pages/manual.html"; }
+# The manual would fit the usual budget, and be printed whole.
+ask() { web_fetch $MANUAL --max-chars 1500 --find "$@"; }
 first_passage() { json 'j[0]["content"].split("\n\n[")[0]'; }
 
 @test "--find gives the best passage first, with its heading path and an offset that leads to it" {
   manual
-  run -0 web_fetch $MANUAL --find "how long are failed jobs kept?" --json
+  run -0 ask "how long are failed jobs kept?" --json
   assert_contains "$(first_passage)" "[Retries > Dead letters | offset " "kept for nine days"
   run -0 web_fetch $MANUAL --offset "$(json 'j[0]["content"].split("offset ")[1].split("]")[0]')" --max-chars 200
   assert_contains "$output" "kept for nine days"
@@ -34,11 +36,11 @@ first_passage() { json 'j[0]["content"].split("\n\n[")[0]'; }
 
 @test "identifiers and exact phrases rank first" {
   manual
-  run -0 web_fetch $MANUAL --find --no-cache --json
+  run -0 ask --no-cache --json
   assert_contains "$(first_passage)" "rebuilds the index"
-  run -0 web_fetch $MANUAL --find "what is max_retries" --json
+  run -0 ask "what is max_retries" --json
   assert_contains "$(first_passage)" max_retries
-  run -0 web_fetch $MANUAL --find '"worker of the queue" job' --json
+  run -0 ask '"worker of the queue" job' --json
   assert_contains "$(first_passage)" "oldest worker of the queue"
 }
 
@@ -48,7 +50,7 @@ first_passage() { json 'j[0]["content"].split("\n\n[")[0]'; }
   assert_contains "$output" $'```python\ndef backoff_seconds(attempt):\n    # no more than an hour\n\n    return min(2 ** attempt, 3600)\n```'
   run -0 web_fetch $MANUAL --find heartbeat --max-chars 200
   assert_contains "$output" $'| Setting | Default | Unit |\n| --- | --- | --- |\n| heartbeat | 17 | seconds |'
-  run -0 web_fetch $MANUAL --find "compressing archive" --json
+  run -0 ask "compressing archive" --json
   assert_contains "$(first_passage)" "compressed"
 }
 
@@ -68,7 +70,7 @@ first_passage() { json 'j[0]["content"].split("\n\n[")[0]'; }
 
 @test "no match says so and shows the outline" {
   manual
-  run -0 web_fetch $MANUAL --find zeppelin
+  run -0 ask zeppelin
   assert_contains "$output" 'no match for "zeppelin"' "## Retries (offset"
 }
 
@@ -128,7 +130,7 @@ END
     export FIRECRAWL_API_URL=$STUB
     run -0 web_fetch $page --outline
     assert_contains "$output" "Error codes (offset"
-    for part in "--section codes" "--find jam"; do
+    for part in "--section codes" "--find jam --max-chars 55"; do
       run -0 web_fetch $page $part
       assert_contains "$output" "E4 means a jam."
       assert_lacks "$output" Intro.
@@ -194,7 +196,7 @@ END
   assert_contains "$output" "/a (3 keys, " "/a/b (2 items, 6 chars)"
   run -0 fetch "$STUB/api.json" --section /a/b --json
   assert_equal "$(json 'j[0]["content"]')" "[1, 2]"
-  run -0 fetch "$STUB/api.json" --find ttl
+  run -0 fetch "$STUB/api.json" --find ttl --max-chars 500
   assert_contains "$output" "[/a/c | offset " '{"ttl": 90}'
 }
 
@@ -209,7 +211,7 @@ END
   assert_contains "$output" "source: $MANUAL" "file: md/quill-manual.md" "| heartbeat | 17" "file: md/mine/notes.md" \
     "source: https://old.example/a" $'[line 9, offset 7]\nThe ferry' "searched 3 files"
   assert_contains "$stderr" fetchlib.find.ranking
-  assert_lacks "$stderr" ssl fetchlib.extract
+  assert_lacks "$stderr" " ssl" fetchlib.extract
   run -0 --separate-stderr web_fetch --saved md --find ferry --json
   assert_equal "$(json '[(p["url"], p["path"], p["via"]) for p in j]')" "[('https://old.example/a', 'md/old.md', 'saved')]"
   run -0 web_fetch --saved md --find walrus

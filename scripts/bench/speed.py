@@ -146,7 +146,7 @@ def scaling(samples: list[corpus.Sample]) -> None:
         Path(folder, "answer.md").write_text(quotes, encoding="utf-8")
         return {
             "extraction": lambda: ours(html),
-            "--find": lambda: Finder([page], ["how much does it cost"], 3000).passages(3000),
+            "--find": lambda: Finder([page], ["how much does it cost"]).passages(3000),
             "--check-quotes": lambda: check(quotes, Library(f"{folder}/answer.md")),
         }
 

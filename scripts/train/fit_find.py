@@ -1,4 +1,4 @@
-"""Fit the two models of find/ranking.py, and print what they answer on pages held out of the fit.
+"""Fit the weights of find/ranking.py, and print what they answer on manuals held out of the fit.
 
 Needs numpy. The questions on articles and on settings are never fitted on.
 """
@@ -14,117 +14,84 @@ from typing import NamedTuple
 import numpy as np
 
 from fetchlib.find import ranking, weights
-from fetchlib.find.index import Index, Matches
+from fetchlib.find.matches import Matches
+from fetchlib.find.passages import WHOLE_BLOCK
 from fetchlib.find.question import Question
-from fetchlib.find.signals import Evidence
+from fetchlib.find.sections import page_title, sections_of
+from fetchlib.find.signals import Evidence, Signals
 from scripts import SKILL
 from scripts.bench import find, find_cases
-from scripts.bench.find_cases import Case
+from scripts.bench.find_cases import Case, plain
 
-STEPS, STEP_SIZE, MOMENTUM = 500, 0.3, 0.9
-
-
-class Model(NamedTuple):
-    kinds: tuple[str, ...]  # of the cases that it is fitted on
-    rising: str  # signals that can only speak for a piece
-    free: str
-    penalty: float
-
-    @property
-    def names(self) -> list[str]:
-        return f"{self.rising} {self.free}".split()
-
-
-MODELS = {
-    "SENTENCE": Model(
-        ("papers", "references", "sites"),
-        "rough own own_count rarest alone first_term with_path before after around far_around "
-        "near in_order title share_of_title name_in_title above page_title page_density number "
-        "paragraph is_sentence leans_back",
-        "size is_code is_row links depth_in_page section_size",
-        penalty=0.3,
-    ),
-    "ENTRY": Model(
-        ("manuals",),
-        "rough first_term with_path around near in_order early title share_of_title title_named "
-        "section_density is_option has_letter mentions referred",
-        "size depth_in_page name_size",
-        penalty=0.2,
-    ),
-}
+FOLDS, STEPS, STEP_SIZE, MOMENTUM, PENALTY = 5, 300, 0.5, 0.9, 0.3
+# Short answers on papers and manual pages must not outvote the whole answers.
+IMPORTANCE = {"papers": 0.5, "manuals": 0.5, "articles": 0, "settings": 0}
+UNFITTED = ("phrases",)
+# The others can only speak for a unit.
+MAY_FALL = ("size", "is_", "has_", "links", "depth", "section_size", "option_", "opens")
 
 
 class Example(NamedTuple):
-    fold: int
-    signals: np.ndarray  # a row for each candidate
-    set_scores: np.ndarray
-    is_right: np.ndarray
+    case: Case
+    signals: list[Signals]  # of each candidate
+    set_scores: list[float]
+    is_right: list[bool]  # whether it holds a piece of an answer
 
 
-def _holds_answer(case: Case, index: Index, place: int) -> bool:
-    """Itself, or together with a neighbour."""
-    text = index.pieces[place].words
-    before, after = (
-        "" if other is None else index.pieces[other].words
-        for other in (index.beside(place, -1), index.beside(place, 1))
-    )
-    if not case.is_answer(f"{before} {text} {after}"):
-        return False
-    return case.is_answer(text) or not (case.is_answer(before) or case.is_answer(after))
-
-
-def example(case: Case, name: str, cache: Path) -> Example:
-    index = Index(case.documents(cache), case.max_chars)
-    candidates = Evidence(Matches(index, Question(case.question))).candidates()
-    right = {place for place in candidates if _holds_answer(case, index, place)}
-    if name == "ENTRY":
-        right = {index.pieces[place].section.pieces[0] for place in right}
-        candidates = {place: one for place, one in candidates.items() if one["opens_entry"]}
-    names = MODELS[name].names
+def example(case: Case, cache: Path) -> Example:
+    (document,) = case.documents(cache)
+    sections = list(sections_of(document, 0))
+    matches = Matches(Question(case.question), sections, [page_title(document)])
+    candidates = Evidence(matches, WHOLE_BLOCK).candidates()
+    pieces = [plain(piece) for answer in case.answers for piece in answer]
     return Example(
-        case.fold,
-        np.array([[signals[key] for key in names] for signals in candidates.values()], float),
-        np.array([ranking.set_score(index.pieces[p], one) for p, one in candidates.items()]),
-        np.array([place in right for place in candidates], float),
+        case,
+        list(candidates.values()),
+        [ranking.set_score(unit, signals) for unit, signals in candidates.items()],
+        [any(piece in plain(unit.text) for piece in pieces) for unit in candidates],
     )
 
 
-def fit(model: Model, examples: list[Example]) -> dict[str, float]:
-    """The weights that make the right pieces likeliest, by gradient descent."""
-    _, *columns = zip(*(one for one in examples if one.is_right.any()))
-    signals, set_scores, is_right = map(np.concatenate, columns)
-    sizes = [len(rows) for rows in columns[0]]
+def fit(examples: list[Example]) -> dict[str, float]:
+    """The weights that make the right units likeliest, by gradient descent."""
+    examples = [one for one in examples if any(one.is_right) and IMPORTANCE.get(one.case.kind, 1)]
+    rows = [signals for one in examples for signals in one.signals]
+    names = sorted({name for signals in rows for name in signals}.difference(UNFITTED))
+    table = np.array([[signals.get(name, 0) for name in names] for signals in rows], float)
+    set_scores = np.concatenate([one.set_scores for one in examples])
+    is_right = np.concatenate([one.is_right for one in examples])
+    sizes = [len(one.signals) for one in examples]
     starts = [0, *accumulate(sizes[:-1])]
+    importance = np.repeat([IMPORTANCE.get(one.case.kind, 1) for one in examples], sizes)
 
     def shares(odds: np.ndarray) -> np.ndarray:
         of_each: np.ndarray = odds / np.repeat(np.add.reduceat(odds, starts), sizes)
         return of_each
 
-    least = np.array([0 if name in model.rising.split() else -np.inf for name in model.names])
-    values, speed = np.zeros(len(least)), np.zeros(len(least))
+    least = np.array([-np.inf if name.startswith(MAY_FALL) else 0 for name in names])
+    values, speed = np.zeros(len(names)), np.zeros(len(names))
     for _ in range(STEPS):
-        odds = np.exp(signals @ values + set_scores)
-        slope = signals.T @ (shares(odds) - shares(odds * is_right)) + 2 * model.penalty * values
+        odds = np.exp(table @ values + set_scores)
+        errors = importance * (shares(odds) - shares(odds * is_right))
+        slope = errors @ table + 2 * PENALTY * values
         speed = MOMENTUM * speed - STEP_SIZE * slope / len(sizes)
         values = np.maximum(values + speed, least)
-    rounded = {name: round(float(value), 2) for name, value in zip(model.names, values)}
+    rounded = {name: round(float(value), 2) for name, value in zip(names, values)}
     return {name: value for name, value in rounded.items() if value}
 
 
-def held_out(
-    cases: list[Case], examples: dict[str, list[Example]], cache: Path
-) -> Iterator[tuple[Case, str]]:
-    for fold in range(find_cases.FOLDS):
-        for name, model in MODELS.items():
-            setattr(weights, name, fit(model, [one for one in examples[name] if one.fold != fold]))
-        yield from ((case, find.printed(case, cache)) for case in cases if case.fold == fold)
+def held_out(examples: list[Example], cache: Path) -> Iterator[tuple[Case, str]]:
+    groups = dict.fromkeys(one.case.group for one in examples)
+    folds = {group: place % FOLDS for place, group in enumerate(groups)}
+    for fold in range(FOLDS):
+        weights.WEIGHTS = fit([one for one in examples if folds[one.case.group] != fold])
+        cases = (one.case for one in examples if folds[one.case.group] == fold)
+        yield from ((case, find.printed(case, cache)) for case in cases)
 
 
-def write(examples: dict[str, list[Example]]) -> None:
+def write(fitted: dict[str, float]) -> None:
     lines = ['"""The weights of the signals, as scripts/train/fit_find.py fitted them."""', ""]
-    for name, model in MODELS.items():
-        rows = [f'    "{key}": {value},' for key, value in fit(model, examples[name]).items()]
-        lines += [f"{name} = {{", *rows, "}"]
+    lines += ["WEIGHTS = {", *(f'    "{name}": {value},' for name, value in fitted.items()), "}"]
     (SKILL / "fetchlib/find/weights.py").write_text("\n".join(lines) + "\n")
 
 
@@ -133,14 +100,10 @@ def main() -> None:
     find_cases.add_options(parser)
     parser.add_argument("--write", action="store_true", help="fit on all, and write weights.py")
     options = parser.parse_args()
-    cases = find_cases.load(options)
-    examples = {
-        name: [example(case, name, options.cache) for case in cases if case.kind in model.kinds]
-        for name, model in MODELS.items()
-    }
+    examples = [example(case, options.cache) for case in find_cases.load(options)]
     if options.write:
-        write(examples)
-    find.print_counts(held_out(cases, examples, options.cache), options.misses)
+        write(fit(examples))
+    find.print_counts(held_out(examples, options.cache), options.cache, options.misses)
 
 
 if __name__ == "__main__":

@@ -90,11 +90,14 @@ def _answers(
     results: list[Result], selection: Selection, has_firecrawl: bool
 ) -> tuple[list[Result], list[str]]:
     """The pages that give a passage, the best first, and the notes on them all."""
+    from fetchlib.find.passages import Origin
     from fetchlib.output.found_across import found_across
 
     documents = [result.document for result in results if result.document]
-    found = found_across(documents, selection.find, selection.max_chars)
-    notes = [f"{found.note}; try other words, or another folder's URL"] if found.note else []
+    origins = [Origin(result.source.final_url) for result in results if result.source]
+    elsewhere = "another folder's URL"
+    found = found_across(documents, selection.find, selection.max_chars, origins, elsewhere)
+    notes = [found.note] if found.note else []
     if found.views:
         flags = "--via direct --offset N" if has_firecrawl else "--offset N"
         notes.append(f"to read on from a passage, fetch its source with {flags}")

@@ -12,6 +12,7 @@ from fetchlib.commands import terminal
 from fetchlib.commands.answers import print_answers
 from fetchlib.commands.options import read_settings, selection_of
 from fetchlib.errors import UNREADABLE, USAGE, Failure
+from fetchlib.find.passages import Origin
 from fetchlib.output.found_across import found_across
 from fetchlib.output.report import Result
 from fetchlib.research import folder, saved_page
@@ -79,14 +80,11 @@ def _read_all(top: str) -> list[_File]:
 def run(options: Namespace) -> int:
     selection = selection_of(options, read_settings())
     files = _read_all(options.saved)
-    found = found_across(
-        [file.document for file in files],
-        selection.find,
-        selection.max_chars,
-        first_lines=[file.first_line for file in files],
-    )
+    documents = [file.document for file in files]
+    origins = [Origin(one_line(file.result.path, 500), file.first_line) for file in files]
+    found = found_across(documents, selection.find, selection.max_chars, origins, "save more pages")
     results = [files[place].result._replace(view=view) for place, view in found.views]
-    notes = [f"{found.note}; try other words, or save more pages"] if found.note else []
+    notes = [found.note] if found.note else []
     searched = "searched 1 file" if len(files) == 1 else f"searched {len(files):,} files"
     notes.append(
         f"{searched}; to read on, open a passage's file at its line" if results else searched

@@ -3,42 +3,44 @@
 from __future__ import annotations
 
 import re
-from itertools import chain
+import unicodedata
+from collections import Counter
 from typing import NamedTuple
 
-from fetchlib.find.index import Matches, best_of
-from fetchlib.find.question import RELATED
+from fetchlib.find.matches import Matches
+from fetchlib.find.question import RELATED, searchable
 from fetchlib.find.terms import is_paired, terms
 from fetchlib.text.outline import is_member
 
-_NAME_WEIGHT = 5  # in words
-_MOST_LACKING = 0.6  # of the question, before the documents count as beside the point
+_NAME_WEIGHT, _FEW_WORDS = 5, 3  # in words
+_MOST_LACKING = 0.7  # of the question, before the documents count as beside the point
 # These count as one word: a file or host of the user's own, and a brand such as GitHub.
 _NO_IDENTIFIER = r"[\w.]+\.[a-z]{1,4}|.*/.*|(?:foo|my|example)_.*|(?:i|mac|[A-Z][a-z]+)[A-Z]+[a-z]*"
+_SAMPLES, _SAMPLE_SIZE = 20, 1000  # sections and characters that tell a page's script
+_SCRIPTS = {
+    "HANGUL": "Korean",
+    **dict.fromkeys(["CJK", "HIRAGANA", "KATAKANA"], "Chinese or Japanese"),
+}
 
 
 class Absence(NamedTuple):
+    question: str
+    is_total: bool  # nothing matches
     words: list[str]  # as the user wrote them
     is_decisive: bool = False  # too little of the question is there for an answer
     lacks_name: bool = False
+    scripts: tuple[str, str] | None = None  # of the question and of the documents, if they differ
 
 
 def _has_text(matches: Matches, pattern: re.Pattern[str]) -> bool:
-    index = matches.index
-    titles = (section.title for section in index.section_sizes)
-    texts = chain(index.outer_titles, titles, (piece.words for piece in index.pieces))
-    return any(map(pattern.search, texts))
+    texts = (text for one in matches.sections for text in (one.titles[0], one.text))
+    return any(pattern.search(searchable(text)) for text in (*matches.page_titles, *texts))
 
 
 def _has_name(matches: Matches, name: str) -> bool:
     if _has_text(matches, matches.question.names[name]):
         return True
     return any(section.heading and is_member(name, section.heading) for section in matches.titled)
-
-
-def _found_terms(matches: Matches) -> dict[str, float]:
-    found = best_of(matches.outer, *matches.own.values(), *matches.titled.values())
-    return {matches.question.terms[place]: worth for place, worth in found.items()}
 
 
 def _presence(word: str, found: dict[str, float]) -> float:
@@ -49,18 +51,46 @@ def _presence(word: str, found: dict[str, float]) -> float:
     return 1 if worths[0] >= RELATED else worths[0]
 
 
+def _script(text: str) -> str:
+    """That of most of its letters, by Unicode's name for them."""
+    names = Counter(unicodedata.name(sign, "?").split()[0] for sign in text if sign.isalpha())
+    name = max(names, key=names.__getitem__, default="")
+    return _SCRIPTS.get(name, name.title())
+
+
+def _scripts(matches: Matches, lacking: list[str]) -> tuple[str, str] | None:
+    """Only if the documents have none of the question's words in that script."""
+    asked = _script("".join(word for word in lacking if not word.isascii()) or "".join(lacking))
+    had = (word for word in matches.question.words if word not in lacking)
+    if not asked or asked in map(_script, had):
+        return None
+    step = len(matches.sections) // _SAMPLES + 1
+    sample = (searchable(one.text[:_SAMPLE_SIZE]) for one in matches.sections[::step])
+    written = _script("".join(sample))
+    return (asked, written) if written and written != asked else None
+
+
 def absence(matches: Matches) -> Absence:
-    question, found = matches.question, _found_terms(matches)
+    question = matches.question
+    found = {question.terms[place]: worth for place, worth in matches.found.items()}
     presence = {word: _presence(word, found) for word in question.telling_words()}
     weights = dict.fromkeys(presence, 1)
+    # Among many words, as in a pasted error, a name is often the user's own.
+    name_weight = _NAME_WEIGHT if len(presence) <= _FEW_WORDS else 1
     for name in question.names:
         presence[name] = _has_name(matches, name)
-        weights[name] = 1 if re.fullmatch(_NO_IDENTIFIER, name) else _NAME_WEIGHT
+        weights[name] = 1 if re.fullmatch(_NO_IDENTIFIER, name) else name_weight
     for phrase, pattern in question.phrases.items():
-        presence[phrase] = _has_text(matches, pattern)
+        presence[phrase] = (phrase in question.names and presence[phrase]) or _has_text(
+            matches, pattern
+        )
         weights.setdefault(phrase, 1)
     lacking = [word for word in presence if not presence[word]]
     lacking.sort(key=lambda word: -weights[word])
     missing = sum(weight * (1 - presence[word]) for word, weight in weights.items())
     is_decisive = bool(lacking) and missing >= _MOST_LACKING * sum(weights.values())
-    return Absence(lacking, is_decisive, any(weights[word] == _NAME_WEIGHT for word in lacking))
+    lacks_name = any(weights[word] == _NAME_WEIGHT for word in lacking)
+    is_total = not found and not any(presence.values())
+    return Absence(
+        question.text, is_total, lacking, is_decisive, lacks_name, _scripts(matches, lacking)
+    )

@@ -1,41 +1,36 @@
-"""The entries that a question asks for by name, or the section whose heading it matches."""
+"""The entries that a question asks for by name, or the section whose heading it spells out."""
 
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 
-from fetchlib.find.index import Matches
-from fetchlib.find.pieces import Section
+from fetchlib.find.matches import Matches
 from fetchlib.find.question import Question
+from fetchlib.find.sections import Section
+from fetchlib.find.terms import words
+from fetchlib.find.units import Unit
 from fetchlib.text.outline import is_member
 
-_LONGEST_BARE_QUESTION, _MOST_TOKENS = 3, 12  # words
-_SYMBOL = r"[$%&|<>=!~^*+@#\\][!-~]{0,20}"
+_SYMBOL = r"(?<![^\s`])[$%&|<>=!~^*+@#\\][!-_a-~]{0,20}(?![^\s`])"
 
 
 def _names(question: Question) -> list[str]:
-    """A plain word is a name only if it is all that is asked about, as in "fsync default"."""
-    if question.names:
-        return list(question.names)
-    telling, every = question.telling_words(), question.words
-    if len(telling) == 1 and len(every) <= _LONGEST_BARE_QUESTION:
-        return telling
-    return every if len(every) == 1 else []
-
-
-def _symbols(question: Question) -> list[str]:
-    """Such as && or %s, which have no word to be found by."""
-    tokens = (token.strip("`") for token in question.text.split()[:_MOST_TOKENS])
-    return [token for token in tokens if re.fullmatch(_SYMBOL, token)]
+    """Only if the question is about them alone. In "fsync default", a plain word is a name."""
+    telling = question.telling_words()
+    names = [*question.names, *re.findall(_SYMBOL, question.text[:200])]
+    if names:
+        return names if len(telling) <= 1 else []
+    if len(question.words) == 1:
+        return question.words
+    return telling if len(telling) == 1 else []
 
 
 def _likeness(name: str, section: Section, is_plain: bool) -> int:
     """2 for the very name, 1 for another spelling of it. A heading can be a name too."""
     heading = section.heading
-    if not heading or not section.title or section.is_left_out:
-        return 0
-    if is_plain and not heading.is_entry:
+    if not heading or (is_plain and not heading.is_entry):
         return 0
     if name in heading.names:
         return 2
@@ -45,29 +40,41 @@ def _likeness(name: str, section: Section, is_plain: bool) -> int:
     return int(is_spelt_alike or (not is_plain and is_member(name, heading)))
 
 
-def _is_headed_by_question(section: Section, matches: Matches) -> bool:
-    heading, worths = section.heading, matches.titled[section]
-    if not heading or heading.is_entry or section.is_left_out:
+def _opens_its_heading(section: Section) -> bool:
+    return bool(section.path) and section.path[0].body >= section.start and not section.is_left_out
+
+
+def _is_spelt_out(section: Section, matches: Matches) -> bool:
+    """Whether a question of several words is the heading, or one of its terms."""
+    question = matches.question
+    if len(matches.in_title(section.titles[0]).best) < len(question.terms):
         return False
-    has_every_term = sum(worths.values()) == len(matches.question.terms)
-    return has_every_term and matches.index.pieces[section.pieces[0]].chunk.start >= heading.body
+    asked = words(question.text.casefold())
+    return len(asked) > 1 and any(words(term.casefold()) == asked for term in section.path[0].terms)
 
 
-def named_entries(matches: Matches, chances: Mapping[int, float]) -> list[Section]:
+def named_sections(matches: Matches, chances: Mapping[Unit, float]) -> list[Section]:
     """One for each name: of several entries with that name, the one that answers best."""
-
-    def chance(section: Section) -> float:
-        return sum(chances.get(place, 0) for place in section.pieces)
-
-    found = []
-    for name in (*_names(matches.question), *_symbols(matches.question)):
-        is_plain = name not in matches.question.names
-        sections = matches.titled if name[0].isalnum() else matches.index.section_sizes
-        likeness = {section: _likeness(name, section, is_plain) for section in sections}
-        alike = [section for section in likeness if likeness[section]]
-        if alike:
-            found.append(max(alike, key=lambda section: (likeness[section], chance(section))))
-    if not found:
-        headed = [section for section in matches.titled if _is_headed_by_question(section, matches)]
-        return sorted(headed, key=chance, reverse=True)[:1]
-    return sorted(dict.fromkeys(found), key=chance, reverse=True)
+    question = matches.question
+    chance: dict[Section, float] = defaultdict(float)
+    for unit, share in chances.items():
+        chance[unit.section] += share
+    titled = list(filter(_opens_its_heading, matches.titled))
+    found = [one for one in titled if _is_spelt_out(one, matches)]
+    found = sorted(found, key=chance.__getitem__, reverse=True)[:1]
+    for name in () if found else _names(question):
+        is_plain = name not in question.names
+        among = titled if name[0].isalnum() else filter(_opens_its_heading, matches.sections)
+        alike = {one: (_likeness(name, one, is_plain), chance[one]) for one in among}
+        best = max(alike, key=alike.__getitem__, default=None)
+        if best and alike[best][0]:
+            found.append(best)
+    if found:
+        return sorted(dict.fromkeys(found), key=chance.__getitem__, reverse=True)
+    has_every_term = (
+        section
+        for section in titled
+        if sum(matches.in_title(section.titles[0]).best.values()) == len(question.terms)
+        and not section.is_entry
+    )
+    return sorted(has_every_term, key=chance.__getitem__, reverse=True)[:1]

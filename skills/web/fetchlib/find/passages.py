@@ -1,28 +1,35 @@
-"""--find: the best passages for each question, labelled, within a budget."""
+"""--find: whole passages for each question within a budget, and a map of what else is likely."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import zip_longest
-from typing import NamedTuple
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import islice, zip_longest
+from typing import NamedTuple, TypeVar
 
 from fetchlib.find import printing
-from fetchlib.find.absence import Absence, absence
-from fetchlib.find.index import Index, Matches, best_of
-from fetchlib.find.named import named_entries
-from fetchlib.find.pieces import Scope, Section
+from fetchlib.find.absence import absence
+from fetchlib.find.matches import Matches
 from fetchlib.find.question import Question
-from fetchlib.find.ranking import chances
-from fetchlib.find.wishes import Wish, wishes
+from fetchlib.find.ranking import Ranking
+from fetchlib.find.sections import Section, Span, Within, page_title, sections_of
+from fetchlib.find.units import Unit, visible_size
 from fetchlib.text import paging
 from fetchlib.text.document import Document
 from fetchlib.text.scan import Structure
 
 SEPARATOR = "\n\n"
+MAP_TITLE = "[Also likely:]"
+WHOLE_BLOCK, _WHOLE_SHARE, _LEAST_WHOLE = 900, 0.45, 60  # what is not cut: size, share of budget
+_MAP_SHARE, _MAP_SIZE, _MAP_LINES, _LEAST_FOR_MAP = 0.1, 400, 7, 450
+_UNLIKELY_SECTION = 0.002
 _FOR_ANOTHER_QUESTION = 300  # characters that a whole entry must leave
 _CUT_MARKS = 12  # characters for closing a code block, and for the mark of the cut
-_PAGE_HEADER, _LONGEST_TITLE = 170, 60  # characters of a page's frame and header, and its title
-_BEST_FEW, _WITH_SIGNATURE = 5, 2  # pieces
+_NEARBY, _ADJACENT = 3000, 40  # between units that share a label, with a heading and without
+_T = TypeVar("_T")
+_PAGE_HEADER = 200  # characters of a page's frame and header
 
 
 class Passage(NamedTuple):
@@ -30,50 +37,99 @@ class Passage(NamedTuple):
     text: str  # with its label
 
 
-class Answer(NamedTuple):
-    """What was found for one question."""
+class Origin(NamedTuple):
+    """Where one of several documents is."""
 
-    question: str
-    wishes: list[Wish]
-    named: list[Section]
-    absence: Absence
-    coverage: (
-        float  # the most of the question that one piece has. Unlike chances, it compares pages
-    )
-    in_full: set[Section]  # those whose long signatures are worth printing
+    address: str = ""
+    first_line: int = 0  # of its text, if it is in a file
 
 
-def _coverage(matches: Matches, best: Sequence[int]) -> float:
-    def share(place: int) -> float:
-        section = matches.index.pieces[place].section
-        titles = [section.title, *section.above, matches.index.titles[section.document]]
-        had = best_of(matches.own.get(place, {}), *map(matches.in_title, titles))
-        return sum(had.values()) / max(len(matches.question.terms), 1)
-
-    return max(map(share, best), default=0)
-
-
-def _in_full(matches: Matches, named: Sequence[Section], best: Sequence[int]) -> set[Section]:
-    leading = [matches.index.pieces[place].section for place in best[:_WITH_SIGNATURE]]
-    names = matches.question.names.values()
-    return set(named) | {
-        section
-        for section in matches.titled
-        if section in leading or any(name.search(section.title) for name in names)
-    }
+def _merged(spans: list[Span], text: str) -> list[Span]:
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and not text[merged[-1][1] : start].strip():
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged
 
 
-def answer(matches: Matches, likely: dict[int, float]) -> Answer:
-    named = named_entries(matches, likely)
-    best = list(likely)[:_BEST_FEW]
-    return Answer(
-        matches.question.text,
-        list(wishes(matches, likely, named)),
-        named,
-        absence(matches),
-        _coverage(matches, best),
-        _in_full(matches, named, best),
-    )
+class _Draft:
+    """The passages so far, in the order of choosing, and the characters that are left."""
+
+    def __init__(self, max_chars: int, origins: Sequence[Origin]) -> None:
+        self.left = max_chars + len(SEPARATOR)
+        self._origins = origins
+        self._units: list[Unit] = []
+        self._texts: dict[tuple[Unit, ...], str] = {}  # by the units of a passage
+
+    def has(self, unit: Unit, even_in_part: bool = False) -> bool:
+        start, end = (unit.end - 1, unit.start + 1) if even_in_part else (unit.start, unit.end)
+        return any(
+            one.start <= start
+            and end <= one.end
+            and one.section.structure is unit.section.structure
+            for one in self._units
+        )
+
+    def text_of(self, units: Sequence[Unit]) -> str:
+        section = units[0].section
+        spans = [span for unit in units for span in (*unit.leads, (unit.start, unit.end))]
+        first_line = self._origins[section.document].first_line
+        return printing.passage(section, _merged(spans, section.structure.text), first_line)
+
+    def _is_repeat(self, unit: Unit) -> bool:
+        key = unit.text, unit.section.titles[0]
+        return any(key == (one.text, one.section.titles[0]) for one in self._units)
+
+    def add(self, unit: Unit, spare: int = 0) -> None:
+        """If it fits, and leaves `spare` characters."""
+        if (
+            visible_size(unit.text) > 10 * self.left
+            or self.has(unit, True)
+            or self._is_repeat(unit)
+        ):
+            return
+        near = next(
+            (units for units in self._texts if any(_is_near(unit, one) for one in units)), ()
+        )
+        text = self.text_of((*near, unit))
+        growth = len(text) - (len(self._texts[near]) if near else -len(SEPARATOR))
+        if self._units and unit.section.document not in {u.section.document for u in self._units}:
+            growth += _PAGE_HEADER  # every output has one header; a further page pays for its own
+        if growth <= self.left - spare:
+            self.left -= growth
+            self._units.append(unit)
+            self._texts.pop(near, None)
+            self._texts[(*near, unit)] = text
+
+    def passages(self) -> list[Passage]:
+        """The best first, but the items of a JSON array in its order."""
+        turns: dict[object, int] = {}
+        for turn, unit in enumerate(self._units):
+            turns.setdefault(_array_of(unit), turn)
+        order = sorted(self._texts, key=lambda units: (turns[_array_of(units[0])], units[0].start))
+        return [Passage(units[0].section.document, self._texts[units]) for units in order]
+
+
+def _array_of(unit: Unit) -> object:
+    """The outermost JSON array that holds a unit, or else the unit itself."""
+    array = re.match(r"(.*?)/\d+(?:/|$)", unit.section.pointer or "")
+    return (unit.section.document, array[1]) if array else unit
+
+
+def _is_near(unit: Unit, other: Unit) -> bool:
+    """Whether they share a label. In a PDF, it names the page."""
+    section, structure = unit.section, unit.section.structure
+    if section.pointer is not None:
+        return (section.pointer, structure) == (other.section.pointer, other.section.structure)
+    if section is not other.section or structure.page_at(unit.start) != structure.page_at(
+        other.start
+    ):
+        return False
+    is_same_block = bool(unit.leads) and unit.leads[:1] == other.leads[:1]
+    reach = _NEARBY if section.path else _ADJACENT
+    return is_same_block or max(unit.start - other.end, other.start - unit.end) <= reach
 
 
 def _shortened(text: str, max_chars: int) -> str:
@@ -82,104 +138,95 @@ def _shortened(text: str, max_chars: int) -> str:
     return f"{paging.balanced(structure, 0, end).rstrip()}\n{printing.GAP}"[:max_chars]
 
 
-class _Basket:
-    """The pieces chosen so far, in the order of choosing, and the characters that are left."""
-
-    def __init__(self, index: Index, in_full: set[Section], max_chars: int) -> None:
-        self._index = index
-        self._in_full = in_full
-        self.left = max_chars + len(SEPARATOR)
-        self._wholes: dict[Section, str] = {}
-        self._turns: dict[int, int] = {}
-        self._places: dict[Section, list[int]] = {}
-        self._sizes: dict[Section, int] = {}
-        self._texts: set[tuple[str, str]] = set()
-        self._documents: set[int] = set()
-
-    def _header_size(self, document: int) -> int:
-        """Every output has one header. A further page pays for its own."""
-        if not self._documents or document in self._documents:
-            return 0
-        return _PAGE_HEADER + min(len(self._index.titles[document]), _LONGEST_TITLE)
-
-    def _is_in_a_whole(self, section: Section) -> bool:
-        lineage = section.heading.lineage() if section.heading else []
-        return any(whole.heading in lineage for whole in self._wholes)
-
-    def add_whole(self, entry: Section, spare: int) -> None:
-        text = printing.whole_entry(self._index, entry)
-        size = len(text) + len(SEPARATOR) + self._header_size(entry.document)
-        if size <= self.left - spare and not self._is_in_a_whole(entry):
-            self._wholes[entry] = text
-            self._documents.add(entry.document)
-            self.left -= size
-
-    def text_of(self, run: Sequence[int]) -> str:
-        section = self._index.pieces[run[0]].section
-        return printing.passage(self._index, run, with_terms=section in self._in_full)
-
-    def add(self, wish: Wish) -> bool:
-        """False if it does not fit."""
-        section, _, text, *_ = self._index.pieces[wish[-1]]
-        new = [place for place in wish if place not in self._turns]
-        key = (section.pointer or section.title, text)
-        is_repeat = key in self._texts and section not in self._places
-        if not new or is_repeat or self._is_in_a_whole(section):
-            return True
-        if len(text) > self.left + self._sizes.get(section, 0):
-            return False
-        places = [*self._places.get(section, []), *dict.fromkeys(new)]
-        runs = printing.runs(self._index, places)
-        size = sum(len(self.text_of(run)) + len(SEPARATOR) for run in runs)
-        growth = size - self._sizes.get(section, 0) + self._header_size(section.document)
-        if growth > self.left:
-            return False
-        self.left -= growth
-        self._places[section], self._sizes[section] = places, size
-        self._turns.update(dict.fromkeys(new, len(self._turns)))
-        self._texts.add(key)
-        self._documents.add(section.document)
-        return True
-
-    def passages(self) -> list[Passage]:
-        runs = [run for some in self._places.values() for run in printing.runs(self._index, some)]
-        runs.sort(key=lambda run: min(map(self._turns.__getitem__, run)))
-        wholes = [Passage(entry.document, text) for entry, text in self._wholes.items()]
-        pieces = self._index.pieces
-        return wholes + [Passage(pieces[r[0]].section.document, self.text_of(r)) for r in runs]
+def _with_subsections(section: Section) -> Unit:
+    body = section.structure.text[section.start : section.path[0].end]
+    return Unit(
+        section,
+        section.path[0].end - len(body.lstrip(": \n" if section.structure.is_prose else "\n")),
+        section.path[0].end,
+    )
 
 
-def fill(index: Index, answers: Sequence[Answer], max_chars: int) -> list[Passage]:
-    """Named entries whole, and then the questions take turns."""
-    basket = _Basket(index, {s for one in answers for s in one.in_full}, max_chars)
-    waiting = sum(max(len(one.named), bool(one.wishes)) for one in answers)
-    for entry in (entry for one in answers for entry in one.named):
-        waiting -= 1
-        basket.add_whole(entry, waiting * _FOR_ANOTHER_QUESTION)
-    turns = zip_longest(*(one.wishes for one in answers))
-    for count, wish in enumerate(wish for turn in turns for wish in turn if wish):
-        if not basket.add(wish) and count == 0 and not basket.passages():
-            # The best passage is cut rather than passed over.
-            text = _shortened(basket.text_of(wish[-1:]), max_chars)
-            return [Passage(index.pieces[wish[-1]].section.document, text)] if text else []
-    return basket.passages()
+def _in_turns(several: Sequence[Iterator[_T]]) -> Iterator[_T]:
+    return (one for turn in zip_longest(*several) for one in turn if one)
+
+
+def _unprinted(ranking: Ranking, draft: _Draft) -> Iterator[Unit]:
+    """The best unit of each section, by the chance that the answer is in what was not printed."""
+    best: dict[object, Unit] = {}
+    chances: dict[Unit, float] = defaultdict(float)
+    for unit, chance in ranking.chances.items():
+        section = unit.section
+        if not draft.has(unit) and not section.is_left_out:
+            key = (
+                section.path[0]
+                if section.path
+                else (section.document, section.pointer or unit.start // _NEARBY)
+            )
+            chances[best.setdefault(key, unit)] += chance
+    likely = [unit for unit in chances if chances[unit] >= _UNLIKELY_SECTION]
+    return iter(sorted(likely, key=chances.__getitem__, reverse=True))
 
 
 class Finder:
-    """One index over the documents, and one ranking for each question."""
+    """The questions' matches in all the documents, and the passages for any budget."""
 
     def __init__(
         self,
         documents: Sequence[Document],
         questions: Sequence[str],
-        max_chars: int,
-        within: Scope = None,
-        first_lines: Sequence[int] = (),
+        within: Within = (),
+        origins: Sequence[Origin] = (),
     ) -> None:
-        self._index = Index(documents, max_chars, within, first_lines)
-        found = (Matches(self._index, Question(text)) for text in dict.fromkeys(questions))
-        self.answers = [answer(matches, chances(matches)) for matches in found]
+        sections = [s for at, one in enumerate(documents) for s in sections_of(one, at, within)]
+        titles = list(map(page_title, documents))
+        self._origins = origins or [Origin()] * len(documents)
+        self._matches = [
+            Matches(Question(text), sections, titles) for text in dict.fromkeys(questions)
+        ]
+        self._ranked = cache(lambda whole: [Ranking(one, whole) for one in self._matches])
+        self.absences = list(map(absence, self._matches))
+
+    def rankings(self, max_chars: int) -> list[Ranking]:
+        """One for each question. A small budget calls for smaller units."""
+        return self._ranked(min(max(int(max_chars * _WHOLE_SHARE), _LEAST_WHOLE), WHOLE_BLOCK))
+
+    def _map(self, rankings: list[Ranking], draft: _Draft, size: int) -> str:
+        lines = [MAP_TITLE]
+        for unit in islice(_in_turns([_unprinted(one, draft) for one in rankings]), _MAP_LINES):
+            line = printing.map_line(unit, *self._origins[unit.section.document])
+            if line not in lines and len("\n".join([*lines, line])) <= size:
+                lines.append(line)
+        return "\n".join(lines) if lines[1:] else ""
+
+    def left_out(self, max_chars: int) -> list[Passage]:
+        """The likely passages outside the main text, to follow a page that is printed whole."""
+        draft = _Draft(max_chars, self._origins)
+        for unit, _ in _in_turns([one.in_order() for one in self.rankings(max_chars)]):
+            if unit.section.is_left_out:
+                draft.add(unit)
+        return draft.passages()
 
     def passages(self, max_chars: int) -> list[Passage]:
-        """The best first. Joined by SEPARATOR, they have at most `max_chars` characters."""
-        return fill(self._index, self.answers, max_chars)
+        """The best first, and the map last. Joined by SEPARATOR, they fit in `max_chars`."""
+        rankings, draft = self.rankings(max_chars), _Draft(max_chars, self._origins)
+        for_map = min(int(max_chars * _MAP_SHARE), _MAP_SIZE) if max_chars >= _LEAST_FOR_MAP else 0
+        waiting = sum(len(one.named) or bool(one.chances) for one in rankings)
+        for section in (section for one in rankings for section in one.named):
+            waiting -= 1
+            whole = _with_subsections(section)
+            if whole.text:
+                draft.add(whole, waiting * _FOR_ANOTHER_QUESTION)
+        for turn, (unit, anchor) in enumerate(_in_turns([one.in_order() for one in rankings])):
+            if not anchor or draft.has(anchor):
+                draft.add(unit, for_map if turn >= len(rankings) else 0)
+            if not turn and not draft.passages():  # the best is cut rather than passed over
+                return [
+                    Passage(unit.section.document, _shortened(draft.text_of([unit]), max_chars))
+                ]
+        passages = draft.passages()
+        others = self._map(rankings, draft, draft.left - len(SEPARATOR)) if for_map else ""
+        if not passages or not others:
+            return passages
+        last = list(dict.fromkeys(passage.document for passage in passages))[-1]
+        return [*passages, Passage(last, others)]

@@ -1,35 +1,34 @@
-"""Write chosen pieces as passages, each under a label that says where it stands."""
+"""Write passages, each under a label that says where it stands, and the lines of the map."""
 
 from __future__ import annotations
 
+import re
+import shlex
 from collections.abc import Sequence
+from textwrap import dedent
 
 from fetchlib.base.sanitize import one_line
-from fetchlib.find import chunks
-from fetchlib.find.index import Index
-from fetchlib.find.pieces import MOSTLY_LINKS, Piece, Section
-from fetchlib.text import paging
-from fetchlib.text.headings import Heading
+from fetchlib.find.sections import Section, Span
+from fetchlib.find.units import Unit
+from fetchlib.text import json_tree, outline, paging
 from fetchlib.text.links import link_share, without_links
 from fetchlib.text.outline import short_title
+from fetchlib.text.scan import Structure
 
 GAP = "…"
-_LONGEST_TITLE, _LONGEST_PARENT, _LONGEST_PATH = 100, 40, 60
-_LONGEST_TERMS, _LONGEST_POINTER = 600, 400
-_NEARBY = 1500  # characters between two pieces under one heading that share a label
-_LONGEST_SPACE = 12  # between two pieces that follow each other
+_LONGEST_TITLE, _LONGEST_PARENT, _LONGEST_PATH, _LONGEST_POINTER = 100, 40, 60, 400
+_MOSTLY_LINKS = 0.6
+_FIRST_PART = 6000  # characters of a section that --section is sure to print
 
 
 def _path(section: Section) -> str:
     """The title and the one above it; more, where they are short or are entries themselves."""
     if section.pointer is not None:
         return one_line(section.pointer, _LONGEST_POINTER) or "/"
-    heading = section.heading
-    if not heading or not section.title:
+    if not section.path:
         return ""
-    path = one_line(short_title(heading), _LONGEST_TITLE)
-    over = heading.lineage()[:-1][::-1][: min(len(section.above), 2)]
-    for nearness, parent in enumerate(over):
+    path = one_line(short_title(section.path[0]), _LONGEST_TITLE)
+    for nearness, parent in enumerate(section.path[1:3]):
         longer = f"{one_line(short_title(parent), _LONGEST_PARENT)} > {path}"
         if nearness and len(longer) > _LONGEST_PATH and not parent.is_entry:
             break
@@ -37,143 +36,122 @@ def _path(section: Section) -> str:
     return path
 
 
-def _label(index: Index, section: Section, start: int) -> str:
-    place = f"offset {start}"
-    if index.first_lines:
-        line = index.first_lines[section.document] + section.structure.lines_before(start)
-        place = f"line {line}, {place}"
+def _label(section: Section, start: int, first_line: int) -> str:
+    structure = section.structure
+    place = (
+        f"offset {start}" if first_line or section.pointer is not None else structure.place(start)
+    )
+    if first_line:
+        place = f"line {first_line + structure.lines_before(start)}, {place}"
     if section.is_left_out:
         place = f"outside the main text, --full --{place}"
-    elif section.structure.page_starts:
-        place = f"page {section.structure.page_at(start)}, {place}"
-    path = _path(section)
-    return f"[{path} | {place}]" if path else f"[{place}]"
+    return f"[{' | '.join(filter(None, [_path(section), place]))}]"
 
 
-def _terms_line(heading: Heading, limit: int) -> str:
-    """An entry's terms, if the label cannot hold them."""
-    terms = ", ".join(heading.terms)
-    if not heading.is_entry or short_title(heading) == " ".join(terms.split()):
-        return ""
-    return one_line(terms, limit) + "\n"
+def _prose(structure: Structure, start: int, end: int) -> str:
+    """Link targets would take much of the budget, so they stay only where links are the point."""
+    text = structure.text
+    margin = text[max(text.rfind("\n", 0, start) + 1, start - 80) : start]
+    lines = dedent(" " * len(margin) * (not margin.strip(": ")) + text[start:end]).split("\n")
+    for number, line in enumerate(lines):
+        if "](" in line and (
+            link_share(line) < _MOSTLY_LINKS or line.count("](") > 2 or "#" in line
+        ):
+            lines[number] = without_links(line)
+    return "\n".join(lines)
 
 
-def _between(before: Piece, piece: Piece, is_next: bool) -> str:
-    is_same_paragraph = before.chunk.paragraph == piece.chunk.paragraph
-    if piece.section.pointer is not None:
-        is_one_string = before.chunk.end == piece.chunk.start
-        return "" if is_one_string else "\n"
-    if (
-        is_same_paragraph
-        and piece.chunk.kind == chunks.ROW
-        and piece.chunk.item == piece.chunk.start
-    ):
-        return "\n"
-    space = piece.section.structure.text[before.chunk.end : piece.chunk.start] if is_next else GAP
-    if is_next and len(space) <= _LONGEST_SPACE and not space.strip(": \n\t"):
-        is_layout = piece.section.structure.page_starts and "\n" in space  # a PDF's indentation
-        return space.rstrip(" ") if is_layout else space
-    if is_next and space.isspace():
-        return "\n\n"
-    is_prose = chunks.CODE not in (before.chunk.kind, piece.chunk.kind)
-    is_inline = is_prose and is_same_paragraph and piece.chunk.item != piece.chunk.start
-    return f" {GAP} " if is_inline else f"\n{GAP}\n"
-
-
-def _goes_on(piece: Piece) -> bool:
-    """Whether its paragraph, item or row has more."""
-    text, chunk = piece.section.structure.text, piece.chunk
-    if chunk.kind == chunks.CODE or piece.section.pointer is not None:
-        return False
-    rest = text[chunk.end : min(chunk.paragraph[1], chunk.end + _LONGEST_SPACE)]
-    return bool(rest.strip()) and not (chunk.item >= 0 and rest.startswith("\n"))
-
-
-def _opening_mark(index: Index, place: int) -> str:
-    """A list must not seem to start at a later item."""
-    chunk, before = index.pieces[place].chunk, index.beside(place, -1)
-    if before is None or chunk.kind != chunks.PROSE or chunk.item < 0:
-        return ""
-    earlier = index.pieces[before].chunk
-    return f"{GAP}\n" if earlier.kind == chunks.PROSE and earlier.item >= 0 else ""
-
-
-def _closing_mark(index: Index, place: int) -> str:
-    """A passage without one ends where its section does."""
-    piece = index.pieces[place]
-    if _goes_on(piece):
-        return f" {GAP}"
-    if piece.section.pointer is not None or index.beside(place, 1) is None:
-        return ""
-    is_sentence = piece.chunk.kind == chunks.PROSE and piece.chunk.item < 0
-    return f" {GAP}" if is_sentence else f"\n{GAP}"
-
-
-def _body(index: Index, run: Sequence[int]) -> str:
-    parts: list[str] = []
-    code_start = 0
-    for previous, place in zip([-2, *run], run):
-        piece, is_next = index.pieces[place], previous == place - 1
-        before = index.pieces[previous] if previous >= 0 else None
-        is_same = before and before.chunk[2:4] == piece.chunk[2:4]  # paragraph and kind
-        if is_same and is_next and piece.chunk.kind == chunks.CODE:
-            parts[-1] = paging.balanced(piece.section.structure, code_start, piece.chunk.end)
-            continue
-        if before:
-            parts.append(_between(before, piece, is_next))
-        if piece.chunk.table_head and not is_same:
-            parts.append(without_links(piece.chunk.table_head))
-        parts.append(piece.text)
-        code_start = piece.chunk.start
-    body = "".join(parts).rstrip()
-    return _opening_mark(index, run[0]) + body + _closing_mark(index, run[-1])
-
-
-def runs(index: Index, places: Sequence[int]) -> list[list[int]]:
-    """One section's pieces, in the groups that share a label."""
-    found: list[list[int]] = []
-    for place in sorted(places):
-        piece = index.pieces[place]
-        before = index.pieces[found[-1][-1]] if found else None
-        page_at = piece.section.structure.page_at
-        if before and page_at(before.chunk.start) == page_at(piece.chunk.start):
-            reach = _NEARBY if piece.section.title else _LONGEST_SPACE
-            is_near = piece.chunk.start - before.chunk.end <= reach
-            if piece.section.is_entry or is_near or before.chunk.paragraph == piece.chunk.paragraph:
-                found[-1].append(place)
-                continue
-        found.append([place])
-    return found
-
-
-def passage(index: Index, run: Sequence[int], with_terms: bool) -> str:
-    """`with_terms` adds the whole of a signature that is too long for the label."""
-    section, chunk, *_ = index.pieces[run[0]]
-    start, terms = chunk.start, ""
-    if section.heading and run[0] == section.pieces[0] and not section.is_left_out:
-        if section.is_entry:
-            start = section.heading.start
-        if with_terms:
-            terms = _terms_line(section.heading, _LONGEST_TERMS)
-    return f"{_label(index, section, start)}\n{terms}{_body(index, run)}"
-
-
-def _readable(prose: str) -> str:
-    paragraphs = prose.split("\n\n")
-    return "\n\n".join(p if link_share(p) > MOSTLY_LINKS else without_links(p) for p in paragraphs)
-
-
-def whole_entry(index: Index, section: Section) -> str:
-    """With its terms as they are written, and with the entries inside it."""
-    assert section.heading
-    heading, structure = section.heading, section.structure
-    start = heading.start if heading.is_entry else heading.body
+def _readable(section: Section, start: int, end: int) -> str:
+    structure = section.structure
+    if section.pointer is not None:
+        return json_tree.readable(structure.text[start:end])
+    if not structure.is_prose:
+        return structure.text[start:end]
     parts = []
-    for fence in structure.fences_between(start, heading.end):
-        parts.append(_readable(structure.text[start : fence.start]))
-        start = min(fence.end, heading.end)
-        parts.append(paging.balanced(structure, fence.start, start))
-    around = structure.fence_around(start + 1)
-    end = min(around.code_end, heading.end) if around else heading.end
-    parts.append(_readable(structure.text[start:end]))
-    return f"{_label(index, section, heading.start)}\n{''.join(parts).strip()}"
+    around = structure.fence_around(start)
+    if around and around.start < section.start:  # an option of a manual page that is all code
+        return _prose(structure, start, min(end, around.code_end)).strip("\n")
+    for fence in [*filter(None, [around]), *structure.fences_between(start, end)]:
+        code = paging.balanced(structure, max(fence.start, start), min(fence.end, end))
+        parts += [_prose(structure, start, max(fence.start, start)), code]
+        start = min(fence.end, end)
+    return "".join([*parts, _prose(structure, start, end)]).strip("\n").rstrip()
+
+
+def _gap(section: Section, start: int, end: int) -> str:
+    """The mark for what is left out between two offsets, if that is anything."""
+    left_out = section.structure.text[start:end]
+    if section.pointer is not None or not re.search(r"[^\s:`]", left_out):
+        return ""
+    is_inline = "\n" not in (left_out[0], left_out.rstrip(" ")[-1])
+    return f" {GAP} " if is_inline and not section.structure.fence_around(start) else f"\n{GAP}\n"
+
+
+def _are_rows(structure: Structure, end: int, start: int) -> bool:
+    between = structure.text[end : start + 1]
+    return bool(structure.header) or (between.endswith("\n|") and "\n\n" not in between)
+
+
+def _signature(section: Section, start: int) -> str:
+    """An entry's terms, if the passage opens it and the label cannot hold them."""
+    heading = section.heading
+    if not (heading and section.is_entry and section.structure.is_prose):
+        return ""
+    if heading.body > start or _gap(section, heading.body, start):
+        return ""
+    terms = ", ".join(heading.terms)
+    is_in_label = short_title(heading) == " ".join(terms.split())
+    return "" if is_in_label else one_line(terms, 600) + "\n"
+
+
+def passage(section: Section, spans: Sequence[Span], first_line: int) -> str:
+    """`spans` are in order and apart. `first_line` is the document's in its file, or 0."""
+    start, end = spans[0][0], spans[-1][1]
+    text = section.structure.text
+    opening = ""
+    if _gap(section, section.start, start) and not re.search(
+        r"\n\s*\n *$", text[max(start - 40, 0) : start]
+    ):
+        opening = (
+            f"{GAP}\n" if text[max(start - 40, 0) : start].rstrip(" ").endswith("\n") else f"{GAP} "
+        )
+    parts = [_signature(section, start), opening, _readable(section, *spans[0])]
+    closing = _gap(section, end, section.end)
+    for before, span in zip(spans, spans[1:]):
+        gap = _gap(section, before[1], span[0])
+        if gap and _are_rows(section.structure, before[1], span[0]):
+            gap, closing = "", closing or gap  # the rows stay one table, and the mark follows it
+        parts += [gap or "\n", _readable(section, *span)]
+    if closing and text[end : end + 1].strip("\n") and not section.structure.fence_around(end):
+        closing = f" {GAP}"
+    return f"{_label(section, start, first_line)}\n{''.join(parts)}{closing.rstrip()}"
+
+
+def _flag(unit: Unit) -> str:
+    """The shortest --section that prints a unit, if one does. Titles are quoted for the shell."""
+    section = unit.section
+    if section.pointer is not None:
+        return f"--section {shlex.quote(section.pointer)}" if section.pointer.isprintable() else ""
+    if section.path and not section.structure.has_offsets:
+        return f"--section {shlex.quote(section.path[0].title)}"
+    if not section.path or unit.end - section.path[0].start > _FIRST_PART:
+        return ""
+    heading, *above = section.path
+    is_named = heading.names and (heading.is_entry or "(" in heading.title)
+    name = max(heading.names, key=len) if is_named else heading.title
+    for spelling in [name, *(f"{parent.title} > {name}" for parent in above[:1])]:
+        if len(spelling) <= _LONGEST_TITLE and outline.named(section.structure, spelling) == [
+            heading
+        ]:
+            return f"--section {shlex.quote(spelling)}"
+    return ""
+
+
+def map_line(unit: Unit, address: str, first_line: int) -> str:
+    """How to print a unit that there was no room for. `address` names its document, if need be."""
+    section = unit.section
+    title = _path(section) or one_line(without_links(unit.text), _LONGEST_PATH)
+    if first_line:
+        return f"{address}, line {first_line + section.structure.lines_before(unit.start)}: {title}"
+    flag = _flag(unit) or f"--offset {unit.start} ({title})"
+    return f"{shlex.quote(address)} {flag}" if address else flag

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fetchlib.find import vocabulary
-from fetchlib.find.terms import is_paired, terms, terms_of_word, without_stop_words, words
+from fetchlib.find.terms import IRREGULAR, terms, terms_of_word, without_stop_words, words
+from fetchlib.text.json_tree import readable
 
 _MOST_TERMS, _MOST_NAMES, _LONGEST = 60, 12, 2000
 _NAME = (
@@ -21,13 +24,18 @@ _ASKS_NUMBER = (
     r"|percent\w*|rate|number|proportion|size|limit|max\w*|min|minimum|default|cost|price)\b"
     r"|얼마|몇|언제|多少|いくら|いつ"
 )
-RELATED, ALIKE = 0.6, 0.4  # what `config` is worth for `configure`, and `remove` for `delete`
+SAME, RELATED, ALIKE = 0.85, 0.6, 0.4  # `db` for `database`, `ignore` in `gitignore`, a synonym
 _PREFIX = re.compile("^(?:un|re|de|dis|non|pre|sub)")
 _ABBREVIATED = (3, 4, 5)  # words
 _SHORTEST_ROOT, _SHARED_START = 4, 6
+_SIGN = 3  # letters that all forms of a word share
+# Splitting bytes is several times as fast as a pattern for words. Other scripts pass through.
+_SPACED = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
+_UNSEEN = re.compile(r"\]\([^)\s]{0,2000}\)")
+_BROKEN_WORD = "-\n *(?=[a-z])|\n(?<=[\uac00-\ud7a3]\n) *(?=[\uac00-\ud7a3])"
 
 
-class Hit(NamedTuple):
+class TermHit(NamedTuple):
     term: int  # its place among the question's terms
     worth: float
 
@@ -44,45 +52,65 @@ def _are_related(term: str, other: str) -> bool:
     return longer.startswith(shorter[: max(shared, least)])
 
 
-class _Hits(dict[str, tuple[Hit, ...]]):
+class _Hits(dict[bytes, tuple[TermHit, ...]]):
     """For each word of a page, the question's terms that it stands for."""
 
-    def __init__(self, wanted: list[str], abbreviations: dict[str, list[str]]) -> None:
-        self._exact = {term: Hit(index, 1) for index, term in enumerate(wanted)}
-        for initials, spelt_out in abbreviations.items():
-            hits = (self._exact.get(term) for term in (*spelt_out, initials.lower()))
-            self[initials] = self[initials + "s"] = tuple(filter(None, hits))
-        self._loose: dict[str, Hit] = {}
+    def __init__(self, wanted: list[str], compounds: dict[str, list[str]]) -> None:
+        self._exact = {term: TermHit(index, 1) for index, term in enumerate(wanted)}
+        self._joined = {
+            joined: tuple(self._exact[term] for term in parts if term in self._exact)
+            for joined, parts in compounds.items()
+        }
+        self._loose: dict[str, list[TermHit]] = defaultdict(list)
         self._roots = [(i, term) for i, term in enumerate(wanted) if not term[-1].isdigit()]
-        for index, term in self._roots:
-            self._loose.update(dict.fromkeys(vocabulary.alike(term), Hit(index, ALIKE)))
+        for index, term in enumerate(wanted):
+            worths = dict.fromkeys(vocabulary.alike(term), ALIKE)
             root = _PREFIX.sub("", term)
             if len(root) >= _SHORTEST_ROOT:
-                self._loose[root] = Hit(index, RELATED)
+                worths[root] = RELATED
+            worths.update(dict.fromkeys(vocabulary.same(term), SAME))
+            for other, worth in worths.items():
+                self._loose[other].append(TermHit(index, worth))
+        # Most words stand for no term, and this says so without stemming them.
+        signs = {
+            re.escape(term[:_SIGN]) for term in (*wanted, *self._loose, *map(str.lower, compounds))
+        }
+        self._sign = re.compile("|".join(signs))
 
-    def _hit(self, term: str) -> Hit | None:
+    def _hits(self, term: str) -> Sequence[TermHit]:
         if term in self._exact:
-            return self._exact[term]
-        start = term[:_SHORTEST_ROOT]
+            return [self._exact[term]]
+        if term in self._joined:
+            return self._joined[term]
+        loose, start = self._loose.get(term, []), term[:_SHORTEST_ROOT]
         for index, root in self._roots if len(start) == _SHORTEST_ROOT else ():
             if (root.startswith(start) or root in term) and _are_related(root, term):
-                return Hit(index, RELATED)
-        return self._loose.get(term)
+                return [max([TermHit(index, RELATED), *loose], key=lambda hit: hit.worth)]
+        return loose
 
-    def __missing__(self, word: str) -> tuple[Hit, ...]:
-        hits = self[word] = tuple(filter(None, map(self._hit, terms_of_word(word))))
+    def __missing__(self, token: bytes) -> tuple[TermHit, ...]:
+        word = token.decode()
+        lower = word.lower()
+        may_match = self._sign.search(lower) or lower in IRREGULAR or not word.isascii()
+        found = (hit for term in terms(word) for hit in self._hits(term)) if may_match else ()
+        hits = self[token] = self._joined.get(word.removesuffix("s")) or tuple(found)
         return hits
 
 
-def _abbreviations(every: list[str]) -> dict[str, list[str]]:
-    """A page may write WAL for a question's "write ahead log"."""
-    found = {}
+def _compounds(every: list[str]) -> dict[str, list[str]]:
+    """A page may write `rollback` for a question's "roll back", and WAL for "write ahead log"."""
+    every = [word for word in every[:_MOST_TERMS] if word.isascii()]
+    found = {
+        terms(first + second)[0]: terms(f"{first} {second}")
+        for first, second in zip(every, every[1:])
+    }
     for size in _ABBREVIATED:
-        for start in range(min(len(every), _MOST_TERMS) - size + 1):
+        for start in range(len(every) - size + 1):
             run = every[start : start + size]
             telling = without_stop_words(run)
-            if run[0].isascii() and {run[0], run[-1]} <= set(telling):
-                found["".join(word[0] for word in run).upper()] = terms(" ".join(telling))
+            if {run[0], run[-1]} <= set(telling):
+                initials = "".join(word[0] for word in run)
+                found[initials.upper()] = terms(" ".join([*telling, initials]))
     return found
 
 
@@ -97,11 +125,22 @@ def _name_pattern(name: str) -> re.Pattern[str]:
 
 
 def _phrase_pattern(phrase: str) -> re.Pattern[str]:
-    parts = re.findall(r"\w+", phrase)
+    parts = re.findall(r"[^\W_]+", phrase)
     if not parts:
         return re.compile(re.escape(phrase.strip() or phrase))
     edge = r"\b" if phrase.isascii() else ""
-    return re.compile(edge + r"\W{1,9}".join(parts) + edge, re.IGNORECASE)
+    return re.compile(edge + r"[\W_]{1,9}".join(parts) + edge, re.IGNORECASE)
+
+
+def searchable(text: str) -> str:
+    """Without link targets, and with the words whole that a PDF or JSON text has broken."""
+    if "](" in text:
+        text = _UNSEEN.sub("]", text)
+    if "\\" in text:
+        text = re.sub(r"\\[nrt]", " ", readable(text) if "\\u" in text else text)
+    if "-\n" in text or not text.isascii():
+        text = re.sub(_BROKEN_WORD, "", text)
+    return text
 
 
 class Question:
@@ -114,13 +153,15 @@ class Question:
         of_names = words(" ".join(names))  # the `a` of -a is no stop word
         self.words = list(dict.fromkeys(without_stop_words(every) + of_names or every))
         self.terms = list(dict.fromkeys(terms(" ".join(self.words))))[:_MOST_TERMS]
-        self.hits = _Hits(self.terms, _abbreviations(every))
+        self._hits = _Hits(self.terms, _compounds(every))
         self._bounds = vocabulary.bounds(self.words)
         self.asks_number = bool(re.search(_ASKS_NUMBER, text))
         quoted = re.findall(_QUOTED, text)[:_MOST_NAMES] if every else [text]
         self.phrases = {phrase: _phrase_pattern(phrase) for phrase in quoted}
-        is_phrase = len(every) > 1 or any(map(is_paired, every))
-        self.whole = _phrase_pattern(text) if is_phrase else None
+        if text.strip() in self.names:  # --no-cache is not "no cache"
+            self.phrases = self.names
+        lower = [word.lower() for word in every]
+        self.triples = set(zip(lower, lower[1:], lower[2:]))  # a pasted message has many in common
 
     def telling_words(self) -> list[str]:
         """Those outside its names that say what it is about."""
@@ -131,9 +172,8 @@ class Question:
         outside = dict.fromkeys(without_stop_words(words(text)))
         return [word for word in outside if terms_of_word(word)[0] in wanted]
 
-    def hits_in(self, text: str) -> list[tuple[int, Hit]]:
-        """Each with the place of its word in the text."""
+    def hits_in(self, text: str) -> Iterator[tuple[TermHit, ...]]:
+        """For each word of a searchable text, the terms that it stands for."""
         for wording, word in self._bounds:
             text = wording.sub(word, text)
-        found = enumerate(map(self.hits.__getitem__, words(text)))
-        return [(place, hit) for place, hits in found if hits for hit in hits]
+        return map(self._hits.__getitem__, text.encode(errors="ignore").translate(_SPACED).split())

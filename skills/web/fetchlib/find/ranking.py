@@ -1,70 +1,113 @@
-"""Give pieces their chance of being the answer.
-
-A question asks either "which sentence says this?" or "which entry does this?". Each has a model, a
-softmax over weighted signals. The second counts for more, the more of the first one's chance lies
-in entries, or in sentences that mention one.
-"""
+"""Give units their chance of being the answer, and put them in the order of printing."""
 
 from __future__ import annotations
 
+import heapq
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator
+from itertools import count
 
 from fetchlib.find import weights
-from fetchlib.find.index import Index, Matches
-from fetchlib.find.pieces import MOSTLY_LINKS, Piece
+from fetchlib.find.matches import Matches
+from fetchlib.find.named import named_sections
+from fetchlib.find.sections import Section
 from fetchlib.find.signals import Evidence, Signals
+from fetchlib.find.units import TABLE, Unit, units_of, visible_size
 
 # These are set rather than fitted, since the benchmarks have too few such cases.
-_LEFT_OUT, _MENU = -1.0, -2.5
-_PHRASE, _NAME, _WHOLE_QUESTION = 8.0, 1.0, 1.0
-_AMONG_ENTRIES, _AMONG_OPTIONS = 0.25, 0.7
+_LEFT_OUT, _MENU, _PHRASE = -1.0, -2.0, 8.0
+# How often a reader who needs a unit also needs the next, the one before, or its section's first.
+_NEXT, _PREVIOUS, _OPENING = 0.2, 0.15, 0.1
+_MENTIONED = 0.1  # or the options that it mentions
+_NEW_PASSAGE = 120  # characters that a label and a change of subject are taken to cost
+_TELLING = 3  # units
+_SIZE_POWER = 0.6
+_UNLIKELY = 0.008  # of the best unit's chance
 
 
-def set_score(piece: Piece, signals: Signals) -> float:
+def set_score(unit: Unit, signals: Signals) -> float:
     """The part of a score that is not fitted."""
-    score = _PHRASE * signals["phrases"] + _NAME * signals["name"]
-    score += _WHOLE_QUESTION * signals["whole_question"]
-    if piece.section.is_left_out:
-        score += _MENU if piece.link_share > MOSTLY_LINKS else _LEFT_OUT
-    return score
+    left_out = _LEFT_OUT + _MENU * signals["links"] if unit.section.is_left_out else 0
+    return _PHRASE * signals["phrases"] + left_out
 
 
-def _softmax(
-    matches: Matches, candidates: Mapping[int, Signals], model: Mapping[str, float]
-) -> dict[int, float]:
+def _chances(candidates: dict[Unit, Signals]) -> dict[Unit, float]:
+    """A softmax over weighted signals, the likeliest first."""
     scores = {
-        place: set_score(matches.index.pieces[place], signals)
-        + sum([weight * signals[name] for name, weight in model.items()])
-        for place, signals in candidates.items()
+        unit: set_score(unit, signals)
+        + sum([weights.WEIGHTS.get(name, 0) * value for name, value in signals.items()])
+        for unit, signals in candidates.items()
     }
-    top = max(scores.values(), default=0)
-    odds = {place: math.exp(score - top) for place, score in scores.items()}
+    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
+    odds = {unit: math.exp(scores[unit] - scores[ranked[0]]) for unit in ranked}
     total = sum(odds.values())
-    return {place: odd / total for place, odd in odds.items()}
+    return {unit: odd / total for unit, odd in odds.items()}
 
 
-def _entry_share(index: Index, place: int) -> float:
-    """What the entry model counts for, if this piece is what the question is about."""
-    entries = [index.pieces[place].section, *index.mentioned_in(place)]
-    if any(entry.is_entry and entry.title.startswith("-") for entry in entries):
-        return _AMONG_OPTIONS
-    return _AMONG_ENTRIES if any(entry.is_entry for entry in entries) else 0
+class Ranking:
+    """One question's units. `whole` is the size up to which a block is not cut."""
 
+    def __init__(self, matches: Matches, whole: int) -> None:
+        self._matches, self._whole = matches, whole
+        self._evidence = Evidence(matches, whole)
+        candidates = self._evidence.candidates()
+        self.chances = _chances(candidates)
+        self.named = named_sections(matches, self.chances)
+        # Unlike chances, this compares one page with another.
+        self.coverage = max((signals["count"] for signals in candidates.values()), default=0)
 
-def chances_of(matches: Matches, candidates: Mapping[int, Signals]) -> dict[int, float]:
-    """By the places of the pieces, the likeliest first."""
-    as_sentence = _softmax(matches, candidates, weights.SENTENCE)
-    openings = {place: signals for place, signals in candidates.items() if signals["opens_entry"]}
-    as_entry = _softmax(matches, openings, weights.ENTRY)
-    pieces = as_sentence.items() if as_entry else ()
-    share = sum(chance * _entry_share(matches.index, place) for place, chance in pieces)
-    mixed = {
-        place: (1 - share) * chance + share * as_entry.get(place, 0)
-        for place, chance in as_sentence.items()
-    }
-    return dict(sorted(mixed.items(), key=lambda pair: -pair[1]))
+    def _context(self, unit: Unit) -> Iterator[tuple[Unit, float]]:
+        evidence = self._evidence
+        is_row = unit.kind == TABLE and unit.leads  # other rows are about something else
+        if is_row or not unit.section.structure.is_prose:
+            return
+        options = evidence.mentioned.get(unit, ())
+        for option in options:
+            yield from ((first, _MENTIONED / len(options)) for first in evidence.units[option][:1])
+        if unit in evidence.after:
+            yield evidence.after[unit], _NEXT
+        if unit in evidence.before:
+            yield evidence.before[unit], _PREVIOUS
+            if unit.section.path:
+                yield evidence.units[unit.section][0], _OPENING
 
+    def _of_named(self, section: Section) -> Iterator[tuple[Unit, Unit | None]]:
+        """What has the question's other words, and then as much as fits from its start."""
+        matches, units = self._matches, units_of(section, self._whole)
+        in_title = matches.in_title(section.titles[0]).best.keys()
+        telling = [unit for unit in units if matches.tally(unit.text).best.keys() - in_title]
+        telling.sort(key=lambda unit: -self.chances.get(unit, 0))
+        yield from ((unit, None) for unit in (*telling[:_TELLING], *units[:1]))
+        yield from zip(units[1:], units)
 
-def chances(matches: Matches) -> dict[int, float]:
-    return chances_of(matches, Evidence(matches).candidates())
+    def in_order(self) -> Iterator[tuple[Unit, Unit | None]]:
+        """The best unit, and then what adds most for its size, until the rest is unlikely.
+
+        A unit that comes only as the context of another is given with that one.
+        """
+        for section in self.named:
+            yield from self._of_named(section)
+        values = dict(self.chances)
+        least = _UNLIKELY * max(values.values(), default=0)
+        queue: list[tuple[float, int, Unit, Unit | None]] = []
+        turns = count()
+
+        def offer(unit: Unit, anchor: Unit | None) -> None:
+            size = visible_size(unit.text) + (0 if anchor else _NEW_PASSAGE) + 50
+            merit = values[unit] / size**_SIZE_POWER if queue or anchor else math.inf
+            if values[unit] >= least:
+                heapq.heappush(queue, (-merit, next(turns), unit, anchor))
+
+        for unit in self.chances:
+            offer(unit, None)
+        taken = set()
+        while queue:
+            *_, unit, anchor = heapq.heappop(queue)
+            yield unit, anchor
+            if unit in taken:
+                continue
+            taken.add(unit)
+            for other, share in self._context(unit):
+                if other not in taken:
+                    values[other] = values.get(other, 0) + share * values[unit]
+                    offer(other, unit)

@@ -15,6 +15,7 @@ _ASCII_WORD = re.compile("[A-Za-z0-9]+")
 _CAMEL_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _FIRST_KANA, _FIRST_KATAKANA, _FIRST_HAN = "\u3040", "\u30a0", "\u3400"
 _LONGEST_WORD = 40
+_MARKED, _LAST_SIGN = "[\u0300-\u036f\u05b0-\u1fff]", "\u2fff"
 
 # These only make a question of the other words.
 _STOP_WORDS = frozenset(
@@ -37,7 +38,7 @@ _ENDINGS = (
     "ions ion ingly ings ing edly ied ies ably able ance ence ally ers er est ed ly es al s e y"
 ).split()
 _ENDINGS_BY_LAST = {last: [e for e in _ENDINGS if e[-1] == last] for last in "sngdeytrl"}
-_IRREGULAR = dict(
+IRREGULAR = dict(
     pair.split(":")
     for pair in (
         "ran:run kept:keep sent:send built:build made:make wrote:write written:write chose:choose "
@@ -55,12 +56,17 @@ _PARTICLES = (
 
 def words(text: str) -> list[str]:
     """In a script that is written without spaces, a whole run counts as one word."""
-    return _ASCII_WORD.findall(text) if text.isascii() else re.findall(_WORD, text)
+    # The pattern for all scripts is slow to compile, and a dash or an accent does not call for it.
+    if text.isascii():
+        return _ASCII_WORD.findall(text)
+    return re.findall(
+        _WORD if max(text) > _LAST_SIGN or re.search(_MARKED, text) else r"[^\W_]+", text
+    )
 
 
 def is_paired(word: str) -> bool:
     """Whether its terms are pairs of characters, as in Korean, Chinese, Japanese and Thai."""
-    return not word.isascii() and bool(re.match(f"[{_HANGUL}{_UNSPACED}]", word))
+    return max(word) >= "\u0e00" and bool(re.match(f"[{_HANGUL}{_UNSPACED}]", word))
 
 
 def _without_ending(word: str) -> str:
@@ -73,7 +79,7 @@ def _without_ending(word: str) -> str:
 
 
 def _stem(word: str) -> str:
-    word = _without_ending(_without_ending(_IRREGULAR.get(word, word)))
+    word = _without_ending(_without_ending(IRREGULAR.get(word, word)))
     is_doubled = len(word) > 3 and word[-1] == word[-2] and word[-1].isalpha()
     return word[:-1] if is_doubled else word
 

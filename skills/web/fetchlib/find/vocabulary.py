@@ -25,76 +25,62 @@ ABOUT_A_NAME = frozenset(
     )
 )
 
-# The start of a sentence that speaks of the one before.
-LEANS_BACK = re.compile(r"(?:It|Its|This|That|These|Those|They|Such|Otherwise|However|But)\b")
-
 # How a page states a bound without the word that a question has for it.
 _BOUNDS = (
     ("max maximum limit", r"(?:[Uu]p to|[Aa]t most|[Nn]ot? more than|not exceed) (?=\d)"),
     ("min minimum", r"(?:[Aa]t least|[Nn]ot? (?:less|fewer) than) (?=\d)"),
 )
 
-# A question and a manual often choose different words of one line.
+# Short and long forms of one word, which count nearly in full.
+_SAME = """
+env environment, var variable, dir directory folder, db database, repo repository, dev development,
+arg argument, param parameter, config configuration, info information, doc documentation,
+lib library, app application, auth authentication, cert certificate, msg message, func function,
+str string, int integer, bool boolean, dict dictionary, char character, temp tmp temporary,
+max maximum, min minimum, regex regexp, sync synchronous, async asynchronous, cmd command,
+pkg package, attr attribute, exe executable, err error, num number, col column, conn connection,
+tls ssl, delete remove, throw raise, one 1, two 2, zero 0, prod production, init initialize,
+id identifier
+"""
+
+# A question and a manual often choose different words of one group.
 _ALIKE = """
-show display print list view output report
-delete remove erase drop discard purge
-create make generate new build
-run execute invoke launch start
-stop terminate kill abort exit quit halt cancel
-skip ignore exclude omit bypass
-change modify alter edit update
-find search locate look match
-directory folder dir
-file filename
-save write store
-keep preserve retain
-check verify validate test
-allow permit enable
-disable prevent suppress
-specify set define select choose
-max maximum limit largest most
-min minimum smallest least
-size length large big long
-number count many amount
-time duration long seconds timeout
-error failure fail exception
-quiet silent
-verbose detailed debug
-download fetch retrieve
-send transmit transfer upload
-extract unpack
-copy duplicate clone
-undo revert restore reset
-continue resume restart
-add append include insert
-replace overwrite substitute
-sort order
-parallel concurrent simultaneous
-password passphrase credential
-user username account
-permission mode access privilege
-config configuration setting
-info information details
-last latest recent newest
-all every entire whole
-only just
-not no without never
-stdin input
-stdout output
-regex regexp pattern expression
-cause reason because due
-cost price fee
-death mortality fatal die
-increase rise grow higher
-decrease reduce fall lower
-begin start first
-goal aim purpose objective
+show display print list view output report see, delete remove erase drop discard purge clear clean,
+create make generate new build, run execute invoke launch start call, begin start first,
+stop terminate kill abort exit quit halt cancel interrupt, close shutdown disconnect release,
+skip ignore exclude omit bypass, change modify alter edit update override,
+find search locate look match, file filename path, save write store persist, read load parse import,
+keep preserve retain remain, check verify validate test assert ensure, allow permit enable accept,
+disable prevent suppress off avoid hide, specify set define select choose configure,
+max limit largest most exceed restrict cap, min smallest least,
+size length large big long huge bytes, number count many amount, time duration long seconds timeout,
+wait delay sleep timeout block pause, error failure fail exception raise crash,
+quiet silent suppress, verbose detailed debug, download fetch retrieve pull,
+send transmit transfer upload post, extract unpack decompress, copy duplicate clone,
+undo revert restore reset rollback reverse, continue resume restart,
+add append include insert register attach, replace overwrite substitute, sort order,
+parallel concurrent simultaneous, password passphrase credential secret, user username account,
+permission mode access privilege, config setting option, option flag switch argument parameter,
+last latest recent newest previous, all every entire whole, only just single, not no without never,
+stdin input, stdout output, regex pattern expression, cause reason because due, cost price fee,
+increase rise grow higher, decrease reduce fall lower shrink, combine merge join concatenate,
+split separate divide, convert transform turn cast, several multiple many, custom own customize,
+fallback default, missing absent undefined unset exist, empty blank null none, retry attempt again,
+expire lifetime age ttl, slow performance fast speed efficient, old deprecated legacy obsolete,
+function method callback callable, field attribute property column, row record entry,
+item element member, url link address uri, host server machine, share common global,
+reuse persistent cache, loop iterate, finish complete done end, cleanup teardown finalize,
+login authenticate, rename move, escape quote literal, temporary transient,
+forbid deny reject refuse, periodic interval schedule regular, cpu core processor,
+position index offset, pass provide supply, require mandatory must, encrypt secure,
+compress zip archive, date timestamp time, text string, subdirectory recursive nested,
+location place path, same identical equal duplicate
 """
 
 
 @cache
-def _alike_terms() -> list[list[str]]:
-    return list(map(terms, _ALIKE.split("\n")))
+def _groups(table: str) -> list[list[str]]:
+    return list(map(terms, table.split(",")))
 
 
 def bounds(asked: list[str]) -> list[tuple[re.Pattern[str], str]]:
@@ -107,6 +93,14 @@ def bounds(asked: list[str]) -> list[tuple[re.Pattern[str], str]]:
     return found
 
 
+def _beside(term: str, table: str) -> set[str]:
+    return {other for group in _groups(table) if term in group for other in group}
+
+
+def same(term: str) -> set[str]:
+    return _beside(term, _SAME)
+
+
 def alike(term: str) -> set[str]:
     """The terms that may be written in its place."""
-    return {other for line in _alike_terms() if term in line for other in line} - {term}
+    return {other for form in (term, *same(term)) for other in _beside(form, _ALIKE)}

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 
 from fetchlib.base.sanitize import one_line
-from fetchlib.find.passages import SEPARATOR, Answer, Finder
-from fetchlib.find.pieces import Scope
+from fetchlib.find.absence import Absence
+from fetchlib.find.passages import SEPARATOR, Finder
+from fetchlib.find.sections import Within, spans_of
 from fetchlib.output.parts import Part, Selection, View
 from fetchlib.output.report import Result
 from fetchlib.text.document import Document
 
 LITTLE = 500  # characters to print when the answer is not there
+_SHORT_PAGE = 3000
 _MOST_WORDS, _LONGEST_WORD = 6, 80
 _NEARLY_AS_GOOD, _FAR_WORSE = 0.7, 0.4  # of the best page's coverage
 _LITTLE_IN_COMMON = "no passage has much of the question; to see its best, fetch this URL alone"
@@ -25,55 +28,72 @@ def _quoted(words: Sequence[str]) -> str:
     return f"{shown} and {more} more" if more > 0 else shown
 
 
-def what_is_missing(answers: Sequence[Answer], lacks: str) -> str:
+def what_is_missing(absences: Sequence[Absence], lacks: str) -> str:
     """`lacks` is the start of a sentence, such as "the page lacks"."""
-    unmatched = [answer.question for answer in answers if not answer.wishes]
-    lacking = [word for answer in answers if answer.wishes for word in answer.absence.words]
+    unmatched = [one.question for one in absences if one.is_total]
+    lacking = [word for one in absences if not one.is_total for word in one.words]
     facts = []
     if unmatched:
         facts.append(f"no match for {_quoted(unmatched)}")
     if lacking:
         facts.append(f"{lacks} {_quoted(lacking)}")
+    for asked, written in dict.fromkeys(one.scripts for one in absences if one.scripts):
+        facts.append(
+            f"the question is in {asked} script and the text in {written} script, "
+            "and nothing is translated: ask in the text's language"
+        )
     return "; ".join(facts)
 
 
-def is_unanswered(answer: Answer, is_budgeted: bool) -> bool:
+def is_unanswered(absence: Absence, is_budgeted: bool) -> bool:
     """Plain words may be there in other words, so a size that the user set is then filled."""
-    absence = answer.absence
-    return not answer.wishes or (absence.is_decisive and (absence.lacks_name or is_budgeted))
+    return absence.is_total or (absence.is_decisive and (absence.lacks_name or is_budgeted))
 
 
-def _without_a_match(view: View, missing: str) -> View:
-    def part(max_chars: int) -> Part:
-        whole = view.part(min(max_chars, 2 * LITTLE))
-        return whole._replace(hint=f"{missing}; {whole.hint}; {_CRAWL}")
-
-    return View(part, beside_the_point=missing)
+def whole_size(max_chars: int) -> int:
+    """Text up to this size is printed whole. Without any bound, passages are still wanted."""
+    return max_chars if max_chars < sys.maxsize else _SHORT_PAGE
 
 
-def found_in(document: Document, selection: Selection, within: Scope, outline: View) -> View:
-    """`outline` is shown if nothing matches."""
-    finder = Finder([document], selection.find, selection.max_chars, within)
-    answers = finder.answers
-    missing = what_is_missing(answers, "this section lacks" if within else "the page lacks")
-    if not any(answer.wishes for answer in answers):
-        return _without_a_match(outline, missing)
-    unanswered = [answer for answer in answers if is_unanswered(answer, selection.is_budgeted)]
-    is_beside = len(unanswered) == len(answers)
+def _advice(absences: Sequence[Absence], is_beside: bool, document: Document, missing: str) -> str:
+    is_foreign = all(one.scripts for one in absences)
     if is_beside:
-        hint = f"{missing}, so these passages are unlikely to answer; {_CRAWL}"
-    else:
-        size = f"best passages; the page has {len(document.text):,} characters"
-        hint = f"{size}. To read on from a passage, use --offset"
-        may_be_elsewhere = unanswered or any(answer.absence.lacks_name for answer in answers)
-        hint = "; ".join(filter(None, [hint, missing, _CRAWL if may_be_elsewhere else ""]))
+        unlikely = "these passages are unlikely to answer"
+        return f"{missing}; {unlikely}" if is_foreign else f"{missing}, so {unlikely}; {_CRAWL}"
+    hint = f"best passages; the page has {len(document.text):,} characters. To read on"
+    hint += " from a passage, use --offset" if document.structure.has_offsets else ", use --section"
+    may_be_elsewhere = any(one.is_total or one.is_decisive or one.lacks_name for one in absences)
+    return "; ".join(filter(None, [hint, missing, _CRAWL * (may_be_elsewhere and not is_foreign)]))
+
+
+def found_in(document: Document, selection: Selection, within: Within, outline: View) -> View:
+    """`outline` is shown if nothing matches."""
+    finder = Finder([document], selection.find, within)
+    absences, rankings = finder.absences, finder.rankings(selection.max_chars)
+    subject = "this section" if within else "the page"
+    missing = what_is_missing(absences, f"{subject} lacks")
+    is_beside = all(is_unanswered(one, selection.is_budgeted) for one in absences)
+    text = SEPARATOR.join(document.text[slice(*span)] for span in spans_of(document, within))
 
     def part(max_chars: int) -> Part:
+        if len(text) <= whole_size(max_chars):  # the answer may be there in other words
+            rest = finder.left_out(max_chars - len(text) - len(SEPARATOR))
+            content = SEPARATOR.join([text.rstrip("\n"), *(passage.text for passage in rest)])
+            hints = [f"{subject} is short, so this is all of it", missing, _CRAWL * is_beside]
+            return Part(content, content, hint="; ".join(filter(None, hints)))
+        if not any(ranking.chances for ranking in rankings):
+            instead = outline.part(min(max_chars, 2 * LITTLE))
+            if all(one.scripts for one in absences):
+                return instead._replace(
+                    hint=missing + "; this is the outline" * bool(instead.content)
+                )
+            return instead._replace(hint="; ".join(filter(None, [missing, instead.hint, _CRAWL])))
         passages = finder.passages(min(max_chars, LITTLE) if is_beside else max_chars)
         content = SEPARATOR.join(passage.text for passage in passages)
+        hint = _advice(absences, is_beside, document, missing)
         return Part(content, content, hint=hint)
 
-    coverage = max(answer.coverage for answer in answers)
+    coverage = max(ranking.coverage for ranking in rankings)
     return View(part, coverage=coverage, beside_the_point=missing if is_beside else "")
 
 

@@ -91,7 +91,7 @@ def of_json(document: Document, selection: Selection) -> View | None:
         from fetchlib.output.found import found_in
 
         keys = _outline(text, node, None, "these are the keys. Try other words")
-        return found_in(document, selection, node if nodes else None, keys)
+        return found_in(document, selection, nodes, keys)
     if selection.outline:
         size = f"outline of {node.end - node.start:,} characters of JSON"
         hint = f"{size}; read a value with --section POINTER, or add --outline for its keys"

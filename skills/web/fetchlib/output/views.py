@@ -103,7 +103,9 @@ def _by_headings(document: Document, selection: Selection, anchor: str) -> View:
     if selection.find:
         from fetchlib.output.found import found_in
 
-        return found_in(document, selection, first, outlines.instead_of_passages(document, first))
+        return found_in(
+            document, selection, headings, outlines.instead_of_passages(document, first)
+        )
     if selection.outline:
         return outlines.whole(document, first, selection.offset)
     if first:
