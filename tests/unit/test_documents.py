@@ -316,7 +316,10 @@ class Refusals(unittest.TestCase):
             ),
             (zipped({"xl/workbook.bin": "x"}), "binary Excel workbook"),
             (zipped({"META-INF/container.xml": "<a/>"}), "binary file"),
-            (zipped({"inner.docx": good}, zipfile.ZIP_STORED), "binary file"),
+            (
+                zipped({"inner.rtf": "{\\rtf1}", "inner.docx": good}, zipfile.ZIP_STORED),
+                "binary file",
+            ),
             (b"{\\rtf1 Text}", "Rich Text"),
             (b"HWP Document File V3.00 \x1a\1\2\3\4\5", "HWP 3"),
             (b'<?xml version="1.0"?><HWPML Version="2.8"/>', "HWPML"),

@@ -12,7 +12,7 @@ from fetchlib.formats.office.formulas import formula
 from fetchlib.formats.package import Package
 from fetchlib.formats.rich_text import TRACKED, Span
 from fetchlib.formats.symbol_fonts import in_font
-from fetchlib.formats.xml_tree import attribute, children, is_on, number
+from fetchlib.formats.xml_tree import attribute, children, is_on, is_set, number
 
 REMOVED = ("del", "moveFrom")
 _SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -53,8 +53,7 @@ def _form_value(start: Element) -> str:
     """A box or a list of an old form keeps its state in the field's start."""
     box = start.find("ffData/checkBox")
     if box is not None:
-        states = [*box.findall("checked"), *box.findall("default")]
-        return "☒" if states and is_on(states[0].get("val", "1")) else "☐"
+        return "☒" if is_set(box, "default" if box.find("checked") is None else "checked") else "☐"
     choices = dict(enumerate(start.findall("ffData/ddList/listEntry")))
     chosen = choices.get(number(attribute(start, "ffData/ddList/result")))
     return "" if chosen is None else chosen.get("val", "")
