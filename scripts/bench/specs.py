@@ -55,7 +55,7 @@ def _required(spec: Any, item: Any, operation: Any) -> Iterator[str]:
 
 def _is_right(document: Document, selection: Selection, name: str, required: list[str]) -> bool:
     content = views.choose(document, selection).part(selection.max_chars).content
-    first = re.split(r"\n\n(?=\[.*\]\n)", content)[0]
+    first = re.split(r"\n\n(?=\[[^\n]*\]\n)", content)[0]
     is_first = re.search(re.escape(name) + r"(?:$|\]| \|)", first.partition("\n")[0])
     return bool(is_first) and all(f"`{field}`" in first for field in required)
 

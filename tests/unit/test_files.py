@@ -31,6 +31,7 @@ class Sections(unittest.TestCase):
             ("5.6", "5.6. Version", ["5.6.1 Epochs", "15.6 Other", "Changes since 5.6"]),
             ("5.0.0", "[5.0.0] - 2024", ["5.0.0-beta.1", "5.0.0 RC 1", "5.0.0+build"]),
             ("v2.1", "Version 2.1 (2020)", ["Version 2.1.1", "Version 2.10"]),
+            ("accepted", "ann · score 2 · accepted", ["Why is my card not accepted?"]),
             ("retry", "Retry limits", ["Retrying"]),
         ):
             text = "".join(f"## {title}\n\nText.\n\n" for title in (*others, wanted))

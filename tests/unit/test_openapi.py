@@ -77,6 +77,18 @@ class Operations(unittest.TestCase):
             "PUT /jobs/{id}: Replace a job\nGET /jobs/{id}: Read a job",
         )
 
+    def test_a_question_that_names_one_reads_on_as_its_section(self):
+        page = document(SPEC)
+        first = part(page, 200, find=("Replace a job",))
+        rest = part(page, sections=("Replace a job",), offset=first.next_offset)
+        self.assertEqual(first.content + rest.content, section(page, "PUT /jobs/{id}"))
+
+    def test_a_large_spec_is_searched_in_every_part(self):
+        paths = {f"/p{n}": {"get": {"description": "Lists the jobs. " * 9}} for n in range(300)}
+        paths["/last"] = {"get": {"description": "Lists the jobs, with a heartbeat."}}
+        found = part(document({"openapi": "3.0.0", "paths": paths}), 900, find=("job heartbeats",))
+        self.assertIn("GET /last", found.content.partition("\n")[0])
+
     def test_swagger_2(self):
         parameters = [
             {"name": "n", "in": "query", "type": "integer", "default": 3},

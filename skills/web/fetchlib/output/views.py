@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
-from fetchlib.base.records import CODE, DATA, YAML
+from fetchlib.base.records import API, CODE, DATA, YAML
 from fetchlib.base.sanitize import one_line
 from fetchlib.output import outlines, ranges
-from fetchlib.output.parts import Selection, View
+from fetchlib.output.parts import Part, Selection, View
 from fetchlib.text import outline
 from fetchlib.text.document import Document
 from fetchlib.text.headings import Heading
@@ -88,6 +88,17 @@ def _read(document: Document, heading: Heading, offset: int | None) -> View:
     return view._replace(notes=(*view.notes, _YAML_SPEC_NOTE))
 
 
+def _as_answer(view: View) -> View:
+    """A section that --find named in full."""
+
+    def part(max_chars: int) -> Part:
+        whole = view.part(max_chars)
+        flags = f"--offset {whole.next_offset}, and write --section for --find"
+        return whole._replace(next_flags=flags) if whole.next_flags else whole
+
+    return view._replace(part=part, coverage=1)
+
+
 def _by_headings(document: Document, selection: Selection, anchor: str) -> View:
     headings = []
     for name in selection.sections:
@@ -100,6 +111,10 @@ def _by_headings(document: Document, selection: Selection, anchor: str) -> View:
         from fetchlib.output.grep import lines_with
 
         return lines_with(document, selection, [(one.start, one.end) for one in headings])
+    if selection.find and not first and (document.form == API or _is_spec(document)):
+        operation = outline.operation_named(document.structure, selection.find)
+        if operation:
+            return _as_answer(_read(document, operation, None))
     if selection.find:
         from fetchlib.output.found import found_in
 

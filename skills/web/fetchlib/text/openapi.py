@@ -249,6 +249,6 @@ def reference(text: str, names: Sequence[str], questions: Sequence[str]) -> Docu
     bare = _written_out(spec, sections, ()).structure
     named = [heading for name in names or questions for heading in outline.named(bare, name)]
     chosen = {under for one in named for under in bare.headings_between(one.start, one.end)}
-    for question in () if names else questions:
-        chosen.update(_likeliest(sections, question))
+    if not (names or outline.operation_named(bare, questions)):
+        chosen.update(*(_likeliest(sections, question) for question in questions))
     return _written_out(spec, sections, chosen)

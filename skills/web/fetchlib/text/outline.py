@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from fetchlib.text.headings import ENTRY_LEVEL, Heading
 from fetchlib.text.scan import Structure
@@ -128,6 +128,7 @@ def _best_matches(headings: list[Heading], name: str, in_part: bool) -> list[Hea
     exact: list[Callable[[Heading], object]] = [
         lambda heading: heading.title == name and not heading.is_entry,
         lambda heading: is_number and whole.match(heading.title.lstrip("[")),
+        lambda heading: name in heading.title.split(" · ")[1:],  # a post's fact, as "accepted" is
         lambda heading: bare in heading.names or name in heading.terms,
     ]
     close: list[Callable[[Heading], object]] = [
@@ -160,6 +161,12 @@ def named(structure: Structure, name: str) -> list[Heading]:
         if all(_words(parent) in _words(" ".join(heading.path()[:-1])) for parent in parents)
     ]
     return _best_matches(within, child.strip(), in_part)
+
+
+def operation_named(structure: Structure, questions: Sequence[str]) -> Heading | None:
+    """The operation of an API, if the only question is the name of just one."""
+    found = named(structure, questions[0]) if len(questions) == 1 else []
+    return found[0] if len(found) == 1 and found[0].is_operation else None
 
 
 def resembling(headings: list[Heading], name: str) -> list[Heading]:
