@@ -143,6 +143,8 @@ class Grep(unittest.TestCase):
             ("Set max\\_retries.", "html", "max_retries"),
             ("It is wrapped\n   here.", "text", "wrapped here"),
             ("[page 1]\n\nA con-\nnection.", "text", "connection"),
+            ("[page 1]\n\n신청서를 제\n출한다.", "text", "제출"),
+            ("[page 1]\n\nA well-\nknown\n\n[page 2]\n\nlamp.", "text", "well-known lamp"),
             (json.dumps({"a": "등대"}), "data", "등대"),
             ('{"a": "http:\\/\\/b"}', "data", "http://b"),
         ):

@@ -21,6 +21,9 @@ _LONGEST_LINE, _REACH = 1000, 150  # a longer line is shown only this far around
 _CONTEXT, _LONGEST_CONTEXT = (2, 1), 300  # lines on either side, the first number that fits
 _MARKED_LINE = re.compile(r"(?m)^(?=.*[*_`\\\]]).+")
 _TABLE_HEADER = re.compile(r"(?m)^\|.*(?=\n\|[ :]*--)")
+_BREAK = r"[ \t]{0,9}\n[ \t]{0,80}"
+_PDF_BREAK = r"[ \t]{0,9}\n\s{0,80}(?:\[page \d+\]\s{1,80})?"
+_FIRST_CJK = "\u2e80"
 _OUTSIDE = "outside the main text"
 
 
@@ -30,13 +33,22 @@ class _Hit(NamedTuple):
     end: int
 
 
+def _breakable(word: str, line_break: str) -> str:
+    """A line may end inside a word: with a hyphen, or in Korean, Chinese and Japanese without."""
+    pattern = ""
+    for letter in word[:-1]:
+        hyphen = "" if letter == "-" or letter >= _FIRST_CJK else "-"
+        pattern += f"{re.escape(letter)}(?:{hyphen}{line_break})?"
+    return pattern + re.escape(word[-1:])
+
+
 def _spellings(wanted: str, document: Document) -> str:
     """A pattern for the text, also where a line break or JSON's escapes disguise it."""
     structure = document.structure
     if structure.is_prose:
-        joiner = r"(?:-\n *)?" if structure.page_starts else ""
-        words = (joiner.join(map(re.escape, word)) for word in re.split(r"\s+", wanted))
-        pattern = r"(?:(?<![^\S\n])[^\S\n]*\n[^\S\n]*|[^\S\n]{1,40})".join(words)
+        line_break = _PDF_BREAK if structure.page_starts else _BREAK
+        words = (_breakable(word, line_break) for word in re.split(r"\s+", wanted))
+        pattern = rf"(?:{line_break}|[^\S\n]{{1,40}})".join(words)
         pattern = pattern.replace("'", "['‘’]").replace('"', '["“”]')
     else:
         pattern = re.escape(wanted)

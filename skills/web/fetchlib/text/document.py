@@ -40,7 +40,7 @@ def of_text(text: str, form: str, title: str = "") -> Document:
     return Document(text, form, structure, title)
 
 
-def _without_link_targets(text: str) -> str:
+def without_link_targets(text: str) -> str:
     parts, position = [], 0
     for fence in Structure(text).fences:
         parts += [without_links(text[position : fence.start]), text[fence.start : fence.end]]
@@ -81,7 +81,7 @@ def from_source(source: Source, request: Request) -> Document:
     if form == TEXT:
         title = title or stated_title(text)
         if not request.links:
-            text = _without_link_targets(text)
+            text = without_link_targets(text)
     document = of_text(text, form, title)._replace(anchors=_anchors(source, text))
     return document._replace(
         author=source.author,

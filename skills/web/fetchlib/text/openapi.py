@@ -15,7 +15,7 @@ from fetchlib.base.sanitize import clean
 from fetchlib.errors import over_limit
 from fetchlib.text import outline
 from fetchlib.text.compose import code_block
-from fetchlib.text.document import Document, of_text
+from fetchlib.text.document import Document, of_text, without_link_targets
 from fetchlib.text.headings import METHODS, Heading, named_heading, nest
 from fetchlib.text.json_schemas import UNRESOLVED, Object, Schemas, Shape, as_list, as_object, words
 from fetchlib.text.nesting import nested
@@ -206,7 +206,8 @@ def _written_out(spec: Object, sections: list[_Section], chosen: Container[Headi
         heading.start, heading.body, heading.end = size, size + len(line), 0
         headings.append(heading)
         blocks = blocks if heading in chosen or heading.level == _GROUP else ()
-        parts.append(clean("\n\n".join(filter(None, [line, *blocks]))) + "\n\n")
+        body = without_link_targets(clean("\n\n".join(filter(None, blocks))))
+        parts.append(f"{line}\n\n{body}".rstrip() + "\n\n")
         size += len(parts[-1])
         if size > MAX_PAGE:
             raise over_limit("20 MB of text, with its $refs resolved")

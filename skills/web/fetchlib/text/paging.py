@@ -25,7 +25,8 @@ def cut(structure: Structure, start: int, stop: int, max_chars: int) -> int:
     end = start + max_chars
     if end >= stop:
         return stop
-    earliest = start + max_chars // 2
+    # An operation's lists of fields are long, and as good to cut as the text between them.
+    earliest = start + max_chars // 2 if structure.has_offsets else end - max_chars // 6
     fence = structure.fence_around(end)
     fits_next_part = fence and fence.end - fence.start <= max_chars
     if fence and fence.start > start and (fence.start > earliest or fits_next_part):
