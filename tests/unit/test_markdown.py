@@ -90,11 +90,6 @@ class Markdown(unittest.TestCase):
             (f'<p class="Pp"><dl><dt>go<dd></dl>{indented}Start</div>', "go\n: Start"),
             ('<p class="Pp"><p class="Pp HP"><b>-a</b><br>All</p>', "**-a**\n: All"),
             ('<p class="Pp"><dl><dt>•<dd>Point</dl>', "- Point"),
-            (
-                '<meta name="generator" content="groff -Thtml"><p style="margin-left:11%">-a'
-                '<p style="margin-left:22%">All<p style="margin-left:11%">The end.',
-                "-a\n: All\n\nThe end.",
-            ),
         )
 
     def test_links_and_images(self):

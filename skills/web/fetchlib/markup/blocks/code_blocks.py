@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from functools import lru_cache
 
 from fetchlib.base.sanitize import clean
-from fetchlib.markup.parse.tree import BLOCK_TAGS, Element
+from fetchlib.markup.parse.tree import BLOCK_TAGS, Element, Hides
 
 _GUTTER_NAME = (
     r"(?:^|[\s_-])(?:gutters?|linenos?|linenodiv|line-?num(?:ber)?s?(?:-rows|-wrapper)?|lnt?"
@@ -45,8 +44,6 @@ _NOT_CODE = frozenset("button svg select iframe textarea".split())
 _DEEPEST_GUTTER = 8
 _MOST_SIBLINGS = 7
 _FARTHEST_LANGUAGE = 6  # levels above the code
-
-Hides = Callable[[Element], bool]
 
 
 @lru_cache(maxsize=500)

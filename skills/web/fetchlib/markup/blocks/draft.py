@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from fetchlib.base.sanitize import clean, is_clean
 from fetchlib.markup.blocks.block import LINE_BREAK, MONOSPACE, SPACE, Run
-from fetchlib.markup.parse.tree import Element
+from fetchlib.markup.parse.tree import Element, Hides
 
 RAISED, LOWERED, PICTURE, ICON = range(4)
 LABELS = frozenset({"title", "aria-label"})
@@ -21,7 +19,7 @@ Pending = tuple[int, int, Element, int, "Element | None"]
 
 
 class Draft:
-    def __init__(self, hides: Callable[[Element], bool]) -> None:
+    def __init__(self, hides: Hides) -> None:
         self._hides = hides
         self.runs: list[Run] = []
         self.pending: list[Pending] = []

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from itertools import islice
 
 from fetchlib.markup.parse.tokenizer import attributes, unescape
-from fetchlib.markup.parse.tree import UNPARSED, Element
+from fetchlib.markup.parse.tree import UNPARSED, Element, Hides
 from fetchlib.markup.repair.visibility import FOR_SCREEN_READERS
 
 _TICK, _CROSS = "✓", "✗"
@@ -25,8 +24,6 @@ _SIGN_NAME = (
 _SIGN_HINTS = "check tick yes ok times xmark cross no -x _x close ban".split()
 _STATE = r"(?i)(?:yes|no|(?:not |un)?(?:included|supported|available)|excluded|warning|deprecated)"
 _DECORATION = r"(?i)\.(?:png|jpe?g|gif|svg|webp)$|^(?:image|icon|img|photo|spacer|bullet)$|avatar"
-
-Hides = Callable[[Element], bool]
 
 
 def _attributes(element: Element) -> dict[str, str]:

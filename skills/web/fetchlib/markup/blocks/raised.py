@@ -6,9 +6,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 
-from fetchlib.markup.parse.tree import Element
+from fetchlib.markup.parse.tree import Element, Hides
 
 _DEEPEST = 4
 _CURRENCY = r"(?:[$€£¥₹₩₽₺]|\b(?:USD|EUR|GBP|CHF|kr|zł|Kč|lei)\b)"
@@ -25,7 +24,7 @@ def link_in(element: Element) -> Element | None:
     return link if link and "href" in link.attrs else None
 
 
-def _text(element: Element, hides: Callable[[Element], bool], depth: int) -> str:
+def _text(element: Element, hides: Hides, depth: int) -> str:
     parts: list[str] = []
     pending = element.children[::-1]
     while pending:
@@ -94,9 +93,7 @@ def _subscript(text: str, before: str, after: str) -> str:
     return _marked(text, False)
 
 
-def written(
-    element: Element, is_raised: bool, before: str, after: str, hides: Callable[[Element], bool]
-) -> str:
+def written(element: Element, is_raised: bool, before: str, after: str, hides: Hides) -> str:
     spaced = _text(element, hides, 0)
     text = spaced.strip()
     if not any(map(str.isalnum, text)):

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from fetchlib.base.sanitize import clean
 from fetchlib.markup.blocks.block import (
     CODE,
@@ -18,7 +16,7 @@ from fetchlib.markup.blocks.block import (
     Cell,
     Run,
 )
-from fetchlib.markup.parse.tree import Element
+from fetchlib.markup.parse.tree import Element, Hides
 
 # Characters in one cell, beyond which a table is taken for the layout of a page.
 _LARGEST_CELL, _LARGEST_UNLABELLED_CELL, _LARGEST_CELL_OF_BLOCKS = 3000, 700, 250
@@ -34,7 +32,7 @@ Rows = list[list[Cell]]
 class Collector:
     """Notes a table's cells while their content is read as ordinary blocks."""
 
-    def __init__(self, boxes_before: int, hides: Callable[[Element], bool]) -> None:
+    def __init__(self, boxes_before: int, hides: Hides) -> None:
         self.boxes_before = boxes_before
         self.holds_table = False
         self._hides = hides

@@ -125,6 +125,9 @@ class Element:
         return [child for child in self.children if not isinstance(child, str)]
 
 
+Hides = Callable[[Element], bool]
+
+
 class Tree:
     def __init__(self) -> None:
         self.root = Element("body", {}, None)

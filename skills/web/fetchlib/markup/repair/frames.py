@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from fetchlib.errors import over_limit
 from fetchlib.markup.onward import is_shown_frame
-from fetchlib.markup.parse.tree import MAX_ELEMENTS, Element, Tree, parse
+from fetchlib.markup.parse.tree import MAX_ELEMENTS, Element, Hides, Tree, parse
 from fetchlib.markup.repair.visibility import Visibility
 
 _ADVERTS = ("advert", "sponsored", "3rd party ad")
@@ -33,7 +33,7 @@ def label(frame: Element) -> str:
     return f"Embedded: {title}" if title else "Embedded page"
 
 
-def _drop_hidden(inner: Tree, hides: Callable[[Element], bool]) -> None:
+def _drop_hidden(inner: Tree, hides: Hides) -> None:
     """A frame's style sheets hold for it alone, so they are obeyed before it joins the page."""
     pending = [inner.root]
     while pending:

@@ -1,18 +1,15 @@
 """Turn the indented paragraphs of a converted manual page into terms and definitions.
 
-A manual page knows only indentation, so mandoc and groff write most options as a short paragraph
+A manual page knows only indentation, so mandoc writes most options as a short paragraph
 with something indented after it.
 """
 
 from __future__ import annotations
 
-import re
-
 from fetchlib.markup.parse.tree import Element, Tree
 
 _LONGEST_TERM = 200
 _BULLETS = ("•", "·", "*", "o", "-", "+", "—", "–")
-_MARGIN = r"margin-left:\s*(\d{1,2})%"
 
 
 def _is_indented(element: Element) -> bool:
@@ -95,29 +92,6 @@ def _mend_false_terms(terms: list[Element]) -> None:
             term.children, pair[1].tag = [], "li"
 
 
-def _margin(node: Element | str) -> int:
-    if isinstance(node, str) or node.tag != "p":
-        return 0
-    match = re.search(_MARGIN, node.attrs.get("style", ""))
-    return int(match[1]) if match else 0
-
-
-def _pair_by_margin(tree: Tree, parent: Element) -> None:
-    """groff gives each paragraph its margin in per cent."""
-    nodes, parent.children = _parts(parent), []
-    definition, term_margin = parent, 0
-    for node, following in zip(nodes, [*nodes[1:], ""]):
-        margin = _margin(node)
-        if margin <= term_margin:
-            definition = parent
-        definition.adopt([node])
-        if isinstance(node, str) or definition is not parent:
-            continue
-        if 0 < margin < _margin(following) and _reads_as_term(node):
-            node.tag, term_margin = "dt", margin
-            definition = tree.add("dd", parent)
-
-
 def _drop_doubled_breaks(example: Element) -> None:
     """mandoc puts a <br> on a line of its own before each indented line of an example."""
     nodes: list[Element | str] = []
@@ -144,9 +118,3 @@ def mark_mandoc_entries(tree: Tree) -> None:
     for paragraph in tree.by_tag["p"]:
         if "HP" in paragraph.attrs.get("class", "").split():
             _split_hanging(tree, paragraph)
-
-
-def mark_groff_entries(tree: Tree) -> None:
-    for parent in dict.fromkeys(box.parent for box in tree.by_tag["p"] if _margin(box)):
-        if parent:
-            _pair_by_margin(tree, parent)

@@ -119,10 +119,6 @@ def _mark_entries(tree: Tree) -> None:
         from fetchlib.markup.repair.man_pages import mark_mandoc_entries
 
         mark_mandoc_entries(tree)
-    elif any("groff" in meta.attrs.get("content", "") for meta in tree.by_tag["meta"][:5]):
-        from fetchlib.markup.repair.man_pages import mark_groff_entries
-
-        mark_groff_entries(tree)
 
 
 def _restore_address(element: Element) -> None:

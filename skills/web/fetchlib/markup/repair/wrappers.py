@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 
-from fetchlib.markup.parse.tree import BLOCK_TAGS, NEVER_SHOWN, Element, Tree
+from fetchlib.markup.parse.tree import BLOCK_TAGS, NEVER_SHOWN, Element, Hides, Tree
 
 _SMALLEST_PAGE, _SMALLEST_BOARD = 500, 250
 _SENTENCE = 50  # bytes of UTF-8, so that a sentence in Chinese counts too
@@ -31,7 +30,7 @@ def _is_furniture(element: Element) -> bool:
     return re.search(_FURNITURE_NAMES, names) is not None and not element.find("h1", "article")
 
 
-def _visible_paragraphs(tree: Tree, hides: Callable[[Element], bool]) -> list[int]:
+def _visible_paragraphs(tree: Tree, hides: Hides) -> list[int]:
     """The sizes of the stretches of visible text that are neither links nor site furniture."""
     sizes = [0]
     for node in tree.root.walk(lambda inner: hides(inner) or _is_furniture(inner)):
@@ -49,10 +48,7 @@ def _needed(subject: Element, visible_size: int) -> float:
 
 
 def page_wrappers(
-    tree: Tree,
-    hidden: dict[Element, list[Element]],
-    hides: Callable[[Element], bool],
-    visible_size: int,
+    tree: Tree, hidden: dict[Element, list[Element]], hides: Hides, visible_size: int
 ) -> set[Element]:
     """Which to show, of the hidden elements around each of some telling elements."""
     sizes = {subject: _size(wrappers[-1]) for subject, wrappers in hidden.items() if wrappers}
