@@ -98,6 +98,7 @@ ROWS = {
     "a signature in parts": Row(page("<table role=presentation><tr><td><h4>int level</h4><td chance=0><div>(datum)</div><div>const</div></table>"), ("(datum)", "const")),
     "a definition's terms": Row(page("<dl><dt chance=0>-v<dt chance=0>--verbose<dd>Says more<dt chance=0>-q<dd chance=0><div><div>Says less</div></div></dl>"), ("-v\n", "--verbose")),
     "a term's definition": Row(page(after="<dl><dt>Weight<dd chance=0>2 kg<dt chance=0>Share<dd chance=0>By mail</dl>"), ("2 kg",), ("Share", "By mail")),
+    "a short tab beside a kept one": Row(page("<div><b role=tab>A</b><b role=tab>BSD</b><pre role=tabpanel>ls</pre><p role=tabpanel chance=0>None yet</div>"), ("BSD", "None yet")),
     "a tab's label": Row(page("<div role=tabpanel><div role=tab chance=0>On Linux</div><pre>ls</pre></div>"), ("On Linux",)),
     "a heading over kept text": Row(page("<h2 chance=0>Costs</h2><h3 chance=0>Labour</h3>"), ("## Costs\n\n### Labour",)),
     "a heading whose class names a menu": Row(page("<h2 class=toc-include chance=0>Obsolete</h2>"), ("## Obsolete",)),

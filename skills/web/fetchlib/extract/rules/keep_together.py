@@ -14,6 +14,7 @@ _NOTICE_NAMES = frozenset(
     "portability unstable experimental versionadded versionchanged".split()
 )
 _MOST_NOTICE_BLOCKS = 12
+_SHORT_PANEL = 5  # blocks, with its label
 _NOTICE_REACH = 3  # blocks to the kept text on either side
 _SIGNATURE_SIZE = 3 * SENTENCE
 
@@ -70,10 +71,14 @@ def keep_definitions(choice: Choice) -> None:
 
 
 def keep_tab_labels(choice: Choice) -> None:
-    """A label stays if and only if its panel does, and so do the names of missing tabs."""
-    kept = choice.kept
-    for index, block in reversed(list(enumerate(choice.layout.blocks))):
-        if "role" in block.element.attrs and block.tab_panel:
-            span = choice.layout.span_of(block.tab_panel)
-            kept[index] = False
-            kept[index] = choice.has_kept(span) if len(span) > 1 else kept[index - 1]
+    """A label stays if and only if its panel does, and a short panel stays with its set."""
+    layout, kept = choice.layout, choice.kept
+    panels = {index: one.tab_panel for index, one in enumerate(layout.blocks) if one.tab_panel}
+    for index in panels:
+        kept[index] = False
+    sets = {panel.parent for panel in panels.values() if choice.has_kept(layout.span_of(panel))}
+    for index, panel in panels.items():
+        span = layout.span_of(panel)
+        if panel.parent in sets and len(span) <= _SHORT_PANEL and not choice.has_kept(span):
+            choice.keep(span)
+        kept[index] = choice.has_kept(span) if len(span) > 1 else kept[index - 1]

@@ -24,12 +24,15 @@ NOTABLE_ATTRIBUTES = _TELLING_ATTRIBUTES | {"id", "name", "style", "hidden"}
 _PERMALINK_SIGNS = frozenset(["¶", "#", "§", "🔗", "\uf0c1", ""])
 _LONGEST_SCRIPT = 60  # characters; a longer <sup> is only small print
 _LONGEST_NOTE_MARK = 3
+_LONGEST_VERB = 30  # characters of a button that say what it does
 _MOST_ICONS = 20
 _NEAR = 5  # levels
 _LONGEST_PRICE = 40
 _CROSS_NAMES = ("-x ", '-x"', "xmark", "cross", "times")
 _MORE_THAN_TEXT = BLOCK_TAGS | {"img", "math"}
-_STATUS_CODE = r"\s*(?:[1-5](?:\d\d|XX)|default)(?:\s*$|\s+[^\W\d]|[A-Z])"
+_STATUS_OR_METHOD = (
+    r"\s*(?:[1-5](?:\d\d|XX)(?![\d.,%a-z])|default|(?i:get|post|put|patch|delete) ?/)"
+)
 _FORMULA_CLASSES = ("latex", "math", "equation", "formula")
 
 
@@ -43,10 +46,10 @@ def _names_its_icons(wrapper: Element, icon: Element) -> bool:
 
 
 def _set_as_paragraph(button: Element) -> None:
-    """A response of an API is a button that opens its schema, yet its code and words are text."""
+    """An API's response or endpoint is a button that opens its details, yet its words are text."""
     button.tag = "p"
     for inner in list(button.first_elements()):
-        if inner.tag in ("div", "p"):
+        if inner.tag in ("div", "p", "span") and inner.children:
             inner.tag = "span"
             inner.children.insert(0, " ")
 
@@ -118,12 +121,13 @@ class SpecialReader:
         return ENTER
 
     def _button(self, button: Element) -> int:
-        words = [button.get(name) for name in ("class", "aria-label", "title")]
-        words += [child for child in button.children[:1] if isinstance(child, str)]
-        copies = "copy" in " ".join(words).lower() and "aria-expanded" not in button.attrs
-        if not copies and re.match(_STATUS_CODE, button.short_text()):
+        text = button.short_text()
+        names = [button.get(name) for name in ("class", "aria-label", "title")]
+        if "copy" in " ".join([*names, text[:_LONGEST_VERB]]).lower():
+            return ENTER if "aria-expanded" in button.attrs else SKIP
+        if re.match(_STATUS_OR_METHOD, text):
             _set_as_paragraph(button)
-        return SKIP if copies else ENTER
+        return ENTER
 
     def _control(self, element: Element) -> int:
         return ENTER if element.tag in BLOCK_TAGS and element.find("pre", "p") else SKIP
