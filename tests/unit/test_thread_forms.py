@@ -61,6 +61,25 @@ class Forms(unittest.TestCase):
             with self.subTest(name):
                 self.assertEqual(sections(page(f"<div>{thread(form)}</div>").text), wanted)
 
+    def test_a_short_reply_inside_its_parents_text_is_its_own(self):
+        def said(n, text, replies=""):
+            return f'<div class="comment"><a href="/user/{n}">{NAMES[n]}</a> 2025-03-01<div><p>{text}</p>{replies}</div></div>'
+
+        body = (
+            said(0, TEXTS[0])
+            + said(1, "Try this.", said(2, "It works."))
+            + said(3, TEXTS[3])
+            + said(0, TEXTS[1][::-1])
+        )
+        found = sections(page(body).text)
+        self.assertEqual(
+            found[1:3],
+            [
+                ("bob · 2025-03-01", "Try this."),
+                ("김철수 · 2025-03-01 · reply to bob", "It works."),
+            ],
+        )
+
     def test_an_editor_beside_the_author_leaves_the_name_out(self):
         form = FORMS["name below"].replace(
             '<div class="f">',
@@ -145,13 +164,13 @@ class Answers(unittest.TestCase):
     def test_declared_comments_are_left_out_with_a_note(self):
         def scope(kind, name, text, inner=""):
             return (
-                f'<div itemscope itemtype="https://schema.org/{kind}"><div itemprop="text"><p>{text}</p></div>'
+                f'<div itemprop="{kind.lower()}" itemscope itemtype="https://schema.org/{kind}"><div itemprop="text"><p>{text}</p></div>'
                 f'<p itemprop="author">{name}</p><p itemprop="upvoteCount">{len(name)}</p>{inner}</div>'
             )
 
-        answer = scope("Answer", "dieter", TEXTS[1], scope("Comment", "zed", self.REMARK))
+        answer = scope("Answer", "dieter", TEXTS[1], scope("Comment", "zed", self.REMARK * 5))
         read = page(scope("Question", "ann", TEXTS[0], answer))
         self.assertEqual(
             sections(read.text), [("ann · score 3", TEXTS[0]), ("dieter · score 6", TEXTS[1])]
         )
-        self.assertIn("comments", read.notes[0])
+        self.assertIn("comments", read.omitted)

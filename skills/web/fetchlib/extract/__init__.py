@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 _SHORT = 3000  # text size above which a page is itself, and no wall, error or shell
 _HIDDEN_NOTE = "this text is from a wrapper that the page hides until its scripts have run"
-_COMMENTS_NOTE = "the comments on the question and its answers are left out; --full has them"
 
 
 class _Chosen(NamedTuple):
@@ -82,8 +81,6 @@ def _main_content(page: Reading, relations: Relations, scores: Scores) -> _Chose
     if thread:
         from fetchlib.extract.threads.headers import with_headers
 
-        if thread.left_out:
-            notes.append(_COMMENTS_NOTE)
         return _Chosen(*with_headers(thread, shown), notes)
     return _Chosen(page.blocks, shown, notes)
 

@@ -25,7 +25,7 @@ _LEAD_IN = r"(?i)^(?:(?:originally )?(?:posted|written|started|submitted|asked|a
 _NO_NAME = (
     r"#?\d+(?:[,.: ]|$)|[A-Z][a-z]+: \d|.* \| "  # a number, a count, or a row of links
     r"|(?i:log ?in|sign (?:in|up)|reply|quote|flag|author|editor|o(?:n|ff)line|follow|message"
-    r"|(?:view )?profile)$"
+    r"|joined|registered|(?:view )?profile)$"
 )
 _NOT_THE_NAME = (
     r"mention|avatar|title|rank|badge|date|time|flair|count|quote|edit|status|hidden|sr-"
@@ -34,6 +34,7 @@ _OTHER_PERSON = r"(?i)edit|modif|\blike[ds]|react|thank|repl(?:y|ied|ying) to|la
 _OTHER_DATE = r"(?i)edit|join|regist|since|seen|activ|modif|updat|last|가입|수정|注册"
 _OTHER_DATE_CLASS = r"edit(?!or|target|able)|join|regist|modif|updat|last-?(?:seen|activ|post)"
 _POST_DATE = r"(?i)post|date|sent|on:|writ|publi|작성|등록|发表|发布|дата|投稿"
+_A_DURATION = r"read|^[\d:]+$"  # "6 min read", or a video's length
 _DATE_CLASS = r"date|time(?!line)|\bage\b|\bago\b|posted|created"
 DATE_TEXT = (
     r"(?:\d{4}[-./년年] ?\d\d?[-./월月] ?\d\d?|\d\d?[-./]\d\d?[-./]\d{2,4}"
@@ -48,7 +49,7 @@ _OF_THE_PERSON = r"reputation|karma|user|profile|author|member"
 _NUMBER = r"[-−]?\d(?:[\d,.]{0,9}\d)?[kKM]?(?![\d%])"
 _ACCEPTED_CLASS = (
     r"(?<!un)(?<!not-)(?<!has-)accepted|(?:best|correct|chosen)[-_]?(?:answer|reply)"
-    r"|(?:--|is-?)solution|comment_solved"
+    r"|(?:--|is-?)solution|(?:comment|reply)[-_]solved"
 )
 _ACCEPTED_LABEL = r"(?i)\W*(?:accepted (?:answer|solution)|best answer|marked as answer)\W*"
 
@@ -183,7 +184,7 @@ def _stated_dates(element: Element) -> Iterator[tuple[int, str]]:
         text = text_of(element)
         stated = re.search(DATE_TEXT, text[:100])
         yield 2, iso_date(machine_form) or (stated[0] if stated else "")
-        if any(map(str.isdigit, text)) and "read" not in text:  # "6 min read"
+        if re.search(r"\d", text) and not re.search(f"{_OTHER_DATE}|{_A_DURATION}", text):
             yield 5, text
 
 

@@ -52,7 +52,8 @@ def calls_itself_a_thread(page: Reading) -> bool:
 def labels(element: Element) -> str:
     """What the site's makers called it."""
     attrs = element.attrs
-    return f"{attrs.get('class', '')[:300]} {attrs.get('data-testid', '')[:80]}".lower()
+    hook = attrs.get("data-testid") or attrs.get("data-role", "")
+    return f"{attrs.get('class', '')[:300]} {hook[:80]}".lower()
 
 
 @lru_cache(maxsize=500)

@@ -99,8 +99,9 @@ class PostFinder:
             i for i, c in enumerate(self.chances) if c > _LIKELY and blocks[i] not in no_text
         ]
         self._sizes = [0] * len(blocks)
-        for index in self._texts:
-            self._sizes[index] = len(blocks[index].text) * is_prose(blocks[index])
+        self._prose = [index for index in self._texts if is_prose(blocks[index])]
+        for index in self._prose:
+            self._sizes[index] = len(blocks[index].text)
         self._prose_before = [0, *accumulate(self._sizes)]
         lengths = [len(block.text) for block in blocks]
         self._length_before = [0, *accumulate(lengths)]
@@ -124,8 +125,10 @@ class PostFinder:
 
     def _widened(self, element: Element, places: list[int]) -> Element:
         """The score and the mark of acceptance often lie beside the element with the text."""
+        is_reply = shape(element)[1] and shape(element) in map(shape, element.ancestors(_REACH))
+        texts = self._texts if is_reply else self._prose  # its parent's text may be short
         for above in element.ancestors(_REACH):
-            has_more = self.prose(above.start, above.end) > self.prose(element.start, element.end)
+            has_more = _count(texts, above) > _count(texts, element)
             has_others = _count(places, above) > _count(places, element)
             if has_more or has_others or above.start <= self.title < above.end:
                 break
@@ -163,10 +166,22 @@ class PostFinder:
         is_clear = len(posts) > 1 and not self.prose(parent.start, posts[0].start)
         return posts if is_clear else []
 
+    def _with_short_ones(self, around: set[Element], places: list[int]) -> set[Element]:
+        """A reply of a few words has no prose, so the element around it may be its parent's."""
+        by_mark = {places[bisect_left(places, element.start)]: element for element in around}
+        for usual, count in Counter(map(shape, around)).most_common(1):
+            for place in places if usual[1] and count > 1 else ():
+                above = outwards(self.blocks[place].element)
+                own = next((e for e in above if shape(e) == usual and _count(self._texts, e)), None)
+                if own and places[bisect_left(places, own.start)] == place:
+                    by_mark[place] = own
+        return set(by_mark.values())
+
     def _marked_by(self, places: list[int]) -> list[Post]:
         around = self._around(places, 0, len(self.blocks))
         if len(around) == 1 and (runs := self._runs(places, *around)):
             return runs
+        around = self._with_short_ones(around, places)
         examples = {self._widened(element, places) for element in around}
         named = {element for element in around if shape(element)[1]}
         like = {self._widened(e, places) for e in self._like(examples | named, places)}
