@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from fetchlib.research.check import check
-from fetchlib.research.library import CitedPage, Library
+from fetchlib.research.library import Library
+from fetchlib.research.matching import CitedPage
 
 
 class _OnePage(Library):

@@ -16,7 +16,7 @@ from fetchlib.output import report, views
 from fetchlib.output.parts import Selection
 from fetchlib.research import folder
 from fetchlib.research.citations import Citations
-from fetchlib.research.matching import QuotedPage
+from fetchlib.research.matching import CitedPage
 from fetchlib.text import paging
 from fetchlib.text.scan import Structure
 
@@ -196,11 +196,12 @@ class Properties(unittest.TestCase):
             )
             start = rng.randrange(25)
             quotation = " ".join(words[start : start + 5])
-            page = QuotedPage(" ".join(words))
+            page = CitedPage(" ".join(words))
             self.assertTrue(
-                page.holds(Citations(f'"{quotation}" [a](a.md)').quotations[0].text), quotation
+                any(page.placings(Citations(f'"{quotation}" [a](a.md)').quotations[0].text)),
+                quotation,
             )
-            self.assertFalse(page.holds(f"{quotation} absent"))
+            self.assertFalse(any(page.placings(f"{quotation} absent")))
 
     def test_any_result_page_gives_web_urls_or_a_failure(self):
         parts = [

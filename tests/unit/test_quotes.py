@@ -10,10 +10,10 @@ from fetchlib.research import saved_page
 from fetchlib.research.check import check
 from fetchlib.research.citations import Citations
 from fetchlib.research.library import Library
-from fetchlib.research.matching import QuotedPage
+from fetchlib.research.matching import CitedPage
 from fetchlib.text.document import of_text
 
-PAGE = QuotedPage("""# Lamp
+PAGE = CitedPage("""# Lamp
 
 The keeper’s lamp — **built** in [1903](https://site.example/y) — isn't dim.[2] It burns 1,500 litres a year
 at -5 degrees, and costs $3.50 an hour.
@@ -61,14 +61,14 @@ class Wording(Table):
             "1903년에 처음 불을 밝혔다",
             "팔미도 등대",
         ):
-            self.assertTrue(PAGE.holds(quotation), quotation)
+            self.assertTrue(any(PAGE.placings(quotation)), quotation)
 
     def test_a_changed_word_or_number_does(self):
         for quotation in (
             "built in 1904", "built in 190", "is dim", "500 litres", "burns 1.500 litres", "at 5 degrees",
             "costs €3.50", "turn once", "twelve seconds … The keeper's lamp", "1903년에 마지막 불을",
         ):  # fmt: skip
-            self.assertFalse(PAGE.holds(quotation), quotation)
+            self.assertFalse(any(PAGE.placings(quotation)), quotation)
         self.quoting(["absent"], ("Use `argv[1]` here.", "Use argv[2] here"), ("Up to 2^32 rows.", "Up to 232 rows"), ("यह किला है", "यह काला है"))  # fmt: skip
 
     def test_the_marks_of_a_saved_page(self):

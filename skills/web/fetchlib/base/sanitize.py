@@ -24,6 +24,8 @@ _SHAPER = (
 )
 _NUMBER_SIGN = "[\u0600-\u0605\u06dd\u070f\u0890\u0891\u08e2]"  # drawn over the digits after it
 _KEYCAP, _BLACK_FLAG = "\u20e3", "\U0001f3f4"
+# England, Scotland and Wales have the only flags that are spelt with tag characters.
+_FLAGS = ["".join(chr(0xE0000 + ord(c)) for c in f"gb{land}\x7f") for land in ("eng", "sct", "wls")]
 _LINE_BREAKS = "\r\x0b\x0c\x85\u2028\u2029"
 _PLAIN_ASCII = bytes(range(32, 127)) + b"\n\t"
 # After a bracket, the first word may be spelt with look-alike letters.
@@ -38,12 +40,6 @@ def _unseen() -> re.Pattern[str]:
     return re.compile(_UNSEEN)
 
 
-def _is_flag(tags: str) -> bool:
-    """England, Scotland and Wales have the only flags that are spelt with tag characters."""
-    letters = "".join(chr(ord(tag) & 0x7F) for tag in tags[:7] if tag >= "\U000e0000")
-    return len(tags) == 6 and letters in ("gbeng\x7f", "gbsct\x7f", "gbwls\x7f")
-
-
 def _needed(match: re.Match[str]) -> str:
     run, text = match[0], match.string
     before = text[max(match.start() - 1, 0) : match.start()]
@@ -52,7 +48,7 @@ def _needed(match: re.Match[str]) -> str:
         return run
     if not after.isascii() and re.fullmatch(_NUMBER_SIGN, run):
         return run
-    if before == _BLACK_FLAG and _is_flag(run):
+    if before == _BLACK_FLAG and run in _FLAGS:
         return run
     return "\n" * sum(map(run.count, _LINE_BREAKS))
 

@@ -36,20 +36,18 @@ def user_folder(variable: str, default: str) -> str:
     return os.path.join(os.environ.get(variable) or os.path.expanduser(default), "web-skill")
 
 
-def _meant(name: str, likeness: float) -> str:
-    from difflib import get_close_matches
-
-    return "".join(get_close_matches(name.upper(), KNOWN, 1, likeness))
-
-
 class Settings:
     def __init__(self) -> None:
         self.path = os.path.join(user_folder("XDG_CONFIG_HOME", "~/.config"), "env")
         self.warnings: list[str] = []
         self._in_file: dict[str, str] = {}
         for number, entry in enumerate(map(str.strip, self._read().splitlines()), 1):
-            if entry and entry[0] != "#":
-                self._add(entry, f"line {number} of {self.path}")
+            place = f"line {number} of {self.path}"
+            if match := re.fullmatch(_ENTRY, entry[:_LONGEST_ENTRY]):
+                self._in_file[match[1]] = (match[2] or match[3] or match[4] or "").strip()
+                self._check_name(match[1], place, _ALIKE_IN_FILE)
+            elif entry and entry[0] != "#":
+                self.warnings.append(f"ignored {place}: it is not KEY=value")
         for name in os.environ:
             if name.startswith(_OUR_PREFIXES):
                 self._check_name(name, "the environment", _ALIKE_IN_ENVIRONMENT)
@@ -64,17 +62,12 @@ class Settings:
             cause = f"cannot read {self.path}: {getattr(error, 'strerror', 'it is not UTF-8')}"
             raise Failure(USAGE, cause, "Make it a readable UTF-8 file.") from None
 
-    def _add(self, entry: str, place: str) -> None:
-        match = re.fullmatch(_ENTRY, entry[:_LONGEST_ENTRY])
-        if not match:
-            self.warnings.append(f"ignored {place}: it is not KEY=value")
-            return
-        self._in_file[match[1]] = (match[2] or match[3] or match[4] or "").strip()
-        self._check_name(match[1], place, _ALIKE_IN_FILE)
-
     def _check_name(self, name: str, place: str, likeness: float) -> None:
-        meant = "" if name in KNOWN else _meant(name, likeness)
-        if meant:
+        if name in KNOWN:
+            return
+        from difflib import get_close_matches
+
+        for meant in get_close_matches(name.upper(), KNOWN, 1, likeness):
             self.warnings.append(f"{name} in {place} is not a setting; did you mean {meant}?")
 
     def get(self, *spellings: str) -> str:

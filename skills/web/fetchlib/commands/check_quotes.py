@@ -16,26 +16,20 @@ from fetchlib.research.library import Library, read_text
 _MAX_BYTES = 25_000
 _LONGEST_LINK = 300
 _MEND = "Copy the page's own words; link a saved page by its URL, or by its path from this file."
+_HEED = "For each warning, read the page's sentence and mend the claim if it differs."
 _FORM = '"exact words" ([title](web/page.md))'
 
 
-def _failure(problem: Problem) -> str:
-    opening = f"line {problem.line}: {PROBLEMS[problem.kind]}"
-    link = problem.link[:_LONGEST_LINK]
-    if not problem.quotation:
+def _described(problem: Problem, warning: str = "") -> str:
+    opening = f"line {problem.line}: {warning}{PROBLEMS[problem.kind]}"
+    link, nearest = problem.link[:_LONGEST_LINK], problem.nearest or "(nothing like it)"
+    if not (warning or problem.quotation):
         return f"{opening}: {link}"
-    nearest = problem.nearest or "(nothing like it)"
-    return f"{opening} {link}\n  quoted:  {problem.quotation}\n  nearest: {nearest}"
-
-
-def _warning(problem: Problem) -> str:
-    opening = (
-        f"line {problem.line}: warning: {PROBLEMS[problem.kind]} {problem.link[:_LONGEST_LINK]}"
-    )
-    page = f"  page:    {problem.nearest or '(nothing like it)'}"
+    fields = {"quoted:": problem.quotation}
     if problem.figures:
-        return f"{opening}\n  figure:  {problem.figures}\n  written: {problem.quotation}\n{page}"
-    return f"{opening}\n  quoted:  {problem.quotation}\n{page}"
+        fields = {"figure:": problem.figures, "written:": problem.quotation}
+    fields["page:" if warning else "nearest:"] = nearest
+    return f"{opening} {link}" + "".join(f"\n  {name:8} {text}" for name, text in fields.items())
 
 
 def _unchecked(problem: Problem) -> str:
@@ -43,11 +37,9 @@ def _unchecked(problem: Problem) -> str:
 
 
 def _entries(outcome: Outcome) -> Iterator[str]:
-    entries = [
-        *map(_failure, outcome.failures),
-        *map(_warning, outcome.warnings),
-        *map(_unchecked, outcome.unchecked),
-    ]
+    entries = [_described(problem) for problem in outcome.failures]
+    entries += [_described(problem, "warning: ") for problem in outcome.warnings]
+    entries += map(_unchecked, outcome.unchecked)
     size = 0
     for count, entry in enumerate(entries):
         size += len(entry.encode(errors="replace")) + 1
@@ -62,23 +54,16 @@ def _counted(count: int, noun: str) -> str:
 
 
 def _summary(outcome: Outcome) -> str:
-    counts = [
-        f"{_counted(outcome.checked, 'quotation')} checked",
-        f"{len(outcome.failures)} failed",
-    ]
-    advice = []
-    if outcome.failures:
-        advice.append(_MEND)
+    counts = f"{_counted(outcome.checked, 'quotation')} checked, {len(outcome.failures)} failed"
+    advice = [_MEND] if outcome.failures else []
     if outcome.unchecked:
-        counts.append(f"{len(outcome.unchecked)} not checked")
+        counts += f", {len(outcome.unchecked)} not checked"
     if outcome.warnings:
-        counts.append(_counted(len(outcome.warnings), "warning"))
-        advice.append(
-            "For each warning, read the page's sentence and mend the claim if it differs."
-        )
+        counts += ", " + _counted(len(outcome.warnings), "warning")
+        advice.append(_HEED)
     if not outcome.failures and (outcome.unchecked or not outcome.checked):
         advice.append(f"Cite like this: {_FORM}")
-    return ". ".join([", ".join(counts), " ".join(advice)]) if advice else ", ".join(counts)
+    return f"{counts}. {' '.join(advice)}" if advice else counts
 
 
 def _record(problem: Problem) -> dict[str, object]:

@@ -11,8 +11,8 @@ from fetchlib.base.sanitize import one_line
 from fetchlib.errors import Failure
 from fetchlib.research import figures, negation, other_figure, words
 from fetchlib.research.citations import Citations, Claim, Quotation
-from fetchlib.research.library import CitedPage, Library
-from fetchlib.research.matching import Placing
+from fetchlib.research.library import Library
+from fetchlib.research.matching import CitedPage, Placing
 from fetchlib.research.report_links import ReportLink
 from fetchlib.text.links import without_links
 
@@ -84,9 +84,8 @@ class _Check:
 
     def link(self, link: ReportLink) -> None:
         if _is_citation(link) and not link.is_note_mark and not self._library.paths(link.target):
-            self.failures.append(
-                Problem(self._line(link.start), "unsaved", urls.shown(link.target))
-            )
+            line = self._line(link.start)
+            self.failures.append(Problem(line, "unsaved", urls.shown(link.target)))
 
     def quotation(self, quotation: Quotation) -> None:
         line, links = self._line(quotation.start), list(filter(_is_citation, quotation.links))
@@ -112,10 +111,8 @@ class _Check:
                     doubted = kinds, link, placing
         if doubted:
             kinds, link, (token_text, spans) = doubted
-            sentences = token_text.sentences(spans)
-            self.warnings += [
-                Problem(line, kind, link, one_line(text), sentences) for kind in kinds
-            ]
+            nearest = token_text.sentences(spans)
+            self.warnings += [Problem(line, kind, link, one_line(text), nearest) for kind in kinds]
         elif sources:
             link, page, nearest = _nearest(text, sources)
             kind = "cut" if page.has_inside_words(text) else "absent"
@@ -131,35 +128,19 @@ class _Check:
             sources = self._sources(links)
         except Failure:  # a link may also name a picture or a PDF
             return
-        problem = Problem(self._line(claim.start), "", "", one_line(without_links(claim.sentence)))
-        absent = [
-            each for each in stated if not any(each.readings & page.figures for _, page in sources)
-        ]
-        if absent:
+        line, said = self._line(claim.start), one_line(without_links(claim.sentence))
+        held = [page.figures for _, page in sources]
+        if absent := [each for each in stated if all(map(each.readings.isdisjoint, held))]:
             link, _, nearest = _nearest(text, sources)
             shown = one_line("; ".join(text[figure.start : figure.end] for figure in absent))
-            self.warnings.append(
-                problem._replace(kind="figure", link=link, nearest=nearest, figures=shown)
-            )
+            self.warnings.append(Problem(line, "figure", link, said, nearest, shown))
         elif len(sources) == 1:
-            self._in_their_places(text, stated, sources[0], problem)
-
-    def _in_their_places(
-        self,
-        text: str,
-        stated: list[figures.Figure],
-        source: tuple[str, CitedPage],
-        problem: Problem,
-    ) -> None:
-        link, page = source
-        for figure in stated[:_MOST_FIGURES]:
-            span = other_figure.in_place_of(figure, text, problem.quotation, page.token_text)
-            if span:
-                nearest, shown = page.token_text.sentences([span]), text[figure.start : figure.end]
-                self.warnings.append(
-                    problem._replace(kind="other figure", link=link, nearest=nearest, figures=shown)
-                )
-                return
+            link, token_text = sources[0][0], sources[0][1].token_text
+            for figure in stated[:_MOST_FIGURES]:
+                if span := other_figure.in_place_of(figure, text, said, token_text):
+                    nearest, shown = token_text.sentences([span]), text[figure.start : figure.end]
+                    self.warnings.append(Problem(line, "other figure", link, said, nearest, shown))
+                    return
 
 
 def _is_citation(link: ReportLink) -> bool:

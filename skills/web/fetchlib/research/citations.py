@@ -94,9 +94,8 @@ class Citations:
         if links:
             self._quoted_links.update(set(self._links.between(start, end)) - set(links))
         self._quoted.append((start, end))
-        return Quotation(
-            start, re.sub(f"(?m){_QUOTE_MARKER}", "", self._links.text[start:end]), links
-        )
+        text = re.sub(f"(?m){_QUOTE_MARKER}", "", self._links.text[start:end])
+        return Quotation(start, text, links)
 
     def _paragraph_at(self, position: int) -> _Paragraph:
         return self._paragraphs[bisect_right(self._paragraph_starts, position) - 1]
@@ -132,7 +131,7 @@ class Citations:
         return Quotation(position, beside, [], is_paired=False)
 
     def _between_marks(self, paragraphs: list[_Paragraph]) -> list[Quotation]:
-        pairs = marks.pair(self._masked, [paragraph[:2] for paragraph in paragraphs])
+        pairs = marks.Pairs(self._masked, [paragraph[:2] for paragraph in paragraphs])
         found = list(map(self._lone, pairs.lone))
         for start, end in pairs.quoted:
             links = self._cited_after(end + 1) or self._cited_within(start, end)
@@ -149,7 +148,7 @@ class Citations:
             label = self._links.text[start:end]
             label = re.sub("`[^`]*`", lambda code: MASK * len(code[0]), label)
             if link not in self._quoted_links:
-                for opening, closing in marks.pair(label, [(0, len(label))]).quoted:
+                for opening, closing in marks.Pairs(label, [(0, len(label))]).quoted:
                     links = [link, *self._cited_after(link.end)]
                     yield self._quotation(start + opening, start + closing, links)
 

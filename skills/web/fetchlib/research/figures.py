@@ -60,9 +60,7 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 _IN_WORDS = {
     **{word: number for number, word in enumerate(_SMALL_WORDS)},
     **{word: 10 * number for number, word in enumerate(_TENS, 2)},
-    "a": 1,
-    "once": 1,
-    "single": 1,
+    **dict.fromkeys(["a", "once", "single"], 1),
     "twice": 2,
     "dozen": 12,
 }
@@ -112,10 +110,8 @@ def _values(digits: str) -> set[str]:
         digits = re.sub(r"\d", lambda digit: str(int(digit[0])), digits)
     values = set()
     for group, point in (",.", ".,"):
-        if re.fullmatch(
-            rf"(?:[1-9]\d{{0,2}}(?:[{group}]\d{{2,3}})*[{group}]\d{{3}}|\d*)(?:[{point}]\d+)?",
-            digits,
-        ):
+        grouped = rf"[1-9]\d{{0,2}}(?:[{group}]\d{{2,3}})*[{group}]\d{{3}}"
+        if re.fullmatch(rf"(?:{grouped}|\d*)(?:[{point}]\d+)?", digits):
             whole, _, fraction = digits.replace(group, "").partition(point)
             values.add(f"{whole.lstrip('0') or 0}.{fraction}".removesuffix("."))
     return values or {digits.lstrip("0")}
@@ -128,9 +124,8 @@ def _readings(match: re.Match[str]) -> set[str]:
     if scale:
         factor = _SCALES.get(scale) or _SCALES.get(scale.lower(), 1)
         amounts = [Decimal(value) for value in values if re.fullmatch(r"\d+(?:\.\d+)?", value)]
-        return {f"{(amount * factor).normalize():f}" for amount in amounts} | _with_unit(
-            values, scale
-        )
+        scaled = {f"{(amount * factor).normalize():f}" for amount in amounts}
+        return scaled | _with_unit(values, scale)
     is_price = match.string[max(match.start() - 1, 0) : match.start()] in tuple("$€£")
     zeros = r"\.0+$|(?<=\.\d)0$" if is_price else r"\.00?$"  # but version 3.10 is not 3.1
     return values | {re.sub(zeros, "", value) for value in values}

@@ -12,11 +12,10 @@ from fetchlib.base import secrets, urls
 from fetchlib.base.limits import MAX_PAGE, MEGABYTE
 from fetchlib.base.sanitize import one_line
 from fetchlib.errors import USAGE, Failure
-from fetchlib.research import figures, folder, saved_page
-from fetchlib.research.matching import QuotedPage
+from fetchlib.research import folder, saved_page
+from fetchlib.research.matching import CitedPage
 
 _MAX_SOURCE = 4 * MAX_PAGE  # bytes
-_FACTS = ("source", "final_url", "author", "published", "fetched")  # a report may state these
 
 
 def read_text(path: str, limit: int) -> str:
@@ -31,19 +30,6 @@ def read_text(path: str, limit: int) -> str:
         cause = f"{one_line(path)} is over the limit of {limit // MEGABYTE} MB"
         raise Failure(USAGE, cause, "Split it.")
     return text
-
-
-class CitedPage(QuotedPage):
-    def __init__(self, text: str) -> None:
-        """The query and the relevance in a saved page's header are not the page's words."""
-        header, body = saved_page.split_header(text)
-        title = header.get("title", "")
-        super().__init__(body if title in body else f"{title}\n\n{body}")
-        self._facts = "\n".join(header.get(name, "") for name in _FACTS)
-
-    @cached_property
-    def figures(self) -> set[str]:
-        return figures.held_by(f"{self._facts}\n{self.token_text.text}")
 
 
 class Library:

@@ -20,24 +20,24 @@ _POSSESSIVE = r"(?<=s)['’] [a-z][^'‘’\n]{0,300}\S['’](?![A-Za-z])"  # 't
 Span = tuple[int, int]
 
 
-class Pairs(NamedTuple):
-    quoted: list[Span]  # between the marks; none lies in another
-    lone: list[int]  # the marks that have no partner
-
-
 class _Opening(NamedTuple):
     position: int
     paragraph: int
 
 
-class _Pairing:
-    def __init__(self, text: str) -> None:
+class Pairs:
+    """A quotation may run on from one of the paragraphs into the next."""
+
+    def __init__(self, text: str, paragraphs: Sequence[Span]) -> None:
         self._text = text
         self._open: list[_Opening] = []
-        self._paragraph = 0
-        self._paragraph_starts: set[int] = set()
-        self.quoted: list[Span] = []
-        self.lone: list[int] = []
+        self._paragraph_starts = {start for start, _ in paragraphs}
+        self.quoted: list[Span] = []  # between the marks; none lies in another
+        self.lone: list[int] = []  # the marks that have no partner
+        for number, (start, end) in enumerate(paragraphs):
+            self._read(number, start, end)
+            self._give_up(number - _MOST_PARAGRAPHS)
+        self._give_up(len(paragraphs))
 
     def _neighbours(self, position: int) -> tuple[str, str]:
         before = self._text[position - 1] if position else " "
@@ -69,9 +69,11 @@ class _Pairing:
             return before.isspace() or before in "(:" or not (ends_word or after.isspace())
         return mark in _CLOSERS and not (mark in _SINGLE and before.isalnum())
 
-    def _give_up(self, openings: Sequence[_Opening]) -> None:
-        """A lone `'` is mostly an apostrophe, as in 'tis."""
-        self.lone += [at for at, _ in openings if self._text[at] != "'"]
+    def _give_up(self, paragraph: int) -> None:
+        """On marks open since this paragraph. An open `'` is mostly an apostrophe, as in 'tis."""
+        marks = [each for each in self._open if self._text[each.position] != "'"]
+        self.lone += [each.position for each in marks if each.paragraph <= paragraph]
+        self._open = [each for each in marks if each.paragraph > paragraph]
 
     def _closes(self, position: int) -> bool:
         """An apostrophe that seemed to open something does not keep the mark around it open."""
@@ -90,10 +92,8 @@ class _Pairing:
         # Each further paragraph of a quotation may open with the mark again.
         while self._open and start in self._paragraph_starts:
             earlier = self._open[-1]
-            if (
-                earlier.paragraph != paragraph - 1
-                or self._text[earlier.position] != self._text[start]
-            ):
+            is_same_mark = self._text[earlier.position] == self._text[start]
+            if earlier.paragraph != paragraph - 1 or not is_same_mark:
                 break
             start, paragraph = self._open.pop()
         while self.quoted and self.quoted[-1][0] > start:
@@ -102,36 +102,12 @@ class _Pairing:
             self.lone.pop()
         self.quoted.append((start + 1, position))
 
-    def read(self, start: int, end: int) -> None:
-        self._paragraph += 1
-        self._paragraph_starts.add(start)
+    def _read(self, paragraph: int, start: int, end: int) -> None:
         for match in re.compile(_MARK).finditer(self._text, start, end):
             position = match.start()
             if self._closes(position):
                 continue
             if self._may_open(position):
-                self._open.append(_Opening(position, self._paragraph))
+                self._open.append(_Opening(position, paragraph))
             elif match[0] not in _SINGLE + "»" and not self._neighbours(position)[0].isdigit():
                 self.lone.append(position)  # after a digit it means inches
-        self._end_paragraph()
-
-    def _end_paragraph(self) -> None:
-        ended = [each for each in self._open if not self._goes_on(each)]
-        self._open = list(filter(self._goes_on, self._open))
-        self._give_up(ended)
-
-    def _goes_on(self, opening: _Opening) -> bool:
-        is_recent = self._paragraph - opening.paragraph < _MOST_PARAGRAPHS
-        return is_recent and self._text[opening.position] != "'"
-
-    def finish(self) -> Pairs:
-        self._give_up(self._open)
-        return Pairs(self.quoted, sorted(self.lone))
-
-
-def pair(text: str, paragraphs: Sequence[Span]) -> Pairs:
-    """A quotation may run on from one of these paragraphs into the next."""
-    pairing = _Pairing(text)
-    for start, end in paragraphs:
-        pairing.read(start, end)
-    return pairing.finish()

@@ -1,4 +1,4 @@
-"""Find where a page has a quotation's words and numbers, or what comes nearest."""
+"""Find where a page has a quotation's whole words and numbers, or what comes nearest."""
 
 from __future__ import annotations
 
@@ -14,7 +14,32 @@ from typing import NamedTuple
 
 from fetchlib.base.sanitize import one_line
 from fetchlib.errors import USAGE, Failure
-from fetchlib.research import edges, words
+from fetchlib.research import figures, saved_page, words
+from fetchlib.research.words import HANGUL, LETTER
+
+_NEAR = 12  # characters on each side of a quotation's edge
+_EDGE = "\0"
+_IN_WORD = rf"(?:{LETTER}|\d)"
+# The syllables that start a Korean particle or ending, which a quotation may leave out.
+_KOREAN_ENDING = (
+    "은는이가을를의에께로으와과도만나라란랑며고다요서부까처보뿐밖마조씩쯤들님입인일임였예"
+    "하한할함합했해히되된될됨됩됐돼시받적지게면기음습었았겠어아여니네죠자려러거더든던데므없있"
+)
+_INSIDE_NUMBER = (
+    rf"\d[,^/]?{_EDGE}[,^/]?\d",
+    rf"(?<!\d)\d{{1,3}} ?{_EDGE} ?\d{{3}}(?!\d)",  # 100 000
+)
+_CUT_END = (
+    rf"{_IN_WORD}{_EDGE}(?:_?{_IN_WORD}|\+\+|['’]t\b)",
+    rf"\d{_EDGE}(?:\^[-(]| ?%|\s(?:thousand|[mb]illion|trillion)|[십백천만억조十百千万萬億亿])",
+    rf"[{HANGUL}]{_EDGE}(?![{_KOREAN_ENDING}])[{HANGUL}]",
+    *_INSIDE_NUMBER,
+)
+_CUT_START = (
+    rf"{_IN_WORD}_?{_EDGE}{_IN_WORD}",
+    rf"(?:^|[\s(])-{_EDGE}[$€£]?\d",
+    *_INSIDE_NUMBER,
+)
 
 SENTENCE_END = re.compile(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\b[A-Z])(?<!\b[DM]r)"
@@ -27,8 +52,19 @@ _MOST_CUT_COPIES = 1000
 _ABSENT = "\0"  # the code of a token that the page lacks
 _MOST_COMPARED, _ANCHORS = 60, 5  # tokens of a text whose like is looked for
 _LEAST_TELLING = 3  # tokens
+_FACTS = ("source", "final_url", "author", "published", "fetched")  # a report may state these
 
 Span = tuple[int, int]
+
+
+def _matches(patterns: tuple[str, ...], text: str, position: int) -> bool:
+    around = text[max(position - _NEAR, 0) : position] + _EDGE + text[position : position + _NEAR]
+    return any(re.search(pattern, around) for pattern in patterns)
+
+
+def _is_cut(text: str, start: int, end: int) -> bool:
+    """Whether it starts or ends inside a word or a number."""
+    return _matches(_CUT_START, text, start) or _matches(_CUT_END, text, end)
 
 
 class TokenText:
@@ -70,7 +106,7 @@ class TokenText:
 
     def _whole_copy(self, part: str, start: int = 0, end: int | None = None) -> int | None:
         for place in islice(self.copies(part, start, end), _MOST_CUT_COPIES):
-            if not edges.is_cut(self.text, *self.span(place, len(part))):
+            if not _is_cut(self.text, *self.span(place, len(part))):
                 return place
         return None
 
@@ -123,18 +159,15 @@ class TokenText:
                 pairs = [at for at in range(len(near) - 1) if near[at : at + 2] in part]
                 likeness = sum(weights[code] for code in weights if code in near) + len(pairs) / 2
                 if not best or likeness > best[0]:
-                    first, last = (
-                        (start + pairs[0], start + pairs[-1] + 1) if pairs else (place, place)
-                    )
-                    best = likeness, self.span(first, last - first + 1)
+                    first = start + pairs[0] if pairs else place
+                    best = likeness, self.span(first, pairs[-1] - pairs[0] + 2 if pairs else 1)
         return best
 
     @cached_property
     def _struck(self) -> list[int]:
         """Where each struck stretch starts and ends."""
-        return [
-            mark.start() for mark in re.finditer(f"[{words.STRIKE}{words.UNSTRIKE}]", self.text)
-        ]
+        marks = re.finditer(f"[{words.STRIKE}{words.UNSTRIKE}]", self.text)
+        return [mark.start() for mark in marks]
 
     def is_struck(self, span: Span) -> bool:
         before, through = (bisect_left(self._struck, edge) for edge in span)
@@ -165,9 +198,17 @@ class Placing(NamedTuple):
     spans: list[Span]  # of its parts
 
 
-class QuotedPage:
-    def __init__(self, markdown: str) -> None:
-        self._markdown = markdown
+class CitedPage:
+    def __init__(self, text: str) -> None:
+        """The query and the relevance in a saved page's header are not the page's words."""
+        header, body = saved_page.split_header(text)
+        title = header.get("title", "")
+        self._markdown = body if title in body else f"{title}\n\n{body}"
+        self._facts = "\n".join(header.get(name, "") for name in _FACTS)
+
+    @cached_property
+    def figures(self) -> set[str]:
+        return figures.held_by(f"{self._facts}\n{self.token_text.text}")
 
     @cached_property
     def token_text(self) -> TokenText:
@@ -188,23 +229,21 @@ class QuotedPage:
             if spans:
                 return
 
-    def holds(self, quotation: str) -> bool:
-        return any(self.placings(quotation))
+    def _first_missing(self, parts: list[str]) -> str:
+        return "".join(parts[len(self.token_text.in_order(parts)) :][:1])
 
     def has_inside_words(self, quotation: str) -> bool:
         """For one that it does not hold: whether an edge is the fault."""
         parts = list(map(self.token_text.encoded, words.parts_of(quotation)))
-        missing = parts[len(self.token_text.in_order(parts)) :][:1]
-        return any(
-            part in self.token_text.coded and not self.token_text.in_order([part])
-            for part in missing
-        )
+        missing = self._first_missing(parts)
+        is_there = missing != "" and missing in self.token_text.coded
+        return is_there and not self.token_text.in_order([missing])
 
     def nearest(self, text: str) -> tuple[float, str]:
         """The sentences most like the part of a text that the page lacks, and how like they are."""
         token_text = self.token_text
         parts = list(map(token_text.encoded, words.parts_of(text)))
-        missing = "".join(parts[len(token_text.in_order(parts)) :][:1])
+        missing = self._first_missing(parts)
         if len(missing) < _LEAST_TELLING:
             missing = "".join(parts)
         fault = max(missing.find(_ABSENT) - _MOST_COMPARED // 2, 0)

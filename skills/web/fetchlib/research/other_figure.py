@@ -8,9 +8,10 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from fetchlib.research import figures, words
+from fetchlib.research import figures
 from fetchlib.research.figures import Figure
 from fetchlib.research.matching import Span, TokenText
+from fetchlib.research.words import tokens_of
 
 _BESIDE, _LEAST_BESIDE = 4, 5  # tokens on each side of a figure, and on both together
 _REACH = 200  # characters of the claim on each side
@@ -21,10 +22,6 @@ _MOST_COPIES = 200
 _NEAR_UNIT = 30  # characters
 _LEAST_SHARED, _LEAST_TELLING = 2, 4  # words that a sentence shares with the claim; their letters
 _NO_UNITS = frozenset("a an and are as at by for from in is of on or the to was were with".split())
-
-
-def _tokens(text: str) -> list[str]:
-    return [token for token, _, _ in words.tokens(text)]
 
 
 def _holds(page: TokenText, span: Span, margin: int, figure: Figure) -> bool:
@@ -70,7 +67,7 @@ def _before_same_unit(figure: Figure, unit: str, claim: list[str], page: TokenTe
         span = page.span(place - 1, 2)
         if page.text[span[0]].isdigit():
             sentence = page.sentence_around(span)
-            shared[sentence] = len(telling.intersection(_tokens(page.text[slice(*sentence)])))
+            shared[sentence] = len(telling.intersection(tokens_of(page.text[slice(*sentence)])))
     best = max(shared, key=shared.__getitem__, default=None)
     if not best or shared[best] < _LEAST_SHARED or _holds(page, best, 0, figure):
         return None
@@ -88,8 +85,8 @@ def _in_own_quotation(
     places = list(islice(page.copies(page.encoded([unit])), _MOST_COPIES))
     if any(_holds(page, page.span(place - 1, 2), 0, figure) for place in places if place):
         return None
-    said = _tokens(sentence[:_LONGEST_SENTENCE])
-    unquoted = " ".join(_tokens(claim[:_LONGEST_SENTENCE]))
+    said = tokens_of(sentence[:_LONGEST_SENTENCE])
+    unquoted = " ".join(tokens_of(claim[:_LONGEST_SENTENCE]))
     for end in range(_BESIDE, len(said) + 1):
         quoted = said[end - _BESIDE : end]
         if quoted[-1] == unit and figures.held_by(quoted[-2]) and " ".join(quoted) not in unquoted:
@@ -100,8 +97,8 @@ def _in_own_quotation(
 
 def in_place_of(figure: Figure, claim: str, sentence: str, page: TokenText) -> Span | None:
     """`sentence` is the claim with its quotations."""
-    before = _tokens(claim[max(figure.start - _REACH, 0) : figure.start])
-    after = _tokens(claim[figure.end : figure.end + _REACH])
+    before = tokens_of(claim[max(figure.start - _REACH, 0) : figure.start])
+    after = tokens_of(claim[figure.end : figure.end + _REACH])
     span = _among_same_words(figure, before, after, page)
     if span or not after:
         return span

@@ -52,9 +52,8 @@ def _without_code_blocks(text: str) -> str:
 
 def _with_plain_marks(text: str) -> str:
     for written, mark in _WRITTEN_MARKS.items():
-        text = text.replace(
-            written, mark.ljust(len(written)) if mark == "”" else mark.rjust(len(written))
-        )
+        padded = mark.ljust(len(written)) if mark == "”" else mark.rjust(len(written))
+        text = text.replace(written, padded)
     return text
 
 
@@ -102,9 +101,7 @@ class ReportLinks:
         added = []
         for footnote in footnotes:
             found = re.compile(_BARE_SOURCE).finditer(self.masked, *footnote.span("body"))
-            bare = [
-                ReportLink(*match.span(), _without_end_punctuation(match[0])) for match in found
-            ]
+            bare = [ReportLink(*url.span(), _without_end_punctuation(url[0])) for url in found]
             sources[footnote["note"].casefold()] = self.between(*footnote.span("body")) + bare
             added += bare
         for mark in self._note_marks:

@@ -87,9 +87,12 @@ def tokens(text: str) -> Iterator[tuple[str, int, int]]:
             yield token.casefold(), match.start(), match.end()
 
 
+def tokens_of(text: str) -> list[str]:
+    return [token for token, _, _ in tokens(text)]
+
+
 def parts_of(quotation: str, with_asides: bool = False) -> list[list[str]]:
     """The tokens of each stretch between ellipses."""
     quotation = re.sub(r"(?<!\w)\[([^\W\d])\](?=[^\W\d])", r"\1", quotation)  # [T]he
     stretches = re.split(_ELLIPSIS, plain(quotation, with_asides))
-    found = ([token for token, _, _ in tokens(stretch)] for stretch in stretches)
-    return list(filter(None, found))
+    return list(filter(None, map(tokens_of, stretches)))
