@@ -9,7 +9,7 @@ from pathlib import Path
 
 from fetchlib.base.records import Download, Request
 from fetchlib.errors import Failure
-from fetchlib.formats.choose import read_download
+from fetchlib.formats import read_download
 from fetchlib.formats.office.number_formats import shown
 
 _FOLDER = Path(__file__).resolve().parents[2] / "tests/documents"

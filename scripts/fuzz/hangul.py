@@ -9,8 +9,8 @@ from xml.etree.ElementTree import tostring
 
 from fetchlib.base.records import Download, Request
 from fetchlib.errors import Failure
-from fetchlib.formats.choose import read_download
-from fetchlib.formats.hangul.records import paragraph, records
+from fetchlib.formats import read_download
+from fetchlib.formats.hangul.hwp import paragraph, records
 from fetchlib.formats.package import Conversion
 
 _BUILD = runpy.run_path(str(Path(__file__).resolve().parents[2] / "tests/unit/hangul_files.py"))

@@ -12,7 +12,7 @@ from unittest.mock import patch
 from fetchlib.base.limits import COMPOUND_FILE
 from fetchlib.base.records import DATA, HTML, Download, Request
 from fetchlib.errors import Failure
-from fetchlib.formats.choose import read_download
+from fetchlib.formats import read_download
 from fetchlib.formats.office.number_formats import shown
 
 FOLDER = Path(__file__).parent.parent / "documents"

@@ -5,7 +5,7 @@ import random
 import unittest
 
 from fetchlib.base.records import Download, Request
-from fetchlib.formats.choose import read_download
+from fetchlib.formats import read_download
 from fetchlib.formats.feed import as_entries
 from fetchlib.output import views
 from fetchlib.output.parts import Selection

@@ -10,7 +10,7 @@ from hangul_files import DEFINITIONS, NOTICE, hwp, hwp_of, hwpx, information, pa
 
 from fetchlib.base.records import Download, Request
 from fetchlib.errors import Failure
-from fetchlib.formats.choose import read_download
+from fetchlib.formats import read_download
 
 SKILL = Path(__file__).resolve().parents[2] / "skills/web"
 EXPECTED = """\

@@ -10,7 +10,7 @@ from fetchlib import pipeline
 from fetchlib.base.records import Download, Request
 from fetchlib.errors import Failure
 from fetchlib.extract import extract
-from fetchlib.formats.choose import read_download
+from fetchlib.formats import read_download
 from fetchlib.markup.parse import tokenizer as tokens
 from fetchlib.output import report, views
 from fetchlib.output.parts import Selection

@@ -13,7 +13,7 @@ from fetchlib.base.secrets import MASK_NOTE
 from fetchlib.base.urls import Url
 from fetchlib.context import Context
 from fetchlib.errors import Failure, HttpError
-from fetchlib.formats.choose import read_download
+from fetchlib.formats import read_download
 from fetchlib.markup import onward
 from fetchlib.net.redirects import RedirectChain, with_retries
 from fetchlib.net.response import Response

@@ -12,7 +12,7 @@ from fetchlib.base.urls import Url
 from fetchlib.browser import judge
 from fetchlib.context import Context
 from fetchlib.errors import ELSEWHERE, REFUSED, UNAVAILABLE, Failure, StandIn
-from fetchlib.formats.choose import read_download
+from fetchlib.formats import read_download
 from fetchlib.net import guard
 from fetchlib.net.client import Message, basic, resolve, with_own_headers
 from fetchlib.net.redirects import MAX_REDIRECTS, REDIRECTS, http_error, with_retries

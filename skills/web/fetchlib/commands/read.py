@@ -17,7 +17,7 @@ from fetchlib.commands.options import read_settings, request_of, selection_of
 from fetchlib.commands.targets import Target
 from fetchlib.context import Context
 from fetchlib.errors import CANNOT_WRITE, USAGE, Failure, misuse
-from fetchlib.formats.choose import read_download
+from fetchlib.formats import read_download
 from fetchlib.formats.plain import is_feed
 from fetchlib.output import report, views
 from fetchlib.output.parts import Selection

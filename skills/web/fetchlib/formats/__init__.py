@@ -6,9 +6,11 @@ test holds wins, and only its module is loaded.
 
 import re
 from collections.abc import Callable
+from importlib import import_module
 
-from fetchlib.base.limits import COMPOUND_FILE, is_pdf, is_zip
-from fetchlib.base.records import Download
+from fetchlib.base.limits import COMPOUND_FILE, MAX_PAGE, is_pdf, is_zip
+from fetchlib.base.records import Download, Request, Source
+from fetchlib.errors import over_limit
 
 
 def _zip_with(*patterns: str) -> Callable[[Download], bool]:
@@ -37,7 +39,7 @@ def _is_notebook(download: Download) -> bool:
     return download.url.partition("?")[0].endswith(".ipynb") or b'"nbformat"' in download.data
 
 
-FORMATS = (
+FORMATS: tuple[tuple[str, Callable[[Download], bool]], ...] = (
     ("office.docx", _zip_with(r"word/[^/]+\.xml")),
     ("office.xlsx", _zip_with(r"xl/[^/]+\.xml")),
     ("office.pptx", _zip_with(r"ppt/[^/]+\.xml")),
@@ -49,3 +51,11 @@ FORMATS = (
     ("ipynb", _is_notebook),
     ("plain", lambda download: True),  # HTML, prose or data; it refuses what is binary
 )
+
+
+def read_download(download: Download, request: Request) -> Source:
+    name = next(name for name, fits in FORMATS if fits(download))
+    source: Source = import_module(f"fetchlib.formats.{name}").read(download, request)
+    if len(source.text) > MAX_PAGE:
+        raise over_limit("20 MB of text")
+    return source

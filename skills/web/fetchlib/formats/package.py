@@ -36,9 +36,8 @@ class Relationship(NamedTuple):
 
 
 def encrypted() -> Failure:
-    return Failure(
-        UNREADABLE, "the file is encrypted", "Look for a copy without a password or DRM."
-    )
+    remedy = "Look for a copy without a password or DRM."
+    return Failure(UNREADABLE, "the file is encrypted", remedy)
 
 
 def beside(part: str, reference: str) -> str:

@@ -70,9 +70,8 @@ def linked(text: str, url: str) -> str:
 def inline(spans: Iterable[Span], without: int = 0) -> str:
     allowed, parts = ~(without | RAISED | LOWERED), []
     for url, group in groupby(_with_scripts_written(spans), lambda span: span.url):
-        parts.append(
-            linked(styled([(span.text, span.style, None) for span in group], allowed), url)
-        )
+        text = styled([(span.text, span.style, None) for span in group], allowed)
+        parts.append(linked(text, url))
     return "\n".join(filter(None, map(str.strip, "".join(parts).split("\n"))))
 
 
@@ -90,9 +89,8 @@ def item(label: str, level: int, text: str) -> Paragraph:
     if label not in ("", "-") and not re.fullmatch(r"\d+[.)]", label):
         label = f"- {label}"
     indent = "   " * level
-    return Paragraph(
-        f"{indent}{label or ' '} " + escaped(text).replace("\n", f"\n{indent}  "), ITEM
-    )
+    text = escaped(text).replace("\n", f"\n{indent}  ")
+    return Paragraph(f"{indent}{label or ' '} {text}", ITEM)
 
 
 def paragraph(spans: Iterable[Span], label: Label | None, heading_level: int = 0) -> Paragraph:

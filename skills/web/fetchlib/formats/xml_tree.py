@@ -91,11 +91,7 @@ class Parser:
                 yield from self._ready
                 self._ready.clear()
             parser.Parse(b"", True)
-        except (
-            expat.ExpatError,
-            LookupError,
-            ValueError,
-        ) as error:  # the last two: an odd encoding
+        except (expat.ExpatError, LookupError, ValueError) as error:  # odd encodings too
             if str(error).startswith(expat.errors.XML_ERROR_NO_MEMORY):
                 raise MemoryError from None
             raise damaged("its XML is malformed") from None
@@ -128,7 +124,7 @@ def is_set(holder: Element, switch: str) -> bool:
     return any(is_on(found.get("val", "1")) for found in holder.findall(switch))
 
 
-def children(element: Element) -> Iterator[Element]:
+def children(element: Iterable[Element]) -> Iterator[Element]:
     """Of the forms that Office offers for one thing, only the first that has text, or the last."""
     for child in element:
         if child.tag != "AlternateContent":

@@ -7,7 +7,7 @@ import threading
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 
 from fetchlib.backends import direct
@@ -69,13 +69,11 @@ def _unpacked(data: bytes) -> bytes:
     if not data.startswith(b"\x1f\x8b"):
         return data
     inflater = zlib.decompressobj(_GZIP)
-    try:
+    with suppress(zlib.error):
         unpacked = inflater.decompress(data, MAX_PAGE)
-    except zlib.error:
-        raise wrong_shape() from None
-    if not inflater.eof:
-        raise wrong_shape()
-    return unpacked
+        if inflater.eof:
+            return unpacked
+    raise wrong_shape()
 
 
 class Api:

@@ -34,12 +34,12 @@ def _all_posts(api: Api, address: str, stream: Reply) -> list[Reply]:
 
 def _line(post: Reply, accepted: int | None) -> str:
     number, answers = figure(post["post_number"]), figure(post["reply_to_post_number"])
-    more = [f"post {number}"] if number else []
-    if answers:
-        more.append(f"reply to post {answers}")
-    if post["staff"].is_true:
-        more.append("staff")
-    more.append(post["action_code"].text)  # an event, such as closed.enabled
+    more = [
+        number and f"post {number}",
+        answers and f"reply to post {answers}",
+        "staff" if post["staff"].is_true else "",
+        post["action_code"].text,  # an event, such as closed.enabled
+    ]
     actions = post["actions_summary"].items
     likes = next((figure(kind["count"]) for kind in actions if kind["id"].number == _LIKE), "")
     is_accepted = post["accepted_answer"].is_true or number == str(accepted)
@@ -67,8 +67,7 @@ def fetch(url: Url, api: Api) -> Source:
     stated = len(topic["post_stream"]["stream"].items) or topic["posts_count"].number
     writer.note_cut("posts", len(posts), stated)
     if linked:
-        writer.notes.append(
-            f"the URL names post {linked[0]}; #post_{linked[0]} after it starts there"
-        )
+        number = linked[0]
+        writer.notes.append(f"the URL names post {number}; #post_{number} after it starts there")
     date = iso_date(posts[0]["created_at"].text)
     return writer.source(author=posts[0]["username"].text, published=date)

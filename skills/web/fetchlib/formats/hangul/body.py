@@ -130,9 +130,8 @@ class Body:
         if tag == "autoNum" and element.get("numType") in ("PICTURE", "TABLE", "EQUATION"):
             return element.get("num", "")
         if tag in ("checkBtn", "radioBtn"):
-            return (
-                f"{'☒' if element.get('value') == 'CHECKED' else '☐'} {element.get('caption', '')} "
-            )
+            box = "☒" if element.get("value") == "CHECKED" else "☐"
+            return f"{box} {element.get('caption', '')} "
         return _SIGNS.get(tag) or element.get("composeText") or element.get("text", "")
 
     def _content(self, element: Element, style: int) -> Iterator[Span | Paragraph]:

@@ -40,9 +40,7 @@ class CompoundFile(Conversion):
         directory = self._chain(integer(data, 48, 4))
         self._mini_table = integers(self._chain(integer(data, 60, 4)))
         self._mini_sectors = self._chain(integer(directory, 116, 4))
-        unseen = dict(
-            enumerate(directory[n : n + _ENTRY] for n in range(0, len(directory), _ENTRY))
-        )
+        unseen = {n // _ENTRY: directory[n : n + _ENTRY] for n in range(0, len(directory), _ENTRY)}
         self.entries: dict[str, bytes] = {}  # by folder and name, such as BodyText/Section0
         waiting = [("", integer(directory, 76, 4))]
         while waiting:
@@ -74,10 +72,10 @@ class CompoundFile(Conversion):
         first, size = integer(self.entries[name], 116, 4), integer(self.entries[name], 120, 4)
         if size >= _MINI_CUTOFF:
             data = self._chain(first)
+        elif size:
+            data = _chain(self._mini_sectors, _MINI_SECTOR, self._mini_table, first)
         else:
-            data = (
-                _chain(self._mini_sectors, _MINI_SECTOR, self._mini_table, first) if size else b""
-            )
+            return b""
         if len(data) < size:
             raise damaged(_CUT)
         self.count_unpacked(len(data))

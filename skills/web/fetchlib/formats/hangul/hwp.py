@@ -1,21 +1,41 @@
-"""An HWP 5 file: its streams of records, and the shapes and lists that DocInfo defines."""
+"""An HWP 5 file: its records, and its paragraphs as the elements that HWPX would have for them."""
 
 from __future__ import annotations
 
 import re
 import zlib
+from bisect import bisect, bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, SubElement
 
 from fetchlib.base.records import Download, Request, Source
 from fetchlib.errors import UNREADABLE, Failure
 from fetchlib.formats import rich_text, unread
 from fetchlib.formats.hangul.body import FORMS, KINDS, OPEN_COPY, Body, Definitions
 from fetchlib.formats.hangul.compound import CompoundFile, integer, integers
-from fetchlib.formats.hangul.records import Record, paragraph, records, string
 from fetchlib.formats.numbering import LEVELS, Level
-from fetchlib.formats.package import MAX_UNPACKED
-from fetchlib.formats.xml_tree import damaged
+from fetchlib.formats.package import MAX_UNPACKED, Conversion
+from fetchlib.formats.xml_tree import check_nesting, damaged
+
+_PARAGRAPH, _TEXT, _STYLE_CHANGES, _CONTROL, _LIST = 66, 67, 68, 71, 72
+_SHAPE, _TABLE, _EQUATION = 76, 77, 88
+_UNREAD = {84: "ole", 85: "pic", 90: "ole", 91: "edit", 93: "memo"}
+_LONG = 4095  # a size that says that the true one follows
+# Text, a code that is eight units wide, or one that is one unit wide.
+_PIECE = rb"(?s)((?:.[\xd8-\xdb]..|[^\0-\x1f].|.[^\0]){1,4000})|[\1-\t\x0b\x0c\x0e-\x17]\0.{14}|.."
+_SIGNS = {4: "fieldEnd", 9: "tab", 10: "lineBreak", 30: "nbSpace", 31: "fwSpace"}
+_WITH_CONTROL = frozenset([1, 2, 3, 11, 12, *range(14, 19), 21, 22, 23])
+_HOLDERS = {
+    b"fn  ": "footNote",
+    b"en  ": "endNote",
+    b"head": "header",
+    b"foot": "footer",
+    b"tcmt": "hiddenComment",
+    b"tbl ": "tbl",
+}
+_CELL = {"cellAddr": {"colAddr": 8, "rowAddr": 10}, "cellSpan": {"colSpan": 12, "rowSpan": 14}}
 
 _COMPRESSED, _TRACKED = 1, 1 << 14
 _LOCKS = {
@@ -28,7 +48,105 @@ _STYLES = {0: rich_text.ITALIC, 1: rich_text.BOLD, 15: rich_text.RAISED, 16: ric
 _LAST_LINE_TYPE = 12  # text that is not struck may name a later one
 
 
-def _records(file: CompoundFile, name: str, flags: int) -> Iterator[Record]:
+class Record(NamedTuple):
+    tag: int
+    data: bytes
+    children: list[Record]
+
+
+def records(data: bytes, conversion: Conversion) -> Iterator[Record]:
+    """Each outermost one, when it is complete."""
+    offset = count = 0
+    around: list[tuple[int, Record]] = []
+    while offset < len(data):
+        head, offset = integer(data, offset, 4), offset + 4
+        level, size = head >> 10 & 1023, head >> 20
+        if size == _LONG:
+            size, offset = integer(data, offset, 4), offset + 4
+        record = Record(head & 1023, data[offset : offset + size], [])
+        offset += size
+        if offset > len(data):
+            raise damaged("a record is cut short")
+        if around and level <= around[0][0]:
+            yield around[0][1]
+            count = 0
+        while around and level <= around[-1][0]:
+            around.pop()
+        if around:
+            around[-1][1].children.append(record)
+        around.append((level, record))
+        count += 1
+        check_nesting(len(around), count)
+        conversion.check_time()
+    yield from (record for _, record in around[:1])
+
+
+def _string(data: bytes, offset: int) -> str:
+    return data[offset + 2 : offset + 2 + 2 * integer(data, offset)].decode("utf-16-le", "replace")
+
+
+def _fill(holder: Element, record: Record) -> None:
+    """A list's paragraphs follow it as siblings. The lists of a table's grid are its cells."""
+    is_grid, paragraphs = False, Element("")
+    for child in record.children:
+        is_grid = is_grid or child.tag == _TABLE
+        if child.tag == _LIST:
+            owner = SubElement(SubElement(holder, "tr"), "tc") if is_grid else holder
+            for tag, fields in _CELL.items() if is_grid else ():
+                values = {key: str(integer(child.data, at)) for key, at in fields.items()}
+                SubElement(owner, tag, values)
+            paragraphs = SubElement(owner, "subList")
+        elif child.tag == _PARAGRAPH:
+            paragraphs.append(paragraph(child))
+        elif child.tag == _SHAPE:
+            _fill(holder, child)
+        elif child.tag == _EQUATION:
+            SubElement(holder, "script").text = _string(child.data, 4)
+        elif child.tag in _UNREAD:
+            SubElement(holder, _UNREAD[child.tag])
+
+
+def _add_control(holder: Element, record: Record) -> None:
+    data, name = record.data, record.data[:4][::-1]
+    if name.startswith(b"%"):
+        kind = "HYPERLINK" if name == b"%hlk" else ""
+        field = SubElement(holder, "fieldBegin", type=kind, dirty=str(integer(data, 4) >> 15))
+        SubElement(field, "stringParam", name="Command").text = _string(data, 9)
+    elif name == b"atno":
+        kind = "PICTURE" if integer(data, 4) & 15 > 2 else "PAGE"
+        SubElement(holder, "autoNum", numType=kind, num=str(integer(data, 8)))
+    elif name in (b"tdut", b"tcps"):  # ruby, and characters that overlap
+        SubElement(holder, "t").text = _string(data, 4)
+    elif name == b"secd":
+        SubElement(holder, "secPr", outlineShapeIDRef=str(integer(data, 18)))
+    else:
+        _fill(SubElement(holder, _HOLDERS.get(name, "container")), record)
+
+
+def paragraph(record: Record) -> Element:
+    element = Element("p", paraPrIDRef=str(integer(record.data, 8)))
+    parts = {child.tag: child.data for child in record.children}
+    controls = (child for child in record.children if child.tag == _CONTROL)
+    text, changes = parts.get(_TEXT, b""), integers(parts.get(_STYLE_CHANGES, b""))
+    starts, styles = [2 * unit for unit in changes[::2]], dict(enumerate(changes[1::2], 1))
+    for piece in re.finditer(_PIECE, text):
+        (start, end), code = piece.span(), piece[0][0]
+        if piece[1]:
+            cuts = [start, *starts[bisect(starts, start) : bisect_left(starts, end)], end]
+            for first, last in zip(cuts, cuts[1:]):
+                run = SubElement(element, "t", charPrIDRef=str(styles.get(bisect(starts, first))))
+                run.text = text[first:last].decode("utf-16-le", "replace")
+        elif code in _SIGNS:
+            SubElement(element, _SIGNS[code])
+        elif code in _WITH_CONTROL and (control := next(controls, None)):
+            _add_control(element, control)
+    for control in controls:
+        _add_control(element, control)
+    element.extend(Element(_UNREAD[c.tag]) for c in record.children if c.tag in _UNREAD)
+    return element
+
+
+def _stream(file: CompoundFile, name: str, flags: int) -> Iterator[Record]:
     data = file.stream(name)
     if flags & _COMPRESSED:
         inflater = zlib.decompressobj(-15)
@@ -56,7 +174,7 @@ def _levels(data: bytes) -> Iterator[Level]:
         levels = []
         for _ in range(count):
             form = FORMS.get(integer(data, offset) >> 5 & 15, "")
-            levels.append({"numFmt": form, "lvlText": string(data, offset + 12)})
+            levels.append({"numFmt": form, "lvlText": _string(data, offset + 12)})
             offset += 14 + 2 * integer(data, offset + 12)
         starts = integers(data[offset + gap : offset + gap + 4 * count].ljust(4 * count, b"\0"))
         yield from (level | {"start": str(start or 1)} for level, start in zip(levels, starts))
@@ -90,9 +208,9 @@ def read(download: Download, request: Request) -> Source:
             raise Failure(UNREADABLE, f"this HWP file is {lock}", OPEN_COPY)
     if flags & _TRACKED:
         file.note("the file tracks changes, so text may be missing, or shown although deleted")
-    information = list(_records(file, "DocInfo", flags))
+    information = list(_stream(file, "DocInfo", flags))
     stored = sum(bool(re.fullmatch(r"BodyText/Section\d+", name)) for name in file.entries)
     stated = integer(information[0].data, 0) if information else 0
-    sections = (_records(file, f"BodyText/Section{n}", flags) for n in range(max(stored, stated)))
+    sections = (_stream(file, f"BodyText/Section{n}", flags) for n in range(max(stored, stated)))
     paragraphs = (paragraph(record) for section in sections for record in section)
     return Body(file, _shapes(information)).source(paragraphs)

@@ -26,7 +26,7 @@ _BODY_LEVEL = 9  # the outline level of what is no heading
 _MOST_COLUMNS = 63  # as in Word
 
 
-def _within(holder: Element, tags: Iterable[str]) -> Iterator[Element]:
+def _within(holder: Iterable[Element], tags: Iterable[str]) -> Iterator[Element]:
     """Content controls and other wrappers may stand around any block, row or cell."""
     for element in children(holder):
         if element.tag in tags:
@@ -91,9 +91,8 @@ class _Part:
             elif element.tag == "OLEObject":
                 self._package.left_out["embedded objects"] += 1
             elif element.tag in ("pic", "imagedata"):
-                shown = picture(
-                    self._package, description or attribute(element, "*/cNvPr", "descr")
-                )
+                own = attribute(element, "*/cNvPr", "descr")
+                shown = picture(self._package, description or own)
                 alt = alt or shown
             else:
                 texts = Shapes(self._package, self._name).linked_part(element)
@@ -171,12 +170,9 @@ class _Part:
         self._package.left_out["embedded documents"] += 1
         return ""
 
-    def blocks(self, holder: Element) -> Iterator[Paragraph]:
-        return self.blocks_of(_within(holder, _BLOCKS))
-
-    def blocks_of(self, elements: Iterable[Element]) -> Iterator[Paragraph]:
+    def blocks(self, holder: Iterable[Element]) -> Iterator[Paragraph]:
         runs: list[Span] = []
-        for element in elements:
+        for element in _within(holder, _BLOCKS):
             if element.tag in ("p", "oMathPara"):
                 self._file.sections += islice(element.iter("sectPr"), 1)  # not its past state
                 own = properties(element, "pPr")
@@ -190,10 +186,6 @@ class _Part:
                 self._file.sections.append(element)
             elif element.tag == "tbl":
                 yield from self._table(element)
-            elif element.tag == "AlternateContent":
-                wrapper = Element("")
-                wrapper.append(element)
-                yield from self.blocks(wrapper)
             elif element.tag == "altChunk":
                 yield Paragraph(self._package.counted(self._embedded(element)))
             beside, self._beside = self._beside, []
@@ -220,7 +212,7 @@ def read(download: Download, request: Request) -> Source:
     package = Package(download.data, request.deadline)
     main = package.main("word/document.xml")
     file = _WordFile(package, main)
-    blocks = _Part(file, main).blocks_of(Parser(_BLOCKS).read(package.chunks(main)))
+    blocks = _Part(file, main).blocks(Parser(_BLOCKS).read(package.chunks(main)))
     body = list(rich_text.joined(file.footnotes.among(blocks)))
     for kind in ("header", "footer"):
         body += rich_text.margins(kind, _margins(file, main, kind))

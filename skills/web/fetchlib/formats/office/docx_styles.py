@@ -36,9 +36,8 @@ class Styles:
         if key not in self._resolved:
             style = self._styles.get(key, Element(""))
             parent = attribute(style, "basedOn")
-            found = (
-                dict(self.resolved(parent, depth + 1)) if parent and depth < _LONGEST_CHAIN else {}
-            )
+            inherits = parent and depth < _LONGEST_CHAIN
+            found = dict(self.resolved(parent, depth + 1)) if inherits else {}
             found["name"] = (attribute(style, "name") or key).lower().replace(" ", "")
             if re.fullmatch("heading[1-9]|title", found["name"]):
                 found["outlineLvl"] = str(number(found["name"][-1], 1) - 1)

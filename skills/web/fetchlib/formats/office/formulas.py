@@ -33,9 +33,8 @@ def _shaped(element: Element) -> str:
     names, shape = _SHAPES[element.tag]
     parts = ["".join(map(_tex, element.findall(name))) for name in names.split()]
     if element.tag == "nary":
-        return _sign(element, "chr", "∫") + (shape % tuple(parts)).replace("_{}", "").replace(
-            "^{}", ""
-        )
+        operands = (shape % tuple(parts)).replace("_{}", "").replace("^{}", "")
+        return _sign(element, "chr", "∫") + operands
     if element.tag == "rad" and not parts[0]:
         return rf"\sqrt{{{parts[1]}}}"
     if attribute(element, "fPr/type") == "noBar":

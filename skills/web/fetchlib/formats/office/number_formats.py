@@ -65,9 +65,8 @@ def _moment(days: float, letters: str, is_1904: bool) -> str:
     if has_time and "y" not in letters and "d" not in letters:
         is_duration = "[" in letters or days < 0
         seconds = abs(days) * _DAY if is_duration else round(days * _DAY, 3) % _DAY
-        return ("-" if days < 0 else "") + _clock(
-            seconds, letters + ("s" if "[" in letters else "")
-        )
+        clock = _clock(seconds, letters + ("s" if "[" in letters else ""))
+        return f"-{clock}" if days < 0 else clock
     is_short = "y" not in letters and days < _LONGEST_DURATION
     if is_short and has_time and days >= 0:
         whole, seconds = divmod(round(days * _DAY), _DAY)
@@ -134,9 +133,8 @@ def _figure(general: str, section: _Section) -> str:
     scale = 3 * sum(map(len, re.findall(r"[0#?](,+)(?![0#?,])", letters)))
     if scale and not any(map(str.isalpha, after)):  # shown in thousands, with no unit to say so
         return before + general + after
-    return (
-        before + _rounded(general, tokens[first : last + 1], 2 * ("%" in letters) - scale) + after
-    )
+    power = 2 * ("%" in letters) - scale
+    return before + _rounded(general, tokens[first : last + 1], power) + after
 
 
 def _section_for(value: float, sections: list[_Section]) -> _Section | None:

@@ -24,9 +24,7 @@ def _take_title(slide: Element, shapes: Shapes) -> str:
 def _remarks(package: Package, part: str) -> Iterator[str]:
     for name in package.targets(part, "notesSlide"):
         shapes = Shapes(package, name)
-        bodies = [
-            shape for shape in package.xml(name).iter("sp") if place_of(shape) in ("body", "")
-        ]
+        bodies = [each for each in package.xml(name).iter("sp") if place_of(each) in ("body", "")]
         notes = "\n".join(text for body in bodies for text in shapes.read(body))
         if notes:
             yield f"Notes: {notes}"
@@ -44,9 +42,7 @@ def read(download: Download, request: Request) -> Source:
     for position, entry in enumerate(package.xml(main).findall("sldIdLst/sldId"), 1):
         part = package.target(main, entry.get("r:id"))
         slide, shapes = package.xml(part), Shapes(package, part, has_bullets=True)
-        name = (
-            f"Slide {position}" if is_on(slide.get("show", "1")) else f"Slide {position} (hidden)"
-        )
+        name = f"Slide {position}" + ("" if is_on(slide.get("show", "1")) else " (hidden)")
         titles.append(_take_title(slide, shapes))
         blocks.append(rich_text.heading(2, f"{name}: {titles[-1]}" if titles[-1] else name))
         for content in slide.findall("cSld"):

@@ -60,11 +60,8 @@ def _split_edges(part: str) -> tuple[str, str, str]:
     start = part.index(core)
     end = start + len(core)
     # In a mirror, the bracket that closes a call or an index comes first.
-    if (
-        start
-        and part[start - 1] in ")]"
-        and core.count("(") + core.count("[") > (core.count(")") + core.count("]"))
-    ):
+    is_unclosed = core.count("(") + core.count("[") > core.count(")") + core.count("]")
+    if is_unclosed and part[:start].endswith((")", "]")):
         start -= 1
     return part[:start], part[start:end], part[end:]
 

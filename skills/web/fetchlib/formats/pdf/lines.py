@@ -141,9 +141,8 @@ def _paragraphs(lines: list[PrintedLine], body_height: float) -> list[list[Print
             continue
         first = paragraphs[-1][0]
         is_like_first = _SMALLER < line.height / first.height < 1 / _SMALLER
-        goes_on = (
-            is_like_first and _is_large(line, body_height) and not line.text.lstrip()[0].isdigit()
-        )
+        is_numbered = line.text.lstrip()[:1].isdigit()
+        goes_on = is_like_first and _is_large(line, body_height) and not is_numbered
         if _is_large(first, body_height) and not goes_on:
             paragraphs.append([])
         paragraphs[-1].append(line)

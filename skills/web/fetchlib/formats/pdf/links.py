@@ -60,11 +60,7 @@ def with_links(text: str, links: dict[str, str]) -> str:
 def added(texts: list[str], data: bytes, deadline: float) -> list[str]:
     pages = _unprinted(texts, poppler.optional("pdfinfo -url -", data, deadline))
     if pages:
-        command, now = (
-            f"pdftohtml -xml -i -stdout -f {min(pages)} -l {max(pages)} - -",
-            time.monotonic(),
-        )
-        _add_words(
-            pages, poppler.optional(command, data, now + (deadline - now) * _SHARE_FOR_WORDS)
-        )
+        command = f"pdftohtml -xml -i -stdout -f {min(pages)} -l {max(pages)} - -"
+        end = time.monotonic() + (deadline - time.monotonic()) * _SHARE_FOR_WORDS
+        _add_words(pages, poppler.optional(command, data, end))
     return [with_links(text, pages[number]) for number, text in enumerate(texts, 1)]

@@ -24,14 +24,11 @@ _NO_FONT_DATA = (
     "(Debian: apt install poppler-data)"
 )
 # Most of pdftotext's complaints cost no text. These do.
-_COMPLAINTS = (
-    (rb"Incorrect password|Copying of text", _LOCKED),
-    (rb"Missing language pack", _NO_FONT_DATA),
-    (
-        rb"(?i)flate stream|LZW stream|Weird page contents|Kid object|Failed to create page",
-        DAMAGED,
-    ),
-)
+_COMPLAINTS = {
+    rb"Incorrect password|Copying of text": _LOCKED,
+    rb"Missing language pack": _NO_FONT_DATA,
+    rb"(?i)flate stream|LZW stream|Weird page contents|Kid object|Failed to create page": DAMAGED,
+}
 _TIME_TO_END_IT = 0.1
 
 
@@ -42,7 +39,7 @@ def timed_out() -> Failure:
 
 def _listen(errors: IO[bytes], troubles: set[str]) -> None:
     for line in errors:
-        troubles.update(meaning for sign, meaning in _COMPLAINTS if re.search(sign, line))
+        troubles.update(_COMPLAINTS[sign] for sign in _COMPLAINTS if re.search(sign, line))
 
 
 def output(
