@@ -142,3 +142,6 @@ class Names(Rows):
                 "**409** Taken",
             )
         )
+
+    def test_a_method_stays_with_its_path(self):
+        self.check(("<button><span>post</span><span>/lockers</span></button>", "post /lockers"))

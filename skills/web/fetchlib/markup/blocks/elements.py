@@ -69,10 +69,11 @@ class SpecialReader:
 
     def read(self, element: Element) -> int:
         tag, attrs = element.tag, element.attrs
-        purpose = self._purpose(attrs)
-        if tag == "script" and "math/tex" in attrs.get("type", ""):
-            self._formula(element)
+        if tag in NEVER_SHOWN:
+            if tag == "script" and "math/tex" in attrs.get("type", ""):
+                self._formula(element)
             return SKIP
+        purpose = self._purpose(attrs)
         if self._visibility.hides(element):
             if tag == "span" and not FOR_SCREEN_READERS.isdisjoint(attrs.get("class", "").split()):
                 self._draft.defer(ICON, element)

@@ -200,8 +200,10 @@ class _Flattener:
         draft = self._draft
         element, tag, _, draft.style, draft.link, box, level, containers = self._stack.pop()
         if element is self._box:
-            if draft.runs or draft.inline or draft.pending or draft.pictures:
+            if draft.runs or draft.pending or draft.pictures:
                 self._end_block()
+            elif draft.inline:
+                draft.inline = []
             if self._tables:
                 self._close_table_part(element, tag)
             self._box, self._level, self._containers = box, level, containers

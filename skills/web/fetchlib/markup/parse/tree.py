@@ -84,6 +84,8 @@ class Element:
 
     def short_text(self) -> str:
         """The text near its start, at a cost that does not depend on its size."""
+        if len(self.children) == 1 and isinstance(self.children[0], str):
+            return self.children[0]
         return "".join(node for node in self._first_nodes() if isinstance(node, str))
 
     def has_own_text(self) -> bool:

@@ -15,7 +15,8 @@ from typing import NamedTuple
 from fetchlib.markup.parse.tree import Element, Tree
 from fetchlib.markup.repair.visibility import applies, without_comments
 
-_SMALL = r"font-size:\s*(?:0?\.\d+em|\d\d%)[^{}]{0,200}?"  # else an icon is only lined up
+# Without a smaller font, an offset only lines up an icon.
+_SMALL = r"font-size:\s*(?:0?\.\d+em|\d\d%|[4-8](?:\.\d+)?pt)[^{}]{0,200}?"
 _DECLARATIONS = (
     *((word, rf"{_SMALL}[\s;]{word}") for word in ("top: -0.", "top: 0.", "vertical-align: sub")),
     ("line-through", r"text-decoration(?:-line)?\s*:[^;]{0,40}line-through"),

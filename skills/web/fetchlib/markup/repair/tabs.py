@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import count, filterfalse, groupby, islice, takewhile
 
@@ -37,7 +37,7 @@ def _is_named(element: Element) -> bool:
 
 
 def _with_parts(label: Element) -> list[Element]:
-    return [label, *label.first_elements()]
+    return [label, *islice(label.first_elements(), _MOST_PARTS)]
 
 
 def _is_empty(panel: Element) -> bool:
@@ -92,10 +92,11 @@ def _is_plain(label: Element) -> bool:
 
 
 def _may_be_label(element: Element) -> bool:
-    if element.get("role") in ("tab", "tabpanel") or re.search(_PANEL_NAME, element.get("class")):
+    if _role(element) in ("tab", "tabpanel") or re.search(_PANEL_NAME, element.get("class")):
         return False
-    is_short = len(element.short_text().strip()) <= _LONGEST_LABEL
-    return is_short and _is_plain(element) and not _leads_away(element)
+    if not _is_plain(element) or _leads_away(element):
+        return False
+    return len(element.short_text().strip()) <= _LONGEST_LABEL
 
 
 def _rows(tree: Tree, named: list[Element]) -> Iterator[tuple[Element, list[Element]]]:
@@ -107,14 +108,16 @@ def _rows(tree: Tree, named: list[Element]) -> Iterator[tuple[Element, list[Elem
             row = tab.parent.parent if tab.parent.tag == "li" else None
             declared[next(lists, row or tab.parent)].append(tab)
     yield from declared.items()
-    boxes = [button.parent for button in tree.by_tag["button"]]
+    buttons = Counter(button.parent for button in tree.by_tag["button"])
+    boxes = [box for box, number in buttons.items() if number > 1]
     for element in filter(_is_named, named):
         boxes += [element, element.parent, *element.child_elements()[:1]]
     for box in dict.fromkeys(boxes):
         if box and 1 < len(box.children) < _MOST_NODES:
             items = [item for item in box.child_elements() if item.tag not in NEVER_SHOWN]
             labels = [item for item in items if item.tag == "label"] or items
-            if all(map(_may_be_label, labels)):
+            has_twins = len({label.tag for label in labels}) < len(labels)
+            if has_twins and all(map(_may_be_label, labels)):
                 labels = [label for label in labels if label.short_text().strip()]
                 if len(labels) > 1 and len({label.tag for label in labels}) == 1:
                     yield box, labels
