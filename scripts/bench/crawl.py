@@ -1,8 +1,8 @@
 """Ask whole manuals questions with --crawl, and count the answers within 4,000 characters.
 
-Each line of QUESTIONS has a `question`, an `answer` and the manual's `root` folder below --under;
-`start` names another first page than index.html. The manual is served on loopback, and each
-question is one run of the real command with an empty cache.
+Each line of QUESTIONS has a `question`, the manual's `root` folder below --under, and an `answer`
+or `answers` as in find_manuals.jsonl; `start` names another first page than index.html. The manual
+is served on loopback, and each question is one run of the real command with an empty cache.
 """
 
 from __future__ import annotations
@@ -20,9 +20,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from html import unescape
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import groupby
 from pathlib import Path
 from statistics import mean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from scripts import SKILL, corpus
 
@@ -75,11 +76,16 @@ def page_text(path: Path) -> str:
     return unescape(re.sub(r"<[^<>]*>", " ", path.read_text(errors="replace")))
 
 
-def ask(record: dict[str, str], options: argparse.Namespace) -> Run:
-    log: list[Path] = []
-    root = Path(options.under) / record["root"]
-    hidden = INDEXES if options.no_index else ""
-    with served(root, options.delay, hidden, log) as site, tempfile.TemporaryDirectory() as home:
+def is_answer(text: str, record: dict[str, Any]) -> bool:
+    answers = record.get("answers") or [[record["answer"]]]
+    return any(all(holds(text, piece) for piece in answer) for answer in answers)
+
+
+def ask(record: dict[str, Any], site: str, log: list[Path], home: str | None) -> Run:
+    """Without a `home`, the cache is empty."""
+    if not home:
+        log.clear()
+    with tempfile.TemporaryDirectory() as empty:
         command = [sys.executable, str(SKILL / "web_fetch.py"), "--allow-private", "--json"]
         command += [
             site + record.get("start", "index.html"),
@@ -90,17 +96,17 @@ def ask(record: dict[str, str], options: argparse.Namespace) -> Run:
         command += ["--timeout", "600"]  # so that a busy machine changes only the times
         started = time.monotonic()
         with subprocess.Popen(
-            command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env={"HOME": home}
+            command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env={"HOME": home or empty}
         ) as process:
             assert process.stdout
             output = process.stdout.read()
             usage = os.wait4(process.pid, 0)[2]
         seconds = time.monotonic() - started
     passages = [corpus.without_link_targets(page["content"]) for page in json.loads(output)]
-    is_answered = any(holds(text, record["answer"]) for text in passages)
+    is_answered = is_answer("\n".join(passages), record)
     return Run(
         is_answered,
-        is_answered or any(holds(page_text(path), record["answer"]) for path in log),
+        is_answered or any(is_answer(page_text(path), record) for path in log),
         len(log),
         seconds,
         usage.ru_utime + usage.ru_stime,
@@ -124,15 +130,25 @@ def main() -> None:
     parser.add_argument("--delay", type=float, default=0.1, help="seconds a request (0.1)")
     parser.add_argument("--only", default="", help="the manuals whose root has this text")
     parser.add_argument("--no-index", action="store_true", help="answer 404 for every index")
+    parser.add_argument("--step", type=int, default=1, help="ask only every Nth question")
+    parser.add_argument(
+        "--warm", action="store_true", help="keep the cache; then only the count of answers holds"
+    )
     options = parser.parse_args()
+    lines = options.questions.read_text(encoding="utf-8").splitlines()[:: options.step]
+    records = [record for record in map(json.loads, lines) if options.only in record["root"]]
     by_manual: dict[str, list[Run]] = {}
-    for record in map(json.loads, options.questions.read_text(encoding="utf-8").splitlines()):
-        if options.only in record["root"]:
-            run = ask(record, options)
-            by_manual.setdefault(record["package"], []).append(run)
-            if not run.is_answered:
-                missed = "the passage" if run.has_page else "the page"
-                print(f"missed {missed} in {record['package']}: {record['question']}", flush=True)
+    for root, of_manual in groupby(records, key=lambda record: record["root"]):
+        log: list[Path] = []
+        hidden = INDEXES if options.no_index else ""
+        server = served(Path(options.under, root), options.delay, hidden, log)
+        with server as site, tempfile.TemporaryDirectory() as home:
+            for record in of_manual:
+                run = ask(record, site, log, home if options.warm else None)
+                by_manual.setdefault(record["package"], []).append(run)
+                if not run.is_answered:
+                    missed = "the passage" if run.has_page else "the page"
+                    print(f"missed {missed} in {root}: {record['question']}", flush=True)
     for name, runs in by_manual.items():
         print(summary(name, runs))
     print(summary("all", [run for runs in by_manual.values() for run in runs]))

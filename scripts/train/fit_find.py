@@ -25,9 +25,8 @@ from scripts.bench.find_cases import Case, plain
 
 FOLDS, STEPS, STEP_SIZE, MOMENTUM, PENALTY = 5, 300, 0.5, 0.9, 0.3
 # Short answers on papers and manual pages must not outvote the whole answers.
-IMPORTANCE = {"papers": 0.5, "manuals": 0.5, "articles": 0, "settings": 0}
-UNFITTED = ("phrases",)
-# The others can only speak for a unit.
+IMPORTANCE = {"papers": 0.5, "manuals": 0.7, "articles": 0, "settings": 0}
+# All signals but these can only speak for a unit.
 MAY_FALL = ("size", "is_", "has_", "links", "depth", "section_size", "option_", "opens")
 
 
@@ -47,7 +46,7 @@ def example(case: Case, cache: Path) -> Example:
     return Example(
         case,
         list(candidates.values()),
-        [ranking.set_score(unit, signals) for unit, signals in candidates.items()],
+        [ranking.score(signals, ranking.SET_WEIGHTS) for signals in candidates.values()],
         [any(piece in plain(unit.text) for piece in pieces) for unit in candidates],
     )
 
@@ -56,7 +55,7 @@ def fit(examples: list[Example]) -> dict[str, float]:
     """The weights that make the right units likeliest, by gradient descent."""
     examples = [one for one in examples if any(one.is_right) and IMPORTANCE.get(one.case.kind, 1)]
     rows = [signals for one in examples for signals in one.signals]
-    names = sorted({name for signals in rows for name in signals}.difference(UNFITTED))
+    names = sorted({name for signals in rows for name in signals}.difference(ranking.SET_WEIGHTS))
     table = np.array([[signals.get(name, 0) for name in names] for signals in rows], float)
     set_scores = np.concatenate([one.set_scores for one in examples])
     is_right = np.concatenate([one.is_right for one in examples])

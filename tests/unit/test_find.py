@@ -137,6 +137,12 @@ class Entries(unittest.TestCase):
             with self.subTest(form):
                 self.assertEqual(titles("# T\n\n" + "\n\n".join(map(form.format, "xyz"))), ["T"])
 
+    def test_a_class_without_a_description_does_not_adopt_the_next(self):
+        page = (
+            "# T\n\nexception m.Loop(a)\nclass m.Rev(b)\n: A rev.\n\n  is_head\n  : True at last."
+        )
+        self.assertIn("[class m.Rev(b) > is_head |", passages(page, "is_head")[0])
+
     def test_a_colon_defines_nothing_in_a_pdf_or_plain_text(self):
         rows = ["::", "$ @", "^", "- + (unary)", ": (range)", "%xyz% |>", "* /", "= (assignment)"]
         listing = "".join(f"      {row}\n" for row in rows)
@@ -251,7 +257,7 @@ class Passages(unittest.TestCase):
     def test_a_pdf_passage_names_its_own_page(self):
         page = "[page 1]\n\nThe walrus sleeps all day.\n\n[page 2]\n\nThe walrus hunts at night."
         self.assertRegex(
-            passages(page, "walrus hunts")[0], r"^\[page 2, offset \d+\]\nThe walrus hunts"
+            passages(page, "walrus hunts")[0], r"^\[page 2, offset \d+\]\n…\nThe walrus hunts"
         )
         self.assertIn("(page 2, offset ", part(page, outline=True).content)
 

@@ -62,7 +62,8 @@ def _scripts(matches: Matches, lacking: list[str]) -> tuple[str, str] | None:
     """Only if the documents have none of the question's words in that script."""
     asked = _script("".join(word for word in lacking if not word.isascii()) or "".join(lacking))
     had = (word for word in matches.question.words if word not in lacking)
-    if not asked or asked in map(_script, had):
+    had_scripts = set(map(_script, had))
+    if not asked or asked in had_scripts or (had_scripts and asked == "Latin"):  # such as a name
         return None
     step = len(matches.sections) // _SAMPLES + 1
     sample = (searchable(one.text[:_SAMPLE_SIZE]) for one in matches.sections[::step])

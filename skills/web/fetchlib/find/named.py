@@ -75,6 +75,6 @@ def named_sections(matches: Matches, chances: Mapping[Unit, float]) -> list[Sect
         section
         for section in titled
         if sum(matches.in_title(section.titles[0]).best.values()) == len(question.terms)
-        and not section.is_entry
+        and (not section.is_entry or len(question.terms) > 2)
     )
     return sorted(has_every_term, key=chance.__getitem__, reverse=True)[:1]

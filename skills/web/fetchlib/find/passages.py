@@ -12,10 +12,11 @@ from typing import NamedTuple, TypeVar
 from fetchlib.find import printing
 from fetchlib.find.absence import absence
 from fetchlib.find.matches import Matches
-from fetchlib.find.question import Question
+from fetchlib.find.question import Question, searchable
 from fetchlib.find.ranking import Ranking
 from fetchlib.find.sections import Section, Span, Within, page_title, sections_of
-from fetchlib.find.units import Unit, visible_size
+from fetchlib.find.terms import words
+from fetchlib.find.units import Unit, visible_size, with_subsections
 from fetchlib.text import paging
 from fetchlib.text.document import Document
 from fetchlib.text.scan import Structure
@@ -23,13 +24,14 @@ from fetchlib.text.scan import Structure
 SEPARATOR = "\n\n"
 MAP_TITLE = "[Also likely:]"
 WHOLE_BLOCK, _WHOLE_SHARE, _LEAST_WHOLE = 900, 0.45, 60  # what is not cut: size, share of budget
-_MAP_SHARE, _MAP_SIZE, _MAP_LINES, _LEAST_FOR_MAP = 0.1, 400, 7, 450
+_MAP_SHARE, _MAP_SIZE, _MAP_LINES, _LEAST_FOR_MAP = 0.08, 400, 7, 450
 _UNLIKELY_SECTION = 0.002
 _FOR_ANOTHER_QUESTION = 300  # characters that a whole entry must leave
 _CUT_MARKS = 12  # characters for closing a code block, and for the mark of the cut
-_NEARBY, _ADJACENT = 3000, 40  # between units that share a label, with a heading and without
-_T = TypeVar("_T")
+_ADJACENT = 40  # characters between units that share a label where there is no heading
+_STRETCH = 3000  # characters that get one line of the map there
 _PAGE_HEADER = 200  # characters of a page's frame and header
+_T = TypeVar("_T")
 
 
 class Passage(NamedTuple):
@@ -61,16 +63,13 @@ class _Draft:
         self.left = max_chars + len(SEPARATOR)
         self._origins = origins
         self._units: list[Unit] = []
+        self._gists: list[list[str]] = []
         self._texts: dict[tuple[Unit, ...], str] = {}  # by the units of a passage
 
     def has(self, unit: Unit, even_in_part: bool = False) -> bool:
         start, end = (unit.end - 1, unit.start + 1) if even_in_part else (unit.start, unit.end)
-        return any(
-            one.start <= start
-            and end <= one.end
-            and one.section.structure is unit.section.structure
-            for one in self._units
-        )
+        alike = (one for one in self._units if one.section.structure is unit.section.structure)
+        return any(one.start <= start and end <= one.end for one in alike)
 
     def text_of(self, units: Sequence[Unit]) -> str:
         section = units[0].section
@@ -78,21 +77,15 @@ class _Draft:
         first_line = self._origins[section.document].first_line
         return printing.passage(section, _merged(spans, section.structure.text), first_line)
 
-    def _is_repeat(self, unit: Unit) -> bool:
-        key = unit.text, unit.section.titles[0]
-        return any(key == (one.text, one.section.titles[0]) for one in self._units)
+    def has_begun(self, section: Section) -> bool:
+        return any(unit.section is section for unit in self._units)
 
     def add(self, unit: Unit, spare: int = 0) -> None:
-        """If it fits, and leaves `spare` characters."""
-        if (
-            visible_size(unit.text) > 10 * self.left
-            or self.has(unit, True)
-            or self._is_repeat(unit)
-        ):
+        """If it fits, leaves `spare` characters, and is no copy of what another page has."""
+        gist = words(searchable(" ".join([unit.section.titles[0], unit.text[:2000]])))
+        if visible_size(unit.text) > 10 * self.left or self.has(unit, True) or gist in self._gists:
             return
-        near = next(
-            (units for units in self._texts if any(_is_near(unit, one) for one in units)), ()
-        )
+        near = next((run for run in self._texts if any(_is_near(unit, one) for one in run)), ())
         text = self.text_of((*near, unit))
         growth = len(text) - (len(self._texts[near]) if near else -len(SEPARATOR))
         if self._units and unit.section.document not in {u.section.document for u in self._units}:
@@ -100,6 +93,7 @@ class _Draft:
         if growth <= self.left - spare:
             self.left -= growth
             self._units.append(unit)
+            self._gists.append(gist)
             self._texts.pop(near, None)
             self._texts[(*near, unit)] = text
 
@@ -123,28 +117,17 @@ def _is_near(unit: Unit, other: Unit) -> bool:
     section, structure = unit.section, unit.section.structure
     if section.pointer is not None:
         return (section.pointer, structure) == (other.section.pointer, other.section.structure)
-    if section is not other.section or structure.page_at(unit.start) != structure.page_at(
-        other.start
-    ):
+    is_on_one_page = structure.page_at(unit.start) == structure.page_at(other.start)
+    if section is not other.section or not is_on_one_page:
         return False
-    is_same_block = bool(unit.leads) and unit.leads[:1] == other.leads[:1]
-    reach = _NEARBY if section.path else _ADJACENT
-    return is_same_block or max(unit.start - other.end, other.start - unit.end) <= reach
+    gap = max(unit.start - other.end, other.start - unit.end)
+    return bool(section.path or {*unit.leads} & {*other.leads}) or gap <= _ADJACENT
 
 
 def _shortened(text: str, max_chars: int) -> str:
     structure = Structure(text)
     end = paging.cut(structure, 0, len(text), max(max_chars - _CUT_MARKS, 1))
     return f"{paging.balanced(structure, 0, end).rstrip()}\n{printing.GAP}"[:max_chars]
-
-
-def _with_subsections(section: Section) -> Unit:
-    body = section.structure.text[section.start : section.path[0].end]
-    return Unit(
-        section,
-        section.path[0].end - len(body.lstrip(": \n" if section.structure.is_prose else "\n")),
-        section.path[0].end,
-    )
 
 
 def _in_turns(several: Sequence[Iterator[_T]]) -> Iterator[_T]:
@@ -157,12 +140,9 @@ def _unprinted(ranking: Ranking, draft: _Draft) -> Iterator[Unit]:
     chances: dict[Unit, float] = defaultdict(float)
     for unit, chance in ranking.chances.items():
         section = unit.section
+        stretch = section.document, section.pointer or unit.start // _STRETCH
+        key = section.path[0] if section.path else stretch
         if not draft.has(unit) and not section.is_left_out:
-            key = (
-                section.path[0]
-                if section.path
-                else (section.document, section.pointer or unit.start // _NEARBY)
-            )
             chances[best.setdefault(key, unit)] += chance
     likely = [unit for unit in chances if chances[unit] >= _UNLIKELY_SECTION]
     return iter(sorted(likely, key=chances.__getitem__, reverse=True))
@@ -181,9 +161,8 @@ class Finder:
         sections = [s for at, one in enumerate(documents) for s in sections_of(one, at, within)]
         titles = list(map(page_title, documents))
         self._origins = origins or [Origin()] * len(documents)
-        self._matches = [
-            Matches(Question(text), sections, titles) for text in dict.fromkeys(questions)
-        ]
+        asked = map(Question, dict.fromkeys(questions))
+        self._matches = [Matches(question, sections, titles) for question in asked]
         self._ranked = cache(lambda whole: [Ranking(one, whole) for one in self._matches])
         self.absences = list(map(absence, self._matches))
 
@@ -194,7 +173,8 @@ class Finder:
     def _map(self, rankings: list[Ranking], draft: _Draft, size: int) -> str:
         lines = [MAP_TITLE]
         for unit in islice(_in_turns([_unprinted(one, draft) for one in rankings]), _MAP_LINES):
-            line = printing.map_line(unit, *self._origins[unit.section.document])
+            origin = self._origins[unit.section.document]
+            line = printing.map_line(unit, *origin, is_begun=draft.has_begun(unit.section))
             if line not in lines and len("\n".join([*lines, line])) <= size:
                 lines.append(line)
         return "\n".join(lines) if lines[1:] else ""
@@ -214,16 +194,15 @@ class Finder:
         waiting = sum(len(one.named) or bool(one.chances) for one in rankings)
         for section in (section for one in rankings for section in one.named):
             waiting -= 1
-            whole = _with_subsections(section)
+            whole = with_subsections(section)
             if whole.text:
                 draft.add(whole, waiting * _FOR_ANOTHER_QUESTION)
         for turn, (unit, anchor) in enumerate(_in_turns([one.in_order() for one in rankings])):
             if not anchor or draft.has(anchor):
                 draft.add(unit, for_map if turn >= len(rankings) else 0)
             if not turn and not draft.passages():  # the best is cut rather than passed over
-                return [
-                    Passage(unit.section.document, _shortened(draft.text_of([unit]), max_chars))
-                ]
+                text = _shortened(draft.text_of([unit]), max_chars)
+                return [Passage(unit.section.document, text)]
         passages = draft.passages()
         others = self._map(rankings, draft, draft.left - len(SEPARATOR)) if for_map else ""
         if not passages or not others:

@@ -29,7 +29,10 @@ def _path(section: Section) -> str:
         return ""
     path = one_line(short_title(section.path[0]), _LONGEST_TITLE)
     for nearness, parent in enumerate(section.path[1:3]):
-        longer = f"{one_line(short_title(parent), _LONGEST_PARENT)} > {path}"
+        title = short_title(parent)
+        if len(title) > _LONGEST_PARENT:  # the end of a dotted name tells it from others
+            title = f"{title[: _LONGEST_PARENT // 3]}…{title[-2 * _LONGEST_PARENT // 3 :]}"
+        longer = f"{title} > {path}"
         if nearness and len(longer) > _LONGEST_PATH and not parent.is_entry:
             break
         path = longer
@@ -89,7 +92,7 @@ def _gap(section: Section, start: int, end: int) -> str:
 
 def _are_rows(structure: Structure, end: int, start: int) -> bool:
     between = structure.text[end : start + 1]
-    return bool(structure.header) or (between.endswith("\n|") and "\n\n" not in between)
+    return between.endswith("\n|") and "\n\n" not in between
 
 
 def _signature(section: Section, start: int) -> str:
@@ -108,13 +111,9 @@ def passage(section: Section, spans: Sequence[Span], first_line: int) -> str:
     """`spans` are in order and apart. `first_line` is the document's in its file, or 0."""
     start, end = spans[0][0], spans[-1][1]
     text = section.structure.text
-    opening = ""
-    if _gap(section, section.start, start) and not re.search(
-        r"\n\s*\n *$", text[max(start - 40, 0) : start]
-    ):
-        opening = (
-            f"{GAP}\n" if text[max(start - 40, 0) : start].rstrip(" ").endswith("\n") else f"{GAP} "
-        )
+    opening = _gap(section, section.start, start).lstrip()
+    if opening and text[max(start - 40, 0) : start].rsplit("\n", 1)[-1].strip():
+        opening = f"{GAP} "
     parts = [_signature(section, start), opening, _readable(section, *spans[0])]
     closing = _gap(section, end, section.end)
     for before, span in zip(spans, spans[1:]):
@@ -137,8 +136,9 @@ def _flag(unit: Unit) -> str:
     if not section.path or unit.end - section.path[0].start > _FIRST_PART:
         return ""
     heading, *above = section.path
-    is_named = heading.names and (heading.is_entry or "(" in heading.title)
-    name = max(heading.names, key=len) if is_named else heading.title
+    name = max(heading.names, key=len, default="")
+    if not (name and (heading.is_entry or heading.title.startswith(f"{name}("))):
+        name = heading.title
     for spelling in [name, *(f"{parent.title} > {name}" for parent in above[:1])]:
         if len(spelling) <= _LONGEST_TITLE and outline.named(section.structure, spelling) == [
             heading
@@ -147,11 +147,12 @@ def _flag(unit: Unit) -> str:
     return ""
 
 
-def map_line(unit: Unit, address: str, first_line: int) -> str:
+def map_line(unit: Unit, address: str, first_line: int, is_begun: bool) -> str:
     """How to print a unit that there was no room for. `address` names its document, if need be."""
     section = unit.section
     title = _path(section) or one_line(without_links(unit.text), _LONGEST_PATH)
     if first_line:
         return f"{address}, line {first_line + section.structure.lines_before(unit.start)}: {title}"
-    flag = _flag(unit) or f"--offset {unit.start} ({title})"
+    flag = _flag(unit)
+    flag = flag + "  # the rest" * is_begun if flag else f"--offset {unit.start}  # {title}"
     return f"{shlex.quote(address)} {flag}" if address else flag

@@ -31,8 +31,8 @@ _SHORTEST_ROOT, _SHARED_START = 4, 6
 _SIGN = 3  # letters that all forms of a word share
 # Splitting bytes is several times as fast as a pattern for words. Other scripts pass through.
 _SPACED = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
-_UNSEEN = re.compile(r"\]\([^)\s]{0,2000}\)")
-_BROKEN_WORD = "-\n *(?=[a-z])|\n(?<=[\uac00-\ud7a3]\n) *(?=[\uac00-\ud7a3])"
+LINK_TARGET = re.compile(r"\]\([^)\s]{0,2000}\)")
+_BROKEN_WORD = re.compile(r"-\n *(?=[a-z])|\n(?<=[\uac00-\ud7a3]\n) *(?=[\uac00-\ud7a3])")
 
 
 class TermHit(NamedTuple):
@@ -72,10 +72,8 @@ class _Hits(dict[bytes, tuple[TermHit, ...]]):
             for other, worth in worths.items():
                 self._loose[other].append(TermHit(index, worth))
         # Most words stand for no term, and this says so without stemming them.
-        signs = {
-            re.escape(term[:_SIGN]) for term in (*wanted, *self._loose, *map(str.lower, compounds))
-        }
-        self._sign = re.compile("|".join(signs))
+        forms = (*wanted, *self._loose, *map(str.lower, compounds))
+        self._sign = re.compile("|".join({re.escape(form[:_SIGN]) for form in forms}))
 
     def _hits(self, term: str) -> Sequence[TermHit]:
         if term in self._exact:
@@ -100,10 +98,8 @@ class _Hits(dict[bytes, tuple[TermHit, ...]]):
 def _compounds(every: list[str]) -> dict[str, list[str]]:
     """A page may write `rollback` for a question's "roll back", and WAL for "write ahead log"."""
     every = [word for word in every[:_MOST_TERMS] if word.isascii()]
-    found = {
-        terms(first + second)[0]: terms(f"{first} {second}")
-        for first, second in zip(every, every[1:])
-    }
+    pairs = zip(every, every[1:])
+    found = {terms("".join(pair))[0]: terms(" ".join(pair)) for pair in pairs}
     for size in _ABBREVIATED:
         for start in range(len(every) - size + 1):
             run = every[start : start + size]
@@ -135,11 +131,11 @@ def _phrase_pattern(phrase: str) -> re.Pattern[str]:
 def searchable(text: str) -> str:
     """Without link targets, and with the words whole that a PDF or JSON text has broken."""
     if "](" in text:
-        text = _UNSEEN.sub("]", text)
+        text = LINK_TARGET.sub("]", text)
     if "\\" in text:
         text = re.sub(r"\\[nrt]", " ", readable(text) if "\\u" in text else text)
     if "-\n" in text or not text.isascii():
-        text = re.sub(_BROKEN_WORD, "", text)
+        text = _BROKEN_WORD.sub("", text)
     return text
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import count
 
 from fetchlib.find import weights
@@ -14,30 +14,27 @@ from fetchlib.find.sections import Section
 from fetchlib.find.signals import Evidence, Signals
 from fetchlib.find.units import TABLE, Unit, units_of, visible_size
 
-# These are set rather than fitted, since the benchmarks have too few such cases.
-_LEFT_OUT, _MENU, _PHRASE = -1.0, -2.0, 8.0
+# These weights are set rather than fitted, since the benchmarks have too few such cases.
+SET_WEIGHTS = {"phrases": 8, "quoted": 5, "name": 1, "page_title": 1, "page_density": 4}
+SET_WEIGHTS |= {"is_left_out": -2, "is_menu": -2}
 # How often a reader who needs a unit also needs the next, the one before, or its section's first.
-_NEXT, _PREVIOUS, _OPENING = 0.2, 0.15, 0.1
+_NEXT, _PREVIOUS, _OPENING = 0.15, 0.15, 0.1
 _MENTIONED = 0.1  # or the options that it mentions
 _NEW_PASSAGE = 120  # characters that a label and a change of subject are taken to cost
+_BESIDE_NAMED = 0.25  # the same, after a section that the question names
 _TELLING = 3  # units
 _SIZE_POWER = 0.6
-_UNLIKELY = 0.008  # of the best unit's chance
+_UNLIKELY, _USUAL_SIZE = 0.01, 500  # of the best chance, for a unit of so many characters
 
 
-def set_score(unit: Unit, signals: Signals) -> float:
-    """The part of a score that is not fitted."""
-    left_out = _LEFT_OUT + _MENU * signals["links"] if unit.section.is_left_out else 0
-    return _PHRASE * signals["phrases"] + left_out
+def score(signals: Signals, model: Mapping[str, float]) -> float:
+    return sum([weight * signals.get(name, 0) for name, weight in model.items()])
 
 
 def _chances(candidates: dict[Unit, Signals]) -> dict[Unit, float]:
     """A softmax over weighted signals, the likeliest first."""
-    scores = {
-        unit: set_score(unit, signals)
-        + sum([weights.WEIGHTS.get(name, 0) * value for name, value in signals.items()])
-        for unit, signals in candidates.items()
-    }
+    every = {**SET_WEIGHTS, **weights.WEIGHTS}
+    scores = {unit: score(signals, every) for unit, signals in candidates.items()}
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)
     odds = {unit: math.exp(scores[unit] - scores[ranked[0]]) for unit in ranked}
     total = sum(odds.values())
@@ -88,14 +85,14 @@ class Ranking:
         for section in self.named:
             yield from self._of_named(section)
         values = dict(self.chances)
-        least = _UNLIKELY * max(values.values(), default=0)
+        least = (_BESIDE_NAMED if self.named else _UNLIKELY) * max(values.values(), default=0)
         queue: list[tuple[float, int, Unit, Unit | None]] = []
         turns = count()
 
         def offer(unit: Unit, anchor: Unit | None) -> None:
             size = visible_size(unit.text) + (0 if anchor else _NEW_PASSAGE) + 50
             merit = values[unit] / size**_SIZE_POWER if queue or anchor else math.inf
-            if values[unit] >= least:
+            if merit == math.inf or values[unit] >= least * size / _USUAL_SIZE:
                 heapq.heappush(queue, (-merit, next(turns), unit, anchor))
 
         for unit in self.chances:

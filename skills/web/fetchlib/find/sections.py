@@ -69,7 +69,7 @@ def owner(structure: Structure, offset: int) -> Heading | None:
     return heading
 
 
-def _of_text(number: int, structure: Structure, start: int, end: int) -> Iterator[Section]:
+def sections_between(number: int, structure: Structure, start: int, end: int) -> Iterator[Section]:
     headings = [one for one in structure.headings_between(start, end) if not _is_field(one)]
     ends = (min(heading.end, end) for heading in headings)
     edges = sorted({start, end, *(heading.start for heading in headings), *ends})
@@ -121,9 +121,11 @@ def sections_of(document: Document, number: int, within: Within = ()) -> Iterato
         section.pointer = pointer
         yield section
     for span in () if nodes else spans_of(document, within):
-        yield from _of_text(number, structure, *span)
+        yield from sections_between(number, structure, *span)
     if document.left_out and not within:
         full = Structure(document.full_text, marked_only=True)
-        for section in (one for span in document.left_out for one in _of_text(number, full, *span)):
+        for section in (
+            one for span in document.left_out for one in sections_between(number, full, *span)
+        ):
             section.is_left_out = True
             yield section

@@ -15,13 +15,14 @@ from fetchlib.find.matches import Matches, Tally, Worths, best_of
 from fetchlib.find.question import searchable
 from fetchlib.find.sections import Section
 from fetchlib.find.terms import words
-from fetchlib.find.units import CODE, LIST, TABLE, Unit, units_of
+from fetchlib.find.units import TABLE, Unit, units_of
 from fetchlib.text.links import link_share
 
 Signals = dict[str, float]
-_SECTIONS, _UNITS = 60, 80  # the best of each get a closer look
+_SECTIONS, _UNITS = 80, 100  # the best of each get a closer look
+_MOST_TEXT = 200_000  # characters of those sections, unless they are fewer than ten
 _REFERRERS = 20  # the best units, whose mention of an option speaks for it
-_NEAR, _EARLY, _WINDOW = 5, 6, 20  # words
+_NEAR, _EARLY = 5, 6  # words
 _USUAL_UNIT, _USUAL_SECTION, _USUAL_PAGE = 350, 900, 7500  # characters
 # These weigh otherwise for an option, whose first words say what it does.
 _OF_OPTIONS = ("early", "opens", "opens_titled", "size", "section_size")
@@ -54,10 +55,13 @@ class Evidence:
         self.before: dict[Unit, Unit] = {}
         self.after: dict[Unit, Unit] = {}
         promise = {section: self._promise(section) for section in matches.sections}
+        left = _MOST_TEXT
         for section in heapq.nlargest(_SECTIONS, promise, key=promise.__getitem__):
-            if promise[section]:
+            if promise[section] and left > 0:
+                left -= min(section.end - section.start, _MOST_TEXT // 10)
                 self._split(section)
         self._best = heapq.nlargest(_UNITS, self._rough, key=self._rough.__getitem__)
+        self._option_share = sum(map(_is_option, matches.sections)) / max(len(promise), 1)
         self._referred = self._referrals()
 
     def _phrases_in(self, text: str) -> int:
@@ -83,18 +87,12 @@ class Evidence:
         of_section = matches.density(matches.in_section[section], _USUAL_SECTION)
         for unit in units:
             tally = self._tallies[unit] = matches.tally(unit.text)
-            is_first = unit is units[0]
             phrases = self._phrases_in(unit.text)
-            if (
-                tally.best
-                or phrases
-                or (matches.in_path(section) and is_first)
-                or (title and not unit.leads)
-            ):
-                own = matches.cover(best_of(tally.best, title)) + matches.density(
-                    tally, _USUAL_UNIT
-                )
-                self._rough[unit] = own + of_section + 3 * phrases
+            is_placed = matches.in_path(section) if unit is units[0] else title and not unit.leads
+            if tally.best or phrases or is_placed:
+                cover = matches.cover(best_of(tally.best, title))
+                density = matches.density(tally, _USUAL_UNIT)
+                self._rough[unit] = cover + density + of_section + 3 * phrases
 
     def _referrals(self) -> dict[Section, float]:
         """An example that fits the question names the option that answers it."""
@@ -142,10 +140,8 @@ class Evidence:
         signals = {
             "title": cover(title),
             "share_of_title": share,
-            "title_named": cover(title) * share,
             "name_in_title": self._names_in(section.titles[0]),
             "above": cover(best_of(*(matches.in_title(one).best for one in section.titles[1:]))),
-            "section": cover(best_of(tally.best, title)),
             "section_density": matches.density(tally, _USUAL_SECTION),
             "section_size": _scale(tally.size / _USUAL_UNIT),
             "page_title": cover(matches.in_page_title[section.document]),
@@ -154,38 +150,29 @@ class Evidence:
         }
         if _is_option(section):  # what is used most has a letter of its own
             signals["is_option"] = 1
+            signals["among_options"] = self._option_share
             signals["has_letter"] = any(len(name) == 2 for name in names)
             signals["referred"] = math.sqrt(min(self._referred.get(section, 0), 2))
         return signals
 
-    def _of_order(self, text: str) -> Signals:
-        """Terms that stand near each other, and that follow each other as in the question."""
-        weights, cover = self._matches.weights, self._matches.cover
+    def _of_order(self, text: str, title: str) -> Signals:
+        """Terms that stand early, near each other, or just as in the question."""
+        weights, triples = self._matches.weights, self._question.triples
         hits = [(at, hit) for at, some in enumerate(self._question.hits_in(text)) for hit in some]
         near: dict[frozenset[int], float] = {}
-        in_order: Worths = {}
         for (at, first), (next_at, second) in zip(hits, hits[1:]):
-            distance = max(next_at - at, 1)
-            if first.term != second.term and distance <= _NEAR:
+            if first.term != second.term and next_at - at <= _NEAR:
                 pair = frozenset((first.term, second.term))
                 weight = (weights[first.term] + weights[second.term]) * first.worth * second.worth
-                near[pair] = max(near.get(pair, 0), weight / 2 / math.sqrt(distance))
-                if second.term == first.term + 1 and distance <= 2:
-                    in_order[first.term] = weight / 2
-        windows = (
-            dict(
-                sorted(hit for other, hit in hits[place : place + _WINDOW] if other < at + _WINDOW)
-            )
-            for place, (at, _) in enumerate(hits)
-        )
-        lower, triples = words(text.lower()), self._question.triples
+                near[pair] = max(near.get(pair, 0), weight / 2 / math.sqrt(max(next_at - at, 1)))
+        lower = words(f"{title} {text}".lower())
+        shared = triples.intersection(zip(lower, lower[1:], lower[2:]))
+        verbatim = len(shared) / max(len(triples), 2)
         return {
             "near": sum(near.values()),
-            "in_order": sum(in_order.values()),
-            "window": max(map(cover, windows), default=0),
-            "early": cover(dict(sorted(hit for at, hit in hits if at < _EARLY))),
-            "verbatim": len(triples.intersection(zip(lower, lower[1:], lower[2:])))
-            / (len(triples) + 1),
+            "early": self._matches.cover(dict(sorted(hit for at, hit in hits if at < _EARLY))),
+            "verbatim": verbatim,
+            "quoted": verbatim**2,  # a pasted message, which a few shared words are not
         }
 
     def _beside(self, unit: Unit, neighbours: dict[Unit, Unit]) -> Worths:
@@ -199,14 +186,12 @@ class Evidence:
         placed = best_of(titled, matches.in_path(section))
         before, after = self._beside(unit, self.before), self._beside(unit, self.after)
         prose = _FENCED.sub("", text)
+        links = link_share(unit.text) if "](" in unit.text else 0
         return {
-            **self._of_order(text),
-            "own": cover(tally.best),
+            **self._of_order(text, searchable(section.titles[0])),
             "density": matches.density(tally, _USUAL_UNIT),
             "in_prose": cover(tally.best if prose == text else matches.tally(prose).best),
-            "exact": cover({term: 1 for term in titled if titled[term] == 1}),
             "with_title": cover(titled),
-            "with_path": cover(placed),
             "count": sum(placed.values()) / max(len(self._question.terms), 1),
             "first_term": titled.get(0, 0),
             "before": cover(before),
@@ -219,10 +204,10 @@ class Evidence:
             "opens": unit not in self.before,
             "opens_titled": unit not in self.before and cover(matches.in_path(section)),
             "has_code": prose != text,
-            "is_bare_code": unit.kind == CODE and not prose.strip(),
-            "is_item": unit.kind == LIST,
             "is_row": unit.kind == TABLE,
-            "links": link_share(unit.text) if "](" in unit.text else 0,
+            "links": links,
+            "is_left_out": section.is_left_out,
+            "is_menu": section.is_left_out * links,
             "depth_in_page": unit.start / len(section.structure.text),
         }
 
@@ -231,12 +216,8 @@ class Evidence:
         sections = dict.fromkeys([*(unit.section for unit in self._best), *self._referred])
         of_section = {section: self._of_section(section) for section in sections}
         openings = (unit for one in sections if one.path for unit in self.units[one][:1])
-        units = dict.fromkeys(
-            [
-                *self._best,
-                *(one for one in openings if one in self._rough or one.section in self._referred),
-            ]
-        )
+        likely = (one for one in openings if one in self._rough or one.section in self._referred)
+        units = dict.fromkeys([*self._best, *likely])
         found = {unit: {**self._of_unit(unit), **of_section[unit.section]} for unit in units}
         for signals in found.values():
             if "is_option" in signals:

@@ -35,7 +35,8 @@ _STOP_WORDS = frozenset(
 _SHORT_ENDINGS = "ing ied ies ed ly es ers s e y".split()  # may leave three letters
 _ENDINGS = (
     "izations ization ations ation ating ated ates ate ically ments ment ness ities ity ively ive "
-    "ions ion ingly ings ing edly ied ies ably able ance ence ally ers er est ed ly es al s e y"
+    "ions ion ingly ings ing edly ied ies ably able ances ance ences ence ally ers er est "
+    "ed ly es al s e y"
 ).split()
 _ENDINGS_BY_LAST = {last: [e for e in _ENDINGS if e[-1] == last] for last in "sngdeytrl"}
 IRREGULAR = dict(

@@ -10,7 +10,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fetchlib.find.sections import Section, Span, owner
+from fetchlib.find.question import LINK_TARGET
+from fetchlib.find.sections import Section, Span, owner, sections_between
+from fetchlib.text.json_tree import readable
 from fetchlib.text.links import without_links
 from fetchlib.text.scan import PAGE_MARK
 
@@ -19,12 +21,14 @@ _PART_SHARE = 0.4  # of the size up to which a block stays whole
 _CODE_SHARE = 2  # code stays whole up to this many times that size
 _SHORT, _STUB = 45, 12  # characters of a line that says nothing alone, and of a link like "top"
 _LONGEST_LINE = 400  # a shorter sentence or line is never cut
-_TARGET = re.compile(r"\]\([^)\s]{0,2000}\)")
+_LONGEST_RUN = 4000  # characters of text in which each colon leads to another
 # Scanned text may have a blank line after every line, even in the middle of a sentence.
 _BLANK_LINE = re.compile(r"\n(?!(?<=[^\n]{35}[a-z,;—-]\n)\n(?!\d+[.)] )[a-z(])\s*\n")
 _ITEM = r"(?:[-*+•]|\d{1,3}[.)]) "
 _LIST_START = re.compile(rf"(?:[^\n]*\n *: )?{_ITEM}")
-_TABLE_HEAD = re.compile(r"(?=.*\|).*\n *(?=.*\|)(?=.*-)[-| :]+$", re.MULTILINE)
+_AFTER_LEAD_IN = re.compile(rf":\n *(?={_ITEM})")
+_TABLE_HEAD = re.compile(r"(?m)(?:.*\n){0,9}?((?=.*\|).*\n *(?=.*\|)(?=.*-)[-| :]+$)")
+_OPENING_MARK = re.compile(r"\s*(?::(?=\s)|\[page \d+\]\n)")  # of a definition, or of a page
 _SENTENCE_END = re.compile(
     r"[.!?](?<!e\.g\.)(?<!i\.e\.)(?<! al\.)(?<!Fig\.)(?<! vs\.)(?<!\s[A-Z]\.)(?<!\s\d\.)"
     r"[\"')*”]{0,3}(?=\s+[^a-z\s])|[。！？।][」”]?"
@@ -56,7 +60,7 @@ class Unit(NamedTuple):
 
 
 def visible_size(text: str) -> int:
-    return len(_TARGET.sub("", text) if "](" in text else text)
+    return len(LINK_TARGET.sub("", text) if "](" in text else text)
 
 
 def _trimmed(section: Section, start: int, end: int, kind: str) -> Unit:
@@ -68,7 +72,7 @@ def _trimmed(section: Section, start: int, end: int, kind: str) -> Unit:
 def _is_stub(text: str) -> bool:
     if "](" not in text or len(text) > 400:
         return not re.search(r"[^-:*_=\s]", text) or bool(re.fullmatch(PAGE_MARK, text))
-    return len(without_links(text)) <= _STUB and ("](#" in text or "![" in text or "#" in text)
+    return len(without_links(text)) <= _STUB and ("#" in text or "![" in text)
 
 
 def _paragraphs(section: Section, start: int, end: int) -> Iterator[Unit]:
@@ -78,14 +82,17 @@ def _paragraphs(section: Section, start: int, end: int) -> Iterator[Unit]:
         if not section.structure.is_prose:
             yield _trimmed(section, first, last, CODE)
             continue
-        mark = re.compile(r"\s*(?::(?=\s)|\[page \d+\]\n)").match(text, first, last)
+        mark = _OPENING_MARK.match(text, first, last)
         block = _trimmed(section, mark.end() if mark else first, last, PROSE)
-        head = "|" in block.text[:2000] and _TABLE_HEAD.search(text, block.start, block.end)
-        if head:
-            yield _trimmed(section, block.start, head.start(), PROSE)
-            yield block._replace(start=head.start(), kind=TABLE)
-        else:
-            yield block._replace(kind=LIST if _LIST_START.match(block.text) else PROSE)
+        start, kind = block.start, PROSE
+        if table := _TABLE_HEAD.match(text, start, block.end):
+            start, kind = table.start(1), TABLE
+        elif _LIST_START.match(text, start, block.end):
+            kind = LIST
+        elif lead_in := _AFTER_LEAD_IN.search(text, start, block.end):
+            start, kind = lead_in.end(), LIST
+        yield _trimmed(section, block.start, start, PROSE)  # a lead-in with no blank line after it
+        yield block._replace(start=start, kind=kind)
 
 
 def _blocks(section: Section) -> Iterator[Unit]:
@@ -103,7 +110,7 @@ def _blocks(section: Section) -> Iterator[Unit]:
 
 def _indent(unit: Unit) -> int:
     text = unit.section.structure.text
-    return unit.start - text.rfind("\n", 0, unit.start) - 1
+    return unit.start - text.rfind("\n", max(unit.start - _LONGEST_LINE, 0), unit.start) - 1
 
 
 def _whole_lists(blocks: Iterator[Unit]) -> list[Unit]:
@@ -127,7 +134,8 @@ def _cut(block: Unit, size: float, edges: tuple[re.Pattern[str], ...]) -> Iterat
     for end in [*(edge.end() for edge in edges[0].finditer(text, start, block.end)), block.end]:
         part = _trimmed(section, start, end, block.kind)
         found = visible_size(part.text)
-        if end < block.end and (found < least or part.text.endswith(":")):
+        is_open = part.text.endswith(":") and found < _LONGEST_RUN
+        if end < block.end and (found < least or is_open):
             continue
         if edges[1:] and found > max(2 * size, _LONGEST_LINE * (edges[1] is _WORD_END)):
             yield from _cut(part, size, edges[1:])
@@ -156,24 +164,31 @@ def _head(block: Unit) -> Span:
 
 def _with_leads(parts: list[Unit], opening: tuple[Span, ...]) -> Iterator[Unit]:
     """Each part with the opening of its block, and of the items or the row that it is inside."""
-    items: list[Unit] = []
+    items: list[tuple[int, Span]] = []  # each with its indentation
     for part in parts:
         is_item = part.text.startswith("|") if part.kind == TABLE else re.match(_ITEM, part.text)
-        while is_item and items and _indent(items[-1]) >= _indent(part):
-            items.pop()
-        yield part._replace(leads=(*opening, *(_head(item._replace(kind=LIST)) for item in items)))
+        if is_item:
+            indent = _indent(part)
+            items = [item for item in items if item[0] < indent]
+        yield part._replace(leads=(*opening, *(head for _, head in items)))
         if is_item and part.kind != CODE:
-            items.append(part)
+            items.append((indent, _head(part._replace(kind=LIST))))
+
+
+def _is_lead_in(block: Unit) -> bool:
+    """It ends with a colon or a line in bold, or is a caption such as "Warning"."""
+    last_line = block.text.rpartition("\n")[2]
+    if _LABEL.match(last_line) or last_line.rstrip("*_").endswith((":", "：")):
+        return True
+    return block.kind == PROSE and bool(re.fullmatch(r"[\w ]{1,20}", block.text))
 
 
 def _follows(before: Unit, block: Unit, run: int, whole: int) -> bool:
     """Whether a block belongs with the one before it, which ends a run of that size."""
     if not block.section.structure.is_prose:
         return run < _SHORT
-    last_line = before.text.rpartition("\n")[2]
-    is_lead_in = last_line.rstrip("*_").endswith((":", "：")) or _LABEL.match(last_line)
-    if before.kind != CODE and is_lead_in:
-        return True
+    if before.kind != CODE and _is_lead_in(before):
+        return run < _LONGEST_RUN
     page_at = block.section.structure.page_at
     if page_at(before.start) != page_at(block.start):
         return False
@@ -181,7 +196,7 @@ def _follows(before: Unit, block: Unit, run: int, whole: int) -> bool:
         return run < whole * _CODE_SHARE
     if before.kind != CODE or run + visible_size(block.text) > whole * _CODE_SHARE:
         return False
-    is_short = len(block.text) < _SHORT and not block.text.startswith("**")
+    is_short = len(block.text) < _SHORT and block.text.endswith((".", ":"))
     return is_short or block.kind == CODE or bool(re.match(r"[a-z]|1\. ", block.text))
 
 
@@ -193,14 +208,13 @@ def _into_next(last: Unit, whole: int) -> Unit:
         return last
     if visible_size(structure.text[last.start : following.parent.end]) <= whole:
         return _trimmed(last.section, last.start, following.parent.end, last.kind)
-    inner = Section(last.section.document, structure, (following.body, following.end))
-    first = next((one for one in _blocks(inner) if not _is_stub(one.text)), None)
-    return last._replace(end=_parts(first, whole)[0].end) if first else last
+    inner = next(sections_between(last.section.document, structure, following.start, following.end))
+    return next((last._replace(end=first.end) for first in units_of(inner, whole)), last)
 
 
 def _with_definition(units: list[Unit]) -> list[Unit]:
     """An entry's first sentence says what the others are about."""
-    first = units and units[0].kind == PROSE and _FIRST_SENTENCE.match(units[0].text)
+    first = units[0].kind == PROSE and _FIRST_SENTENCE.match(units[0].text)
     if not first:
         return units
     lead = units[0].start, units[0].start + first.end()
@@ -210,49 +224,59 @@ def _with_definition(units: list[Unit]) -> list[Unit]:
 def _with_labels(units: list[Unit]) -> Iterator[Unit]:
     """Each with the last line in bold before it, which may name the tab that it is in."""
     label: tuple[Span, ...] = ()
-    for unit in units:
-        if label and _END_OF_TABS.search(unit.section.structure.text, label[0][1], unit.start):
+    for before, unit in zip([*units[:1], *units], units):
+        text = unit.section.structure.text
+        if label and _END_OF_TABS.search(text, max(before.start, label[0][1]), unit.start):
             label = ()
-        own = [
-            (unit.start + one.start(), unit.start + one.end()) for one in _LABEL.finditer(unit.text)
-        ]
-        yield unit if own and own[0][0] == unit.start else unit._replace(leads=unit.leads + label)
+        line_start = unit.start - min(_indent(unit), _SHORT)
+        own = [found.span() for found in _LABEL.finditer(text, line_start, unit.end)]
+        yield unit if _LABEL.match(unit.text) else unit._replace(leads=unit.leads + label)
         label = tuple(own[-1:]) or label
 
 
-def units_of(section: Section, whole: int) -> list[Unit]:
-    """`whole` is the size up to which a block is not cut."""
-    heading, is_prose = section.heading, section.structure.is_prose
-    if section.pointer is not None:
-        value = Unit(section, section.start, section.end, CODE)
-        return (
-            _parts(value, whole)
-            if value.text.startswith('"') or len(value.text) > 7000
-            else [value]
-        )
-    if header := section.structure.header:  # CSV
-        rows = (Unit(section, *row, TABLE, (header,)) for row in section.structure.rows)
-        return [row._replace(leads=()) if row.start <= header[0] else row for row in rows]
+def _of_blocks(section: Section, whole: int) -> list[Unit]:
     units: list[Unit] = []
     before = None
     for block in _whole_lists(_blocks(section)):
         parts = _parts(block, whole)
-        opening: tuple[Span, ...] = (_head(block),) if block.kind == TABLE else ()
         joins = before and _follows(before, parts[0], visible_size(units[-1].text), whole)
-        if before and joins and is_prose and block.kind != PROSE and before.kind == PROSE:
+        opening: tuple[Span, ...] = (_head(block),) if block.kind == TABLE else ()
+        is_introduced = block.kind == LIST or (joins and block.kind != PROSE)
+        if before and before.kind == PROSE and is_introduced:
             opening = ((before.start, _head(block)[1]),)
-        if block.kind == TABLE and len(parts) > 1:  # the header is no row
+        if block.kind == TABLE:  # the header is no row
             parts = [part for part in parts if part.end > opening[0][1]] or parts[-1:]
         first, *others = _with_leads(parts, opening)
-        first = first._replace(start=block.start, leads=())
+        first = first._replace(start=block.start, leads=opening if others else ())
         if joins:
             first = units.pop()._replace(end=first.end, kind=first.kind)
         units += [first, *others]
         before = parts[-1]
-    if units and is_prose and units[-1].text.endswith(":"):
-        units[-1] = _into_next(units[-1], whole)
+    return units
+
+
+def units_of(section: Section, whole: int) -> list[Unit]:
+    """`whole` is the size up to which a block is not cut."""
+    heading, structure = section.heading, section.structure
+    if section.pointer is not None:
+        value = Unit(section, section.start, section.end, CODE)
+        return [value] if len(readable(value.text)) <= whole else _parts(value, whole)
+    if header := structure.header:  # CSV
+        rows = (Unit(section, *row, TABLE, (header,)) for row in structure.rows)
+        return [row._replace(leads=()) if row.start <= header[0] else row for row in rows]
+    units = _of_blocks(section, whole)
     if not units and heading and heading.end == section.end and heading.body >= section.start:
         return [_trimmed(section, heading.start, heading.body, PROSE)]  # it is its own text
-    if not is_prose:
+    if not (units and structure.is_prose):
         return units
+    if units[-1].text.endswith(":"):
+        units[-1] = _into_next(units[-1], whole)
     return list(_with_labels(_with_definition(units) if section.is_entry else units))
+
+
+def with_subsections(section: Section) -> Unit:
+    """All that stands under its heading."""
+    structure, end = section.structure, section.path[0].end
+    mark = structure.is_prose and _OPENING_MARK.match(structure.text, section.start, end)
+    kind = PROSE if structure.is_prose else CODE
+    return _trimmed(section, mark.end() if mark else section.start, end, kind)

@@ -40,7 +40,8 @@ str string, int integer, bool boolean, dict dictionary, char character, temp tmp
 max maximum, min minimum, regex regexp, sync synchronous, async asynchronous, cmd command,
 pkg package, attr attribute, exe executable, err error, num number, col column, conn connection,
 tls ssl, delete remove, throw raise, one 1, two 2, zero 0, prod production, init initialize,
-id identifier
+id identifier,
+stdin input, stdout output, stderr error
 """
 
 # A question and a manual often choose different words of one group.
@@ -62,7 +63,7 @@ add append include insert register attach, replace overwrite substitute, sort or
 parallel concurrent simultaneous, password passphrase credential secret, user username account,
 permission mode access privilege, config setting option, option flag switch argument parameter,
 last latest recent newest previous, all every entire whole, only just single, not no without never,
-stdin input, stdout output, regex pattern expression, cause reason because due, cost price fee,
+regex pattern expression, cause reason because due, cost price fee,
 increase rise grow higher, decrease reduce fall lower shrink, combine merge join concatenate,
 split separate divide, convert transform turn cast, several multiple many, custom own customize,
 fallback default, missing absent undefined unset exist, empty blank null none, retry attempt again,

@@ -50,7 +50,7 @@ def is_unanswered(absence: Absence, is_budgeted: bool) -> bool:
     return absence.is_total or (absence.is_decisive and (absence.lacks_name or is_budgeted))
 
 
-def whole_size(max_chars: int) -> int:
+def _whole_size(max_chars: int) -> int:
     """Text up to this size is printed whole. Without any bound, passages are still wanted."""
     return max_chars if max_chars < sys.maxsize else _SHORT_PAGE
 
@@ -60,8 +60,10 @@ def _advice(absences: Sequence[Absence], is_beside: bool, document: Document, mi
     if is_beside:
         unlikely = "these passages are unlikely to answer"
         return f"{missing}; {unlikely}" if is_foreign else f"{missing}, so {unlikely}; {_CRAWL}"
-    hint = f"best passages; the page has {len(document.text):,} characters. To read on"
-    hint += " from a passage, use --offset" if document.structure.has_offsets else ", use --section"
+    hint = "best passages. To read on, use --section"
+    if document.structure.has_offsets:
+        size = f"the page has {len(document.text):,} characters"
+        hint = f"best passages; {size}. To read on from a passage, use --offset"
     may_be_elsewhere = any(one.is_total or one.is_decisive or one.lacks_name for one in absences)
     return "; ".join(filter(None, [hint, missing, _CRAWL * (may_be_elsewhere and not is_foreign)]))
 
@@ -74,9 +76,10 @@ def found_in(document: Document, selection: Selection, within: Within, outline: 
     missing = what_is_missing(absences, f"{subject} lacks")
     is_beside = all(is_unanswered(one, selection.is_budgeted) for one in absences)
     text = SEPARATOR.join(document.text[slice(*span)] for span in spans_of(document, within))
+    is_all = within or document.structure.has_offsets  # a large spec is written out in part
 
     def part(max_chars: int) -> Part:
-        if len(text) <= whole_size(max_chars):  # the answer may be there in other words
+        if len(text) <= _whole_size(max_chars) and is_all:  # the answer may use other words
             rest = finder.left_out(max_chars - len(text) - len(SEPARATOR))
             content = SEPARATOR.join([text.rstrip("\n"), *(passage.text for passage in rest)])
             hints = [f"{subject} is short, so this is all of it", missing, _CRAWL * is_beside]

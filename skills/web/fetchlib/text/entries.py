@@ -56,6 +56,9 @@ def _terms_above(text: str, end: int, indent: int) -> tuple[int, list[str]]:
         is_sentence = ":" in markers and " " in words and words.endswith((".", ":"))
         if is_sentence or not _MARKERS.fullmatch(markers):
             break
+        is_class = words.startswith(("class ", "exception "))
+        if terms and is_class and words.partition("(")[0] != terms[-1].partition("(")[0]:
+            break  # one without a description, which does not share that of the next
         terms.append(words)
         start, end = line_start, line_start - 1
     return start, terms[::-1]
