@@ -117,6 +117,12 @@ class Readings(unittest.TestCase):
         text = "가😀" * 3000
         self.assertEqual(read(hwp(paragraph(text), flags=0, Picture=bytes(7_500_000))).text, text)
 
+    def test_cells_that_claim_one_place_are_all_kept(self):
+        cells = [tc(0, 0, 1, 1, p("가")), tc(0, 1, 1, 1, p("나")), tc(0, 1, 1, 1, p("다"))]
+        source = read(hwpx(p(f"<tbl>{''.join(cells)}</tbl>")))
+        self.assertIn("| 가 | 나<br>다 |", source.text)
+        self.assertIn("claim one place", source.notes[0])
+
     def test_ticks_and_tracked_changes(self):
         boxes = '<checkBtn caption="예" value="CHECKED"/><checkBtn caption="아니요"/>'
         self.assertEqual(read(hwpx(p(boxes))).text, "☒ 예 ☐ 아니요")

@@ -46,6 +46,7 @@ _LEFT_OUT = {
 _OWN_SIGNS = {0xF53A: "한", 0xF0854: "《", 0xF0855: "》", 0xF012B: "(인)"}
 _OWN_SIGNS |= {0xF02B0 + count: f"[{count}]" for count in range(1, 21)}
 _PRIVATE_USE = "[\ue000-\uf8ff\U000f0000-\U0010ffff]"
+_SAME_PLACE = "cells of a table claim one place and are shown in one cell, so rows may be mixed"
 _LONGEST_COMMAND = 3000
 _LONGEST_HEADING = 100  # an outline also numbers whole clauses
 
@@ -203,11 +204,14 @@ class Body:
         if len(cells) == 1:  # only a frame
             yield from self._paragraphs(cells[0].findall("subList/p"))
             return
-        places = {}
+        places: dict[tuple[int, int], tuple[str, int, int]] = {}
         for cell in cells:
             top, left = (number(attribute(cell, "cellAddr", n)) for n in ("rowAddr", "colAddr"))
             height, width = (number(attribute(cell, "cellSpan", n)) for n in ("rowSpan", "colSpan"))
             if text := self._text(cell):
+                if (top, left) in places:  # as when a program copies a row
+                    self._conversion.note(_SAME_PLACE)
+                    text = self._conversion.counted(f"{places[top, left][0]}\n{text}")
                 places[top, left] = text, top + height - 1, left + width - 1
         yield Paragraph(rich_text.table(self._conversion, self._grid(places), self._is_nested))
 
