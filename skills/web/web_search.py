@@ -1729,6 +1729,12 @@ def quota_wait(name: str, response: Response) -> float:
     return max(0, *stated) or _seconds_to_reset(response.headers) or usual
 
 
+def _has_own_fault(response: Response) -> bool:
+    """A request that fails for another reason may also be the one that uses up the quota."""
+    is_fault = response.status in (401, 422) or response.status >= 500
+    return is_fault and not re.search(_THROTTLED, response.body.decode(errors="replace"))
+
+
 def _quota_spent(endpoint: Endpoint, seconds: float, words: str = "") -> Failure:
     wait = f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:.0f} min"
     raisers = ["WEB_CONTACT"] if endpoint.name == "wikipedia" else SERVICES[endpoint.name].keys
@@ -1770,7 +1776,8 @@ def send_within_quota(network: Network, endpoint: Endpoint, fields: Fields) -> R
     wait = min(quota_wait(endpoint.name, response), _LONGEST_MARK)
     if wait > cache.seconds_left(quota):
         cache.mark(quota, wait)
-    if wait and (response.status != 200 or complaint(response)):
+    is_refused = response.status != 200 or complaint(response)
+    if wait and is_refused and not _has_own_fault(response):
         raise _quota_spent(endpoint, wait, complaint(response))
     return response
 

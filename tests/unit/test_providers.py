@@ -274,6 +274,19 @@ class Refusals(Searches):
         self.run_search("lamp --via brave", BRAVE_API_KEY=KEY)
         self.assertEqual(round(self.sent[1].time - self.sent[0].time), 1)
 
+    def test_a_refusal_that_used_up_the_quota_keeps_its_own_cause(self):
+        spent = {"x_ratelimit_limit": "1, 0", "x_ratelimit_remaining": "0, 0", "x_ratelimit_reset": "1, 99"}  # fmt: skip
+        for status, code, expected in (
+            (422, "SUBSCRIPTION_TOKEN_INVALID", "HTTP 422; check BRAVE"),
+            (422, "VALIDATION", "HTTP 422\n"),
+            (500, "INTERNAL", "HTTP 500\n"),
+            (401, "daily_cap_reached", "its quota is spent"),
+        ):
+            refusal = {"error": {"code": code, "detail": "Their words"}}
+            self.start_afresh(brave=[reply(refusal, status, **spent) for _ in range(3)])
+            self.run_search("lamp --via brave", 69, BRAVE_API_KEY=KEY)
+            self.assertIn(expected, self.err)
+
     def test_a_complaint_is_found_wherever_it_stands(self):
         words = f"Their words {KEY}"
         table = [
