@@ -196,7 +196,9 @@ class Content(unittest.TestCase):
         tabs = each("<a role=tab href=#p{n}>Shell {n}</a>", 2) + each(
             "<div role=tabpanel id=p{n} hidden><pre>run {n}</pre></div>", 2
         )
-        self.assertIn("Shell 2\n\n```\nrun 2\n```", read(semantic_page(*STORIES["en"], tabs)).text)
+        self.assertIn(
+            "**Shell 2**\n\n```\nrun 2\n```", read(semantic_page(*STORIES["en"], tabs)).text
+        )
         buttons = "<div class=buy><span>₩39,000</span></div><button>Add to cart</button>"
         html = f"<title>Brass lamp</title><h1>Brass lamp</h1>{buttons}<div class=description>{each(f'<p>{PROSE}', 12)}</div>"
         self.assertIn("₩39,000", read(html, "https://site.example/products/lamp").text)

@@ -95,6 +95,7 @@ ROWS = {
     "a price beside an article": Row(page(head=ARTICLE, under_title="<div chance=0>Join for $5</div>"), (), ("Join for",)),
     "a notice's label": Row(page("<div class=admonition><div chance=0>Warnung</div><div>It cannot be undone.</div></div>"), ("Warnung\n\nIt cannot",)),
     "a whole notice": Row(page("<div class='callout danger' chance=0><div>Unplug it first</div></div>"), ("Unplug it first",)),
+    "a notice that ends the text": Row(f"<div><h1>Light</h1>{prose(30)}<div class=warning chance=0><div>Unplug it first</div></div></div><nav chance=0>Menu</nav>", ("Unplug it first",)),
     "a signature in parts": Row(page("<table role=presentation><tr><td><h4>int level</h4><td chance=0><div>(datum)</div><div>const</div></table>"), ("(datum)", "const")),
     "a definition's terms": Row(page("<dl><dt chance=0>-v<dt chance=0>--verbose<dd>Says more<dt chance=0>-q<dd chance=0><div><div>Says less</div></div></dl>"), ("-v\n", "--verbose")),
     "a term's definition": Row(page(after="<dl><dt>Weight<dd chance=0>2 kg<dt chance=0>Share<dd chance=0>By mail</dl>"), ("2 kg",), ("Share", "By mail")),

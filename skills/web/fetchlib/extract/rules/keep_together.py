@@ -21,13 +21,14 @@ _SIGNATURE_SIZE = 3 * SENTENCE
 
 def keep_notices(choice: Choice) -> None:
     """A warning in the text stays, and with its label: without that it reads as ordinary prose."""
-    kept = choice.kept
+    kept, container = choice.kept, choice.container()
     for group in choice.layout.groups[1:]:
         if _NOTICE_NAMES.isdisjoint(group.names) or len(group.span()) > _MOST_NOTICE_BLOCKS:
             continue
         above = kept[max(group.start - _NOTICE_REACH, 0) : group.start]
         below = kept[group.end : group.end + _NOTICE_REACH]
-        in_text = any(above) and any(below) and not choice.odd_regions[group.start] & CHROME
+        is_inside = any(below) or (container.index > 0 and group.start in container.span())
+        in_text = any(above) and is_inside and not choice.odd_regions[group.start] & CHROME
         is_links = choice.relations.link_shares[group.end - 1] > ALL_LINKS
         if (in_text and not is_links) or choice.has_kept(group.span()):
             choice.keep(group.span())
