@@ -16,6 +16,7 @@ BY_CLASS, BY_LINK, BY_MICRODATA = 1, 2, 4  # how surely it is a name; class and 
 LONGEST_LINE = 160
 _REACH = 25  # blocks between the text and its author's name
 _FEWEST_NAMES = 3  # on a page that does not call itself a thread
+_ONE_TEXT = 0.9  # the share of the kept text from which it is a single writer's
 _THREAD_TYPES = ("discussionforumposting", "qapage", "socialmediaposting")
 _ARTICLE_TYPES = ("newsarticle", "blogposting")
 _THREAD_URL_PARTS = (
@@ -29,7 +30,9 @@ _PERSON_CLASS = (
 )
 _A_CONTROL = r"mention|button|btn|control|action-?bar|reactions?-?bar|footer|usergroup"
 _AN_ACCOUNT_PAGE = r"(?i)log-?in|sign-?(?:in|up)|regist|reset|remind|lostpw|password"
-_PROFILE = r"(?i)/(?:users?|members?|memberlist|profile?s?|people|u)[/.?]|/[~@]|\bu(?:=|id[-=])\d"
+_PROFILE = re.compile(
+    r"(?i)/(?:users?|members?|memberlist|profile?s?|people|u)[/.?]|/[~@]|\bu(?:=|id[-=])\d"
+)
 
 
 class Mark(NamedTuple):
@@ -66,7 +69,7 @@ def sureness(element: Element) -> int:
     if attrs.get("itemprop") in ("author", "creator"):
         return BY_MICRODATA
     by_class = BY_CLASS if _is_for_a_person(labels(element)) else 0
-    is_profile = "href" in attrs and re.search(_PROFILE, attrs["href"][:200])
+    is_profile = "href" in attrs and _PROFILE.search(attrs["href"], 0, 200)
     return by_class + BY_LINK if is_profile else by_class
 
 
@@ -102,7 +105,13 @@ def names_in(blocks: list[Block], indexes: range) -> Iterator[Mark]:
 
 
 def names_people(choice: Choice) -> bool:
-    kept = choice.kept_indexes()
-    near = range(max(kept[0] - _REACH, 0), min(kept[-1] + _REACH, len(choice.kept)))
-    places = {name.place for name in names_in(choice.layout.blocks, near)}
-    return len(places) >= _FEWEST_NAMES
+    """Several names, which part the text. A product's reviews are not what its page is for."""
+    if "product" in choice.relations.kinds:
+        return False
+    kept, count = choice.kept_indexes(), len(choice.kept)
+    near = range(max(kept[0] - _REACH, 0), min(kept[-1] + _REACH, count))
+    places = sorted({name.place for name in names_in(choice.layout.blocks, near)})
+    if len(places) < _FEWEST_NAMES:
+        return False
+    stretches = map(range, [0, *places], [*places, count])
+    return max(map(choice.kept_size, stretches)) < choice.kept_size() * _ONE_TEXT

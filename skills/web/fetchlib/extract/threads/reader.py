@@ -128,15 +128,13 @@ def _is_list_of_teasers(blocks: list[Block], posts: list[Post]) -> bool:
 
 
 def _is_the_content(choice: Choice, finder: PostFinder, thread: Thread) -> bool:
-    """Not an article's comments, nor a product's reviews."""
+    """As opposed to the comments under an article."""
     alike = [post for post in thread.posts if not post.has_own_form]
     in_posts = sum(finder.prose(index, index + 1) for post in alike for index in post.own)
     total = finder.prose(0, len(thread.blocks))
     if len({post.facts.author for post in thread.posts}) < 2 or in_posts < total * _LEAST_SHARE:
         return False
-    if total - in_posts > ARTICLE_SIZE and is_article(choice):
-        return False
-    return "product" not in choice.relations.kinds
+    return total - in_posts <= ARTICLE_SIZE or not is_article(choice)
 
 
 def _are_posts(stated: list[Facts], says_thread: bool, profiles: int) -> bool:
