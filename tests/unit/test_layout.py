@@ -4,6 +4,8 @@ import ast
 import inspect
 import sys
 import unittest
+from collections import Counter
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import fetchlib
@@ -55,6 +57,17 @@ def imports_of(tree):
             yield from (f"{'.' * node.level}{node.module}.{alias.name}" for alias in node.names)
 
 
+def modules_imported_by(tree):
+    """Imports inside a function or for type checking count too."""
+    for name in imports_of(tree):
+        if not name.startswith("fetchlib."):
+            continue
+        name = name.removeprefix("fetchlib.")
+        owner = name.rpartition(".")[0]
+        candidates = (name, f"{name}.__init__", owner, f"{owner}.__init__")
+        yield from [module for module in candidates if module in TREES][:1]
+
+
 def signatures_in(tree):
     functions = (node for node in tree.body if isinstance(node, ast.FunctionDef))
     return {f"{each.name}({', '.join(arg.arg for arg in each.args.args)})" for each in functions}
@@ -74,6 +87,11 @@ class Imports(unittest.TestCase):
         for part, allowed in MAY_IMPORT.items():
             self.assertLessEqual(set(map(part_of, allowed.split())), earlier)
             earlier.add(part)
+
+    def test_no_modules_import_each_other(self):
+        graph = {module: set(modules_imported_by(tree)) for module, tree in TREES.items()}
+        order = list(TopologicalSorter(graph).static_order())  # it raises, and names the circle
+        self.assertLess(order.index("markup.parse.tree"), order.index("extract.__init__"))
 
     def test_each_part_imports_only_what_its_row_names(self):
         strays = []
@@ -99,6 +117,13 @@ class Imports(unittest.TestCase):
                 names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
                 names |= {name.partition(".")[0] for name in imports_of(tree)}
                 self.assertFalse(names & {"print", "argparse"}, module)
+
+
+class Names(unittest.TestCase):
+    def test_a_name_means_one_class(self):
+        nodes = (node for tree in TREES.values() for node in tree.body)
+        names = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
+        self.assertEqual([name for name in names if names[name] > 1 and name[0] != "_"], [])
 
 
 class Tables(unittest.TestCase):
