@@ -31,7 +31,7 @@ example_org() {
   run -0 follow "$(blocks sh "$SKILL/SKILL.md" | sed "s|python3 web_|python3 '$SKILL'/web_|g")"
   assert_contains "$output" "| heartbeat | 17 |" "## Retries (offset" "2. Title of faq" "(github, " "- [the manual](" "3 pages"
   assert_lacks "$output" "[failed]" "no section" "past the end"
-  [ "$(wc -l <"$SKILL/SKILL.md")" -lt 100 ]
+  [ "$(wc -l <"$SKILL/SKILL.md")" -lt 85 ]
 }
 
 @test "the research skill's commands work, and its citation forms pass the check" {
