@@ -133,6 +133,7 @@ class Grep(unittest.TestCase):
             found.content, "1- a\n2: Error: x.y\n3- b\n4- c\n--\n6- e\n7- f\n8: error xzy error"
         )
         self.assertEqual(found.hint, '2 lines hold "error"')
+        self.assertEqual(part(log, grep=(" error",)).hint, '1 line holds " error"')
         for texts, count in ((("Error",), "1 line"), (("x.y",), "1 line"), (("a", "b"), "2 lines")):
             self.assertTrue(part(log, grep=texts).hint.startswith(count))
 

@@ -168,7 +168,7 @@ def _that_fit(blocks: Iterator[str], max_chars: int) -> list[str]:
 
 def _count(hits: list[_Hit], document: Document, selection: Selection) -> tuple[int, str]:
     lines = {(hit.text, hit.text.index(hit.start)) for hit in hits}
-    wanted = " or ".join(f'"{one_line(text, 80)}"' for text in selection.grep)
+    wanted = " or ".join(one_line(f'"{text}"', 80) for text in selection.grep)
     subject = {0: "no line", 1: "1 line"}.get(len(lines), f"{len(lines):,} lines")
     scope = " of this section" if selection.sections else ""
     count = f"{subject}{scope} {'hold' if len(lines) > 1 else 'holds'} {wanted}"
