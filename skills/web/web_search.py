@@ -28,6 +28,7 @@ import threading
 import time
 import zlib
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from functools import cached_property
 from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection, IncompleteRead
@@ -35,7 +36,7 @@ from ipaddress import ip_address, ip_network
 from typing import Any, NamedTuple, NoReturn, TypeVar
 from urllib.parse import quote, unquote, urlencode, urljoin, urlsplit
 
-VERSION = "1.1.0"
+VERSION = "1.2.0"
 USAGE, UNAVAILABLE, CANNOT_WRITE, INTERRUPTED = 64, 69, 73, 130
 Job = TypeVar("Job")
 Done = TypeVar("Done")
@@ -1883,19 +1884,8 @@ class Race:
 
 
 def in_threads(work: Callable[[Job], Done], jobs: Sequence[Job], at_once: int) -> list[Done]:
-    results: dict[int, Done] = {}
-    pending = enumerate(jobs)
-
-    def worker() -> None:
-        for index, job in pending:
-            results[index] = work(job)
-
-    threads = [threading.Thread(target=worker, daemon=True) for _ in jobs[:at_once]]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join()
-    return [results[index] for index in range(len(jobs))]
+    """The pool is not closed, since Ctrl-C would then wait for every job."""
+    return list(ThreadPoolExecutor(at_once).map(work, jobs))
 
 
 def choose_groups(options: Options, settings: Settings) -> list[Group]:
