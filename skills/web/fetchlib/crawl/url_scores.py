@@ -8,7 +8,8 @@ from fetchlib.base.urls import Url
 from fetchlib.crawl.scope import Scope
 
 _CONTENTS_NAME = (
-    r"(?:toc|contents?|table[-_]?of[-_]?contents|site[-_]?map|summary|all|a-z|archives?|doclist"
+    r"(?:toc|contents?|table[-_]?of[-_]?contents|site[-_]?map|summary|all|a-z|archives?"
+    r"|(?:doc|page)s?[-_]?list"
     r"|(?:gen|book|doc|the|00)[-_]?index(?:[-_]all)?|"
     r"(?:keyword|concept|function|variable|command|option|general)[-_]index|index[-_]all)(?:\.\w+|/)?"
 )
@@ -23,9 +24,7 @@ _LONGEST_LABEL = 20
 _CONTENTS_BONUS, _CONTENTS_DECAY = 1.5, 0.5
 
 # These mention everything and explain little, or repeat other pages.
-_HISTORY = (
-    r"change-?log|changes|rel(?:ease)?[-_]?notes|releases?[-_/]|releaselog|whats-?new|/news\."
-)
+_HISTORY = r"change-?log|changes|rel(?:ease)?[-_]?(?:notes|log)|releases?[-_/]|whats-?new|/news\."
 _COPY = (
     r"/_(?:sources|modules)/|/print\.html|/src(?:-html)?/|[-_](?:source|members)\.html|/class-use/"
 )

@@ -45,9 +45,9 @@ def _section(document: Document, name: str, offset: int | None) -> Heading | Vie
     is_pointer = document.form == YAML and "/" in name and " /" not in name
     found = [] if is_pointer else outline.named(document.structure, name)
     if document.form == YAML and (is_pointer or any(h.names == [name] for h in found)):
-        from fetchlib.text.yaml_keys import Tree
+        from fetchlib.text.yaml_keys import YamlTree
 
-        key, is_there = Tree(document.text).descend(name)
+        key, is_there = YamlTree(document.text).descend(name)
         if is_there:
             return key
         if not found and not (_is_spec(document) and not key.level):
@@ -82,9 +82,9 @@ def _read(document: Document, heading: Heading, offset: int | None) -> View:
     view = ranges.from_offset(document, offset, (heading.start, heading.end))
     if not (heading.is_operation and document.form == YAML):
         return view
-    from fetchlib.text.yaml_keys import Tree
+    from fetchlib.text.yaml_keys import YamlTree
 
-    view = ranges.followed_by(view, document, Tree(document.text).used_by(heading))
+    view = ranges.followed_by(view, document, YamlTree(document.text).used_by(heading))
     return view._replace(notes=(*view.notes, _YAML_SPEC_NOTE))
 
 

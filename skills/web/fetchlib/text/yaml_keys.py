@@ -90,7 +90,7 @@ def keys_under(text: str, top: Key, levels: int = _LEVELS) -> Iterator[Key]:
             yield from keys_under(text, key, levels - 1)
 
 
-class Tree:
+class YamlTree:
     def __init__(self, text: str) -> None:
         self._text, self._root = text, root(text)
         self._members = cache(lambda key: _members(text, key))
