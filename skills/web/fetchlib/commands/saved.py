@@ -17,7 +17,7 @@ from fetchlib.output.found_across import found_across
 from fetchlib.output.report import Result
 from fetchlib.research import folder, saved_page
 from fetchlib.text.document import Document, of_text, stated_title
-from fetchlib.text.json_tree import root_of
+from fetchlib.text.files.json_tree import root_of
 
 MAX_BYTES = 20_000_000  # of all files together
 _CAVEAT = "the page was partial or doubtful when it was saved; see the caveat line of its file"

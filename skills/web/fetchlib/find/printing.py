@@ -10,7 +10,8 @@ from textwrap import dedent
 from fetchlib.base.sanitize import one_line
 from fetchlib.find.sections import Section, Span
 from fetchlib.find.units import Unit
-from fetchlib.text import json_tree, outline, paging
+from fetchlib.text import outline, paging
+from fetchlib.text.files import json_tree
 from fetchlib.text.links import link_share, without_links
 from fetchlib.text.outline import short_title
 from fetchlib.text.scan import Structure

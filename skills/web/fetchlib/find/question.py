@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from fetchlib.find import vocabulary
 from fetchlib.find.terms import IRREGULAR, terms, terms_of_word, without_stop_words, words
-from fetchlib.text.json_tree import readable
+from fetchlib.text.files.json_tree import readable
 
 _MOST_TERMS, _MOST_NAMES, _LONGEST = 60, 12, 2000
 _NAME = (

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Union
 
-from fetchlib.text import json_tree
 from fetchlib.text.document import Document
+from fetchlib.text.files import json_tree
+from fetchlib.text.files.json_tree import Node
 from fetchlib.text.headings import Heading
-from fetchlib.text.json_tree import Node
 from fetchlib.text.scan import Structure
 
 Span = tuple[int, int]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from fetchlib.find.question import LINK_TARGET
 from fetchlib.find.sections import Section, Span, owner, sections_between
-from fetchlib.text.json_tree import readable
+from fetchlib.text.files.json_tree import readable
 from fetchlib.text.links import without_links
 from fetchlib.text.scan import PAGE_MARK
 

@@ -78,7 +78,7 @@ def _form_of_file(text: str, kind: str, url: str) -> str:
         if re.match(opening, text[:_OPENING]):
             return form
     if ending in ("", "txt", "dat"):
-        from fetchlib.text.delimited import looks_like_table
+        from fetchlib.text.files.delimited import looks_like_table
 
         if looks_like_table(text):
             return TABLE

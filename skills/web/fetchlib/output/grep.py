@@ -12,8 +12,9 @@ from fetchlib.base.records import DATA
 from fetchlib.base.sanitize import clean, one_line
 from fetchlib.output.parts import Part, Selection, View
 from fetchlib.output.ranges import Span, start_at
-from fetchlib.text import json_tree, outline
+from fetchlib.text import outline
 from fetchlib.text.document import Document
+from fetchlib.text.files import json_tree
 from fetchlib.text.headings import unmarked
 from fetchlib.text.scan import Structure
 

@@ -8,9 +8,9 @@ from functools import partial
 from fetchlib.base.sanitize import one_line
 from fetchlib.output import outlines, ranges
 from fetchlib.output.parts import Selection, View, listed
-from fetchlib.text import json_tree
 from fetchlib.text.document import Document
-from fetchlib.text.json_tree import Node
+from fetchlib.text.files import json_tree
+from fetchlib.text.files.json_tree import Node
 
 _COUNT_ROW = 70  # characters for the row that counts what is not shown
 _DEEPEST = 4

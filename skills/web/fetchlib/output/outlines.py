@@ -15,7 +15,7 @@ ASTRAY = 'no value is at "{}"; these are the keys where that pointer goes astray
 
 def _headings(document: Document, within: Heading | None) -> list[Heading]:
     if within and document.form == YAML:
-        from fetchlib.text.yaml_keys import Key, keys_under
+        from fetchlib.text.files.yaml_keys import Key, keys_under
 
         if isinstance(within, Key):
             return list(keys_under(document.text, within))

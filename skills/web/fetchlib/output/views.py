@@ -45,7 +45,7 @@ def _section(document: Document, name: str, offset: int | None) -> Heading | Vie
     is_pointer = document.form == YAML and "/" in name and " /" not in name
     found = [] if is_pointer else outline.named(document.structure, name)
     if document.form == YAML and (is_pointer or any(h.names == [name] for h in found)):
-        from fetchlib.text.yaml_keys import YamlTree
+        from fetchlib.text.files.yaml_keys import YamlTree
 
         key, is_there = YamlTree(document.text).descend(name)
         if is_there:
@@ -82,7 +82,7 @@ def _read(document: Document, heading: Heading, offset: int | None) -> View:
     view = ranges.from_offset(document, offset, (heading.start, heading.end))
     if not (heading.is_operation and document.form == YAML):
         return view
-    from fetchlib.text.yaml_keys import YamlTree
+    from fetchlib.text.files.yaml_keys import YamlTree
 
     view = ranges.followed_by(view, document, YamlTree(document.text).used_by(heading))
     return view._replace(notes=(*view.notes, _YAML_SPEC_NOTE))
@@ -133,7 +133,7 @@ def _by_headings(document: Document, selection: Selection, anchor: str) -> View:
 def _of_data(document: Document, selection: Selection) -> View | None:
     """None unless the document is JSON."""
     if _is_spec(document):
-        from fetchlib.text.openapi import reference
+        from fetchlib.text.files.openapi import reference
 
         written_out = reference(document.text, selection.sections, selection.find)
         if written_out:

@@ -94,15 +94,15 @@ def _unmarked_headings(text: str, marked: list[Heading]) -> list[Heading]:
 
 def _headings_of_file(text: str, form: str) -> list[Heading]:
     if form == CODE:
-        from fetchlib.text.source_code import definitions
+        from fetchlib.text.files.source_code import definitions
 
         return definitions(text)
     if form == YAML:
-        from fetchlib.text.yaml_keys import keys_under, root
+        from fetchlib.text.files.yaml_keys import keys_under, root
 
         return list(keys_under(text, root(text)))
     if form == DIFF:
-        from fetchlib.text.diffs import changed_files
+        from fetchlib.text.files.diffs import changed_files
 
         return changed_files(text)
     return []
@@ -128,7 +128,7 @@ class Structure:
         """The header row of CSV and its like."""
         if self._form != TABLE:
             return None
-        from fetchlib.text import delimited
+        from fetchlib.text.files import delimited
 
         return delimited.header(self.text)
 
@@ -137,7 +137,7 @@ class Structure:
         """Empty unless there is a header."""
         if not self.header:
             return []
-        from fetchlib.text import delimited
+        from fetchlib.text.files import delimited
 
         return delimited.rows(self.text)
 

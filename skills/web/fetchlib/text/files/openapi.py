@@ -16,8 +16,16 @@ from fetchlib.errors import over_limit
 from fetchlib.text import outline
 from fetchlib.text.compose import code_block
 from fetchlib.text.document import Document, of_text, without_link_targets
+from fetchlib.text.files.json_schemas import (
+    UNRESOLVED,
+    Object,
+    Schemas,
+    Shape,
+    as_list,
+    as_object,
+    words,
+)
 from fetchlib.text.headings import METHODS, Heading, named_heading, nest
-from fetchlib.text.json_schemas import UNRESOLVED, Object, Schemas, Shape, as_list, as_object, words
 from fetchlib.text.nesting import nested
 from fetchlib.text.scan import Structure
 

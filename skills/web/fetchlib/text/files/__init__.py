@@ -1,0 +1,1 @@
+"""The structure of files that are not prose."""
