@@ -71,7 +71,7 @@ class Scopes(unittest.TestCase):
             self.assertEqual(Scope.around(urls.parse(SITE + asked), urls.parse(SITE + reached)).folder, folder)  # fmt: skip
 
     def test_what_is_no_page_of_it(self):
-        paths = "/docs2/a /docs/../a /docs/%2E%2e/a /docs/..%5Ca /docs/a.ZIP /docs/a/b/a/b/a /docs/p?action=delete /docs/logout /docs/p?api_key=1"  # fmt: skip
+        paths = "/docs2/a /docs/../a /docs/%2E%2e/a /docs/..%5Ca /docs/a.ZIP /docs/_sources/a.rst.txt /docs/a/b/a/b/a /docs/p?action=delete /docs/logout /docs/p?api_key=1"  # fmt: skip
         others = ["https://site.example:8443/docs/a", "https://sub.site.example/docs/a", "https://u:p@site.example/docs/a", "mailto:a"]  # fmt: skip
         for address in [*(SITE + path for path in paths.split()), *others]:
             self.assertIsNone(SCOPE.page_at(address), address)

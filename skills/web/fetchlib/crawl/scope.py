@@ -16,6 +16,7 @@ _NOT_PAGES = frozenset(
     "zip gz tgz bz2 xz zst tar rar 7z jar whl deb rpm apk dmg exe msi iso bin wasm "
     "woff woff2 ttf otf eot css map inv ics rss atom".split()
 )
+_SOURCE_COPIES = (".rst.txt", ".md.txt")  # published beside a page, they only say it again
 # With the user's cookie, a plain GET of one of these may change something.
 _ACTION = (
     r"(?i)/(?:log|sign)[-_]?(?:out|off)(?:\.php|\.aspx?)?/?(?:$|\?)"
@@ -112,7 +113,9 @@ class Scope(NamedTuple):
 
     def _inside(self, address: str) -> Url | None:
         url = self._moved_here(address)
-        return url if url and self.holds(url) and url.ending not in _NOT_PAGES else None
+        if not url or url.ending in _NOT_PAGES or url.path.endswith(_SOURCE_COPIES):
+            return None
+        return url if self.holds(url) else None
 
     def _is_unsafe(self, url: Url) -> bool:
         """It has a secret, may change something, or is a trap."""
