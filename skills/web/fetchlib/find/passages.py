@@ -24,7 +24,7 @@ from fetchlib.text.scan import Structure
 SEPARATOR = "\n\n"
 MAP_TITLE = "[Also likely:]"
 WHOLE_BLOCK, _WHOLE_SHARE, _LEAST_WHOLE = 900, 0.45, 60  # what is not cut: size, share of budget
-_MAP_SHARE, _MAP_SIZE, _MAP_LINES, _LEAST_FOR_MAP = 0.08, 400, 7, 450
+_MAP_SHARE, _MAP_SIZE, _MAP_LINES, _LEAST_FOR_MAP = 0.06, 400, 7, 450
 _UNLIKELY_SECTION = 0.002
 _FOR_ANOTHER_QUESTION = 300  # characters that a whole entry must leave
 _CUT_MARKS = 12  # characters for closing a code block, and for the mark of the cut

@@ -18,7 +18,7 @@ from fetchlib.find.units import TABLE, Unit, units_of, visible_size
 SET_WEIGHTS = {"phrases": 8, "quoted": 5, "name": 1, "page_title": 1, "page_density": 4}
 SET_WEIGHTS |= {"is_left_out": -2, "is_menu": -2}
 # How often a reader who needs a unit also needs the next, the one before, or its section's first.
-_NEXT, _PREVIOUS, _OPENING = 0.15, 0.15, 0.1
+_NEXT, _PREVIOUS, _OPENING = 0.15, 0.1, 0.1
 _MENTIONED = 0.1  # or the options that it mentions
 _NEW_PASSAGE = 120  # characters that a label and a change of subject are taken to cost
 _BESIDE_NAMED = 0.25  # the same, after a section that the question names
