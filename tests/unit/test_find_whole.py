@@ -9,6 +9,8 @@ import unittest
 from test_find import FILLER, part, passages, sections
 
 from fetchlib.find.passages import MAP_TITLE, Finder, Origin
+from fetchlib.find.sections import sections_of
+from fetchlib.find.units import units_of
 from fetchlib.text.document import of_text
 
 PADDING = sections(*((f"Other {n}", FILLER * 12) for n in range(8)))
@@ -35,6 +37,12 @@ class Whole(unittest.TestCase):
             with self.subTest(text):
                 found = first(f"{FILLER * 9}\n\n{text}\n\n{FILLER * 9}", question, max_chars=300)
                 self.assertIn(f"…\n{text}\n", found)
+
+    def test_a_lead_in_is_one_unit_with_its_list_or_quotation(self):
+        for introduced in ("- clams\n- cod", "> Clams, and then cod."):
+            text = f"The walrus eats only these things, and always in this order:\n\n{introduced}"
+            (section,) = sections_of(of_text(text, "text"), 0)
+            self.assertEqual([unit.text for unit in units_of(section, 900)], [text])
 
     def test_a_sentence_brings_the_entries_that_it_introduces(self):
         text = "The walrus has these modes of travel:\n\nswim\n: By sea.\n\ncrawl\n: By land."
