@@ -13,7 +13,8 @@ from fetchlib.base import atomic
 from fetchlib.base.records import TEXT, Source
 from fetchlib.errors import Failure
 
-PAGE = Source(TEXT, "등대\nLamp", "http://site.example/", "direct", notes=("a note",))
+SOURCE = Source(TEXT, "등대\nLamp", "http://site.example/", "direct", notes=("a note",))
+PAGE = cache.CachedPage(SOURCE, {}, 0)
 
 
 class OnDisk(unittest.TestCase):
@@ -32,8 +33,8 @@ class OnDisk(unittest.TestCase):
 class Cache(OnDisk):
     def test_a_page_comes_back_with_its_notes(self):
         cache.Cache().keep_page("key", PAGE)
-        page = cache.Cache().page("key")
-        self.assertEqual((page[:4], page.notes, page.from_cache), (PAGE[:4], PAGE.notes, True))
+        page = cache.Cache().page("key").source
+        self.assertEqual((page[:4], page.notes, page.from_cache), (SOURCE[:4], SOURCE.notes, True))
         self.assertIsNone(cache.Cache().page("other"))
 
     def test_an_entry_from_the_future_or_of_another_user_is_a_miss(self):
