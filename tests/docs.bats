@@ -7,23 +7,38 @@ blocks() { awk -v fence="\`\`\`$1" '$0 == "```" { inside = 0 } inside { print } 
 follow() { bash -e -o pipefail -c "$1"; }
 
 example_org() {
-  certificate example.org,DNS:api.github.com
+  certificate example.org,DNS:api.github.com,DNS:api.tavily.com
+  serve api.tavily.com/search <<<'{"results": [{"url": "https://example.org/faq", "title": "Stashing"}]}'
   serve /search/issues <"$ROOT/tests/pages/sources/github" # the other sites do not resolve
-  export FAKE_DNS="example.org=$PUBLIC api.github.com=$PUBLIC" SSL_CERT_FILE=$STUB_DIR/cert.pem SEARXNG_URL=$STUB/s
+  export FAKE_DNS="example.org=$PUBLIC api.github.com=$PUBLIC api.tavily.com=$PUBLIC"
+  export SSL_CERT_FILE=$STUB_DIR/cert.pem SEARXNG_URL=$STUB/s
   serve /manual <"$ROOT/tests/pages/manual.html"
   article Questions "A failed job is retried, within the memory limit." | serve /faq
   article Example 'Read <a href="/manual">the manual</a>, or <a href="/faq">the questions</a> that people ask.' | serve /
   hits /s/search https://example.org/manual https://example.org/faq
 }
 
-@test "the README's commands work in a fresh copy, and its sample is real" {
+@test "the README's commands work in a fresh copy, and its install leaves search working" {
   example_org
+  unset SEARXNG_URL
   cp -R "$ROOT"/{skills,scripts,setup.sh} . && mkdir -p tests "$HOME/.pi/agent"
-  cp -R "$ROOT/tests/pages" tests/
   printf '%s\n' '@test "installed" { [ -f ~/.pi/agent/skills/web/SKILL.md ]; }' >tests/one.bats # not the suite within itself
-  printf '#!/bin/sh\ntest -f "$3"\n' >../bin/docker && chmod +x ../bin/docker # real.bats validates the file
   PATH=${PATH//$BATS_LIBEXEC:/} run -0 follow "$(blocks sh "$ROOT/README.md")"
-  assert_contains "$output" "# Example" "(github, " "1. Title of manual" "1 passed, 0 failed" "$(blocks text "$ROOT/README.md")"
+  assert_contains "$output" "1. Stashing" "# Example" "1 passed, 0 failed"
+  run -0 python3 "$HOME/.pi/agent/skills/web/web_search.py" stash
+  assert_contains "$output" "(tavily)"
+}
+
+@test "the README's sample is what Git's real manual gives" {
+  local page=$ROOT/.tools/git-doc/usr/share/doc/git-doc/git-stash.html sample
+  [ -f "$page" ] || skip "Debian's git-doc is not unpacked; .ci/run does that"
+  certificate git-scm.com
+  export FAKE_DNS="git-scm.com=$PUBLIC" SSL_CERT_FILE=$STUB_DIR/cert.pem
+  serve /docs/git-stash <"$page"
+  ln -s "$ROOT/skills" .
+  sample=$(sed -n '/^````console$/,/^````$/p' "$ROOT/README.md" | sed '1d;$d')
+  run -0 follow "$(sed -n '1s/^\$ //p' <<<"$sample")"
+  assert_equal "$output" "$(sed 1d <<<"$sample")"
 }
 
 @test "the web skill's commands work" {
