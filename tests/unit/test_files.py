@@ -77,6 +77,27 @@ class Source(unittest.TestCase):
         self.assertIn("lines 3-4", part(code, sections=("f",)).hint)
         self.assertIn("no section is named", part(code, sections=("url",)).hint)
 
+    def test_only_a_line_feed_starts_a_line(self):
+        for name in ("a.log", "a.txt", "a.js"):
+            log = file(name, "10%\r20%\r\r\n\f\n\rone\u2028two\nfailed\n")
+            self.assertEqual(log.text, "10% 20%\n\none two\nfailed\n")
+            self.assertIn("4: failed", part(log, grep=("failed",)).content)
+        self.assertEqual(file("a.txt", "one\rtwo\n").text, "one\ntwo\n")
+        self.assertEqual(file("a.csv", 'a,b\r1,"x\ny"\r').text, 'a,b\n1,"x\ny"\n')
+
+    def test_a_long_method_keeps_its_name(self):
+        signature = (
+            "func (c *Client) send(request *Request, deadline time.Time) (r *Response, e error)"
+        )
+        outline = part(file("a.go", signature + " {\n}\n"), outline=True).content
+        self.assertIn("func (c *Client) send(…)", outline)
+
+    def test_comments_in_plain_text_are_no_headings(self):
+        text = "# Title\n## Part\n\nText.\n\n# Older entries are gone.\n# Ask for them.\n"
+        self.assertEqual(
+            [one.title for one in file("a.txt", text).structure.headings], ["Title", "Part"]
+        )
+
     def test_the_files_of_a_diff(self):
         files = {
             "a.js": "diff --git a/src/a.js b/src/a.js\nindex 1..2\n--- a/src/a.js\n+++ b/src/a.js\n@@ -1 +1 @@\n--- x\n+++ y\n",

@@ -67,6 +67,14 @@ def clean(text: str) -> str:
     return _unseen().sub(_needed, text.replace("\r\n", "\n"))
 
 
+def with_own_lines(text: str) -> str:
+    """Editors and grep count only line feeds. A progress bar's carriage returns would add lines."""
+    if "\n" not in text.rstrip():
+        return text
+    breaks = f"[{_LINE_BREAKS}]+"
+    return re.sub(breaks, " ", re.sub(f"(?m)^{breaks}|(?<![{_LINE_BREAKS}]){breaks}$", "", text))
+
+
 def one_line(text: str, limit: int = 300) -> str:
     """Fit text from elsewhere into a field, where a line break could forge the next field."""
     line = " ".join(clean(text[: limit * 20]).split())

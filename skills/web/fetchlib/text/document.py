@@ -8,8 +8,8 @@ from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urljoin
 
-from fetchlib.base.records import DATA, HTML, PROSE, TEXT, Request, Source
-from fetchlib.base.sanitize import clean, one_line
+from fetchlib.base.records import DATA, HTML, PROSE, TABLE, TEXT, Request, Source
+from fetchlib.base.sanitize import clean, one_line, with_own_lines
 from fetchlib.errors import ELSEWHERE, UNREADABLE, Failure
 from fetchlib.text.links import Link, links_in, without_links
 from fetchlib.text.scan import Structure
@@ -72,8 +72,8 @@ def _anchors(source: Source, text: str) -> dict[str, int]:
 def from_source(source: Source, request: Request) -> Document:
     """Markdown, prose and data pass through, and so does HTML under --raw."""
     form = DATA if source.form == HTML else source.form
-    # A form feed would become a line break, and put every later line number out.
-    text = clean(source.text if form == TEXT else source.text.replace("\f", ""))
+    has_line_numbers = source.is_file and form != TABLE  # whose rows may end with a bare CR
+    text = clean(with_own_lines(source.text) if has_line_numbers else source.text)
     if not text.strip():
         raise Failure(UNREADABLE, "the page is empty", ELSEWHERE)
     links = _web_links(text, source.final_url) if request.with_links else []

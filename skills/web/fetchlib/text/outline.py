@@ -18,9 +18,11 @@ _LONGEST_ENTRY_TITLE = 50
 def short_title(heading: Heading) -> str:
     """A long signature gives up its parameters."""
     title = heading.title
-    if heading.is_entry and len(title) > _LONGEST_ENTRY_TITLE and "(" in title[1:]:
-        return title[: title.index("(", 1)] + "(…)"
-    return title
+    if not heading.is_entry or len(title) <= _LONGEST_ENTRY_TITLE:
+        return title
+    name_start = title.find(heading.names[-1]) if len(heading.terms) == 1 and heading.names else 0
+    opening = title.find("(", max(name_start, 1))  # in Go, a receiver's brackets come first
+    return title if opening < 0 else f"{title[:opening]}(…)"
 
 
 def _row(structure: Structure, heading: Heading, with_path: bool) -> str:

@@ -52,6 +52,13 @@ def _underlined(rule: re.Match[str]) -> Heading | None:
     return Heading("=-~".index(sign) + 1, title, rule.start() - len(title) - 1, rule.end())
 
 
+def _is_comment(line: re.Match[str]) -> bool:
+    """Plain text has runs of lines that start with one #. Markdown seldom has two titles so."""
+    above = line.string[max(line.start() - _LONGEST_UNDERLINED, 0) : line.start()].split("\n")[-2:]
+    below = line.string[line.end() + 1 : line.end() + 3]
+    return line[3] == "#" and (above[0].startswith("# ") or below == "# ")
+
+
 def _scan(text: str) -> tuple[list[Fence], list[Heading]]:
     fences: list[Fence] = []
     headings: list[Heading] = []
@@ -63,7 +70,8 @@ def _scan(text: str) -> tuple[list[Fence], list[Heading]]:
                 fences.append(Fence(opening.start(), opening.end() + 1, *match.span(), opening[1]))
                 opening = None
         elif hashes:
-            if len(hashes) < _ASIDE_LEVEL or title not in _ASIDES:
+            is_aside = len(hashes) >= _ASIDE_LEVEL and title in _ASIDES
+            if not (is_aside or _is_comment(match)):
                 headings.append(Heading(len(hashes), title, *match.span()))
         elif (underline or (mark[0] == "~" and not info)) and (heading := _underlined(match)):
             headings.append(heading)
