@@ -48,6 +48,12 @@ class Whole(unittest.TestCase):
         text = "The walrus has these modes of travel:\n\nswim\n: By sea.\n\ncrawl\n: By land."
         self.assertIn("By land.", first(text, "walrus"))
 
+    def test_prose_after_the_help_of_a_program_is_not_under_its_last_option(self):
+        usage = "".join(f"  --{name}  Sets the {name}.\n" for name in ("pen", "size", "depth"))
+        text = f"```\nOptions:\n{usage}```\n\nThe walrus sleeps on the ice all through the winter."
+        self.assertRegex(first(text, "walrus"), r"^\[Use \|")
+        self.assertRegex(first(text, "--depth"), r"^\[Use > --depth \|.*\nSets the depth.$")
+
     def test_an_item_of_a_long_list_has_its_lead_in_and_its_parent(self):
         items = "".join(f"  - `size_{n}`: {FILLER}\n" for n in range(40))
         text = (

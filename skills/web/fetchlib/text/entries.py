@@ -13,8 +13,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from itertools import takewhile
+from typing import Optional
 
-from fetchlib.text.headings import ENTRY_LEVEL, Heading, unmarked
+from fetchlib.text.headings import ENTRY_LEVEL, Fence, Heading, unmarked
 
 _MOST_TERMS, _DEEPEST = 12, 24
 _LONGEST_TERM, _LONGEST_BARE_TERM = 6000, 1500
@@ -37,7 +38,7 @@ _BOLD_LINES = r"\n\n((?:\*\*[^\n]{1,150}(?<=[*;)])(?<![.:]\*\*)\n){1,6})"
 _IDENTIFIER = r"[A-Za-z][_.][A-Za-z]{2}|\w\("
 _IN_CODE_MARKS = r"`[^`]{1,60}`(?: \(.{1,30}\))?"
 
-InCode = Callable[[int], object]
+InCode = Callable[[int], Optional[Fence]]
 
 
 def _terms_above(text: str, end: int, indent: int) -> tuple[int, list[str]]:
@@ -99,8 +100,9 @@ def _option(match: re.Match[str], in_code: InCode) -> Heading | None:
     stands_alone = is_paragraph and not indent and len(line) < 80 and not in_code(match.end())
     if not (gap or len(next_indent) > len(indent) or stands_alone):
         return None
-    start = match.start() + 1
-    return Heading(ENTRY_LEVEL + len(indent), term, start, match.start(2) + len(term))
+    start, body = match.start() + 1, match.start(2) + len(term)
+    fence = in_code(start)  # what follows a program's --help is not about its last option
+    return Heading(ENTRY_LEVEL + len(indent), term, start, body, fence.end if fence else 0)
 
 
 def _is_bare_term(line: str) -> bool:

@@ -1,9 +1,10 @@
-"""What a text is divided by: headings, and the entries of a reference."""
+"""What a text is divided by: headings, the entries of a reference, and code blocks."""
 
 from __future__ import annotations
 
 import re
 from functools import cached_property
+from typing import NamedTuple
 
 from fetchlib.base.sanitize import one_line
 from fetchlib.text.links import without_links
@@ -47,6 +48,14 @@ def _names_in(term: str) -> list[str]:
     if words and ("(" in term or words[0] in _DECLARERS or not words[-1].isalpha()):
         return [words[-1].strip("*&:;")]
     return []
+
+
+class Fence(NamedTuple):
+    start: int
+    code_start: int
+    code_end: int
+    end: int
+    mark: str
 
 
 class Heading:

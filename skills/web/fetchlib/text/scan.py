@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
-from typing import NamedTuple
 
 from fetchlib.base.records import API, CODE, DIFF, TABLE, YAML
-from fetchlib.text.headings import Heading, nest
+from fetchlib.text.headings import Fence, Heading, nest
 
 _MARKED_LINE = (
     r"(?m)^(?:[ \t]{0,16}(`{3,}|~{3,})([^\n]*)|(#{1,6})[ \t]+([^\n]+)|(={3,}|-{3,})[ \t]*)$"
@@ -28,14 +27,6 @@ _ASIDES, _ASIDE_LEVEL = ("Note", "Tip", "Important", "Caution", "Warning"), 3
 def page_mark(number: int) -> str:
     """The line that starts each page of a PDF's text."""
     return f"[page {number}]"
-
-
-class Fence(NamedTuple):
-    start: int
-    code_start: int
-    code_end: int
-    end: int
-    mark: str
 
 
 def _underlined(rule: re.Match[str]) -> Heading | None:
