@@ -51,7 +51,7 @@ create make generate new build, run execute invoke launch start call, begin star
 stop terminate kill abort exit quit halt cancel interrupt, close shutdown disconnect release,
 skip ignore exclude omit bypass, change modify alter edit update override,
 find search locate look match, file filename path, save write store persist, read load parse import,
-keep preserve retain remain, check verify validate test assert ensure, allow permit enable accept,
+keep preserve retain remain leave, check verify validate test assert ensure, allow permit enable accept,
 disable prevent suppress off avoid hide, specify set define select choose configure,
 max limit largest most exceed restrict cap, min smallest least,
 size length large big long huge bytes, number count many amount, time duration long seconds timeout,
