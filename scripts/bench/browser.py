@@ -20,7 +20,9 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-FETCH = [sys.executable, str(ROOT / "skills/web/web_fetch.py"), "--allow-private", "--fresh"]
+# Left to choose, the skill would read Swagger UI's spec and start no browser.
+FLAGS = ["--allow-private", "--fresh", "--via", "browser"]
+FETCH = [sys.executable, str(ROOT / "skills/web/web_fetch.py"), *FLAGS]
 CHROMIUM = [
     *"chromium --headless --disable-gpu --disable-quic --no-first-run --disable-sync".split(),
     *"--disable-background-networking --disable-component-update --dump-dom".split(),
