@@ -132,8 +132,10 @@ paths() { requests "*sorted(x['target'] for x in r)"; }
     answer "/docs/p$n" 301 "Location: p$n/"
     article "Page $n" | serve "/docs/p$n/"
   done
-  run -0 ask --max-pages 12
+  # With requests to spare: where they run out, timing decides which page gets the last one.
+  run -0 ask --max-pages 20
   assert_equal "$(requests "sum(x['path'][-1].isdigit() for x in r)")" 6
+  assert_equal "$(requests "sum(x['path'][-2].isdigit() and x['path'][-1] == '/' for x in r)")" 12
 }
 
 @test "neither a link nor a redirect leaves the folder or passes robots.txt" {
