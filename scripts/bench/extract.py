@@ -23,7 +23,7 @@ from fetchlib.errors import Failure
 from fetchlib.extract import extract
 from fetchlib.extract.model import chances, weights
 from fetchlib.text.document import Document
-from fetchlib.text.scan import Structure
+from fetchlib.text.structure import Structure
 from scripts import corpus
 
 RIGHT_FACT = 0.8  # the word F1 from which a title, author or date counts as right

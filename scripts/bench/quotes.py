@@ -19,10 +19,10 @@ from pathlib import Path
 
 from fetchlib.errors import Failure
 from fetchlib.extract import extract
+from fetchlib.markdown.inline import without_links
 from fetchlib.research import saved_page
 from fetchlib.research.check import Problem, check
 from fetchlib.research.library import Library
-from fetchlib.text.links import without_links
 from scripts import corpus
 
 LINK = "([the page](page.md))"

@@ -18,10 +18,10 @@ from typing import Any
 
 from fetchlib.base.records import DATA
 from fetchlib.commands.options import FIND_CHARS, PAGE_CHARS
+from fetchlib.markdown.headings import METHODS
 from fetchlib.output import views
 from fetchlib.output.parts import Selection
 from fetchlib.text.document import Document, of_text
-from fetchlib.text.headings import METHODS
 
 
 def _followed(spec: Any, value: Any) -> Any:

@@ -6,7 +6,7 @@ import html
 import re
 
 from fetchlib.formats.pdf import pages
-from fetchlib.text.scan import PAGE_MARK
+from fetchlib.text.structure import PAGE_MARK
 
 _WORDS = (
     *"a pump- ler 10- 20 # [page 3] 1.2 Title and - ( ) . \u2212 \xad \x1c \u200b \ufb01".split(),

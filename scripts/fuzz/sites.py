@@ -8,9 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from fetchlib.errors import Failure
+from fetchlib.markdown.nest import nested
 from fetchlib.sites.github.common import as_shown
-from fetchlib.text.nesting import nested
-from fetchlib.text.scan import Structure
+from fetchlib.text.structure import Structure
 
 _STUBS = runpy.run_path(str(Path(__file__).resolve().parents[2] / "tests/unit/site_replies.py"))
 

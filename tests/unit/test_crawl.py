@@ -11,7 +11,7 @@ from fetchlib.crawl.frontier import Frontier
 from fetchlib.crawl.generators import generator_of
 from fetchlib.crawl.scope import Scope, page_key
 from fetchlib.crawl.wording import Wording
-from fetchlib.text.links import Link
+from fetchlib.markdown.inline import Link
 
 SITE = "https://site.example"
 SCOPE = Scope(urls.parse(f"{SITE}/docs/"), "/docs/")

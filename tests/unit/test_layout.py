@@ -17,10 +17,11 @@ from fetchlib.formats import FORMATS
 from fetchlib.sites import SITES
 
 PACKAGE = Path(fetchlib.__file__).parent
-# What each part may import, besides itself, `errors` and `base`. No row names a later one.
+# What each part may import, besides itself, `errors`, `base` and `markdown`. No row names a later one.
 MAY_IMPORT = {
     "errors": "",
     "base": "",
+    "markdown": "",
     "text": "",
     "markup": "text",
     "extract": "markup text",
@@ -99,7 +100,7 @@ class Imports(unittest.TestCase):
             part = part_of(module)
             if part == "__init__":
                 continue
-            allowed = [part, "errors", "base", "VERSION", *MAY_IMPORT[part].split()]
+            allowed = [part, "errors", "base", "markdown", "VERSION", *MAY_IMPORT[part].split()]
             prefixes = tuple(f"fetchlib.{name}." for name in allowed)
             for name in imports_of(tree):
                 if name.startswith(("fetchlib", ".")) and not f"{name}.".startswith(prefixes):

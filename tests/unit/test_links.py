@@ -2,11 +2,11 @@ import unittest
 
 from fetchlib.errors import Failure
 from fetchlib.extract.links import links_of
+from fetchlib.markdown.inline import Link
 from fetchlib.markup.parse.tree import parse
 from fetchlib.output import link_list
 from fetchlib.output.parts import Selection
 from fetchlib.text.document import of_text
-from fetchlib.text.links import Link
 
 BASE = "https://site.example/docs/page"
 DOCS = "https://site.example/docs/"

@@ -6,7 +6,7 @@ import textwrap
 import unittest
 
 from fetchlib.formats.pdf import links, pages
-from fetchlib.text.scan import Structure
+from fetchlib.text.structure import Structure
 
 LEFT = "the harbour workshop keeps these notes for anyone who has to look after the pumps through the long winter, and they are revised each autumn after the last of the visiting boats has gone away to the south for the rest of the year, when the quay is quiet again"
 RIGHT = "when in doubt you should stop the pump, close both valves and write down what you saw, since most faults turn out to be weed in the strainer and take no more than ten minutes to clear with a stiff brush and a bucket of clean water from the tap"

@@ -18,7 +18,7 @@ from fetchlib.research import folder
 from fetchlib.research.citations import Citations
 from fetchlib.research.matching import CitedPage
 from fetchlib.text import paging
-from fetchlib.text.scan import Structure
+from fetchlib.text.structure import Structure
 
 TAGS = "p div pre code table tr td th ul ol li dl dd h1 h2 a b img br blockquote math sup details noscript script main".split()
 ATTRIBUTES = [

@@ -9,10 +9,10 @@ from site_replies import PAGES, REPLIES, REPO, STACK, FakeApi, by, comment, read
 
 from fetchlib.base.records import Request
 from fetchlib.errors import Failure
+from fetchlib.markdown.nest import nested
 from fetchlib.sites.github.common import as_shown
 from fetchlib.text.document import from_source
-from fetchlib.text.nesting import nested
-from fetchlib.text.scan import Structure
+from fetchlib.text.structure import Structure
 
 # fmt: off
 CLAIMS = {

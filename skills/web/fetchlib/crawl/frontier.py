@@ -14,7 +14,7 @@ from fetchlib.base.urls import Url
 from fetchlib.crawl import url_scores
 from fetchlib.crawl.scope import Scope, page_key
 from fetchlib.crawl.wording import Wording
-from fetchlib.text.links import Link
+from fetchlib.markdown.inline import Link
 
 MAX_PAGES = 20_000  # from here on, only a link with a word of the question adds a page
 _MAX_MATCHING_PAGES = 10_000

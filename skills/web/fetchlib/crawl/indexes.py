@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from fetchlib.base.limits import MEGABYTE
 from fetchlib.base.replies import Reply
 from fetchlib.crawl.wording import Wording
-from fetchlib.text.links import Link
+from fetchlib.markdown.inline import Link
 
 MAX_SIZE = 12 * MEGABYTE  # unpacked
 _GZIP, _INVENTORY = b"\x1f\x8b", b"# Sphinx inventory version 2"

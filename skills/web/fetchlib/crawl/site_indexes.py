@@ -15,7 +15,7 @@ from fetchlib.crawl.generators import Generator
 from fetchlib.crawl.scope import Scope
 from fetchlib.crawl.visitor import Visitor
 from fetchlib.crawl.wording import Wording
-from fetchlib.text.links import Link, links_in
+from fetchlib.markdown.inline import Link, links_in
 
 _SITEMAPS_AT_ONCE, _SITEMAP_ROUNDS = 3, 3  # before any page is read
 # Its menus are made by a script, so no link leads to these.

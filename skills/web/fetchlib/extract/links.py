@@ -7,9 +7,9 @@ from urllib.parse import urljoin
 
 from fetchlib.base.sanitize import is_clean, one_line
 from fetchlib.errors import over_limit
+from fetchlib.markdown.inline import Link
 from fetchlib.markup.parse.tokenizer import OPAQUE
 from fetchlib.markup.parse.tree import BLOCK_TAGS, Element, Tree
-from fetchlib.text.links import Link
 
 _SCHEMES = ("http://", "https://", "ftp://", "mailto:", "tel:")
 _ROUTES = ("#/", "#!")

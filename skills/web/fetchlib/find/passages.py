@@ -19,7 +19,7 @@ from fetchlib.find.terms import words
 from fetchlib.find.units import Unit, visible_size, with_subsections
 from fetchlib.text import paging
 from fetchlib.text.document import Document
-from fetchlib.text.scan import Structure
+from fetchlib.text.structure import Structure
 
 SEPARATOR = "\n\n"
 MAP_TITLE = "[Also likely:]"

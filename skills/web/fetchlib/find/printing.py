@@ -10,11 +10,11 @@ from textwrap import dedent
 from fetchlib.base.sanitize import one_line
 from fetchlib.find.sections import Section, Span
 from fetchlib.find.units import Unit
+from fetchlib.markdown.inline import link_share, without_links
 from fetchlib.text import outline, paging
 from fetchlib.text.files import json_tree
-from fetchlib.text.links import link_share, without_links
 from fetchlib.text.outline import short_title
-from fetchlib.text.scan import Structure
+from fetchlib.text.structure import Structure
 
 GAP = "…"
 _LONGEST_TITLE, _LONGEST_PARENT, _LONGEST_PATH, _LONGEST_POINTER = 100, 40, 60, 400

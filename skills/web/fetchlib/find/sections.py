@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Union
 
+from fetchlib.markdown.headings import Heading
 from fetchlib.text.document import Document
 from fetchlib.text.files import json_tree
 from fetchlib.text.files.json_tree import Node
-from fetchlib.text.headings import Heading
-from fetchlib.text.scan import Structure
+from fetchlib.text.structure import Structure
 
 Span = tuple[int, int]
 Within = Sequence[Union[Heading, Node]]  # the parts to search, if not all

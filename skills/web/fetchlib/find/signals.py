@@ -16,7 +16,7 @@ from fetchlib.find.question import searchable
 from fetchlib.find.sections import Section
 from fetchlib.find.terms import words
 from fetchlib.find.units import TABLE, Unit, units_of
-from fetchlib.text.links import link_share
+from fetchlib.markdown.inline import link_share
 
 Signals = dict[str, float]
 _SECTIONS, _UNITS = 80, 100  # the best of each get a closer look

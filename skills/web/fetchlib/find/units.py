@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from fetchlib.find.question import LINK_TARGET
 from fetchlib.find.sections import Section, Span, owner, sections_between
+from fetchlib.markdown.inline import without_links
 from fetchlib.text.files.json_tree import readable
-from fetchlib.text.links import without_links
-from fetchlib.text.scan import PAGE_MARK
+from fetchlib.text.structure import PAGE_MARK
 
 PROSE, LIST, TABLE, CODE = "prose", "list", "table", "code"
 _PART_SHARE = 0.4  # of the size up to which a block stays whole

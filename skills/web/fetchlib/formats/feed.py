@@ -13,9 +13,9 @@ from fetchlib.base.records import TEXT, Source
 from fetchlib.base.sanitize import one_line
 from fetchlib.errors import Failure
 from fetchlib.formats import xml_tree
+from fetchlib.markdown.nest import nested
+from fetchlib.markdown.write import POST_LEVEL
 from fetchlib.markup.fragment import markdown_of
-from fetchlib.text.compose import POST_LEVEL
-from fetchlib.text.nesting import nested
 
 _LONGEST_URL = 2000
 _BODIES = ("encoded", "content", "description", "summary", "group/description")

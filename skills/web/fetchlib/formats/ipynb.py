@@ -9,9 +9,9 @@ from fetchlib.base.replies import Reply
 from fetchlib.base.sanitize import clean
 from fetchlib.formats import plain
 from fetchlib.formats.xml_tree import damaged
+from fetchlib.markdown.nest import nested, without_embedded_data
+from fetchlib.markdown.write import code_block
 from fetchlib.markup.fragment import markdown_of
-from fetchlib.text.compose import code_block
-from fetchlib.text.nesting import nested, without_embedded_data
 
 _OUTPUT_LEVEL = 2  # an output's headings sink below the notebook's sections
 

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from fetchlib.base.records import DATA
 from fetchlib.base.sanitize import clean, one_line
+from fetchlib.markdown.headings import unmarked
 from fetchlib.output.parts import Part, Selection, View
 from fetchlib.output.ranges import Span, start_at
 from fetchlib.text import outline
 from fetchlib.text.document import Document
 from fetchlib.text.files import json_tree
-from fetchlib.text.headings import unmarked
-from fetchlib.text.scan import Structure
+from fetchlib.text.structure import Structure
 
 _LONGEST_LINE, _REACH = 1000, 150  # a longer line is shown only this far around each match
 _CONTEXT, _LONGEST_CONTEXT = (2, 1), 300  # lines on either side, the first number that fits

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from urllib.parse import unquote
 
 from fetchlib.base.sanitize import one_line
+from fetchlib.markdown.inline import Link
 from fetchlib.output.parts import Part, Selection, View
 from fetchlib.text.document import Document
-from fetchlib.text.links import Link
 
 _BY_CONTEXT = 0.4  # what a word beside a link counts, against one in its text or URL
 _SPELT_OUT = 2  # what it adds that a link holds the question as it was written

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from fetchlib.base.records import YAML
 from fetchlib.base.sanitize import one_line
+from fetchlib.markdown.headings import Heading
 from fetchlib.output.parts import Part, View, listed
 from fetchlib.text import outline
 from fetchlib.text.document import Document
-from fetchlib.text.headings import Heading
 
 _GROUPS_SHARE = 5
 ASTRAY = 'no value is at "{}"; these are the keys where that pointer goes astray'

@@ -6,10 +6,10 @@ import shlex
 from collections.abc import Mapping, Sequence
 
 from fetchlib.base.sanitize import one_line
+from fetchlib.markdown.headings import Heading
 from fetchlib.output.parts import Part, View
 from fetchlib.text import outline, paging
 from fetchlib.text.document import Document
-from fetchlib.text.headings import Heading
 
 _REST_OUTLINE, _REST_SHARE = 700, 6
 

@@ -6,11 +6,11 @@ import re
 
 from fetchlib.base.records import API, CODE, DATA, YAML
 from fetchlib.base.sanitize import one_line
+from fetchlib.markdown.headings import Heading
 from fetchlib.output import outlines, ranges
 from fetchlib.output.parts import Part, Selection, View
 from fetchlib.text import outline
 from fetchlib.text.document import Document
-from fetchlib.text.headings import Heading
 
 _NOT_ANCHORS = (":~:", "/", "!")  # a text fragment, or an application's route
 _SPEC = r"""(?m)(?:^|")(?:openapi|swagger)"?\s*:\s*["']?[23]"""

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from fetchlib.base import urls
 from fetchlib.base.sanitize import one_line
 from fetchlib.errors import Failure
+from fetchlib.markdown.inline import without_links
 from fetchlib.research import figures, negation, other_figure, words
 from fetchlib.research.citations import Citations, Claim, Quotation
 from fetchlib.research.library import Library
 from fetchlib.research.matching import CitedPage, Placing
 from fetchlib.research.report_links import ReportLink
-from fetchlib.text.links import without_links
 
 PROBLEMS = {
     # failures

@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left
 from typing import NamedTuple
 
-from fetchlib.text.scan import Structure
+from fetchlib.text.structure import Structure
 
 MASK = "\ue000"  # stands for a link or a code span, so that their quotation marks are not read
 _CODE = r"``[^\n]{1,500}?``|`[^`\n]{1,500}`"

@@ -7,8 +7,8 @@ import unicodedata
 from collections.abc import Iterator
 
 from fetchlib.base.sanitize import clean
-from fetchlib.text.links import without_links
-from fetchlib.text.scan import Structure
+from fetchlib.markdown.inline import without_links
+from fetchlib.text.structure import Structure
 
 # Private characters, which keep in the plain text what its marks said.
 STRIKE, UNSTRIKE, HEADING = "\ue001", "\ue002", "\ue003"

@@ -6,10 +6,10 @@ from fetchlib.base.dates import iso_date
 from fetchlib.base.records import Source
 from fetchlib.base.replies import Reply
 from fetchlib.base.urls import Url
+from fetchlib.markdown.write import post_line
 from fetchlib.markup.fragment import markdown_of
 from fetchlib.sites.api import Api, needed_items, needed_text, wrong_shape
 from fetchlib.sites.writer import UNKNOWN_AUTHOR, Writer, figure
-from fetchlib.text.compose import post_line
 
 _POSTS_A_REQUEST, _MOST_REQUESTS = 100, 10
 _LIKE = 2  # among the kinds of action on a post

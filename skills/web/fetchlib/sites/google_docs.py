@@ -12,9 +12,9 @@ from fetchlib.base.records import TEXT, Source
 from fetchlib.base.sanitize import one_line
 from fetchlib.base.urls import Url
 from fetchlib.errors import UNAVAILABLE, Failure, HttpError
+from fetchlib.markdown.nest import without_embedded_data
+from fetchlib.markdown.write import table
 from fetchlib.sites.api import Api, wrong_shape
-from fetchlib.text.compose import table
-from fetchlib.text.nesting import without_embedded_data
 
 _NOT_SHARED = "the file is not shared with everyone who has its link"
 _LEAST_CELL = len(" | ")

@@ -9,10 +9,10 @@ from fetchlib.base.records import Source
 from fetchlib.base.replies import Reply
 from fetchlib.base.urls import Url
 from fetchlib.errors import UNAVAILABLE, Failure
+from fetchlib.markdown.write import DEEPEST_LEVEL, POST_LEVEL, post_line
 from fetchlib.markup.fragment import markdown_of
 from fetchlib.sites.api import Api, needed_items, needed_text
 from fetchlib.sites.writer import UNKNOWN_AUTHOR, Writer, figure
-from fetchlib.text.compose import DEEPEST_LEVEL, POST_LEVEL, post_line
 
 _ITEM = "https://news.ycombinator.com/item?id="
 _MOST_COMMENTS = 3000

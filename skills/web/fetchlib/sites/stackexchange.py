@@ -10,10 +10,10 @@ from fetchlib.base.records import Source
 from fetchlib.base.replies import Reply
 from fetchlib.base.urls import Url
 from fetchlib.errors import UNAVAILABLE, Failure
+from fetchlib.markdown.write import post_line
 from fetchlib.markup.fragment import markdown_of
 from fetchlib.sites.api import QUOTA_SPENT, Api, needed_items, needed_text, wrong_shape
 from fetchlib.sites.writer import UNKNOWN_AUTHOR, Writer, figure
-from fetchlib.text.compose import post_line
 
 _API = "https://api.stackexchange.com/2.3"
 _DAY = 24 * 60 * 60

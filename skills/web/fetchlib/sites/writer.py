@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from fetchlib.base.records import TEXT, Source
 from fetchlib.base.replies import Reply
 from fetchlib.base.sanitize import clean, one_line
+from fetchlib.markdown.nest import nested
+from fetchlib.markdown.write import POST_LEVEL
 from fetchlib.sites.api import wrong_shape
-from fetchlib.text.compose import POST_LEVEL
-from fetchlib.text.nesting import nested
 
 UNKNOWN_AUTHOR = "unknown"
 _LONGEST_FACT = 2000

@@ -11,8 +11,8 @@ from urllib.parse import urljoin
 from fetchlib.base.records import DATA, HTML, PROSE, TABLE, TEXT, Request, Source
 from fetchlib.base.sanitize import clean, one_line, with_own_lines
 from fetchlib.errors import ELSEWHERE, UNREADABLE, Failure
-from fetchlib.text.links import Link, links_in, without_links
-from fetchlib.text.scan import Structure
+from fetchlib.markdown.inline import Link, links_in, without_links
+from fetchlib.text.structure import Structure
 
 _STATED_TITLE = r"""(?:---\n(?:.*\n){0,20}?title: *["']?(.*?)["']?\n|\s*# (.*))"""
 

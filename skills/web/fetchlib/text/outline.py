@@ -6,8 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from fetchlib.text.headings import ENTRY_LEVEL, Heading
-from fetchlib.text.scan import Structure
+from fetchlib.markdown.headings import ENTRY_LEVEL, Heading
+from fetchlib.text.structure import Structure
 
 _COUNT_ROW = 30  # room for the row that counts what is not shown
 _LEAST_HEADINGS = 3

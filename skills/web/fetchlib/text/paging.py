@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from fetchlib.text.scan import Structure
+from fetchlib.text.structure import Structure
 
 _SEPARATORS = ("\n\n", "\n", ". ", "。", " ")  # the best first
 _SLACK = 4  # the line breaks after a heading

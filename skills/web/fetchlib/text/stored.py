@@ -5,8 +5,8 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
+from fetchlib.markdown.inline import Link
 from fetchlib.text.document import Document, of_text
-from fetchlib.text.links import Link
 
 
 def to_data(document: Document) -> dict[str, Any]:

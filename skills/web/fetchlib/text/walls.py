@@ -9,8 +9,8 @@ import re
 from typing import NamedTuple
 
 from fetchlib.errors import NeedsScripts, StandIn
+from fetchlib.markdown.inline import without_links
 from fetchlib.text import wall_words as words
-from fetchlib.text.links import without_links
 
 LONGEST_STAND_IN = 3000
 _LONGEST_BOT_WALL = 1500

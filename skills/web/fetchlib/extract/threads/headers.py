@@ -11,9 +11,9 @@ from fetchlib.extract.threads.facts import DATE_TEXT
 from fetchlib.extract.threads.marks import LONGEST_LINE, labels
 from fetchlib.extract.threads.posts import Post, is_prose, outwards
 from fetchlib.extract.threads.reader import Thread
+from fetchlib.markdown.write import DEEPEST_LEVEL, POST_LEVEL
 from fetchlib.markup.blocks.block import HEADING, IMAGE, PARAGRAPH, Block
 from fetchlib.markup.parse.tree import Element
-from fetchlib.text.compose import DEEPEST_LEVEL, POST_LEVEL
 
 _SIGNATURE = r"signature|\bsig\b"
 _FILLER = 25  # letters of a button, or beside a name and a date

@@ -13,9 +13,9 @@ from fetchlib.extract.threads import declared, facts
 from fetchlib.extract.threads.declared import Facts
 from fetchlib.extract.threads.marks import BY_LINK, labels, names_in, sureness
 from fetchlib.extract.threads.posts import Post, PostFinder, outwards, shape
+from fetchlib.markdown.write import post_line
 from fetchlib.markup.blocks.block import Block
 from fetchlib.markup.parse.tree import Element
-from fetchlib.text.compose import post_line
 
 _LEAST_SHARE = 0.5  # of the prose, on a page that does not call itself a thread
 _NEAR_THE_TITLE = 12  # blocks

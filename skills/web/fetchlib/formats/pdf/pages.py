@@ -14,7 +14,7 @@ from fetchlib.errors import over_limit
 from fetchlib.formats.pdf import breaks, columns, direction
 from fetchlib.formats.pdf.lines import MINUS, PrintedLine, lines_of, texts_of
 from fetchlib.formats.pdf.words import Word, fitted, without_leaders, without_slanted, word_at
-from fetchlib.text.scan import page_mark
+from fetchlib.text.structure import page_mark
 
 _PLACE = r'"(-?[0-9]{1,7}\.[0-9]+)"'
 _WORD = re.compile(f"<word xMin={_PLACE} yMin={_PLACE} xMax={_PLACE} yMax={_PLACE}>([^<]*)")

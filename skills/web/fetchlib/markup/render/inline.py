@@ -6,8 +6,8 @@ import re
 from itertools import groupby
 
 from fetchlib.base.sanitize import clean, is_clean
+from fetchlib.markdown.write import fence_for
 from fetchlib.markup.blocks.block import BOLD, ITALIC, MONOSPACE, STRUCK, VERBATIM, Run
-from fetchlib.text.compose import fence_for
 
 _HAS_SYNTAX = re.compile(r"[*_`<~]|\]\(")
 _HTML_TAGS = (

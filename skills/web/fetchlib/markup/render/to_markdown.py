@@ -6,6 +6,7 @@ import re
 from itertools import groupby
 
 from fetchlib.base.sanitize import is_clean
+from fetchlib.markdown.write import fence_for
 from fetchlib.markup.blocks.block import (
     BOLD,
     CODE,
@@ -23,7 +24,6 @@ from fetchlib.markup.blocks.block import (
 from fetchlib.markup.parse.tree import Element
 from fetchlib.markup.render.inline import escaped, styled, wrapped
 from fetchlib.markup.render.targets import Targets
-from fetchlib.text.compose import fence_for
 
 _MISREAD_AT_LINE_START = r"(?m)^(?:#{1,6}(?= |$)|>|```|~~~|[-=_*]{3,}$|[-=]$)|^(\d{3,9})(?=[.)] )"
 _AT_THE_MARGIN = (HEADING, CODE, TABLE)

@@ -6,10 +6,10 @@ from fetchlib.base.dates import iso_date
 from fetchlib.base.records import Source
 from fetchlib.base.replies import Reply
 from fetchlib.base.urls import Url
+from fetchlib.markdown.write import code_block, post_line
 from fetchlib.sites.api import Api, needed_items, needed_text
 from fetchlib.sites.github import common
 from fetchlib.sites.writer import UNKNOWN_AUTHOR, Writer, figure
-from fetchlib.text.compose import code_block, post_line
 
 
 def _add_files(writer: Writer, files: list[Reply]) -> None:

@@ -12,10 +12,10 @@ from fetchlib.base.dates import iso_date
 from fetchlib.base.replies import Reply
 from fetchlib.base.urls import Url
 from fetchlib.errors import UNAVAILABLE, Failure, HttpError
+from fetchlib.markdown.nest import nested, without_embedded_data
+from fetchlib.markdown.write import post_line
 from fetchlib.sites.api import Api, Headers, needed_items, needed_text, wrong_shape
 from fetchlib.sites.writer import UNKNOWN_AUTHOR, Writer, figure
-from fetchlib.text.compose import post_line
-from fetchlib.text.nesting import nested, without_embedded_data
 
 API = "https://api.github.com"
 _MOST_PAGES = 3  # of 100 items, out of 60 requests an hour

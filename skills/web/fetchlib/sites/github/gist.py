@@ -7,10 +7,10 @@ import re
 from fetchlib.base.dates import iso_date
 from fetchlib.base.records import Source
 from fetchlib.base.urls import Url
+from fetchlib.markdown.write import code_block
 from fetchlib.sites.api import Api, needed_text, wrong_shape
 from fetchlib.sites.github import common
 from fetchlib.sites.writer import Writer
-from fetchlib.text.compose import code_block
 
 
 def fetch(url: Url, api: Api) -> Source:

@@ -6,11 +6,11 @@ from fetchlib.base.dates import iso_date
 from fetchlib.base.records import Source
 from fetchlib.base.replies import Reply
 from fetchlib.base.urls import Url
+from fetchlib.markdown.write import code_block
 from fetchlib.sites.api import Api
 from fetchlib.sites.github import common
 from fetchlib.sites.github.common import Comment
 from fetchlib.sites.writer import Writer, figure
-from fetchlib.text.compose import code_block
 
 _HUNK_LINES = 4  # a hunk ends at the line that the comment is about
 

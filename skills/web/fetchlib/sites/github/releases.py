@@ -8,10 +8,10 @@ from fetchlib.base.replies import Reply
 from fetchlib.base.sanitize import one_line
 from fetchlib.base.urls import Url
 from fetchlib.errors import UNAVAILABLE, Failure
+from fetchlib.markdown.write import post_line
 from fetchlib.sites.api import Api, needed_items, needed_text
 from fetchlib.sites.github import common
 from fetchlib.sites.writer import Writer
-from fetchlib.text.compose import post_line
 
 _PER_PAGE = 10  # as on the site, so that ?page= means the same
 _LONGEST_URL = 2000

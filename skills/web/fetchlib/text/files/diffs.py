@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from fetchlib.text.headings import Heading, named_heading
+from fetchlib.markdown.headings import Heading, named_heading
 
 _FILE = (
     r"(?m)^(?:diff (?P<command>.*)\n(?:(?!diff )[a-zA-Z].*\n){0,8}|(?=--- .*\n\+\+\+ .*\n@@ ))"

@@ -13,8 +13,10 @@ from fetchlib.base.records import API
 from fetchlib.base.replies import Reply
 from fetchlib.base.sanitize import clean
 from fetchlib.errors import over_limit
+from fetchlib.markdown.headings import METHODS, Heading, named_heading, nest
+from fetchlib.markdown.nest import nested
+from fetchlib.markdown.write import code_block
 from fetchlib.text import outline
-from fetchlib.text.compose import code_block
 from fetchlib.text.document import Document, of_text, without_link_targets
 from fetchlib.text.files.json_schemas import (
     UNRESOLVED,
@@ -25,9 +27,7 @@ from fetchlib.text.files.json_schemas import (
     as_object,
     words,
 )
-from fetchlib.text.headings import METHODS, Heading, named_heading, nest
-from fetchlib.text.nesting import nested
-from fetchlib.text.scan import Structure
+from fetchlib.text.structure import Structure
 
 _CANDIDATES, _MOST_WORDS = 100, 60  # for each question
 _LONG = 10_000  # characters of JSON at which a word in it tells half as much

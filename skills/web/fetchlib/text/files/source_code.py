@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from fetchlib.base.sanitize import one_line
-from fetchlib.text.headings import ENTRY_LEVEL, Heading, named_heading
+from fetchlib.markdown.headings import ENTRY_LEVEL, Heading, named_heading
 
 _TAB = 6  # deeper than four spaces and less deep than eight, whichever a tab stands for
 _LONGEST_LINE, _LONGEST_TITLE, _DEEPEST = 400, 100, 8

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from fetchlib.base.sanitize import one_line
+from fetchlib.markdown.headings import METHODS, Heading
 from fetchlib.text.files.json_tree import descend, keys_of, step_of
-from fetchlib.text.headings import METHODS, Heading
 
 _LEVELS = 3  # as deep as the operations of an API
 _MOST_REFERENCES = 100

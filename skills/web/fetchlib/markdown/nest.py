@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from fetchlib.base.sanitize import clean
-from fetchlib.text.compose import DEEPEST_LEVEL, code_block
-from fetchlib.text.scan import Structure
+from fetchlib.markdown.read import scan
+from fetchlib.markdown.write import DEEPEST_LEVEL, code_block
 
 # In code too, since readers of Markdown disagree on where a code block ends.
 _LIKE_POST_LINE = r"(?m)^([ \t>]*)(?=#{2,6}\s[^\n]*·\W{0,3}(?:\d{4}-\d\d-\d\d|score|accepted))"
@@ -34,9 +34,10 @@ def _sunk(prose: str, level: int) -> str:
 
 
 def _stays_below(text: str, level: int) -> bool:
-    structure = Structure(f"\n\n{text}\n\n# next", marked_only=True)
-    starts = [heading.start for heading in structure.headings if heading.level <= max(level, 1)]
-    is_closed = structure.text.rindex("#") in starts
+    followed = f"\n\n{text}\n\n# next"
+    _, headings = scan(followed)
+    starts = [heading.start for heading in headings if heading.level <= max(level, 1)]
+    is_closed = followed.rindex("#") in starts
     return is_closed and (not level or len(starts) == 1)
 
 
@@ -47,7 +48,8 @@ def nested(markdown: str, level: int) -> str:
         return text
     text = "\n\n" + re.sub(_LIKE_POST_LINE, r"\1\\", text)
     parts, position = [], 0
-    for fence in Structure(text).fences:
+    fences, _ = scan(text)
+    for fence in fences:
         code = text[fence.start : fence.end]
         if fence.code_end == fence.end:
             indent = code[: code.index(fence.mark)]

@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator
 from itertools import takewhile
 from typing import Optional
 
-from fetchlib.text.headings import ENTRY_LEVEL, Fence, Heading, unmarked
+from fetchlib.markdown.headings import ENTRY_LEVEL, Fence, Heading, unmarked
 
 _MOST_TERMS, _DEEPEST = 12, 24
 _LONGEST_TERM, _LONGEST_BARE_TERM = 6000, 1500

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from fetchlib.base.sanitize import one_line
-from fetchlib.text.links import without_links
+from fetchlib.markdown.inline import without_links
 
 ENTRY_LEVEL = 7  # below every heading
 METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace")

@@ -1,0 +1,1 @@
+"""Our Markdown as a format: `write` makes each mark, and `read` and `inline` find it again."""
