@@ -10,7 +10,8 @@ from itertools import groupby, product
 from typing import NamedTuple
 
 from fetchlib.formats.package import Conversion
-from fetchlib.markdown import write
+from fetchlib.markdown.write import DEEPEST_LEVEL, code_block
+from fetchlib.markdown.write import table as markdown_table
 from fetchlib.markup.blocks import raised
 from fetchlib.markup.blocks.block import BOLD, ITALIC, MONOSPACE, STRUCK, VERBATIM
 from fetchlib.markup.parse.tree import Element
@@ -81,7 +82,7 @@ def escaped(text: str) -> str:
 
 
 def heading(level: int, text: str) -> str:
-    return f"{'#' * min(level, write.DEEPEST_LEVEL)} {' '.join(text.split())}"
+    return f"{'#' * min(level, DEEPEST_LEVEL)} {' '.join(text.split())}"
 
 
 def item(label: str, level: int, text: str) -> Paragraph:
@@ -129,7 +130,7 @@ def table(conversion: Conversion, rows: list[list[str]], is_nested: bool = False
     conversion.count_cells(len(rows) * max(map(len, rows)))
     if any(JOINED_LEFT in row or JOINED_UP in row for row in rows):
         conversion.note(_MERGED)
-    return "\n".join(map("; ".join, rows)) if is_nested else write.table(rows)
+    return "\n".join(map("; ".join, rows)) if is_nested else markdown_table(rows)
 
 
 def joined(paragraphs: Iterable[Paragraph]) -> Iterator[str]:
@@ -140,7 +141,7 @@ def joined(paragraphs: Iterable[Paragraph]) -> Iterator[str]:
         elif kind == ITEM:
             yield "\n".join(texts)
         elif any(texts):
-            yield write.code_block("\n".join(texts).strip("\n"))
+            yield code_block("\n".join(texts).strip("\n"))
 
 
 def margins(kind: str, texts: Iterable[str]) -> list[str]:
