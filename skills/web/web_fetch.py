@@ -15,7 +15,7 @@ sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))  # python3 -I le
 
 from importlib import import_module
 
-from fetchlib.commands import COMMANDS, options, terminal
+from fetchlib.commands import COMMANDS, arguments, terminal
 from fetchlib.errors import CANNOT_WRITE, UNREADABLE, Failure
 
 INTERRUPTED = 130
@@ -23,10 +23,10 @@ OUT_OF_MEMORY = b"web_fetch: the work is over this machine's memory limit. Ask f
 
 
 def run() -> int:
-    given = options.parse(sys.argv[1:])
-    chosen = [command.module for command in COMMANDS if options.is_given(given, command.flag)]
+    options = arguments.parse(sys.argv[1:])
+    chosen = [command.module for command in COMMANDS if options.has(command.flag)]
     module = import_module("fetchlib.commands." + (chosen[0] if chosen else "read"))
-    return int(module.run(given))
+    return int(module.run(options))
 
 
 def main() -> None:

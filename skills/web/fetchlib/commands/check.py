@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import shutil
-from argparse import Namespace
 from importlib import import_module
 
 from fetchlib import VERSION
@@ -13,7 +12,7 @@ from fetchlib.base.records import Finding
 from fetchlib.base.settings import Settings
 from fetchlib.cache import Cache
 from fetchlib.commands import terminal
-from fetchlib.commands.options import read_settings, request_of
+from fetchlib.commands.options import Options, read_settings, request_of
 from fetchlib.context import Context
 from fetchlib.errors import UNAVAILABLE, misuse
 from fetchlib.net import diagnose, proxies
@@ -76,7 +75,7 @@ def _findings(context: Context) -> dict[str, Finding]:
     return {name: finding for name, finding in found.items() if finding}
 
 
-def run(options: Namespace) -> int:
+def run(options: Options) -> int:
     context = Context(request_of(options), read_settings())
     if options.via == "firecrawl" and not context.settings.firecrawl():
         raise misuse("--via firecrawl needs FIRECRAWL_API_URL or FIRECRAWL_API_KEY")

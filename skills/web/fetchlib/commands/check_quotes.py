@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import json
-from argparse import Namespace
 from collections.abc import Iterator
 
 from fetchlib.base.limits import MAX_PAGE
 from fetchlib.base.sanitize import clean, framed
 from fetchlib.commands import terminal
+from fetchlib.commands.options import Options
 from fetchlib.errors import QUOTE_FAILED
 from fetchlib.research.check import PROBLEMS, Outcome, Problem, check
 from fetchlib.research.library import Library, read_text
@@ -85,8 +85,9 @@ def _as_json(outcome: Outcome) -> str:
     return json.dumps(found, ensure_ascii=False)
 
 
-def run(options: Namespace) -> int:
+def run(options: Options) -> int:
     path = options.check_quotes
+    assert path is not None
     outcome = check(read_text(path, MAX_PAGE), Library(path))
     if options.json:
         terminal.show(_as_json(outcome))

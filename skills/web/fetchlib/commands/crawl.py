@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from argparse import Namespace
 from collections.abc import Iterator
 
 from fetchlib.base import urls
 from fetchlib.base.sanitize import one_line
 from fetchlib.commands import read, save, terminal
 from fetchlib.commands.answers import print_answers
-from fetchlib.commands.options import MAX_PAGES
+from fetchlib.commands.options import MAX_PAGES, Options
 from fetchlib.commands.targets import Target
 from fetchlib.context import Context
 from fetchlib.crawl import walk
@@ -59,7 +58,7 @@ def _facts(crawl: Crawl) -> Iterator[str]:
         yield f"at least {crawl.unread:,} more were not read"
 
 
-def _walk(given: str, options: Namespace, context: Context) -> Crawl:
+def _walk(given: str, options: Options, context: Context) -> Crawl:
     request = context.request
     held_back = request.timeout * (1 - _FETCHING_SHARE)
     context.request = request._replace(deadline=request.deadline - held_back)
@@ -78,7 +77,7 @@ def _walk(given: str, options: Namespace, context: Context) -> Crawl:
         terminal.progress("")
 
 
-def _saved(results: list[Result], crawl: Crawl, options: Namespace, folder: Folder) -> list[Result]:
+def _saved(results: list[Result], crawl: Crawl, options: Options, folder: Folder) -> list[Result]:
     query = options.query or "; ".join(options.find)
     return [
         save.store(Target(page.url.address, query), result, options, folder)
@@ -104,7 +103,7 @@ def _answers(
     return [results[index]._replace(view=view) for index, view in found.views], notes
 
 
-def run(options: Namespace) -> int:
+def run(options: Options) -> int:
     with read.session(options) as (wanted, selection, context):
         folder = Folder(options.save, context.request.deadline) if options.save else None
         if folder:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import time
-from argparse import Namespace
 from typing import Any
 
 from fetchlib import hints
 from fetchlib.backends import direct
 from fetchlib.base import atomic, jobs, limits, urls
 from fetchlib.commands import read, terminal
+from fetchlib.commands.options import Options
 from fetchlib.context import Context
 from fetchlib.errors import Failure
 from fetchlib.formats.plain import media_type
@@ -51,8 +51,9 @@ def _write(url: urls.Url, path: str, context: Context) -> dict[str, Any]:
     }
 
 
-def run(options: Namespace) -> int:
+def run(options: Options) -> int:
     path = options.download
+    assert path is not None
     with read.session(options) as ([target], selection, context):
         deadline, url = context.request.deadline, None
         try:

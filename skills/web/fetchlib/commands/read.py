@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gc
 import time
-from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -13,7 +12,7 @@ from fetchlib import pipeline
 from fetchlib.base import jobs, limits, urls
 from fetchlib.base.records import DATA, Download, Request
 from fetchlib.commands import targets, terminal
-from fetchlib.commands.options import read_settings, request_of, selection_of
+from fetchlib.commands.options import Options, read_settings, request_of, selection_of
 from fetchlib.commands.targets import Target
 from fetchlib.context import Context
 from fetchlib.errors import CANNOT_WRITE, USAGE, Failure, misuse
@@ -62,7 +61,7 @@ def _check_origins(wanted: list[Target]) -> None:
 
 
 @contextmanager
-def session(options: Namespace) -> Iterator[tuple[list[Target], Selection, Context]]:
+def session(options: Options) -> Iterator[tuple[list[Target], Selection, Context]]:
     """All that a command needs to read its URLs. Bad settings stop it before any is asked for."""
     settings = read_settings()
     selection = selection_of(options, settings)
@@ -92,7 +91,7 @@ def result_of(given: str, page: Page) -> Result:
 
 
 def jobs_for(
-    wanted: Sequence[Target], options: Namespace, context: Context, selection: Selection | None
+    wanted: Sequence[Target], options: Options, context: Context, selection: Selection | None
 ) -> list[tuple[str, Callable[[], Result]]]:
     def read(given: str) -> Result:
         url = urls.parse(given)
@@ -123,7 +122,7 @@ def _exit_code(results: Sequence[Result]) -> int:
     return codes[0] if codes and not has_page else 0
 
 
-def print_results(results: Sequence[Result], options: Namespace, selection: Selection) -> int:
+def print_results(results: Sequence[Result], options: Options, selection: Selection) -> int:
     setbacks = dict.fromkeys(setback for result in results for setback in result.setbacks)
     for setback in list(setbacks)[:_MAX_SETBACKS]:
         terminal.say(setback)
@@ -142,7 +141,7 @@ def print_results(results: Sequence[Result], options: Namespace, selection: Sele
     return _exit_code(results)
 
 
-def run(options: Namespace) -> int:
+def run(options: Options) -> int:
     with session(options) as (wanted, selection, context):
         work = jobs_for(wanted, options, context, selection)
         outcomes = dict(jobs.run_all(work, context.request.deadline))

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from argparse import Namespace
 from collections.abc import Callable
 from contextlib import suppress
 
 from fetchlib.base import atomic, jobs, urls
 from fetchlib.commands import read
+from fetchlib.commands.options import Options
 from fetchlib.commands.targets import Target
 from fetchlib.context import Context
 from fetchlib.errors import Failure
@@ -16,7 +16,7 @@ from fetchlib.research import saved_page
 from fetchlib.research.folder import Folder
 
 
-def _header(target: Target, result: Result, options: Namespace) -> dict[str, str]:
+def _header(target: Target, result: Result, options: Options) -> dict[str, str]:
     assert result.source and result.document
     query = target.query or options.query or ""
     relevance = target.relevance or options.relevance or ""
@@ -24,12 +24,13 @@ def _header(target: Target, result: Result, options: Namespace) -> dict[str, str
     return saved_page.header(url, result.source, result.document, query, relevance, result.notes)
 
 
-def store(target: Target, result: Result, options: Namespace, folder: Folder | None) -> Result:
+def store(target: Target, result: Result, options: Options, folder: Folder | None) -> Result:
     """Write a page that was read, to its folder or else to --out."""
     assert result.document
     header, text = _header(target, result, options), result.document.text
     try:
         if not folder:
+            assert options.out
             with atomic.user_file(options.out) as file:
                 file.write(saved_page.encoded(header, text))
             return result._replace(status=SAVED, path=options.out)
@@ -48,7 +49,7 @@ def _before_reading(target: Target, folder: Folder | None) -> Result:
     return Result(urls.shown(target.url), status=ALREADY_SAVED if path else SKIPPED, path=path)
 
 
-def _save_all(wanted: list[Target], options: Namespace, context: Context) -> list[Result]:
+def _save_all(wanted: list[Target], options: Options, context: Context) -> list[Result]:
     deadline = context.request.deadline
     folder = Folder(options.save, deadline) if options.save else None
     if folder:
@@ -65,8 +66,8 @@ def _save_all(wanted: list[Target], options: Namespace, context: Context) -> lis
                 results[index] = store(wanted[index], outcome, options, folder)
 
     def free_places() -> int:
-        assert folder
-        return int(options.max_sources) - folder.count()
+        assert folder and options.max_sources
+        return options.max_sources - folder.count()
 
     known = [index for index, result in enumerate(results) if result.path]
     new = [index for index, result in enumerate(results) if not result.path]
@@ -79,7 +80,7 @@ def _save_all(wanted: list[Target], options: Namespace, context: Context) -> lis
     return results
 
 
-def run(options: Namespace) -> int:
+def run(options: Options) -> int:
     with read.session(options) as (wanted, selection, context):
         results = _save_all(wanted, options, context)
     return read.print_results(results, options, selection)

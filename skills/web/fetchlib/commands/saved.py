@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import os
-from argparse import Namespace
 from typing import NamedTuple
 
 from fetchlib.base.records import DATA, TEXT, Source
 from fetchlib.base.sanitize import clean, one_line
 from fetchlib.commands import terminal
 from fetchlib.commands.answers import print_answers
-from fetchlib.commands.options import read_settings, selection_of
+from fetchlib.commands.options import Options, read_settings, selection_of
 from fetchlib.errors import UNREADABLE, USAGE, Failure
 from fetchlib.find.passages import Origin
 from fetchlib.output.found_across import found_across
@@ -77,8 +76,9 @@ def _read_all(top: str) -> list[_File]:
     return files
 
 
-def run(options: Namespace) -> int:
+def run(options: Options) -> int:
     selection = selection_of(options, read_settings())
+    assert options.saved
     files = _read_all(options.saved)
     documents = [file.document for file in files]
     origins = [Origin(one_line(file.result.path, 500), file.first_line) for file in files]

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 import re
-from argparse import Namespace
 from typing import NamedTuple
 
 from fetchlib.base import urls
 from fetchlib.base.sanitize import clean
 from fetchlib.commands import terminal
+from fetchlib.commands.options import Options
 from fetchlib.errors import USAGE, Failure, misuse
 
 MAX_URLS = 200
@@ -91,7 +91,7 @@ def _piped() -> list[Target]:
     return [Target(url) for line in lines for url in urls_in(line) if url]
 
 
-def collect(options: Namespace) -> list[Target]:
+def collect(options: Options) -> list[Target]:
     if options.stdin is not None:
         return [Target(urls_in(options.stdin)[0])]
     piped = _piped() if "-" in options.urls else []

@@ -12,6 +12,7 @@ class Selection(NamedTuple):
     max_chars: int
     is_budgeted: bool = True  # the user set no size, so the pages share one
     find: tuple[str, ...] = ()
+    expect: tuple[str, ...] = ()  # for each of `find`, the words its answer may use, or ""
     grep: tuple[str, ...] = ()
     sections: tuple[str, ...] = ()
     outline: bool = False
