@@ -8,7 +8,7 @@ tools=$PWD/.tools
 PATH=$tools/bats/node_modules/bats/bin:$tools/bats/usr/bin:$tools/node_modules/.bin:$tools/compose/bin:$PATH:$tools/venv/bin
 
 has_bats() {
-  [[ $(bats --version 2>/dev/null) =~ \ 1\.([7-9]|[1-9][0-9]) ]]
+  [[ $(bats --version 2>/dev/null) =~ \ 1\.(1[1-9]|[2-9][0-9]) ]]
 }
 
 # Needs no root. The folder is bats' alone, because npm removes every other package from it.
@@ -20,7 +20,7 @@ get_bats() {
 }
 
 has_bats || get_bats >&2
-has_bats || { echo "test.sh: could not get bats-core 1.7+ from npm or Debian. Install it and run this again." >&2 && exit 69; }
+has_bats || { echo "test.sh: could not get bats-core 1.11+ from npm or Debian. Install it and run this again." >&2 && exit 69; }
 
 # The tests start Python thousands of times. A bare environment has no shim and no site packages to load,
 # which also proves that the skill needs none.

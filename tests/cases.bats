@@ -3,9 +3,12 @@
 
 load helpers
 
-# CASES names some of them, in place of all.
-@test "every case gives its exit code and its strings" {
-  needs pdftotext
-  local names=${CASES:-$(ls "$ROOT/tests/cases")}
-  "$PYTHON" -I -X utf8 "$ROOT/tests/run_cases.py" "$STUB" $names
+run_case() {
+  [[ $1 != pdf-* ]] || needs pdftotext
+  "$PYTHON" -I -X utf8 "$ROOT/tests/run_cases.py" "$STUB" "$1"
 }
+
+# CASES names some of them, in place of all.
+for name in ${CASES:-$(ls "$ROOT/tests/cases")}; do
+  bats_test_function --description "case $name" -- run_case "$name"
+done

@@ -1,7 +1,7 @@
 # Shared by every bats file: a throwaway home, the stub server, and assertions.
 # shellcheck disable=SC2034,SC2154  # bats sets and reads these variables
 
-bats_require_minimum_version 1.5.0
+bats_require_minimum_version 1.11.0
 
 ROOT=$(cd "$BATS_TEST_DIRNAME/.." && pwd -P)
 SKILL=$ROOT/skills/web

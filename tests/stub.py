@@ -19,14 +19,7 @@ import time
 from collections import Counter
 
 TESTS, HOME = os.path.dirname(__file__), sys.argv[1]
-SCRAPE_KEYS = {"url", "formats", "onlyMainContent", "timeout"}
-SEARCH_KEYS = {"query", "limit", "tbs", "timeout"}
-FIRECRAWL_KEYS = {
-    "v1/scrape": SCRAPE_KEYS,
-    "v2/scrape": SCRAPE_KEYS | {"maxAge"},
-    "v1/search": SEARCH_KEYS,
-    "v2/search": SEARCH_KEYS | {"country"},
-}
+sys.path.insert(0, TESTS)  # python3 -I leaves it out
 asked, in_flight, lock = Counter(), Counter(), threading.Lock()
 
 
@@ -57,24 +50,6 @@ def parameters(query):
     from urllib.parse import parse_qs
 
     return {name: values[0] for name, values in parse_qs(query).items()}
-
-
-def firecrawl_objection(endpoint, fields):
-    if endpoint not in FIRECRAWL_KEYS or "search_queries" in fields:  # Parallel has /v1/search too
-        return None
-    unknown = set(fields) - FIRECRAWL_KEYS[endpoint]
-    if unknown:
-        return f"Unrecognized keys {sorted(unknown)}"
-    if endpoint.endswith("scrape"):
-        if "." not in split(fields.get("url", ""))[0].rpartition("@")[2]:
-            return "URL must have a valid top-level domain"
-        if (
-            type(fields["timeout"]) is not int
-            or not 1000 <= fields["timeout"] <= 300_000
-            or fields["timeout"] == 30_000
-        ):
-            return "bad timeout"
-    return None
 
 
 def model_turn(request):
@@ -203,10 +178,11 @@ class Exchange:
             return 404, {"Content-Type": "text/html"}, page.encode()
         is_locked = read(f"{folder}/1.head").startswith(b"401")  # the key is checked first
         if fields is not None and not is_locked:
-            objection = firecrawl_objection("/".join(path.split("/")[-2:]), fields)
-            if objection:
-                refusal = {"success": False, "code": "BAD_REQUEST", "error": objection}
-                return 400, {}, json.dumps(refusal).encode()
+            import stub_firecrawl
+
+            reply = stub_firecrawl.reply(self, path, folder, fields)
+            if reply:
+                return reply
         with lock:
             asked[folder] += 1
             turn = min(asked[folder], sum(name.endswith(".head") for name in os.listdir(folder)))
