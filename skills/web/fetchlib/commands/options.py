@@ -79,7 +79,7 @@ def request_of(options: Options) -> Request:
     if options.header:
         from fetchlib.commands.headers import parse_headers
 
-        headers = parse_headers(options.header)
+        headers = parse_headers(list(options.header))
     if options.charset:
         from fetchlib.formats.charset import codec_of
 
