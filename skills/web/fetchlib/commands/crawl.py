@@ -124,6 +124,6 @@ def run(options: Options) -> int:
         shown += failed[:1]
         if folder:
             kept = sum(bool(result.path) for result in stored)
-            notes.append(f"{one_line(options.save or "")} holds {kept} of the pages that were read")
+            notes.append(f"{one_line(str(options.save))} holds {kept} of the pages that were read")
     print_answers(shown, [*notes, "; ".join(_facts(crawl))], selection, options.json)
     return CANNOT_WRITE if failed else 0
