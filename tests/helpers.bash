@@ -37,6 +37,7 @@ setup() {
 teardown() {
   # shellcheck disable=SC2086  # a list of PIDs
   kill $SERVERS
+  ! grep '^bypass' "$STUB_DIR/connections"
 }
 
 # Compiling the script is half the cost of a run, so it is done once for each file of tests.
