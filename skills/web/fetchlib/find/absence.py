@@ -3,24 +3,18 @@
 from __future__ import annotations
 
 import re
-import unicodedata
-from collections import Counter
 from typing import NamedTuple
 
 from fetchlib.find.matches import Matches
 from fetchlib.find.question import RELATED, searchable
-from fetchlib.find.terms import is_paired, terms
 from fetchlib.text.outline import is_member
+from fetchlib.text.words import is_paired, script_of, terms
 
 _NAME_WEIGHT, _FEW_WORDS = 5, 3  # in words
 _MOST_LACKING = 0.7  # of the question, before the documents count as beside the point
 # These count as one word: a file or host of the user's own, and a brand such as GitHub.
 _NO_IDENTIFIER = r"[\w.]+\.[a-z]{1,4}|.*/.*|(?:foo|my|example)_.*|(?:i|mac|[A-Z][a-z]+)[A-Z]+[a-z]*"
 _SAMPLES, _SAMPLE_SIZE = 20, 1000  # sections and characters that tell a page's script
-_SCRIPTS = {
-    "HANGUL": "Korean",
-    **dict.fromkeys(["CJK", "HIRAGANA", "KATAKANA"], "Chinese or Japanese"),
-}
 
 
 class Absence(NamedTuple):
@@ -51,30 +45,23 @@ def _presence(word: str, found: dict[str, float]) -> float:
     return 1 if worths[0] >= RELATED else worths[0]
 
 
-def _script(text: str) -> str:
-    """That of most of its letters, by Unicode's name for them."""
-    names = Counter(unicodedata.name(sign, "?").split()[0] for sign in text if sign.isalpha())
-    name = max(names, key=names.__getitem__, default="")
-    return _SCRIPTS.get(name, name.title())
-
-
 def _scripts(matches: Matches, lacking: list[str]) -> tuple[str, str] | None:
     """Only if the documents have none of the question's words in that script."""
-    asked = _script("".join(word for word in lacking if not word.isascii()) or "".join(lacking))
+    asked = script_of("".join(word for word in lacking if not word.isascii()) or "".join(lacking))
     had = (word for word in matches.question.words if word not in lacking)
-    had_scripts = set(map(_script, had))
+    had_scripts = set(map(script_of, had))
     if not asked or asked in had_scripts or (had_scripts and asked == "Latin"):  # such as a name
         return None
     step = len(matches.sections) // _SAMPLES + 1
     sample = (searchable(one.text[:_SAMPLE_SIZE]) for one in matches.sections[::step])
-    written = _script("".join(sample))
+    written = script_of("".join(sample))
     return (asked, written) if written and written != asked else None
 
 
 def absence(matches: Matches) -> Absence:
     question = matches.question
     found = {question.terms[place]: worth for place, worth in matches.found.items()}
-    presence = {word: _presence(word, found) for word in question.telling_words()}
+    presence = {word: _presence(word, found) for word in question.topic_words()}
     weights = dict.fromkeys(presence, 1)
     # Among many words, as in a pasted error, a name is often the user's own.
     name_weight = _NAME_WEIGHT if len(presence) <= _FEW_WORDS else 1
@@ -90,8 +77,11 @@ def absence(matches: Matches) -> Absence:
     lacking.sort(key=lambda word: -weights[word])
     missing = sum(weight * (1 - presence[word]) for word, weight in weights.items())
     is_decisive = bool(lacking) and missing >= _MOST_LACKING * sum(weights.values())
+    scripts = _scripts(matches, lacking)
+    if any(term in found for term in question.guessed):  # the answer may be in those words
+        is_decisive = False
+        if scripts:
+            lacking, scripts = [word for word in lacking if script_of(word) != scripts[0]], None
     lacks_name = any(weights[word] == _NAME_WEIGHT for word in lacking)
     is_total = not found and not any(presence.values())
-    return Absence(
-        question.text, is_total, lacking, is_decisive, lacks_name, _scripts(matches, lacking)
-    )
+    return Absence(question.text, is_total, lacking, is_decisive, lacks_name, scripts)

@@ -9,11 +9,10 @@ from functools import cache
 from typing import NamedTuple
 
 from fetchlib.find.question import Question, searchable
+from fetchlib.find.relevance import rarity, term_weights
 from fetchlib.find.sections import Section
-from fetchlib.find.vocabulary import VAGUE
 
 Worths = dict[int, float]  # by a term's place in the question
-_VAGUE = 0.4  # of the weight that its rarity would give a term
 _USUAL_BLOCK = 500  # characters
 _LENGTH_PENALTY = 0.6
 
@@ -72,10 +71,10 @@ class Matches:
             count += blocks
             for term, total in tally.total.items():
                 spread[term] += tally.best[term] * blocks * (1 - math.exp(-total / blocks))
-        weights = []
-        for place, text in enumerate(self.question.terms):
-            rarity = math.log((count + 1) / (spread[place] + 0.5)) if place in self.found else 0
-            weights.append(rarity * _VAGUE if text in VAGUE else rarity)
+        weights = [
+            weight * rarity(spread[term], count) if term in self.found else 0
+            for term, weight in enumerate(term_weights(self.question))
+        ]
         total = sum(weights) or 1
         return [weight / total for weight in weights]
 

@@ -9,16 +9,16 @@ from collections.abc import Mapping
 from fetchlib.find.matches import Matches
 from fetchlib.find.question import Question
 from fetchlib.find.sections import Section
-from fetchlib.find.terms import words
 from fetchlib.find.units import Unit
 from fetchlib.text.outline import is_member
+from fetchlib.text.words import words
 
 _SYMBOL = r"(?<![^\s`])[$%&|<>=!~^*+@#\\][!-_a-~]{0,20}(?![^\s`])"
 
 
 def _names(question: Question) -> list[str]:
     """Only if the question is about them alone. In "fsync default", a plain word is a name."""
-    telling = question.telling_words()
+    telling = question.topic_words()
     names = [*question.names, *re.findall(_SYMBOL, question.text[:200])]
     if names:
         return names if len(telling) <= 1 else []
@@ -47,7 +47,7 @@ def _opens_its_heading(section: Section) -> bool:
 def _is_spelt_out(section: Section, matches: Matches) -> bool:
     """Whether a question of several words is the heading, or one of its terms."""
     question = matches.question
-    if len(matches.in_title(section.titles[0]).best) < len(question.terms):
+    if not matches.in_title(section.titles[0]).best.keys() >= set(range(len(question.asked))):
         return False
     asked = words(question.text.casefold())
     return len(asked) > 1 and any(words(term.casefold()) == asked for term in section.path[0].terms)
@@ -71,10 +71,13 @@ def named_sections(matches: Matches, chances: Mapping[Unit, float]) -> list[Sect
             found.append(best)
     if found:
         return sorted(dict.fromkeys(found), key=chance.__getitem__, reverse=True)
+    asked = range(len(question.asked))
     has_every_term = (
         section
         for section in titled
-        if sum(matches.in_title(section.titles[0]).best.values()) == len(question.terms)
-        and (not section.is_entry or len(question.terms) > 2)
+        if all(
+            matches.in_title(section.titles[0]).best.get(t) == 1 for t in range(len(question.asked))
+        )
+        and (not section.is_entry or len(question.asked) > 2)
     )
     return sorted(has_every_term, key=chance.__getitem__, reverse=True)[:1]

@@ -12,14 +12,14 @@ from typing import NamedTuple, TypeVar
 from fetchlib.find import printing
 from fetchlib.find.absence import absence
 from fetchlib.find.matches import Matches
-from fetchlib.find.question import Question, searchable
+from fetchlib.find.question import questions_of, searchable
 from fetchlib.find.ranking import Ranking
 from fetchlib.find.sections import Section, Span, Within, page_title, sections_of
-from fetchlib.find.terms import words
 from fetchlib.find.units import Unit, visible_size, with_subsections
 from fetchlib.text import paging
 from fetchlib.text.document import Document
 from fetchlib.text.structure import Structure
+from fetchlib.text.words import words
 
 SEPARATOR = "\n\n"
 MAP_TITLE = "[Also likely:]"
@@ -157,11 +157,12 @@ class Finder:
         questions: Sequence[str],
         within: Within = (),
         origins: Sequence[Origin] = (),
+        expect: Sequence[str] = (),
     ) -> None:
         sections = [s for at, one in enumerate(documents) for s in sections_of(one, at, within)]
         titles = list(map(page_title, documents))
         self._origins = origins or [Origin()] * len(documents)
-        asked = map(Question, dict.fromkeys(questions))
+        asked = questions_of(questions, expect)
         self._matches = [Matches(question, sections, titles) for question in asked]
         self._ranked = cache(lambda whole: [Ranking(one, whole) for one in self._matches])
         self.absences = list(map(absence, self._matches))

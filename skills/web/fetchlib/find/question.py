@@ -1,4 +1,11 @@
-"""A question, as the terms, names and phrases that are looked for."""
+"""A question, as the terms, names and phrases that are looked for.
+
+For `how do I set "idle timeout" with --keep-alive`, the *terms* are the stems of set, idle,
+timeout, keep and alive; `--keep-alive` is a *name*, which must be spelt so to count; and
+"idle timeout" is a *phrase*. The caller's guesses at the answer's words (--expect) add terms and
+names that count for less. A word of the page is a *hit* if it stands for one of the terms: in
+full if it has the same stem, and in part if it is a short form, a relative or a synonym.
+"""
 
 from __future__ import annotations
 
@@ -8,31 +15,47 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fetchlib.find import vocabulary
-from fetchlib.find.terms import IRREGULAR, terms, terms_of_word, without_stop_words, words
 from fetchlib.text.files.json_tree import readable
+from fetchlib.text.words import HANGUL, IRREGULAR, terms, terms_of_word, without_stop_words, words
 
-_MOST_TERMS, _MOST_NAMES, _LONGEST = 60, 12, 2000
-_NAME = (
-    r"(?<![\w-])(?:--?[A-Za-z][\w-]*|\w+(?:(?:[_./]|::)\w+)+|_\w+|[A-Z]?[a-z]+[A-Z]\w*"
-    r"|[A-Za-z]+[+#]+|\w+(?=\(\)))"
-)
-_NO_NAME = r"e\.g|i\.e|[\d.]+|[A-Za-z]+/[A-Za-z]+"
-_MARKS = r"[\\*`]{0,4}"
+# What a hit is worth, where the term itself is worth 1.
+SAME = 0.85  # `db` for `database`
+RELATED = 0.6  # `gitignore` for `ignore`
+ALIKE = 0.4  # a synonym
+GUESS = 0.8  # what a guessed term weighs, against one that was asked
+
+_LONGEST = 2000  # characters that are read of a question, and of its guesses
+_MOST_TERMS = 60  # of each
+_MOST_NAMES = 12  # of each
+_NAME = r"""(?x) (?<![\w-]) (?:
+      --?[A-Za-z][\w-]*           # -r, --no-cache
+    | \w+ (?:(?:[_./]|::)\w+)+    # work_mem, os.path, std::move
+    | _\w+                        # _exit
+    | [A-Z]?[a-z]+[A-Z]\w*        # maxRetries
+    | [A-Za-z]+[+\#]+\w*          # C++, C#, N+1
+    | \w+(?=\(\))                 # get, in get()
+)"""
+_NO_NAME = r"e\.g|i\.e|[\d.]+|[A-Za-z]+/[A-Za-z]+"  # such as 1.5 and and/or
+_MARKDOWN_MARKS = r"[\\*`]{0,4}"
 _QUOTED = r'["“]([^"”]+)["”]'
-_ASKS_NUMBER = (
-    r"(?i)\b(?:how (?:many|much|long|large|big|old|often|far|fast)|when (?:was|did|were)|year|date"
-    r"|percent\w*|rate|number|proportion|size|limit|max\w*|min|minimum|default|cost|price)\b"
-    r"|얼마|몇|언제|多少|いくら|いつ"
-)
-SAME, RELATED, ALIKE = 0.85, 0.6, 0.4  # `db` for `database`, `ignore` in `gitignore`, a synonym
+_ASKS_NUMBER = r"""(?xi)
+      \b how \s (?:many|much|long|large|big|old|often|far|fast) \b
+    | \b when \s (?:was|did|were) \b
+    | \b (?:year|date|percent\w*|rate|number|proportion|size|limit) \b
+    | \b (?:max\w*|min|minimum|default|cost|price) \b
+    | 얼마 | 몇 | 언제 | 多少 | いくら | いつ
+"""
 _PREFIX = re.compile("^(?:un|re|de|dis|non|pre|sub)")
-_ABBREVIATED = (3, 4, 5)  # words
-_SHORTEST_ROOT, _SHARED_START = 4, 6
-_SIGN = 3  # letters that all forms of a word share
+_ACRONYM_SIZES = (3, 4, 5)  # words
+_SHORTEST_ROOT = 4  # letters
+_SHARED_START = 6  # letters that make two English words relatives
+_FIRST_LETTERS = 3  # that all forms of a word share
 # Splitting bytes is several times as fast as a pattern for words. Other scripts pass through.
 _SPACED = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 LINK_TARGET = re.compile(r"\]\([^)\s]{0,2000}\)")
-_BROKEN_WORD = re.compile(r"-\n *(?=[a-z])|\n(?<=[\uac00-\ud7a3]\n) *(?=[\uac00-\ud7a3])")
+_LEFT_OUT_MARK = re.compile(r"\[left out: [^\]\n]{1,200}\]")
+# The end of a line inside a word: after a hyphen, or between two Korean syllables.
+_BROKEN_WORD = re.compile(rf"-\n *(?=[a-z])|\n(?<=[{HANGUL}]\n) *(?=[{HANGUL}])")
 
 
 class TermHit(NamedTuple):
@@ -46,52 +69,60 @@ def _are_related(term: str, other: str) -> bool:
         return False
     if longer.startswith(shorter) or (len(term) > _SHORTEST_ROOT and other.endswith(term)):
         return True
-    # Endings that our stemmer does not know, as in most languages.
-    shared = len(shorter) - 2
+    # They may differ in an ending of two letters that our stemmer does not know.
     least = _SHARED_START if shorter.isascii() else _SHORTEST_ROOT
-    return longer.startswith(shorter[: max(shared, least)])
+    return longer.startswith(shorter[: max(len(shorter) - 2, least)])
 
 
-class _Hits(dict[bytes, tuple[TermHit, ...]]):
-    """For each word of a page, the question's terms that it stands for."""
+def _other_words_for(term: str) -> dict[str, float]:
+    """Return the terms that a page may have in this one's place, with what each is worth."""
+    worths = dict.fromkeys(vocabulary.alike(term), ALIKE)
+    root = _PREFIX.sub("", term)
+    if len(root) >= _SHORTEST_ROOT:
+        worths[root] = RELATED
+    return worths | dict.fromkeys(vocabulary.same(term), SAME)
 
-    def __init__(self, wanted: list[str], compounds: dict[str, list[str]]) -> None:
-        self._exact = {term: TermHit(index, 1) for index, term in enumerate(wanted)}
+
+class _HitsByWord(dict[bytes, tuple[TermHit, ...]]):
+    """For each word of a page, the terms that it stands for. A word is judged when first seen."""
+
+    def __init__(self, asked: list[str], guessed: list[str], compounds: dict[str, list[str]]):
+        wanted = asked + guessed
+        self._exact = {term: TermHit(place, 1) for place, term in enumerate(wanted)}
         self._joined = {
             joined: tuple(self._exact[term] for term in parts if term in self._exact)
             for joined, parts in compounds.items()
         }
+        self._roots = {term: place for place, term in enumerate(wanted) if not term[-1].isdigit()}
         self._loose: dict[str, list[TermHit]] = defaultdict(list)
-        self._roots = [(i, term) for i, term in enumerate(wanted) if not term[-1].isdigit()]
-        for index, term in enumerate(wanted):
-            worths = dict.fromkeys(vocabulary.alike(term), ALIKE)
-            root = _PREFIX.sub("", term)
-            if len(root) >= _SHORTEST_ROOT:
-                worths[root] = RELATED
-            worths.update(dict.fromkeys(vocabulary.same(term), SAME))
-            for other, worth in worths.items():
-                self._loose[other].append(TermHit(index, worth))
+        for place, term in enumerate(asked):
+            for other, worth in _other_words_for(term).items():
+                self._loose[other].append(TermHit(place, worth))
         # Most words stand for no term, and this says so without stemming them.
         forms = (*wanted, *self._loose, *map(str.lower, compounds))
-        self._sign = re.compile("|".join({re.escape(form[:_SIGN]) for form in forms}))
+        self._starts = re.compile("|".join({re.escape(form[:_FIRST_LETTERS]) for form in forms}))
 
     def _hits(self, term: str) -> Sequence[TermHit]:
+        loose = self._loose.get(term, [])
         if term in self._exact:
             return [self._exact[term]]
         if term in self._joined:
             return self._joined[term]
-        loose, start = self._loose.get(term, []), term[:_SHORTEST_ROOT]
-        for index, root in self._roots if len(start) == _SHORTEST_ROOT else ():
+        if len(term) < _SHORTEST_ROOT:
+            return loose
+        start = term[:_SHORTEST_ROOT]
+        for root, place in self._roots.items():
             if (root.startswith(start) or root in term) and _are_related(root, term):
-                return [max([TermHit(index, RELATED), *loose], key=lambda hit: hit.worth)]
+                return [max([TermHit(place, RELATED), *loose], key=lambda hit: hit.worth)]
         return loose
 
     def __missing__(self, token: bytes) -> tuple[TermHit, ...]:
         word = token.decode()
         lower = word.lower()
-        may_match = self._sign.search(lower) or lower in IRREGULAR or not word.isascii()
-        found = (hit for term in terms(word) for hit in self._hits(term)) if may_match else ()
-        hits = self[token] = self._joined.get(word.removesuffix("s")) or tuple(found)
+        hits = self._joined.get(word.removesuffix("s"), ())
+        if not hits and (self._starts.search(lower) or lower in IRREGULAR or not word.isascii()):
+            hits = tuple(hit for term in terms(word) for hit in self._hits(term))
+        self[token] = hits
         return hits
 
 
@@ -100,13 +131,13 @@ def _compounds(every: list[str]) -> dict[str, list[str]]:
     every = [word for word in every[:_MOST_TERMS] if word.isascii()]
     pairs = zip(every, every[1:])
     found = {terms("".join(pair))[0]: terms(" ".join(pair)) for pair in pairs}
-    for size in _ABBREVIATED:
+    for size in _ACRONYM_SIZES:
         for start in range(len(every) - size + 1):
             run = every[start : start + size]
-            telling = without_stop_words(run)
-            if {run[0], run[-1]} <= set(telling):
+            meaningful = without_stop_words(run)
+            if {run[0], run[-1]} <= set(meaningful):
                 initials = "".join(word[0] for word in run)
-                found[initials.upper()] = terms(" ".join([*telling, initials]))
+                found[initials.upper()] = terms(" ".join([*meaningful, initials]))
     return found
 
 
@@ -114,10 +145,17 @@ def _name_pattern(name: str) -> re.Pattern[str]:
     """-r is not -R, but work_mem is WORK_MEM. Markdown's marks may stand between its parts."""
     flags = re.ASCII | re.IGNORECASE if len(name) > 2 else re.ASCII
     first, *others = map(re.escape, re.findall(r"[A-Za-z0-9]+|.", name))
-    edge = "[A-Za-z0-9-]" if name.startswith("-") else "[A-Za-z0-9]"
-    # A pattern that starts with plain text is searched for much faster.
-    start = f"{first}(?<!{edge}{first})(?<![A-Za-z0-9\\\\]_{first})"
-    return re.compile(_MARKS.join([start, *others]) + rf"(?!{edge}|\\?_[A-Za-z0-9])", flags)
+    letter = "[A-Za-z0-9-]" if name.startswith("-") else "[A-Za-z0-9]"
+    # Neither a letter nor the `x_` of a longer name may come before it. That is tested after the
+    # first part, since a pattern that starts with plain text is searched for much faster.
+    start = rf"{first}(?<!{letter}{first})(?<![A-Za-z0-9\\]_{first})"
+    end = rf"(?!{letter}|\\?_[A-Za-z0-9])"
+    return re.compile(_MARKDOWN_MARKS.join([start, *others]) + end, flags)
+
+
+def _names_in(text: str) -> dict[str, re.Pattern[str]]:
+    names = [name for name in re.findall(_NAME, text, re.ASCII) if not re.fullmatch(_NO_NAME, name)]
+    return {name: _name_pattern(name) for name in names[:_MOST_NAMES]}
 
 
 def _phrase_pattern(phrase: str) -> re.Pattern[str]:
@@ -128,10 +166,22 @@ def _phrase_pattern(phrase: str) -> re.Pattern[str]:
     return re.compile(edge + r"[\W_]{1,9}".join(parts) + edge, re.IGNORECASE)
 
 
+def _words_to_find(text: str, names: Sequence[str]) -> list[str]:
+    """Leave out stop words, unless they are all there is or belong to a name, as in `-a`."""
+    every = words(text)
+    return list(dict.fromkeys(without_stop_words(every) + words(" ".join(names)) or every))
+
+
+def _distinct_terms(some_words: list[str]) -> list[str]:
+    return list(dict.fromkeys(terms(" ".join(some_words))))[:_MOST_TERMS]
+
+
 def searchable(text: str) -> str:
-    """Without link targets, and with the words whole that a PDF or JSON text has broken."""
+    """Remove link targets and our own marks, and mend the words that a PDF or JSON has broken."""
     if "](" in text:
         text = LINK_TARGET.sub("]", text)
+    if "[left out: " in text:
+        text = _LEFT_OUT_MARK.sub("", text)
     if "\\" in text:
         text = re.sub(r"\\[nrt]", " ", readable(text) if "\\u" in text else text)
     if "-\n" in text or not text.isascii():
@@ -140,17 +190,20 @@ def searchable(text: str) -> str:
 
 
 class Question:
-    def __init__(self, text: str) -> None:
+    """`expect` holds the caller's guesses at the words of the answer."""
+
+    def __init__(self, text: str, expect: str = "") -> None:
         self.text = text
-        text = text[:_LONGEST]
+        text, expect = text[:_LONGEST], expect[:_LONGEST]
         every = words(text)
-        names = [n for n in re.findall(_NAME, text, re.ASCII) if not re.fullmatch(_NO_NAME, n)]
-        self.names = {name: _name_pattern(name) for name in names[:_MOST_NAMES]}
-        of_names = words(" ".join(names))  # the `a` of -a is no stop word
-        self.words = list(dict.fromkeys(without_stop_words(every) + of_names or every))
-        self.terms = list(dict.fromkeys(terms(" ".join(self.words))))[:_MOST_TERMS]
-        self._hits = _Hits(self.terms, _compounds(every))
-        self._bounds = vocabulary.bounds(self.words)
+        self.names = _names_in(text)
+        self.guessed_names = _names_in(expect)
+        self.words = _words_to_find(text, list(self.names))
+        self.asked = _distinct_terms(self.words)
+        expected = _distinct_terms(_words_to_find(expect, list(self.guessed_names)))
+        self.guessed = [term for term in expected if term not in self.asked]
+        self.terms = self.asked + self.guessed
+        self.trust = [1.0] * len(self.asked) + [GUESS] * len(self.guessed)  # for each term
         self.asks_number = bool(re.search(_ASKS_NUMBER, text))
         quoted = re.findall(_QUOTED, text)[:_MOST_NAMES] if every else [text]
         self.phrases = {phrase: _phrase_pattern(phrase) for phrase in quoted}
@@ -158,18 +211,28 @@ class Question:
             self.phrases = self.names
         lower = [word.lower() for word in every]
         self.triples = set(zip(lower, lower[1:], lower[2:]))  # a pasted message has many in common
+        self._hits = _HitsByWord(self.asked, self.guessed, _compounds(every))
+        self._bounds = vocabulary.bounds(self.words)
 
-    def telling_words(self) -> list[str]:
-        """Those outside its names that say what it is about."""
+    def topic_words(self) -> list[str]:
+        """Return the words outside its names that say what it is about."""
         text = self.text[:_LONGEST]
         for pattern in self.names.values():
             text = pattern.sub(" ", text)
-        wanted = set(self.terms) - vocabulary.VAGUE - vocabulary.ABOUT_A_NAME
+        wanted = set(self.asked) - vocabulary.VAGUE - vocabulary.ABOUT_A_NAME
         outside = dict.fromkeys(without_stop_words(words(text)))
         return [word for word in outside if terms_of_word(word)[0] in wanted]
 
     def hits_in(self, text: str) -> Iterator[tuple[TermHit, ...]]:
-        """For each word of a searchable text, the terms that it stands for."""
-        for wording, word in self._bounds:
-            text = wording.sub(word, text)
+        """For each word of a searchable text, give the terms that it stands for."""
+        for bound in self._bounds:
+            text = bound.wording.sub(f" {bound.word} ", text)
         return map(self._hits.__getitem__, text.encode(errors="ignore").translate(_SPACED).split())
+
+
+def questions_of(texts: Sequence[str], expect: Sequence[str] = ()) -> list[Question]:
+    """Pair each text with its guesses, if it has any. A text that is repeated is asked once."""
+    guesses: dict[str, str] = dict.fromkeys(texts, "")
+    for text, guess in zip(texts, expect):
+        guesses[text] += f" {guess}"
+    return [Question(text, guess) for text, guess in guesses.items()]

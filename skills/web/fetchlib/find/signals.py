@@ -14,9 +14,9 @@ from functools import cache
 from fetchlib.find.matches import Matches, Tally, Worths, best_of
 from fetchlib.find.question import searchable
 from fetchlib.find.sections import Section
-from fetchlib.find.terms import words
 from fetchlib.find.units import TABLE, Unit, units_of
 from fetchlib.markdown.inline import link_share
+from fetchlib.text.words import words
 
 Signals = dict[str, float]
 _SECTIONS, _UNITS = 80, 100  # the best of each get a closer look
@@ -68,7 +68,7 @@ class Evidence:
         return sum(bool(one.search(searchable(text))) for one in self._question.phrases.values())
 
     def _names_in(self, text: str) -> float:
-        patterns = self._question.names.values()
+        patterns = (self._question.guessed_names | self._question.names).values()
         return sum(bool(pattern.search(text)) for pattern in patterns) / max(len(patterns), 1)
 
     def _promise(self, section: Section) -> float:

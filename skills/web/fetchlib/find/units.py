@@ -15,6 +15,7 @@ from fetchlib.find.sections import Section, Span, owner, sections_between
 from fetchlib.markdown.inline import without_links
 from fetchlib.text.files.json_tree import readable
 from fetchlib.text.structure import PAGE_MARK
+from fetchlib.text.words import SENTENCE_END
 
 PROSE, LIST, TABLE, CODE = "prose", "list", "table", "code"
 _PART_SHARE = 0.4  # of the size up to which a block stays whole
@@ -29,10 +30,7 @@ _LIST_START = re.compile(rf"(?:[^\n]*\n *: )?{_ITEM}")
 _AFTER_LEAD_IN = re.compile(rf":\n *(?={_ITEM})")
 _TABLE_HEAD = re.compile(r"(?m)(?:.*\n){0,9}?((?=.*\|).*\n *(?=.*\|)(?=.*-)[-| :]+$)")
 _OPENING_MARK = re.compile(r"\s*(?::(?=\s)|\[page \d+\]\n)")  # of a definition, or of a page
-_SENTENCE_END = re.compile(
-    r"[.!?](?<!e\.g\.)(?<!i\.e\.)(?<! al\.)(?<!Fig\.)(?<! vs\.)(?<!\s[A-Z]\.)(?<!\s\d\.)"
-    r"[\"')*”]{0,3}(?=\s+[^a-z\s])|[。！？।][」”]?"
-)
+_SENTENCE_END = re.compile(rf"(?:{SENTENCE_END})(?<!\s\d\.)")  # but not the number of an item
 _LINE_END, _WORD_END = re.compile(r"(?<!:)\n"), re.compile(r"(?<!:) |,|(?s:.){80}")
 _ITEM_END = re.compile(rf"\n(?= *{_ITEM})")
 _EDGES = {  # where a long block is cut, the best first

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from functools import cache
+from typing import NamedTuple
 
-from fetchlib.find.terms import terms
+from fetchlib.text.words import terms
 
 # A page may use these rarely, which would make them look telling.
 VAGUE = frozenset(
@@ -80,18 +81,23 @@ location place path, same identical equal duplicate
 """
 
 
+class Bound(NamedTuple):
+    wording: re.Pattern[str]  # such as "up to", before a number
+    word: str  # the question's word for it, such as "limit"
+
+
 @cache
 def _groups(table: str) -> list[list[str]]:
     return list(map(terms, table.split(",")))
 
 
-def bounds(asked: list[str]) -> list[tuple[re.Pattern[str], str]]:
-    """Each wording of a bound that these words ask for, with the word that it stands for."""
+def bounds(asked: list[str]) -> list[Bound]:
+    """Return the kinds of bound that these words ask for."""
     found = []
     for names, wording in _BOUNDS:
         word = next((word for word in asked if word.lower() in names.split()), "")
         if word:
-            found.append((re.compile(wording), f" {word} "))
+            found.append(Bound(re.compile(wording), word))
     return found
 
 

@@ -70,7 +70,7 @@ def _advice(absences: Sequence[Absence], is_beside: bool, document: Document, mi
 
 def found_in(document: Document, selection: Selection, within: Within, outline: View) -> View:
     """`outline` is shown if nothing matches."""
-    finder = Finder([document], selection.find, within)
+    finder = Finder([document], selection.find, within, expect=selection.expect)
     absences, rankings = finder.absences, finder.rankings(selection.max_chars)
     subject = "this section" if within else "the page"
     missing = what_is_missing(absences, f"{subject} lacks")

@@ -23,15 +23,16 @@ def found_across(
     max_chars: int,
     origins: Sequence[Origin] = (),
     elsewhere: str = "other pages",
+    expect: Sequence[str] = (),
 ) -> Findings:
     """The documents that have a passage among the best, the best document first.
 
     `max_chars` bounds the passages of all documents together, with their labels and the map. So
     does the argument of each view's `part`: give every view the same number, as `output.report`
     does, and each gives its own share. The note holds only our words and the user's.
-    `elsewhere` ends its advice to "try other words, or ...".
+    `elsewhere` ends its advice to "try other words, or ...". `expect` is parallel to `questions`.
     """
-    finder = Finder(documents, questions, origins=origins)
+    finder = Finder(documents, questions, origins=origins, expect=expect)
     if all(is_unanswered(one, is_budgeted=False) for one in finder.absences):
         max_chars = min(max_chars, LITTLE)
     passages = cache(finder.passages)

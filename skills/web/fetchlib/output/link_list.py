@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import math
-from collections import Counter
 from collections.abc import Sequence
+from itertools import zip_longest
 from urllib.parse import unquote
 
 from fetchlib.base.sanitize import one_line
@@ -12,8 +11,7 @@ from fetchlib.markdown.inline import Link
 from fetchlib.output.parts import Part, Selection, View
 from fetchlib.text.document import Document
 
-_BY_CONTEXT = 0.4  # what a word beside a link counts, against one in its text or URL
-_SPELT_OUT = 2  # what it adds that a link holds the question as it was written
+_SPELT_OUT = 2  # times the best score, added for a link that has the question as it was written
 _WEAKEST = 0.5  # of the best score
 _ESCAPES = str.maketrans({"[": r"\[", "]": r"\]"})
 
@@ -35,20 +33,13 @@ def _row(link: Link) -> str:
     return f"- [{link.text.translate(_ESCAPES)}]({url})\n" if link.text else f"- <{url}>\n"
 
 
-def _scores(links: list[Link], question: str) -> list[float]:
-    from fetchlib.find.terms import query_terms, terms
+def _scores(links: list[Link], question: str, expect: str) -> list[float]:
+    from fetchlib.find import relevance
 
-    wanted = set(query_terms(question))
-    spelling = question.strip().casefold()
     labels = [f"{link.text} {unquote(link.url.split('://')[-1])}" for link in links]
-    matches = [
-        dict.fromkeys(wanted.intersection(terms(link.context)), _BY_CONTEXT)
-        | dict.fromkeys(wanted.intersection(terms(label)), 1.0)
-        for link, label in zip(links, labels)
-    ]
-    spread = Counter(term for match in matches for term in match)
-    rarity = {term: math.log(1 + len(links) / count) for term, count in spread.items()}
-    scores = [math.fsum(rarity[term] * match[term] for term in match) for match in matches]
+    candidates = [relevance.Candidate(label, link.context) for label, link in zip(labels, links)]
+    scores = relevance.scores(candidates, question, expect)
+    spelling = question.strip().casefold()
     bonus = _SPELT_OUT * (max(scores, default=0) or 1)
     return [
         score + bonus if spelling in label.casefold() else score
@@ -56,11 +47,11 @@ def _scores(links: list[Link], question: str) -> list[float]:
     ]
 
 
-def _matching(links: list[Link], questions: Sequence[str]) -> list[Link]:
-    """The best first."""
+def _matching(links: list[Link], selection: Selection) -> list[Link]:
+    """Return the links that fit any of the questions, the best first."""
     merits: dict[Link, float] = {}
-    for question in questions:
-        scores = _scores(links, question)
+    for question, expect in zip_longest(selection.find, selection.expect, fillvalue=""):
+        scores = _scores(links, question, expect)
         best = max(scores, default=0)
         for link, score in zip(links, scores):
             if score and score >= _WEAKEST * best:
@@ -69,7 +60,7 @@ def _matching(links: list[Link], questions: Sequence[str]) -> list[Link]:
 
 
 def _whole_rows(text: str, start: int, max_chars: int) -> int:
-    """Where the part ends. A URL that is cut is of no use, so one row is shown in any case."""
+    """Return where the part ends. A URL that is cut is of no use, so one row always fits."""
     if not max_chars:
         return start
     end = text.rfind("\n", start, start + max_chars) + 1
@@ -81,7 +72,7 @@ def _counted(count: int) -> str:
 
 
 def _found(links: list[Link], selection: Selection) -> View:
-    matching = _matching(links, selection.find)
+    matching = _matching(links, selection)
     text = "".join(map(_row, matching))
     asked = ", ".join(f'"{one_line(question, 80)}"' for question in selection.find)
 

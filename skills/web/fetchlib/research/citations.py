@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from fetchlib.research import marks
 from fetchlib.research.report_links import MASK, ReportLink, ReportLinks, blank
+from fetchlib.text.words import CLOSING_MARKS, LATIN_END, OTHER_END
 
 _QUOTE_MARKER = r"^ {0,8}(?:[-*+] )?(?:> ?)+"
 _STARTS_PARAGRAPH = r"\s*(?:[-*+] |\d+[.)] |#|\|)"
@@ -25,13 +26,10 @@ _CREDIT = (
 _LONGEST_CREDIT = 120
 _AFTER_CLOSING_LINK = 40  # characters; with more, the link is one of the quoted page's own
 _CREDIT_LEAD, _CREDIT_TAIL, _BARE_LEAD = 60, 80, 4  # around the link of the paragraph after
-# A sentence takes along the links that follow its full stop.
+# A sentence takes along the links that follow its full stop: at once, in brackets, or last of all.
+_LINKS_AFTER = rf"{MASK}+|\s?\((?:\w{{1,9}}:? )?{MASK}[{MASK},; ]*\)\.?|\s{MASK}+\.?$"
 _SENTENCE_END = (
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\b[A-Z])(?<!\bpp)(?<!\bp)"
-    r"(?<!\bJan|\bFeb|\bMar|\bApr|\bAug|\bSep|\bOct|\bNov|\bDec)"
-    rf"(?:[.!?][\"”’*)]{{0,4}}"
-    rf"(?:{MASK}+|\s?\((?:\w{{1,9}}:? )?{MASK}[{MASK},; ]*\)\.?|\s{MASK}+\.?$)?"
-    r"(?=\s+[^\sa-z]|\s*$)|。)"
+    rf"{LATIN_END}[{CLOSING_MARKS}]{{0,4}}(?:{_LINKS_AFTER})?(?=\s+[^\sa-z]|\s*$)|{OTHER_END}"
 )
 # Numbers that say where something stands, and claim nothing.
 _NO_CLAIM = (

@@ -15,7 +15,8 @@ from typing import NamedTuple
 from fetchlib.base.sanitize import one_line
 from fetchlib.errors import USAGE, Failure
 from fetchlib.research import figures, saved_page, words
-from fetchlib.research.words import HANGUL, LETTER
+from fetchlib.research.words import LETTER
+from fetchlib.text.words import CLOSING_MARKS, HANGUL, LATIN_END, OTHER_END
 
 _NEAR = 12  # characters on each side of a quotation's edge
 _EDGE = "\0"
@@ -41,9 +42,10 @@ _CUT_START = (
     *_INSIDE_NUMBER,
 )
 
+# A paragraph and a row of a table end a sentence too. No sentence starts with a digit: "No. 5".
 SENTENCE_END = re.compile(
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\b[A-Z])(?<!\b[DM]r)"
-    rf"[.!?][\"”’)\]{words.UNSTRIKE}]{{0,3}}(?=\s+[^\sa-z\d])|[。।]|\n\n|(?<=\|)\n"
+    rf"{LATIN_END}[{CLOSING_MARKS}\]{words.UNSTRIKE}]{{0,3}}(?=\s+[^\sa-z\d])"
+    rf"|{OTHER_END}|\n\n|(?<=\|)\n"
 )
 _SENTENCE_REACH = 600  # characters on each side
 _LONGEST_SHOWN = 1500

@@ -9,17 +9,16 @@ from collections.abc import Iterator
 from fetchlib.base.sanitize import clean
 from fetchlib.markdown.inline import without_links
 from fetchlib.text.structure import Structure
+from fetchlib.text.words import HANGUL, UNSPACED, VOWEL_SIGNS
 
 # Private characters, which keep in the plain text what its marks said.
 STRIKE, UNSTRIKE, HEADING = "\ue001", "\ue002", "\ue003"
 
-HANGUL = "\uac00-\ud7a3"
 # Scripts whose spacing varies are compared character by character.
-UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff" + HANGUL
-_VOWEL_SIGNS = "\u0300-\u036f\u0900-\u0963\u0971-\u0dff"  # which \w leaves out
-LETTER = rf"(?:[^\W\d_{UNSPACED}]|[{_VOWEL_SIGNS}])"
+_BY_CHARACTER = UNSPACED + HANGUL
+LETTER = rf"(?:[^\W\d_{_BY_CHARACTER}]|[{VOWEL_SIGNS}])"
 _TOKEN = re.compile(
-    rf"{LETTER}+|[{UNSPACED}]"
+    rf"{LETTER}+|[{_BY_CHARACTER}]"
     r"|(?:(?<![\w.])\.)?\d+(?:[.,:]\d+)*"
     r"|(?<![\w)%-])-(?=[$€£]?\d)"
     r"|[%$€£¥₩<≤≥≠±]|(?<=\w)(?:\+\+|#)|(?<=[\w ] )>"
