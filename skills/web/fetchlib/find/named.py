@@ -75,9 +75,7 @@ def named_sections(matches: Matches, chances: Mapping[Unit, float]) -> list[Sect
     has_every_term = (
         section
         for section in titled
-        if all(
-            matches.in_title(section.titles[0]).best.get(t) == 1 for t in range(len(question.asked))
-        )
-        and (not section.is_entry or len(question.asked) > 2)
+        if all(matches.in_title(section.titles[0]).best.get(term) == 1 for term in asked)
+        and (not section.is_entry or len(asked) > 2)
     )
     return sorted(has_every_term, key=chance.__getitem__, reverse=True)[:1]
