@@ -16,9 +16,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from fetchlib.base.records import DATA
+from fetchlib.base.records import Form
+from fetchlib.base.sections import METHODS
 from fetchlib.commands.options import FIND_CHARS, PAGE_CHARS
-from fetchlib.markdown.headings import METHODS
 from fetchlib.output import views
 from fetchlib.output.parts import Selection
 from fetchlib.text.document import Document, of_text
@@ -61,7 +61,7 @@ def _is_right(document: Document, selection: Selection, name: str, required: lis
 
 
 def _measure(path: Path, every: int) -> None:
-    document = of_text(path.read_text(encoding="utf-8"), DATA)
+    document = of_text(path.read_text(encoding="utf-8"), Form.DATA)
     spec = json.loads(document.text)
     operations = [
         (f"{method.upper()} {route}", item, item[method])

@@ -37,7 +37,7 @@ MAY_IMPORT = {
     "sites": "backends context formats markup.fragment net text",
     "pipeline": "backends cache context extract hints sites text",
     "crawl": "backends cache context extract find formats net pipeline text",
-    "output": "find text",
+    "output": "find formats text",
     "commands": "backends cache context crawl find formats hints net output pipeline research text",
 }
 TREES = {

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from fetchlib import VERSION
 from fetchlib.base.atomic import replacing
 from fetchlib.base.limits import MEGABYTE
-from fetchlib.base.records import Source
+from fetchlib.base.records import Freshness, Source
 from fetchlib.base.settings import user_folder
 
 try:
@@ -130,6 +130,7 @@ class Cache:
             fields, documents = json.loads(head)
             source = Source(**fields, text=text.decode())
             source = source._replace(notes=tuple(source.notes), from_cache=True)
+            source = source._replace(freshness=Freshness(*source.freshness))
             return CachedPage(source, dict(documents), time.time() - age)
         return None
 

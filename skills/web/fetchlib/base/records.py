@@ -2,14 +2,29 @@
 
 from __future__ import annotations
 
+from enum import Enum
 from typing import NamedTuple
 
-# The forms of a text. TEXT is Markdown or prose. DATA is JSON, XML or a log, where a line that
-# starts with # is no heading. The next four are data with a structure of their own.
-HTML, TEXT, DATA = "html", "text", "data"
-CODE, YAML, DIFF, TABLE = "code", "yaml", "diff", "table"
-API = "api"  # the operations of an OpenAPI spec, written out
-PROSE = (HTML, TEXT, API)
+
+class Form(str, Enum):
+    """What kind of text a page is. It decides how the text divides into sections."""
+
+    HTML = "html"  # in a Source, the markup; in a Document, the Markdown that we made of it
+    TEXT = "text"  # someone else's Markdown, or plain prose
+    PAGED = "paged"  # the text of a PDF, with a mark at the start of each page
+    API = "api"  # the operations of an OpenAPI spec, written out
+    DATA = "data"  # JSON, XML or a log, where a line that starts with # is no heading
+    CODE = "code"
+    YAML = "yaml"
+    DIFF = "diff"
+    TABLE = "table"  # CSV and its like
+
+    __str__ = str.__str__
+
+
+# Until every module says Form.HTML.
+HTML, TEXT, DATA, API = Form.HTML, Form.TEXT, Form.DATA, Form.API
+CODE, YAML, DIFF, TABLE = Form.CODE, Form.YAML, Form.DIFF, Form.TABLE
 
 Hop = tuple[str, list[str]]  # a host, and the addresses that it had
 
@@ -39,10 +54,19 @@ class Download(NamedTuple):
     url: str
 
 
+class Freshness(NamedTuple):
+    """How long a copy of a page may be used, and how to learn whether it is still current."""
+
+    lifetime: float | None = None  # seconds; None for as long as the cache allows
+    etag: str = ""
+    last_modified: str = ""
+    digest: str = ""  # of the words that the site sent, where the copy is a rendering of them
+
+
 class Source(NamedTuple):
     """A page as text, not yet extracted. Backends and sites return it, and the cache holds it."""
 
-    form: str
+    form: Form
     text: str
     final_url: str = ""
     via: str = ""
@@ -57,6 +81,7 @@ class Source(NamedTuple):
     anchor_lines: tuple[tuple[str, int], ...] = ()  # names, and the lines of the text they mean
     is_file: bool = False  # the text is a file's own, so its lines have numbers
     next_page: str = ""
+    freshness: Freshness = Freshness()
 
 
 class Finding(NamedTuple):

@@ -10,19 +10,18 @@ from functools import partial
 
 from fetchlib import pipeline
 from fetchlib.base import jobs, limits, urls
-from fetchlib.base.records import DATA, Download, Request
+from fetchlib.base.records import Download, Request
 from fetchlib.commands import targets, terminal
 from fetchlib.commands.options import Options, read_settings, request_of, selection_of
 from fetchlib.commands.targets import Target
 from fetchlib.context import Context
 from fetchlib.errors import CANNOT_WRITE, USAGE, Failure, misuse
 from fetchlib.formats import read_download
-from fetchlib.formats.plain import is_feed
-from fetchlib.output import report, views
+from fetchlib.output import report, rewritings, views
 from fetchlib.output.parts import Selection
 from fetchlib.output.report import Result
 from fetchlib.pipeline import Page
-from fetchlib.text.document import from_source
+from fetchlib.text.document import Wanted
 
 _MAX_SETBACKS = 4
 _MAIN_TEXT_ONLY = "Firecrawl gave only the main text; --full searches the rest too"
@@ -40,18 +39,6 @@ def _is_plain_read(selection: Selection | None) -> bool:
     if not selection:
         return False
     return not (selection.find or selection.grep or selection.outline or selection.sections)
-
-
-def _with_feed_as_entries(page: Page, request: Request) -> Page:
-    if page.document.form != DATA or not is_feed(page.document.text):
-        return page
-    from fetchlib.formats.feed import as_entries
-
-    source = as_entries(page.document.text, page.source.final_url)
-    if not source:
-        return page
-    source = source._replace(next_page=source.next_page or page.document.next_page)
-    return page._replace(document=from_source(source, request))
 
 
 def _check_origins(wanted: list[Target]) -> None:
@@ -100,7 +87,8 @@ def jobs_for(
         else:
             page = _piped_page(url, context.request)
         if not (options.raw or (options.json and _is_plain_read(selection))):
-            page = _with_feed_as_entries(page, context.request)
+            how = Wanted(page.source.final_url, context.request)
+            page = page._replace(document=rewritings.as_a_whole(page.document, how))
         view = views.choose(page.document, selection, url.fragment) if selection else None
         result = result_of(given, page)._replace(view=view)
         if options.grep and page.source.via == "firecrawl" and not options.full:

@@ -9,13 +9,14 @@ from urllib.parse import urljoin
 from xml.etree.ElementTree import Element
 
 from fetchlib.base.dates import iso_date
-from fetchlib.base.records import TEXT, Source
+from fetchlib.base.records import Form, Source
 from fetchlib.base.sanitize import one_line
 from fetchlib.errors import Failure
 from fetchlib.formats import xml_tree
 from fetchlib.markdown.nest import nested
 from fetchlib.markdown.write import POST_LEVEL
 from fetchlib.markup.fragment import markdown_of
+from fetchlib.text.document import Document, Wanted, from_source
 
 _LONGEST_URL = 2000
 _BODIES = ("encoded", "content", "description", "summary", "group/description")
@@ -92,4 +93,13 @@ def as_entries(xml: str, url: str) -> Source | None:
     opening = [title and f"# {title}", nested(_field(channel, "subtitle", "description"), 1)]
     text = "\n\n".join(filter(None, [*opening, *entries]))
     next_page = _absolute(url, _link(channel, "next"))
-    return Source(TEXT, text, url, title=one_line(title), next_page=next_page) if entries else None
+    source = Source(Form.TEXT, text, url, title=one_line(title), next_page=next_page)
+    return source if entries else None
+
+
+def rewrite(document: Document, wanted: Wanted) -> Document | None:
+    source = as_entries(document.text, wanted.url)
+    if not source:
+        return None
+    source = source._replace(next_page=source.next_page or document.next_page)
+    return from_source(source, wanted.request)

@@ -4,18 +4,7 @@ from __future__ import annotations
 
 import re
 
-from fetchlib.base.records import (
-    CODE,
-    DATA,
-    DIFF,
-    HTML,
-    TABLE,
-    TEXT,
-    YAML,
-    Download,
-    Request,
-    Source,
-)
+from fetchlib.base.records import Download, Form, Request, Source
 from fetchlib.errors import UNREADABLE, Failure
 from fetchlib.formats import charset
 
@@ -32,16 +21,19 @@ _FEED_OPENING = (
 _UNTYPED = ("", "application/octet-stream")
 _PROSE_ENDINGS = ("", *"md markdown mdx txt text rst adoc html htm php pdf".split())
 _FILE_KINDS = {  # the endings of a name, and of a media type
-    YAML: "yaml yml openapi",
-    DIFF: "diff patch",
-    TABLE: "csv tsv tab psv values",
-    CODE: "py pyi pyx python js mjs cjs jsx javascript ts mts tsx typescript c h cc cpp cxx hh hpp "
-    "cu cs java kt kts scala groovy go rs swift dart rb php pl pm lua sh bash zsh ex exs zig proto",
+    Form.YAML: "yaml yml openapi",
+    Form.DIFF: "diff patch",
+    Form.TABLE: "csv tsv tab psv values",
+    Form.CODE: (
+        "py pyi pyx python js mjs cjs jsx javascript ts mts tsx typescript c h cc cpp cxx hh hpp "
+        "cu cs java kt kts scala groovy go rs swift dart rb php pl pm lua sh bash zsh ex exs zig "
+        "proto"
+    ),
 }
 _OPENINGS = {
-    YAML: r"(?:(?:#.*|---)?\r?\n)*(?:openapi|swagger): ",
-    DIFF: r"diff -|From [0-9a-f]{40} |--- .*\n\+\+\+ ",
-    CODE: r"#!/|<\?php",
+    Form.YAML: r"(?:(?:#.*|---)?\r?\n)*(?:openapi|swagger): ",
+    Form.DIFF: r"diff -|From [0-9a-f]{40} |--- .*\n\+\+\+ ",
+    Form.CODE: r"#!/|<\?php",
 }
 
 
@@ -65,9 +57,9 @@ def _is_binary(download: Download, forced_charset: str) -> bool:
     return not charset.is_utf16(opening, download.content_type, forced_charset)
 
 
-def _form_of_file(text: str, kind: str, url: str) -> str:
+def _form_of_file(text: str, kind: str, url: str) -> Form:
     if "markdown" in kind:
-        return TEXT
+        return Form.TEXT
     name = url.partition("?")[0].split("/", 3)[-1].rpartition("/")[2].lower()
     ending = name.rpartition(".")[2] if "." in name and name[-1].isalpha() else ""
     labels = {ending, re.split("[/.+-]", kind)[-1]}
@@ -81,8 +73,9 @@ def _form_of_file(text: str, kind: str, url: str) -> str:
         from fetchlib.text.files.delimited import looks_like_table
 
         if looks_like_table(text):
-            return TABLE
-    return TEXT if kind in ("text/plain", *_UNTYPED) and ending in _PROSE_ENDINGS else DATA
+            return Form.TABLE
+    is_plain_text = kind in ("text/plain", *_UNTYPED) and ending in _PROSE_ENDINGS
+    return Form.TEXT if is_plain_text else Form.DATA
 
 
 def read(download: Download, request: Request) -> Source:
@@ -95,9 +88,9 @@ def read(download: Download, request: Request) -> Source:
         is_html = re.match(_HTML_OPENING, download.data[:_OPENING]) is not None
     text, notes = charset.decode(download.data, download.content_type, is_html, request.charset)
     if text[:200].lstrip().startswith(('{"', '[{"')) or is_feed(text):
-        form = DATA
+        form = Form.DATA
     elif is_html:
-        form = HTML
+        form = Form.HTML
     else:
         form = _form_of_file(text, kind, download.url)
     return Source(form, text, notes=tuple(notes), is_file=True)

@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from fetchlib.base.sanitize import one_line
+from fetchlib.base.sections import ENTRY_LEVEL as ENTRY_LEVEL
+from fetchlib.base.sections import LONGEST_TITLE, Section
 from fetchlib.markdown.inline import without_links
 
-ENTRY_LEVEL = 7  # below every heading
-METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace")
-_LONGEST_TITLE = 100
+_LONGEST_SOURCE = 6000  # characters
 _STARRED = r"(?<!\\)(\*{1,3})(?=[^\s*,)])((?:\\\*|[^*]){1,300}?)(?<=[^\s\\(])(\1|\*{1,2})"
 _UNDERSCORED = r"(?<![\w\\`])_(?![_\s])((?:\\_|[^_`]){1,300})(?<=[^\s\\])_(?!\w)"
 _TRAILER = r"(?:\[source\]|(?<!\b[A-Z])#{1,6})$"  # Sphinx's link, or an anchor, but not the # of C#
@@ -58,70 +58,18 @@ class Fence(NamedTuple):
     mark: str
 
 
-class Heading:
-    """A heading, or an entry: a defined term, a signature or an option, with its description."""
-
-    label = ""  # what an outline shows, if not the title
-    is_operation = False
-
-    def __init__(self, level: int, source: str, start: int, body: int, end: int = 0) -> None:
-        self.level = level
-        self.source = source  # an entry may have several terms, one a line
-        self.start = start
-        self.body = body  # where the text under it starts
-        self.end = end  # where its last subsection ends
-        self.parent: Heading | None = None
-
-    @property
-    def is_entry(self) -> bool:
-        return self.level >= ENTRY_LEVEL
+class Heading(Section):
+    """A heading or an entry of Markdown. Its marks are taken off only when its title is needed."""
 
     @cached_property
     def terms(self) -> list[str]:
-        return [unmarked(line).removesuffix(";") for line in self.source[:6000].split("\n")]
+        lines = self.source[:_LONGEST_SOURCE].split("\n")
+        return [unmarked(line).removesuffix(";") for line in lines]
 
     @cached_property
     def title(self) -> str:
-        return one_line(", ".join(self.terms), _LONGEST_TITLE)
+        return one_line(", ".join(self.terms), LONGEST_TITLE)
 
     @cached_property
     def names(self) -> list[str]:
-        """What it defines: `run` for `def run(args)`, and `-o` and `--out` for `-o, --out=FILE`."""
         return [name for term in self.terms for name in _names_in(term) if name]
-
-    def name_operation(self, method: str, path: str, summary: str, identifier: str) -> None:
-        """An operation of an API answers to `POST /path`, to its summary and to its id."""
-        self.is_operation = True
-        self.title = one_line(f"{method.upper()} {path}")
-        self.terms = list(filter(None, [self.title, summary, identifier]))
-        self.names = [identifier] if identifier else []
-        self.label = ": ".join(filter(None, [self.title, one_line(summary, _LONGEST_TITLE)]))
-
-    def lineage(self) -> list[Heading]:
-        """From the outermost heading down to this one."""
-        return [*self.parent.lineage(), self] if self.parent else [self]
-
-    def path(self) -> list[str]:
-        return [heading.title for heading in self.lineage()]
-
-
-def named_heading(level: int, title: str, names: list[str], start: int, body: int) -> Heading:
-    """One whose title is no Markdown."""
-    heading = Heading(level, title, start, body)
-    heading.title, heading.terms, heading.names = title, [title], names
-    return heading
-
-
-def nest(headings: list[Heading], size: int) -> None:
-    """Give each its parent and its end. An entry may know already that it ends sooner."""
-    unfinished: list[Heading] = []
-    for heading in headings:
-        while unfinished:
-            last = unfinished[-1]
-            if last.level < heading.level and last.end > heading.start:
-                break
-            last.end = min(last.end, heading.start)
-            unfinished.pop()
-        heading.parent = unfinished[-1] if unfinished else None
-        heading.end = heading.end or size
-        unfinished.append(heading)

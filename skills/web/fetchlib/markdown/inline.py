@@ -1,4 +1,4 @@
-"""The links of Markdown text."""
+"""What stands inside a line of Markdown: its links, and the words that a reader sees."""
 
 from __future__ import annotations
 
@@ -6,12 +6,17 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_LINK = (
-    r"!?\[((?:[^\[\]\n]|\[[^\[\]\n]{0,200}\]){0,600})\]"
-    r"\(((?:[^()\n]|\([^()\n]{0,200}\)){0,2100})\)"
-)
-_CODE_OR_LINK = rf"(`[^`\n]{{1,200}}`(?!\]))|{_LINK}"
+# [text](target) or ![text](target). Either part may hold one level of its own brackets.
+_TEXT = r"(?:[^\[\]\n]|\[[^\[\]\n]{0,200}\]){0,600}"
+_TARGET = r"(?:[^()\n]|\([^()\n]{0,200}\)){0,2100}"
+LINK = rf"(?:(?<!\\)!)?\[(?P<text>{_TEXT})\]\((?P<target>{_TARGET})\)"
+_CODE_OR_LINK = rf"(?P<code>`[^`\n]{{1,200}}`(?!\]))|{LINK}"
 _BARE_URL = r"(?<![(\w])https?://[^\s<>\"'`)\]]{1,2000}"
+# [text][label], [text][] or [text], which a line `[label]: target` gives its target.
+_REFERENCE = r"\[(?P<text>[^\[\]\n]{1,600})\](?:\[(?P<label>[^\[\]\n]{0,200})\]|(?![(:]))"
+_DEFINITION = r"(?m)^ {0,3}\[(?!\^)([^\[\]\n]{1,200})\]:[ \t]*<?([^\s<>]+)"
+_ANCHOR_TAG = r"""(?i)<a\s[^<>]{0,400}?href=["']([^"'<>]+)["'][^<>]{0,400}>([^<]{0,600})"""
+_LONGEST_CONTEXT = 300  # characters
 
 
 class Link(NamedTuple):
@@ -28,17 +33,39 @@ def without_links(markdown: str) -> str:
     return markdown
 
 
+def without_targets(markdown: str) -> str:
+    """Return the text with `[text]` for each `[text](target)`."""
+    if "](" not in markdown:
+        return markdown
+    return re.sub(rf"\]\({_TARGET}\)", "]", markdown)
+
+
+def _targets_in(line: str, defined: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """Yield the target and the text of each link."""
+    for code, text, target in re.findall(_CODE_OR_LINK, line):
+        if not code and target.strip():
+            yield target.split()[0].strip("<>"), without_links(text)
+    if defined:
+        for text, label in re.findall(_REFERENCE, line):
+            target = defined.get((label or text).casefold())
+            if target:
+                yield target, text
+    for target, text in re.findall(_ANCHOR_TAG, line):
+        yield target.replace("&amp;", "&"), text
+
+
 def links_in(markdown: str) -> Iterator[Link]:
-    """Their targets are as written, and may be relative."""
+    """Yield every link. Its target is as written, and may be relative."""
+    definitions = re.findall(_DEFINITION, markdown)
+    defined = {label.casefold(): target for label, target in reversed(definitions)}
     for line in markdown.split("\n"):
-        if "](" not in line and "://" not in line:
+        if not ("]" in line or "://" in line or "<" in line):
             continue
         words = without_links(line)
-        for code, text, target in re.findall(_CODE_OR_LINK, line):
-            if not code and target.strip():
-                yield Link(target.split()[0].strip("<>"), without_links(text), words[:300])
+        for target, text in _targets_in(line, defined):
+            yield Link(target, text, words[:_LONGEST_CONTEXT])
         for url in re.findall(_BARE_URL, words):
-            yield Link(url.rstrip(".,;:"), "", words[:300])
+            yield Link(url.rstrip(".,;:"), "", words[:_LONGEST_CONTEXT])
 
 
 def link_share(markdown: str) -> float:

@@ -8,15 +8,14 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from fetchlib.base.records import DATA
+from fetchlib.base.records import Form
 from fetchlib.base.sanitize import clean, one_line
 from fetchlib.markdown.headings import unmarked
 from fetchlib.output.parts import Part, Selection, View
-from fetchlib.output.ranges import Span, start_at
-from fetchlib.text import outline
+from fetchlib.output.ranges import start_at
 from fetchlib.text.document import Document
 from fetchlib.text.files import json_tree
-from fetchlib.text.structure import Structure
+from fetchlib.text.structure import Span, Structure, structure_of
 
 _LONGEST_LINE, _REACH = 1000, 150  # a longer line is shown only this far around each match
 _CONTEXT, _LONGEST_CONTEXT = (2, 1), 300  # lines on either side, the first number that fits
@@ -53,7 +52,7 @@ def _spellings(wanted: str, document: Document) -> str:
         pattern = pattern.replace("'", "['‘’]").replace('"', '["“”]')
     else:
         pattern = re.escape(wanted)
-    if document.form == DATA and "\\" in document.text:
+    if document.form == Form.DATA and "\\" in document.text:
         escaped = re.escape(json.dumps(wanted)[1:-1]).replace("/", r"\\?/")
         pattern += "|" + re.sub(r"\\\\u\w{4}", lambda escape: f"(?i:{escape[0]})", escaped)
     return f"(?:{pattern})" if any(map(str.isupper, wanted)) else f"(?i:{pattern})"
@@ -67,7 +66,7 @@ class _Text:
         self.is_numbered, self.base = is_numbered, base
         self.lines = structure.rows or [line.span() for line in re.finditer("(?m)^.*", self.text)]
         self._starts = [start for start, _ in self.lines]
-        self._pointer_at = None if structure.is_prose else json_tree.locator(self.text)
+        self._is_json = isinstance(structure, json_tree.JsonStructure)
         self._headers = [match.span() for match in _TABLE_HEADER.finditer(self.text)]
 
     def index(self, offset: int) -> int:
@@ -95,10 +94,10 @@ class _Text:
 
     def place(self, offset: int) -> str:
         """The headings over it, or in JSON the pointer of the value that holds it."""
-        if self._pointer_at:
-            return one_line(self._pointer_at(offset))
-        heading = None if self.base else self.structure.heading_over(offset)
-        return " > ".join(map(outline.short_title, heading.lineage()[-3:])) if heading else ""
+        heading = None if self.base else self.structure.owner(offset)
+        if heading and self._is_json:
+            return one_line(heading.label)
+        return " > ".join(one.short_title for one in heading.lineage()[-3:]) if heading else ""
 
     def header(self, offset: int) -> Span | None:
         if not (self.structure.is_prose and self.text.startswith("|", offset)):
@@ -111,7 +110,7 @@ class _Text:
     def shown(self, start: int, end: int, mark: str) -> str:
         first, last = self.lines[self.index(start)][0], self.lines[self.index(end)][1]
         line = f"{'…' * (start > first)}{self.text[start:end]}{'…' * (end < last)}"
-        if self._pointer_at and "\\u" in line:
+        if self._is_json and "\\u" in line:
             line = json_tree.readable(line)
         return f"{self.structure.line_at(start) if self.is_numbered else ''}{mark} {line}"
 
@@ -191,7 +190,7 @@ def lines_with(document: Document, selection: Selection, sections: Sequence[Span
     pattern = re.compile("|".join(_spellings(clean(text), document) for text in selection.grep))
     hits = _Text(document.structure, document.is_file).hits(pattern, sections or [(0, size)])
     if document.left_out and not sections:
-        rest = _Text(Structure(document.full_text, marked_only=True), base=size)
+        rest = _Text(structure_of(document.full_text, Form.HTML), base=size)
         hits += rest.hits(pattern, document.left_out)
     lines, count = _count(hits, document, selection)
     start = start_at(document.text, selection.offset, (0, size))

@@ -2,30 +2,15 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Mapping, Sequence
 
-from fetchlib.base.sanitize import one_line
-from fetchlib.markdown.headings import Heading
+from fetchlib.base.sections import Section
 from fetchlib.output.parts import Part, View
-from fetchlib.text import outline, paging
+from fetchlib.text import outline, paging, shell
 from fetchlib.text.document import Document
+from fetchlib.text.structure import Span
 
 _REST_OUTLINE, _REST_SHARE = 700, 6
-
-Span = tuple[int, int]
-
-
-def _size(document: Document, start: int, end: int) -> str:
-    structure = document.structure
-    if not structure.has_offsets:
-        return f"{end - start:,} characters, with $refs resolved"
-    size = f"{end - start:,} of {len(document.text):,} characters"
-    if structure.page_starts and start not in structure.page_starts:
-        return f"{size}, starting on page {structure.page_at(start)}"
-    if not structure.is_prose and end > start and document.text.count("\n") > 1:
-        return f"{size}, lines {structure.line_at(start)}-{structure.line_at(end - 1)}"
-    return size
 
 
 def pages(document: Document, span: Span, what: str = "page", with_rest: bool = False) -> View:
@@ -37,13 +22,15 @@ def pages(document: Document, span: Span, what: str = "page", with_rest: bool = 
         content = text[start:end]
         if len(content) == len(text):
             return Part(text, text)
-        printed, size = paging.balanced(structure, start, end), _size(document, start, end)
+        printed, size = paging.balanced(structure, start, end), structure.extent(start, end)
         if end == stop:
             origin = f", from offset {start}" if structure.has_offsets else ""
             return Part(content, printed, start, None, f"{size}{origin}; the {what} ends here")
         room = min(max_chars // _REST_SHARE, _REST_OUTLINE)
-        headings = structure.headings_between(end, stop) if with_rest else []
-        rest = outline.preview(structure, headings, room)
+        headings = structure.sections_between(end, stop) if with_rest else []
+        rest = outline.rows(headings, structure.row, room)
+        if rest.startswith("(+"):  # only their count fits
+            rest = ""
         printed = printed.rstrip("\n") + (f"\n\n[The rest holds:]\n{rest}" if rest else "")
         again = "the same --section and " if what == "section" else ""
         return Part(content, printed, start, end, size, f"{again}--offset {end}")
@@ -78,7 +65,7 @@ def _hint_among_others(part: Part) -> str:
 
 def together(views: Mapping[str, View]) -> View:
     """Sections by the user's names for them. The short ones are whole, and the others share."""
-    flags = {name: f"--section {shlex.quote(one_line(name))}" for name in views}
+    flags = {name: shell.flag("--section", name) for name in views}
 
     def part(max_chars: int) -> Part:
         left = max_chars - sum(len(flag) + len("[]\n\n\n") for flag in flags.values())
@@ -95,7 +82,7 @@ def together(views: Mapping[str, View]) -> View:
     return View(part, tuple(notes))
 
 
-def followed_by(view: View, document: Document, others: Sequence[Heading]) -> View:
+def followed_by(view: View, document: Document, others: Sequence[Section]) -> View:
     """After the view, each of the others that fits whole. The rest are named."""
 
     def part(max_chars: int) -> Part:

@@ -1,19 +1,15 @@
-"""The part of a document that was asked for."""
+"""Choose the part of a document that was asked for."""
 
 from __future__ import annotations
 
-import re
-
-from fetchlib.base.records import API, CODE, DATA, YAML
+from fetchlib.base.records import Form
 from fetchlib.base.sanitize import one_line
-from fetchlib.markdown.headings import Heading
-from fetchlib.output import outlines, ranges
+from fetchlib.base.sections import Section
+from fetchlib.output import outlines, ranges, rewritings
 from fetchlib.output.parts import Part, Selection, View
-from fetchlib.text import outline
-from fetchlib.text.document import Document
+from fetchlib.text.document import Document, Wanted
 
 _NOT_ANCHORS = (":~:", "/", "!")  # a text fragment, or an application's route
-_SPEC = r"""(?m)(?:^|")(?:openapi|swagger)"?\s*:\s*["']?[23]"""
 _SPEC_NOTE = (
     "this is an OpenAPI spec: --outline lists its operations, "
     "and --find or --section 'METHOD /path' prints one"
@@ -24,52 +20,21 @@ _YAML_SPEC_NOTE = (
 )
 
 
-def _is_spec(document: Document) -> bool:
-    text = document.text
-    may_be = document.form in (DATA, YAML) and ("openapi" in text or "swagger" in text)
-    return may_be and "paths" in text and re.search(_SPEC, text) is not None
-
-
-def _as_one(document: Document, found: list[Heading]) -> list[Heading]:
-    """Overloads, or a getter and its setter, stand together and are read together."""
-    first, last = found[0], found[-1]
-    between = document.structure.headings_between(first.start, last.end)
-    are_adjacent = found == [heading for heading in between if heading.parent is first.parent]
-    if document.form != CODE or not are_adjacent or first is last:
-        return found
-    return [Heading(first.level, first.source, first.start, first.body, last.end)]
-
-
-def _section(document: Document, name: str, offset: int | None) -> Heading | View:
-    """The one that the name means, or else a list of candidates."""
-    is_pointer = document.form == YAML and "/" in name and " /" not in name
-    found = [] if is_pointer else outline.named(document.structure, name)
-    if document.form == YAML and (is_pointer or any(h.names == [name] for h in found)):
-        from fetchlib.text.files.yaml_keys import YamlTree
-
-        key, is_there = YamlTree(document.text).descend(name)
-        if is_there:
-            return key
-        if not found and not (_is_spec(document) and not key.level):
-            return outlines.astray(document, name, key)
+def _section(document: Document, name: str, offset: int | None) -> Section | View:
+    """Return the section that a name means, or else a list of candidates."""
+    found = document.structure.named(name)
     if not found:
         return outlines.unknown(document, name)
-    around = [heading for heading in found if heading.start <= (offset or -1) < heading.end]
-    found = _as_one(document, found)
-    if len(found) > 1 and not around:
-        return outlines.ambiguous(document, name, found)
-    return found[0] if len(found) == 1 else around[-1]
-
-
-def _anchor_offset(document: Document, anchor: str) -> int | None:
-    for name in (anchor, f"user-content-{anchor}"):
-        if name in document.anchors:
-            return document.anchors[name]
-    return outline.anchor_offset(document.structure, anchor)
+    if len(found) == 1:
+        return found[0]
+    around = [section for section in found if section.start <= (offset or -1) < section.end]
+    return around[-1] if around else outlines.ambiguous(document, name, found)
 
 
 def _from_anchor(document: Document, anchor: str) -> View:
-    offset = _anchor_offset(document, anchor)
+    from fetchlib.text.anchors import offset_of
+
+    offset = offset_of(document, anchor)
     view = ranges.pages(document, (offset or 0, len(document.text)), with_rest=not offset)
     is_setting = "=" in anchor and not anchor.startswith("page=")  # it may also hold a secret
     if offset is None and not is_setting:
@@ -78,18 +43,16 @@ def _from_anchor(document: Document, anchor: str) -> View:
     return view
 
 
-def _read(document: Document, heading: Heading, offset: int | None) -> View:
-    view = ranges.from_offset(document, offset, (heading.start, heading.end))
-    if not (heading.is_operation and document.form == YAML):
+def _read(document: Document, section: Section, offset: int | None) -> View:
+    view = ranges.from_offset(document, offset, (section.start, section.end))
+    if not (section.is_operation and section.pointer):
         return view
-    from fetchlib.text.files.yaml_keys import YamlTree
-
-    view = ranges.followed_by(view, document, YamlTree(document.text).used_by(heading))
+    view = ranges.followed_by(view, document, document.structure.used_by(section))
     return view._replace(notes=(*view.notes, _YAML_SPEC_NOTE))
 
 
 def _as_answer(view: View) -> View:
-    """A section that --find named in full."""
+    """Present a section that --find named in full."""
 
     def part(max_chars: int) -> Part:
         whole = view.part(max_chars)
@@ -99,48 +62,54 @@ def _as_answer(view: View) -> View:
     return view._replace(part=part, coverage=1)
 
 
-def _by_headings(document: Document, selection: Selection, anchor: str) -> View:
-    headings = []
+def _of_sections(document: Document, selection: Selection, sections: list[Section]) -> View:
+    """With no sections, the whole document is meant."""
+    first = sections[0] if sections else None
+    if selection.grep:
+        from fetchlib.output.grep import lines_with
+
+        return lines_with(document, selection, [(one.start, one.end) for one in sections])
+    if selection.find:
+        operation = None if first else document.structure.operation_named(selection.find)
+        if operation:
+            return _as_answer(_read(document, operation, None))
+        from fetchlib.output.found import found_in
+
+        instead = outlines.instead_of_passages(document, first)
+        return found_in(document, selection, sections, instead)
+    if selection.outline:
+        return outlines.whole(document, first, selection.offset)
+    assert first
+    return _read(document, first, selection.offset)
+
+
+def _asked_for(document: Document, selection: Selection) -> View:
+    if selection.find or selection.outline or selection.sections:
+        asked = Wanted(names=selection.sections, questions=selection.find)
+        document = rewritings.as_asked(document, asked._replace(expected=selection.expect))
+    sections = []
     for name in selection.sections:
         found = _section(document, name, selection.offset)
         if isinstance(found, View):
             return found
-        headings.append(found)
-    first = headings[0] if headings else None
-    if selection.grep:
-        from fetchlib.output.grep import lines_with
-
-        return lines_with(document, selection, [(one.start, one.end) for one in headings])
-    if selection.find and not first and (document.form == API or _is_spec(document)):
-        operation = outline.operation_named(document.structure, selection.find)
-        if operation:
-            return _as_answer(_read(document, operation, None))
-    if selection.find:
-        from fetchlib.output.found import found_in
-
-        return found_in(
-            document, selection, headings, outlines.instead_of_passages(document, first)
-        )
-    if selection.outline:
-        return outlines.whole(document, first, selection.offset)
-    if first:
-        return _read(document, first, selection.offset)
-    if anchor and not anchor.startswith(_NOT_ANCHORS) and selection.offset is None:
-        return _from_anchor(document, anchor)
-    return ranges.from_offset(document, selection.offset, None)
+        sections.append(found)
+    return _of_sections(document, selection, sections)
 
 
-def _of_data(document: Document, selection: Selection) -> View | None:
-    """None unless the document is JSON."""
-    if _is_spec(document):
-        from fetchlib.text.files.openapi import reference
+def _plain_read(document: Document, offset: int | None, anchor: str) -> View:
+    if anchor and not anchor.startswith(_NOT_ANCHORS) and offset is None:
+        view = _from_anchor(document, anchor)
+    else:
+        view = ranges.from_offset(document, offset, None)
+    may_be_spec = offset is None and document.form in (Form.DATA, Form.YAML)
+    if may_be_spec and rewritings.is_spec(document.text):
+        return view._replace(notes=(_SPEC_NOTE, *view.notes))
+    return view
 
-        written_out = reference(document.text, selection.sections, selection.find)
-        if written_out:
-            return _by_headings(written_out, selection, "")
-    from fetchlib.output.json_views import of_json
 
-    return of_json(document, selection)
+def has_section(document: Document, name: str) -> bool:
+    """Tell whether --section would print a part of this document, or offer several that match."""
+    return bool(rewritings.as_asked(document, Wanted(names=[name])).structure.named(name))
 
 
 def choose(document: Document, selection: Selection, anchor: str = "") -> View:
@@ -152,16 +121,13 @@ def choose(document: Document, selection: Selection, anchor: str = "") -> View:
     if len(selection.sections) > 1 and not is_search:
         each = {name: selection._replace(sections=(name,)) for name in selection.sections}
         return ranges.together({name: choose(document, one) for name, one in each.items()})
-    if document.form == DATA and (selection.find or selection.outline or selection.sections):
-        view = _of_data(document, selection)
-        if view:
-            return view
-    view = _by_headings(document, selection, anchor)
     if is_search or selection.sections:
-        return view
+        return _asked_for(document, selection)
+    if selection.outline:
+        view = _asked_for(document, selection)
+    else:
+        view = _plain_read(document, selection.offset, anchor)
     if document.omitted:
         note = f"{document.omitted} outside the main text were left out; --full shows them"
         return view._replace(notes=(note, *view.notes))
-    if not selection.outline and selection.offset is None and _is_spec(document):
-        return view._replace(notes=(_SPEC_NOTE, *view.notes))
     return view

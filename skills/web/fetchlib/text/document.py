@@ -8,18 +8,18 @@ from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urljoin
 
-from fetchlib.base.records import DATA, HTML, PROSE, TABLE, TEXT, Request, Source
+from fetchlib.base.records import Form, Request, Source
 from fetchlib.base.sanitize import clean, one_line, with_own_lines
 from fetchlib.errors import ELSEWHERE, UNREADABLE, Failure
 from fetchlib.markdown.inline import Link, links_in, without_links
-from fetchlib.text.structure import Structure
+from fetchlib.text.structure import Structure, structure_of
 
 _STATED_TITLE = r"""(?:---\n(?:.*\n){0,20}?title: *["']?(.*?)["']?\n|\s*# (.*))"""
 
 
 class Document(NamedTuple):
     text: str
-    form: str
+    form: Form
     structure: Structure
     title: str = ""
     author: str = ""
@@ -35,14 +35,25 @@ class Document(NamedTuple):
     omitted: str = ""  # in our words: what was left out, where that may matter
 
 
-def of_text(text: str, form: str, title: str = "") -> Document:
-    structure = Structure(text, is_prose=form in PROSE, marked_only=form == HTML, form=form)
-    return Document(text, form, structure, title)
+class Wanted(NamedTuple):
+    """What it takes to write data out for a reader; see output/rewritings.py."""
+
+    url: str = ""
+    request: Request = Request(0)
+    names: Sequence[str] = ()  # of --section
+    questions: Sequence[str] = ()
+    expected: Sequence[str] = ()  # for each question, the words that its answer may use
+
+
+def of_text(text: str, form: Form, title: str = "") -> Document:
+    if form == Form.TEXT and text.startswith("[page 1]\n"):  # until every PDF says Form.PAGED
+        form = Form.PAGED
+    return Document(text, Form(form), structure_of(text, form), title)
 
 
 def without_link_targets(text: str) -> str:
     parts, position = [], 0
-    for fence in Structure(text).fences:
+    for fence in structure_of(text).fences:
         parts += [without_links(text[position : fence.start]), text[fence.start : fence.end]]
         position = fence.end
     return "".join(parts) + without_links(text[position:])
@@ -71,14 +82,14 @@ def _anchors(source: Source, text: str) -> dict[str, int]:
 
 def from_source(source: Source, request: Request) -> Document:
     """Markdown, prose and data pass through, and so does HTML under --raw."""
-    form = DATA if source.form == HTML else source.form
-    has_line_numbers = source.is_file and form != TABLE  # whose rows may end with a bare CR
+    form = Form.DATA if source.form == Form.HTML else source.form
+    has_line_numbers = source.is_file and form != Form.TABLE  # whose rows may end with a bare CR
     text = clean(with_own_lines(source.text) if has_line_numbers else source.text)
     if not text.strip():
         raise Failure(UNREADABLE, "the page is empty", ELSEWHERE)
     links = _web_links(text, source.final_url) if request.with_links else []
     title = source.title
-    if form == TEXT:
+    if form in (Form.TEXT, Form.PAGED):
         title = title or stated_title(text)
         if not request.links:
             text = without_link_targets(text)

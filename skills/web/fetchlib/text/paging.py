@@ -33,7 +33,7 @@ def cut(structure: Structure, start: int, stop: int, max_chars: int) -> int:
         end = fence.start
     else:
         end = _boundary(structure, earliest, end)
-    heading = structure.heading_over(end - 1)
+    heading = structure.section_at(end - 1)
     if heading and heading.start > earliest and end <= heading.body + _SLACK:
         return heading.start  # a heading belongs with what follows it
     return end

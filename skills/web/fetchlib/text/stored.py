@@ -5,17 +5,18 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
+from fetchlib.base.records import Form
 from fetchlib.markdown.inline import Link
 from fetchlib.text.document import Document, of_text
 
 
 def to_data(document: Document) -> dict[str, Any]:
     """Its structure is left out, since that follows from the text."""
-    return document._replace(structure=None)._asdict()  # type: ignore[arg-type]
+    return document._replace(structure=None, form=str(document.form))._asdict()  # type: ignore[arg-type]
 
 
 def _has_document_fields(data: dict[str, Any]) -> bool:
-    blank = to_data(of_text("", ""))
+    blank = to_data(of_text("", Form.TEXT))
     if data.keys() != blank.keys():
         return False
     types = {name: list if type(value) is tuple else type(value) for name, value in blank.items()}
@@ -28,6 +29,7 @@ def from_data(data: object) -> Document | None:
         return None
     with suppress(TypeError, ValueError):
         return Document(**data)._replace(
+            form=Form(data["form"]),
             structure=of_text(data["text"], data["form"]).structure,
             left_out=[(start, end) for start, end in data["left_out"]],
             links=[Link(*link) for link in data["links"]],

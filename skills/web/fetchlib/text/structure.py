@@ -1,191 +1,288 @@
-"""Find the headings, code blocks and pages of Markdown or plain text, wherever it came from."""
+"""How a text divides: one tree of sections, whatever its form.
+
+`structure_of(text, form)` picks a subclass of `Structure`, and from then on the rest of the program
+asks that object and need not know the form. Nothing is scanned until it is asked for.
+
+    structure = structure_of("# Lamp\\n\\n## Oil\\n\\nWhale oil.")
+    (oil,) = structure.named("oil")
+    structure.text[oil.start : oil.end]  # "## Oil\\n\\nWhale oil."
+"""
 
 from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from importlib import import_module
+from typing import Any, NamedTuple
 
-from fetchlib.base.records import API, CODE, DIFF, TABLE, YAML
-from fetchlib.markdown.headings import Fence, Heading, nest
-from fetchlib.markdown.read import scan
+from fetchlib.base.records import Form
+from fetchlib.base.sanitize import one_line
+from fetchlib.base.sections import LONGEST_TITLE, Section
+from fetchlib.markdown.headings import Fence
+from fetchlib.text import names, outline
 
-# In text from a PDF or an RFC: "3.1 Scope" or "REFERENCES" on a short line after a blank one.
-_PLAIN_HEADING = (
-    r"(?m)(?:\A|(?<=\n\n))"
-    r"(?:(\d{1,2}(?:\.\d{1,2}){0,4})\.?[ \t]{1,4}[^\W\da-z_][^\n]{1,70}|[A-Z][A-Z ]{3,50})"
-    r"(?<![.,;:\d])$(?!\n\d+\.)"
-)
+Span = tuple[int, int]  # the start and the end of a part of a text
+
 PAGE_MARK = r"(?m)^\[page \d+\]$"
+_FIELD = r"[A-Z][a-z]+(?: [a-z]+)?:?"  # "Parameters", "Return type:"
+_LONGEST_PARENT = 40  # characters of a parent's title in a caption
+_LONGEST_CAPTION = 60  # characters up to which a caption names a grandparent too
+
+# For each form, the module under fetchlib.text and what makes its structure there.
+_MAKERS = {
+    Form.HTML: ("prose", "ExtractedStructure"),
+    Form.TEXT: ("prose", "MarkdownStructure"),
+    Form.PAGED: ("prose", "PagedStructure"),
+    Form.API: ("prose", "ApiStructure"),
+    Form.DATA: ("files.json_tree", "structure_of_data"),
+    Form.YAML: ("files.yaml_keys", "YamlStructure"),
+    Form.CODE: ("files.structures", "CodeStructure"),
+    Form.DIFF: ("files.structures", "DiffStructure"),
+    Form.TABLE: ("files.structures", "TableStructure"),
+}
+
+
+def structure_of(text: str, form: Form = Form.TEXT) -> Structure:
+    module, maker = _MAKERS[form]
+    structure: Structure = getattr(import_module(f"fetchlib.text.{module}"), maker)(text)
+    return structure
 
 
 def page_mark(number: int) -> str:
-    """The line that starts each page of a PDF's text."""
+    """Return the line that starts a page of a PDF's text."""
     return f"[page {number}]"
 
 
-def _plain_headings(text: str, top_level: int) -> list[Heading]:
-    found = re.finditer(_PLAIN_HEADING, text)
-    return [Heading((m[1] or "").count(".") + top_level, m[0], *m.span()) for m in found]
+class Stretch(NamedTuple):
+    """Text that belongs to one section, and to none below it."""
+
+    section: Section | None
+    start: int
+    end: int
 
 
-def _unmarked_headings(text: str, marked: list[Heading]) -> list[Heading]:
-    """Where a PDF sets sections 1 and 2 in large type, a plain line numbered 3 is an item."""
-
-    def depth(heading: Heading) -> int:
-        number = re.match(r"\d+(?:\.\d+)*(?=\.? )", heading.title)
-        return number[0].count(".") + 1 if number else 0
-
-    depths = sorted(filter(None, map(depth, marked)))
-    taken = {first for first, second in zip(depths, depths[1:]) if first == second}
-    return [heading for heading in _plain_headings(text, 2) if depth(heading) not in taken]
-
-
-def _headings_of_file(text: str, form: str) -> list[Heading]:
-    if form == CODE:
-        from fetchlib.text.files.source_code import definitions
-
-        return definitions(text)
-    if form == YAML:
-        from fetchlib.text.files.yaml_keys import keys_under, root
-
-        return list(keys_under(text, root(text)))
-    if form == DIFF:
-        from fetchlib.text.files.diffs import changed_files
-
-        return changed_files(text)
-    return []
+def _is_field(section: Section) -> bool:
+    """Tell whether it is such as `Parameters`, which says nothing apart from its function."""
+    parent = section.parent
+    return bool(parent and parent.is_entry and re.fullmatch(_FIELD, section.source))
 
 
 class Structure:
-    """Nothing is scanned until it is asked for.
+    """What every form answers. The defaults are those of a text that has only lines."""
 
-    With `marked_only`, a numbered or capitalised line is no heading unless it is marked as one.
-    """
+    is_prose = False  # it has sentences, and Markdown's marks
+    has_offsets = True  # --offset counts in this text
+    marks_gaps = True  # a passage shows where it leaves something out
+    how_to_read = "read on with --section HEADING or --offset N"
 
-    def __init__(
-        self, text: str, is_prose: bool = True, marked_only: bool = False, form: str = ""
-    ) -> None:
+    def __new__(cls, text: str, *more: Any, marked_only: bool = False) -> Any:
+        if cls is Structure:  # until every caller says structure_of
+            return structure_of(text, Form.HTML if marked_only else Form.TEXT)
+        return super().__new__(cls)
+
+    def __init__(self, text: str, marked_only: bool = False) -> None:
         self.text = text
-        self.is_prose = is_prose
-        self.has_offsets = form != API  # the plain read of a spec is its JSON, with other offsets
-        self._marked_only = marked_only
-        self._form = form
+
+    # The parts of the text
 
     @cached_property
-    def header(self) -> tuple[int, int] | None:
-        """The header row of CSV and its like."""
-        if self._form != TABLE:
-            return None
-        from fetchlib.text.files import delimited
-
-        return delimited.header(self.text)
+    def sections(self) -> list[Section]:
+        """In the order of the text, each with its parent and its end."""
+        return []
 
     @cached_property
-    def rows(self) -> list[tuple[int, int]]:
-        """Empty unless there is a header."""
-        if not self.header:
-            return []
-        from fetchlib.text.files import delimited
-
-        return delimited.rows(self.text)
+    def fences(self) -> list[Fence]:
+        return []
 
     @cached_property
     def page_starts(self) -> list[int]:
-        """Empty unless this is a PDF's text."""
-        if not self.text.startswith(page_mark(1) + "\n"):
-            return []
-        return [match.start() for match in re.finditer(PAGE_MARK, self.text)]
+        return []
 
     @cached_property
-    def _marked(self) -> tuple[list[Fence], list[Heading]]:
-        if not self.is_prose:
-            return [], []
-        if self.page_starts:  # a PDF has no fences or rules, only lines that look like them
-            found = re.finditer(r"(?m)^(#{1,6}) (.+)", self.text)
-            return [], [Heading(len(match[1]), match[2], *match.span()) for match in found]
-        return scan(self.text)
-
-    @property
-    def fences(self) -> list[Fence]:
-        return self._marked[0]
-
-    def _is_markdown(self) -> bool:
-        """Plain text may underline its headings too, so only # and fences tell."""
-        if self.page_starts:
-            return False
-        fences, headings = self._marked
-        has_hashes = any(self.text.startswith("#", heading.start) for heading in headings)
-        return self._marked_only or has_hashes or bool(fences)
+    def header(self) -> Span | None:
+        """The header row, if the whole text is a table."""
+        return None
 
     @cached_property
-    def headings(self) -> list[Heading]:
-        """Entries too, in the order of the text."""
-        if not self.is_prose:
-            headings = _headings_of_file(self.text, self._form)
-            nest(headings, len(self.text))
-            return headings
-        from fetchlib.markdown.entries import find_entries
+    def rows(self) -> list[Span]:
+        """Empty unless there is a header."""
+        return []
 
-        fences, headings = self._marked
-        if self.page_starts:
-            headings = headings + _unmarked_headings(self.text, headings)
-        elif not (headings or fences or self._marked_only):
-            headings = _plain_headings(self.text, 1)
-        is_ours = self._marked_only or bool(self.page_starts)
-        entries = find_entries(self.text, self.fence_around, is_ours, self._is_markdown())
-        headings = headings + entries
-        headings.sort(key=lambda heading: heading.start)
-        nest(headings, len(self.text))
-        return headings
+    def records(self, start: int, end: int) -> list[Span]:
+        """Return the parts between two offsets that are read one by one, if the form has such."""
+        return [row for row in self.rows if start <= row[0] < end]
+
+    def stretches(self, within: Sequence[Section] = ()) -> Iterator[Stretch]:
+        """Cut these sections, or else the whole text, wherever a section starts or ends."""
+        spans = sorted({(section.start, section.end) for section in within})
+        for start, end in spans or [(0, len(self.text))]:
+            yield from self.stretches_between(start, end)
+
+    def stretches_between(self, start: int, end: int) -> Iterator[Stretch]:
+        sections = [one for one in self.sections_between(start, end) if not _is_field(one)]
+        edges = {start, end}
+        for section in sections:
+            edges |= {section.start, min(section.end, end)}
+        cuts = sorted(edges)
+        for first, last in zip(cuts, cuts[1:]):
+            owner = self.owner(first)
+            if owner and owner.start == first and self.is_prose:
+                first = min(owner.body, last)  # the caption gives the title
+            yield Stretch(owner, first, last)
+
+    # From an offset to what stands there
 
     @cached_property
     def _fence_starts(self) -> list[int]:
         return [fence.start for fence in self.fences]
 
     @cached_property
-    def _heading_starts(self) -> list[int]:
-        return [heading.start for heading in self.headings]
+    def _section_starts(self) -> list[int]:
+        return [section.start for section in self.sections]
 
     @cached_property
-    def _line_ends(self) -> list[int]:
+    def line_ends(self) -> list[int]:
         return [match.start() for match in re.finditer("\n", self.text)]
 
     def lines_before(self, offset: int) -> int:
-        return bisect_left(self._line_ends, offset)
+        return bisect_left(self.line_ends, offset)
 
     def line_at(self, offset: int) -> int:
         return self.lines_before(offset) + 1
 
-    def place(self, offset: int) -> str:
-        """How a label tells where this is."""
-        if self.page_starts:
-            return f"page {self.page_at(offset)}, offset {offset}"
-        if not self.is_prose and len(self._line_ends) > 1:
-            return f"line {self.line_at(offset)}, offset {offset}"
-        return f"offset {offset}" if self.has_offsets else ""
-
     def page_at(self, offset: int) -> int:
-        """0 in a text without pages."""
+        """Return 0 in a text without pages."""
         return bisect_right(self.page_starts, offset)
 
     def fence_around(self, offset: int) -> Fence | None:
-        """The code block that a cut at this offset would split."""
+        """Return the code block that a cut at this offset would split."""
         index = bisect_left(self._fence_starts, offset) - 1
         return self.fences[index] if index >= 0 and offset < self.fences[index].end else None
-
-    def heading_over(self, offset: int) -> Heading | None:
-        """The innermost heading or entry that this offset belongs to."""
-        index = bisect_right(self._heading_starts, offset) - 1
-        heading = self.headings[index] if index >= 0 else None
-        while heading and heading.end <= offset:
-            heading = heading.parent
-        return heading
-
-    def headings_between(self, start: int, end: int) -> list[Heading]:
-        starts = self._heading_starts
-        return self.headings[bisect_left(starts, start) : bisect_left(starts, end)]
 
     def fences_between(self, start: int, end: int) -> list[Fence]:
         starts = self._fence_starts
         return self.fences[bisect_left(starts, start) : bisect_left(starts, end)]
+
+    def section_at(self, offset: int) -> Section | None:
+        """Return the innermost section that holds an offset."""
+        index = bisect_right(self._section_starts, offset) - 1
+        section = self.sections[index] if index >= 0 else None
+        while section and section.end <= offset:
+            section = section.parent
+        return section
+
+    def owner(self, offset: int) -> Section | None:
+        """As `section_at`, but a function's `Parameters` and the like count as the function."""
+        section = self.section_at(offset)
+        while section and _is_field(section):
+            section = section.parent
+        return section
+
+    def sections_between(self, start: int, end: int) -> list[Section]:
+        starts = self._section_starts
+        return self.sections[bisect_left(starts, start) : bisect_left(starts, end)]
+
+    # Until every caller uses the names above.
+    headings = property(lambda self: self.sections)
+    heading_over = section_at
+    headings_between = sections_between
+
+    # From a name to its sections, and back
+
+    def named(self, name: str) -> list[Section]:
+        """Return the sections that a --section means. More than one is an ambiguity."""
+        return names.named(self.sections, name, in_part=False)
+
+    def operation_named(self, questions: Sequence[str]) -> Section | None:
+        """Return an API's operation, if the only question is the name of just that one."""
+        return None
+
+    def nearest_value(self, name: str) -> Section | None:
+        """Return the last value on the way of a pointer that leads nowhere."""
+        return None
+
+    def used_by(self, section: Section) -> list[Section]:
+        """Return the sections elsewhere in the text that one cannot be understood without."""
+        return []
+
+    def name_for(self, section: Section) -> str:
+        """Return the shortest --section that means just this section, or "" if there is none."""
+        name = max(section.names, key=len, default="")
+        if not (name and (section.is_entry or section.title.startswith(f"{name}("))):
+            name = section.title
+        spellings = [name, *(f"{parent.title} > {name}" for parent in self.trail(section)[1:2])]
+        for spelling in spellings:
+            if len(spelling) <= LONGEST_TITLE and self.named(spelling) == [section]:
+                return spelling
+        return ""
+
+    # How a part is shown
+
+    def readable(self, start: int, end: int) -> str:
+        """Return a part as a passage shows it."""
+        return self.text[start:end]
+
+    def place(self, offset: int) -> str:
+        """Say where an offset is, for a label."""
+        if len(self.line_ends) > 1:
+            return f"line {self.line_at(offset)}, offset {offset}"
+        return f"offset {offset}"
+
+    def extent(self, start: int, end: int) -> str:
+        """Say how much of the text a part is."""
+        size = f"{end - start:,} of {len(self.text):,} characters"
+        if self.is_prose or end <= start or self.text.count("\n") <= 1:
+            return size
+        return f"{size}, lines {self.line_at(start)}-{self.line_at(end - 1)}"
+
+    def trail(self, section: Section | None) -> list[Section]:
+        """Return a section and those above it that tell where it is, the nearest first."""
+        return section.lineage()[::-1] if section else []
+
+    def titles(self, section: Section | None) -> list[str]:
+        """Return the words of its trail, for a search."""
+        trail = self.trail(section)
+        return [" ".join(one.terms) if one.is_operation else one.source for one in trail] or [""]
+
+    def caption(self, section: Section | None) -> str:
+        """Return its title and its parent's; the grandparent's too if short, or an entry."""
+        trail = self.trail(section)
+        if not trail:
+            return ""
+        caption = one_line(trail[0].short_title, LONGEST_TITLE)
+        for distance, parent in enumerate(trail[1:3]):
+            title = parent.short_title
+            if len(title) > _LONGEST_PARENT:  # the end of a dotted name tells it from others
+                title = f"{title[: _LONGEST_PARENT // 3]}…{title[-2 * _LONGEST_PARENT // 3 :]}"
+            longer = f"{title} > {caption}"
+            if distance and len(longer) > _LONGEST_CAPTION and not parent.is_entry:
+                break
+            caption = longer
+        return caption
+
+    # Outlines
+
+    def listed(self, within: Section | None) -> list[Section]:
+        """Return what the outline of a section, or of the whole text, lists."""
+        return self.sections_between(within.start, within.end) if within else self.sections
+
+    def row(self, section: Section, with_path: bool = False) -> str:
+        """Return a section's line in an outline, such as `## Oil (offset 8, 18 chars)`."""
+        lineage = section.lineage()
+        titles = [one.short_title for one in (lineage[-3:] if with_path else [section])]
+        mark = "#" * section.level
+        if section.is_entry:
+            mark = "  " * sum(above.is_entry for above in lineage[:-1]) + "-"
+        row = f"{mark} {section.label or ' > '.join(titles)}"
+        if not self.has_offsets:
+            return row
+        return f"{row} ({self.place(section.start)}, {section.end - section.start:,} chars)"
+
+    def has_outline(self, within: Section | None, start: int = 0) -> bool:
+        return any(section.start >= start for section in self.listed(within))
+
+    def outline(self, within: Section | None, max_chars: int, start: int = 0) -> str:
+        later = [section for section in self.listed(within) if section.start >= start]
+        return outline.rows(later, self.row, max_chars)

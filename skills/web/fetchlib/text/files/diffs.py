@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from fetchlib.markdown.headings import Heading, named_heading
+from fetchlib.base.sections import Section, named_section
 
 _FILE = (
     r"(?m)^(?:diff (?P<command>.*)\n(?:(?!diff )[a-zA-Z].*\n){0,8}|(?=--- .*\n\+\+\+ .*\n@@ ))"
@@ -23,7 +23,7 @@ def _path(written: str) -> str:
     return re.sub("^[ab]/", "", path)
 
 
-def changed_files(text: str) -> list[Heading]:
+def changed_files(text: str) -> list[Section]:
     """Each answers to its path, to any tail of it, and to its path before a rename."""
     found = list(re.finditer(_FILE, text))
     headings = []
@@ -32,7 +32,7 @@ def changed_files(text: str) -> list[Heading]:
         paths = list(map(_path, sides or re.split(r' (?="?[ab]/)', match["command"] or "")[-1:]))
         names = [path.split("/", cut)[-1] for path in paths for cut in range(path.count("/") + 1)]
         commit = _NEXT_COMMIT.search(text, match.end(), end)
-        heading = named_heading(1, paths[0], names, match.start(), match.end())
+        heading = named_section(1, paths[0], names, match.start(), match.end())
         heading.end = commit.start() if commit else end
         headings.append(heading)
     return headings

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator
 from math import log
 from typing import NamedTuple
 
 from fetchlib.base.limits import MAX_PAGE
-from fetchlib.base.records import API
+from fetchlib.base.records import Form
 from fetchlib.base.replies import Reply
 from fetchlib.base.sanitize import clean
+from fetchlib.base.sections import METHODS, Section, named_section, nest
 from fetchlib.errors import over_limit
-from fetchlib.markdown.headings import METHODS, Heading, named_heading, nest
 from fetchlib.markdown.nest import nested
 from fetchlib.markdown.write import code_block
-from fetchlib.text import outline
-from fetchlib.text.document import Document, of_text, without_link_targets
+from fetchlib.text.document import Document, Wanted, of_text, without_link_targets
 from fetchlib.text.files.json_schemas import (
     UNRESOLVED,
     Object,
@@ -27,7 +26,7 @@ from fetchlib.text.files.json_schemas import (
     as_object,
     words,
 )
-from fetchlib.text.structure import Structure
+from fetchlib.text.structure import structure_of
 
 _CANDIDATES, _MOST_WORDS = 100, 60  # for each question
 _LONG = 10_000  # characters of JSON at which a word in it tells half as much
@@ -35,8 +34,8 @@ _REQUEST_SIZE, _RESPONSE_SIZE = 5000, 2000  # characters up to which nested sche
 _GROUP, _MEMBER = 2, 3  # levels of headings
 
 
-class _Section(NamedTuple):
-    heading: Heading
+class _Chapter(NamedTuple):
+    heading: Section
     blocks: Iterable[str]  # made when they are read
     value: object = None  # in the JSON
 
@@ -49,8 +48,8 @@ def _flag(owner: Object, name: str) -> str:
     return name if owner.get(name) is True else ""
 
 
-def _heading(level: int, title: str, *names: str) -> Heading:
-    return named_heading(level, clean(title), list(names), 0, 0)
+def _heading(level: int, title: str, *names: str) -> Section:
+    return named_section(level, clean(title), list(names), 0, 0)
 
 
 def _servers(*owners: Object) -> list[str]:
@@ -152,9 +151,9 @@ class _Writer:
             if not status.startswith("x-"):
                 yield from self._message(label, response, most)
 
-    def _operations(self) -> dict[str, list[_Section]]:
+    def _operations(self) -> dict[str, list[_Chapter]]:
         """By their first tag."""
-        groups: dict[str, list[_Section]] = {}
+        groups: dict[str, list[_Chapter]] = {}
         for holder in ("paths", "x-ms-paths", "webhooks", "x-webhooks"):
             is_hook = holder.endswith("webhooks")
             for path, value in as_object(self._spec.get(holder)).items():
@@ -168,7 +167,7 @@ class _Writer:
                     heading.name_operation(method, f"webhook {path}" if is_hook else path, *terms)
                     tags = ["Webhooks"] if is_hook else as_list(operation.get("tags"))
                     group = groups.setdefault(words(tags[0] if tags else "") or "Operations", [])
-                    group.append(_Section(heading, self._operation(item, operation), operation))
+                    group.append(_Chapter(heading, self._operation(item, operation), operation))
         return groups
 
     def _schema(self, name: str, schema: object) -> Iterator[str]:
@@ -176,30 +175,30 @@ class _Writer:
         yield shape.line(f"`{words(name)}`", description=shape.description)
         yield self._schemas.fields(shape._replace(name=""), 0)
 
-    def sections(self) -> Iterator[_Section]:
+    def sections(self) -> Iterator[_Chapter]:
         spec, components = self._spec, as_object(self._spec.get("components"))
         schemes = as_object(components.get("securitySchemes") or spec.get("securityDefinitions"))
         if schemes:
             written = code_block(json.dumps(schemes, ensure_ascii=False, indent=1), "json")
-            yield _Section(_heading(_GROUP, "Security schemes (authentication)"), [written])
+            yield _Chapter(_heading(_GROUP, "Security schemes (authentication)"), [written])
         tags = {words(tag.get("name")): tag for tag in map(as_object, as_list(spec.get("tags")))}
         for tag, operations in self._operations().items():
             description = _prose(tags.get(tag, {}).get("description"), _MEMBER)
-            yield _Section(_heading(_GROUP, tag), [description])
+            yield _Chapter(_heading(_GROUP, tag), [description])
             yield from operations
         schemas = as_object(components.get("schemas") or spec.get("definitions"))
         if schemas:
-            yield _Section(_heading(_GROUP, "Schemas"), [])
+            yield _Chapter(_heading(_GROUP, "Schemas"), [])
         for name, schema in schemas.items():
             heading = _heading(_MEMBER, f"schema {words(name)}", name)
-            yield _Section(heading, self._schema(name, schema), schema)
+            yield _Chapter(heading, self._schema(name, schema), schema)
 
 
 def _is_required(parameter: Object) -> bool:
     return parameter.get("required") is True or parameter.get("in") == "path"
 
 
-def _written_out(spec: Object, sections: list[_Section], chosen: Container[Heading]) -> Document:
+def _written_out(spec: Object, sections: list[_Chapter], chosen: Container[Section]) -> Document:
     """Of the operations and schemas that are not chosen, only the headings."""
     info, servers = as_object(spec.get("info")), ", ".join(filter(None, _servers(spec)))
     opening = [
@@ -208,7 +207,7 @@ def _written_out(spec: Object, sections: list[_Section], chosen: Container[Headi
         _prose(info.get("description"), 1),
     ]
     parts = [clean("\n\n".join(filter(None, opening))) + "\n\n"]
-    headings, size = Structure(parts[0], marked_only=True).headings, len(parts[0])
+    headings, size = structure_of(parts[0], Form.HTML).sections, len(parts[0])
     for heading, blocks, _ in sections:
         line = f"{'#' * heading.level} {heading.title}"
         heading.start, heading.body, heading.end = size, size + len(line), 0
@@ -221,12 +220,12 @@ def _written_out(spec: Object, sections: list[_Section], chosen: Container[Headi
             raise over_limit("20 MB of text, with its $refs resolved")
     headings[0].end = size
     nest(headings, size)
-    document = of_text("".join(parts), API)
-    document.structure.headings = headings
+    document = of_text("".join(parts), Form.API)
+    document.structure.sections = headings
     return document
 
 
-def _likeliest(sections: list[_Section], question: str) -> list[Heading]:
+def _likeliest(sections: list[_Chapter], question: str) -> list[Section]:
     """Those whose JSON has the question's rarest words. Writing out all would take seconds."""
     asked = re.findall(r"[^\W_]+", question.lower())[:_MOST_WORDS]
     titles = [" ".join(section.heading.terms).lower() for section in sections]
@@ -243,12 +242,13 @@ def _likeliest(sections: list[_Section], question: str) -> list[Heading]:
     return [sections[index].heading for index in best]
 
 
-def reference(text: str, names: Sequence[str], questions: Sequence[str]) -> Document | None:
+def rewrite(document: Document, wanted: Wanted) -> Document | None:
     """With the sections that are named, or else those that may answer.
 
     None if the text is no spec, or the names are pointers into its JSON.
     """
-    spec = as_object(Reply.parse(text).value)
+    names, questions = wanted.names, wanted.questions
+    spec = as_object(Reply.parse(document.text).value)
     if not (spec.keys() & {"openapi", "swagger"} and spec.keys() & {"paths", "webhooks"}):
         return None
     starts = {name.lstrip("#").removeprefix("/").partition("/")[0] for name in names}
@@ -256,8 +256,9 @@ def reference(text: str, names: Sequence[str], questions: Sequence[str]) -> Docu
         return None
     sections = list(_Writer(spec).sections())
     bare = _written_out(spec, sections, ()).structure
-    named = [heading for name in names or questions for heading in outline.named(bare, name)]
-    chosen = {under for one in named for under in bare.headings_between(one.start, one.end)}
-    if not (names or outline.operation_named(bare, questions)):
-        chosen.update(*(_likeliest(sections, question) for question in questions))
+    named = [heading for name in names or questions for heading in bare.named(name)]
+    chosen = {under for one in named for under in bare.sections_between(one.start, one.end)}
+    if not (names or bare.operation_named(questions)):
+        for words_of_answer in filter(None, [*questions, *wanted.expected]):
+            chosen.update(_likeliest(sections, words_of_answer))
     return _written_out(spec, sections, chosen)

@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from fetchlib.base.sanitize import one_line
-from fetchlib.markdown.headings import ENTRY_LEVEL, Heading, named_heading
+from fetchlib.base.sections import ENTRY_LEVEL, Section, named_section
 
 _TAB = 6  # deeper than four spaces and less deep than eight, whichever a tab stands for
 _LONGEST_LINE, _LONGEST_TITLE, _DEEPEST = 400, 100, 8
@@ -52,7 +52,7 @@ _LONGEST_SIGNATURE = 3000
 
 
 class _Open(NamedTuple):
-    heading: Heading
+    heading: Section
     indent: int
     pattern: re.Pattern[str]  # that found it
     is_minor: bool  # a variable, which is listed only if it takes several lines
@@ -81,12 +81,12 @@ def _opened(found: re.Match[str], line: re.Match[str], start: int, depth: int) -
     facts = found.groupdict()
     name = ".".join(filter(None, [facts.get("owner"), found["name"]]))
     names = [name, re.split("[.:]", name)[-1]]
-    heading = named_heading(ENTRY_LEVEL + depth, title, names, start, line.end())
+    heading = named_section(ENTRY_LEVEL + depth, title, names, start, line.end())
     is_minor = found.re is _VARIABLE and not (facts["function"] or title.startswith("export"))
     return _Open(heading, len(line[1].expandtabs(_TAB)), found.re, is_minor)
 
 
-def definitions(text: str) -> list[Heading]:
+def definitions(text: str) -> list[Section]:
     """Each starts with the comments and decorators above it, and ends with its last line."""
     joined = _QUOTED.sub(lambda quoted: quoted[0].replace("\n", " "), text)
     found: list[_Open] = []
@@ -123,5 +123,5 @@ def definitions(text: str) -> list[Heading]:
     return [each.heading for each in found if not each.is_minor or _is_long(each.heading)]
 
 
-def _is_long(heading: Heading) -> bool:
+def _is_long(heading: Section) -> bool:
     return heading.end > heading.body + 1

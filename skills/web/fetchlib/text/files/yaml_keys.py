@@ -4,26 +4,27 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cached_property
 
 from fetchlib.base.sanitize import one_line
-from fetchlib.markdown.headings import METHODS, Heading
-from fetchlib.text.files.json_tree import descend, keys_of, step_of
+from fetchlib.base.sections import METHODS, Section, nest
+from fetchlib.text import names
+from fetchlib.text.files.pointers import KeyedStructure, keys_of, step_of
 
 _LEVELS = 3  # as deep as the operations of an API
-_MOST_REFERENCES = 100
 _KEY = r"""("[^"\n]*"|'[^'\n]*'|[^\s#"'{\[](?:[^:\n]|:(?=\S))*) *:(?!\S)"""
 _FIRST_LINE = re.compile(r"(?m)^( *)(?!---|%)([^\s#].*)")
 _NO_VALUE = re.compile(r"(?m)[ \t]*(?:[&!]\S* *){0,2}(?:#.*)?$")
-_REFERENCE = re.compile(r"""\$ref["']?: *["']?(#/[^\s"',}]+)""")
 
 
-class Key(Heading):
+class Key(Section):
     """A key, an item of a list, or one of several documents. Its `body` is its value."""
+
+    pointer: str
 
     def __init__(self, above: Key | None, name: str, start: int, body: int, end: int) -> None:
         super().__init__(above.level + 1 if above else 0, name, start, body, end)
-        self.pointer: str = f"{above.pointer}/{step_of(name)}" if above else ""
+        self.pointer = f"{above.pointer}/{step_of(name)}" if above else ""
         self.parent = above if above and above.level else None
         self.is_item = False
         self.label, self.title = self.pointer, one_line(name)
@@ -75,10 +76,6 @@ def _describe(text: str, key: Key) -> None:
         key.label += f": {one_line(value, 60)}"
 
 
-def root(text: str) -> Key:
-    return Key(None, "", 0, 0, len(text))
-
-
 def keys_under(text: str, top: Key, levels: int = _LEVELS) -> Iterator[Key]:
     """All its members, and of theirs those that take several lines."""
     for key in _members(text, top):
@@ -90,24 +87,30 @@ def keys_under(text: str, top: Key, levels: int = _LEVELS) -> Iterator[Key]:
             yield from keys_under(text, key, levels - 1)
 
 
-class YamlTree:
+class YamlStructure(KeyedStructure):
     def __init__(self, text: str) -> None:
-        self._text, self._root = text, root(text)
-        self._members = cache(lambda key: _members(text, key))
+        super().__init__(text)
+        self.root: Key = Key(None, "", 0, 0, len(text))
 
-    def descend(self, pointer: str) -> tuple[Key, bool]:
-        """As for JSON: the deepest key on the way, and whether it is the one asked for."""
-        return descend(self._root, pointer, self._members)
+    @cached_property
+    def sections(self) -> list[Section]:
+        keys: list[Section] = list(keys_under(self.text, self.root))
+        nest(keys, len(self.text))
+        return keys
 
-    def used_by(self, operation: Heading) -> list[Key]:
-        """The parameters of an operation's path, and what its `$ref`s name, the nearest first."""
-        assert isinstance(operation, Key)
-        keys = [operation]
-        wanted = [operation.pointer.rpartition("/")[0] + "/parameters"]
-        for key in keys:
-            wanted += _REFERENCE.findall(self._text, key.start, key.end)
-            for found, is_there in map(self.descend, dict.fromkeys(wanted)):
-                if is_there and found not in keys and len(keys) <= _MOST_REFERENCES:
-                    keys.append(found)
-            wanted = []
-        return keys[1:]
+    def _read_members(self, value: Section) -> list[Section]:
+        assert isinstance(value, Key)
+        return list(_members(self.text, value))
+
+    def listed(self, within: Section | None) -> list[Section]:
+        if isinstance(within, Key):
+            return list(keys_under(self.text, within)) or [within]
+        return super().listed(within)
+
+    def named(self, name: str) -> list[Section]:
+        """A name that is no pointer may be a key further down, or an operation."""
+        is_pointer = "/" in name and " /" not in name
+        found = [] if is_pointer else names.named(self.sections, name, in_part=False)
+        if is_pointer or any(key.names == [name] for key in found):
+            return self.at_pointer(name) or found
+        return found

@@ -1,0 +1,97 @@
+"""What JSON and YAML share: a value is named by a pointer (RFC 6901), such as `/servers/0/url`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from urllib.parse import unquote
+
+from fetchlib.base.sections import Section
+from fetchlib.text import names
+from fetchlib.text.structure import Structure
+
+_REFERENCE = r"""\$ref["']? *: *["']?(#/[^\s"',}]+)"""  # $ref: "#/components/schemas/Job"
+_MOST_REFERENCES = 100
+
+
+def step_of(key: str) -> str:
+    return key.replace("~", "~0").replace("/", "~1")
+
+
+def keys_of(pointer: str) -> list[str]:
+    return [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]
+
+
+def _spellings(key: str) -> list[str]:
+    """A slash in a key may be written as it is, as in /paths//users/get or /paths/users/get."""
+    return [f"/{step_of(key)}", f"/{key}", f"/{key}".replace("//", "/")]
+
+
+def _normal(pointer: str) -> str:
+    pointer = unquote(pointer[1:]) if pointer.startswith("#") else pointer
+    return "/" + pointer.removeprefix("/") if pointer else ""
+
+
+class KeyedStructure(Structure):
+    how_to_read = "read a value with --section POINTER, or add --outline for its keys"
+    root: Section
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self._members: dict[Section, list[Section]] = {}
+
+    def _read_members(self, value: Section) -> list[Section]:
+        raise NotImplementedError
+
+    def members(self, value: Section) -> list[Section]:
+        """Return the keys or items of a value. The `source` of each is its key or its index."""
+        if value not in self._members:
+            self._members[value] = self._read_members(value)
+        return self._members[value]
+
+    def _descend(self, value: Section, pointer: str) -> tuple[Section, str]:
+        """Follow a pointer as far as it leads. Return the value there, and the steps left over."""
+        while pointer:
+            steps = [
+                (spelling, member)
+                for member in self.members(value)
+                for spelling in _spellings(member.source)
+                if (pointer + "/").startswith(spelling + "/")
+            ]
+            if not steps:
+                break
+            spelling, value = max(steps, key=lambda step: len(step[0]))
+            pointer = pointer[len(spelling) :]
+        return value, pointer
+
+    def at_pointer(self, pointer: str) -> list[Section]:
+        value, left = self._descend(self.root, _normal(pointer))
+        return [value] if left in ("", "/") else []
+
+    def named(self, name: str) -> list[Section]:
+        return self.at_pointer(name)
+
+    def operation_named(self, questions: Sequence[str]) -> Section | None:
+        if len(questions) > 1 or not self.at_pointer("/paths"):
+            return None
+        return names.only_operation(self.named(questions[0]))
+
+    def nearest_value(self, name: str) -> Section | None:
+        value, _ = self._descend(self.root, _normal(name))
+        is_pointer = "/" in name and " /" not in name
+        is_spec = value is self.root and self.at_pointer("/paths")  # the name may be an operation's
+        return value if not self.sections or (is_pointer and not is_spec) else None
+
+    def used_by(self, section: Section) -> list[Section]:
+        """For an operation: its path's parameters and what its `$ref`s name, the nearest first."""
+        if not (section.is_operation and section.pointer):
+            return []
+        values = [section]
+        pointers = [section.pointer.rpartition("/")[0] + "/parameters"]
+        for value in values:  # which grows, so that references of references are followed
+            pointers += re.findall(_REFERENCE, self.text[value.start : value.end])
+            for pointer in dict.fromkeys(pointers):
+                if len(values) <= _MOST_REFERENCES:
+                    values += [found for found in self.at_pointer(pointer) if found not in values]
+            pointers = []
+        return values[1:]
