@@ -218,6 +218,9 @@ class Meaning(unittest.TestCase):
             markdown_of("<a href=a>x</a>", "http://h/\u202e/"), "[x](http://h/%E2%80%AE/a)"
         )
         for length in (1900, 100_000):
-            text = markdown_of("<a href=a>x</a> " * 10_000, f"http://h/{'b' * length}/")
+            text = markdown_of(
+                "<a href=a>x</a> <a href=a>y</a> <a href=b>x</a> " * 4000,
+                f"http://h/{'b' * length}/",
+            )
             self.assertLess(len(text), 5_000_000)
-            self.assertTrue(text.endswith("[x](a)"))
+            self.assertTrue(text.endswith("[x](b)"))

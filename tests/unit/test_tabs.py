@@ -6,7 +6,8 @@ from fetchlib.extract import extract
 from fetchlib.markup.fragment import markdown_of
 
 BASE = "https://site.example/"
-PAIRED = "**A**\n\none\n\n**B**\n\ntwo"
+END = "\n\n[end of tabs]"
+PAIRED = "[tab] **A**\n\none\n\n[tab] **B**\n\ntwo" + END
 ROW = "<ul role=tablist><li role=tab aria-selected=true>A<li role=tab>B</ul>"
 PANELS = "<div role=tabpanel>one</div><div role=tabpanel hidden>two</div>"
 CODE = "```js\nf()\ng()\n```"
@@ -41,30 +42,37 @@ class Tabs(Rows):
 
     def test_a_label_is_no_line_of_code(self):
         panels = "<pre role=tabpanel>one</pre><pre role=tabpanel hidden>two</pre>"
-        self.check((ROW + panels, "**A**\n\n```\none\n```\n\n**B**\n\n```\ntwo\n```"))
+        self.check(
+            (ROW + panels, "[tab] **A**\n\n```\none\n```\n\n[tab] **B**\n\n```\ntwo\n```" + END)
+        )
 
     def test_missing_panels_are_named(self):
-        only_a = "**A**\n\none\n\n[tabs not in the HTML: B]"
+        only_a = "[tab] **A**\n\none\n\n[tabs not in the HTML: B]" + END
         second = "<ul role=tablist><li role=tab>A<li role=tab aria-selected=true>B</ul>"
         self.check(
             (ROW + "<div role=tabpanel>one</div><div role=tabpanel></div>", only_a),
             (ROW + "<div role=tabpanel>one</div>", only_a),
             (
                 second + "<div><pre>two</pre></div>",
-                "**B**\n\n```\ntwo\n```\n\n[tabs not in the HTML: A]",
+                "[tab] **B**\n\n```\ntwo\n```\n\n[tabs not in the HTML: A]" + END,
             ),
             (ROW + "<div role=tabpanel></div>" * 2, "[tabs not in the HTML: A, B]"),
         )
 
     def test_tabs_that_filter_one_panel_are_not_missing(self):
-        self.check((ROW.replace("A<", "All<") + "<div role=tabpanel>one</div>", "**All**\n\none"))
+        self.check(
+            (
+                ROW.replace("A<", "All<") + "<div role=tabpanel>one</div>",
+                "[tab] **All**\n\none" + END,
+            )
+        )
 
     def test_nested_sets_and_their_ends(self):
         outer = ROW.replace("A<", "X<").replace("B<", "Y<")
         self.check(
             (
                 f"{outer}<div role=tabpanel>{ROW}{PANELS}<p>more</div><div role=tabpanel>y</div><p>all",
-                "**X**\n\n**X › A**\n\none\n\n**X › B**\n\ntwo\n\n**X**\n\nmore\n\n**Y**\n\ny\n\n---\n\nall",
+                "[tab] **X**\n\n[tab] **X › A**\n\none\n\n[tab] **X › B**\n\ntwo\n\n[tab] **X**\n\nmore\n\n[tab] **Y**\n\ny\n\n[end of tabs]\n\nall",
             ),
             (f"{ROW}{PANELS}<h2>Next</h2>", PAIRED + "\n\n## Next"),
         )

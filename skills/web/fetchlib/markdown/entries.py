@@ -16,33 +16,50 @@ from itertools import takewhile
 from typing import Optional
 
 from fetchlib.markdown.headings import ENTRY_LEVEL, Fence, Heading, unmarked
+from fetchlib.markdown.write import LINE_PREFIX, is_table_row
 
-_MOST_TERMS, _DEEPEST = 12, 24
-_LONGEST_TERM, _LONGEST_BARE_TERM = 6000, 1500
-_LEAST_ENTRIES = 3
-_DEFINITION = re.compile(r"\n( *):(?= |\n)")
-_PARAGRAPH_START = re.compile(r"\n\n( *)(?=[^\s|])(?!```|~~~|###|:[ \n])")
-_MARKERS = re.compile(r"(?: |[-:] |\w{1,9}\. )*")
-_OPTION_LINE = re.compile(r"\n( {0,12})([`*\\]{0,3}-\\?-?\w[^\n]{0,200})(?=\n+( *)\S)")
-_NO_TERM = r"[•·∙◦▪–—]|\(?\d{1,3}[.)]|\[\d{1,3}\]"  # a list that was set as definitions
+_MOST_TERMS = 12  # above one definition
+_DEEPEST = 24  # characters of indentation
+_LONGEST_TERM = 6000  # characters
+_LONGEST_BARE_TERM = 1500  # characters
+_LONGEST_LONE_OPTION = 80  # characters
+_LEAST_ENTRIES = 3  # of a form that is only guessed at
+
+# Definition lists
+_DEFINITION = re.compile(r"\n([ >]*):(?= |\n)")
+# Code and tables stand at the margin even inside an entry, so they do not count as paragraphs.
+_PARAGRAPH_START = r"\n[ >]*\n(?P<indent>[ >]*)(?=[^\s>])(?!```|~~~|\| |:[ \n])"
+_NOT_A_TERM_LINE = re.compile(r" |: |```[^`]*$|#{1,6} ")
+_LIST_MARK = r"[•·∙◦▪–—]|\(?\d{1,3}[.)]|\[\d{1,3}\]"  # "•", "(1)": a list set as definitions
+
+# Options, as in "  -a, --all   Do not ignore"
+_OPTION_LINE = re.compile(
+    r"""\n (?P<indent>[ ]{0,12})
+    (?P<line>[`*\\]{0,3} -\\?-?\w [^\n]{0,200})
+    (?=\n+ (?P<next_indent>[ ]*) \S)""",
+    re.VERBOSE,
+)
+
+# Names on lines of their own
 _TERM_LINES = r"\n\n((?:[\w`*$\\\[]|--?\w)[^\n]{0,2000}(?:\n[^\n]{1,200}){0,5})"
 _DESCRIPTION = re.compile(r"\n+ *(?![#|])\S")
-_PERMALINK = r'\[[¶#§]?\]\([^()\s]*#[^()\s]+(?: "[^"]*")?\)\s*$'
+_PERMALINK = r'\[[¶#§]?\]\([^()\s]*#[^()\s]+(?: "[^"]*")?\)\s*$'  # [¶](page#run "Permalink")
+_IN_CODE_MARKS = r"`[^`]{1,60}`(?: \(.{1,30}\))?"  # `work_mem` (integer)
 _BARE_TERM = (
     r"(?:(?:class|exception|def|async|static|coroutine) )?"
-    r"(?:[A-Za-z_$][\w$:.]*\(.*\)(?: ?(?:→|->).*)?"  # a signature
-    r"|[A-Za-z$]*[_.][A-Za-z][\w.<>*]*(?: \(.{1,30}\))?"  # a setting, with its type
-    r"|--?\w\S*(?: \S+){0,5})"  # an option
+    r"(?:[A-Za-z_$][\w$:.]*\(.*\)(?: ?(?:→|->).*)?"  # run(args) -> int
+    r"|[A-Za-z$]*[_.][A-Za-z][\w.<>*]*(?: \(.{1,30}\))?"  # work_mem (integer)
+    r"|--?\w\S*(?: \S+){0,5})"  # --out FILE
 )
+# Up to six lines in bold that end in no full stop or colon: "**int open(char \*path);**"
 _BOLD_LINES = r"\n\n((?:\*\*[^\n]{1,150}(?<=[*;)])(?<![.:]\*\*)\n){1,6})"
-_IDENTIFIER = r"[A-Za-z][_.][A-Za-z]{2}|\w\("
-_IN_CODE_MARKS = r"`[^`]{1,60}`(?: \(.{1,30}\))?"
+_IDENTIFIER = r"[A-Za-z][_.][A-Za-z]{2}|\w\("  # part of "os.path" or "open("
 
 InCode = Callable[[int], Optional[Fence]]
 
 
 def _terms_above(text: str, end: int, indent: int) -> tuple[int, list[str]]:
-    """Where the lines start that a definition belongs to, and their words."""
+    """Return the offset of the first term above the definition at `end`, and the terms."""
     terms: list[str] = []
     start = end
     if text[end - 1 : end] == "\n":
@@ -52,10 +69,10 @@ def _terms_above(text: str, end: int, indent: int) -> tuple[int, list[str]]:
         if end - line_start > _LONGEST_TERM:
             break
         markers, words = text[line_start : line_start + indent], text[line_start + indent : end]
-        if line_start + indent >= end or words.startswith((" ", ": ", "```", "#", "|")):
+        if line_start + indent >= end or _NOT_A_TERM_LINE.match(words) or is_table_row(words):
             break
         is_sentence = ":" in markers and " " in words and words.endswith((".", ":"))
-        if is_sentence or not _MARKERS.fullmatch(markers):
+        if is_sentence or not re.fullmatch(LINE_PREFIX, markers):
             break
         is_class = words.startswith(("class ", "exception "))
         if terms and is_class and words.partition("(")[0] != terms[-1].partition("(")[0]:
@@ -66,28 +83,31 @@ def _terms_above(text: str, end: int, indent: int) -> tuple[int, list[str]]:
 
 
 def _definitions(text: str, in_code: InCode) -> list[Heading]:
-    entries = []
+    indents: dict[Heading, str] = {}  # what stands before each one's colon
     for match in _DEFINITION.finditer(text):
-        indent = len(match[1])
-        if indent <= _DEEPEST and not in_code(match.end()):
-            start, terms = _terms_above(text, match.start(), indent)
-            if terms and not re.fullmatch(_NO_TERM, terms[0]):
-                body = match.start() + 1
-                entries.append(Heading(ENTRY_LEVEL + indent, "\n".join(terms), start, body))
-    _end_by_indentation(text, entries, in_code)
-    return entries
+        indent = match[1]
+        if len(indent) <= _DEEPEST and not in_code(match.end()):
+            start, terms = _terms_above(text, match.start(), len(indent))
+            if terms and not re.fullmatch(_LIST_MARK, terms[0]):
+                level, body = ENTRY_LEVEL + len(indent), match.start() + 1
+                indents[Heading(level, "\n".join(terms), start, body)] = indent
+    if indents:
+        _end_by_indentation(text, indents, in_code)
+    return list(indents)
 
 
-def _end_by_indentation(text: str, entries: list[Heading], in_code: InCode) -> None:
-    """Code, tables and the titles of notes stand at the margin even inside an entry."""
-    waiting, unfinished = entries[::-1], []
-    for match in _PARAGRAPH_START.finditer(text) if entries else ():
-        start = match.start(1)
+def _end_by_indentation(text: str, indents: dict[Heading, str], in_code: InCode) -> None:
+    """End each entry at the first paragraph that is not indented further than its colon."""
+    waiting = list(reversed(indents))
+    unfinished: list[Heading] = []
+    for paragraph in re.finditer(_PARAGRAPH_START, text):
+        start = paragraph.start("indent")
         while waiting and waiting[-1].body <= start:
             unfinished.append(waiting.pop())
-        if not in_code(start):
-            while unfinished and unfinished[-1].level - ENTRY_LEVEL >= len(match[1]):
-                unfinished.pop().end = start
+        if in_code(start):
+            continue
+        while unfinished and not paragraph["indent"].startswith(indents[unfinished[-1]] + " "):
+            unfinished.pop().end = start
 
 
 def _option(match: re.Match[str], in_code: InCode) -> Heading | None:
@@ -97,7 +117,12 @@ def _option(match: re.Match[str], in_code: InCode) -> Heading | None:
         return None
     follows_blank = match.string[match.start() - 1 : match.start()] == "\n"
     is_paragraph = follows_blank and match.string.startswith("\n\n", match.end())
-    stands_alone = is_paragraph and not indent and len(line) < 80 and not in_code(match.end())
+    stands_alone = (
+        is_paragraph
+        and not indent
+        and len(line) < _LONGEST_LONE_OPTION
+        and not in_code(match.end())
+    )
     if not (gap or len(next_indent) > len(indent) or stands_alone):
         return None
     start, body = match.start() + 1, match.start(2) + len(term)
@@ -152,7 +177,7 @@ def find_entries(text: str, in_code: InCode, is_ours: bool, is_markdown: bool) -
 
     Only in Markdown does a colon at the start of a line mark a definition.
     """
-    may_define = is_markdown and ("\n:" in text or "  : " in text)
+    may_define = is_markdown and ("\n:" in text or "  : " in text or "> : " in text)
     defined = _definitions(text, in_code) if may_define else []
     for entry in defined:
         entry.level += 1  # a definition list may stand inside an entry of another form

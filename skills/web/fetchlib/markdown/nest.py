@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 
 from fetchlib.base.sanitize import clean
+from fetchlib.markdown import write
 from fetchlib.markdown.read import scan
-from fetchlib.markdown.write import DEEPEST_LEVEL, code_block
 
-# In code too, since readers of Markdown disagree on where a code block ends.
-_LIKE_POST_LINE = r"(?m)^([ \t>]*)(?=#{2,6}\s[^\n]*·\W{0,3}(?:\d{4}-\d\d-\d\d|score|accepted))"
-_HEADING = r"(?m)^ {0,3}(#{1,6})(?=[ \t]|$)"
+# In a quotation or in code too, since readers of Markdown disagree on where a code block ends.
+_ANY_HEADING = r"(?m)^(?P<prefix>[ \t>]*)(?P<hashes>#{1,6})(?P<title>[ \t][^\n]*)"
+_HEADING = r"(?m)^ {0,3}(#{1,6})(?:[ \t]([^\n]*)|$)"
 _UNDERLINED = r"(?m)^(?!    |\t)([^\n]+)\n {0,3}(={2,}|-{2,})[ \t]*$"
 _NO_TITLE = ("#", "|", ">", "<", "- ", "* ", "+ ", "--", "==")
 _EMBEDDED_DATA = r"data:[\w/+.-]{1,60};base64,[A-Za-z0-9+/=]{100,}"
@@ -29,8 +29,23 @@ def _with_hashes(underlined: re.Match[str]) -> str:
 
 
 def _sunk(prose: str, level: int) -> str:
-    prose = re.sub(_UNDERLINED, _with_hashes, prose)
-    return re.sub(_HEADING, lambda match: "#" * min(len(match[1]) + level, DEEPEST_LEVEL), prose)
+    def lowered(heading: re.Match[str]) -> str:
+        new_level = min(len(heading[1]) + level, write.DEEPEST_LEVEL)
+        return write.heading(new_level, heading[2] or "").rstrip()
+
+    prose = _without_posts(re.sub(_UNDERLINED, _with_hashes, prose))
+    return re.sub(_HEADING, lowered, prose)
+
+
+def _without_posts(text: str) -> str:
+    """Turn each heading that imitates a post's into plain text."""
+
+    def escaped(heading: re.Match[str]) -> str:
+        if not write.imitates_post(heading["title"]):
+            return heading[0]
+        return f"{heading['prefix']}\\{heading['hashes']}{heading['title']}"
+
+    return re.sub(_ANY_HEADING, escaped, text) if "·" in text else text
 
 
 def _stays_below(text: str, level: int) -> bool:
@@ -41,20 +56,29 @@ def _stays_below(text: str, level: int) -> bool:
     return is_closed and (not level or len(starts) == 1)
 
 
-def nested(markdown: str, level: int) -> str:
-    """Its headings sink below `level`, its last code block is closed, and no line starts a post."""
+def nested(markdown: str, level: int, is_ours: bool = False) -> str:
+    """Its headings sink below `level`, its last code block is closed, and no line starts a post.
+
+    `is_ours` says that we converted it from HTML, so that the labels of its tabs are real.
+    """
     text = clean(markdown).rstrip().lstrip("\n")
+    if not is_ours:
+        text = write.without_own_lines(text)
     if not re.search("[#`~]|--|==", text):
         return text
-    text = "\n\n" + re.sub(_LIKE_POST_LINE, r"\1\\", text)
+    text = "\n\n" + text
     parts, position = [], 0
     fences, _ = scan(text)
     for fence in fences:
-        code = text[fence.start : fence.end]
+        code = _without_posts(text[fence.start : fence.end])
         if fence.code_end == fence.end:
             indent = code[: code.index(fence.mark)]
             code += f"\n{indent}{fence.mark}"
         parts += [_sunk(text[position : fence.start], level), code]
         position = fence.end
     result = ("".join(parts) + _sunk(text[position:], level)).strip("\n")
-    return result if _stays_below(result, level) else code_block(text.strip("\n"))
+    return (
+        result
+        if _stays_below(result, level)
+        else write.code_block(_without_posts(text).strip("\n"))
+    )

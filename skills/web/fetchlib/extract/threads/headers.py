@@ -11,8 +11,8 @@ from fetchlib.extract.threads.facts import DATE_TEXT
 from fetchlib.extract.threads.marks import LONGEST_LINE, labels
 from fetchlib.extract.threads.posts import Post, is_prose, outwards
 from fetchlib.extract.threads.reader import Thread
-from fetchlib.markdown.write import DEEPEST_LEVEL, POST_LEVEL
-from fetchlib.markup.blocks.block import HEADING, IMAGE, PARAGRAPH, Block
+from fetchlib.markdown.write import DEEPEST_LEVEL, POST_LEVEL, escaped, imitates_post
+from fetchlib.markup.blocks.block import IMAGE, PARAGRAPH, Block, Run, mark
 from fetchlib.markup.parse.tree import Element
 
 _SIGNATURE = r"signature|\bsig\b"
@@ -70,7 +70,7 @@ def _kept(thread: Thread, chosen: set[Block]) -> list[bool]:
 
 def _cut(block: Block) -> None:
     block.text = textwrap.shorten(block.text.removesuffix(_CUT) + _CUT, _QUOTED, placeholder=_CUT)
-    block.runs = [(block.text, 0, None)]
+    block.runs = [Run(block.text)]
 
 
 def _shorten_quotations(thread: Thread, kept: list[bool]) -> set[int]:
@@ -97,9 +97,7 @@ def _shorten_quotations(thread: Thread, kept: list[bool]) -> set[int]:
 
 
 def _heading(text: str, before: Block) -> Block:
-    heading = Block(HEADING, before.element, text, [(text, 0, None)])
-    heading.level = POST_LEVEL
-    return heading
+    return mark(escaped(text), before, POST_LEVEL)
 
 
 def _header(post: Post, blocks: list[Block], first: int) -> Block:
@@ -109,6 +107,8 @@ def _header(post: Post, blocks: list[Block], first: int) -> Block:
     for index in post.own:
         block = blocks[index]
         block.containers = tuple(c for c in block.containers if c.element not in around)
+        if block.level and imitates_post(block.text):
+            block.kind, block.level = PARAGRAPH, 0
         if index >= first and block.level:
             block.level = min(block.level + POST_LEVEL, DEEPEST_LEVEL)
         if index <= first:

@@ -2,17 +2,39 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
+from fetchlib.markdown import write
+from fetchlib.markdown.write import BULLET as BULLET
+from fetchlib.markdown.write import DEFINITION as DEFINITION
+from fetchlib.markdown.write import QUOTATION as QUOTATION
 from fetchlib.markup.parse.tree import Element
 
-# An embedded frame counts as an IMAGE: it is something to look at, known by its label.
-PARAGRAPH, HEADING, CODE, TABLE, IMAGE = range(5)
-# Bits of a run's style. A VERBATIM run, such as a formula, is never escaped.
-BOLD, ITALIC, STRUCK, MONOSPACE, VERBATIM = 1, 2, 4, 8, 16
+# The kinds of block. They are plain integers, since every rule compares them for every block.
+PARAGRAPH = 0
+HEADING = 1
+CODE = 2
+TABLE = 3
+IMAGE = 4  # also an embedded frame: something to look at, known by its label
 
-Run = tuple[str, int, "Element | None"]  # text, style, the link around it
-SPACE: Run = (" ", 0, None)
-LINE_BREAK: Run = ("\n", 0, None)
-BULLET, DEFINITION, QUOTATION = "- ", ": ", "> "  # any other marker numbers a list item
+# The bits of a run's style.
+BOLD = 1
+ITALIC = 2
+STRUCK = 4
+MONOSPACE = 8
+VERBATIM = 16  # never escaped, as a formula is
+
+
+class Run(NamedTuple):
+    """A stretch of a block's text in one style."""
+
+    text: str
+    style: int = 0
+    link: Element | None = None  # the <a> around it
+
+
+SPACE = Run(" ")
+LINE_BREAK = Run("\n")
 
 
 class Container:
@@ -44,6 +66,7 @@ class Block:
         "containers",
         "element",
         "inline",
+        "is_mark",
         "kind",
         "level",
         "rows",
@@ -56,7 +79,8 @@ class Block:
         self.element = element
         self.text = text
         self.runs = runs
-        self.level = 0
+        self.level = 0  # of a heading
+        self.is_mark = False  # we wrote it, and the page did not
         self.containers: tuple[Container, ...] = ()
         self.inline: list[Element] = []  # the links, spans and such inside
         self.anchors: list[str] = []
@@ -66,12 +90,31 @@ class Block:
     def tab_panel(self) -> Element | None:
         """The panel that this block labels, or after which it names the missing tabs."""
         box = self.element
-        if box.attrs.get("role") == "tab" and box.parent and box.parent.get("role") == "tabpanel":
-            return box.parent
-        return None
+        if box.attrs.get("role") != "tab" or self.is_mark:
+            return None
+        return box.parent if box.parent and box.parent.get("role") == "tabpanel" else None
 
     @property
     def is_term(self) -> bool:
         """Part of a term, signature or option that a definition follows."""
         box = self.element
-        return self.kind == PARAGRAPH and "dt" in (box.tag, (box.parent or box).tag)
+        is_in_term = "dt" in (box.tag, (box.parent or box).tag)
+        return is_in_term and self.kind == PARAGRAPH and not self.is_mark
+
+
+def mark(line: str, place: Block, level: int = 0) -> Block:
+    """A block for a line that `markdown.write` made, which is printed as it is.
+
+    It stands in the tab and the list of the block `place`. With a level, it is a post's heading.
+    """
+    block = Block(HEADING if level else PARAGRAPH, place.element, line, [Run(line)])
+    block.is_mark = True
+    block.level = level
+    if not level:
+        block.containers = place.containers
+    return block
+
+
+def left_out(what: str, place: Block) -> Block:
+    """The line `[left out: 6 links]`, where `place` is the first of the dropped blocks."""
+    return mark(write.left_out(what), place)

@@ -30,7 +30,7 @@ class Draft:
         self.link: Element | None = None
 
     def add(self, text: str) -> None:
-        self.runs.append((text, self.style, self.link))
+        self.runs.append(Run(text, self.style, self.link))
 
     def defer(self, kind: int, element: Element) -> None:
         self.pending.append((len(self.runs), kind, element, self.style, self.link))
@@ -43,14 +43,14 @@ class Draft:
             self.runs.append(SPACE)
 
     def last_character(self) -> str:
-        return self.runs[-1][0][-1:] if self.runs else ""
+        return self.runs[-1].text[-1:] if self.runs else ""
 
     def break_line(self) -> bool:
         """False if the line is empty, so that the break ends a paragraph."""
         for run in reversed(self.runs):
             if run is LINE_BREAK:
                 return False
-            if not run[0].isspace():
+            if not run.text.isspace():
                 self.runs.append(LINE_BREAK)
                 break
         return True
@@ -77,11 +77,11 @@ class Draft:
         else:
             is_apart = last.isascii() and (last.islower() or not first.isdigit())
         if is_apart:
-            self.runs.append((" ", 0, self.link if self.link is link_before else None))
+            self.runs.append(Run(" ", 0, self.link if self.link is link_before else None))
 
     def text(self) -> str:
         runs = self.runs
-        whole = runs[0][0] if len(runs) == 1 else "".join([run[0] for run in runs])
+        whole = runs[0].text if len(runs) == 1 else "".join([run.text for run in runs])
         text = " ".join(whole.split())
         return text if is_clean(text) else " ".join(clean(text).split())
 
@@ -94,15 +94,15 @@ class Draft:
         for place, kind, element, style, link in self.pending:
             self.runs += old[done:place]
             done = place
-            before = "".join([run[0][-_CONTEXT:] for run in self.runs[-_CONTEXT_RUNS:]])
+            before = "".join([run.text[-_CONTEXT:] for run in self.runs[-_CONTEXT_RUNS:]])
             stop = place + _CONTEXT_RUNS
             if kind in (RAISED, LOWERED):
                 stops.pop()
                 stop = min([stop, *stops[-1:]])
-            after = "".join([run[0][:_CONTEXT] for run in old[place:stop]])
+            after = "".join([run.text[:_CONTEXT] for run in old[place:stop]])
             words, inner_link = self._words(kind, element, before, after)
             if words:
-                self.runs.append((words, style, link or inner_link))
+                self.runs.append(Run(words, style, link or inner_link))
         self.runs += old[done:]
         self.pending.clear()
 

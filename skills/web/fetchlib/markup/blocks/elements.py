@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 
 from fetchlib.markup.blocks import css_roles
-from fetchlib.markup.blocks.block import LINE_BREAK, MONOSPACE, SPACE, VERBATIM
+from fetchlib.markup.blocks.block import LINE_BREAK, MONOSPACE, SPACE, VERBATIM, Run
 from fetchlib.markup.blocks.draft import ICON, LABELS, LOWERED, PICTURE, RAISED, Draft
 from fetchlib.markup.parse.tree import BLOCK_TAGS, HEADINGS, NEVER_SHOWN, UNPARSED, Element, Tree
 from fetchlib.markup.repair.visibility import FOR_SCREEN_READERS, Visibility
@@ -141,7 +141,7 @@ class SpecialReader:
         if is_tex or any(word in image.attrs.get("class", "") for word in _FORMULA_CLASSES):
             if not self._has_tex_scripts:
                 formula = alt if alt.startswith(("\\[", "\\(")) else f"${alt.strip('$ ')}$"
-                self._draft.runs.append((" ".join(formula.split()), VERBATIM, None))
+                self._draft.runs.append(Run(" ".join(formula.split()), VERBATIM))
         elif len(alt) < 3 and not alt.isascii():
             self._draft.add(alt)  # an emoji drawn as a picture
         else:
@@ -194,7 +194,7 @@ class SpecialReader:
         formula = tex(element)
         if not formula:
             return SKIP if element.tag == "math" else ENTER
-        self._draft.runs.append((formula, VERBATIM, None))
+        self._draft.runs.append(Run(formula, VERBATIM))
         return SKIP
 
     def _code_box(self, _: Element) -> int:

@@ -18,6 +18,7 @@ from fetchlib.markup.blocks.block import (
     STRUCK,
     Block,
     Container,
+    Run,
 )
 from fetchlib.markup.blocks.draft import Draft
 from fetchlib.markup.blocks.elements import (
@@ -90,6 +91,7 @@ class _Flattener:
     def read(self) -> None:
         stack, draft, runs = self._stack, self._draft, self._draft.runs
         plain_classes = self._special.plain_classes
+        new_tuple = tuple.__new__  # makes a Run in half the time of Run(...)
         between, holder = _ADJOINING, self._box  # the element around the last text
         while stack:
             for node in stack[-1][2]:
@@ -97,7 +99,8 @@ class _Flattener:
                     if runs or not node.isspace():
                         if between == _IN_NEIGHBOUR and runs:
                             draft.part_from_neighbour(node, holder, stack[-1][0], self._box)
-                        runs.append((node.replace("\n", " "), draft.style, draft.link))
+                        fields = (node.replace("\n", " "), draft.style, draft.link)
+                        runs.append(new_tuple(Run, fields))
                         holder = stack[-1][0]
                     between = _ADJOINING
                     continue
@@ -235,7 +238,7 @@ class _Flattener:
             self._end_block()
         if text:
             element.start = len(self.blocks)
-            self._add(Block(CODE, element, text, [(text, MONOSPACE, None)]))
+            self._add(Block(CODE, element, text, [Run(text, MONOSPACE)]))
             element.end = len(self.blocks)
             self.boxes.append(element)
 

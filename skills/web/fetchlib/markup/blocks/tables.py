@@ -19,12 +19,14 @@ from fetchlib.markup.blocks.block import (
 from fetchlib.markup.parse.tree import Element, Hides
 
 # Characters in one cell, beyond which a table is taken for the layout of a page.
-_LARGEST_CELL, _LARGEST_UNLABELLED_CELL, _LARGEST_CELL_OF_BLOCKS = 3000, 700, 250
+_LARGEST_CELL = 3000
+_LARGEST_UNLABELLED_CELL = 700  # in a table with no header
+_LARGEST_CELL_OF_BLOCKS = 250  # there, if the cell has more than a few blocks
 _FEW_BLOCKS = 3
 _MOST_BLOCKS_IN_CELL = 50  # on average, in a table with a header that holds other tables
 _LONGEST_SIGNATURE_PART = 300
 _JOINING_WORDS = frozenset("a and at by for from in of on or per the to with".split())
-_SEMICOLON: Run = ("; ", 0, None)
+_SEMICOLON = Run("; ")
 
 Rows = list[list[Cell]]
 
@@ -99,7 +101,7 @@ class Collector:
         link = cell.find("a")
         if link and "href" not in link.attrs:
             link = None
-        return [(label, 0, link)] if label else []
+        return [Run(label, 0, link)] if label else []
 
 
 def _is_numbered_code(inside: list[Block]) -> bool:
@@ -125,7 +127,7 @@ def _signature(table: Element, rows: Rows, content: dict[Cell, list[Block]]) -> 
     lines = [" ".join(block.text for cell in row for block in content[cell]) for row in rows]
     text = "\n    ".join(filter(None, lines))
     text = text.replace(" ( ", "(").replace("\n    )", ")").replace(" )", ")")
-    return Block(CODE, table, text, [(text, MONOSPACE, None)])
+    return Block(CODE, table, text, [Run(text, MONOSPACE)])
 
 
 def _fits_in_cell(content: list[Block], is_labelled: bool) -> bool:
@@ -169,13 +171,13 @@ def _on_one_line(content: list[Block], is_header: bool) -> list[Run]:
     before = ""
     for block in content:
         for line in _lines(block):
-            text = "".join([run[0] for run in line]).strip()
+            text = "".join([run.text for run in line]).strip()
             if not text:
                 continue
             if before:
-                while not runs[-1][0].strip():
+                while not runs[-1].text.strip():
                     runs.pop()
-                runs[-1] = (runs[-1][0].rstrip(), *runs[-1][1:])
+                runs[-1] = runs[-1]._replace(text=runs[-1].text.rstrip())
                 runs.append(_separator(before, text, block.element.tag == "li", is_header))
             runs += line
             before = text

@@ -22,6 +22,9 @@ NEVER_SHOWN = frozenset(
     "audio canvas datalist meta noembed object rp rt script style template title video".split()
 )
 UNPARSED = " "  # the one attribute of an <svg>, which holds the text of all the others
+# An attribute that no page can write. It is on the lines that we add to a set of tabs.
+TAB_LINE = " tab line"
+TAB_LABEL = "label"  # its value on a label
 _VOID = frozenset("base br hr img input meta".split())
 _SELF_CLOSING = ("/", " /", '"/')
 _ROOT_TAGS = ("html", "head", "body")

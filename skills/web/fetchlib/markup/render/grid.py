@@ -6,6 +6,7 @@ from collections.abc import Callable
 from itertools import compress
 
 from fetchlib.errors import over_limit
+from fetchlib.markdown import write
 from fetchlib.markup.blocks.block import BOLD, Cell, Run
 
 MAX_CELLS = 500_000
@@ -92,14 +93,9 @@ def _body(lines: list[Line], texts: dict[Cell, str]) -> list[list[str]]:
 
 
 def render(rows: list[list[Cell]], inline: Callable[[list[Run]], str]) -> str:
-    texts = {
-        cell: inline(cell.runs).replace("\n", " ").replace("|", "\\|")
-        for row in rows
-        for cell in row
-    }
+    texts = {cell: write.cell(inline(cell.runs).replace("\n", " ")) for row in rows for cell in row}
     grid = _spread(rows)
     height = _header_rows(rows)
     head, body = _head(grid[:height], len(grid[0]), texts), _body(grid[height:], texts)
     filled = [any(column) for column in zip(head, *body)]  # a spacer column only costs tokens
-    lines = [head, ["---"] * len(head), *body]
-    return "\n".join("| " + " | ".join(compress(line, filled)) + " |" for line in lines)
+    return write.table_of_cells([list(compress(line, filled)) for line in (head, *body)])

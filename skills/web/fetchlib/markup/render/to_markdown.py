@@ -1,68 +1,95 @@
-"""Write blocks as Markdown."""
+"""Write blocks as Markdown.
+
+A block knows the list items, definitions and quotations around it, which are its containers. The
+first block in a container gets its marker, and the later ones its indentation:
+
+    1. First block of the item
+
+       Second block of the item
+
+Headings, code and tables stand at the margin even there.
+"""
 
 from __future__ import annotations
 
 import re
 from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
 
 from fetchlib.base.sanitize import is_clean
-from fetchlib.markdown.write import fence_for
+from fetchlib.markdown import write
+from fetchlib.markdown.write import DEFINITION, QUOTATION
 from fetchlib.markup.blocks.block import (
     BOLD,
     CODE,
-    DEFINITION,
     HEADING,
     IMAGE,
     ITALIC,
-    MONOSPACE,
-    QUOTATION,
     TABLE,
     Block,
     Container,
     Run,
 )
-from fetchlib.markup.parse.tree import Element
-from fetchlib.markup.render.inline import escaped, styled, wrapped
+from fetchlib.markup.parse.tree import TAB_LABEL, TAB_LINE, Element
+from fetchlib.markup.render.inline import styled
 from fetchlib.markup.render.targets import Targets
 
-_MISREAD_AT_LINE_START = r"(?m)^(?:#{1,6}(?= |$)|>|```|~~~|[-=_*]{3,}$|[-=]$)|^(\d{3,9})(?=[.)] )"
 _AT_THE_MARGIN = (HEADING, CODE, TABLE)
 _ALL_STYLES = ~0
-_LONGEST_TAB_PATH = 200
+_LONGEST_TAB_PATH = 200  # characters of the outer labels that a nested one repeats
 
 
-def _escape_line_start(match: re.Match[str]) -> str:
-    return match[1] + "\\" if match[1] else "\\" + match[0]
+class _OpenTab(NamedTuple):
+    panel: Element
+    label: str  # with the labels of the tabs around it
+
+
+def _is_tab_label(block: Block) -> bool:
+    return block.element.attrs.get(TAB_LINE) == TAB_LABEL and not block.is_mark
 
 
 class _Writer:
     def __init__(self, base: str, links: bool) -> None:
         self._targets = Targets(base) if links else None
         self._linked: set[Element] = set()  # a link around a whole card is given once
+        self._last_targets: dict[str, str] = {}  # by the text of the link
         self._indents: dict[Container, str] = {}  # of those whose marker has been written
-        self._tabs: list[tuple[Element, str]] = []  # the open panels, with their labels
+        self.open_tabs: list[_OpenTab] = []  # from the outermost inwards
 
     def _target(self, reference: str) -> str:
         return self._targets.resolve(reference) if self._targets else ""
 
-    def _as_link(self, text: str, link: Element) -> str:
+    def _new_target(self, text: str, link: Element) -> str:
+        """The link's address, or "" if the reader has it already.
+
+        So a link is written once a page, unless the same words have led elsewhere in between.
+        """
         self._linked.add(link)
         target = self._target(link.get("href"))
-        if not target or target.rstrip("/") == text.strip().rstrip("/"):
-            return text
-        if text.count("[") != text.count("]"):
-            text = re.sub(r"(?<!\\)[\[\]]", r"\\\g<0>", text)
-        return wrapped(text, "[", f"]({target})")
+        if not target or target.rstrip("/") == text.rstrip("/"):
+            return ""
+        words = text.strip("*`")
+        if self._last_targets.get(words) == target:
+            return ""
+        self._last_targets[words] = target
+        return target
 
     def inline(self, runs: list[Run], allowed: int = _ALL_STYLES) -> str:
-        if len(runs) == 1 and not (runs[0][1] or runs[0][2]) and is_clean(runs[0][0]):
-            return escaped(" ".join(runs[0][0].split()))  # most blocks are one run of plain text
-        parts = []
-        for link, group in groupby(runs, lambda run: run[2]):
+        if len(runs) == 1:  # most blocks are one run of plain text
+            text, style, link = runs[0]
+            if not (style or link) and is_clean(text):
+                return write.escaped(" ".join(text.split()))
+        parts = [""]
+        for link, group in groupby(runs, attrgetter("link")):
             text = styled(list(group), allowed)
-            if link and text.strip() and link not in self._linked:
-                text = self._as_link(text, link)
-            parts.append(text)
+            is_new_link = link and text.strip() and link not in self._linked
+            if link and is_new_link and (target := self._new_target(text.strip(), link)):
+                text = write.link(text, target)
+                if text[0] == "[":
+                    parts[-1] = write.before_link(parts[-1])
+            if text:
+                parts.append(text)
         lines = [" ".join(line.split()) for line in "".join(parts).split("\n")]
         return "\n".join(filter(None, lines))
 
@@ -98,7 +125,7 @@ class _Writer:
         title = self.inline(block.runs, ~(BOLD | ITALIC)).replace("\n", " ")
         if fresh and fresh[-1].is_numbered and not title[:1].isdigit():
             title = fresh[-1].marker + title
-        return f"{'#' * block.level} {title}"
+        return write.heading(block.level, title)
 
     def _table_or_code(self, block: Block) -> str:
         if block.kind == TABLE:
@@ -107,10 +134,11 @@ class _Writer:
             return grid.render(block.rows, self.inline)
         from fetchlib.markup.blocks.code_blocks import language
 
-        fence = fence_for(block.text, 3)
-        return f"{fence}{language(block.element)}\n{block.text}\n{fence}"
+        return write.code_block(block.text, language(block.element))
 
     def write(self, block: Block) -> str:
+        if block.kind == HEADING and block.is_mark:
+            return write.post_heading(block.text, block.level)
         if block.kind == HEADING:
             return self._heading(block)
         first, rest = self._prefixes(block)
@@ -120,30 +148,35 @@ class _Writer:
             return marker + self._table_or_code(block)
         if block.kind == IMAGE:
             return first + self._picture(block)
-        runs = block.runs
-        if runs and runs[0][1] == BOLD and block.tab_panel:
-            runs = self._enter_tab(block.tab_panel, block.text)
-        # In a signature, the stars of italics would pass for those of *args.
-        text = self.inline(runs, ~ITALIC if block.is_term else _ALL_STYLES)
-        starts_as_code = runs and runs[0][1] & MONOSPACE
-        if ("\n" in text or not text[:1].isalpha()) and not starts_as_code:
-            text = re.sub(_MISREAD_AT_LINE_START, _escape_line_start, text)
-        return first + text.replace("\n", "\n" + rest)
+        return first + self._paragraph(block).replace("\n", "\n" + rest)
+
+    def _paragraph(self, block: Block) -> str:
+        if _is_tab_label(block):
+            return self._enter_tab(block)
+        if block.is_mark or TAB_LINE in block.element.attrs:
+            return block.text
+        if block.is_term:
+            # In a signature, the stars of italics would pass for those of *args.
+            return write.term(self.inline(block.runs, ~ITALIC))
+        return write.paragraph(self.inline(block.runs))
+
+    def _enter_tab(self, block: Block) -> str:
+        label = block.text
+        if self.open_tabs:
+            outer = self.open_tabs[-1].label[-_LONGEST_TAB_PATH:]
+            label = outer + write.TAB_PATH_SEPARATOR + label
+        self.open_tabs.append(_OpenTab(block.tab_panel or block.element, label))
+        return write.tab_label(label)
 
     def leave_tabs(self, block: Block) -> str:
-        """The line which says that a block no longer stands under the last tab's label."""
-        depth = len(self._tabs)
-        while self._tabs and self._tabs[-1][0] not in block.element.ancestors():
-            self._tabs.pop()
-        if len(self._tabs) == depth or block.tab_panel or block.kind == HEADING:
+        """The line which says that a block no longer stands under the last label, or ""."""
+        tabs, depth = self.open_tabs, len(self.open_tabs)
+        while tabs and tabs[-1].panel not in block.element.ancestors():
+            tabs.pop()
+        if len(tabs) == depth or _is_tab_label(block):
             return ""
-        return f"\n\n**{escaped(self._tabs[-1][1])}**" if self._tabs else "\n\n---"
-
-    def _enter_tab(self, panel: Element, label: str) -> list[Run]:
-        if self._tabs:
-            label = f"{self._tabs[-1][1][-_LONGEST_TAB_PATH:]} › {label}"
-        self._tabs.append((panel, label))
-        return [(label, BOLD, None)]
+        indent = "".join(self._indents.get(container, "") for container in block.containers)
+        return indent + (write.tab_label(tabs[-1].label) if tabs else write.END_OF_TABS)
 
     def _goes_on_with_entry(self, term: Block, block: Block) -> bool:
         """Whether a block is another name for the term before it, or starts its definition."""
@@ -176,9 +209,11 @@ def render(blocks: list[Block], base: str, links: bool) -> tuple[str, list[int]]
     size = 0
     for index, block in enumerate(blocks):
         gap = writer.gap(blocks[index - 1], block) if index else ""
-        if ending := writer.leave_tabs(block):
-            gap = ending + "\n\n"
+        if writer.open_tabs and (line := writer.leave_tabs(block)):
+            gap = f"\n\n{line}\n\n"
         offsets.append(size + len(gap))
         parts.append(gap + writer.write(block))
         size += len(parts[-1])
+    if writer.open_tabs:
+        parts.append(f"\n\n{write.END_OF_TABS}")
     return "".join(parts), offsets

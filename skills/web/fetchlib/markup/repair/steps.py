@@ -12,6 +12,9 @@ from fetchlib.markup.repair.visibility import Visibility
 _REACT_SWAP = r"""\$R([CS])\(\s*["']([^"']{1,80})["']\s*,\s*["']([^"']{1,80})["']"""
 _PLACEHOLDER = r"aria-busy|skeleton|spinner|animate-pulse|\b[Ll]oading"
 _TERM_CLASSES = ("signature", "definition")
+_NOTICE_CLASSES = frozenset(
+    "note tip important caution warning danger info admonition alert callout".split()
+)
 _DEEPEST_FRAME = 3
 _NEAR = 200  # levels or siblings that are searched
 # A style sheet with none of these holds no rule that styling.py would apply.
@@ -121,6 +124,24 @@ def _mark_entries(tree: Tree) -> None:
         mark_mandoc_entries(tree)
 
 
+def _label_notices(tree: Tree) -> None:
+    """Turn the heading of a box such as "Note" into a bold line.
+
+    As a heading it would end the section that the box stands in, and claim the text after the box.
+    """
+    for heading in tree.by_tag["h3"] + tree.by_tag["h4"] + tree.by_tag["h5"]:
+        for box in heading.ancestors(2):
+            names = box.attrs.get("class", "").split()
+            if _NOTICE_CLASSES.isdisjoint(names) or box.tag == "section":
+                continue
+            is_docbook = heading.attrs.get("class") == "title" and box is heading.parent
+            if is_docbook or heading.short_text().strip(" \n:").lower() in _NOTICE_CLASSES:
+                words, heading.children = heading.children, []
+                heading.tag = "p"
+                tree.add("b", heading).adopt(words)
+                break
+
+
 def _restore_address(element: Element) -> None:
     """Cloudflare hides whatever has an @ in it: each byte is XORed with the first."""
     try:
@@ -137,6 +158,7 @@ def complete(tree: Tree, visibility: Visibility, depth: int = 0) -> None:
         return
     tree.is_repaired = True
     _mark_entries(tree)
+    _label_notices(tree)
     for element in tree.with_attribute["data-cfemail"]:
         _restore_address(element)
     if any("shadowroot" in "".join(template.attrs) for template in tree.by_tag["template"]):

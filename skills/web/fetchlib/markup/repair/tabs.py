@@ -7,7 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import count, filterfalse, groupby, islice, takewhile
 
-from fetchlib.markup.parse.tree import HEADINGS, NEVER_SHOWN, Element, Tree
+from fetchlib.markdown.write import missing_tabs
+from fetchlib.markup.parse.tree import HEADINGS, NEVER_SHOWN, TAB_LABEL, TAB_LINE, Element, Tree
 from fetchlib.markup.repair.visibility import Visibility
 
 _TAB_NAME = r"(?:(?<![a-zA-Z])t|T)ab(?!l[eo]|oo|index)"
@@ -242,6 +243,7 @@ class _Tabs:
                 return
             first.tag = "template"  # a copy of the label, for print
         if _is_plain(label):
+            line.attrs[TAB_LINE] = TAB_LABEL
             self._tree.add("b", line).children.append(words)
         else:
             line.adopt(label.children)
@@ -262,8 +264,8 @@ class _Tabs:
         is_filter = len(pairs) == 1 and re.match(_EVERYTHING, shown)
         if any(missing) and not is_filter:
             note = self._tree.add("div", wrapper or self._wrap(next(iter(pairs.values()))))
-            note.attrs = {"role": "tab"}
-            note.children.append(f"[tabs not in the HTML: {', '.join(filter(None, missing))}]")
+            note.attrs = {"role": "tab", TAB_LINE: ""}
+            note.children.append(missing_tabs(filter(None, missing)))
 
 
 def label_panels(tree: Tree, visibility: Visibility, named: list[Element]) -> None:
