@@ -62,6 +62,7 @@ serve() {
   printf '%s\n' "${2:-200}" "${@:3}" >"$folder/$turn.head"
 }
 
+keep_alive() { : >"$STUB_DIR/keep-alive"; }
 answer() { serve "$@" </dev/null; }
 text() { serve "$1" 200 "Content-Type: text/plain; charset=utf-8" "${@:2}"; }
 replay() { answer "$1/search${3:-}" 200 "Stub-Recording: $2"; }

@@ -4,6 +4,7 @@
 last one repeats. Pseudo-headers that start with `Stub-` choose a recording, a case, a delay or a
 fault. The last port speaks TLS once cert.pem exists, and hangs up without a close_notify unless
 the response has `Stub-Close: notify`. A route named /CONNECT makes the proxy refuse tunnels.
+A connection serves one request, or many once the file keep-alive exists.
 
 Every test starts it, so it does without http.server and pathlib, and loads ssl only for TLS.
 """
@@ -17,10 +18,12 @@ import sys
 import threading
 import time
 from collections import Counter
+from itertools import count
 
 TESTS, HOME = os.path.dirname(__file__), sys.argv[1]
 sys.path.insert(0, TESTS)  # python3 -I leaves it out
 asked, in_flight, lock = Counter(), Counter(), threading.Lock()
+connection_numbers = count(1)
 
 
 def read(path):
@@ -70,10 +73,10 @@ def model_turn(request):
 
 
 class Exchange:
-    """One request and its response."""
+    """One connection, and the request on it that is being answered."""
 
     def __init__(self, connection, port):
-        self.connection, self.port = connection, port
+        self.connection, self.port, self.number = connection, port, next(connection_numbers)
         if port == ports[-1]:
             import ssl
 
@@ -83,19 +86,26 @@ class Exchange:
 
     def run(self):
         with self.connection, self.connection.makefile("rb") as stream:
-            lines = iter(lambda: stream.readline().decode("latin-1").rstrip("\r\n"), "")
-            first = next(lines, "")
-            if not first:
-                return
-            self.method, self.target, _ = first.split()
-            self.headers = {}
-            for name, _, value in (line.partition(":") for line in lines):
-                self.headers.setdefault(name, value.strip(" \t"))
-            if self.method == "CONNECT":
-                self.tunnel()
-            else:
-                self.respond(stream.read(int(self.header("Content-Length") or 0)))
+            while self.answer_next(stream):
+                pass
             self.connection.shutdown(socket.SHUT_WR)
+
+    def answer_next(self, stream):
+        """Return whether the connection stays open."""
+        lines = iter(lambda: stream.readline().decode("latin-1").rstrip("\r\n"), "")
+        first = next(lines, "")
+        if not first:
+            return False
+        self.method, self.target, _ = first.split()
+        self.headers = {}
+        for name, _, value in (line.partition(":") for line in lines):
+            self.headers.setdefault(name, value.strip(" \t"))
+        self.stays_open = os.path.exists(f"{HOME}/keep-alive")
+        if self.method == "CONNECT":
+            self.tunnel()
+            return False
+        self.respond(stream.read(int(self.header("Content-Length") or 0)))
+        return self.stays_open
 
     def header(self, name):
         return {key.lower(): value for key, value in self.headers.items()}.get(name.lower(), "")
@@ -111,6 +121,7 @@ class Exchange:
             "headers": self.headers,
             "time": time.monotonic(),
             "port": self.port,
+            "connection": self.number,
             "in_flight": sum(in_flight.values()),
             "on_port": in_flight[self.port],
         }
@@ -206,11 +217,13 @@ class Exchange:
         if fault != "endless" and "Transfer-Encoding" not in headers:
             headers.setdefault("Content-Length", len(body))
         fields = "".join(f"{name}: {value}\r\n" for name, value in headers.items() if value != "-")
-        head = (
-            b""
-            if fault == "not-http"
-            else f"HTTP/1.1 {status} Stub\r\nConnection: close\r\n{fields}\r\n".encode("latin-1")
-        )
+        if not self.stays_open:
+            fields = "Connection: close\r\n" + fields
+        if fault == "hang-up":  # without having said so
+            self.stays_open = False
+        head = f"HTTP/1.1 {status} Stub\r\n{fields}\r\n".encode("latin-1")
+        if fault == "not-http":
+            head = b""
         at_once = {"drip-headers": 0, "drip-body": len(head)}.get(fault, len(head + body))
         self.connection.sendall((head + body)[:at_once])
         for byte in (head + body)[at_once:]:

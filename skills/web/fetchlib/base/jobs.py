@@ -9,7 +9,7 @@ import gc
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Generic, TypeVar
 
 from fetchlib.errors import UNAVAILABLE, UNREADABLE, Failure, TimedOut
@@ -52,6 +52,15 @@ def outcome_of(work: Callable[[], T]) -> T | Failure:
     gc.collect()
     cause = "the page is over this machine's memory limit"
     return Failure(UNREADABLE, cause, "Look for a smaller version.")
+
+
+def later(seconds: float, chore: Callable[[], object]) -> threading.Timer:
+    """Do a chore in the background unless it is cancelled first. It may fail, or never run."""
+    timer = threading.Timer(seconds, outcome_of, [chore])
+    timer.daemon = True
+    with suppress(RuntimeError):  # there is no memory for a thread
+        timer.start()
+    return timer
 
 
 class Pool(Generic[T]):

@@ -1,4 +1,10 @@
-"""One HTTP exchange, with the very addresses that were judged, or through a proxy."""
+"""One HTTP exchange, with the very addresses that were judged, or through a proxy.
+
+    with network.exchange(Message(url, headers), addresses, deadline) as response:
+        data = response.read()
+
+The request goes over an idle connection if there is one that fits, and else over a new one.
+"""
 
 from __future__ import annotations
 
@@ -8,22 +14,27 @@ import time
 import zlib
 from binascii import b2a_base64
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from fetchlib import VERSION
+from fetchlib.base import jobs
 from fetchlib.base.secrets import is_credential
 from fetchlib.base.settings import Settings
 from fetchlib.base.urls import Url
 from fetchlib.errors import REFUSED, UNAVAILABLE, Failure
 from fetchlib.net import diagnose, guard, proxies
+from fetchlib.net.addresses import race
+from fetchlib.net.addresses import resolve as resolve  # noqa: PLC0414
+from fetchlib.net.pool import Connection, IdleConnections
 from fetchlib.net.response import Response
 
 if TYPE_CHECKING:
     from ssl import SSLContext
 
-_PATIENCE_PER_ADDRESS = 4.0
+_REPEATABLE_METHODS = ("GET", "HEAD", "OPTIONS")
+_REQUEST_TIMEOUT = 408  # some servers send it as they close an idle connection
 _TLS_LOCK = threading.Lock()  # loading the certificates is slow, so only one thread does it
 
 
@@ -49,50 +60,13 @@ def basic(login: str) -> str:
     return "Basic " + b2a_base64(login.encode(errors="replace"), newline=False).decode()
 
 
-def resolve(host: str) -> list[str]:
-    """Empty where this machine cannot resolve the name; a proxy or Firecrawl still may."""
-    try:
-        found = socket.getaddrinfo(host.encode(), None, type=socket.SOCK_STREAM)
-    except OSError:
-        return []
-    return list(dict.fromkeys(str(entry[4][0]) for entry in found))
-
-
 def _time_left(deadline: float) -> float:
     return max(deadline - time.monotonic(), 0.01)
 
 
-def _connect(addresses: Sequence[str], port: int, deadline: float) -> socket.socket:
-    error: OSError = socket.gaierror()
-    for address in addresses:
-        patience = _time_left(deadline)
-        if address != addresses[-1]:
-            patience = min(patience, _PATIENCE_PER_ADDRESS)
-        with ExitStack() as unless_connected:
-            try:
-                family = socket.AF_INET6 if ":" in address else socket.AF_INET
-                connection = unless_connected.enter_context(socket.socket(family))
-                connection.settimeout(patience)
-                connection.connect((address, port))
-            except OSError as failed:
-                error = failed
-                continue
-            unless_connected.pop_all()
-        connection.settimeout(_time_left(deadline))
-        return connection
-    raise error
-
-
-def _connect_host(addresses: Sequence[str], port: int, deadline: float) -> socket.socket:
-    try:
-        return _connect(addresses, port, deadline)
-    except (socket.timeout, TimeoutError):
-        raise diagnose.silent_host() from None
-
-
 def _connect_proxy(proxy: Url, deadline: float) -> socket.socket:
     try:
-        return _connect(resolve(proxy.host), proxy.port, deadline)
+        return race(resolve(proxy.host), proxy.port, deadline)[0]
     except OSError as error:
         cause = f"proxy {proxy.authority}: {diagnose.explain(error).cause}"
         raise Failure(UNAVAILABLE, cause, "Check the proxy setting.") from None
@@ -115,6 +89,9 @@ def _tls_context(certificates: str) -> SSLContext:
 class Network:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self._idle = IdleConnections()
+        self._answered: set[str] = set()  # the addresses that have won a race
+        self._is_loading_tls = False
         contact = settings.header_value("WEB_CONTACT")
         about = "web_fetch.py, a reader for coding agents" + (f"; {contact}" if contact else "")
         self.user_agent = f"web-skill/{VERSION} ({about})"
@@ -142,7 +119,6 @@ class Network:
             "User-Agent": self.user_agent,
             "Accept-Encoding": "gzip, deflate",
             **message.headers,
-            "Connection": "close",
         }
         if message.method not in ("GET", "HEAD"):
             headers["Content-Length"] = str(len(message.body))
@@ -155,36 +131,111 @@ class Network:
             raise Failure(REFUSED, "a header holds a line break", "Correct it.")
         return "\r\n".join([*lines, "", ""]).encode(errors="surrogateescape") + message.body
 
+    def _connect_host(
+        self, url: Url, addresses: Sequence[str], deadline: float
+    ) -> tuple[socket.socket, str]:
+        best_first = sorted(addresses, key=lambda address: address not in self._answered)
+        try:
+            connected, address = race(best_first, url.port, deadline)
+        except TimeoutError:
+            raise diagnose.silent_host() from None
+        self._answered.add(address)
+        return connected, address
+
+    def _connect(
+        self, url: Url, proxy: Url | None, addresses: Sequence[str], deadline: float
+    ) -> Connection:
+        if url.scheme == "https" and not self._is_loading_tls:
+            self._is_loading_tls = True
+            jobs.later(0, lambda: self._tls)
+        if proxy:
+            connected, address = _connect_proxy(proxy, deadline), ""
+        else:
+            connected, address = self._connect_host(url, addresses, deadline)
+        with ExitStack() as on_failure:
+            on_failure.enter_context(connected)
+            connected.settimeout(_time_left(deadline))
+            # Or the request would wait a round trip for TLS's last message to be acknowledged.
+            connected.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            if url.scheme == "https":
+                if proxy:
+                    proxies.tunnel(connected, proxy, url, _proxy_login(proxy))
+                connected = self._tls.wrap_socket(
+                    connected, server_hostname=url.host.rstrip("."), suppress_ragged_eofs=False
+                )
+            on_failure.pop_all()
+        return Connection(connected, url.origin, proxy, address)
+
+    def connect_ahead(self, url: Url, judge: guard.Guard, count: int, deadline: float) -> None:
+        """Open connections in the background, for requests that are about to be made.
+
+        Only for https: a plain server is often a small one, which an unused connection blocks.
+        """
+
+        def connect() -> None:
+            addresses = resolve(url.host)
+            judge.check(url.host, addresses)
+            proxy = self._proxy_for(url, addresses)
+            self._idle.keep(self._connect(url, proxy, addresses, deadline))
+
+        if url.scheme == "https":
+            for _ in range(count):
+                jobs.later(0, connect)
+
+    def _ask(
+        self, message: Message, proxy: Url | None, addresses: Sequence[str], deadline: float
+    ) -> tuple[Connection, Response]:
+        """A server may close an idle connection just as we use it, and is then asked again.
+
+        So a POST, which must not arrive twice, always gets a new connection.
+        """
+        url = message.url
+        request = self._encoded(message, proxy if url.scheme == "http" else None)
+        is_repeatable = message.method in _REPEATABLE_METHODS
+        connection = self._idle.take(url, proxy, addresses) if is_repeatable else None
+        if connection:
+            with suppress(OSError, Failure):
+                response = _response_to(request, connection, deadline)
+                if response.status != _REQUEST_TIMEOUT:
+                    return connection, response
+                response.release()
+                connection.socket.close()
+            if time.monotonic() >= deadline:
+                raise TimeoutError
+        connection = self._connect(url, proxy, addresses, deadline)
+        return connection, _response_to(request, connection, deadline)
+
     @contextmanager
     def exchange(
         self, message: Message, addresses: Sequence[str], deadline: float
     ) -> Iterator[Response]:
         """Send one request. A network error, also while the body is read, becomes a Failure."""
-        url = message.url
         _refuse_secret_in_the_clear(message, addresses)
-        proxy = self._proxy_for(url, addresses)
+        proxy = self._proxy_for(message.url, addresses)
         try:
-            with ExitStack() as opened:
-                if proxy:
-                    connection = opened.enter_context(_connect_proxy(proxy, deadline))
-                else:
-                    connection = opened.enter_context(_connect_host(addresses, url.port, deadline))
-                if url.scheme == "https":
-                    if proxy:
-                        proxies.tunnel(connection, proxy, url, _proxy_login(proxy))
-                    connection, proxy = opened.enter_context(self._secured(connection, url)), None
-                connection.sendall(self._encoded(message, proxy))
-                stream = opened.enter_context(connection.makefile("rb"))
-                response = Response(connection, stream, deadline)
-                if proxy and _is_from_proxy(response):
+            connection, response = self._ask(message, proxy, addresses, deadline)
+            try:
+                if proxy and message.url.scheme == "http" and _is_from_proxy(response):
                     raise diagnose.proxy_refusal(proxy, response.status)
                 yield response
+            finally:
+                if response.release():
+                    self._idle.keep(connection)
+                else:
+                    connection.socket.close()
         except (OSError, zlib.error) as error:
             raise diagnose.explain(error) from None
 
-    def _secured(self, connection: socket.socket, url: Url) -> socket.socket:
-        name = url.host.rstrip(".")
-        return self._tls.wrap_socket(connection, server_hostname=name, suppress_ragged_eofs=False)
+
+def _response_to(request: bytes, connection: Connection, deadline: float) -> Response:
+    with ExitStack() as on_failure:
+        connected = on_failure.enter_context(connection.socket)
+        connected.settimeout(_time_left(deadline))
+        connected.sendall(request)
+        stream = on_failure.enter_context(connected.makefile("rb"))
+        response = Response(connected, stream, deadline, has_body=not request.startswith(b"HEAD "))
+        on_failure.pop_all()
+    return response
 
 
 def _is_from_proxy(response: Response) -> bool:

@@ -13,7 +13,8 @@ from fetchlib.base.dates import retry_after
 from fetchlib.base.records import Hop
 from fetchlib.base.urls import Url
 from fetchlib.errors import ELSEWHERE, UNAVAILABLE, Failure, HttpError, Transient
-from fetchlib.net.client import Message, Network, basic, resolve, with_own_headers
+from fetchlib.net.addresses import resolve
+from fetchlib.net.client import Message, Network, basic, with_own_headers
 from fetchlib.net.guard import Guard
 from fetchlib.net.response import Response
 

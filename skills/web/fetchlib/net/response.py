@@ -13,22 +13,27 @@ from __future__ import annotations
 import time
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from io import BufferedReader
 from itertools import chain
-from socket import socket
+from socket import socket, timeout
 
 from fetchlib.base import limits
 from fetchlib.errors import ELSEWHERE, UNAVAILABLE, UNREADABLE, Failure, Transient
 
-_MAX_HEAD = 256 * 1024
-_MAX_INTERIM = 20
-_HURRY = 0.5
+_MAX_HEAD = 256 * 1024  # bytes
+_MAX_INTERIM = 20  # responses such as 103 Early Hints before the real one
+_HURRY = 0.5  # seconds for a body that is only of use if it comes at once
+_LINGER = 0.03  # seconds for an unwanted body, so that its connection can serve again
+_MAX_UNWANTED = 16 * 1024  # bytes of such a body
+_SILENCE_AFTER_OVERRUN = 2  # seconds that end a body which is longer than its stated length
 _MAX_ENCODINGS = 3
-_CHUNK = 1 << 16
+_CHUNK = 1 << 16  # bytes
 _HEX = b"0123456789abcdefABCDEF"
 _GZIP_START = 0x1F
 _MAX_STRAY = 64  # bytes after the compressed data, as of a comment that the server appends
-_WITH_HEADER, _BARE = 47, -15  # zlib's names for the framing
+_WITH_HEADER = 47  # zlib's code for data that has a gzip or zlib header
+_BARE = -15  # and for data without one
 
 
 def _not_http() -> Failure:
@@ -43,14 +48,15 @@ def _words(value: str) -> list[str]:
     return value.lower().replace(",", " ").split()
 
 
-def _read_status(stream: BufferedReader) -> int:
+def _read_status(stream: BufferedReader) -> tuple[bytes, int]:
+    """Return the version, such as HTTP/1.1, and the code."""
     line = stream.readline(_MAX_HEAD)
     if not line:
         raise ConnectionResetError
     version, code, *_ = [*line.split(None, 2), b"", b""]
     if not version.startswith(b"HTTP/") or not code.isdigit() or len(code) != 3:
         raise _not_http()
-    return int(code)
+    return version, int(code)
 
 
 def _read_fields(stream: BufferedReader) -> list[tuple[str, str]]:
@@ -73,12 +79,14 @@ def _read_fields(stream: BufferedReader) -> list[tuple[str, str]]:
 
 
 class Response:
-    def __init__(self, connection: socket, stream: BufferedReader, deadline: float) -> None:
+    def __init__(
+        self, connection: socket, stream: BufferedReader, deadline: float, has_body: bool = True
+    ) -> None:
         self._connection = connection
         self._stream = stream
         self._deadline = deadline
         for _ in range(_MAX_INTERIM):
-            self.status = _read_status(stream)
+            version, self.status = _read_status(stream)
             self.fields = _read_fields(stream)
             if self.status >= 200:
                 break
@@ -86,6 +94,11 @@ class Response:
             raise _not_http()
         self.headers = dict(reversed(self.fields))  # by lower-case name; the first wins
         self.may_be_cut = False  # known once the body has been read
+        self._has_body = has_body and self.status not in (204, 304)
+        self._is_chunked = self._has_body and "chunked" in self.words("transfer-encoding")
+        self._stays_open = version == b"HTTP/1.1" and "close" not in self.words("connection")
+        self._was_begun = False
+        self._ended_as_stated = False
 
     def words(self, name: str) -> list[str]:
         """The items of a list, which may be spread over several headers."""
@@ -97,17 +110,33 @@ class Response:
 
     @property
     def length(self) -> int | None:
-        if self.status in (204, 304):
+        if not self._has_body:
             return 0
         figures = [word for word in self.words("content-length") if word.isdecimal()]
-        if not figures or "chunked" in self.words("transfer-encoding"):
+        if not figures or self._is_chunked:
             return None
         return max(int(figure[:19]) for figure in figures)
 
-    def hurry(self) -> None:
-        """For a body that is of use only if it comes at once."""
-        self._deadline = min(self._deadline, time.monotonic() + _HURRY)
-        self._connection.settimeout(_HURRY)
+    def hurry(self, seconds: float = _HURRY) -> None:
+        """Wait no longer than this for the rest of the response."""
+        self._deadline = min(self._deadline, time.monotonic() + seconds)
+        self._connection.settimeout(seconds)
+
+    def release(self) -> bool:
+        """Stop reading. Return whether the connection is ready for another request.
+
+        A short body that nobody wanted, such as a redirect's, is skipped if it has arrived.
+        """
+        with self._stream, suppress(OSError, Failure):
+            if not self._stays_open:
+                return False
+            self.hurry(_LINGER)
+            if not self._was_begun and (self.length or 0) <= _MAX_UNWANTED:
+                list(self.packed_pieces(_MAX_UNWANTED))
+            if self._ended_as_stated and self._is_chunked:
+                _read_fields(self._stream)  # the trailer
+            return self._ended_as_stated
+        return False
 
     def _receive(self, most: int) -> bytes:
         if time.monotonic() > self._deadline:
@@ -123,16 +152,32 @@ class Response:
     def _counted(self, length: int) -> Iterator[bytes]:
         """A length that proves too small is not believed."""
         size = 0
-        while size != length:
+        while size < length:
             piece = self._receive(_CHUNK)
             if not piece:
-                break
-            if size < length and not piece[length - size :].strip():
+                raise _cut_off()
+            if not piece[length - size :].strip():
                 piece = piece[: length - size]
             size += len(piece)
             yield piece
-        if size < length:
-            raise _cut_off()
+        if size == length:
+            self._ended_as_stated = True
+        else:
+            yield from self._overrun()
+
+    def _overrun(self) -> Iterator[bytes]:
+        """The rest of a body that passed its length. A server that stays open only falls silent."""
+        if self._stays_open:
+            self._connection.settimeout(_SILENCE_AFTER_OVERRUN)
+        try:
+            yield from self._until_closed()
+        except timeout:
+            if not self._stays_open or time.monotonic() > self._deadline:
+                raise
+            self.may_be_cut = True
+
+    def _until_closed(self) -> Iterator[bytes]:
+        return iter(lambda: self._receive(_CHUNK), b"")
 
     def _chunked(self) -> Iterator[bytes]:
         while True:
@@ -142,6 +187,7 @@ class Response:
                 raise _cut_off()
             left = int(digits, 16)
             if not left:
+                self._ended_as_stated = True
                 return
             while left:
                 piece = self._receive(min(left, _CHUNK))
@@ -153,11 +199,10 @@ class Response:
                 raise _cut_off()  # the chunk is not of its stated size
 
     def _framed(self) -> Iterator[bytes]:
+        self._was_begun = True
         if self.length is not None:
             return self._counted(self.length)
-        if "chunked" in self.words("transfer-encoding"):
-            return self._chunked()
-        return iter(lambda: self._receive(_CHUNK), b"")
+        return self._chunked() if self._is_chunked else self._until_closed()
 
     def packed_pieces(self, limit: int) -> Iterator[bytes]:
         return _bounded(self._framed(), limit)
