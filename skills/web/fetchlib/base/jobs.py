@@ -14,12 +14,14 @@ from typing import Generic, TypeVar
 
 from fetchlib.errors import UNAVAILABLE, UNREADABLE, Failure, TimedOut
 
-AT_ONCE = 8
-PER_HOST = 4
-_GRACE = 0.05  # lets work that watches the deadline itself give its own, better reason
-_LOOK_EVERY = 0.25
-_LONGEST_WAIT_FOR_TURN = 2
+AT_ONCE = 8  # jobs
+PER_HOST = 4  # jobs
+_GRACE = 0.05  # seconds, so that work which watches the deadline can give its own, better reason
+_LOOK_EVERY = 0.25  # seconds
+_LONGEST_WAIT_FOR_TURN = 2  # seconds
+_BRIEF_WAIT = 0.005  # seconds; a server on this machine often answers within it
 _TURN = threading.Lock()
+_chores: dict[Callable[[], object], bool] = {}  # whether each has been started
 T = TypeVar("T")
 
 
@@ -61,6 +63,30 @@ def later(seconds: float, chore: Callable[[], object]) -> threading.Timer:
     with suppress(RuntimeError):  # there is no memory for a thread
         timer.start()
     return timer
+
+
+def while_waiting(chore: Callable[[], object]) -> None:
+    """Have a chore, such as loading a module, done once while the network keeps us waiting."""
+    _chores.setdefault(chore, False)
+
+
+def _do_chores() -> None:
+    for chore in list(_chores):
+        if not _chores[chore]:
+            _chores[chore] = True
+            chore()
+
+
+@contextmanager
+def waiting() -> Iterator[None]:
+    """Mark a wait for the network. Unless it is brief, the chores are done meanwhile."""
+    has_chores = not all(_chores.copy().values())
+    timer = later(_BRIEF_WAIT, _do_chores) if has_chores else None
+    try:
+        yield
+    finally:
+        if timer:
+            timer.cancel()
 
 
 class Pool(Generic[T]):

@@ -213,7 +213,8 @@ class Network:
         _refuse_secret_in_the_clear(message, addresses)
         proxy = self._proxy_for(message.url, addresses)
         try:
-            connection, response = self._ask(message, proxy, addresses, deadline)
+            with jobs.waiting():
+                connection, response = self._ask(message, proxy, addresses, deadline)
             try:
                 if proxy and message.url.scheme == "http" and _is_from_proxy(response):
                     raise diagnose.proxy_refusal(proxy, response.status)

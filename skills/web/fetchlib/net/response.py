@@ -79,8 +79,14 @@ def _read_fields(stream: BufferedReader) -> list[tuple[str, str]]:
 
 
 class Response:
+    """`connection` is the socket under `stream`, if there is one."""
+
     def __init__(
-        self, connection: socket, stream: BufferedReader, deadline: float, has_body: bool = True
+        self,
+        connection: socket | None,
+        stream: BufferedReader,
+        deadline: float,
+        has_body: bool = True,
     ) -> None:
         self._connection = connection
         self._stream = stream
@@ -120,7 +126,11 @@ class Response:
     def hurry(self, seconds: float = _HURRY) -> None:
         """Wait no longer than this for the rest of the response."""
         self._deadline = min(self._deadline, time.monotonic() + seconds)
-        self._connection.settimeout(seconds)
+        self._allow_silence(seconds)
+
+    def _allow_silence(self, seconds: float) -> None:
+        if self._connection:
+            self._connection.settimeout(seconds)
 
     def release(self) -> bool:
         """Stop reading. Return whether the connection is ready for another request.
@@ -168,7 +178,7 @@ class Response:
     def _overrun(self) -> Iterator[bytes]:
         """The rest of a body that passed its length. A server that stays open only falls silent."""
         if self._stays_open:
-            self._connection.settimeout(_SILENCE_AFTER_OVERRUN)
+            self._allow_silence(_SILENCE_AFTER_OVERRUN)
         try:
             yield from self._until_closed()
         except timeout:
