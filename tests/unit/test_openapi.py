@@ -2,7 +2,7 @@ import json
 import random
 import unittest
 
-from test_files import file, part, section
+from views_of import file, part, section
 
 
 def ref(name):
