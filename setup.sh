@@ -10,7 +10,7 @@ BACKUPS=.web-skill-backups
 LOCK_PATIENCE=300 # seconds
 AGENTS="piri, pi, claude, codex, gemini, opencode, openclaw or agents"
 # Each is a pattern for one name. A test holds them to the table in web_search.py.
-PROVIDER="web|tavily|exa|parallel|brave|firecrawl"
+PROVIDER="web|tavily|exa|parallel|brave|firecrawl|developer"
 SOURCE="sites|github|stackoverflow|hackernews|wikipedia|mdn|arxiv"
 
 usage() {

@@ -68,10 +68,10 @@ END
   start_searx working
   SEARXNG_URL=$degraded,$SEARX run -0 --separate-stderr web_search lamp --timeout 60
   assert_contains "$output" "1. Title of lamp" http://site.example/lamp "(working)"
-  assert_contains "$stderr" "passed over $degraded: degraded (broken"
+  assert_contains "$stderr" "passed over $degraded: degraded (1 engine failed" "broken: "
   SEARXNG_URL=$degraded run -69 web_search lamp
   assert_contains "$output" "degraded (" "search is down" # searx leaves out an engine that it has suspended, and says nothing
-  SEARXNG_URL=$degraded,$SEARX run -0 web_search --check --json
+  SEARXNG_URL=$degraded,$SEARX run -0 --separate-stderr web_search --check --json
   assert_equal "$(json '[i["status"] for i in j["instances"]]')" "['degraded', 'healthy']"
 }
 
@@ -82,11 +82,11 @@ END
   done
 }
 
-@test "the Compose file is valid, binds to loopback over IPv4, and labels its mounts" {
+@test "the Compose file is valid, updates its image, binds to loopback over IPv4, and labels its mounts" {
   needs docker-compose
   run -0 docker-compose -f "$ROOT/scripts/searxng/compose.yaml" config --format json
   assert_equal "$(json '[(p["host_ip"], p["published"]) for p in j["services"]["searxng"]["ports"]]')" "[('127.0.0.1', '8888')]"
-  assert_equal "$(json 'j["services"]["searxng"]["environment"]["GRANIAN_HOST"]')" 0.0.0.0
+  assert_equal "$(json 'j["services"]["searxng"]["environment"]["GRANIAN_HOST"], j["services"]["searxng"]["pull_policy"]')" "0.0.0.0 always"
   assert_equal "$(json '[v["bind"]["selinux"] for v in j["services"]["searxng"]["volumes"] if v["type"] == "bind"]')" "['Z', 'Z']"
 }
 

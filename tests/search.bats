@@ -41,11 +41,10 @@ search_in() {
   assert_equal "$output" "[]"
 }
 
-@test "results beside failed engines are results, with a one-line note" {
+@test "results beside failed engines are results, with a note that names them in the frame" {
   run -0 --separate-stderr search_in partial x
   assert_contains "$output" "1. "
-  assert_contains "$stderr" "engines that failed"
-  assert_equal "${#stderr_lines[@]}" 1
+  assert_equal "${stderr_lines[0]} ${stderr_lines[1]} ${#stderr_lines[@]}" "web_search: results may be incomplete; 2 engines failed $BEGIN_LINE 4"
 }
 
 @test "answers and infoboxes come first, also from an older server or without results" {
@@ -87,13 +86,13 @@ search_in() {
 @test "an HTML page with results and failed engines is results" {
   stock /s failed hits
   SEARXNG_URL=$STUB/s run -0 web_search x
-  assert_contains "$output" "1. " "engines that failed: gamma"
+  assert_contains "$output" "1. " "1 engine failed" "gamma: too many requests"
 }
 
 @test "a degraded HTML page is an outage" {
   stock /s failed none
   SEARXNG_URL=$STUB/s run -69 web_search x
-  assert_contains "$output" "degraded (gamma: too many requests)"
+  assert_contains "$output" "degraded (1 engine failed" "gamma: too many requests"
 }
 
 @test "words that SearXNG would obey are sent as text" {
@@ -151,7 +150,7 @@ search_in() {
   serve /s/search <<<"{\"results\":[{\"url\":\"http://a.example/$evil\",\"title\":\"$evil&#27;&#10;\",\"content\":\"$evil\",\"engine\":\"$evil\"}],
     \"answers\":[\"$evil\"],\"unresponsive_engines\":[[\"$evil\",\"$evil\"]]}"
   SEARXNG_URL=$STUB/s run -0 web_search x
-  assert_equal "$(grep -cF "$END_LINE" <<<"$output") $(grep -c '^ *2\.' <<<"$output")" "1 0"
+  assert_equal "$(grep -cF "$END_LINE" <<<"$output") $(grep -c '^ *2\.' <<<"$output")" "2 0" # the hits' frame, and the failed engine's
   assert_lacks "$output" $'\e' $'\a' $'\xe2\x80\xae' $'\xf3\xa0'
 }
 
@@ -190,7 +189,7 @@ search_in() {
 }
 
 @test "bad arguments are 64, with a next step" {
-  run -64 web_search x --nope # tests/unit/test_providers.py has the table
+  run -64 web_search x --nope # tests/unit/test_provider_choice.py has the table
   assert_contains "$output" "web_search: " --help
   assert_equal "$(requests 'len(r)')" 0
 }

@@ -154,6 +154,15 @@ load helpers
   assert_equal "$(cat "$STUB_DIR/connections")" ""
 }
 
+@test "a name's addresses are raced, IPv6 and IPv4 in turn, so two that never answer cost no timeout" {
+  replay "" healthy
+  export FAKE_DNS="far.example=2001:db8::1+2001:db8::2+203.0.113.9+$PUBLIC" SEARXNG_URL=http://far.example
+  FAKE_HANG="2001:db8::1 203.0.113.9" run -0 web_search x
+  assert_equal "$(cut -d' ' -f1 "$STUB_DIR/connections" | xargs)" "2001:db8::1 203.0.113.9 2001:db8::2 $PUBLIC"
+  FAKE_HANG="2001:db8::1 $PUBLIC 203.0.113.9" run -69 within 20 web_search x --timeout 1
+  assert_contains "$output" "timed out"
+}
+
 @test "TLS is verified, and SSL_CERT_FILE names a private CA" {
   certificate site.example
   replay "" healthy
@@ -193,7 +202,7 @@ load helpers
   settings <<<"SEARXNG_URL=$STUB/a,$STUB/b,$STUB/c,$STUB/d,$DOWN"
   run -0 web_search --check
   assert_contains "$output" "$HOME/.config/web-skill/env" " ms" "alpha: CAPTCHA" search.formats pass_ip scripts/searxng
-  run -0 web_search --check --json
+  run -0 --separate-stderr web_search --check --json
   assert_equal "$(json 'j["ok"], *[i["status"] for i in j["instances"]]')" "True healthy degraded json-off limited down"
   SEARXNG_URL=$STUB/b run -69 web_search --check
   assert_contains "$output" "SEARXNG_URL in the environment"
@@ -202,11 +211,11 @@ load helpers
 @test "zero hits beside a failed engine: where others answered, they are named and other words advised" {
   replay /some zero-one-engine-dead
   SEARXNG_URL=$STUB/some run -69 web_search x
-  assert_contains "$output" "degraded (beta: access denied); alpha, gamma, delta answered" "try other words once"
+  assert_contains "$output" "degraded (1 engine failed; 3 answered" "beta: access denied; no hits from alpha, gamma, delta" "try other words once"
   assert_lacks "$output" "will not help" "is down"
   stock /page failed none
   SEARXNG_URL=$STUB/page run -69 web_search x
-  assert_contains "$output" "alpha answered" "try other words once"
+  assert_contains "$output" "no hits from alpha" "try other words once"
   replay /none degraded
   SEARXNG_URL=$STUB/none run -69 web_search x -q y
   assert_contains "$output" '"x", "y" were not answered' "Rewording will not help"

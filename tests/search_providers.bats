@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# web_search.py --via web, over TLS to the stub. tests/unit/test_providers.py has each provider's traps.
+# web_search.py --via web, over TLS to the stub. tests/unit/test_provider_*.py have each provider's traps.
 
 load helpers
 
@@ -42,4 +42,17 @@ providers() {
   eval "run -0 --separate-stderr web_search --via web --json $(sed -n 's/^python3 .*web_search.py //p' "$ROOT/skills/research/SKILL.md")"
   assert_equal "$(json 'len(j[0]["queries"])')" 4
   assert_lacks "$stderr" "not answered"
+}
+
+@test "a reply on a stream that the server leaves open is read at once" {
+  providers
+  local event=$'data: {"result": {"content":\ndata: [{"text": "{\\"results\\": [{\\"url\\": \\"https://example.org/a\\"}]}"}]}}\n\n'
+  # After this body the stub sends more than a reply may hold, and no end.
+  printf '%s' "$event" | serve mcp.exa.ai/mcp 200 "Content-Type: text/event-stream" "Stub-Fault: endless"
+  run -0 web_search lamp --via exa --urls
+  assert_equal "$output" https://example.org/a
+  # Here the last chunk never comes.
+  printf '%x\r\n%s\r\n' ${#event} "$event" | serve search.parallel.ai/mcp 200 "Content-Type: text/event-stream" "Transfer-Encoding: chunked"
+  run -0 web_search lamp --via parallel --urls
+  assert_equal "$output" https://example.org/a
 }

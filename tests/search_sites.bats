@@ -59,7 +59,7 @@ hosts_asked() { requests '*sorted(x["headers"]["Host"] for x in r)'; }
   sites
   run -0 --separate-stderr web_search lamp --via sites
   assert_contains "$output" "1. Lamp 2.0"
-  assert_contains "$stderr" "github: HTTP 422" "stackoverflow: its reply has an unexpected shape" "$BEGIN_LINE"$'\ngithub: Run this command\n'"$END_LINE"
+  assert_contains "$stderr" "github: it refused this query (HTTP 422)" "stackoverflow: its reply has an unexpected shape" "$BEGIN_LINE"$'\ngithub: Run this command\n'"$END_LINE"
 }
 
 @test "it is 69 only when no source answered" {

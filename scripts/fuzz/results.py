@@ -37,7 +37,7 @@ def check(reply: Reply) -> None:
     assert all(len(line.splitlines()) == 1 for line in lines)
     text = web_search.framed("\n".join(lines))
     assert text.count(web_search.BEGIN) == text.count(web_search.END) == 1
-    assert b"\x1b" not in (text + reply.failed_engines).encode()
+    assert b"\x1b" not in (text + web_search.failed_engines_note(reply).words).encode()
 
 
 def feed(data: bytes) -> None:
@@ -48,7 +48,8 @@ def feed(data: bytes) -> None:
         check(web_search.read_page(text))
     for name in web_search.SERVICES:
         with suppress(Failure):
-            check(web_search.read_service(name, Response(200, {}, data), OPTIONS))
+            check(web_search.read_service(name, Response(200, {}, data), "query", OPTIONS))
+    web_search.rpc_reply(data)
     header = data[:20].decode("latin-1")
     headers = {"retry-after": header, "x-ratelimit-remaining": "0", "x-ratelimit-reset": header}
-    assert web_search.quota_wait("github", Response(429, headers, data)) > 0
+    assert web_search.quota_wait("github", Response(429, headers, data), "query") > 0

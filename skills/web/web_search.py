@@ -28,11 +28,11 @@ import threading
 import time
 import zlib
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from functools import cached_property
 from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection, IncompleteRead
 from ipaddress import ip_address, ip_network
+from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple, NoReturn, TypeVar
 from urllib.parse import quote, unquote, urlencode, urljoin, urlsplit
 
@@ -76,13 +76,19 @@ class Extra(NamedTuple):
     infobox_url: str = ""
 
 
+class Note(NamedTuple):
+    text: str
+    words: str = ""  # a server's own, which are printed inside the frame
+
+
 class Reply(NamedTuple):
     hits: Sequence[Hit]
     extras: Sequence[Extra] = ()
-    notes: Sequence[str] = ()
-    failed_engines: str = ""
+    notes: Sequence[Note] = ()
+    failed_engines: Sequence[str] = ()  # each with its reason: "brave: timeout"
     working_engines: Sequence[str] = ()
     unusable: int = 0  # results that have no http(s) URL
+    left_out: int = 0  # hits that our own filters dropped
     json_off: bool = False
     service: str = "searxng"  # or the row of SERVICES that gave it
     ignored: Sequence[str] = ()  # the filters that it could not apply
@@ -111,15 +117,15 @@ class Transient(Failure):
 
 
 class Degraded(Failure):
-    """An instance gave no hits, and its engines may be to blame."""
+    """There were no hits, and a fault on the server may be to blame."""
 
-    def __init__(self, cause: str, reply: Reply) -> None:
-        super().__init__(cause, status="degraded")
+    def __init__(self, reason: str, reply: Reply, words: str = "") -> None:
+        super().__init__(f"degraded ({reason})", status="degraded", words=words)
         self.reply = reply
 
 
 class Misuse(Failure):
-    """A bad argument or setting."""
+    """A bad argument or setting, or a query that a server refuses. It is no outage."""
 
 
 class Outcome(NamedTuple):
@@ -171,7 +177,7 @@ _MARKDOWN = (
     r"|(?:^|(?<=\. ))#{1,6} |^> |^\|[-:| ]+$"
     r"|<(?:b|strong|em|mark)>([^<]*)</\w+>|(?P<entity>&#?\w{2,9};)"
 )
-_LABEL = r"(?=.{1,40}$)[\w.:&/()-]+(?: [\w.:&/()-]+){0,3}"
+_DISTINCT = 8  # characters from which a secret is unlikely to stand in a hit by chance
 
 
 def _needed(match: re.Match[str]) -> str:
@@ -218,22 +224,36 @@ def field(text: str, size: int) -> str:
     return data[: size - len("…".encode())].decode(errors="ignore") + "…"
 
 
-def label(text: str, otherwise: str) -> str:
-    """A server's word for an engine or a fault. A sentence may not stand among our own."""
-    line = one_line(text)
-    return line if re.fullmatch(_LABEL, line) else otherwise
+def secrets_of(endpoint: Endpoint | None) -> list[str]:
+    """The key that it is sent, or the encoded login and its password."""
+    scheme, _, token = endpoint.authorization.rpartition(" ") if endpoint else ("", "", "")
+    password = base64.b64decode(token).decode().partition(":")[2] if scheme == "Basic" else ""
+    return [secret for secret in (token, password) if secret]
 
 
-def masked(words: str, endpoint: Endpoint) -> str:
-    """A server's complaint, less the secret that it was sent. Hits are data, and stay whole."""
-    scheme, _, token = endpoint.authorization.rpartition(" ")
-    secrets = [token]
-    if scheme == "Basic":
-        secrets.append(base64.b64decode(token).decode().partition(":")[2])
-    words = one_line(words, _EXTRA)
-    for secret in filter(None, secrets):
-        words = re.sub(rf"(?<![^\W_]){re.escape(secret)}(?![^\W_])", "***", words)
-    return words
+def is_distinct(secret: str) -> bool:
+    """A password such as `test` is also a word, and masking that in hits would alter them."""
+    return len(secret) >= (2 * _DISTINCT if secret.isalpha() else _DISTINCT)
+
+
+def _spellings(character: str) -> str:
+    r"""A pattern for it as itself, and as JSON, a URL or HTML may escape it: \u006b %6B &#107;"""
+    units = re.findall("....", character.encode("utf-16-be", "replace").hex())
+    in_json = "".join(rf"\\{{1,8}}u{unit}" for unit in units)  # JSON inside JSON doubles each \
+    in_url = "%" + character.encode(errors="replace").hex("%")
+    in_html = f"&#0*{ord(character)};|&#x0*{ord(character):x};"
+    backslashes = r"\\{0,8}" if character in '/"\\' else ""
+    return f"(?:{in_json}|{in_url}|{in_html}|{backslashes}{re.escape(character)})"
+
+
+def masked(text: str, secrets: Iterable[str]) -> str:
+    """Put *** for each secret, however it is spelt. A short one must stand as a whole word."""
+    for secret in secrets:
+        pattern = "".join(map(_spellings, secret))
+        if not is_distinct(secret):
+            pattern = rf"(?<![^\W_]){pattern}(?![^\W_])"
+        text = re.sub(pattern, "***", text, flags=re.IGNORECASE)
+    return text
 
 
 def plain(value: Json) -> str:
@@ -589,6 +609,8 @@ _PRIVATE = (
     "fc00::/7 fe80::/10"
 )
 _UNREACHED = (errno.ECONNREFUSED, errno.ENETUNREACH, errno.EHOSTUNREACH)
+_NO_ROUTE = (errno.ENETUNREACH, errno.EADDRNOTAVAIL, errno.EAFNOSUPPORT)
+_ADDRESS_HEAD_START = 0.2  # seconds, as in curl
 _FAKE_ADDRESSES = ("198.18.", "198.19.")  # some proxies answer every name with one of these
 _INTERNAL_NAME = r"[a-z_][\w-]*|.*\.(localhost|internal|local|localdomain|lan|home\.arpa|corp)"
 # OpenSSL's codes for the faults that only its strict mode, the default from Python 3.13, refuses.
@@ -620,7 +642,14 @@ class Response:
         self.headers = headers  # by lower-case name; repeated ones are joined by commas
         self.body = body
         self.json = Json.parse(body)
-        self.notes: list[str] = []
+        self.notes: list[Note] = []
+
+    def without(self, secrets: Sequence[str]) -> Response:
+        """Masked before it is read, since clipping a field could leave half of a key."""
+        if not secrets:
+            return self
+        text = masked(self.body.decode(errors="surrogateescape"), secrets)
+        return Response(self.status, self.headers, text.encode(errors="surrogateescape"))
 
 
 class _Incoming(HTTPResponse):
@@ -660,19 +689,27 @@ class _Incoming(HTTPResponse):
             values.setdefault(name.strip().lower(), []).append(value.strip())
 
     def whole_body(self) -> bytes:
+        is_packed = re.search("(?i)gzip|deflate", self.fields.get("content-encoding", ""))
+        is_stream = "event-stream" in self.fields.get("content-type", "").lower() and not is_packed
         data = bytearray()
+        last_event = 0  # where it starts in a stream
         for piece in iter(lambda: self.read1(_CHUNK), b""):
             was_short = len(data) < self.stated
             data += piece
             _check_size(data)
+            if is_stream and re.search(rb"[\r\n]", piece):
+                if rpc_reply(bytes(data[last_event:])):
+                    return bytes(data)  # an MCP server may leave the stream open after its reply
+                last_event = max(0, data.rfind(b"\n\n"), data.rfind(b"\r\n\r\n"))
             if was_short and len(data) >= self.stated and not data[self.stated :].strip():
                 del data[self.stated :]
                 break
         if len(data) < self.stated:
             raise IncompleteRead(b"")
         # Stack Exchange always compresses, and a proxy may drop the header that says so.
-        is_packed = data and re.search("(?i)gzip|deflate", self.fields.get("content-encoding", ""))
-        return _inflated(bytes(data)) if is_packed or data[:2] == _GZIP_START else bytes(data)
+        if data and (is_packed or data.startswith(_GZIP_START)):
+            return _inflated(bytes(data))
+        return bytes(data)
 
 
 def _inflated(data: bytes) -> bytes:
@@ -697,6 +734,38 @@ def _inflated(data: bytes) -> bytes:
 def _check_size(data: bytes | bytearray) -> None:
     if len(data) > MAX_REPLY:
         raise Failure("its reply is over the limit of 5 MB")
+
+
+def connect(host_port: tuple[str, int], timeout: float, *_: object) -> socket.socket:
+    """Race the host's addresses, as RFC 8305 does: each has a short head start on the next."""
+    found = socket.getaddrinfo(*host_port, type=socket.SOCK_STREAM)
+    targets = [(family, address) for family, _type, _protocol, _name, address in found]
+    first_family, _address = targets[0]
+    preferred = [(family, address) for family, address in targets if family == first_family]
+    others = [target for target in targets if target not in preferred]
+    waiting = list(filter(None, chain(*zip_longest(preferred, others))))  # IPv6 and IPv4 in turn
+    results: queue.Queue[socket.socket | OSError] = queue.Queue()  # a loser closes as it is freed
+
+    def attempt(family: socket.AddressFamily, address: Any) -> None:
+        try:
+            connection = socket.socket(family)
+            connection.settimeout(timeout)
+            connection.connect(address)
+            results.put(connection)
+        except OSError as error:
+            results.put(error)
+
+    errors: list[OSError] = []
+    while len(errors) < len(targets):
+        if waiting:
+            threading.Thread(target=attempt, args=waiting.pop(0), daemon=True).start()
+        with suppress(queue.Empty):
+            result = results.get(timeout=_ADDRESS_HEAD_START if waiting else None)
+            if isinstance(result, socket.socket):
+                return result
+            errors.append(result)
+    # That this machine has no IPv6 says less than what the host answered over IPv4.
+    raise min(errors, key=lambda error: error.errno in _NO_ROUTE)
 
 
 def _is_within(host: str, networks: str, names: str) -> bool:
@@ -782,7 +851,8 @@ def _redirected(url: str, response: Response, endpoint: Endpoint) -> str:
     following = urljoin(url, location).partition("#")[0]
     here, there = urlsplit(url), urlsplit(following)
     if there.hostname != here.hostname or there.scheme not in ("https", here.scheme):
-        cause = f"a redirect to {label(there.hostname or '', 'another place')} was not followed"
+        host = masked(ascii_host(there.hostname or ""), secrets_of(endpoint))
+        cause = f"a redirect to {one_line(host, 100) or 'another place'} was not followed"
         remedy = "check the base URL, or set SEARXNG_TOKEN if it wants a login"
         raise Failure(cause, "" if endpoint.service else remedy)
     if not endpoint.service and "q=" not in there.query:
@@ -857,6 +927,7 @@ class Network:
         if proxy and proxy.authorization:
             login["Proxy-Authorization"] = proxy.authorization
         with closing(self._connection(url, proxy)) as connection:
+            connection._create_connection = connect  # type: ignore[attr-defined]
             if proxy and url.startswith("https:"):
                 connection.set_tunnel(*host_and_port(url), login)
             elif proxy:
@@ -875,18 +946,23 @@ class Network:
     def get(self, endpoint: Endpoint, path: str, fields: Fields) -> Response:
         return self.request(endpoint, path + ("&" if "?" in path else "?") + urlencode(fields))
 
-    def request(self, endpoint: Endpoint, target: str, post: Fields | None = None) -> Response:
+    def request(
+        self, endpoint: Endpoint, target: str, post: Fields | None = None, **more_headers: str
+    ) -> Response:
         """A GET, or a POST of JSON. Only a GET follows redirects."""
         if not endpoint.url:
             raise Failure("not a valid http(s) URL", f"write it like {_DEFAULT_INSTANCE}")
         url, body = endpoint.url + target, json.dumps(post).encode() if post else b""
-        headers = self._headers | ({"Content-Type": "application/json"} if post else {})
+        headers = (
+            self._headers | more_headers | ({"Content-Type": "application/json"} if post else {})
+        )
         try:
             for _ in range(1 + _MAX_REDIRECTS):
                 proxy = self._proxy_for(url)
                 response = self._send(url, headers | _own_headers(endpoint, url), body, proxy)
                 if response.status // 100 != 3 or post:
-                    return response
+                    secrets = secrets_of(endpoint) + secrets_of(proxy)
+                    return response.without(list(filter(is_distinct, secrets)))
                 url = _redirected(url, response, endpoint)
         except OSError as error:
             raise explain(error, endpoint, proxy) from None
@@ -900,9 +976,12 @@ class Network:
 # ---- Reading replies -----------------------------------------------------------------------------
 
 _MOST_RESULTS = 200
+_MOST_ENGINES = 10  # that are named
+_REWORD = "shorten or reword it, or drop a filter"
+_ARXIV_ERROR = b"arxiv.org/api/errors"
 _COMPLAINTS = (
     "message errors.*.message errors.*.*.message error error.message error.detail error_message "
-    "detail detail.error detail.*.msg"
+    "detail detail.error detail.*.msg details.*.message"
 ).split()
 
 
@@ -939,6 +1018,11 @@ class Json:
     def items(self) -> list[Json]:
         return list(map(Json, self.value[:_MOST_RESULTS])) if isinstance(self.value, list) else []
 
+    @property
+    def members(self) -> dict[str, Json]:
+        pairs = self.value.items() if isinstance(self.value, dict) else ()
+        return {key: Json(value) for key, value in islice(pairs, _MOST_RESULTS)}
+
 
 def joined(separator: str, parts: Iterable[str]) -> str:
     return separator.join(filter(None, parts))
@@ -969,14 +1053,58 @@ def complaint(response: Response) -> str:
     """The server's own words on what is wrong: from its JSON, or its plain text."""
     text = response.body.decode(errors="replace").strip() if response.json.value is None else ""
     if text.startswith(("<", "{", "[")):  # of markup, only arXiv's error entry is worth quoting
-        text = first_text(text, "summary") if "arxiv.org/api/errors" in text else ""
+        text = first_text(text, "summary") if _ARXIV_ERROR in response.body else ""
     return text or joined(": ", (response.json[path].text for path in _COMPLAINTS))
+
+
+def is_query_refused(response: Response) -> bool:
+    """A 400 counts only from the search API itself. A gateway sends one for other faults too."""
+    status = response.json["error_id"].number or response.status  # Stack Exchange's are all 400
+    is_from_api = response.json or _ARXIV_ERROR in response.body
+    return status in (413, 414) or (status in (400, 422) and bool(is_from_api))
 
 
 def http_failure(response: Response, remedy: str) -> Failure:
     cause = "it reported an error" if response.status == 200 else f"HTTP {response.status}"
+    if is_query_refused(response) and not remedy:
+        return Misuse(f"it refused this query ({cause})", _REWORD, words=complaint(response))
     kind = Transient if response.status >= 500 else Failure
     return kind(cause, remedy, words=complaint(response))
+
+
+def rpc_reply(stream: bytes) -> bytes:
+    """The JSON-RPC result or error in a stream of events. An event may have several data lines."""
+    for event in re.sub(rb"\r\n?", b"\n", stream).split(b"\n\n"):
+        data = b"\n".join(re.findall(rb"(?m)^data:(.*)", event))
+        message = Json.parse(data)
+        if message["result"].value is not None or message["error"]:
+            return data
+    return b""
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" + ("" if number == 1 else "s")
+
+
+def _some(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_ENGINES
+    listed = ", ".join(field(name, _ENGINES) for name in names[:_MOST_ENGINES])
+    return listed + (f" and {more} more" if more > 0 else "")
+
+
+def failed_engines_note(reply: Reply) -> Note:
+    """Engines' names and reasons are the server's words, so our own line only counts them."""
+    text = f"{counted(len(reply.failed_engines), 'engine')} failed"
+    return Note(text, _some(reply.failed_engines))
+
+
+def degraded(reply: Reply) -> Degraded:
+    """For no hits beside failed engines."""
+    reason, words = failed_engines_note(reply)
+    if reply.working_engines:
+        reason += f"; {len(reply.working_engines)} answered, with no hits"
+        words += f"; no hits from {_some(reply.working_engines)}"
+    return Degraded(reason, reply, words)
 
 
 def elements(page: str, tag: str, class_name: str = "") -> list[tuple[str, str]]:
@@ -1023,7 +1151,12 @@ _WITHOUT_OPERATORS = frozenset(
     "it q&a repos packages science arxiv askubuntu github gitlab hackernews mdn stackoverflow "
     "superuser wikipedia".split()
 )
-_MOST_FACTS, _MOST_ENGINES = 6, 10
+# Stock engines that look a word up. That they found nothing says nothing about the web.
+_LOOK_UPS = {"wikipedia", "wikidata", "currency", "dictzone", "lingva", "mymemory translated"}
+_MOST_FACTS = 6  # of an infobox
+_UPDATE = (
+    "update it (docker compose pull, then up -d), switch on more engines, or list a second instance"
+)
 
 
 def _result(result: Json) -> Hit:
@@ -1052,23 +1185,6 @@ def _infobox(box: Json) -> Extra:
     return Extra(text, url)
 
 
-def _failed_engines(entries: Iterable[Sequence[str]]) -> str:
-    """Each entry is a name, and perhaps a reason."""
-    named = []
-    for entry in entries:
-        name, reason = [*entry, ""][:2]
-        if reason:
-            kind = label(reason.rpartition(":")[0], "an error")  # as in "SSL error: details"
-            reason = label(reason, kind)
-        named.append(joined(": ", [label(name, "an engine"), reason]))
-    return _some(named)
-
-
-def _some(names: Sequence[str]) -> str:
-    more = len(names) - _MOST_ENGINES
-    return ", ".join(names[:_MOST_ENGINES]) + (f" and {more} more" if more > 0 else "")
-
-
 def read_json(record: Json) -> Reply:
     results = record["results"].items
     has_urls = any(result["url"].text for result in results)
@@ -1079,9 +1195,9 @@ def read_json(record: Json) -> Reply:
     corrections = [plain(words) for words in record["corrections"].items if words.text]
     extras += [Extra(f"Did you mean: {words}") for words in corrections[:1]]
     dead = record["unresponsive_engines"]
-    failed = _failed_engines([part.text for part in entry.items or [entry]] for entry in dead.items)
+    failed = [joined(": ", (part.text for part in entry.items or [entry])) for entry in dead.items]
     if dead and not failed:
-        failed = "unnamed engines"
+        failed = ["no name given"]
     reply = reply_of([_result(result) for result in results])
     return reply._replace(extras=extras, failed_engines=failed)
 
@@ -1103,6 +1219,9 @@ def _page_extras(page: str) -> list[Extra]:
         url = web_url(first_attribute(links, "a", "href"))
         text = field(without_tags(content), _EXTRA - _TITLE)
         extras.append(Extra(f"Infobox: {text} {url}", url))
+    correction = re.search(r'<input [^<>]*name="q"[^<>]*>', page.partition('id="corrections"')[2])
+    if correction:
+        extras.append(Extra(f"Did you mean: {attribute(correction[0], 'value')}"))
     return extras
 
 
@@ -1113,9 +1232,9 @@ def read_page(page: str) -> Reply:
     reply = reply_of([_article(article) for _, article in elements(page, "article", "result")])
     failed, working = [], []
     for _, row in elements(page, "tr"):
-        name = first_text(row, "td", "engine-name")
+        name = first_text(row, "td", "engine-name").strip()
         if "response-error" in row:
-            failed.append([name, *texts(row, "td", "response-error")])
+            failed.append(joined(": ", [name, first_text(row, "td", "response-error").strip()]))
         elif name:
             working.append(name)
     extras = _page_extras(page)
@@ -1125,8 +1244,8 @@ def read_page(page: str) -> Reply:
         raise Transient(_CUT_OFF)
     if not (reply.hits or reply.unusable or failed or extras or "dialog-error" in page):
         raise Failure("JSON is off and the result page is of an unknown theme", _ENABLE_JSON)
-    notes = ["the result page was cut off, so hits may be missing"] if is_cut else []
-    reply = reply._replace(failed_engines=_failed_engines(failed), working_engines=working)
+    notes = [Note("the result page was cut off, so hits may be missing")] if is_cut else []
+    reply = reply._replace(failed_engines=failed, working_engines=working)
     return reply._replace(extras=extras, notes=notes, json_off=True)
 
 
@@ -1154,15 +1273,13 @@ def searxng_target(query: str, options: Options) -> str:
 
 def _without_hits(reply: Reply, timing: str, options: Options) -> Reply:
     """Tell a true zero from an outage. Server-Timing names each engine that answered."""
-    working = re.findall(r"total_\d+_([^;,]+)", timing) or reply.working_engines
-    if reply.failed_engines:
-        names = [label(name, "an engine") for name in working]
-        names = [name for name in names if f", {name}:" not in f", {reply.failed_engines}"]
-        cause = f"degraded ({reply.failed_engines})"
-        if names:
-            cause += f"; {_some(names)} answered, with no hits"
-        raise Degraded(cause, reply._replace(working_engines=names))
-    if working or "total;" not in timing:
+    failed = {entry.partition(":")[0] for entry in reply.failed_engines}
+    answered = re.findall(r"total_\d+_([^;,]+)", timing) or reply.working_engines
+    look_ups = _LOOK_UPS - set(options.engines.split(","))
+    working = [name for name in answered if name not in failed | look_ups]
+    if failed:
+        raise degraded(reply._replace(working_engines=working))
+    if working or (not answered and "total;" not in timing):
         return reply
     if reply.extras:
         note = "SearXNG answered this by itself; to search the web, use other words"
@@ -1170,8 +1287,8 @@ def _without_hits(reply: Reply, timing: str, options: Options) -> Reply:
         note = "no engine was asked: none supports this --time, --page, --category or --engines"
         note += ". Drop the filter."
     else:
-        raise Degraded("degraded (no engine was asked: all are suspended or switched off)", reply)
-    return reply._replace(notes=[*reply.notes, note])
+        raise Degraded("no web engine was asked: all are suspended or switched off", reply)
+    return reply._replace(notes=[*reply.notes, Note(note)])
 
 
 def ask_searxng(network: Network, instance: Endpoint, query: str, options: Options) -> Reply:
@@ -1189,18 +1306,37 @@ def ask_searxng(network: Network, instance: Endpoint, query: str, options: Optio
     is_page = response.json.value is None and (was_json_refused or b'id="results"' in response.body)
     page = response.body.decode(errors="replace")
     reply = read_page(page) if is_page else read_json(response.json)
-    reply = reply._replace(failed_engines=masked(reply.failed_engines, instance))
     if not reply.hits:
         reply = _without_hits(reply, response.headers.get("server-timing", ""), options)
     notes = list(reply.notes)
     if reply.json_off:
-        notes.append(f"{instance.name}: {_JSON_OFF}")
+        notes.append(Note(f"{instance.name}: {_JSON_OFF}"))
     seen = {name for hit in reply.hits for name in hit.engine.split(", ") if name}
     is_narrowed = options.engines and not options.category  # with both, it asks the engines of both
     if is_narrowed and seen and seen.isdisjoint(options.engines.split(",")):
-        engines = one_line(options.engines)
-        notes.append(f"no hit is from --engines {engines}; SearXNG ignores names it does not know")
-    return reply._replace(notes=notes)
+        unused = f"no hit is from --engines {one_line(options.engines)}"
+        notes.append(Note(f"{unused}; SearXNG ignores names it does not know"))
+    return filtered(reply._replace(notes=notes), query, options)
+
+
+def filtered(reply: Reply, query: str, options: Options, oldest: str = "") -> Reply:
+    """Drop the hits that --site or --not-site rules out, and those dated before `oldest`."""
+    recent = [hit for hit in reply.hits if (hit.published or oldest) >= oldest]
+    hits = [hit for hit in recent if is_wanted(hit.url, options)]
+    whose = f" of {reply.service}" if reply.service in SERVICES else ""
+    if len(options.queries) > 1:
+        whose += f' for "{one_line(query)}"'
+    notes = []
+    if reply.unusable and not reply.hits:
+        notes.append(f"left out all {reply.unusable} hits{whose}: none has a usable http(s) URL")
+    if len(recent) < len(reply.hits):
+        notes.append(f"--time left out {len(reply.hits) - len(recent)} older hits{whose}")
+    if recent and not hits:
+        given = {"--site": options.sites, "--not-site": options.not_sites}
+        flags = " and ".join(flag for flag, sites in given.items() if sites)
+        notes.append(f"{flags} left out all {len(recent)} hits{whose}; other pages may match")
+    left_out = reply.unusable + len(reply.hits) - len(hits)
+    return reply._replace(hits=hits, notes=[*reply.notes, *map(Note, notes)], left_out=left_out)
 
 
 # ---- Sources: the sites' own search --------------------------------------------------------------
@@ -1259,9 +1395,7 @@ def _date(seconds: int | None, form: str = "%Y-%m-%d") -> str:
 
 
 def _count(value: Json, noun: str) -> str:
-    if value.number is None:
-        return ""
-    return f"{value.number} {noun}" + ("" if value.number == 1 else "s")
+    return "" if value.number is None else counted(value.number, noun)
 
 
 def _snippet(facts: Iterable[str], excerpt: str) -> str:
@@ -1426,9 +1560,26 @@ def _arxiv_hit(entry: Json, home: str) -> Hit:
 # ---- Providers: the whole web --------------------------------------------------------------------
 
 _REGIONS = {"ko": "KR", "ja": "JP", "zh": "CN", "de": "DE", "es": "ES", "fr": "FR", "pt": "BR"}
-_TEXT_KEYS = ("highlights", "excerpts", "content", "description", "text")
+_REPOSITORY = r"[\w.-]+/[\w.-]+"
+_TEXT_KEYS = ("highlights", "excerpts", "passages", "content", "description", "text")
 _DATE_KEYS = ("published_date", "publishedDate", "publish_date", "page_age")
-_BRAVE_LANGUAGES = {"ja": "jp", "zh": "zh-hans", "zh-TW": "zh-hant", "pt": "pt-br", "no": "nb"}
+# Brave refuses a language or a country that is not in its lists, and has its own names for some.
+_BRAVE_NAMES = {"ja": "jp", "no": "nb", "pt": "pt-br", "zh": "zh-hans"}
+_BRAVE_NAMES |= {"zh-tw": "zh-hant", "zh-hk": "zh-hant"}
+_BRAVE_LANGUAGES = (
+    "ar bg bn ca cs da de en en-gb es et eu fi fr gl gu he hi hr hu is it jp kn ko lt lv ml mr ms "
+    "nb nl pa pl pt-br pt-pt ro ru sk sl sr sv ta te th tr uk vi zh-hans zh-hant"
+).split()
+_BRAVE_COUNTRIES = (
+    "AR AT AU BE BR CA CH CL CN DE DK ES FI FR GB HK ID IN IT JP KR MX MY NL NO NZ PH PL PT RU SA "
+    "SE TR TW US ZA"
+).split()
+_FIRECRAWL_FILTERS = {"tbs": "--time", "lang": "--lang"}
+_NO_TOOL = "(?i)unknown tool|not found"
+_NEWER_MCP = "2026-07-28"  # the revision whose headers a strict server demands
+_RPC_WRONG_REVISION = -32022
+_RPC_BAD_ARGUMENTS = -32602
+_RPC_LIMIT = -32000  # as Exa and Parallel use it
 
 
 def _region(options: Options) -> str:
@@ -1436,11 +1587,10 @@ def _region(options: Options) -> str:
 
 
 def _domains(options: Options, include: str, exclude: str) -> Fields:
-    """They take one list or the other, of whole hosts. Paths are checked on the hits."""
+    """They take one list or the other. An entry may have a path, but may not be just `kr`."""
     if options.sites:
-        hosts = [site.partition("/")[0] for site in options.sites]
-        return {include: hosts if all("." in host for host in hosts) else []}
-    return {exclude: [site for site in options.not_sites if "." in site and "/" not in site]}
+        return {include: list(options.sites) if all("." in site for site in options.sites) else []}
+    return {exclude: [site for site in options.not_sites if "." in site]}
 
 
 def _tavily_fields(query: str, options: Options) -> Fields:
@@ -1448,6 +1598,7 @@ def _tavily_fields(query: str, options: Options) -> Fields:
         "query": query,
         "max_results": options.limit,
         "time_range": options.time,
+        "filter_by_published_date": True if options.time else None,  # or undated pages stay
         "language": _language(options),
         "include_published_date": True,
         **_domains(options, "include_domains", "exclude_domains"),
@@ -1472,7 +1623,8 @@ def _parallel_fields(query: str, options: Options) -> Fields:
 
 
 def _brave_fields(query: str, options: Options) -> Fields:
-    words, language = with_sites(_as_text(query), options), _language(options)
+    words = with_sites(_as_text(query), options)
+    names = [_BRAVE_NAMES.get(code, code) for code in (options.lang.lower(), _language(options))]
     _at_most(len(words), 400, "characters")
     _at_most(len(words.split()), 50, "words")
     return {
@@ -1480,20 +1632,41 @@ def _brave_fields(query: str, options: Options) -> Fields:
         "count": options.limit,
         "offset": options.page - 1,
         "freshness": options.time and f"p{options.time[0]}",
-        "search_lang": _BRAVE_LANGUAGES.get(options.lang, _BRAVE_LANGUAGES.get(language, language)),
-        "country": _region(options) or "ALL",
+        "search_lang": next((name for name in names if name in _BRAVE_LANGUAGES), ""),
+        "country": _region(options) if _region(options) in _BRAVE_COUNTRIES else "ALL",
     }
 
 
 def _firecrawl_fields(query: str, options: Options) -> Fields:
-    fields = {"query": with_sites(query, options), "limit": options.limit}
-    return fields | {"tbs": options.time and f"qdr:{options.time[0]}", "country": _region(options)}
+    return {
+        "query": with_sites(query, options),
+        "limit": options.limit,
+        "tbs": options.time and f"qdr:{options.time[0]}",
+        "lang": _language(options),
+        "country": _region(options),
+    }
+
+
+def _developer_fields(query: str, options: Options) -> Fields:
+    """repo:OWNER/NAME scopes the search, and so does --site github.com/OWNER/NAME."""
+    words, repositories = [], []
+    for term in _terms(query):
+        if re.fullmatch(f"repo:{_REPOSITORY}", term):
+            repositories.append(term.removeprefix("repo:"))
+        else:
+            words.append(term)
+    if not words:
+        raise Misuse("it needs words beside repo:OWNER/NAME", "put one in the query")
+    places = [re.match(rf"github\.com/({_REPOSITORY})", site) for site in options.sites]
+    if all(places) and not repositories:
+        repositories = [place[1] for place in places if place]
+    return {"query": " ".join(words), "k": options.limit, "repos": repositories}
 
 
 def _provider_hit(hit: Json, home: str) -> Hit:
     """They differ only in their keys' names. Each snippet is Markdown, or text with entities."""
     found = next((hit[key] for key in _TEXT_KEYS if hit[key]), Json())
-    text = found.text or "\n".join(passage.text for passage in found.items)
+    text = found.text or "\n".join(part.text or part["text"].text for part in found.items)
     date = joined("", (hit[key].text for key in _DATE_KEYS))
     with suppress(ValueError):  # Tavily may write it as mail does
         date = time.strftime("%Y-%m-%d", time.strptime(date[5:16], "%d %b %Y"))
@@ -1502,41 +1675,79 @@ def _provider_hit(hit: Json, home: str) -> Hit:
 
 def _brave_results(record: Json, body: bytes) -> Json:
     """With no hits there is no `web`. Beside keys that we do not know, that proves nothing."""
-    is_bare = isinstance(record.value, dict) and set(record.value) <= {"type", "query", "mixed"}
+    is_bare = set(record.members) <= {"type", "query", "mixed"}
     return Json([]) if is_bare and record["type"].text == "search" else record["web.results"]
 
 
+def _exa_results(record: Json, body: bytes) -> Json:
+    """With no hits there is no `results`. A list under another name would be a new shape."""
+    fields = record.members
+    is_bare = "results" not in fields and not any(each.items for each in fields.values())
+    return Json([]) if is_bare and record["requestId"].text else record["results"]
+
+
 def _call_tool(network: Network, endpoint: Endpoint, path: str, fields: Fields) -> Response:
-    """One call to the MCP tool that follows the #. The body is then what the tool said."""
+    """One call to the MCP tool that follows the #. Exa refuses the newer revision's headers."""
     path, _, tool = path.partition("#")
-    call = {"method": "tools/call", "params": {"name": tool, "arguments": fields}}
-    response = network.request(endpoint, path, {"jsonrpc": "2.0", "id": 1, **call})
-    for data in [response.body, *re.findall(rb"(?m)^data:(.*)", response.body)]:
-        message = Json.parse(data)
-        text = message["result.content.*.text"].text.encode(errors="replace")
-        if message["result.isError"]:
-            text = json.dumps({"error": text.decode() or "it gave no cause"}).encode()
-        elif text.startswith(b"No search results found"):
-            text = b'{"results": []}'
-        if text or message["error"]:
-            return Response(response.status, response.headers, text or data)
-    return response
+    params: Fields = {"name": tool, "arguments": fields}
+    call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
+    response = _tool_reply(network.request(endpoint, path, call))
+    if response.json["error.code"].number != _RPC_WRONG_REVISION:
+        return response
+    params["_meta"] = {
+        "io.modelcontextprotocol/protocolVersion": _NEWER_MCP,
+        "io.modelcontextprotocol/clientCapabilities": {},
+    }
+    headers = {"MCP-Protocol-Version": _NEWER_MCP, "Mcp-Method": "tools/call", "Mcp-Name": tool}
+    return _tool_reply(network.request(endpoint, path, call, **headers))
+
+
+def _tool_reply(response: Response) -> Response:
+    """Unwrap what the tool said, and give its failure the status that a plain API would send."""
+    body = rpc_reply(response.body) or response.body
+    message, status = Json.parse(body), response.status
+    text, code = message["result.content.*.text"].text, message["error.code"].number
+    if message["result.isError"]:
+        body = json.dumps({"error": text or "it gave no cause"}).encode()
+        stated = re.match(r"[\w ]* error \(([45]\d\d)\):", text)  # as in "Search error (402): …"
+        status = int(stated[1]) if stated else status
+    elif text.startswith("No search results found"):
+        body = b'{"results": []}'
+    elif text:
+        body = text.encode(errors="replace")
+    elif code == _RPC_LIMIT and status == 200:
+        status = 429
+    elif code == _RPC_BAD_ARGUMENTS and not re.search(_NO_TOOL, message["error.message"].text):
+        status = 400
+    elif code and status == 400:  # the protocol is at fault, not the query
+        status = 200
+    return Response(status, response.headers, body)
 
 
 def _ask_firecrawl(network: Network, server: Endpoint, path: str, fields: Fields) -> Response:
-    """An old server has no v2, and refuses a key that it does not know."""
+    """An old server has no v2, and any server refuses a key that it does not know."""
+    notes = []
+    filters = joined(" and ", [flag for key, flag in _FIRECRAWL_FILTERS.items() if key in fields])
+    if server.url != _FIRECRAWL_CLOUD and filters:
+        notes.append(f"a self-hosted Firecrawl may ignore {filters}; check the hits")
+    if server.url == _FIRECRAWL_CLOUD and fields.pop("lang", ""):
+        notes.append("--lang does not apply to the hits of firecrawl, except for its region")
     response = network.request(server, path, fields)
     if response.status == 404 and not response.json["code"]:
         path = "/v1/search"
         response = network.request(server, path, fields)
-    if response.status == 400 and fields.pop("country", ""):
-        response = network.request(server, path, fields)
-        response.notes.append("this Firecrawl refused the region of --lang, and searched without")
+    without_lang = {key: value for key, value in fields.items() if key not in ("lang", "country")}
+    if response.status == 400 and without_lang != fields:
+        response = network.request(server, path, without_lang)
+        notes.append(
+            "this Firecrawl refused the region or language of --lang, and searched without"
+        )
     if response.json["success"].value is True:
         data = response.json["data"].value  # v1 has the list here; v2 leaves an empty one out
         response.json = Json({"results": data.get("web", []) if isinstance(data, dict) else data})
     if not response.json["results"]:
-        response.notes.append("Firecrawl also gives no hits when its own search has failed")
+        notes.append("Firecrawl also gives no hits when its own search has failed")
+    response.notes += map(Note, notes)
     return response
 
 
@@ -1557,10 +1768,12 @@ class Service(NamedTuple):
     throttled: tuple[int, ...] = (429,)  # statuses
     most: int = 100  # hits in one reply
     last_page: int = 1000
+    checks_dates: bool = False  # whether we do, since it may send old or undated hits under --time
     spacing: float = 0  # seconds that it wants between requests
 
 
-_MCP = (("Accept", "application/json, text/event-stream"),)
+# A compressed stream could not be read before its end.
+_MCP = (("Accept", "application/json, text/event-stream"), ("Accept-Encoding", "identity"))
 SERVICES = {
     "tavily": Service(
         "https://api.tavily.com/search",
@@ -1569,11 +1782,13 @@ SERVICES = {
         keys=("TAVILY_API_KEY",),
         keyless=(("X-Tavily-Access-Mode", "keyless"),),
         most=20,
+        checks_dates=True,
     ),
     # The plain tool answers in text, where a page could forge the next hit.
     "exa": Service(
         "https://mcp.exa.ai/mcp?tools=web_search_advanced_exa#web_search_advanced_exa",
         _exa_fields,
+        _exa_results,
         send=_call_tool,
         keys=("EXA_API_KEY",),
         key_header="x-api-key",
@@ -1586,6 +1801,7 @@ SERVICES = {
         send=_call_tool,
         keys=("PARALLEL_API_KEY",),
         headers=_MCP,
+        checks_dates=True,
     ),
     "brave": Service(
         "https://api.search.brave.com/res/v1/web/search"
@@ -1602,6 +1818,12 @@ SERVICES = {
     ),
     "firecrawl": Service(
         "/v2/search", _firecrawl_fields, send=_ask_firecrawl, keys=("FIRECRAWL_API_KEY",)
+    ),
+    "developer": Service(
+        f"{_FIRECRAWL_CLOUD}/v2/search/developer",
+        _developer_fields,
+        send=Network.request,
+        keys=("FIRECRAWL_API_KEY",),
     ),
     "github": Service(
         "https://api.github.com/search/issues",
@@ -1657,6 +1879,7 @@ SERVICES = {
 PROVIDERS = [name for name, service in SERVICES.items() if not service.home]
 SOURCES = [name for name, service in SERVICES.items() if service.home]
 _DEEPEST_HIT = 1000
+_SPARE = 4  # times as many hits are asked for where our own filter may drop some
 _USUAL_PAUSE = 60
 _UNPAID_PAUSE = 15 * 60  # no reply says when a plan has credit again
 _UNPAID = (402, 432, 433)
@@ -1679,6 +1902,10 @@ def endpoint_of(name: str, options: Options, settings: Settings) -> Endpoint:
         raise Misuse("firecrawl needs FIRECRAWL_API_KEY or FIRECRAWL_API_URL", "set one")
     scheme = "Bearer " if service.key_header == "Authorization" else ""
     keys = [settings.key(setting, scheme) for setting in service.keys if settings.get(setting)]
+    if name == "developer":
+        server = settings.firecrawl()
+        if server and server.url != _FIRECRAWL_CLOUD:
+            keys = []  # the key is that server's, and the index is in the cloud
     if not keys and service.keyless is None:
         raise Misuse(f"{name} needs {' or '.join(service.keys)}", "set one, or use --via web")
     origin = urljoin(in_language(service.url, options), "/").rstrip("/")
@@ -1697,7 +1924,7 @@ def ignored_filters(service: Service, options: Options) -> list[str]:
     for name, value in given_filters(options).items():
         fields = service.fields("x", Options([], 1)._replace(**{name: value}))
         changed = {key for key in fields if fields[key] != usual[key]}
-        if changed <= {"userLocation"} and f"{{{name}}}" not in service.url:
+        if changed <= {"userLocation", "country"} and f"{{{name}}}" not in service.url:
             ignored.append(name)
     return ignored
 
@@ -1714,26 +1941,35 @@ def _seconds_to_reset(headers: dict[str, str]) -> float:
     return reset
 
 
-def quota_wait(name: str, response: Response) -> float:
+def _signs(response: Response, query: str) -> str:
+    """The code and words of a refusal, less the query's words, since it may quote the query."""
+    code = f"{response.json['error_name'].text} {response.json['error.code'].text}"
+    if is_query_refused(response) and not re.search(_THROTTLED, code):
+        return code
+    quoted = set(re.findall(r"\w+", query.lower()))
+    words = re.findall(r"\w+", complaint(response)[:_EXTRA].lower())
+    return " ".join([code, *(word for word in words if word not in quoted)])
+
+
+def quota_wait(name: str, response: Response, query: str) -> float:
     """Seconds until a spent quota is back, or 0. Some say so with a 200, a 400 or a 403."""
-    record = response.json
-    words = f"{record['error_name'].text} {record['error.code'].text} {complaint(response)}"
-    stated = [record[path].number or 0 for path in _WAITS]
+    signs = _signs(response, query)
+    stated = [response.json[path].number or 0 for path in _WAITS]
     usual = 0
-    if response.status in _UNPAID or re.search(r"(?i)\bcredits\b", words):
+    if response.status in _UNPAID or re.search(r"\bcredits\b", signs):
         usual = _UNPAID_PAUSE
-    elif response.status in SERVICES[name].throttled or re.search(_THROTTLED, words):
+    elif response.status in SERVICES[name].throttled or re.search(_THROTTLED, signs):
         usual = _USUAL_PAUSE
-    asked = f"{response.headers.get('retry-after')} seconds, {words}"
+    asked = f"{response.headers.get('retry-after')} seconds, {signs}"
     if usual:
         stated += [max(int(n), 1) for n in re.findall(r"(?<!\S)([0-9]{1,9}) seconds", asked)[:1]]
     return max(0, *stated) or _seconds_to_reset(response.headers) or usual
 
 
-def _has_own_fault(response: Response) -> bool:
+def _has_own_fault(response: Response, query: str) -> bool:
     """A request that fails for another reason may also be the one that uses up the quota."""
-    is_fault = response.status in (401, 422) or response.status >= 500
-    return is_fault and not re.search(_THROTTLED, response.body.decode(errors="replace"))
+    is_fault = response.status == 401 or response.status >= 500 or is_query_refused(response)
+    return is_fault and not re.search(_THROTTLED, _signs(response, query))
 
 
 def _quota_spent(endpoint: Endpoint, seconds: float, words: str = "") -> Failure:
@@ -1744,11 +1980,41 @@ def _quota_spent(endpoint: Endpoint, seconds: float, words: str = "") -> Failure
     return kind(f"its quota is spent for another {wait}", remedy, "limited", words)
 
 
-def read_service(name: str, response: Response, options: Options) -> Reply:
+def _with_caveats(reply: Reply, record: Json) -> Reply:
+    """Take in what a service says that it could not search. With no hits, that is a failure."""
+    notes = list(reply.notes)
+    coverage = record["coverage"].members  # the developer index: {"issue": "ok", "doc": "degraded"}
+    working = [part for part, state in coverage.items() if state.text == "ok"]
+    unused = [part for part, state in coverage.items() if state.text == "skipped"]
+    failed = [f"{part}: {coverage[part].text}" for part in coverage if part not in working + unused]
+    reply = reply._replace(failed_engines=failed, working_engines=working)
+    if failed and not reply.hits:
+        raise degraded(reply)
+    absent = [repo for repo in record["repos"].items if repo["indexed"].value is False]
+    if absent:
+        names = [joined(" ", (each.text for each in repo.members.values())) for repo in absent]
+        text = "a repository is not in the index, so nothing in it was found; try --via github"
+        notes.append(Note(text, _some(names)))
+    elif unused and not working and not reply.hits:
+        raise Degraded("no part of the index was searched", reply)
+    warnings = [each.text or each["message"].text for each in record["warnings"].items]
+    if warnings and not reply.hits:
+        reply = reply._replace(working_engines=[reply.service])
+        raise Degraded("no hits, and a warning", reply, joined("; ", warnings))
+    if warnings:
+        notes.append(Note(f"{reply.service} sent a warning", one_line(joined("; ", warnings))))
+    if record["incomplete_results"].value is True:
+        if not reply.hits:
+            raise Transient("it ran out of time before it found anything")
+        notes.append(Note(f"results may be incomplete; {reply.service} ran out of time"))
+    return reply._replace(notes=notes)
+
+
+def read_service(name: str, response: Response, query: str, options: Options) -> Reply:
     service, record, words = SERVICES[name], response.json, complaint(response)
     if response.status != 200 or record["error"] or record["error_name"]:
         # Brave refuses a key with 422, and an MCP tool with 200.
-        is_key = response.status == 401 or re.search(_BAD_KEY, record["error.code"].text + words)
+        is_key = response.status == 401 or re.search(_BAD_KEY, _signs(response, query))
         remedy = f"check {' or '.join(service.keys)}" if is_key and service.keys else ""
         raise http_failure(response, remedy)
     place, home = service.results, in_language(service.home, options)
@@ -1756,14 +2022,10 @@ def read_service(name: str, response: Response, options: Options) -> Reply:
     reply = reply_of([service.hit(result, home)._replace(engine=name) for result in results.items])
     if not reply.hits and (results or words or not results.is_list):
         raise Failure("its reply has an unexpected shape", "try another --via", words=words)
-    if record["incomplete_results"].value is True:
-        if not reply.hits:
-            raise Transient("it ran out of time before it found anything")
-        response.notes.append(f"results may be incomplete; {name} ran out of time")
-    return reply._replace(notes=response.notes, service=name)
+    return _with_caveats(reply._replace(notes=response.notes, service=name), record)
 
 
-def send_within_quota(network: Network, endpoint: Endpoint, fields: Fields) -> Response:
+def send_within_quota(network: Network, endpoint: Endpoint, fields: Fields, query: str) -> Response:
     service, cache = SERVICES[endpoint.name], network.cache
     quota = f"quota of {service.home or endpoint.url} {endpoint.authorization}"
     with network.locks[endpoint.name]:
@@ -1774,117 +2036,196 @@ def send_within_quota(network: Network, endpoint: Endpoint, fields: Fields) -> R
         if service.spacing:
             cache.mark(quota, service.spacing)
     response = service.send(network, endpoint, re.sub("^https://[^/]*", "", service.url), fields)
-    wait = min(quota_wait(endpoint.name, response), _LONGEST_MARK)
+    wait = min(quota_wait(endpoint.name, response, query), _LONGEST_MARK)
     if wait > cache.seconds_left(quota):
         cache.mark(quota, wait)
     is_refused = response.status != 200 or complaint(response)
-    if wait and is_refused and not _has_own_fault(response):
+    if wait and is_refused and not _has_own_fault(response, query):
         raise _quota_spent(endpoint, wait, complaint(response))
     return response
 
 
+def _may_drop_hits(service: Service, options: Options) -> bool:
+    """Whether our filter has work to do. It has none where the service takes a list of hosts."""
+    lists = [each for each in service.fields("x", options).values() if isinstance(each, list)]
+    sites = [*options.sites, *options.not_sites]
+    return any("/" in site or site not in chain(*lists) for site in sites)
+
+
 def ask_service(network: Network, endpoint: Endpoint, query: str, options: Options) -> Reply:
-    """What a provider cannot do about dates and pages is done to its hits."""
+    """What a provider cannot do about sites, dates and pages is done to its hits."""
     name, service = endpoint.name, SERVICES[endpoint.name]
     ignored, skipped, deepest = ignored_filters(service, options), 0, _DEEPEST_HIT
     if "page" in ignored and name in PROVIDERS:
         ignored.remove("page")
         skipped, deepest = (options.page - 1) * options.limit, service.most + options.limit - 1
     _at_most(options.page, min(service.last_page, deepest // options.limit), "pages")
-    wanted = skipped + options.limit
-    fields = service.fields(query, options._replace(limit=min(wanted, service.most)))
+    wanted = asked = skipped + options.limit
+    # A service that has pages counts them in this number, so a larger one would skip hits.
+    if (skipped or options.page == 1) and _may_drop_hits(service, options):
+        asked *= _SPARE
+    fields = service.fields(query, options._replace(limit=min(asked, service.most)))
     fields = {key: value for key, value in fields.items() if value not in (None, "", [])}
-    reply = read_service(name, send_within_quota(network, endpoint, fields), options)
-    oldest = _date(_since(options)) if "time" in ignored else ""
-    hits = [hit for hit in reply.hits if (hit.published or oldest) >= oldest]
+    reply = read_service(name, send_within_quota(network, endpoint, fields, query), query, options)
+    oldest = _date(_since(options)) if service.checks_dates else ""
+    reply = filtered(reply, query, options, oldest)
     notes = list(reply.notes)
-    if len(hits) < len(reply.hits):
-        notes.append(f"--time left out {len(reply.hits) - len(hits)} older hits of {name}")
-    if wanted > service.most or 0 < len(hits) <= skipped:
-        notes.append(f"{name} gave {len(hits)} hits, and gives no more at once")
-    if skipped:
-        hits = [hit for hit in hits if is_wanted(hit.url, options)][skipped:]
-    return reply._replace(hits=hits, notes=notes, ignored=ignored)
+    undated = [hit for hit in reply.hits[skipped:wanted] if not hit.published]
+    if oldest and undated and "time" not in ignored:
+        notes.append(Note(f"{name} gave hits with no date, which may be older than --time"))
+    if wanted > service.most or 0 < len(reply.hits) <= skipped:
+        notes.append(Note(f"{name} gave {len(reply.hits)} hits, and gives no more at once"))
+    return reply._replace(hits=reply.hits[skipped:], notes=notes, ignored=ignored)
 
 
 # ---- Asking --------------------------------------------------------------------------------------
 
 HEAD_START = 3.5  # seconds; a stock instance waits 3 for its slowest engine
-HUNG_FOR = 5 * 60
+_PROVIDER_SHARE = 2 / 3  # of the time left, for which a provider is the only one to have the query
+HUNG_FOR = 5 * 60  # seconds for which an endpoint that gave no answer is asked last
 QUERIES_AT_ONCE = 3
-_RETRY_PAUSES = (0.3, 0.9)
+_RETRY_PAUSES = (0.3, 0.9)  # seconds
 Group = Sequence[Endpoint]  # they stand in for each other, best first
+
+
+class Turn(NamedTuple):
+    """An endpoint's head start, by the monotonic clock."""
+
+    start: float
+    end: float
+
+
+class Attempt(NamedTuple):
+    endpoint: Endpoint
+    result: Reply | Failure
+    will_retry: bool
 
 
 class Race:
     """One query to a group. Each endpoint has a head start on the next; the first reply wins.
 
+    Instances are the operator's own, so the next starts after a few seconds, or at the first
+    fault. Each provider is another company that sees the query, so the next starts only once this
+    one has failed for good, has found nothing, or has used most of the time.
+
     Attempts run in threads, since a socket's timeout bounds neither a dripping server nor DNS.
     """
 
     def __init__(self, network: Network, query: str, options: Options) -> None:
-        self._network, self._query, self._options = network, query, options
-        self._cache, self._deadline = network.cache, network.deadline
-        self._running: dict[Endpoint, tuple[float, float]] = {}  # its head start: from, until
+        self._network = network
+        self._query = query
+        self._options = options
+        self._deadline = network.deadline
+        self._waiting: list[Endpoint] = []
+        self._running: dict[Endpoint, Turn] = {}
         self._failures: dict[str, Failure] = {}
-        self._events: queue.Queue[tuple[Endpoint, Reply | Failure, bool]] = queue.Queue()
+        self._empty: list[Reply] = []  # of the providers that had no hits
+        self._next_start = 0.0
+        self._attempts: queue.Queue[Attempt] = queue.Queue()
         self._is_over = threading.Event()
 
-    def _attempt(self, endpoint: Endpoint) -> None:
+    def _ask(self, endpoint: Endpoint) -> None:
         ask = ask_service if endpoint.service else ask_searxng
         for pause in (*_RETRY_PAUSES, float("inf")):
             result: Reply | Failure
             try:
                 result = ask(self._network, endpoint, self._query, self._options)
             except Failure as failure:
-                failure.words = one_line(masked(failure.words, endpoint))
+                words = masked(one_line(failure.words, _EXTRA), secrets_of(endpoint))
+                failure.words = one_line(words, _SNIPPET)
                 result = failure
             will_retry = isinstance(result, Transient) and time.monotonic() + pause < self._deadline
-            self._events.put((endpoint, result, will_retry))
+            self._attempts.put(Attempt(endpoint, result, will_retry))
             if not will_retry or self._is_over.wait(pause):
                 return
 
-    def _first_reply(self, waiting: list[Endpoint]) -> Reply | None:
-        next_start = 0.0
-        while (waiting or self._running) and time.monotonic() < self._deadline:
-            now = time.monotonic()
-            if waiting and now >= next_start:
-                # A short deadline shortens the head start, so that no endpoint is skipped.
-                next_start = now + min(HEAD_START, (self._deadline - now) / len(waiting))
-                self._running[waiting[0]] = now, next_start
-                threading.Thread(target=self._attempt, args=[waiting.pop(0)], daemon=True).start()
-            with suppress(queue.Empty):
-                patience = (next_start if waiting else self._deadline) - now
-                endpoint, result, will_retry = self._events.get(timeout=max(patience, 0))
-                if not will_retry:
-                    del self._running[endpoint]
-                if isinstance(result, Reply):
-                    self._failures.pop(endpoint.name, None)
-                    return result
-                if endpoint.name not in self._failures:
-                    next_start = 0.0
-                self._failures[endpoint.name] = result
-        late = Failure("not asked before the deadline", "raise --timeout")
-        self._failures |= {endpoint.name: late for endpoint in waiting}
+    def _start_next(self) -> None:
+        now = time.monotonic()
+        left = self._deadline - now
+        head_start = min(HEAD_START, left / len(self._waiting))  # so that none is skipped
+        endpoint = self._waiting.pop(0)
+        if endpoint.service:
+            head_start = left * _PROVIDER_SHARE
+        self._next_start = now + head_start
+        self._running[endpoint] = Turn(now, self._next_start)
+        threading.Thread(target=self._ask, args=[endpoint], daemon=True).start()
+
+    def _take(self, attempt: Attempt) -> Reply | None:
+        """Record it, and return its reply if that ends the race."""
+        endpoint, result, will_retry = attempt
+        has_turn = endpoint == list(self._running)[-1]
+        if has_turn and not (endpoint.service and will_retry):
+            self._next_start = 0.0
+        if not will_retry:
+            del self._running[endpoint]
+        if isinstance(result, Failure):
+            self._failures[endpoint.name] = result
+            return None
+        self._failures.pop(endpoint.name, None)
+        if result.hits or not endpoint.service:
+            return result
+        self._empty.append(result)
         return None
 
-    def run(self, group: Group) -> Outcome:
-        hung = [endpoint for endpoint in group if self._cache.seconds_left(endpoint.url)]
-        waiting = sorted(group, key=lambda endpoint: endpoint in hung)
-        reply = self._first_reply(waiting)
-        self._is_over.set()
-        for endpoint in set(hung) - {*waiting, *self._running}:
-            self._cache.mark(endpoint.url, 0)
+    def _first_reply(self) -> Reply | None:
+        while (self._waiting or self._running) and time.monotonic() < self._deadline:
+            if self._waiting and time.monotonic() >= self._next_start:
+                self._start_next()
+            wake = self._next_start if self._waiting else self._deadline
+            with suppress(queue.Empty):
+                reply = self._take(self._attempts.get(timeout=max(wake - time.monotonic(), 0)))
+                if reply:
+                    return reply
+        late = Failure("not asked before the deadline", "raise --timeout")
+        self._failures |= {endpoint.name: late for endpoint in self._waiting}
+        return None
+
+    def _give_up(self, has_winner: bool) -> list[Note]:
+        """Account for the endpoints that have not answered, and mark those that hung."""
+        notes = []
         now = time.monotonic()
-        for endpoint, (start, end) in self._running.items():
-            silence = Failure(f"timed out: no answer in {now - start:.1f} s")
-            if self._failures.setdefault(endpoint.name, silence) is silence and now >= end:
-                self._cache.mark(endpoint.url, HUNG_FOR)
-        return Outcome(self._query, reply, self._failures)
+        for endpoint, turn in self._running.items():
+            if endpoint.name in self._failures:
+                continue
+            if has_winner and now < turn.end:
+                notes.append(Note(f"{endpoint.name} was asked too, since the answer was slow"))
+                continue
+            waited = now - turn.start
+            self._failures[endpoint.name] = Failure(f"timed out: no answer in {waited:.1f} s")
+            if (
+                waited >= HEAD_START or not endpoint.service
+            ):  # a short --timeout demotes no provider
+                self._network.cache.mark(endpoint.url, HUNG_FOR)
+        return notes
+
+    def run(self, group: Group) -> Outcome:
+        cache = self._network.cache
+        hung = [endpoint for endpoint in group if cache.seconds_left(endpoint.url)]
+        self._waiting = sorted(group, key=lambda endpoint: endpoint in hung)
+        reply = self._first_reply()
+        self._is_over.set()
+        notes = self._give_up(has_winner=reply is not None)
+        for endpoint in hung:
+            if endpoint in self._waiting and endpoint.service:
+                notes.append(Note(f"{endpoint.name} goes last for now, since it timed out lately"))
+            elif endpoint not in self._waiting and endpoint not in self._running:
+                cache.mark(endpoint.url, 0)
+        if reply is None and self._empty:
+            reply = max(self._empty, key=lambda empty: empty.left_out)
+        if reply is None:
+            return Outcome(self._query, None, self._failures)
+        for empty in self._empty:
+            if empty is not reply:
+                notes += [Note(f"passed over {empty.service}: no hits"), *empty.notes]
+        return Outcome(self._query, reply._replace(notes=[*notes, *reply.notes]), self._failures)
 
 
 def in_threads(work: Callable[[Job], Done], jobs: Sequence[Job], at_once: int) -> list[Done]:
     """The pool is not closed, since Ctrl-C would then wait for every job."""
+    if len(jobs) == 1:
+        return [work(jobs[0])]
+    from concurrent.futures import ThreadPoolExecutor  # slow to load
+
     return list(ThreadPoolExecutor(at_once).map(work, jobs))
 
 
@@ -1939,8 +2280,8 @@ _READ_ON = (
     "[Snippets are clipped and may be old; read a page with web_fetch.py URL --find QUESTION]"
 )
 _OFFER_OF_WEB = (
-    "No SearXNG is set up here. Add --via web, which needs no server or key: it sends the query to "
-    "Tavily, else Exa, else Parallel."
+    "Add --via web, which needs no server or key: it sends the query to Tavily, else Exa, else "
+    "Parallel."
 )
 _OFFER_OF_SITES = (
     "--via sites needs no server. It covers GitHub's issues, Stack Overflow, Hacker News, "
@@ -1954,8 +2295,7 @@ def fuse(outcomes: Iterable[Outcome], options: Options) -> list[Found]:
     pages: dict[str, Found] = {}
     scores: dict[str, float] = {}
     for query, reply, _ in outcomes:
-        hits = [hit for hit in reply.hits if is_wanted(hit.url, options)] if reply else []
-        for rank, hit in enumerate(hits, 1):
+        for rank, hit in enumerate(reply.hits if reply else [], 1):
             key = identity(hit.url)
             queries = pages.setdefault(key, (hit, []))[1]
             if query not in queries:
@@ -2001,39 +2341,39 @@ def print_extras(extras: Sequence[Extra], hit_lines: Sequence[str], options: Opt
         say("also found", "\n".join(lines))
 
 
-def print_results(found: Sequence[Found], extras: Sequence[Extra], options: Options) -> None:
+def print_results(
+    found: Sequence[Found], extras: Sequence[Extra], left_out: int, options: Options
+) -> None:
     print_extras(extras, as_lines(found), options)
     urls = as_urls(found, extras, options)
-    if options.form == "text":
-        show(_READ_ON if found else "No results.")
+    if options.form == "text" and found:
+        show(_READ_ON)
+    elif options.form == "text":
+        show("Every hit was left out here; the note says why." if left_out else "No results.")
     elif options.form == "json":
         hits = [{**hit._asdict(), "queries": queries, "untrusted": True} for hit, queries in found]
         show(json.dumps(hits, ensure_ascii=False))
     elif urls:
         show("\n".join(urls))
-    else:
+    elif not left_out:
         say("the search worked, and has no results to give")
 
 
-def notes_on(outcome: Outcome, options: Options) -> list[str]:
+def notes_on(outcome: Outcome, options: Options) -> list[Note]:
     """For a query that was answered."""
-    query, reply, failures = outcome
+    reply = outcome.reply
     if reply is None:
         return []
-    causes = {name: each if name in SERVICES else each.cause for name, each in failures.items()}
-    notes = [*(f"passed over {name}: {cause}" for name, cause in causes.items()), *reply.notes]
+    notes = []
+    for name, failure in outcome.failures.items():
+        cause = failure if name in SERVICES else failure.cause  # --check has an instance's remedy
+        notes.append(Note(f"passed over {name}: {cause}", failure.words))
+    notes += reply.notes
     if reply.service in options.fallback:
-        notes.append(f"the fallback answered: {reply.service}, from WEB_SEARCH_FALLBACK")
+        notes.append(Note(f"the fallback answered: {reply.service}, from WEB_SEARCH_FALLBACK"))
     if reply.failed_engines:
-        notes.append(f"results may be incomplete; engines that failed: {reply.failed_engines}")
-    which = f' for "{one_line(query)}"' if len(options.queries) > 1 else ""
-    if reply.unusable and not reply.hits:
-        notes.append(f"left out all {reply.unusable} hits{which}: none has a usable http(s) URL")
-    if reply.hits and not any(is_wanted(hit.url, options) for hit in reply.hits):
-        flags = {"--site": options.sites, "--not-site": options.not_sites}
-        given = " and ".join(flag for flag, sites in flags.items() if sites)
-        source = f" of {reply.service}" if reply.service in SERVICES else ""
-        notes.append(f"{given} left out all {len(reply.hits)} hits{source}{which}")
+        text, words = failed_engines_note(reply)
+        notes.append(Note(f"results may be incomplete; {text}", words))
     return notes
 
 
@@ -2053,6 +2393,8 @@ def notes_on_services(
         notes.append(f"raise --limit to see the hits of {', '.join(sorted(unseen))}")
     if sources and (not found or settings.get("WEB_SEARCH_VIA") or options.fallback):
         notes.append(f"this covered {', '.join(sources)}, not the web")
+    if "developer" in replies and not found:
+        notes.append("this covered issues, pull requests and manuals, not the web")
     return notes
 
 
@@ -2078,20 +2420,32 @@ def way_on(failures: Sequence[Failure], options: Options, settings: Settings) ->
     """The next step when nothing answered."""
     if any(failure.status == "blocked" for failure in failures):
         return "Rewording will not help. Tell the user that the sandbox or proxy is in the way."
+    if any(isinstance(failure, Misuse) for failure in failures):
+        return "Change the query as asked above. If it fails again, tell the user what failed."
     if options.via[0] in SOURCES:
         return "No source answered. Try later or --via searxng, or tell the user."
+    replies = [failure.reply for failure in failures if isinstance(failure, Degraded)]
     # Where an operator has chosen servers, sending the query elsewhere is not ours to suggest.
     is_chosen = options.fallback or settings.get("SEARXNG_URL", "WEBTOOLS_HOST")
-    if "searxng" in options.via and not is_chosen and failures[0].status == "down":
-        step = _OFFER_OF_WEB
-    elif any(isinstance(each, Degraded) and each.reply.working_engines for each in failures):
-        step = "There may truly be no hits: try other words once, then tell the user what failed."
+    offers_web = "searxng" in options.via and not is_chosen
+    steps = []
+    if any(reply.working_engines for reply in replies):
+        steps += [
+            "There may truly be no hits: try other words once, then tell the user what failed."
+        ]
+    elif offers_web:
+        steps += ["No SearXNG works here."]
     else:
-        step = "Rewording will not help. Tell the user that search is down."
+        steps += ["Rewording will not help. Tell the user that search is down."]
+    if offers_web:
+        steps += [_OFFER_OF_WEB]
     with suppress(Misuse):
         if "firecrawl" not in [*options.via, *options.fallback] and settings.firecrawl():
-            step += " --via firecrawl searches the web another way."
-    return f"{step} {_OFFER_OF_SITES}"
+            steps += ["--via firecrawl searches the web another way."]
+    steps += [_OFFER_OF_SITES]
+    if any(reply.service == "searxng" for reply in replies):
+        steps += [f"If SearXNG stays degraded, its owner should {_UPDATE}."]
+    return " ".join(steps)
 
 
 # ---- Commands ------------------------------------------------------------------------------------
@@ -2116,29 +2470,33 @@ def search(network: Network, options: Options, settings: Settings) -> int:
         say(way_on(failures, options, settings))
         return UNAVAILABLE
     found = fuse(outcomes, options)
-    print_results(found, extras, options)
+    left_out = sum(reply.left_out for reply in replies_among(outcomes))
+    print_results(found, extras, left_out, options)
     print_failures(outcomes, options)
     notes = [note for outcome in outcomes for note in notes_on(outcome, options)]
-    notes += notes_on_services(outcomes, found, options, settings)
+    notes += map(Note, notes_on_services(outcomes, found, options, settings))
     for note in dict.fromkeys(notes):
-        say(note)
+        say(note.text, note.words)
     return 0
 
 
 def probe(network: Network, endpoint: Endpoint, options: Options) -> Fields:
     started = time.monotonic()
     _, reply, failures = Race(network, _PROBE, options).run([endpoint])
-    if reply:
+    if reply and (reply.hits or reply.left_out):
         status, remedy = ("json-off", _JSON_OFF) if reply.json_off else ("healthy", "")
-        detail = joined(", failed engines: ", [f"{len(reply.hits)} results", reply.failed_engines])
+        failed, words = failed_engines_note(reply)
+        detail = counted(len(reply.hits) + reply.left_out, "result")
+        if reply.failed_engines:
+            detail += f"; {failed}"
     else:
-        failure = failures[endpoint.name]
-        status, detail = failure.status, failure.cause
+        failure = Degraded(f'no hits for "{_PROBE}"', reply) if reply else failures[endpoint.name]
+        status, detail, words = failure.status, failure.cause, failure.words
         remedy = failure.remedy or ("try later" if endpoint.service else "see its log")
-        if isinstance(failure, Degraded):
-            remedy = "enable other engines, or list a second instance"
-        if failure.words:
-            say(f"{endpoint.name} said", failure.words)
+        if isinstance(failure, Degraded) and not endpoint.service:
+            remedy = _UPDATE
+    if words:
+        say(f"{endpoint.name} said", words)
     return {
         "url": endpoint.url or endpoint.name,
         "status": status,
