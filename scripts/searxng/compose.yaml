@@ -3,6 +3,7 @@ name: web-skill
 services:
   searxng:
     image: searxng/searxng:latest
+    pull_policy: always # so that `up` updates it: an old image's engines stop finding anything
     restart: unless-stopped
     ports:
       - "${SEARXNG_BIND:-127.0.0.1}:8888:8080"

@@ -5,6 +5,12 @@ server:
   # The limiter allows four JSON searches an hour. The secret key comes from start.sh.
   limiter: false
   public_instance: false
+# The four stock web engines often all block one address. Bing has been reported to answer then,
+# and each further engine blocks by rules of its own.
+engines:
+  - {name: bing, disabled: false}
+  - {name: mojeek, disabled: false}
+  - {name: yahoo, disabled: false}
 # This list replaces the stock one. Those that are off answer a query themselves, and would take
 # "sha256 checksum verify" for words to hash.
 plugins:
