@@ -1,13 +1,22 @@
 #!/usr/bin/env bash
-# Ask each real service once, and say whether its reply still has the shape that we expect.
+# Ask the real services, and say whether their replies are still what we expect.
 # usage: live-check.sh [NAME]... | --list
-# It needs a network, uses your settings, and spends a little of each quota and key. CI never runs it for real.
-# exit: 0 all were ok or skipped, 1 not all, 64 an unknown name
-# shellcheck disable=SC2317  # judge runs search and fetch
+# It needs a network, uses your settings, and spends a little of each quota and key. CI runs it only when asked to.
+#
+#   search:SERVICE   hits have a title and a snippet
+#   zero:SERVICE     a search that finds nothing is an answer, not an outage
+#   site:SERVICE     --site with a path finds pages under it
+#   time:SERVICE     --time finds pages, and none is older
+#   read:READER, archive, firecrawl    a page comes by that way
+#
+# A verdict is ok, changed, failed, unsure (the reply proves nothing), or skipped (it is not configured).
+# exit: 0 none changed or failed, 1 some did, 64 an unknown name
 set -euo pipefail
 skill=$(cd "$(dirname "${BASH_SOURCE[0]}")/../skills/web" && pwd)
 
-SERVICES="tavily exa parallel brave firecrawl github stackoverflow hackernews wikipedia mdn arxiv"
+SERVICES="searxng tavily exa parallel brave firecrawl developer github stackoverflow hackernews wikipedia mdn arxiv"
+TAKE_SITE="searxng tavily exa brave firecrawl developer github"
+TAKE_TIME="searxng tavily exa brave firecrawl github stackoverflow hackernews arxiv"
 # A name, a page that should last, and what its JSON holds if the reader served. When a reader
 # fails, fetch reads the page in the usual way, so the exit code proves nothing.
 PAGES='
@@ -23,48 +32,108 @@ read:hackernews https://news.ycombinator.com/item?id=1 "via": "hackernews"
 read:arxiv https://arxiv.org/abs/1706.03762 "via": "arxiv"
 read:google_docs https://docs.google.com/spreadsheets/d/1BxiMVs0XRA5nFMdKvBdBZjgmUUqptlbs74OgvE2upms/edit "via": "google_docs"
 read:discourse https://meta.discourse.org/t/1 "via": "discourse"
-archive https://example.com/ "via": "archive"'
+archive https://example.com/ "via": "archive"
+firecrawl https://example.com/ "via": "firecrawl"'
 
+# shellcheck disable=SC2086  # lists of words
 names() {
-  # shellcheck disable=SC2086  # a list of words
   printf 'search:%s\n' $SERVICES
+  printf 'zero:%s\n' $SERVICES
+  printf 'site:%s\n' $TAKE_SITE
+  printf 'time:%s\n' $TAKE_TIME
   awk 'NF { print $1 }' <<<"$PAGES"
 }
 
+# Run a command, and keep its output for `printed` and `said`, and its exit code in $code.
+capture() {
+  code=0
+  "$@" >"$scratch/out" 2>"$scratch/err" || code=$?
+}
+printed() { grep -qE -- "$1" "$scratch/out"; }
+said() { grep -qE -- "$1" "$scratch/err"; }
+
 search() {
-  python3 "$skill/web_search.py" --via "$1" --json --limit 1 database
+  capture python3 "$skill/web_search.py" --json --limit 3 --via "$@"
 }
 
-# Firecrawl would answer in a reader's place, so it is left out of the settings.
 fetch() {
-  XDG_CONFIG_HOME=$scratch FIRECRAWL_API_URL='' FIRECRAWL_API_KEY='' WEBTOOLS_HOST='' WEB_FETCH_BROWSER=off \
-    python3 "$skill/web_fetch.py" --json --fresh --max-chars 200 "$@"
+  WEB_FETCH_BROWSER=off capture python3 "$skill/web_fetch.py" --json --fresh --max-chars 200 --via "$@"
 }
 
-# judge NAME EXPECTED COMMAND...: one line, and then the command's own account of a failure.
-judge() {
-  local name=$1 expected=$2 code=0 verdict=failed
-  "${@:3}" >"$scratch/out" 2>"$scratch/err" || code=$?
-  if [ $code = 0 ] && grep -qE "$expected" "$scratch/out"; then
-    verdict=ok
-  elif [ $code = 64 ] && grep -q "^web_search: ${name#*:} needs " "$scratch/err"; then
-    verdict=skipped
-  elif grep -q "unexpected shape" "$scratch/err" || { [ $code = 0 ] && [[ $name == search:* ]]; }; then
-    verdict=changed
+# Firecrawl could answer in a reader's place, so it is left out of the settings.
+fetch_without_firecrawl() {
+  XDG_CONFIG_HOME=$scratch FIRECRAWL_API_URL='' FIRECRAWL_API_KEY='' WEBTOOLS_HOST='' fetch "$@"
+}
+
+# The verdict on a search that did not exit with 0.
+judge_failure() {
+  if said "^web_search: [a-z]+ needs " || { said "nothing is listening" && said "Add --via web"; }; then
+    echo skipped
+  elif said "unexpected shape|not a SearXNG result|refused this query"; then
+    echo changed
+  elif said "answered, with no hits"; then
+    echo unsure
+  else
+    echo failed
   fi
-  printf '%-7s %s\n' "$verdict" "$name"
-  [ $verdict = ok ] || sed 's/^/        /' "$scratch/err"
-  case $verdict in changed | failed) outcome=1 ;; esac
 }
 
-check() {
+JUDGE_DATES='
+import datetime, json, sys
+hits = json.load(sys.stdin)
+dates = [hit["published"] for hit in hits if hit["published"]]
+oldest = str(datetime.date.today() - datetime.timedelta(days=33))
+if not hits or any(date < oldest for date in dates):
+    print("changed")
+else:
+    print("ok" if len(dates) == len(hits) else "unsure")
+'
+
+# judge_search KIND SERVICE
+judge_search() {
+  case $1 in
+    search) search "$2" database ;;
+    zero) search "$2" qzxvjkwqpz --site no-such-site.example.org ;;
+    site) search "$2" timeout --site github.com/psf/requests ;;
+    time) search "$2" software --time month ;;
+  esac
+  [ "$code" = 0 ] || { judge_failure && return; }
+  case $1 in
+    search | site) printed '"title": "[^"].*"snippet": "[^"]' && echo ok || echo changed ;;
+    zero) said "left out all" && echo unsure || echo ok ;; # it found something, which we dropped
+    time) said "older hits" && echo changed || python3 -I -c "$JUDGE_DATES" <"$scratch/out" ;;
+  esac
+}
+
+judge_page() {
   local url expected
-  if [[ $1 == search:* ]]; then
-    judge "$1" '"title": "[^"].*"snippet": "[^"]' search "${1#search:}"
-    return
+  read -r _ url expected <<<"$(awk -v name="$1" '$1 == name' <<<"$PAGES")"
+  case $1 in
+    firecrawl) fetch firecrawl "$url" ;;
+    archive) fetch_without_firecrawl archive "$url" ;;
+    *) fetch_without_firecrawl auto "$url" ;;
+  esac
+  if [ "$code" = 0 ] && printed "$expected"; then
+    echo ok
+  elif [ "$code" = 64 ] && [ "$1" = firecrawl ] && said FIRECRAWL_API_KEY; then
+    echo skipped
+  elif said "unexpected shape"; then
+    echo changed
+  else
+    echo failed
   fi
-  read -r _ url expected < <(awk -v name="$1" '$1 == name' <<<"$PAGES")
-  judge "$1" "$expected" fetch --via "$([ "$1" = archive ] && echo archive || echo auto)" "$url"
+}
+
+# One line, and then the command's own account of what was not ok.
+check() {
+  local verdict
+  case $1 in
+    read:* | archive | firecrawl) verdict=$(judge_page "$1") ;;
+    *) verdict=$(judge_search "${1%:*}" "${1#*:}") ;;
+  esac
+  printf '%-7s %s\n' "$verdict" "$1"
+  [ "$verdict" = ok ] || sed 's/^/        /' "$scratch/err"
+  case $verdict in changed | failed) outcome=1 ;; esac
 }
 
 if [ "${1:-}" = --list ]; then names && exit; fi
