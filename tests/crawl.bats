@@ -146,7 +146,7 @@ paths() { requests "*sorted(x['target'] for x in r)"; }
   answer /docs/far 302 "Location: $STUB2/docs/other"
   answer /docs/hidden 302 "Location: secret/shut"
   run -0 ask
-  assert_contains "$output" "$ANSWER" "read 2 pages; robots.txt forbids 2 more; links skipped" "loop: 1]"
+  assert_contains "$output" "$ANSWER" "read 2 pages; robots.txt forbids 2 more; 2 redirected out of the folder" "loop: 1]"
   assert_lacks "$(paths)" shut blog other logo
 }
 
@@ -227,7 +227,7 @@ paths() { requests "*sorted(x['target'] for x in r)"; }
   article Last "$ANSWER" | serve /docs/z.html
   article Last "$ANSWER" | serve /docs/copy.html
   run -0 fetch "$STUB/docs/" --crawl --save saved
-  assert_contains "$output" "[saved] $STUB/docs/z.html -> saved/last.md" "read 3 pages; 1 gave no text (HTTP 404"
+  assert_contains "$output" "[saved holds 2 of the pages that were read" "read 3 pages; 1 gave no text (HTTP 404"
   assert_equal "$(echo saved/*)" "saved/last.md saved/quill.md"
   run -0 --separate-stderr ask --save more --json
   assert_equal "$(json "j[0]['path']")" more/last.md

@@ -11,9 +11,9 @@ from fetchlib.crawl import indexes, robots
 from fetchlib.crawl.frontier import Frontier
 from fetchlib.crawl.generators import generator_of
 from fetchlib.crawl.scope import Scope
-from fetchlib.crawl.wording import Wording
 from fetchlib.errors import Failure
 from fetchlib.extract.links import links_of
+from fetchlib.find.relevance import Relevance
 from fetchlib.markup.parse import tree
 
 _START = urls.parse("https://site.example/docs/")
@@ -36,11 +36,11 @@ def seeds() -> list[bytes]:
 
 
 def feed(data: bytes) -> None:
-    text, wording = indexes.text_of(data), Wording(["retry a q.job"])
+    text, relevance = indexes.text_of(data), Relevance(["retry a q.job"])
     rules = robots.parse(text)
     generator_of(text)
-    indexes.sphinx(text, wording)
-    frontier = Frontier(Scope(_START, "/docs/"), wording)
+    indexes.sphinx(text, relevance)
+    frontier = Frontier(Scope(_START, "/docs/"), relevance)
     entries = [*indexes.inventory(text), *indexes.mkdocs(text), *indexes.mdbook(text)]
     frontier.add(entry._replace(url=_START.address + entry.url) for entry in entries)
     frontier.add(indexes.sitemap(text)[0])

@@ -9,8 +9,8 @@ from fetchlib.base.jobs import Pool
 from fetchlib.crawl import indexes, robots
 from fetchlib.crawl.frontier import Frontier
 from fetchlib.crawl.generators import generator_of
-from fetchlib.crawl.scope import Scope, page_key
-from fetchlib.crawl.wording import Wording
+from fetchlib.crawl.scope import Scope, Spelling, page_key
+from fetchlib.find.relevance import Relevance
 from fetchlib.markdown.inline import Link
 
 SITE = "https://site.example"
@@ -71,13 +71,41 @@ class Scopes(unittest.TestCase):
             self.assertEqual(Scope.around(urls.parse(SITE + asked), urls.parse(SITE + reached)).folder, folder)  # fmt: skip
 
     def test_what_is_no_page_of_it(self):
-        paths = "/docs2/a /docs/../a /docs/%2E%2e/a /docs/..%5Ca /docs/a.ZIP /docs/_sources/a.rst.txt /docs/a/b/a/b/a /docs/p?action=delete /docs/logout /docs/p?api_key=1"  # fmt: skip
-        others = ["https://site.example:8443/docs/a", "https://sub.site.example/docs/a", "https://u:p@site.example/docs/a", "mailto:a"]  # fmt: skip
+        paths = "/docs2/a /docs/../a /docs/%2E%2e/a /docs/..%5Ca /docs/a.ZIP /docs/_sources/a.rst.txt "  # fmt: skip
+        others = ["https://site.example:8443/docs/a", "https://sub.site.example/docs/a", "mailto:a"]  # fmt: skip
         for address in [*(SITE + path for path in paths.split()), *others]:
             self.assertIsNone(SCOPE.page_at(address), address)
         self.assertEqual(
             SCOPE.page_at("http://www.site.example/docs/a#b").address, f"{SITE}/docs/a"
         )
+
+    def test_secrets_and_loops_are_never_taken(self):
+        self.assertEqual(order([], ("a/b/a/b/a", ""), ("p?api_key=1", ""), ("p", "")), ["p"])
+
+    def test_links_that_act(self):
+        always = """item/5/delete item/delete/5 delete?id=5 delete.php?post=5 deleteItem.do?no=3 unsubscribe logout.jsp
+            log-out/ account/signOut p?action=delete p?cmd=removeUser p?delete=5 p?logout p?csrf_token=1 issues/12/close
+            jobs/0f8fad5b-d9cb-469f-a165-70867728950e/cancel delete.html?id=5"""
+        with_credentials = "delete sql/delete.html api/removeChild cart/empty p?what=purge account/delete/confirm cli/logout.html 글/삭제"
+        never = "how-to-delete-a-post deploy.html item/5 item/5/history p?page=2 deleted-files.html dropdown starting"
+        versioned = "docs/16/delete delete?view=v16 function.unlink.php"
+        strict = SCOPE._replace(has_credentials=True)
+        for paths, expected in ((always, [True, True]), (with_credentials, [False, True]), (never, [False, False]), (versioned, [False])):  # fmt: skip
+            for path in paths.split():
+                url = urls.parse(f"{SITE}/docs/{path}")
+                self.assertEqual([SCOPE.acts(url), strict.acts(url)][: len(expected)], expected, path)  # fmt: skip
+
+    def test_with_credentials_a_label_can_tell(self):
+        url, strict = urls.parse(f"{SITE}/docs/x?c=3"), SCOPE._replace(has_credentials=True)
+        self.assertEqual([strict.acts(url, label) for label in ("Log out", "삭제", "Logs")], [True, True, False])  # fmt: skip
+        self.assertFalse(SCOPE.acts(url, "Log out"))
+
+    def test_only_redirects_that_agree_are_learnt(self):
+        for reached, usual in (("a/ b/ c/", "/z/"), ("a/ b/", "/z"), ("a/ b/ c/ d", "/z"), ("a/ b.html c/", "/z")):  # fmt: skip
+            spelling = Spelling()
+            for name in reached.split():
+                spelling.note(urls.parse(f"{SITE}/{name[0]}"), urls.parse(f"{SITE}/{name}"))
+            self.assertEqual(spelling.usual(urls.parse(f"{SITE}/z")).target, usual, reached)
 
     def test_one_page_under_many_names(self):
         def keys(paths):
@@ -115,15 +143,15 @@ class Indexes(unittest.TestCase):
             self.assertEqual(list(read("<html>The front page</html>")), [])
 
     def test_sphinx_old_and_new(self):
-        wording = Wording(["retried failing q.stop"])
+        relevance = Relevance(["retried failing q.stop"])
         retried, failing, name = (
-            wording.of_text(word) for word in ("retried", "failing", "q.stop")
+            relevance.of_text(word) for word in ("retried", "failing", "q.stop")
         )
         for text in (
             '{"docnames":["a","b"],"terms":{"fail":[0,1]},"titleterms":{"retri":1},"objects":{"q":[[0,1,1,"","stop"]]}}',
             '{docnames:["a","b"],terms:{fail:[0,1],"x,y:":[]},titleterms:{retri:1},objects:{q:{stop:[0,1,1,""]}}}',
         ):
-            pages = indexes.sphinx(f"Search.setIndex({text})", wording)
+            pages = indexes.sphinx(f"Search.setIndex({text})", relevance)
             self.assertEqual(pages, [("a", {name}, failing, 1), ("b", set(), failing | retried, 2)])
 
     def test_a_packed_file_is_bounded(self):
@@ -133,7 +161,7 @@ class Indexes(unittest.TestCase):
 
 
 def order(questions, *links):
-    frontier = Frontier(SCOPE, Wording(questions))
+    frontier = Frontier(SCOPE, Relevance(questions))
     frontier.add(Link(f"{SITE}/docs/{path}", *words) for path, *words in links)
     return [url.target[len("/docs/") :] for url in iter(lambda: frontier.take(bool), None)]
 
@@ -158,7 +186,7 @@ class Choice(unittest.TestCase):
                 self.assertEqual(order([question], *common, worse, better)[0], better[0].partition("#")[0])  # fmt: skip
 
     def test_long_pages_of_an_index_wait_once_the_likeliest_are_read(self):
-        frontier = Frontier(SCOPE, Wording(["retry"]))
+        frontier = Frontier(SCOPE, Relevance(["retry"]))
         for number in range(20):
             frontier.add_page(f"{SITE}/docs/long{'g' * number}", {1}, 1, 500_000)
         frontier.add_page(f"{SITE}/docs/short", set(), 1, 2000)

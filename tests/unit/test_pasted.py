@@ -11,6 +11,7 @@ from unittest import mock
 from fetchlib.base import urls
 from fetchlib.base.settings import Settings
 from fetchlib.commands import options, targets
+from fetchlib.commands.arguments import parse
 from fetchlib.commands.headers import parse_headers
 from fetchlib.errors import Failure
 
@@ -149,12 +150,18 @@ class Arguments(unittest.TestCase):
             ("--heder=Authorization:hunter2", "unknown option --heder. "),
         ):
             with self.subTest(arguments), self.assertRaisesRegex(Failure, cause) as caught:
-                options.request_of(options.parse([A, *arguments.split()]))
+                options.request_of(parse([A, *arguments.split()]))
             self.assertEqual(caught.exception.code, 64)
 
     def test_free_text_may_look_like_a_flag(self):
-        given = options.parse(["--find", "--no-cache", A, "--full", B])
-        self.assertEqual((given.find, given.urls), (["--no-cache"], [A, B]))
+        given = parse(["--find", "--no-cache", A, "--full", B])
+        self.assertEqual((given.find, given.urls), (("--no-cache",), (A, B)))
+
+    def test_expected_words_belong_to_the_question_before_them(self):
+        given = parse([A, "--find", "a", "--find", "b", "--expect", "--soft", "--expect", "x y"])
+        self.assertEqual(given.expect, ("", "--soft x y"))
+        with self.assertRaisesRegex(Failure, "--expect goes after"):
+            parse([A, "--expect", "x"])
 
 
 class SettingsFile(WithFolder):

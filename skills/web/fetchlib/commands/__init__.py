@@ -22,8 +22,8 @@ COMMANDS = (
     Command(
         "check_quotes", "--check-quotes", "FILE", "check FILE's quotations against saved pages"
     ),
-    Command("saved", "--saved", "DIR", "with --find: search the Markdown files in DIR, offline"),
-    Command("crawl", "--crawl", None, "with --find or --save: read the site under URL's folder"),
+    Command("saved", "--saved", "DIR", "search the Markdown files in DIR, offline"),
+    Command("crawl", "--crawl", None, "search or save the site under each URL's folder"),
     Command("download", "--download", "FILE", "write the bytes as they are to this file"),
     Command("save", "--save", "DIR", "write each whole page to a file in this folder"),
     Command("save", "--out", "FILE", "write the whole page to this file"),

@@ -28,17 +28,17 @@ _EXCLUDES = {
     "--grep": "--find --outline --list-links",
     "--list-links": "--outline --section --raw",
     "--out": f"--save {_PARTS}",
-    "--crawl": "--out --stdin --raw --outline --section --offset --list-links",
+    "--crawl": "--out --stdin --raw --outline --offset --list-links",
     "--download": f"--out --save --crawl --stdin --full --raw --charset {_PARTS}",
-    "--saved": "--out --save --crawl --download --section --list-links",
+    "--saved": "--out --save --crawl --download --outline --offset --list-links",
 }
 _NEEDS_ONE_OF = {
     "--query": "--out --save",
     "--relevance": "--out --save",
     "--max-sources": "--save",
     "--max-pages": "--crawl",
-    "--crawl": "--find --save",
-    "--saved": "--find",
+    "--crawl": "--find --grep --section --save",
+    "--saved": "--find --grep --section",
 }
 _FOR_THE_SITE_ONLY = {  # these flags, and the backends that can honour them
     "--raw": "direct browser archive",
@@ -64,10 +64,8 @@ class _Expect(argparse.Action):
         words: object,
         option_string: str | None = None,
     ) -> None:
-        if not namespace.find:
-            parser.error("--expect goes after the --find whose answer it describes")
-        # argparse gives an empty list in place of the value "--".
-        namespace.expect.append((len(namespace.find) - 1, words or ""))
+        place = max(len(namespace.find) - 1, 0)  # before any --find, they are for the first
+        namespace.expect.append((place, words or ""))  # argparse turns the value "--" into []
 
 
 def _parser() -> _Parser:
@@ -108,7 +106,7 @@ def _parser() -> _Parser:
     switch("--json", help="print one array, an object for each URL")
     choices = ["auto", *(backend.name for backend in BACKENDS)]
     add("--via", choices=choices, default="auto", help="force one backend")
-    switch("--fresh", help="skip the cache, and Firecrawl's; with --save, replace the old copy")
+    switch("--fresh", help="skip the cache, and Firecrawl's; with --save, renew the page")
     many("--header", metavar="'NAME: VALUE'", help="send this to the URL's origin; or @FILE")
     add("--charset", metavar="NAME", help="decode by this charset, whatever the page declares")
     for command in COMMANDS:
@@ -116,7 +114,7 @@ def _parser() -> _Parser:
             add(command.flag, metavar=command.value, help=command.help)
         else:
             switch(command.flag, help=command.help)
-    number("--max-pages", help=f"with --crawl: pages to read, 25 unless set, at most {MAX_PAGES}")
+    number("--max-pages", help=f"with --crawl: pages for each URL (25); {MAX_PAGES} in all")
     add("--query", metavar="Q", help="for a saved page's header: the search that found it")
     add("--relevance", metavar="WHY", help="for a saved page's header: why it was kept")
     number("--max-sources", help="with --save: go down the list until DIR holds N pages")
@@ -143,15 +141,13 @@ def _check_combination(options: Options) -> None:
     modes = ("--stdin", "--saved", "--check-quotes", "--check")
     if bool(options.urls) + sum(map(given, modes)) != 1:
         raise misuse("give URLs, or one of --stdin, --saved, --check-quotes and --check")
-    if options.grep and (options.crawl or options.saved):
-        remedy = "run grep -r on the folder, which --crawl --save DIR fills with a site's pages"
-        raise misuse(f"--grep reads the URLs that it is given; for many pages, {remedy}")
     if len(options.section) > 1 and given("--offset") and not options.grep:
         raise misuse("--offset reads on in one --section, so give that one alone")
     excludes = _EXCLUDES if options.crawl else {**_EXCLUDES, "--save": _PARTS}
     for flag, others in excludes.items():
-        for other in filter(given, others.split() if given(flag) else ()):
-            raise misuse(f"{flag} and {other} exclude each other")
+        clashing = list(filter(given, others.split()))
+        if given(flag) and clashing:
+            raise misuse(f"{flag} and {clashing[0]} exclude each other")
     for flag, others in _NEEDS_ONE_OF.items():
         if given(flag) and not any(map(given, others.split())):
             advice = "; to search a page use --find" if flag == "--query" else ""
@@ -186,6 +182,8 @@ def _check_values(options: Options) -> None:
 
 def _expected_words(given: argparse.Namespace) -> list[str]:
     """Return the words of --expect, as one string for each --find."""
+    if given.expect and not given.find:
+        raise misuse("--expect goes after the --find whose answer it describes")
     expected = [""] * len(given.find)
     for place, words in given.expect:
         expected[place] = f"{expected[place]} {clean(words)}".strip()

@@ -96,7 +96,8 @@ def request_of(options: Options) -> Request:
         allow_private=options.allow_private,
         charset=(options.charset or "").strip().lower(),
         headers=headers,
-        with_rest=not (options.crawl or options.list_links),  # for a --find, now or from the cache
+        # The text outside the main content is for a search, now or later from the cache.
+        with_rest=bool(options.grep) or not (options.crawl or options.list_links),
         with_links=options.crawl or options.list_links,
     )
 
@@ -107,7 +108,7 @@ def selection_of(options: Options, settings: Settings) -> Selection:
         asked = settings.number("WEB_FETCH_MAX_CHARS")
     if asked is not None:
         max_chars = asked or sys.maxsize
-    elif options.crawl or options.saved:
+    elif options.find and (options.crawl or options.saved):
         max_chars = CRAWL_CHARS
     else:
         max_chars = FIND_CHARS if options.find else PAGE_CHARS

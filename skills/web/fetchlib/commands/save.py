@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from fetchlib.base import atomic, jobs, urls
+from fetchlib.base.sanitize import one_line
 from fetchlib.commands import read
 from fetchlib.commands.options import Options
 from fetchlib.commands.targets import Target
@@ -34,12 +35,15 @@ def store(target: Target, result: Result, options: Options, folder: Folder | Non
             with atomic.user_file(options.out) as file:
                 file.write(saved_page.encoded(header, text))
             return result._replace(status=SAVED, path=options.out)
-        path, was_written = folder.add(header, text, options.max_sources, replace=options.fresh)
+        added = folder.add(header, text, options.max_sources, replace=options.fresh)
     except Failure as failure:
         return read.failed(target.url, failure)
-    if not path:
+    if not added.path:
         return result._replace(status=SKIPPED)
-    return result._replace(status=SAVED if was_written else ALREADY_SAVED, path=path)
+    if added.earlier_copy:
+        note = f"the earlier file differed, and is kept as {one_line(added.earlier_copy, 500)}"
+        result = result._replace(notes=[*result.notes, note])
+    return result._replace(status=SAVED if added.was_written else ALREADY_SAVED, path=added.path)
 
 
 def _before_reading(target: Target, folder: Folder | None) -> Result:

@@ -5,18 +5,19 @@ from __future__ import annotations
 import os
 from typing import NamedTuple
 
-from fetchlib.base.records import DATA, TEXT, Source
+from fetchlib.base.records import Form, Source
 from fetchlib.base.sanitize import clean, one_line
 from fetchlib.commands import terminal
-from fetchlib.commands.answers import print_answers
+from fetchlib.commands.answers import answers_in, counted, print_answers
 from fetchlib.commands.options import Options, read_settings, selection_of
 from fetchlib.errors import UNREADABLE, USAGE, Failure
 from fetchlib.find.passages import Origin
-from fetchlib.output.found_across import found_across
+from fetchlib.output.parts import Part
 from fetchlib.output.report import Result
 from fetchlib.research import folder, saved_page
-from fetchlib.text.document import Document, of_text, stated_title
+from fetchlib.text.document import of_text, stated_title
 from fetchlib.text.files.json_tree import root_of
+from fetchlib.text.structure import page_mark
 
 MAX_BYTES = 20_000_000  # of all files together
 _CAVEAT = "the page was partial or doubtful when it was saved; see the caveat line of its file"
@@ -24,7 +25,6 @@ _CAVEAT = "the page was partial or doubtful when it was saved; see the caveat li
 
 class _File(NamedTuple):
     result: Result
-    document: Document
     first_line: int  # of the text after the header
 
 
@@ -39,12 +39,19 @@ def _paths(top: str) -> list[str]:
     return paths
 
 
+def _form_of(text: str) -> Form:
+    """A saved page does not state its form, so its start must tell."""
+    if text.startswith(page_mark(1) + "\n"):
+        return Form.PAGED
+    return Form.DATA if root_of(text) else Form.TEXT
+
+
 def _read(path: str) -> _File:
     with open(path, encoding="utf-8-sig", errors="replace") as file:
         whole = file.read()
     header, body = saved_page.split_header(whole)
     text = clean(body)
-    form = DATA if root_of(text) else TEXT
+    form = _form_of(text)
     document = of_text(text, form, one_line(header.get("title", "")) or stated_title(text))
     document = document._replace(
         author=one_line(header.get("author", "")), published=one_line(header.get("published", ""))
@@ -57,7 +64,7 @@ def _read(path: str) -> _File:
         notes=[_CAVEAT] if header.get("caveat") else [],
         path=path,
     )
-    return _File(result, document, whole.count("\n", 0, len(whole) - len(body)) + 1)
+    return _File(result, whole.count("\n", 0, len(whole) - len(body)) + 1)
 
 
 def _read_all(top: str) -> list[_File]:
@@ -76,18 +83,40 @@ def _read_all(top: str) -> list[_File]:
     return files
 
 
+def _with_line_numbers(file: _File) -> _File:
+    """Put blank lines in the header's place, so that --grep numbers lines as an editor does."""
+    old = file.result.document
+    assert old
+    new = of_text("\n" * (file.first_line - 1) + old.text, old.form, old.title)
+    new = new._replace(author=old.author, published=old.published, is_file=True)
+    return file._replace(result=file.result._replace(document=new))
+
+
+def _without_next_flags(result: Result) -> Result:
+    """Drop the advice to add --offset, which a folder does not take."""
+    view = result.view
+    assert view
+
+    def part(max_chars: int) -> Part:
+        return view.part(max_chars)._replace(next_flags="")
+
+    return result._replace(view=view._replace(part=part))
+
+
 def run(options: Options) -> int:
     selection = selection_of(options, read_settings())
     assert options.saved
     files = _read_all(options.saved)
-    documents = [file.document for file in files]
+    if selection.grep:
+        files = list(map(_with_line_numbers, files))
     origins = [Origin(one_line(file.result.path, 500), file.first_line) for file in files]
-    found = found_across(documents, selection.find, selection.max_chars, origins, "save more pages")
-    results = [files[place].result._replace(view=view) for place, view in found.views]
-    notes = [found.note] if found.note else []
-    searched = "searched 1 file" if len(files) == 1 else f"searched {len(files):,} files"
-    notes.append(
-        f"{searched}; to read on, open a passage's file at its line" if results else searched
-    )
+    all_results = [file.result for file in files]
+    results, notes = answers_in(all_results, origins, selection, "file", "save more pages")
+    if selection.grep or selection.sections:
+        results = list(map(_without_next_flags, results))
+    else:
+        notes.append(f"searched {counted(len(files), 'file')}")
+    if results:
+        notes[-1] += "; to read on, open a passage's file at its line"
     print_answers(results, notes, selection, options.json)
     return 0

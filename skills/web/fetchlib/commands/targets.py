@@ -11,15 +11,15 @@ from fetchlib.base.sanitize import clean
 from fetchlib.commands import terminal
 from fetchlib.commands.options import Options
 from fetchlib.errors import USAGE, Failure, misuse
+from fetchlib.markdown.inline import LINK
 
 MAX_URLS = 200
-_MAX_LIST = 4_000_000
+_MAX_LIST = 4_000_000  # bytes on standard input
 _CLOSERS = dict(zip("<\"'`(“‘«[*「", ">\"'`)”’»]*」"))
-_MARKDOWN_LINK = r"""\[[^\[\]]{0,600}\]\(<?((?:[^()\s<>]|\([^()\s]*\))+)>?(?: +["'][^()]*)?\)"""
-_LIST_MARKER = r"(?:(?:[-*+•>]|\d{1,3}[.)]|\[[ xX]\])\s+)+"
+_LIST_MARKER = r"(?:(?:[-*+•>]|\d{1,3}[.)]|\[[ xX]\])\s+)+"  # such as "- [x] " or "1. "
 # Another URL, another column or a comment.
 _NEXT_URL = r"""(?i)[,;]?(?<!\s)\s+(?=[<"'`(“‘«\[*「]{0,3}https?://)|[,;]?\t| # """
-_MOST_WRAPPERS = 6
+_MOST_WRAPPERS = 6  # pairs of quotes and brackets around one URL
 
 
 class Target(NamedTuple):
@@ -44,14 +44,20 @@ def _unwrapped(text: str) -> str:
     return text
 
 
+def _target_of(link: re.Match[str]) -> str:
+    """Return a Markdown link's URL in angle brackets, without the title that may follow it."""
+    target, *_ = link["target"].split() or [""]
+    return f" <{target.strip('<>')}> "
+
+
 def urls_in(line: str) -> list[str]:
-    """Punctuation after a bare URL stays, since it may be part of it."""
+    """Return the URLs in a line. Punctuation after a bare one stays, as it may be part of it."""
     if line.startswith("http") and line.isascii() and line.isprintable() and " " not in line:
         return [line]
     if len(line) > 4 * urls.MAX_LENGTH:
         return [line]
     escaped = re.sub("[\udc80-\udcff]", lambda byte: f"%{ord(byte[0]) & 0xFF:02X}", line)
-    line = re.sub(_MARKDOWN_LINK, r" <\1> ", clean(escaped)).strip()
+    line = re.sub(LINK, _target_of, clean(escaped)).strip()
     line = re.sub(f"^{_LIST_MARKER}", "", line)
     pieces = [_unwrapped(piece.strip()) for piece in re.split(_NEXT_URL, line)]
     found = [piece for piece in pieces if piece.lower().startswith(("http://", "https://"))]
@@ -81,7 +87,7 @@ def _piped() -> list[Target]:
     if b"\0" in data:
         raise Failure(USAGE, "the list on standard input is not UTF-8 text", "Save it as UTF-8.")
     text = data.decode("utf-8-sig", "surrogateescape").strip()
-    if re.match(r'\[\s*[\[\]{"]', text) and not re.match(_MARKDOWN_LINK, text):
+    if re.match(r'\[\s*[\[\]{"]', text) and not re.match(LINK, text):
         return _from_search_hits(text)
     lines = [line for line in map(str.strip, text.splitlines()) if line and line[0] != "#"]
     lines = [line for line in lines if not line.startswith("```") or "://" in line]
@@ -103,6 +109,8 @@ def collect(options: Options) -> list[Target]:
         raise Failure(USAGE, cause, "Split the list.")
     if options.out and len(targets) != 1:
         raise misuse("--out takes one URL; use --save DIR for several")
-    if (options.download or options.crawl) and len(targets) != 1:
-        raise misuse(f"{'--crawl' if options.crawl else '--download'} takes one URL")
+    if options.download and len(targets) != 1:
+        raise misuse("--download takes one URL")
+    if options.crawl and not targets:
+        raise misuse("the list of search hits is empty, so there is nothing to crawl")
     return targets

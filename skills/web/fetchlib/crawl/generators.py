@@ -5,8 +5,12 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-SPHINX, MKDOCS, ZENSICAL, MDBOOK, DOXYGEN = "Sphinx", "MkDocs", "Zensical", "mdBook", "Doxygen"
-_PATH = r"""([^"'<>\s]{0,300}?)"""
+SPHINX = "Sphinx"
+MKDOCS = "MkDocs"
+ZENSICAL = "Zensical"
+MDBOOK = "mdBook"
+DOXYGEN = "Doxygen"
+_PATH = r"""([^"'<>\s]{0,300}?)"""  # such as ../../
 # The group is the way from the page to the root. The first match wins.
 _SIGNS = (
     (SPHINX, rf"""data-(?:content|url)_root=["']{_PATH}["']"""),

@@ -16,14 +16,18 @@ from typing import Any, NamedTuple
 
 from fetchlib.base.limits import MEGABYTE
 from fetchlib.base.replies import Reply
-from fetchlib.crawl.wording import Wording
+from fetchlib.find.relevance import Relevance
 from fetchlib.markdown.inline import Link
 
 MAX_SIZE = 12 * MEGABYTE  # unpacked
-_GZIP, _INVENTORY = b"\x1f\x8b", b"# Sphinx inventory version 2"
+_GZIP = b"\x1f\x8b"
+_INVENTORY = b"# Sphinx inventory version 2"
 _INVENTORY_HEAD = 4  # lines
+# Name, kind, priority, address and title: "q.retry py:function 1 w.html#$ -".
 _INVENTORY_ROW = r"(.{1,300}?) \w+:\S+ -?\d+ (\S*) (.*)"
+# The URL in <loc>, which may have a prefix or stand in CDATA.
 _LOCATION = r"<(?:\w{1,20}:)?loc>\s{0,200}(?:<!\[CDATA\[\s{0,200})?([^<\s\]]{1,2000})"
+# In a JavaScript object: a whole string, which is left alone, or a key without quotes.
 _STRING_OR_BARE_KEY = r'("(?:[^"\\]|\\.)*"?)|(?<=[{,])(\w+)(?=:)'
 
 
@@ -43,7 +47,7 @@ def text_of(data: bytes) -> str:
 
 
 def sitemap(text: str) -> tuple[list[Link], list[str]]:
-    """Its pages, and the further sitemaps that it names."""
+    """Return a sitemap's pages, and the further sitemaps that it names."""
     found = [unescape(match[1]) for match in re.finditer(_LOCATION, text)]
     if re.search(r"<(?:\w{1,20}:)?sitemapindex", text):
         return [], found
@@ -72,7 +76,7 @@ def mkdocs(text: str) -> Iterator[Link]:
 
 
 def _value_after(key: str, text: str) -> Reply:
-    """One value out of a script, without the cost of parsing the rest."""
+    """Return one value out of a script, without the cost of parsing the rest."""
     start = text.find(f'"{key}":')
     if start >= 0:
         with suppress(ValueError, RecursionError):
@@ -110,7 +114,7 @@ def _numbers(value: object) -> list[int]:
 
 
 def _sphinx_labels(index: Reply) -> Iterator[tuple[str, list[Reply]]]:
-    """Each label, with rows that start with the number of a page."""
+    """Yield each label, with rows that start with the number of a page."""
     for number, title in enumerate(index["titles"].items):
         yield re.sub(r"<[^<>]{1,200}>", "", title.text), [Reply([number])]
     for table in ("alltitles", "indexentries"):
@@ -124,7 +128,7 @@ def _sphinx_labels(index: Reply) -> Iterator[tuple[str, list[Reply]]]:
             yield f"{prefix}.{name}", [row]
 
 
-def sphinx(text: str, wording: Wording) -> list[SphinxPage]:
+def sphinx(text: str, relevance: Relevance) -> list[SphinxPage]:
     """searchindex.js has no text, but says which pages have each word."""
     if not text.startswith("Search.setIndex("):
         return []
@@ -132,17 +136,21 @@ def sphinx(text: str, wording: Wording) -> list[SphinxPage]:
     names = [name.text for name in index["docnames"].items]
     labels: dict[int | None, set[int]] = {}
     for label, rows in _sphinx_labels(index):
-        words = wording.of_text(label)
-        for row in rows if words else ():
+        words = relevance.of_text(label)
+        if not words:
+            continue
+        for row in rows:
             for page in row.items[:1]:
                 labels.setdefault(page.number, set()).add(words)
     in_text: dict[int, int] = {}
     mentions: list[int] = []
     for table in ("terms", "titleterms"):
         for stem, pages in index[table].fields.items():
-            numbers, words = _numbers(pages.value), wording.of_stem(stem)
+            numbers, words = _numbers(pages.value), relevance.of_stem(stem)
             mentions += numbers
-            for number in numbers if words else ():
+            if not words:
+                continue
+            for number in numbers:
                 in_text[number] = in_text.get(number, 0) | words
     vocabulary = Counter(mentions)
     return [

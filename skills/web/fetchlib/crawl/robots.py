@@ -92,7 +92,9 @@ def parse(text: str) -> Robots:
                 groups.setdefault(agent, [])
         elif name in ("allow", "disallow"):
             has_rules = True
-            for agent in agents if value else ():
+            if not value:
+                continue
+            for agent in agents:
                 groups[agent].append(_rule(value, name == "allow"))
         elif name == "sitemap":
             sitemaps.append(value)

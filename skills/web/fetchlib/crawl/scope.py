@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from fetchlib.base import urls
 from fetchlib.base.urls import Url
+from fetchlib.crawl import actions
 from fetchlib.errors import Failure
 
 _NOT_PAGES = frozenset(
@@ -17,17 +18,11 @@ _NOT_PAGES = frozenset(
     "woff woff2 ttf otf eot css map inv ics rss atom".split()
 )
 _SOURCE_COPIES = (".rst.txt", ".md.txt")  # published beside a page, they only say it again
-# With the user's cookie, a plain GET of one of these may change something.
-_ACTION = (
-    r"(?i)/(?:log|sign)[-_]?(?:out|off)(?:\.php|\.aspx?)?/?(?:$|\?)"
-    r"|[?&](?:action|do|mode|op)=(?:edit|delete|remove|log-?out|unsubscribe|purge|watch|vote)"
-    r"|[?&](?:add[-_]to[-_]cart|_wpnonce|csrf\w*|sesskey|replytocom)="
-)
 # Servers add these to every link for a client without cookies.
 _SESSION = r"(?i);jsessionid=[^?/;]*|(?<=[?&])(?:jsessionid|phpsessid)=[^&]*&?"
-_SAME_PAGE = r"(?:/index)?(?:\.html?)?(?:\.md)?$"
-_LEAST_REDIRECTS = 3
-_LONGEST_TARGET = 500
+_SAME_PAGE = r"(?:/index)?(?:\.html?)?(?:\.md)?$"  # endings that name no other page
+_LEAST_REDIRECTS = 3  # that must agree before they are taken for the site's habit
+_LONGEST_TARGET = 500  # characters; a longer path and query is a trap
 _MOST_REPEATS = 2  # of one name in a path; more come from a relative link that leads in a circle
 
 
@@ -37,7 +32,7 @@ def _without_session(url: Url) -> Url:
 
 
 def page_key(url: Url) -> str:
-    """The same for `a/`, `a/index.html`, `a.html` and the Markdown twin `a.md`."""
+    """Return one name for `a/`, `a/index.html`, `a.html` and the Markdown twin `a.md`."""
     path, _, query = urls.identity(_without_session(url).address).removesuffix("#").partition("?")
     return re.sub(_SAME_PAGE, "", path, count=1) + "?" + "&".join(sorted(query.split("&")))
 
@@ -51,7 +46,7 @@ def _names(path: str) -> list[str]:
 
 
 def _stem_and_ending(url: Url) -> tuple[str, str]:
-    """The ending is one of those that a site may add or take off by a redirect."""
+    """Split off the ending that a site may add or remove by a redirect, such as `/`."""
     stem = re.sub(r"(?:/index\.html|\.html|/)$", "", url.path)
     return stem, url.path[len(stem) :]
 
@@ -68,6 +63,7 @@ class Spelling:
             self._seen.setdefault(ending, []).append(new_ending)
 
     def usual(self, url: Url) -> Url:
+        """Return the URL as the site would redirect it, where its redirects so far agree."""
         stem, ending = _stem_and_ending(url)
         reached = self._seen.get(ending, [])
         if len(reached) < _LEAST_REDIRECTS or len(set(reached)) > 1 or not stem:
@@ -78,12 +74,15 @@ class Spelling:
 
 
 class Scope(NamedTuple):
+    """The part of a site that one crawl reads."""
+
     start: Url  # where the URL that was asked for led
-    folder: str
+    folder: str  # a path that ends in a slash
+    has_credentials: bool = False  # the requests carry the user's login or headers
 
     @classmethod
     def around(cls, asked: Url, start: Url) -> Scope:
-        """The folder that was asked for, unless the site has moved the page out of it."""
+        """Take the folder that was asked for, unless the site has moved the page out of it."""
         for folder in (asked.path + "/", _folder_of(asked.path)):
             if start.path.startswith(folder):
                 return cls(start, folder)
@@ -94,7 +93,10 @@ class Scope(NamedTuple):
         return is_inside and ".." not in _names(url.path)
 
     def _moved_here(self, address: str) -> Url | None:
-        """Sitemaps often name the site by another scheme or with www."""
+        """Return the address at this origin, or None if it names another site.
+
+        Sitemaps often name their own site by another scheme, or with www.
+        """
         try:
             url = _without_session(urls.parse(address))
         except Failure:
@@ -107,30 +109,26 @@ class Scope(NamedTuple):
         return url.login != self.start.login or url.shown != url.address
 
     def on_site(self, address: str) -> Url | None:
-        """As it should be asked for."""
+        """Return the URL to ask for, or None if it is on another site or holds a secret."""
         url = self._moved_here(address)
         return url if url and not self._has_secret(url) else None
 
-    def _inside(self, address: str) -> Url | None:
+    def page_at(self, address: str) -> Url | None:
+        """Return the URL to ask for, or None if it is outside the folder or is no page."""
         url = self._moved_here(address)
         if not url or url.ending in _NOT_PAGES or url.path.endswith(_SOURCE_COPIES):
             return None
         return url if self.holds(url) else None
 
-    def _is_unsafe(self, url: Url) -> bool:
-        """It has a secret, may change something, or is a trap."""
+    def is_secret_or_trap(self, url: Url) -> bool:
         if len(url.target) > _LONGEST_TARGET or self._has_secret(url):
             return True
         repeats = Counter(filter(None, _names(url.path[len(self.folder) :])))
-        is_circle = max(repeats.values(), default=0) > _MOST_REPEATS
-        return is_circle or re.search(_ACTION, url.target) is not None
+        return max(repeats.values(), default=0) > _MOST_REPEATS
 
-    def page_at(self, address: str) -> Url | None:
-        """None for what is outside, no page, or unsafe."""
-        url = self._inside(address)
-        return url if url and not self._is_unsafe(url) else None
-
-    def passes_over(self, address: str) -> bool:
-        """Whether it may be a page of the folder, and yet is not to be asked for."""
-        url = self._inside(address)
-        return url is not None and self._is_unsafe(url)
+    def acts(self, url: Url, label: str = "") -> bool:
+        """Tell whether asking for the URL might change something on the site."""
+        path = url.path[len(self.folder) :]
+        if self.has_credentials:
+            return actions.may_act(path, url.query, label)
+        return actions.acts(path, url.query)

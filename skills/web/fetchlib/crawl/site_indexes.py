@@ -1,4 +1,9 @@
-"""Ask a site for the lists of its own pages, and give their entries to the frontier."""
+"""Ask a site for the lists of its own pages, and give their entries to the frontier.
+
+A search index is best, since it tells each page's words. Failing that there are llms.txt,
+sitemaps and Sphinx's objects.inv. Most of their addresses are guesses, and each round of guesses
+costs a round trip, so the likely ones are asked together and the unlikely ones only after them.
+"""
 
 from __future__ import annotations
 
@@ -14,10 +19,11 @@ from fetchlib.crawl.frontier import Frontier
 from fetchlib.crawl.generators import Generator
 from fetchlib.crawl.scope import Scope
 from fetchlib.crawl.visitor import Visitor
-from fetchlib.crawl.wording import Wording
+from fetchlib.find.relevance import Relevance
 from fetchlib.markdown.inline import Link, links_in
 
-_SITEMAPS_AT_ONCE, _SITEMAP_ROUNDS = 3, 3  # before any page is read
+_SITEMAPS_AT_ONCE = 3
+_SITEMAP_ROUNDS = 3  # before any page is read; an index of sitemaps takes one for each level
 # Its menus are made by a script, so no link leads to these.
 _DOXYGEN_CONTENTS = ("pages.html", "topics.html", "modules.html", "annotated.html")
 _LENGTH_BY_VOCABULARY = 1.55  # a page with n different words has about n to this power characters
@@ -38,17 +44,16 @@ def _joined(root: str, reference: str) -> str:
 
 class SiteIndexes:
     def __init__(
-        self, scope: Scope, visitor: Visitor, frontier: Frontier, wording: Wording
+        self, scope: Scope, visitor: Visitor, frontier: Frontier, relevance: Relevance
     ) -> None:
         self._scope = scope
         self._visitor = visitor
         self._frontier = frontier
-        self._wording = wording
+        self._relevance = relevance
         self._folder = scope.start.origin + scope.folder
         self._asked: set[Url] = set()
         self._sitemaps: dict[Url, int] = {}  # that the site names and that wait, with their merit
         self._missed = 0  # files that could not be had in full, or are on another host
-        self.addresses: set[str] = set()  # of all entries
         self.used: list[str] = []
 
     @property
@@ -57,13 +62,13 @@ class SiteIndexes:
         return self._missed + len(self._sitemaps)
 
     def _note_sitemaps(self, addresses: list[str]) -> None:
-        """The newest come first, so that an index of indexes is followed down to its pages."""
-        wordings = Wording([self._scope.folder, "docs pages"]), self._wording
+        """Put them first in the queue, so that an index of indexes is followed down to pages."""
+        relevances = [Relevance([self._scope.folder, "docs pages"]), self._relevance]
         named = {}
         for url in map(self._scope.on_site, addresses):
             self._missed += url is None
             if url and url not in self._asked:
-                named[url] = sum(bin(words.of_text(url.target)).count("1") for words in wordings)
+                named[url] = sum(bin(words.of_text(url.target)).count("1") for words in relevances)
         self._sitemaps = named | self._sitemaps
 
     def _add(self, entries: Iterable[Link], root: str) -> bool:
@@ -76,8 +81,7 @@ class SiteIndexes:
                     addresses[reference] = _joined(root, reference)
                 yield entry._replace(url=f"{addresses[reference]}#{fragment}")
 
-        self._frontier.add(whole())
-        self.addresses.update(addresses.values())
+        self._frontier.add(whole(), is_index=True)
         return any(map(self._scope.page_at, addresses.values()))
 
     def _read_llms(self, text: str, root: str) -> bool:
@@ -93,7 +97,7 @@ class SiteIndexes:
         return self._add(indexes.inventory(text), root)
 
     def _read_sphinx(self, text: str, root: str) -> bool:
-        pages = indexes.sphinx(text, self._wording)
+        pages = indexes.sphinx(text, self._relevance)
         has_folder_urls = self._frontier.has_folder_urls
         for page in pages:
             if has_folder_urls:
@@ -124,15 +128,20 @@ class SiteIndexes:
         return _IndexFile("sitemap", address, self._read_sitemap, self._folder)
 
     def read_sitemaps(self, most: int) -> bool:
-        """Those whose names have most of the folder's and the questions' words. False for none."""
+        """Read the waiting sitemaps whose names fit best. Return whether there was any."""
+        best = self._take_sitemaps(most)
+        self._ask(best)
+        return bool(best)
+
+    def _take_sitemaps(self, most: int) -> list[_IndexFile]:
         ranked = sorted(self._sitemaps, key=self._sitemaps.__getitem__, reverse=True)
         best = ranked[: min(max(most, 0), _SITEMAPS_AT_ONCE)]
         for url in best:
             del self._sitemaps[url]
-        self._ask(self._sitemap(url.address) for url in best)
-        return bool(best)
+        return [self._sitemap(url.address) for url in best]
 
     def _ask(self, files: Iterable[_IndexFile]) -> None:
+        """Fetch the files side by side and read them, except those that were asked before."""
         wanted: dict[Url, _IndexFile] = {}
         for file in files:
             url = self._scope.on_site(file.address)
@@ -147,40 +156,45 @@ class SiteIndexes:
     def _llms(self, folder: str) -> _IndexFile:
         return _IndexFile("llms.txt", folder + "llms.txt", self._read_llms, folder)
 
-    def _gather_sitemaps(self, generator: Generator, root: str, max_pages: int) -> None:
+    def _likely_sitemaps(self, generator: Generator, root: str) -> list[_IndexFile]:
+        """Return the best of those that robots.txt or the page names, or else a guess."""
         start = self._scope.start
         named = filter(None, [*self._visitor.robots(start).sitemaps, generator.sitemap])
         self._note_sitemaps([_joined(start.address, address) for address in named])
-        top = start.origin + "/"
-        for guess in (root + "sitemap.xml", top + "sitemap.xml", top + "sitemap-index.xml"):
+        return self._take_sitemaps(1) or [self._sitemap(root + "sitemap.xml")]
+
+    def _guess_at_top(self) -> None:
+        """Look at the top of the site for the kinds of list that are still missing."""
+        top = self._scope.start.origin + "/"
+        for name in ("sitemap.xml", "sitemap-index.xml"):
+            guesses = [] if "llms.txt" in self.used else [self._llms(top)]
             if "sitemap" not in self.used and not self._sitemaps:
-                self._ask([self._sitemap(guess)])
-        for rounds_left in reversed(range(_SITEMAP_ROUNDS)):
-            spare = self._visitor.tally.left - max_pages - rounds_left
-            least = 0 if "sitemap" in self.used else 1  # even at the cost of a page
-            self.read_sitemaps(max(spare, least))
+                guesses.append(self._sitemap(top + name))
+            self._ask(guesses)
 
     def gather(self, generator: Generator, max_pages: int) -> None:
-        """The files that tell most come first, and the others only if they are still needed."""
-        root = (
-            _joined(self._scope.start.address, generator.root) if generator.name else self._folder
-        )
-        first = self._search_indexes(generator, root)
+        """Read the site's lists, before any page but the first."""
+        root = self._folder
+        if generator.name:
+            root = _joined(self._scope.start.address, generator.root)
         if generator.name == generators.DOXYGEN:
             self._add([Link(name, "contents") for name in _DOXYGEN_CONTENTS], root)
             return
+        likely = self._search_indexes(generator, root)
         if generator.name:
-            self._ask(first)
-            if self.used:
-                return
-        self._ask([self._llms(root), *first])
-        if self._frontier.has_full_index:
+            self._ask(likely)
+        if self.used:
             return
-        inventory = _IndexFile("objects.inv", root + "objects.inv", self._read_inventory, root)
         if generator.name == generators.SPHINX:
-            self._ask([inventory])
-        if "llms.txt" not in self.used:
-            self._ask([self._llms(self._scope.start.origin + "/")])
-        self._gather_sitemaps(generator, root, max_pages)
-        if not (self.used or generator.name or self.unread):
-            self._ask([inventory])
+            likely.append(
+                _IndexFile("objects.inv", root + "objects.inv", self._read_inventory, root)
+            )
+        self._ask([self._llms(root), *likely, *self._likely_sitemaps(generator, root)])
+        if self._frontier.has_full_index:
+            self._sitemaps.clear()
+            return
+        self._guess_at_top()
+        for rounds_left in reversed(range(_SITEMAP_ROUNDS)):
+            spare = self._visitor.allowance.left - max_pages - rounds_left
+            least = 0 if "sitemap" in self.used else 1  # even at the cost of a page
+            self.read_sitemaps(max(spare, least))

@@ -16,14 +16,14 @@ from typing import NamedTuple
 from fetchlib import pipeline
 from fetchlib.backends import direct
 from fetchlib.base import jobs
-from fetchlib.base.records import DATA, HTML, Request, Source
+from fetchlib.base.records import Form, Request, Source
 from fetchlib.base.urls import Url
 from fetchlib.cache import CachedPage
 from fetchlib.context import Context
 from fetchlib.crawl import indexes, robots
 from fetchlib.crawl.generators import Generator, generator_of
 from fetchlib.crawl.robots import Robots
-from fetchlib.crawl.scope import Scope
+from fetchlib.crawl.scope import Scope, page_key
 from fetchlib.errors import UNAVAILABLE, UNREADABLE, Failure, HttpError
 from fetchlib.net.client import Message, Network
 from fetchlib.net.redirects import with_retries
@@ -34,7 +34,8 @@ from fetchlib.text.document import Document, of_text
 _ALONE = "Without --crawl, the page alone can be fetched."
 _TOO_MANY_REQUESTS = 429
 _LEAST_PATIENCE = 15  # seconds for one page
-_PAGE_SHARE, _FILE_SHARE = 1 / 3, 1 / 4  # of the timeout
+_PAGE_SHARE = 1 / 3  # of the timeout, for one page
+_FILE_SHARE = 1 / 4  # of the timeout, for an index
 
 
 class Forbidden(Failure):
@@ -47,6 +48,11 @@ class Elsewhere(Failure):
         super().__init__(UNAVAILABLE, "redirected out of the folder", _ALONE)
 
 
+class Acts(Failure):
+    def __init__(self) -> None:
+        super().__init__(UNAVAILABLE, "redirected to a link that acts", _ALONE)
+
+
 class Stopped(Failure):
     """No more requests may be sent."""
 
@@ -57,10 +63,13 @@ class Visit(NamedTuple):
     unreadable: Failure | None  # why it has links and no text
 
 
-class _Tally:
+class _Allowance:
+    """The requests that a crawl may still send."""
+
     def __init__(self, most: int) -> None:
         self.left = most
         self.is_rate_limited = False
+        self.places = threading.Semaphore(jobs.PER_HOST)  # for requests under way
         self._lock = threading.Lock()
 
     def check_rate(self) -> None:
@@ -77,10 +86,14 @@ class _Tally:
 
 
 class _Gate(Network):
-    def __init__(self, context: Context, tally: _Tally, admit: Callable[[Url], None]) -> None:
+    """The run's network, with each request first admitted and counted."""
+
+    def __init__(
+        self, context: Context, allowance: _Allowance, admit: Callable[[Url], None]
+    ) -> None:
         super().__init__(context.settings)
         self._shared = context.network  # which has loaded the certificates once
-        self._tally = tally
+        self._allowance = allowance
         self._admit = admit
 
     @contextmanager
@@ -88,12 +101,13 @@ class _Gate(Network):
         self, message: Message, addresses: Sequence[str], deadline: float
     ) -> Iterator[Response]:
         self._admit(message.url)
-        self._tally.spend()
-        with self._shared.exchange(message, addresses, deadline) as response:
-            if response.status == _TOO_MANY_REQUESTS:
-                self._tally.is_rate_limited = True
-                self._tally.check_rate()
-            yield response
+        with self._allowance.places:
+            self._allowance.spend()
+            with self._shared.exchange(message, addresses, deadline) as response:
+                if response.status == _TOO_MANY_REQUESTS:
+                    self._allowance.is_rate_limited = True
+                    self._allowance.check_rate()
+                yield response
 
 
 def _opening(response: Response, most: int) -> bytes:
@@ -106,8 +120,8 @@ def _opening(response: Response, most: int) -> bytes:
 
 
 def _links_alone(source: Source, request: Request) -> Document:
-    """A page of menus still leads on."""
-    document = of_text("", HTML)
+    """Return a document of links and no text, since a page of menus still leads on."""
+    document = of_text("", Form.HTML)
     with suppress(Failure):
         return document._replace(links=pipeline.convert(source, request._replace(full=True)).links)
     return document
@@ -118,14 +132,14 @@ class Visitor:
         self._context = context
         self._asked = asked
         self._robots: dict[str, Robots] = {}
-        self.tally = _Tally(most_requests)
+        self.allowance = _Allowance(most_requests)
         self.wants_links = True
 
     def _context_for(self, url: Url, admit: Callable[[Url], None], seconds: float) -> Context:
-        """The user's headers are for the origin that was asked for, wherever that led."""
+        """Return a context behind the gate. The user's headers stay with the origin asked for."""
         request = self._context.request
         context = copy.copy(self._context)
-        context.network = _Gate(self._context, self.tally, admit)
+        context.network = _Gate(self._context, self.allowance, admit)
         context.request = request._replace(
             via="direct",
             with_links=self.wants_links,
@@ -135,11 +149,14 @@ class Visitor:
         return context
 
     def _file(self, url: Url, context: Context, most: int) -> str:
-        """Empty where the site has no such file, which is worth remembering too."""
+        """Return a file's text; "" where the site has none, which is cached too."""
         request, key = context.request, f"site file {url.address}"
         may_cache = not (request.headers or url.has_credentials)
         if may_cache and (cached := context.cached(key)):
             return cached.source.text
+        if url.path == "/robots.txt":  # a crawl's first request; three more will soon run beside it
+            network = self._context.network
+            network.connect_ahead(url, context.guard, jobs.PER_HOST - 1, request.deadline)
         chain = direct.start_chain(url, context)
         try:
             with chain.open("*/*") as response:
@@ -149,7 +166,9 @@ class Visitor:
                 raise
             text = ""
         if may_cache and chain.may_store:
-            context.cache.keep_page(key, CachedPage(Source(DATA, text, hops=tuple(chain.hops)), {}))
+            context.cache.keep_page(
+                key, CachedPage(Source(Form.DATA, text, hops=tuple(chain.hops)), {})
+            )
         return text
 
     def robots(self, url: Url) -> Robots:
@@ -169,19 +188,23 @@ class Visitor:
     def allows(self, url: Url) -> bool:
         return self.robots(url).allows(url.target)
 
-    def _admit(self, scope: Scope | None, url: Url) -> None:
+    def _admit(self, scope: Scope | None, asked: Url, url: Url) -> None:
+        """Raise unless `url`, which is `asked` or a redirect's target, may be requested."""
         if scope and not scope.holds(url):
             raise Elsewhere
+        if scope and page_key(url) != page_key(asked) and scope.acts(url):
+            raise Acts
         if not self.allows(url):
             raise Forbidden
 
     def files(self, wanted: Sequence[Url]) -> list[str | None]:
-        """The text of each; None for one that cannot be had, since the crawl can do without."""
+        """Return the text of each; None for one that cannot be had."""
         seconds = self._context.request.timeout * _FILE_SHARE
         texts: list[str | None] = [None] * len(wanted)
         if not wanted:
             return texts
-        context = self._context_for(wanted[0], partial(self._admit, Scope(wanted[0], "/")), seconds)
+        admit = partial(self._admit, Scope(wanted[0], "/"), wanted[0])
+        context = self._context_for(wanted[0], admit, seconds)
         work = [("", partial(self._file, url, context, indexes.MAX_SIZE)) for url in wanted]
         for index, outcome in jobs.run_all(work, context.request.deadline):
             if not isinstance(outcome, Failure):
@@ -189,7 +212,7 @@ class Visitor:
         return texts
 
     def visit(self, url: Url, scope: Scope | None) -> Visit:
-        """Without a scope it is the first page, which may lead anywhere."""
+        """Read one page. Without a scope it is the first, whose redirects may lead anywhere."""
         unreadable = None
 
         def convert(source: Source, request: Request) -> Document:
@@ -197,17 +220,17 @@ class Visitor:
             try:
                 return pipeline.convert(source, request)
             except Failure as failure:
-                if source.form != HTML or failure.code != UNREADABLE:
+                if source.form != Form.HTML or failure.code != UNREADABLE:
                     raise
                 unreadable = failure.with_traceback(None)
                 return _links_alone(source, request)
 
         timeout = self._context.request.timeout
         seconds = max(timeout * _PAGE_SHARE, _LEAST_PATIENCE) if scope else timeout
-        admit = partial(self._admit, scope)
+        admit = partial(self._admit, scope, url)
         admit(url)
         page = pipeline.read_with_source(url, self._context_for(url, admit, seconds), convert)
         admit(url.follow(page.source.final_url))  # a copy in the cache has passed no gate
-        is_first_html = page.source.form == HTML and not scope
+        is_first_html = page.source.form == Form.HTML and not scope
         generator = generator_of(page.source.text) if is_first_html else Generator()
         return Visit(page.without_source_text(), generator, unreadable)

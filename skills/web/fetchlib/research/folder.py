@@ -10,6 +10,7 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from fetchlib.base import atomic
@@ -18,9 +19,11 @@ from fetchlib.errors import CANNOT_WRITE, Failure
 from fetchlib.research import saved_page
 
 _SLUG_BYTES = 60
-_MAX_HEADER = 60_000
-_LOCK_POLL, _GRACE = 0.01, 0.5
-_DEEPEST, _MAX_FOLDERS = 3, 500
+_MAX_HEADER = 60_000  # characters
+_LOCK_POLL = 0.01  # seconds between tries for the lock
+_GRACE = 0.5  # seconds past the deadline, since a page that was read is worth writing
+_DEEPEST = 3  # levels of subfolders that are searched
+_MAX_FOLDERS = 500
 # Device names on Windows, and files that agents load as instructions.
 _RESERVED_NAMES = r"con|prn|aux|nul|(?:com|lpt).|agents|claude|gemini|skill|readme"
 
@@ -40,7 +43,7 @@ def slug(title: str, url: str) -> str:
 
 
 def markdown_files(top: str) -> Iterator[str]:
-    """Those in a folder and up to three levels below it, the nearest first."""
+    """Yield the Markdown files in a folder and up to three levels below it, the nearest first."""
     folders = [(top, 0)]
     for folder, depth in folders:
         try:
@@ -60,6 +63,32 @@ def header_of(path: str) -> dict[str, str]:
         return saved_page.split_header(file.read(_MAX_HEADER))[0]
 
 
+def _keep_earlier_copy(path: str, new: bytes) -> str:
+    """Copy a file that is about to be replaced, and return the copy's path.
+
+    The user may have added to it or quoted from it. Return "" if only its date would change.
+    """
+    with open(path, "rb") as file:
+        old = file.read()
+    if saved_page.without_date(old) == saved_page.without_date(new):
+        return ""
+    copy = _free_name(f"{path}.old", "")  # not .md, or it would count as a page
+    with atomic.replacing(copy, os.stat(path).st_mode & 0o777) as copied:
+        copied.write(old)
+    return copy
+
+
+def _free_name(stem: str, ending: str) -> str:
+    paths = (f"{stem}-{number}{ending}" if number > 1 else stem + ending for number in count(1))
+    return next(path for path in paths if not os.path.lexists(path))
+
+
+class Added(NamedTuple):
+    path: str  # "" if the folder is full
+    was_written: bool = False
+    earlier_copy: str = ""  # where the file that it replaced is kept
+
+
 class Folder:
     def __init__(self, path: str, deadline: float) -> None:
         self._path = path
@@ -67,7 +96,7 @@ class Folder:
         self._headers: dict[str, dict[str, str]] = {}
 
     def _pages(self) -> dict[str, dict[str, str]]:
-        """Each saved page's path and header. Other runs may add to them."""
+        """Return each saved page's path and header, with those that other runs have added."""
         with atomic.explained(self._path):
             names = sorted(name for name in os.listdir(self._path) if name.endswith(".md"))
             paths = [os.path.join(self._path, name) for name in names]
@@ -101,27 +130,22 @@ class Folder:
         finally:
             os.close(lock)
 
-    def _free_path(self, header: dict[str, str]) -> str:
-        stem = os.path.join(self._path, slug(header["title"], header["source"]))
-        paths = (f"{stem}-{number}.md" if number > 1 else f"{stem}.md" for number in count(1))
-        return next(path for path in paths if not os.path.lexists(path))
-
-    def add(
-        self, header: dict[str, str], text: str, most: int | None, replace: bool
-    ) -> tuple[str, bool]:
-        """The page's path, or "" if the folder is full; and whether it was written."""
+    def add(self, header: dict[str, str], text: str, most: int | None, replace: bool) -> Added:
         with atomic.explained(self._path), self._locked():
             path = self.path_of(saved_page.keys_in(header))
             if path and not replace:
-                return path, False
+                return Added(path)
             if not path and most and self.count() >= most:
-                return "", False
+                return Added("")
             earlier = self._headers.get(path, {})
             reasons = {key: header[key] or earlier.get(key, "") for key in ("query", "relevance")}
-            path = path or self._free_path(header)
+            page = saved_page.encoded({**header, **reasons}, text)
+            earlier_copy = _keep_earlier_copy(path, page) if path else ""
+            stem = os.path.join(self._path, slug(header["title"], header["source"]))
+            path = path or _free_name(stem, ".md")
             with atomic.replacing(os.path.realpath(path)) as file:
-                file.write(saved_page.encoded({**header, **reasons}, text))
-            return path, True
+                file.write(page)
+            return Added(path, True, earlier_copy)
 
 
 def _try_lock(descriptor: int) -> bool:

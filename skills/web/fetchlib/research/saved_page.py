@@ -22,8 +22,10 @@ def _spelling(url: urls.Url) -> str:
 
 
 def _digest(url: urls.Url) -> str:
-    """It tells apart URLs that differ only in what is masked. It is slow and short, so that the
-    secret cannot be had from it."""
+    """Return a hash that tells apart URLs which differ only in a secret; "" if there is none.
+
+    The hash is slow and short, so that the secret cannot be had from it.
+    """
     whole = url.address + url.route
     if _spelling(url) == whole:
         return ""
@@ -32,12 +34,12 @@ def _digest(url: urls.Url) -> str:
 
 
 def key_of(url: urls.Url) -> str:
-    """What a folder knows this URL's page by."""
+    """Return the name by which a folder knows this URL's page."""
     return _digest(url) or urls.identity(_spelling(url))
 
 
 def keys_in(header: dict[str, str]) -> set[str]:
-    """Those that a saved page is known by. A masked URL alone could be many pages."""
+    """Return the keys of a saved page. A masked URL is none, as it could be many pages."""
     spellings = [header[name] for name in ("source", "final_url") if header.get(name)]
     keys = {urls.identity(url) for url in spellings if secrets.MASK not in url}
     return keys | ({header["source_id"]} if header.get("source_id") else set())
@@ -77,8 +79,12 @@ def encoded(header: dict[str, str], text: str) -> bytes:
     return page.encode(errors="replace")
 
 
+def without_date(page: bytes) -> bytes:
+    return re.sub(rb"(?m)^> fetched: [\d-]+\n", b"", page, count=1)
+
+
 def split_header(text: str) -> tuple[dict[str, str], str]:
-    """A saved page's header and body. Any other text has no header."""
+    """Return a saved page's header and body. Any other text has no header."""
     match = re.match(r"> source: .*\n(?:> [^\n]*\n){0,50}\n?", text)
     if not match:
         return {}, text
