@@ -101,7 +101,7 @@ judge_search() {
   case $1 in
     search | site) printed '"title": "[^"].*"snippet": "[^"]' && echo ok || echo changed ;;
     zero) said "left out all" && echo unsure || echo ok ;; # it found something, which we dropped
-    time) said "older hits" && echo changed || python3 -I -c "$JUDGE_DATES" <"$scratch/out" ;;
+    time) if said "older hits"; then echo changed; else python3 -I -c "$JUDGE_DATES" <"$scratch/out"; fi ;;
   esac
 }
 
