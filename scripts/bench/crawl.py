@@ -1,6 +1,6 @@
 """Ask whole manuals questions with --crawl, and count the answers within 4,000 characters.
 
-Each line of QUESTIONS has a `question`, the manual's `root` folder below --under, and an `answer`
+Each line of QUESTIONS has a `question`, a `package`, the manual's `root` folder in it, and an `answer`
 or `answers` as in find_manuals.jsonl; `start` names another first page than index.html. The manual
 is served on loopback, and each question is one run of the real command with an empty cache.
 """
@@ -21,6 +21,7 @@ from contextlib import contextmanager, suppress
 from html import unescape
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from statistics import mean
 from typing import Any, NamedTuple
@@ -93,6 +94,8 @@ def ask(record: dict[str, Any], site: str, log: list[Path], home: str | None) ->
             "--find",
             record["question"],
         ]
+        if record.get("expect"):
+            command += ["--expect", record["expect"]]
         command += ["--timeout", "600"]  # so that a busy machine changes only the times
         started = time.monotonic()
         with subprocess.Popen(
@@ -126,7 +129,7 @@ def summary(name: str, runs: list[Run]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("questions", metavar="QUESTIONS", type=Path)
-    parser.add_argument("--under", default="/", help="where the manuals' packages are unpacked")
+    parser.add_argument("--under", default="/", help="has a folder for each unpacked package")
     parser.add_argument("--delay", type=float, default=0.1, help="seconds a request (0.1)")
     parser.add_argument("--only", default="", help="the manuals whose root has this text")
     parser.add_argument("--no-index", action="store_true", help="answer 404 for every index")
@@ -134,14 +137,17 @@ def main() -> None:
     parser.add_argument(
         "--warm", action="store_true", help="keep the cache; then only the count of answers holds"
     )
+    parser.add_argument("--expect", action="store_true", help="pass each question's `expect` too")
     options = parser.parse_args()
     lines = options.questions.read_text(encoding="utf-8").splitlines()[:: options.step]
     records = [record for record in map(json.loads, lines) if options.only in record["root"]]
+    if not options.expect:
+        records = [{**record, "expect": ""} for record in records]
     by_manual: dict[str, list[Run]] = {}
-    for root, of_manual in groupby(records, key=lambda record: record["root"]):
+    for (package, root), of_manual in groupby(records, key=itemgetter("package", "root")):
         log: list[Path] = []
         hidden = INDEXES if options.no_index else ""
-        server = served(Path(options.under, root), options.delay, hidden, log)
+        server = served(Path(options.under, package, root), options.delay, hidden, log)
         with server as site, tempfile.TemporaryDirectory() as home:
             for record in of_manual:
                 run = ask(record, site, log, home if options.warm else None)

@@ -79,7 +79,9 @@ class Engines(Searches):
     def test_that_a_look_up_found_nothing_proves_no_true_zero(self):
         timing = {"server_timing": "total;dur=1, total_0_wikipedia;dur=1, total_1_currency;dur=1"}
         for dead in ([["brave", "CAPTCHA"]], []):
-            self.start_afresh(searxng=reply({"results": [], "unresponsive_engines": dead}, **timing))
+            self.start_afresh(
+                searxng=reply({"results": [], "unresponsive_engines": dead}, **timing)
+            )
             self.run_search("lamp", 69)
             self.assertNotIn("other words", self.err)
         self.run_search("lamp --engines wikipedia")

@@ -6,6 +6,7 @@ import copy
 import time
 from collections.abc import Sequence
 from functools import partial
+from importlib import import_module
 
 from fetchlib.base import jobs, urls
 from fetchlib.base.sanitize import one_line
@@ -135,6 +136,8 @@ def run(options: Options) -> int:
         folder = Folder(options.save, context.request.deadline) if options.save else None
         if folder:
             folder.prepare()
+        if options.find:
+            jobs.while_waiting(partial(import_module, "fetchlib.output.found_across"))
         crawler = _Crawler(wanted, options, context)
         outcomes = crawler.run()
     crawls, failed, accounts = [], [], []

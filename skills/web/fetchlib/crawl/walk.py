@@ -23,6 +23,7 @@ from fetchlib.pipeline import Page
 SPARE_REQUESTS = 10  # for robots.txt, indexes, redirects and pages that fail
 _AMPLE_CHOICE = 4  # with this many indexed pages for each to be read, links add too little
 _PATIENCE_SHARE = 1 / 6  # of the time; a large index page is slow, and worth waiting for
+_PAGES_TO_SPARE = 20  # from here on, the first few may be chosen before the indexes have come
 MAX_TEXT = 10_000_000  # characters of all pages together
 
 
@@ -46,6 +47,7 @@ class Crawl:
         self._scope = scope
         self._deadline = deadline
         self._spelling = Spelling()
+        self._pool: jobs.Pool[Visit] = jobs.Pool((deadline - time.monotonic()) * _PATIENCE_SHARE)
         self._numbers = count()
         self._unfinished = 0
         self.frontier = Frontier(scope, relevance)
@@ -113,7 +115,9 @@ class Crawl:
             return Limit.REQUESTS
         return Limit.TEXT if sum(map(len, self.pages)) >= MAX_TEXT else None
 
-    def _fill(self, pool: jobs.Pool[Visit], max_pages: int) -> None:
+    def start_visits(self, max_pages: int) -> None:
+        """Start on the best pages, as many as may be under way."""
+        pool = self._pool
         # Choosing ahead lets pages arrive while others are converted, but is blind to their links.
         knows_site = self.indexes.used or self.read > jobs.PER_HOST
         most_under_way = 2 * jobs.PER_HOST if knows_site else jobs.PER_HOST
@@ -129,10 +133,10 @@ class Crawl:
                 self._note_outcome(jobs.outcome_of(visit))
 
     def run(self, max_pages: int, on_page: Callable[[int], None]) -> None:
-        pool: jobs.Pool[Visit] = jobs.Pool((self._deadline - time.monotonic()) * _PATIENCE_SHARE)
+        pool = self._pool
         allowance = self._visitor.allowance
         while True:
-            self._fill(pool, max_pages)
+            self.start_visits(max_pages)
             if pool and (ended := pool.next_outcome(self._deadline)):
                 self._note_outcome(ended[1])
                 on_page(self.read)
@@ -164,6 +168,8 @@ def crawl(
     walk.note(first)
     for url in others:
         walk.frontier.add_given(url)
+    if max_pages >= _PAGES_TO_SPARE and not first.generator.name:
+        walk.start_visits(max_pages)  # the site may have no index, so do not wait for one
     if max_pages > 1:
         walk.indexes.gather(first.generator, max_pages)
     if walk.frontier.has_full_index and len(walk.frontier) > _AMPLE_CHOICE * max_pages:
