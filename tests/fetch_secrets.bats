@@ -89,3 +89,30 @@ SECRET=Zq7hunter2Xw9Lk4Pm1
   assert_contains "${lines[0]}" "[saved]" saved/bravo.md
   assert_contains "${lines[1]}" "[already saved]" saved/alpha.md
 }
+
+@test "a secret that JSON repeats in escapes is masked, whichever part is asked for" {
+  serve /echo 200 "Content-Type: application/json" <<<'{"token": "\u005aq7hunter\u0032Xw9Lk4Pm1", "lamp": "on"}'
+  serve /denied 401 "Content-Type: application/json" <<<'{"error": "bad \u005aq7hunter\u0032Xw9Lk4Pm1"}'
+  for flags in "" --raw --json "--section /token" "--grep token" "--find token"; do
+    # shellcheck disable=SC2086
+    run -0 fetch "$STUB"/{echo,denied} --header "Authorization: Bearer $SECRET" $flags
+    assert_contains "$output" "***"
+    assert_lacks "$output" hunter Xw9Lk4Pm1
+  done
+}
+
+@test "a secret that a redirect puts in a host name is masked, be that host read, refused or unknown" {
+  local name=zq7hunter2xw9lk4pm1
+  export FAKE_DNS="$name.open.example=$PUBLIC $name.shut.example=169.254.0.9"
+  article Lamp '<a href="/more">More</a> is here.' | serve /page
+  for place in open shut unknown; do answer /$place 302 "Location: http://$SECRET.$place.example/page"; done
+  for flags in "" --json "--save saved"; do
+    # shellcheck disable=SC2086
+    run -0 fetch "$STUB"/{open,shut,unknown} --header "Authorization: Bearer $SECRET" $flags
+    assert_contains "$output" "***.shut.example"
+    assert_lacks "$output" hunter
+  done
+  run -0 fetch "$STUB/open?api_key=$SECRET"
+  assert_contains "$output" "(http://***.open.example/more)"
+  run -1 grep -ri hunter saved "$HOME"
+}

@@ -1,5 +1,8 @@
 """Secrets are hidden, other data is not, and web text stays inside its frame."""
 
+import base64
+import json
+import random
 import sys
 import unicodedata
 import unittest
@@ -29,6 +32,10 @@ def seen_and_unseen():
         elif category not in ("Cn", "Zl", "Zp"):
             seen += (char for char in characters if char not in unseen)
     return "".join(seen), unseen - set("\t\n\r\x0b\x0c\x85")
+
+
+def masked_text(text, query="", headers=()):
+    return secrets.masked_text(text, [f"{SITE}?{query}"], headers)
 
 
 class Secrets(unittest.TestCase):
@@ -84,9 +91,40 @@ class Secrets(unittest.TestCase):
             ("", [("X-Key", "password")], "a password", None),
         ):  # fmt: skip
             with self.subTest(text):
-                self.assertEqual(
-                    secrets.masked_text(text, [f"{SITE}?{query}"], headers), masked or text
-                )
+                self.assertEqual(masked_text(text, query, headers), masked or text)
+
+    def test_any_mix_of_escapes_is_masked_and_nothing_around_it(self):
+        forms = (
+            "{char} {char} \\u{code:04x} \\u{code:04X} \\\\u{code:04x} \\u{{{code:x}}} \\x{code:02x} "
+            "%{code:02X} %25{code:02x} &#{code}; &#x{code:x}; &amp;#{code}; \\u0026#{code}; {swapped}"
+        ).split()
+        gaps = ["", "", "", "\u200b", "\\u200b", "&shy;", "\x1b[0m", "\\u001b[1;31m"]
+        for seed in range(300):
+            rng = random.Random(seed)
+            secret = "".join(rng.choices("abcXYZ019_-/+=.~", k=20)) + "7"
+            copy = rng.choice(gaps).join(
+                rng.choice(forms).format(char=char, code=ord(char), swapped=char.swapcase())
+                for char in secret
+            )
+            around = rng.choice(["값 \\u00e9 %20 &lt;{} İ &#97;", '<a href="?x={}">\\"</a>', "{}"])
+            with self.subTest(copy):
+                masked = masked_text(around.format(copy), headers=[("X-Key", secret)])
+                self.assertEqual(masked, around.format("***"))
+
+    def test_other_encodings(self):
+        secret = "열쇠-🔑-a?b>c/12345678"
+        data = secret.encode()
+        for copy in (json.dumps(secret)[1:-1], urls.quote(secret), data.hex(), data.hex().upper()):
+            self.assertEqual(masked_text(f"({copy})", headers=[("X-Key", secret)]), "(***)")
+        for encode in (base64.b64encode, base64.urlsafe_b64encode):
+            for before in (b"", b"a", b"me:", b'{"key": "'[:8]):
+                copy = encode(before + data + b'"}').decode()
+                masked = masked_text(copy, headers=[("X-Key", secret)])
+                self.assertLessEqual(len(masked), len(copy) - len(data) * 4 // 3 + 4, masked)
+
+    def test_a_long_secret_is_masked_inside_a_word_and_a_short_one_is_not(self):
+        self.assertEqual(masked_text(f"x{VALUE}y", f"api_key={VALUE}"), "x***y")
+        self.assertEqual(masked_text("build-1234", "api_key=build-12"), "build-1234")
 
 
 class Frame(unittest.TestCase):

@@ -19,7 +19,7 @@ from fetchlib.browser.tab import Snapshot
 from fetchlib.context import Context
 from fetchlib.errors import UNREADABLE, Failure, NoBrowser
 from fetchlib.markup import onward
-from fetchlib.net.client import resolve
+from fetchlib.net.addresses import resolve
 
 _STILL_BUSY = "the page was still busy when it was read, so parts may be missing"
 _SCRIPT_FAILED = "parts may be missing, since a script of the page stopped with an error"
@@ -91,8 +91,9 @@ def _rendered(url: Url, devtools: DevTools, context: Context) -> tuple[Source, U
 def fetch(url: Url, context: Context) -> Source:
     context.guard.check(url.host, resolve(url.host))  # a refusal needs no browser
     devtools = _devtools(program.find(context.settings), context)
-    source, final = _rendered(url, devtools, context)
     chain = direct.start_chain(url, context)
+    with chain.masking_failures():
+        source, final = _rendered(url, devtools, context)
     route = chain.masked(masked_url(final.route), in_prose=False)
     source = source._replace(final_url=chain.masked_address(final) + route, fetched_at=time.time())
     return direct.masked(source, chain)

@@ -10,7 +10,7 @@ END = "[end untrusted web content]"
 
 # Unicode's categories Cc, Cf, Cs, Zl and Zp, and its default-ignorable code points, less the tab
 # and the line feed. They are listed, since each Python knows another release of Unicode.
-_UNSEEN = (
+UNSEEN = (
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u034f\u0600-\u0605\u061c\u06dd\u070f\u0890\u0891\u08e2"
     "\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u2028-\u202e\u2060-\u206f\u3164"
     "\ud800-\udfff\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb\U000110bd\U000110cd"
@@ -37,7 +37,7 @@ _FRAME_LINE = (
 
 @cache
 def _unseen() -> re.Pattern[str]:
-    return re.compile(_UNSEEN)
+    return re.compile(UNSEEN)
 
 
 def _needed(match: re.Match[str]) -> str:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from urllib.parse import quote, unquote
-
-from fetchlib.base.sanitize import clean
+from typing import NamedTuple
+from urllib.parse import unquote
 
 MASK = "***"
 MASK_NOTE = f"the page repeats a secret from the request, which is shown as {MASK}"
-_NAME = r"([?&#;])([\w.%\[\]-]{1,60})="
-_VALUE, _VALUE_IN_PATH = r"[^&#\s]*", r"[^&#?\s]*"
+_NAME = r"([?&#;])([\w.%\[\]-]{1,60})="  # ?api_key=, or ;jsessionid= in a path
+_VALUE = r"[^&#\s]*"
+_VALUE_IN_PATH = r"[^&#?\s]*"
 # Names are compared by their ending, in lower case and with letters only.
 _SECRET_NAMES = tuple(
     "password passwd pwd secret signature credential jwt authorization apikey accesskey "
@@ -24,8 +24,11 @@ _MAY_BE_NAMES = ("key", "auth")  # even a long value of these may be one
 _PAGING_TOKENS = ("pagetoken", "nexttoken", "continuationtoken", "paginationtoken")
 _PUBLIC_HEADER = r"(?i)accept|user-agent|referer|origin|range|content-|cache-|if-|.*version"
 _DISTINCT = 8  # characters from which a value is unlikely to stand in a page by chance
-# A tag or Markdown's backslash, which a reader does not see; or what may stand for other text.
-_MARKUP = r"(<[^<>]{1,200}>|\\(?=[\W_]))|&#?\w{1,30};|[^\0-~]+"
+
+
+class Secret(NamedTuple):
+    lead: str  # such as `api_key=`, for a value that is a secret only after it
+    value: str
 
 
 def _letters(name: str) -> str:
@@ -70,60 +73,35 @@ def _is_distinct(value: str) -> bool:
     return len(value) >= _DISTINCT and not (value.isalpha() and len(value) < 2 * _DISTINCT)
 
 
-def _in_url(address: str, in_prose: bool) -> Iterator[tuple[str, str]]:
+def _in_url(address: str, in_prose: bool) -> Iterator[Secret]:
     for name, match in _secret_parameters(address):
-        value = match[0]
-        if not _is_distinct(value):
-            leads = [f"{name}=", f"{name}%3D"]
+        if not _is_distinct(match[0]):
+            yield Secret(f"{name}=", match[0])
         elif in_prose and _letters(name) in _MAY_BE_NAMES:
-            leads = ["=", "%3D"]  # a page should keep a name
+            yield Secret("=", match[0])  # a page should keep a name
         else:
-            leads = [""]
-        for spelling in (value, unquote(value), quote(value, safe="")):
-            yield from ((lead, spelling) for lead in leads)
+            yield Secret("", match[0])
 
 
-def _in_headers(headers: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+def _in_headers(headers: Iterable[tuple[str, str]]) -> Iterator[Secret]:
     for name, value in headers:
         if re.match(_PUBLIC_HEADER, name):
             continue
         if name.lower() == "cookie":
-            values = [pair.partition("=")[2].strip() for pair in value.split(";")]
+            values = [pair.partition("=")[2].strip(' "') for pair in value.split(";")]
         else:
             values = [item.split()[-1] for item in value.split(", ") if item.strip()]  # less Bearer
-        for secret in filter(_is_distinct, values):
-            yield from (("", spelling) for spelling in (secret, quote(secret, safe="")))
-
-
-def _as_shown(markup: re.Match[str]) -> str:
-    """Padded to the same length, so that offsets hold."""
-    from html import unescape
-
-    if markup[1]:
-        return "\0" * len(markup[0])
-    return clean(unescape(markup[0])).ljust(len(markup[0]), "\1")
-
-
-def _masked_across_markup(text: str, secrets: list[str]) -> str:
-    """Such as `ab<wbr>c&#100;`. The tags stay, since they may open or close something."""
-    spread = "|".join("[\0\1]*".join(map(re.escape, secret)) + "\1*" for secret in secrets)
-    parts, position = [], 0
-    for copy in re.finditer(spread, re.sub(_MARKUP, _as_shown, text)):
-        if copy[0] not in secrets:  # a whole one that is left is part of a longer word
-            tags = re.findall("<[^<>]*>", text[copy.start() : copy.end()])
-            parts += [text[position : copy.start()], MASK, *tags]
-            position = copy.end()
-    return "".join(parts) + text[position:]
+        yield from (Secret("", value) for value in values if _is_distinct(value))
 
 
 def masked_text(
     text: str, addresses: Iterable[str], headers: Iterable[tuple[str, str]], in_prose: bool = True
 ) -> str:
     """A server's text, less its copies of the secrets that were sent in these URLs and headers."""
-    found = [secret for address in addresses for secret in _in_url(address, in_prose)]
-    sent = dict.fromkeys([*found, *_in_headers(headers)])
-    for lead, value in sent:
-        if lead + value in text:
-            text = re.sub(re.escape(lead + value) + r"(?![A-Za-z0-9])", lead + MASK, text)
-    distinct = [value for lead, value in sent if not lead]
-    return _masked_across_markup(text, distinct) if distinct else text
+    sent = [secret for address in addresses for secret in _in_url(address, in_prose)]
+    sent += _in_headers(headers)
+    if not (sent and text):
+        return text
+    from fetchlib.base.echoes import without_copies
+
+    return without_copies(text, sent, MASK)

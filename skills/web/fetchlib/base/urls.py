@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from fetchlib.base.sanitize import one_line
-from fetchlib.base.secrets import masked_url
+from fetchlib.base.secrets import MASK, masked_url
 from fetchlib.errors import ELSEWHERE, REFUSED, Failure
 
 MAX_LENGTH = 8000
@@ -101,7 +101,7 @@ def _quoted(text: str) -> str:
 def _is_host(host: str) -> bool:
     if ":" in host:
         return not host.strip("0123456789abcdef:.")
-    name = host.removesuffix(".")
+    name = host.removesuffix(".").replace(MASK, "x")  # a final URL is parsed again
     return len(name) <= _LONGEST_NAME and all(
         0 < len(label) <= _LONGEST_LABEL and not label.strip(_NAME_CHARACTERS)
         for label in name.split(".")

@@ -14,7 +14,8 @@ from fetchlib.context import Context
 from fetchlib.errors import ELSEWHERE, REFUSED, UNAVAILABLE, Failure, StandIn
 from fetchlib.formats import read_download
 from fetchlib.net import guard
-from fetchlib.net.client import Message, basic, resolve, with_own_headers
+from fetchlib.net.addresses import resolve
+from fetchlib.net.client import Message, basic, with_own_headers
 from fetchlib.net.redirects import MAX_REDIRECTS, REDIRECTS, http_error, with_retries
 from fetchlib.net.response import Response
 

@@ -160,8 +160,9 @@ class Network:
             if url.scheme == "https":
                 if proxy:
                     proxies.tunnel(connected, proxy, url, _proxy_login(proxy))
+                name = url.host.rstrip(".").encode()  # a str would load the IDNA codec
                 connected = self._tls.wrap_socket(
-                    connected, server_hostname=url.host.rstrip("."), suppress_ragged_eofs=False
+                    connected, server_hostname=name, suppress_ragged_eofs=False
                 )
             on_failure.pop_all()
         return Connection(connected, url.origin, proxy, address)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from os.path import commonprefix
 from typing import TYPE_CHECKING, TypeVar
 
@@ -25,8 +25,8 @@ MAX_REDIRECTS = 10
 REDIRECTS = (301, 302, 303, 307, 308)
 _SUCCESSES = (200, 201, 203, 204)
 _TRANSIENT = (408, 429, 500, 502, 503, 504)
-_PAUSES = (0.3, 0.9)
-_ERROR_BODY = 64 * 1024
+_PAUSES = (0.3, 0.9)  # seconds before each further try
+_ERROR_BODY = 64 * 1024  # bytes
 T = TypeVar("T")
 
 
@@ -60,29 +60,40 @@ class RedirectChain:
         return self.masked_address(self.url)
 
     def masked_address(self, url: Url) -> str:
-        """A redirect may carry our secret in its path, or under another name in its query."""
-        if url == self.visited[0]:
+        """A redirect may carry our secret in its host, its path, or anywhere in its query."""
+        first = self.visited[0]
+        if url == first:
             return url.shown
+        if url.host != first.host:
+            url = url._replace(host=self.masked(url.host, in_prose=False))
         # The page's links are resolved against the folders that the user named, so those stay.
-        common = commonprefix([url.path + "/", self.visited[0].path + "/"]).rpartition("/")[0]
+        common = commonprefix([url.path + "/", first.path + "/"]).rpartition("/")[0]
         start = secrets.masked_url(url.origin + common)
         return start + self.masked(url.shown[len(start) :], in_prose=False)
 
     def follow(self, reference: str) -> None:
         if len(self.visited) > MAX_REDIRECTS:
             raise Failure(UNAVAILABLE, f"over the limit of {MAX_REDIRECTS} redirects", ELSEWHERE)
-        try:
+        with self.masking_failures():
             self.visited.append(self.url.follow(reference))
-        except Failure as failure:
-            failure.quoted = self.masked(failure.quoted, in_prose=False)
-            raise
 
     def masked(self, text: str, in_prose: bool = True) -> str:
         """Text from a server, less any secret that we sent it."""
-        logins = {url.login for url in self.visited if url.login}
-        sent = [("login", form) for own in logins for form in (basic(own), own.partition(":")[2])]
+        headers = list(self._own_headers)
+        for login in {url.login for url in self.visited if url.login}:
+            headers += [("login", basic(login)), ("password", login.partition(":")[2])]
         addresses = [url.address for url in self.visited]
-        return secrets.masked_text(text, addresses, [*self._own_headers, *sent], in_prose)
+        return secrets.masked_text(text, addresses, headers, in_prose)
+
+    @contextmanager
+    def masking_failures(self) -> Iterator[None]:
+        """A failure may name a host or quote an address that the server chose."""
+        try:
+            yield
+        except Failure as failure:
+            failure.cause = self.masked(failure.cause, in_prose=False)
+            failure.quoted = self.masked(failure.quoted, in_prose=False)
+            raise
 
     def keep_cookies(self, response: Response) -> None:
         values = [value for name, value in response.fields if name == "set-cookie"]
@@ -104,28 +115,31 @@ class RedirectChain:
         own = self._own_headers if url.origin == self.visited[0].origin else ()
         return with_own_headers(Message(url, headers), own)
 
+    def _exchange(self, accept: str) -> AbstractContextManager[Response]:
+        addresses = resolve(self.url.host)
+        self._guard.check(self.url.host, addresses)
+        self.hops.append((self.url.host, addresses))
+        if self.url.has_credentials:
+            self.may_store = False
+        return self._network.exchange(self._message(accept), addresses, self._deadline)
+
     @contextmanager
     def open(self, accept: str) -> Iterator[Response]:
         """The successful response at the end of the redirects, with its body still unread."""
-        while True:
-            addresses = resolve(self.url.host)
-            self._guard.check(self.url.host, addresses)
-            self.hops.append((self.url.host, addresses))
-            if self.url.has_credentials:
-                self.may_store = False
-            message = self._message(accept)
-            with self._network.exchange(message, addresses, self._deadline) as response:
-                location = response.address_in("location")
-                if response.status in REDIRECTS and location:
-                    self.keep_cookies(response)
-                    self.follow(location)
-                    continue
-                if response.status not in _SUCCESSES:
-                    raise http_error(response)
-                if "no-store" in response.words("cache-control"):
-                    self.may_store = False
-                yield response
-                return
+        with self.masking_failures():
+            while True:
+                with self._exchange(accept) as response:
+                    location = response.address_in("location")
+                    if response.status in REDIRECTS and location:
+                        self.keep_cookies(response)
+                        self.follow(location)
+                        continue
+                    if response.status not in _SUCCESSES:
+                        raise http_error(response)
+                    if "no-store" in response.words("cache-control"):
+                        self.may_store = False
+                    yield response
+                    return
 
 
 def http_error(response: Response) -> HttpError:
