@@ -183,3 +183,13 @@ exec(compile(code, "", "exec"))' "$SKILL/web_fetch.py"
   run -0 fetch $(seq -f "$STUB/%g" 0 24) --json --max-chars 0
   assert_equal "$(json 'all("cache_age" in p and p["content"].count(f"Page {n} says") == 2000 for n, p in enumerate(j))')" True
 }
+
+@test "a page without a length that stops inside its markup gets a note, and a whole one does not" {
+  article Lamp "The lamp turns once in twelve seconds. Its dose of oil is 15 litres." >whole
+  serve /whole 200 "Content-Length: -" <whole
+  sed 's/5 litres.*//' whole | serve /cut 200 "Content-Length: -"
+  run -0 web_fetch http://site.example/cut
+  assert_contains "$output" "oil is 1" "the end may be missing"
+  run -0 web_fetch http://site.example/whole
+  assert_lacks "$output" "may be missing"
+}

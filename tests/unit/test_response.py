@@ -106,6 +106,34 @@ class Framing(unittest.TestCase):
             reply = response(data, is_ragged=True)
             self.assertEqual((reply.read(), reply.may_be_cut), (b"Lamp", is_doubtful))
 
+    def test_a_body_without_a_length_is_judged_by_its_syntax(self):
+        for kind, body, is_doubtful in (
+            ("text/html", "<main><p>The dose is 1", True),
+            ("text/html", "<main><p>The dose is 15.</p>\n", True),
+            ("text/html", "<html><body><p>The dose is 1", True),
+            ("text/html", '<p>See <a href="/do', True),
+            ("text/html", "<head></head><body><p>One.</p>", True),
+            ("text/html", "<p>One.<!-- </html>", True),
+            ("text/html", "<p>One.<script>write('</body>')", True),
+            ("", "<DIV>One.", True),
+            ("text/html", "<html><body><div><p>Careless.</BODY></html> <!-- 3 ms -->", False),
+            ("text/html", "<!doctype html><title>A</title><p>Optional ends are left out.\n", False),
+            ("text/html", "<main><p>One</main><script>write('<div>')</script>", False),
+            ("application/json", '{"a": [\n {"b": 1}', True),
+            ("application/json", '{"a": [\n {"b": 1}]}', False),
+            ("application/x-ndjson", '{"a": 1}\n{"a": 2}\n', False),
+            ("application/rss+xml", "<?xml?><rss><item>One</item>", True),
+            ("application/rss+xml", "<?xml?><rss><item>One</item></rss>", False),
+            ("application/pdf", "%PDF-1.4 1 0 obj", True),
+            ("text/plain", "vector<int", False),
+        ):
+            with self.subTest(body):
+                head = OK + f"Content-Type: {kind}\r\n".encode()
+                reply = response(head + b"\r\n" + body.encode())
+                self.assertEqual((reply.read(), reply.may_be_cut), (body.encode(), is_doubtful))
+                reply = response(head + f"Content-Length: {len(body)}\r\n\r\n{body}".encode())
+                self.assertEqual((reply.read(), reply.may_be_cut), (body.encode(), False))
+
     def test_a_body_is_not_read_past_the_deadline(self):
         with self.assertRaises(TimeoutError):
             response(OK + b"\r\nLamp", seconds=-1).read()

@@ -103,6 +103,7 @@ class Response:
         self._has_body = has_body and self.status not in (204, 304)
         self._is_chunked = self._has_body and "chunked" in self.words("transfer-encoding")
         self._stays_open = version == b"HTTP/1.1" and "close" not in self.words("connection")
+        self._is_compressed = False
         self._was_begun = False
         self._ended_as_stated = False
 
@@ -224,6 +225,7 @@ class Response:
         for encoding in encodings[:_MAX_ENCODINGS]:
             if encoding in ("gzip", "x-gzip", "deflate"):
                 pieces = _inflated(pieces)
+                self._is_compressed = True
             elif encoding in ("br", "zstd", "compress"):
                 cause = f"the server sent {encoding} compression, which was not asked for"
                 raise Failure(UNREADABLE, cause, ELSEWHERE)
@@ -239,7 +241,13 @@ class Response:
             data += piece
             knows_format = len(data) >= limits.OPENING
             limits.check_size(max(len(data), declared if knows_format else 0), data)
-        return bytes(data)
+        body = bytes(data)
+        is_framed = self.length is not None or self._is_chunked or self._is_compressed
+        if not is_framed:
+            from fetchlib.net.endings import stops_short
+
+            self.may_be_cut |= stops_short(body, self.headers.get("content-type", ""))
+        return body
 
 
 def _bounded(pieces: Iterator[bytes], limit: int) -> Iterator[bytes]:
