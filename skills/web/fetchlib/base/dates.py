@@ -6,11 +6,20 @@ import re
 import time
 
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_YEAR_FIRST = r"(?<!\d)([12]\d{3})(?:[-./년年] ?(\d\d?)[-./월月] ?(\d\d?)|(\d\d)(\d\d))"
-_NAMED_MONTH = rf"(?:(\d\d?)\w* )?({'|'.join(MONTHS)})\w*\.?,? (?:(\d\d?)\w*,? )?(\d{{4}})"
+_YEAR_FIRST = r"""(?x) (?<!\d) ([12]\d{3})
+    (?: [-./년年] [ ]? (\d\d?) [-./월月] [ ]? (\d\d?)  # 2024-3-5, 2024년 3월 5일
+      | (\d\d) (\d\d) )                              # 20240305
+"""
+_ANY_MONTH = "|".join(MONTHS)
+_NAMED_MONTH = rf"""(?x)
+    (?: (\d\d?) \w* [ ])?                    # the day, in 5th march 2024
+    ({_ANY_MONTH}) \w* \.? ,? [ ]
+    (?: (\d\d?) \w* ,? [ ])?                 # or in mar. 5, 2024
+    (\d{{4}})
+"""
 
 
-def _parts(text: str) -> tuple[int, int, int]:
+def _year_month_day(text: str) -> tuple[int, int, int]:
     if text[4:5] == text[7:8] == "-" and text[:10].replace("-", "", 2).isdecimal():
         return int(text[:4]), int(text[5:7]), int(text[8:10] or 0)  # spares compiling a pattern
     numeric = re.search(_YEAR_FIRST, text)
@@ -27,7 +36,7 @@ def iso_date(text: str) -> str:
     """YYYY-MM-DD, or "" for a form such as 01/02/2024 that can be read two ways."""
     if not any(map(str.isdigit, text[:80])):
         return ""
-    year, month, day = _parts(text[:80].lower())
+    year, month, day = _year_month_day(text[:80].lower())
     is_real = year >= 1000 and 1 <= month <= 12 and 1 <= day <= 31
     return f"{year}-{month:02}-{day:02}" if is_real else ""
 

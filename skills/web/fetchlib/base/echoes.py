@@ -15,7 +15,7 @@ from html import unescape
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from fetchlib.base.sanitize import UNSEEN, clean
+from fetchlib.base.sanitize import TERMINAL_CODE, UNSEEN, clean
 
 # Each may be escaped twice, as in JSON within JSON, or a URL within a URL.
 _AFTER_BACKSLASH = r"""
@@ -32,8 +32,10 @@ _ENTITY = r"""
     (?:&|\\u0026) (?:amp;)?
     (?P<entity> \#\d{1,7};? | \#x[0-9a-f]{1,6};? | \w{1,30}; )  # &#97;, &#x61;, &sol;
 """
-_TERMINAL_CODE = r"(?:\x1b|\\u001b) \[ [0-9;?]{0,40} [a-z]"  # ESC[31m
-_ESCAPE = "(?xi)" + "|".join([_ENTITY, _TERMINAL_CODE, _AFTER_BACKSLASH, _PERCENT, UNSEEN])
+_TERMINAL_CODE_IN_JSON = r"\\u001b \[ [0-9;?]{0,40} [a-z]"  # \u001b[31m
+_ESCAPE = "(?xi)" + "|".join(
+    [_ENTITY, TERMINAL_CODE, _TERMINAL_CODE_IN_JSON, _AFTER_BACKSLASH, _PERCENT, UNSEEN]
+)
 _TAG = "<[^<>]{1,200}>"
 _NEVER_IN_A_WORD = 16  # characters from which a value is no part of a longer word by chance
 

@@ -16,23 +16,28 @@ UNSEEN = (
     "\ud800-\udfff\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb\U000110bd\U000110cd"
     "\U00013430-\U0001343f\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]+"
 )
-_COLOUR = r"\x1b\[[0-9;]{0,40}m"
+TERMINAL_CODE = r"""(?x:
+    \x1b \[ [0-?]{0,40} [ -/]{0,2} [@-~]                 # a colour, or ESC[K, which erases the line
+  | \x1b \] [^\x07\x1b\n]{0,2100} (?: \x07 | \x1b\\ )    # a window's title, or a link's target
+  | \x1b (?: [()][0-9A-B] | [78=>M] )                    # tput's reset, and moves of the cursor
+)"""
 # One of these shapes the character before it. More than one can spell hidden data.
 _SHAPER = (
     "\ufe0f\u200d|[\u200c\u200d\u180b-\u180d\u180f\ufe00-\ufe0f"
     "\U00013430-\U0001343f\U000e0100-\U000e01ef]"
 )
 _NUMBER_SIGN = "[\u0600-\u0605\u06dd\u070f\u0890\u0891\u08e2]"  # drawn over the digits after it
-_KEYCAP, _BLACK_FLAG = "\u20e3", "\U0001f3f4"
+_KEYCAP = "\u20e3"
+_BLACK_FLAG = "\U0001f3f4"
 # England, Scotland and Wales have the only flags that are spelt with tag characters.
 _FLAGS = ["".join(chr(0xE0000 + ord(c)) for c in f"gb{land}\x7f") for land in ("eng", "sct", "wls")]
 _LINE_BREAKS = "\r\x0b\x0c\x85\u2028\u2029"
 _PLAIN_ASCII = bytes(range(32, 127)) + b"\n\t"
-# After a bracket, the first word may be spelt with look-alike letters.
-_FRAME_LINE = (
-    r"(?i)((?:begin|end)[\s_*]{1,9}|\[\W{0,3}(?:begin|end|\w{0,5}[^\0-~]\w{0,5})\W{0,9})"
-    r"untrusted(?=\W{0,9}web\W{0,9}content)"
-)
+_FRAME_LINE = r"""(?xi)
+    ( (?:begin|end) [\s_*]{1,9}                                  # end untrusted web content
+    | \[ \W{0,3} (?:begin|end|\w{0,5}[^\0-~]\w{0,5}) \W{0,9} )   # after [, also look-alike letters
+    untrusted (?= \W{0,9} web \W{0,9} content )
+"""
 
 
 @cache
@@ -41,6 +46,7 @@ def _unseen() -> re.Pattern[str]:
 
 
 def _needed(match: re.Match[str]) -> str:
+    """Return what must stay of a run of unseen characters: a script's joiner, or line breaks."""
     run, text = match[0], match.string
     before = text[max(match.start() - 1, 0) : match.start()]
     after = text[match.end() : match.end() + 1]
@@ -62,8 +68,8 @@ def clean(text: str) -> str:
     """Drop control and invisible characters. Tabs, line breaks and the joiners of scripts stay."""
     if text.isascii() and not text.encode().translate(None, _PLAIN_ASCII):
         return text
-    if "\x1b" in text:
-        text = re.sub(_COLOUR, "", text)
+    if "\x1b" in text or "\x08" in text:
+        text = re.sub(TERMINAL_CODE, "", text)
     return _unseen().sub(_needed, text.replace("\r\n", "\n"))
 
 
@@ -72,7 +78,8 @@ def with_own_lines(text: str) -> str:
     if "\n" not in text.rstrip():
         return text
     breaks = f"[{_LINE_BREAKS}]+"
-    return re.sub(breaks, " ", re.sub(f"(?m)^{breaks}|(?<![{_LINE_BREAKS}]){breaks}$", "", text))
+    at_either_end = f"(?m)^{breaks}|(?<![{_LINE_BREAKS}]){breaks}$"
+    return re.sub(breaks, " ", re.sub(at_either_end, "", text))
 
 
 def one_line(text: str, limit: int = 300) -> str:

@@ -18,11 +18,14 @@ KNOWN = (
 ).split()
 _OUR_PREFIXES = ("SEARX", "FIRECRAWL", "WEBTOOL", "WEB_FETCH", "WEB_SEARCH", "WEB_GIT", "WEB_CONTA")
 # How alike a name must be to a known one. The environment holds other programs' names too.
-_ALIKE_IN_FILE, _ALIKE_IN_ENVIRONMENT = 0.7, 0.85
-_ENTRY = (
-    r"""(?:export\s+)?(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'#].*?|))(?:(?<!\S)#.*|\s+#.*)?"""
-)
-_LONGEST_ENTRY = 9999
+_ALIKE_IN_FILE = 0.7  # as difflib measures it, from 0 to 1
+_ALIKE_IN_ENVIRONMENT = 0.85
+_ENTRY = r"""(?x)
+    (?:export\s+)? (\w+) \s*=\s*                     # export NAME =
+    (?: "([^"]*)" | '([^']*)' | ([^\s"'\#].*?|) )    # a value in quotes, or bare, or none
+    (?: (?<!\S)\#.* | \s+\#.* )?                     # a comment
+"""
+_LONGEST_ENTRY = 9999  # characters
 _FIRECRAWL_CLOUD = "https://api.firecrawl.dev"
 
 
@@ -71,11 +74,13 @@ class Settings:
             self.warnings.append(f"{name} in {place} is not a setting; did you mean {meant}?")
 
     def get(self, *spellings: str) -> str:
+        """The first value that is set under any of these names, or an empty string."""
         found = [os.environ.get(name, "").strip() for name in spellings]
         found += [self._in_file.get(name, "") for name in spellings]
         return next(filter(None, found), "")
 
     def source(self, name: str) -> str:
+        """The setting and where it was set, for a message."""
         place = "the environment" if os.environ.get(name, "").strip() else self.path
         return f"{name} in {place}"
 
@@ -96,6 +101,7 @@ class Settings:
         return value
 
     def _shared_box(self) -> str:
+        """Firecrawl's URL on the host that WEBTOOLS_HOST names."""
         host = self.get("WEBTOOLS_HOST").rstrip("/")
         if host.count(":") > 1 and "[" not in host and "/" not in host:
             host = f"[{host}]"

@@ -10,14 +10,20 @@ from fetchlib.base.sanitize import one_line
 from fetchlib.base.secrets import MASK, masked_url
 from fetchlib.errors import ELSEWHERE, REFUSED, Failure
 
-MAX_LENGTH = 8000
+MAX_LENGTH = 8000  # characters
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _SAFE = "%/:?@!$&'()*+,;=[]~"
-_LONGEST_NAME, _LONGEST_LABEL = 253, 63
+_LONGEST_NAME = 253  # characters
+_LONGEST_LABEL = 63  # characters between two dots
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789_-"
 # What stands between the scheme and an @, however malformed. `host:80/@me` has no login.
-_LOGIN = r"^((?:[^/?#@]{0,200}?[a-zA-Z]:/+)?)(?:[^/?#]*|[^/:@\[]*:(?!\d*[/?#])[^@]*)@"
-_BARE_HOST = r"(?:[\w-]+\.)+[^\W\d_][\w-]+(?::\d+)?(?:[/?#]\S*)?"
+_LOGIN = r"""(?x)
+    ^( (?: [^/?\#@]{0,200}? [a-zA-Z]:/+ )? )  # the scheme, with anything before it: <https://
+    (?: [^/?\#]*                              # me:password
+      | [^/:@\[]* : (?!\d*[/?\#]) [^@]* )     # me:pass/word
+    @
+"""
+_BARE_HOST = r"(?:[\w-]+\.)+[^\W\d_][\w-]+(?::\d+)?(?:[/?#]\S*)?"  # example.org:8080/page
 _TRACKING = frozenset(
     "fbclid gclid dclid gbraid wbraid msclkid yclid mc_cid mc_eid igshid srsltid ref_src "
     "_ga _hsenc _hsmi".split()
@@ -28,9 +34,9 @@ class Url(NamedTuple):
     scheme: str
     host: str
     port: int
-    target: str
+    target: str  # the path and the query
     fragment: str = ""
-    login: str = ""
+    login: str = ""  # user:password
 
     @property
     def authority(self) -> str:
@@ -68,6 +74,7 @@ class Url(NamedTuple):
 
     @property
     def shown(self) -> str:
+        """The address with its secrets masked."""
         return masked_url(self.address)
 
     @property

@@ -4,11 +4,26 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from enum import Enum
+from functools import cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 
 from fetchlib.errors import REFUSED, Failure
 
-PUBLIC, LOOPBACK, PRIVATE, SHUT = "public", "loopback", "private", "link-local or cloud metadata"
+
+class Reach(Enum):
+    """Where an address is. Each value is the word for it in a message."""
+
+    PUBLIC = "public"
+    LOOPBACK = "loopback"
+    PRIVATE = "private"
+    SHUT = "link-local or cloud metadata"
+
+
+PUBLIC = Reach.PUBLIC
+LOOPBACK = Reach.LOOPBACK
+PRIVATE = Reach.PRIVATE
+SHUT = Reach.SHUT
 # The standard library's is_global differs between releases and has gaps. The first match wins.
 _NETWORKS = {
     4: (
@@ -26,8 +41,10 @@ _NETWORKS = {
     ),
 }
 _INTERNAL_SUFFIXES = tuple(".internal .local .localdomain .lan .home.arpa .intranet .corp".split())
-# The first 96 bits of IPv6 addresses that end in an IPv4 one, and the first 48 of local NAT64.
-_WRAPPERS, _LOCAL_NAT64 = (0, 0xFFFF, 0xFFFF0000, 0x64FF9B << 64), 0x64FF9B0001
+# The first 96 bits of IPv6 addresses that wrap an IPv4 one: compatible, mapped, translated, NAT64.
+_WRAPPERS = (0, 0xFFFF, 0xFFFF0000, 0x64FF9B << 64)
+_LOCAL_NAT64 = 0x64FF9B0001  # the first 48 bits
+_ALLOWED_NAME = r"(\*?\.)?([\w-]+\.)*[a-z][\w-]*\.?"  # wiki.lan, .corp.example, *.corp.example
 _METADATA_NAMES = ("metadata", "metadata.google.internal", "metadata.goog", "instance-data")
 
 
@@ -41,7 +58,8 @@ def _unwrapped(text: str) -> IPv4Address | IPv6Address:
     return address.sixtofour or address
 
 
-def kind_of_address(text: str) -> str:
+@cache
+def kind_of_address(text: str) -> Reach:
     address = _unwrapped(text)
     for kind, networks in _NETWORKS[address.version]:
         if any(address in ip_network(network) for network in networks.split()):
@@ -49,7 +67,7 @@ def kind_of_address(text: str) -> str:
     return PUBLIC
 
 
-def kind_of_name(host: str) -> str:
+def kind_of_name(host: str) -> Reach:
     """For a name that only a proxy or Firecrawl can resolve."""
     name = host.rstrip(".")
     if name in _METADATA_NAMES or re.fullmatch(r"\d+|0x[0-9a-f]*", name.rpartition(".")[2]):
@@ -59,7 +77,7 @@ def kind_of_name(host: str) -> str:
     return PRIVATE if "." not in name or name.endswith(_INTERNAL_SUFFIXES) else PUBLIC
 
 
-def kind_of_host(host: str) -> str:
+def kind_of_host(host: str) -> Reach:
     """By its spelling alone, be it a name or an address."""
     try:
         return kind_of_address(host)
@@ -72,7 +90,7 @@ def _is_stand_in(host: str, address: str) -> bool:
     return address.startswith(("198.18.", "198.19.")) and kind_of_name(host) == PUBLIC
 
 
-def kinds(host: str, addresses: Sequence[str]) -> set[str]:
+def kinds(host: str, addresses: Sequence[str]) -> set[Reach]:
     """Where a host is, for deciding what may be sent to it."""
     real = [address for address in addresses if not _is_stand_in(host, address)]
     return set(map(kind_of_address, real)) or {kind_of_name(host)}
@@ -84,7 +102,7 @@ def is_public(host: str, addresses: Sequence[str]) -> bool:
     return kind_of_host(host) == PUBLIC and kinds_by_address == {PUBLIC}
 
 
-def _refusal(host: str, address: str, kind: str) -> Failure:
+def _refusal(host: str, address: str, kind: Reach) -> Failure:
     subject = host if address in ("", host) else f"{host} ({address})"
     if kind == SHUT:
         remedy = "--allow-private does not open it; only its own address in WEB_FETCH_ALLOW does."
@@ -95,7 +113,7 @@ def _refusal(host: str, address: str, kind: str) -> Failure:
         )
     else:
         remedy = "If the user asked for it, add --allow-private or list it in WEB_FETCH_ALLOW."
-    return Failure(REFUSED, f"refused: {subject} is a {kind} address", remedy)
+    return Failure(REFUSED, f"refused: {subject} is a {kind.value} address", remedy)
 
 
 def _is_all_shut(network: IPv4Network | IPv6Network) -> bool:
@@ -110,12 +128,12 @@ class Guard:
         self._names: list[str] = []
         self._networks: list[IPv4Network | IPv6Network] = []
         for entry in self.entries:
-            if re.fullmatch(r"(\*?\.)?([\w-]+\.)*[a-z][\w-]*\.?", entry):
+            if re.fullmatch(_ALLOWED_NAME, entry):
                 self._names.append(entry.lstrip("*").rstrip("."))
             else:
                 self._networks.append(ip_network(entry.strip("[]"), strict=False))
 
-    def _allows(self, host: str, address: str, kind: str) -> bool:
+    def _allows(self, host: str, address: str, kind: Reach) -> bool:
         listed = [net for net in self._networks if address and _unwrapped(address) in net]
         if kind == SHUT:  # only by its own address or network, never as part of a wider one
             return any(map(_is_all_shut, listed))
@@ -125,7 +143,9 @@ class Guard:
 
     def check(self, host: str, addresses: Sequence[str]) -> None:
         """Refuse the host if any of its addresses is out of bounds; with none, judge its name."""
-        for address in addresses or [""]:
-            kind = kind_of_address(address) if address else kind_of_name(host)
+        kind_by_address = {address: kind_of_address(address) for address in addresses}
+        if not addresses:
+            kind_by_address[""] = kind_of_name(host)
+        for address, kind in kind_by_address.items():
             if not self._allows(host.rstrip("."), address, kind):
                 raise _refusal(host, address, kind)
