@@ -23,9 +23,9 @@ def _skipped(crawl: Crawl) -> Iterator[str]:
         yield f"robots.txt forbids {crawl.forbidden:,} more"
     if crawl.led_out:
         yield f"{crawl.led_out:,} redirected out of the folder, so crawl from higher up for those"
-    if crawl.frontier.passed_over:
-        yield f"links skipped for a secret, an action or a loop: {crawl.frontier.passed_over:,}"
-    if crawl.indexes.unread:
+    if unsafe := len(crawl.frontier.passed_over) + crawl.led_to_action:
+        yield f"links skipped for a secret, an action or a loop: {unsafe:,}"
+    if crawl.indexes.unread and crawl.ended_by != Limit.RATE:
         yield f"sitemaps or indexes not read in full: {crawl.indexes.unread:,}"
 
 

@@ -99,7 +99,7 @@ class Frontier:
         self._shapes_taken: Counter[str] = Counter()
         self._turn = 0  # pages taken
         self._contents_taken = 0
-        self.passed_over = 0  # pages not asked for, since they hold a secret, act or loop
+        self.passed_over: set[_Lead] = set()  # not asked for: they hold a secret, act or loop
         self.has_full_index = False  # then the site's contents pages have nothing to add
 
     def __len__(self) -> int:
@@ -140,13 +140,20 @@ class Frontier:
             lead.note(clue)
         return lead
 
+    def _note_listed(self, lead: _Lead) -> None:
+        """A page that was passed over before the index came is judged again."""
+        lead.is_listed = True
+        if lead in self.passed_over:
+            self.passed_over.remove(lead)
+            self._waiting[page_key(lead.url)] = lead
+
     def add_page(self, address: str, labels: set[int], in_text: int, size: int) -> None:
         """Add a page of an index that has no text, but says which words the page has."""
         for label in labels or [0]:
             lead = self._add_clue(address, _Clue(label, in_text, _IN_CONTEXT * dilution(size)))
             if lead:
                 lead.size = size
-                lead.is_listed = True
+                self._note_listed(lead)
 
     def add_given(self, url: Url) -> None:
         """Add a URL that the user gave, which is read before any other."""
@@ -171,8 +178,9 @@ class Frontier:
                 linked.add(lead)
                 lead.linked_from += 1
                 lead.label = lead.label or link.text
-                lead.is_listed |= is_index
                 lead.is_contents |= url_scores.is_contents(lead.url, link.text)
+                if is_index:
+                    self._note_listed(lead)
 
     def _share(self) -> Share:
         """Return the measure for the question whose turn it is."""
@@ -221,7 +229,7 @@ class Frontier:
         for lead in sorted(self._waiting.values(), key=lambda one: -self._score(one, share)):
             self.mark_done(lead.url)
             if self._is_unsafe(lead):
-                self.passed_over += 1
+                self.passed_over.add(lead)
             elif not self._is_twin(lead.url) and is_allowed(lead.url):
                 self._turn += 1
                 self._shapes_taken[lead.shape] += 1

@@ -57,6 +57,7 @@ class Crawl:
         self.forbidden = 0  # by robots.txt
         self.failures: Counter[str] = Counter()  # by cause
         self.led_out = 0  # links that redirected out of the folder
+        self.led_to_action = 0  # links that redirected to one that acts
         self.ended_by: Limit | None = None  # None if no page was left
 
     @property
@@ -88,7 +89,7 @@ class Crawl:
         elif isinstance(outcome, Elsewhere):
             self.led_out += 1
         elif isinstance(outcome, Acts):
-            self.frontier.passed_over += 1
+            self.led_to_action += 1
         else:
             self.failures[outcome.cause] += 1
 
