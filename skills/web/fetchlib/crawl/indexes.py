@@ -113,19 +113,24 @@ def _numbers(value: object) -> list[int]:
     return listed if set(map(type, listed)) == {int} else []
 
 
-def _sphinx_labels(index: Reply) -> Iterator[tuple[str, list[Reply]]]:
-    """Yield each label, with rows that start with the number of a page."""
+def _table(reply: Reply) -> dict[str, Any]:
+    """Return an object's fields bare, since a Reply for each of 20,000 would be slow."""
+    return reply.value if isinstance(reply.value, dict) else {}
+
+
+def _sphinx_labels(index: Reply) -> Iterator[tuple[str, object]]:
+    """Yield each heading and documented name, with rows that start with the number of a page."""
     for number, title in enumerate(index["titles"].items):
-        yield re.sub(r"<[^<>]{1,200}>", "", title.text), [Reply([number])]
-    for table in ("alltitles", "indexentries"):
-        for label, rows in index[table].fields.items():
-            yield label, rows.items
+        yield re.sub(r"<[^<>]{1,200}>", "", title.text), [[number]]
+    yield from _table(index["alltitles"]).items()
+    yield from _table(index["indexentries"]).items()
     for prefix, objects in index["objects"].fields.items():
-        named = objects.fields.items() or [
-            (row.items[-1].text, row) for row in objects.items if row.items
-        ]
-        for name, row in named:
+        for name, row in _table(objects).items():  # before Sphinx 4.3
             yield f"{prefix}.{name}", [row]
+        rows = objects.value if isinstance(objects.value, list) else []
+        for row in rows:
+            if isinstance(row, list) and row:  # it ends with the name
+                yield f"{prefix}.{row[-1]}", [row]
 
 
 def sphinx(text: str, relevance: Relevance) -> list[SphinxPage]:
@@ -139,14 +144,15 @@ def sphinx(text: str, relevance: Relevance) -> list[SphinxPage]:
         words = relevance.of_text(label)
         if not words:
             continue
-        for row in rows:
+        for row in Reply(rows).items:
             for page in row.items[:1]:
                 labels.setdefault(page.number, set()).add(words)
     in_text: dict[int, int] = {}
     mentions: list[int] = []
     for table in ("terms", "titleterms"):
-        for stem, pages in index[table].fields.items():
-            numbers, words = _numbers(pages.value), relevance.of_stem(stem)
+        for stem, pages in _table(index[table]).items():
+            numbers = _numbers(pages)
+            words = relevance.of_stem(stem)
             mentions += numbers
             if not words:
                 continue
