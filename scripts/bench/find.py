@@ -1,6 +1,10 @@
 """Count the questions whose whole answer --find prints within its budget.
 
-The ranking was fitted on most of these questions; scripts.train.fit_find gives held-out figures.
+    python -m scripts.bench.find --under DIR --fetch
+
+The first run downloads the manuals into DIR, on Debian 12. The ranking was fitted on the first two
+sets; scripts.train.fit_find gives held-out figures for them, and scripts.bench.find_baseline the
+figures of plain BM25.
 """
 
 from __future__ import annotations
@@ -12,10 +16,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from statistics import mean
+from typing import NamedTuple
 
 from fetchlib.find.passages import MAP_TITLE
 from fetchlib.output import views
-from fetchlib.output.parts import Selection
+from fetchlib.output.parts import Part, Selection
 from fetchlib.text import outline
 from fetchlib.text.document import Document
 from scripts.bench import find_cases
@@ -24,22 +29,33 @@ from scripts.bench.find_cases import Case
 _PLAIN_READ = 8000  # characters that following a line of the map prints
 
 
-def printed(case: Case, cache: Path) -> str:
-    selection = Selection(case.max_chars, find=(case.question,))
-    return views.choose(case.documents(cache)[0], selection).part(case.max_chars).content
+class Outcome(NamedTuple):
+    is_whole: bool
+    is_one_call_away: bool
+    is_called_unlikely: bool
+    breaks_off: bool
+    passages: int
+    size: int
+
+
+def printed(case: Case, cache: Path | None) -> Part:
+    selection = Selection(case.max_chars, find=(case.question,), expect=(case.expect,))
+    return views.choose(find_cases.document(case.page, cache), selection).part(case.max_chars)
 
 
 def _followed(line: str, document: Document) -> str:
+    if not line.startswith("--"):
+        return ""
     if line.startswith("--offset"):
         return document.text[int(line.split()[1]) :][:_PLAIN_READ]
     (heading,) = outline.named(document.structure, shlex.split(line)[1])
     return document.text[heading.start : heading.end][:_PLAIN_READ]
 
 
-def is_one_call_away(case: Case, output: str, cache: Path) -> bool:
+def is_one_call_away(case: Case, output: str, cache: Path | None) -> bool:
     """Whether the passages and what one line of the map prints hold a whole answer."""
     passages, _, lines = output.partition(f"{MAP_TITLE}\n")
-    further = (_followed(line, case.documents(cache)[0]) for line in lines.splitlines())
+    further = (_followed(line, find_cases.document(case.page, cache)) for line in lines.splitlines())
     return case.is_answered_by(output) or any(
         case._replace(entry="").is_answered_by(f"{passages}\n{text}") for text in further
     )
@@ -50,19 +66,27 @@ def breaks_off(output: str) -> bool:
     return bool(re.search(r":\s*(?:…|\n\n\[.*offset \d+\]|\n\n\[Also|\Z)", output))
 
 
-def print_counts(outputs: Iterable[tuple[Case, str]], cache: Path, with_misses: bool) -> None:
+def print_counts(parts: Iterable[tuple[Case, Part]], cache: Path | None, with_misses: bool) -> None:
     by_kind = defaultdict(list)
-    for case, output in outputs:
-        is_hit, is_near = case.is_answered_by(output), is_one_call_away(case, output, cache)
-        passages = len(re.findall(r"(?m)^\[.*offset \d+\]$", output))
-        by_kind[case.kind].append((is_hit, is_near, breaks_off(output), passages, len(output)))
-        if with_misses and not is_hit:
-            print(f"missed{' but mapped' * is_near} in {case.group}: {case.question}")
-    for kind, results in by_kind.items():
-        hits, near, broken, counts, sizes = zip(*results)
+    for case, part in parts:
+        output = part.content
+        outcome = Outcome(
+            case.is_answered_by(output),
+            is_one_call_away(case, output, cache),
+            "unlikely" in part.hint or "no match" in part.hint,
+            breaks_off(output),
+            len(re.findall(r"(?m)^\[.*offset \d+\]$", output)),
+            len(output),
+        )
+        by_kind[case.kind].append(outcome)
+        if with_misses and not (outcome.is_whole if case.answers else outcome.is_called_unlikely):
+            print(f"missed in {case.kind}, {case.group}: {case.question}")
+    for kind, outcomes in by_kind.items():
+        whole, near, unlikely, broken, passages, sizes = zip(*outcomes)
         print(
-            f"{kind}: {sum(hits)} of {len(hits)}; {sum(near)} with the map; {sum(broken)} break off"
-            f" at a colon; {mean(counts):.1f} passages in {mean(sizes):,.0f} characters on average"
+            f"{kind}: {sum(whole)} of {len(whole)} whole, {sum(near)} with the map; "
+            f"{sum(unlikely)} called unlikely; {sum(broken)} break off at a colon; "
+            f"{mean(passages):.1f} passages in {mean(sizes):,.0f} characters"
         )
 
 

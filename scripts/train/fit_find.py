@@ -19,6 +19,7 @@ from fetchlib.find.passages import WHOLE_BLOCK
 from fetchlib.find.question import Question
 from fetchlib.find.sections import page_title, sections_of
 from fetchlib.find.signals import Evidence, Signals
+from fetchlib.output.parts import Part
 from scripts import SKILL
 from scripts.bench import find, find_cases
 from scripts.bench.find_cases import Case, plain
@@ -37,10 +38,10 @@ class Example(NamedTuple):
     is_right: list[bool]  # whether it holds a piece of an answer
 
 
-def example(case: Case, cache: Path) -> Example:
-    (document,) = case.documents(cache)
+def example(case: Case, cache: Path | None) -> Example:
+    document = find_cases.document(case.page, cache)
     sections = list(sections_of(document, 0))
-    matches = Matches(Question(case.question), sections, [page_title(document)])
+    matches = Matches(Question(case.question, case.expect), sections, [page_title(document)])
     candidates = Evidence(matches, WHOLE_BLOCK).candidates()
     pieces = [plain(piece) for answer in case.answers for piece in answer]
     return Example(
@@ -79,7 +80,7 @@ def fit(examples: list[Example]) -> dict[str, float]:
     return {name: value for name, value in rounded.items() if value}
 
 
-def held_out(examples: list[Example], cache: Path) -> Iterator[tuple[Case, str]]:
+def held_out(examples: list[Example], cache: Path | None) -> Iterator[tuple[Case, Part]]:
     groups = dict.fromkeys(one.case.group for one in examples)
     folds = {group: place % FOLDS for place, group in enumerate(groups)}
     for fold in range(FOLDS):
