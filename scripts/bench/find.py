@@ -21,7 +21,6 @@ from typing import NamedTuple
 from fetchlib.find.passages import MAP_TITLE
 from fetchlib.output import views
 from fetchlib.output.parts import Part, Selection
-from fetchlib.text import outline
 from fetchlib.text.document import Document
 from scripts.bench import find_cases
 from scripts.bench.find_cases import Case
@@ -44,18 +43,21 @@ def printed(case: Case, cache: Path | None) -> Part:
 
 
 def _followed(line: str, document: Document) -> str:
-    if not line.startswith("--"):
-        return ""
-    if line.startswith("--offset"):
-        return document.text[int(line.split()[1]) :][:_PLAIN_READ]
-    (heading,) = outline.named(document.structure, shlex.split(line)[1])
-    return document.text[heading.start : heading.end][:_PLAIN_READ]
+    """Return what the flags on a line of the map print."""
+    words = shlex.split(line, comments=True)
+    flags = dict(zip(words[::2], words[1::2]))
+    sections = (flags["--section"],) if "--section" in flags else ()
+    offset = int(flags["--offset"]) if "--offset" in flags else None
+    selection = Selection(_PLAIN_READ, sections=sections, offset=offset)
+    return views.choose(document, selection).part(_PLAIN_READ).content
 
 
 def is_one_call_away(case: Case, output: str, cache: Path | None) -> bool:
     """Whether the passages and what one line of the map prints hold a whole answer."""
     passages, _, lines = output.partition(f"{MAP_TITLE}\n")
-    further = (_followed(line, find_cases.document(case.page, cache)) for line in lines.splitlines())
+    further = (
+        _followed(line, find_cases.document(case.page, cache)) for line in lines.splitlines()
+    )
     return case.is_answered_by(output) or any(
         case._replace(entry="").is_answered_by(f"{passages}\n{text}") for text in further
     )

@@ -26,6 +26,7 @@ from fetchlib.commands.options import FIND_CHARS
 from fetchlib.extract import extract
 from fetchlib.find.passages import MAP_TITLE
 from fetchlib.text.document import Document
+from fetchlib.text.structure import structure_of
 from scripts import corpus
 
 DOCS = "usr/share/doc"  # where Debian's packages hold the manuals
@@ -77,9 +78,9 @@ def document(page: Path, cache_folder: Path | None) -> Document:
         return _converted(page)
     kept = cache_folder / f"{zlib.crc32(bytes(page))}-{page.stem}.pickle"
     if not kept.exists():
-        kept.write_bytes(pickle.dumps(_converted(page)))
-    loaded: Document = pickle.loads(kept.read_bytes())
-    return loaded
+        kept.write_bytes(pickle.dumps(_converted(page)._asdict() | {"structure": None}))
+    fields = pickle.loads(kept.read_bytes())
+    return Document(**fields | {"structure": structure_of(fields["text"], fields["form"])})
 
 
 def _records(path: Path) -> list[dict[str, Any]]:

@@ -15,9 +15,9 @@ import numpy as np
 
 from fetchlib.find import ranking, weights
 from fetchlib.find.matches import Matches
-from fetchlib.find.passages import WHOLE_BLOCK
+from fetchlib.find.passages import WHOLE_SIZE
 from fetchlib.find.question import Question
-from fetchlib.find.sections import page_title, sections_of
+from fetchlib.find.regions import page_title, regions_of
 from fetchlib.find.signals import Evidence, Signals
 from fetchlib.output.parts import Part
 from scripts import SKILL
@@ -40,9 +40,9 @@ class Example(NamedTuple):
 
 def example(case: Case, cache: Path | None) -> Example:
     document = find_cases.document(case.page, cache)
-    sections = list(sections_of(document, 0))
-    matches = Matches(Question(case.question, case.expect), sections, [page_title(document)])
-    candidates = Evidence(matches, WHOLE_BLOCK).candidates()
+    regions = list(regions_of(document, 0))
+    matches = Matches(Question(case.question, case.expect), regions, [page_title(document)])
+    candidates = Evidence(matches, regions, WHOLE_SIZE).candidates()
     pieces = [plain(piece) for answer in case.answers for piece in answer]
     return Example(
         case,

@@ -9,7 +9,7 @@ import unittest
 from test_find import FILLER, part, passages, sections
 
 from fetchlib.find.passages import MAP_TITLE, Finder, Origin
-from fetchlib.find.sections import sections_of
+from fetchlib.find.regions import regions_of
 from fetchlib.find.units import units_of
 from fetchlib.text.document import of_text
 
@@ -41,7 +41,7 @@ class Whole(unittest.TestCase):
     def test_a_lead_in_is_one_unit_with_its_list_or_quotation(self):
         for introduced in ("- clams\n- cod", "> Clams, and then cod."):
             text = f"The walrus eats only these things, and always in this order:\n\n{introduced}"
-            (section,) = sections_of(of_text(text, "text"), 0)
+            (section,) = regions_of(of_text(text, "text"), 0)
             self.assertEqual([unit.text for unit in units_of(section, 900)], [text])
 
     def test_a_sentence_brings_the_entries_that_it_introduces(self):
@@ -79,13 +79,16 @@ class Whole(unittest.TestCase):
         steps = [f"def step_{n}():\n    return {n}\n" for n in range(200)]
         steps[150] = "def walrus():\n    return None\n"
         found = first("Save this as pen.py:\n\n```python\n" + "\n".join(steps) + "```", "walrus")
-        self.assertRegex(found, r"(?s)pen\.py:\n\n```python\ndef step_0.*\n…\n```python\ndef ")
+        self.assertRegex(
+            found,
+            r"(?s)pen\.py:\n\n```python\ndef step_0.*\n… \(\d+ more lines of this code\)\n```python\ndef ",
+        )
         self.assertIn(steps[150], found)
 
     def test_a_tab_has_its_own_label_and_the_text_after_the_tabs_has_none(self):
-        tabs = [f"**{name}**\n\n{FILLER * 9}\n\nThe {beast} is loaded by this line of the file." for name, beast in [("ESM", "seal"), ("CJS", "otter")]]  # fmt: skip
+        tabs = [f"[tab] **{name}**\n\n{FILLER * 9}\n\nThe {beast} is loaded by this line of the file." for name, beast in [("ESM", "seal"), ("CJS", "otter")]]  # fmt: skip
         text = "\n\n".join(
-            [*tabs, "---", FILLER * 9, "The walrus needs no loading of any kind at all."]
+            [*tabs, "[end of tabs]", FILLER * 9, "The walrus needs no loading of any kind at all."]
         )
         for question, labels in [("seal", ["ESM"]), ("otter", ["CJS"]), ("walrus", [])]:
             found = first(text, question, max_chars=130)

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from fetchlib.find.matches import Matches
 from fetchlib.find.question import RELATED, searchable
-from fetchlib.text.outline import is_member
+from fetchlib.text.names import is_member
 from fetchlib.text.words import is_paired, script_of, terms
 
 _NAME_WEIGHT, _FEW_WORDS = 5, 3  # in words
 _MOST_LACKING = 0.7  # of the question, before the documents count as beside the point
 # These count as one word: a file or host of the user's own, and a brand such as GitHub.
 _NO_IDENTIFIER = r"[\w.]+\.[a-z]{1,4}|.*/.*|(?:foo|my|example)_.*|(?:i|mac|[A-Z][a-z]+)[A-Z]+[a-z]*"
-_SAMPLES, _SAMPLE_SIZE = 20, 1000  # sections and characters that tell a page's script
+_SAMPLES, _SAMPLE_SIZE = 20, 1000  # regions and characters that tell a page's script
 
 
 class Absence(NamedTuple):
@@ -27,14 +27,14 @@ class Absence(NamedTuple):
 
 
 def _has_text(matches: Matches, pattern: re.Pattern[str]) -> bool:
-    texts = (text for one in matches.sections for text in (one.titles[0], one.text))
+    texts = (text for one in matches.regions for text in (one.titles[0], one.text))
     return any(pattern.search(searchable(text)) for text in (*matches.page_titles, *texts))
 
 
 def _has_name(matches: Matches, name: str) -> bool:
     if _has_text(matches, matches.question.names[name]):
         return True
-    return any(section.heading and is_member(name, section.heading) for section in matches.titled)
+    return any(region.section and is_member(name, region.section) for region in matches.titled)
 
 
 def _presence(word: str, found: dict[str, float]) -> float:
@@ -52,8 +52,8 @@ def _scripts(matches: Matches, lacking: list[str]) -> tuple[str, str] | None:
     had_scripts = set(map(script_of, had))
     if not asked or asked in had_scripts or (had_scripts and asked == "Latin"):  # such as a name
         return None
-    step = len(matches.sections) // _SAMPLES + 1
-    sample = (searchable(one.text[:_SAMPLE_SIZE]) for one in matches.sections[::step])
+    step = len(matches.regions) // _SAMPLES + 1
+    sample = (searchable(one.text[:_SAMPLE_SIZE]) for one in matches.regions[::step])
     written = script_of("".join(sample))
     return (asked, written) if written and written != asked else None
 

@@ -1,81 +1,124 @@
-"""The entries that a question asks for by name, or the section whose heading it spells out."""
+"""The sections that a question asks for by name. They are printed first, and whole if they fit.
+
+The first of these that gives any section decides:
+
+1. The question spells out a heading: "breaking changes".
+2. It is about names alone, and entries define them: "work_mem default", "-r".
+3. A heading has all its terms: "what are the breaking changes", for "Breaking changes in v5".
+
+Only the question's own words count here, and the caller's guesses do not.
+"""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from fetchlib.find.blocks import Unit
 from fetchlib.find.matches import Matches
 from fetchlib.find.question import Question
-from fetchlib.find.sections import Section
-from fetchlib.find.units import Unit
-from fetchlib.text.outline import is_member
-from fetchlib.text.words import words
+from fetchlib.find.regions import Region
+from fetchlib.find.vocabulary import VAGUE
+from fetchlib.text.names import is_member
+from fetchlib.text.words import terms, words
 
-_SYMBOL = r"(?<![^\s`])[$%&|<>=!~^*+@#\\][!-_a-~]{0,20}(?![^\s`])"
+_SYMBOL = r"(?<![^\s`])[$%&|<>=!~^*+@#\\][!-_a-~]{0,20}(?![^\s`])"  # && or $?, as a word of its own
+_SYMBOL_REACH = 200  # characters of a question that are searched for symbols
+_FEW_TERMS = 2  # so few are in many a signature by chance
+_SAME_NAME = 2
+_OTHER_SPELLING = 1
 
 
-def _names(question: Question) -> list[str]:
-    """Only if the question is about them alone. In "fsync default", a plain word is a name."""
-    telling = question.topic_words()
-    names = [*question.names, *re.findall(_SYMBOL, question.text[:200])]
+def _names_asked_about(question: Question) -> list[str]:
+    """Return none if it is about more than names. In "fsync default", a plain word is a name."""
+    topics = question.topic_words()
+    names = [*question.names, *re.findall(_SYMBOL, question.text[:_SYMBOL_REACH])]
     if names:
-        return names if len(telling) <= 1 else []
+        return names if len(topics) <= 1 else []
     if len(question.words) == 1:
         return question.words
-    return telling if len(telling) == 1 else []
+    return topics if len(topics) == 1 else []
 
 
-def _likeness(name: str, section: Section, is_plain: bool) -> int:
-    """2 for the very name, 1 for another spelling of it. A heading can be a name too."""
-    heading = section.heading
-    if not heading or (is_plain and not heading.is_entry):
+def _likeness(name: str, region: Region, is_plain_word: bool) -> int:
+    """Return how well the region's title defines a name, or 0. A plain word must be an entry's."""
+    section = region.trail[0]
+    if is_plain_word and not section.is_entry:
         return 0
-    if name in heading.names:
-        return 2
+    if name in section.names:
+        return _SAME_NAME
     if len(name) <= 2:
         return 0  # -r is not -R
-    is_spelt_alike = name.casefold() in map(str.casefold, heading.names)
-    return int(is_spelt_alike or (not is_plain and is_member(name, heading)))
+    if name.casefold() in map(str.casefold, section.names):
+        return _OTHER_SPELLING
+    return _OTHER_SPELLING if not is_plain_word and is_member(name, section) else 0
 
 
-def _opens_its_heading(section: Section) -> bool:
-    return bool(section.path) and section.path[0].body >= section.start and not section.is_left_out
-
-
-def _is_spelt_out(section: Section, matches: Matches) -> bool:
-    """Whether a question of several words is the heading, or one of its terms."""
-    question = matches.question
-    if not matches.in_title(section.titles[0]).best.keys() >= set(range(len(question.asked))):
-        return False
-    asked = words(question.text.casefold())
-    return len(asked) > 1 and any(words(term.casefold()) == asked for term in section.path[0].terms)
-
-
-def named_sections(matches: Matches, chances: Mapping[Unit, float]) -> list[Section]:
-    """One for each name: of several entries with that name, the one that answers best."""
-    question = matches.question
-    chance: dict[Section, float] = defaultdict(float)
-    for unit, share in chances.items():
-        chance[unit.section] += share
-    titled = list(filter(_opens_its_heading, matches.titled))
-    found = [one for one in titled if _is_spelt_out(one, matches)]
-    found = sorted(found, key=chance.__getitem__, reverse=True)[:1]
-    for name in () if found else _names(question):
-        is_plain = name not in question.names
-        among = titled if name[0].isalnum() else filter(_opens_its_heading, matches.sections)
-        alike = {one: (_likeness(name, one, is_plain), chance[one]) for one in among}
-        best = max(alike, key=alike.__getitem__, default=None)
-        if best and alike[best][0]:
+def _entries(
+    question: Question, titled: list[Region], every: list[Region], chance: Mapping[Region, float]
+) -> list[Region]:
+    """Return one for each name: of several entries with that name, the one that answers best."""
+    found = []
+    for name in _names_asked_about(question):
+        among = titled if name[0].isalnum() else every  # a symbol has no term to be found by
+        likeness = {one: _likeness(name, one, name not in question.names) for one in among}
+        best = max(among, key=lambda one: (likeness[one], chance[one]), default=None)
+        if best and likeness[best]:
             found.append(best)
-    if found:
-        return sorted(dict.fromkeys(found), key=chance.__getitem__, reverse=True)
-    asked = range(len(question.asked))
-    has_every_term = (
-        section
-        for section in titled
-        if all(matches.in_title(section.titles[0]).best.get(term) == 1 for term in asked)
-        and (not section.is_entry or len(asked) > 2)
-    )
-    return sorted(has_every_term, key=chance.__getitem__, reverse=True)[:1]
+    return sorted(dict.fromkeys(found), key=chance.__getitem__, reverse=True)
+
+
+def _is_spelt_out(region: Region, question: Question) -> bool:
+    asked = words(question.text.casefold())
+    titles = region.trail[0].terms
+    return len(asked) > 1 and any(words(title.casefold()) == asked for title in titles)
+
+
+def _best_and_namesakes(found: list[Region], chance: Mapping[Region, float]) -> list[Region]:
+    """A changelog has "Breaking changes" under many releases, and the reader wants all of them."""
+    best = max(found, key=chance.__getitem__)
+    if best.is_entry:
+        return [best]
+    return [
+        one for one in found if one.searched is best.searched and one.titles[0] == best.titles[0]
+    ]
+
+
+def named_regions(
+    matches: Matches, chances: Mapping[Unit, float], among: Sequence[Region], version: str
+) -> list[Region]:
+    """Return the regions that open the named sections.
+
+    `version` has the words of the question that chose a release, which no heading need repeat.
+    """
+    question = matches.question
+    chance: dict[Region, float] = defaultdict(float)
+    for unit, share in chances.items():
+        chance[unit.region] += share
+    titled = [one for one in among if matches.in_title(one.titles[0]).best and one.opens_section]
+    wanted = [place for place, term in enumerate(question.asked) if term not in terms(version)]
+
+    def has_every_term(region: Region) -> bool:
+        worths = matches.in_title(region.titles[0]).best
+        return bool(wanted) and all(worths.get(term) == 1 for term in wanted)
+
+    with_every_term = list(filter(has_every_term, titled))
+    spelt_out = [one for one in with_every_term if _is_spelt_out(one, question)]
+    if spelt_out:
+        return _best_and_namesakes(spelt_out, chance)
+    every = [one for one in among if one.section and one.opens_section]
+    entries = _entries(question, titled, every, chance)
+    if entries:
+        return entries
+    headings = [one for one in with_every_term if not one.is_entry or len(wanted) > _FEW_TERMS]
+    return _best_and_namesakes(headings, chance) if headings else []
+
+
+def subject_of(matches: Matches, named: Sequence[Region]) -> Region | None:
+    """Return the one named section, if the question asks for all of it and not for a detail."""
+    if len(named) != 1:
+        return None
+    in_titles = matches.in_trail(named[0])
+    beyond = [term for place, term in enumerate(matches.question.asked) if place not in in_titles]
+    return named[0] if VAGUE.issuperset(beyond) else None

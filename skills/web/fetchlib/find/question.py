@@ -15,6 +15,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fetchlib.find import vocabulary
+from fetchlib.markdown import write
+from fetchlib.markdown.inline import without_targets
 from fetchlib.text.files.json_tree import readable
 from fetchlib.text.words import HANGUL, IRREGULAR, terms, terms_of_word, without_stop_words, words
 
@@ -52,8 +54,6 @@ _SHARED_START = 6  # letters that make two English words relatives
 _FIRST_LETTERS = 3  # that all forms of a word share
 # Splitting bytes is several times as fast as a pattern for words. Other scripts pass through.
 _SPACED = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
-LINK_TARGET = re.compile(r"\]\([^)\s]{0,2000}\)")
-_LEFT_OUT_MARK = re.compile(r"\[left out: [^\]\n]{1,200}\]")
 # The end of a line inside a word: after a hyphen, or between two Korean syllables.
 _BROKEN_WORD = re.compile(rf"-\n *(?=[a-z])|\n(?<=[{HANGUL}]\n) *(?=[{HANGUL}])")
 
@@ -178,10 +178,9 @@ def _distinct_terms(some_words: list[str]) -> list[str]:
 
 def searchable(text: str) -> str:
     """Remove link targets and our own marks, and mend the words that a PDF or JSON has broken."""
-    if "](" in text:
-        text = LINK_TARGET.sub("]", text)
-    if "[left out: " in text:
-        text = _LEFT_OUT_MARK.sub("", text)
+    text = without_targets(text)
+    if write.may_hold_own_line(text):
+        text = re.sub(write.OWN_LINE, lambda mark: mark["label"] or "", text)
     if "\\" in text:
         text = re.sub(r"\\[nrt]", " ", readable(text) if "\\u" in text else text)
     if "-\n" in text or not text.isascii():

@@ -1,4 +1,9 @@
-"""Give units their chance of being the answer, and put them in the order of printing."""
+"""Give each likely unit its chance of being the answer, and put the units in the order of picking.
+
+A unit's score is the weighted sum of its signals, and a softmax turns the scores into chances that
+add up to 1. The order then favours chance for size. Once a unit is taken, its neighbours gain a
+share of its chance, so passages grow longer before new ones start.
+"""
 
 from __future__ import annotations
 
@@ -6,25 +11,44 @@ import heapq
 import math
 from collections.abc import Iterator, Mapping
 from itertools import count
+from typing import NamedTuple
 
 from fetchlib.find import weights
+from fetchlib.find.blocks import Unit, UnitKind, visible_size
 from fetchlib.find.matches import Matches
-from fetchlib.find.named import named_sections
-from fetchlib.find.sections import Section
+from fetchlib.find.named import named_regions, subject_of
+from fetchlib.find.regions import Region
 from fetchlib.find.signals import Evidence, Signals
-from fetchlib.find.units import TABLE, Unit, units_of, visible_size
+from fetchlib.find.units import units_of
 
 # These weights are set rather than fitted, since the benchmarks have too few such cases.
-SET_WEIGHTS = {"phrases": 8, "quoted": 5, "name": 1, "page_title": 1, "page_density": 4}
-SET_WEIGHTS |= {"is_left_out": -2, "is_menu": -2}
-# How often a reader who needs a unit also needs the next, the one before, or its section's first.
-_NEXT, _PREVIOUS, _OPENING = 0.15, 0.1, 0.1
-_MENTIONED = 0.1  # or the options that it mentions
-_NEW_PASSAGE = 120  # characters that a label and a change of subject are taken to cost
-_BESIDE_NAMED = 0.25  # the same, after a section that the question names
-_TELLING = 3  # units
-_SIZE_POWER = 0.6
-_UNLIKELY, _USUAL_SIZE = 0.01, 500  # of the best chance, for a unit of so many characters
+SET_WEIGHTS = {
+    "phrases": 8,
+    "quoted": 5,
+    "name": 1,
+    "page_title": 1,
+    "page_density": 4,
+    "is_left_out": -2,
+    "is_menu": -2,
+}
+# How often a reader who needs a unit also needs another.
+_NEXT = 0.15
+_PREVIOUS = 0.1
+_FIRST_OF_REGION = 0.1
+_MENTIONED_OPTIONS = 0.1
+# The least chance that is worth printing, as a share of the best, for a unit of the usual size.
+_LEAST_SHARE = 0.01
+_BESIDE_NAMED = 0.25  # the same, when the question names a section
+_USUAL_SIZE = 500  # characters
+_UNIT_COST = 50  # characters that any unit is taken to cost besides its text
+_NEW_PASSAGE_COST = 120  # more, for a label and a change of subject
+_SIZE_POWER = 0.6  # under 1, since a long unit is more often a whole answer
+_BEST_OF_NAMED = 3  # units of a long named section that come before its start
+
+
+class Offer(NamedTuple):
+    unit: Unit
+    anchor: Unit | None = None  # if set, the unit is of use only together with that one
 
 
 def score(signals: Signals, model: Mapping[str, float]) -> float:
@@ -32,7 +56,7 @@ def score(signals: Signals, model: Mapping[str, float]) -> float:
 
 
 def _chances(candidates: dict[Unit, Signals]) -> dict[Unit, float]:
-    """A softmax over weighted signals, the likeliest first."""
+    """Return the likeliest first."""
     every = {**SET_WEIGHTS, **weights.WEIGHTS}
     scores = {unit: score(signals, every) for unit, signals in candidates.items()}
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)
@@ -42,69 +66,91 @@ def _chances(candidates: dict[Unit, Signals]) -> dict[Unit, float]:
 
 
 class Ranking:
-    """One question's units. `whole` is the size up to which a block is not cut."""
+    """One question's units. `whole_size` is the size up to which a block is not cut."""
 
-    def __init__(self, matches: Matches, whole: int) -> None:
-        self._matches, self._whole = matches, whole
-        self._evidence = Evidence(matches, whole)
+    def __init__(self, matches: Matches, whole_size: int) -> None:
+        self._matches = matches
+        self.question = matches.question
+        self.whole_size = whole_size
+        self.releases: list[Region] = []
+        regions, version = matches.regions, ""
+        self._evidence = Evidence(matches, regions, whole_size)
         candidates = self._evidence.candidates()
         self.chances = _chances(candidates)
-        self.named = named_sections(matches, self.chances)
+        self.named = named_regions(matches, self.chances, regions, version)
+        self.subject = subject_of(matches, self.named)
         # Unlike chances, this compares one page with another.
         self.coverage = max((signals["count"] for signals in candidates.values()), default=0)
 
-    def _context(self, unit: Unit) -> Iterator[tuple[Unit, float]]:
+    def _neighbours(self, unit: Unit) -> Iterator[tuple[Unit, float]]:
+        """Yield the units that a reader of this one may need too, each with how often."""
         evidence = self._evidence
-        is_row = unit.kind == TABLE and unit.leads  # other rows are about something else
-        if is_row or not unit.section.structure.is_prose:
+        is_row = unit.kind == UnitKind.TABLE and unit.needs  # other rows are about something else
+        if is_row or not unit.region.structure.is_prose:
             return
         options = evidence.mentioned.get(unit, ())
         for option in options:
-            yield from ((first, _MENTIONED / len(options)) for first in evidence.units[option][:1])
+            for first in evidence.units[option][:1]:
+                yield first, _MENTIONED_OPTIONS / len(options)
         if unit in evidence.after:
             yield evidence.after[unit], _NEXT
         if unit in evidence.before:
             yield evidence.before[unit], _PREVIOUS
-            if unit.section.path:
-                yield evidence.units[unit.section][0], _OPENING
+            if unit.region.trail:
+                yield evidence.units[unit.region][0], _FIRST_OF_REGION
 
-    def _of_named(self, section: Section) -> Iterator[tuple[Unit, Unit | None]]:
-        """What has the question's other words, and then as much as fits from its start."""
-        matches, units = self._matches, units_of(section, self._whole)
-        in_title = matches.in_title(section.titles[0]).best.keys()
-        telling = [unit for unit in units if matches.tally(unit.text).best.keys() - in_title]
-        telling.sort(key=lambda unit: -self.chances.get(unit, 0))
-        yield from ((unit, None) for unit in (*telling[:_TELLING], *units[:1]))
-        yield from zip(units[1:], units)
+    def _of_named(self, region: Region) -> Iterator[Offer]:
+        """Yield the units that have the question's other words, and then all from the start."""
+        matches, units = self._matches, units_of(region, self.whole_size)
+        in_title = matches.in_title(region.titles[0]).best.keys()
+        best = [unit for unit in units if matches.count(unit.text).best.keys() - in_title]
+        best.sort(key=lambda unit: -self.chances.get(unit, 0))
+        yield from map(Offer, [*best[:_BEST_OF_NAMED], *units[:1]])
+        yield from map(Offer, units[1:], units)
 
-    def in_order(self) -> Iterator[tuple[Unit, Unit | None]]:
-        """The best unit, and then what adds most for its size, until the rest is unlikely.
+    def in_order(self, only_subject: bool = False) -> Iterator[Offer]:
+        """Yield the units of the named sections, and then the likely ones."""
+        if only_subject and self.subject:
+            section, searched = self.subject.trail[0], self.subject.searched
+            inside = {
+                unit: chance
+                for unit, chance in self.chances.items()
+                if unit.region.searched is searched and section in unit.region.trail
+            }
+            yield from self._by_merit(inside, _LEAST_SHARE)
+            return
+        for region in self.named:
+            yield from self._of_named(region)
+        yield from self._by_merit(self.chances, _BESIDE_NAMED if self.named else _LEAST_SHARE)
 
-        A unit that comes only as the context of another is given with that one.
-        """
-        for section in self.named:
-            yield from self._of_named(section)
-        values = dict(self.chances)
-        least = (_BESIDE_NAMED if self.named else _UNLIKELY) * max(values.values(), default=0)
-        queue: list[tuple[float, int, Unit, Unit | None]] = []
-        turns = count()
+    def _by_merit(self, chances: Mapping[Unit, float], least_share: float) -> Iterator[Offer]:
+        """Yield the best unit, and then what adds most for its size, until the rest is unlikely."""
+        values = dict(chances)
+        least = least_share * max(values.values(), default=0)
+        queue: list[tuple[float, int, Offer]] = []
+        turns = count()  # of equal offers, the earlier comes first
 
-        def offer(unit: Unit, anchor: Unit | None) -> None:
-            size = visible_size(unit.text) + (0 if anchor else _NEW_PASSAGE) + 50
-            merit = values[unit] / size**_SIZE_POWER if queue or anchor else math.inf
-            if merit == math.inf or values[unit] >= least * size / _USUAL_SIZE:
-                heapq.heappush(queue, (-merit, next(turns), unit, anchor))
+        def enqueue(offer: Offer) -> None:
+            size = visible_size(offer.unit.text) + _UNIT_COST
+            if not offer.anchor:
+                size += _NEW_PASSAGE_COST
+            if values[offer.unit] >= least * size / _USUAL_SIZE:
+                merit = values[offer.unit] / size**_SIZE_POWER
+                heapq.heappush(queue, (-merit, next(turns), offer))
 
-        for unit in self.chances:
-            offer(unit, None)
+        for unit in chances:
+            if queue:
+                enqueue(Offer(unit))
+            else:  # the best comes first, whatever its size
+                queue.append((-math.inf, next(turns), Offer(unit)))
         taken = set()
         while queue:
-            *_, unit, anchor = heapq.heappop(queue)
-            yield unit, anchor
-            if unit in taken:
+            _, _, offer = heapq.heappop(queue)
+            yield offer
+            if offer.unit in taken:
                 continue
-            taken.add(unit)
-            for other, share in self._context(unit):
+            taken.add(offer.unit)
+            for other, share in self._neighbours(offer.unit):
                 if other not in taken:
-                    values[other] = values.get(other, 0) + share * values[unit]
-                    offer(other, unit)
+                    values[other] = values.get(other, 0) + share * values[offer.unit]
+                    enqueue(Offer(other, anchor=offer.unit))

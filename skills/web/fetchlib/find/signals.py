@@ -9,21 +9,23 @@ import heapq
 import math
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 
-from fetchlib.find.matches import Matches, Tally, Worths, best_of
+from fetchlib.find.blocks import Unit, UnitKind
+from fetchlib.find.matches import Matches, TermCounts, Worths, best_of
 from fetchlib.find.question import searchable
-from fetchlib.find.sections import Section
-from fetchlib.find.units import TABLE, Unit, units_of
+from fetchlib.find.regions import Region
+from fetchlib.find.units import units_of
 from fetchlib.markdown.inline import link_share
 from fetchlib.text.words import words
 
 Signals = dict[str, float]
-_SECTIONS, _UNITS = 80, 100  # the best of each get a closer look
-_MOST_TEXT = 200_000  # characters of those sections, unless they are fewer than ten
+_REGIONS, _UNITS = 80, 100  # the best of each get a closer look
+_MOST_TEXT = 200_000  # characters of those regions, unless they are fewer than ten
 _REFERRERS = 20  # the best units, whose mention of an option speaks for it
 _NEAR, _EARLY = 5, 6  # words
-_USUAL_UNIT, _USUAL_SECTION, _USUAL_PAGE = 350, 900, 7500  # characters
+_USUAL_UNIT, _USUAL_REGION, _USUAL_PAGE = 350, 900, 7500  # characters
 # These weigh otherwise for an option, whose first words say what it does.
 _OF_OPTIONS = ("early", "opens", "opens_titled", "size", "section_size")
 _OPTION = re.compile(r"-(?<![\w-]-)-?[A-Za-z][\w-]*")
@@ -36,32 +38,32 @@ def _scale(count: float) -> float:
     return math.log(1 + count) / 4
 
 
-def _is_option(section: Section) -> bool:
-    return section.is_entry and section.titles[0].lstrip("*`\\").startswith("-")
+def _is_option(region: Region) -> bool:
+    return region.is_entry and region.titles[0].lstrip("*`\\").startswith("-")
 
 
 class Evidence:
-    """`whole` is the size up to which a block is not cut."""
+    """`whole_size` is the size up to which a block is not cut."""
 
-    def __init__(self, matches: Matches, whole: int) -> None:
+    def __init__(self, matches: Matches, regions: Sequence[Region], whole_size: int) -> None:
         self._matches = matches
         self._question = matches.question
-        self._whole = whole
-        self._tallies: dict[Unit, Tally] = {}
+        self._whole_size = whole_size
+        self._counts: dict[Unit, TermCounts] = {}
         self._rough: dict[Unit, float] = {}
         self._of_page = cache(self._page_density)
-        self.units: dict[Section, list[Unit]] = {}
-        self.mentioned: dict[Unit, list[Section]] = {}  # options
+        self.units: dict[Region, list[Unit]] = {}
+        self.mentioned: dict[Unit, list[Region]] = {}  # options
         self.before: dict[Unit, Unit] = {}
         self.after: dict[Unit, Unit] = {}
-        promise = {section: self._promise(section) for section in matches.sections}
+        rough = {region: self._rough_score(region) for region in regions}
         left = _MOST_TEXT
-        for section in heapq.nlargest(_SECTIONS, promise, key=promise.__getitem__):
-            if promise[section] and left > 0:
-                left -= min(section.end - section.start, _MOST_TEXT // 10)
-                self._split(section)
+        for region in heapq.nlargest(_REGIONS, rough, key=rough.__getitem__):
+            if rough[region] and left > 0:
+                left -= min(region.end - region.start, _MOST_TEXT // 10)
+                self._split(region)
         self._best = heapq.nlargest(_UNITS, self._rough, key=self._rough.__getitem__)
-        self._option_share = sum(map(_is_option, matches.sections)) / max(len(promise), 1)
+        self._option_share = sum(map(_is_option, matches.regions)) / max(len(rough), 1)
         self._referred = self._referrals()
 
     def _phrases_in(self, text: str) -> int:
@@ -71,41 +73,41 @@ class Evidence:
         patterns = (self._question.guessed_names | self._question.names).values()
         return sum(bool(pattern.search(text)) for pattern in patterns) / max(len(patterns), 1)
 
-    def _promise(self, section: Section) -> float:
-        matches, tally = self._matches, self._matches.in_section[section]
-        title = matches.cover(matches.in_title(section.titles[0]).best)
-        placed = matches.cover(best_of(tally.best, matches.in_path(section)))
-        phrases = self._phrases_in(section.text) if self._question.phrases else 0
-        return title + placed + matches.density(tally, _USUAL_SECTION) + 3 * phrases
+    def _rough_score(self, region: Region) -> float:
+        matches, counts = self._matches, self._matches.in_region[region]
+        title = matches.cover(matches.in_title(region.titles[0]).best)
+        placed = matches.cover(best_of(counts.best, matches.in_trail(region)))
+        phrases = self._phrases_in(region.text) if self._question.phrases else 0
+        return title + placed + matches.density(counts, _USUAL_REGION) + 3 * phrases
 
-    def _split(self, section: Section) -> None:
-        matches, units = self._matches, units_of(section, self._whole)
-        self.units[section] = units
+    def _split(self, region: Region) -> None:
+        matches, units = self._matches, units_of(region, self._whole_size)
+        self.units[region] = units
         self.before.update(zip(units[1:], units))
         self.after.update(zip(units, units[1:]))
-        title = matches.in_title(section.titles[0]).best
-        of_section = matches.density(matches.in_section[section], _USUAL_SECTION)
+        title = matches.in_title(region.titles[0]).best
+        of_region = matches.density(matches.in_region[region], _USUAL_REGION)
         for unit in units:
-            tally = self._tallies[unit] = matches.tally(unit.text)
+            counts = self._counts[unit] = matches.count(unit.text)
             phrases = self._phrases_in(unit.text)
-            is_placed = matches.in_path(section) if unit is units[0] else title and not unit.leads
-            if tally.best or phrases or is_placed:
-                cover = matches.cover(best_of(tally.best, title))
-                density = matches.density(tally, _USUAL_UNIT)
-                self._rough[unit] = cover + density + of_section + 3 * phrases
+            is_placed = matches.in_trail(region) if unit is units[0] else title and not unit.needs
+            if counts.best or phrases or is_placed:
+                cover = matches.cover(best_of(counts.best, title))
+                density = matches.density(counts, _USUAL_UNIT)
+                self._rough[unit] = cover + density + of_region + 3 * phrases
 
-    def _referrals(self) -> dict[Section, float]:
+    def _referrals(self) -> dict[Region, float]:
         """An example that fits the question names the option that answers it."""
-        referred: dict[Section, float] = defaultdict(float)
+        referred: dict[Region, float] = defaultdict(float)
         options = {
-            (section.document, name): section
-            for section in reversed(self._matches.sections)
-            if _is_option(section)
-            for name in _OPTION.findall(section.titles[0].replace("\\", ""))
+            (region.document, name): region
+            for region in reversed(self._matches.regions)
+            if _is_option(region)
+            for name in _OPTION.findall(region.titles[0].replace("\\", ""))
         }
         for unit in self._best[:_REFERRERS] if options else ():
-            named = (options.get((unit.section.document, n)) for n in _OPTION.findall(unit.text))
-            others = [one for one in dict.fromkeys(named) if one and one is not unit.section]
+            named = (options.get((unit.region.document, n)) for n in _OPTION.findall(unit.text))
+            others = [one for one in dict.fromkeys(named) if one and one is not unit.region]
             self.mentioned[unit] = others
             share = self._rough[unit] / (self._rough[self._best[0]] or 1)
             for option in others:
@@ -119,12 +121,12 @@ class Evidence:
         matches = self._matches
         total: Worths = defaultdict(float)
         size = 0
-        for section, tally in matches.in_section.items():
-            if section.document == document:
-                size += tally.size
-                for term, count in tally.total.items():
+        for region, counts in matches.in_region.items():
+            if region.document == document:
+                size += counts.size
+                for term, count in counts.total.items():
                     total[term] += count
-        return matches.density(Tally({}, total, size), _USUAL_PAGE)
+        return matches.density(TermCounts({}, total, size), _USUAL_PAGE)
 
     def _share_of(self, title: str) -> float:
         """How much of a title the question has."""
@@ -132,27 +134,27 @@ class Evidence:
         found = filter(None, self._question.hits_in(" ".join(parts)))
         return sum(max(hit.worth for hit in hits) for hits in found) / max(len(parts), 1)
 
-    def _of_section(self, section: Section) -> Signals:
-        matches, heading, cover = self._matches, section.heading, self._matches.cover
-        tally, title = matches.in_section[section], matches.in_title(section.titles[0]).best
-        names = heading.names if heading and section.is_entry else []
-        share = max(map(self._share_of, names or [searchable(section.titles[0])])) if title else 0
+    def _of_region(self, region: Region) -> Signals:
+        matches, section, cover = self._matches, region.section, self._matches.cover
+        counts, title = matches.in_region[region], matches.in_title(region.titles[0]).best
+        names = section.names if section and region.is_entry else []
+        share = max(map(self._share_of, names or [searchable(region.titles[0])])) if title else 0
         signals = {
             "title": cover(title),
             "share_of_title": share,
-            "name_in_title": self._names_in(section.titles[0]),
-            "above": cover(best_of(*(matches.in_title(one).best for one in section.titles[1:]))),
-            "section_density": matches.density(tally, _USUAL_SECTION),
-            "section_size": _scale(tally.size / _USUAL_UNIT),
-            "page_title": cover(matches.in_page_title[section.document]),
-            "page_density": self._of_page(section.document),
-            "is_entry": section.is_entry,
+            "name_in_title": self._names_in(region.titles[0]),
+            "above": cover(best_of(*(matches.in_title(one).best for one in region.titles[1:]))),
+            "section_density": matches.density(counts, _USUAL_REGION),
+            "section_size": _scale(counts.size / _USUAL_UNIT),
+            "page_title": cover(matches.in_page_title[region.document]),
+            "page_density": self._of_page(region.document),
+            "is_entry": region.is_entry,
         }
-        if _is_option(section):  # what is used most has a letter of its own
+        if _is_option(region):  # what is used most has a letter of its own
             signals["is_option"] = 1
             signals["among_options"] = self._option_share
             signals["has_letter"] = any(len(name) == 2 for name in names)
-            signals["referred"] = math.sqrt(min(self._referred.get(section, 0), 2))
+            signals["referred"] = math.sqrt(min(self._referred.get(region, 0), 2))
         return signals
 
     def _of_order(self, text: str, title: str) -> Signals:
@@ -176,21 +178,21 @@ class Evidence:
         }
 
     def _beside(self, unit: Unit, neighbours: dict[Unit, Unit]) -> Worths:
-        return self._tallies[neighbours[unit]].best if unit in neighbours else {}
+        return self._counts[neighbours[unit]].best if unit in neighbours else {}
 
     def _of_unit(self, unit: Unit) -> Signals:
-        matches, section, cover = self._matches, unit.section, self._matches.cover
-        tally, text = self._tallies[unit], searchable(unit.text)
-        leads = (matches.in_title(section.structure.text[slice(*one)]).best for one in unit.leads)
-        titled = best_of(tally.best, matches.in_title(section.titles[0]).best, *leads)
-        placed = best_of(titled, matches.in_path(section))
+        matches, region, cover = self._matches, unit.region, self._matches.cover
+        counts, text = self._counts[unit], searchable(unit.text)
+        needed = (matches.in_title(region.structure.text[slice(*one)]).best for one in unit.needs)
+        titled = best_of(counts.best, matches.in_title(region.titles[0]).best, *needed)
+        placed = best_of(titled, matches.in_trail(region))
         before, after = self._beside(unit, self.before), self._beside(unit, self.after)
         prose = _FENCED.sub("", text)
         links = link_share(unit.text) if "](" in unit.text else 0
         return {
-            **self._of_order(text, searchable(section.titles[0])),
-            "density": matches.density(tally, _USUAL_UNIT),
-            "in_prose": cover(tally.best if prose == text else matches.tally(prose).best),
+            **self._of_order(text, searchable(region.titles[0])),
+            "density": matches.density(counts, _USUAL_UNIT),
+            "in_prose": cover(counts.best if prose == text else matches.count(prose).best),
             "with_title": cover(titled),
             "count": sum(placed.values()) / max(len(self._question.terms), 1),
             "first_term": titled.get(0, 0),
@@ -202,23 +204,23 @@ class Evidence:
             "number": self._question.asks_number and bool(_NUMBER.search(prose)),
             "size": _scale(min(len(prose), 2 * _USUAL_UNIT) + 20),
             "opens": unit not in self.before,
-            "opens_titled": unit not in self.before and cover(matches.in_path(section)),
+            "opens_titled": unit not in self.before and cover(matches.in_trail(region)),
             "has_code": prose != text,
-            "is_row": unit.kind == TABLE,
+            "is_row": unit.kind == UnitKind.TABLE,
             "links": links,
-            "is_left_out": section.is_left_out,
-            "is_menu": section.is_left_out * links,
-            "depth_in_page": unit.start / len(section.structure.text),
+            "is_left_out": region.searched.is_left_out,
+            "is_menu": region.searched.is_left_out * links,
+            "depth_in_page": unit.start / len(region.structure.text),
         }
 
     def candidates(self) -> dict[Unit, Signals]:
-        """The best units, and the openings of their sections."""
-        sections = dict.fromkeys([*(unit.section for unit in self._best), *self._referred])
-        of_section = {section: self._of_section(section) for section in sections}
-        openings = (unit for one in sections if one.path for unit in self.units[one][:1])
-        likely = (one for one in openings if one in self._rough or one.section in self._referred)
+        """The best units, and the openings of their regions."""
+        regions = dict.fromkeys([*(unit.region for unit in self._best), *self._referred])
+        of_region = {region: self._of_region(region) for region in regions}
+        openings = (unit for one in regions if one.trail for unit in self.units[one][:1])
+        likely = (one for one in openings if one in self._rough or one.region in self._referred)
         units = dict.fromkeys([*self._best, *likely])
-        found = {unit: {**self._of_unit(unit), **of_section[unit.section]} for unit in units}
+        found = {unit: {**self._of_unit(unit), **of_region[unit.region]} for unit in units}
         for signals in found.values():
             if "is_option" in signals:
                 signals.update({f"option_{name}": signals[name] for name in _OF_OPTIONS})

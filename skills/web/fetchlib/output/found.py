@@ -6,9 +6,9 @@ import sys
 from collections.abc import Sequence
 
 from fetchlib.base.sanitize import one_line
+from fetchlib.base.sections import Section
 from fetchlib.find.absence import Absence
 from fetchlib.find.passages import SEPARATOR, Finder
-from fetchlib.find.sections import Within, spans_of
 from fetchlib.output.parts import Part, Selection, View
 from fetchlib.output.report import Result
 from fetchlib.text.document import Document
@@ -68,14 +68,17 @@ def _advice(absences: Sequence[Absence], is_beside: bool, document: Document, mi
     return "; ".join(filter(None, [hint, missing, _CRAWL * (may_be_elsewhere and not is_foreign)]))
 
 
-def found_in(document: Document, selection: Selection, within: Within, outline: View) -> View:
+def found_in(
+    document: Document, selection: Selection, within: Sequence[Section], outline: View
+) -> View:
     """`outline` is shown if nothing matches."""
     finder = Finder([document], selection.find, within, expect=selection.expect)
     absences, rankings = finder.absences, finder.rankings(selection.max_chars)
     subject = "this section" if within else "the page"
     missing = what_is_missing(absences, f"{subject} lacks")
     is_beside = all(is_unanswered(one, selection.is_budgeted) for one in absences)
-    text = SEPARATOR.join(document.text[slice(*span)] for span in spans_of(document, within))
+    spans = sorted({(one.start, one.end) for one in within}) or [(0, len(document.text))]
+    text = SEPARATOR.join(document.text[start:end] for start, end in spans)
     is_all = within or document.structure.has_offsets  # a large spec is written out in part
 
     def part(max_chars: int) -> Part:
