@@ -52,7 +52,8 @@ class Sample(NamedTuple):
         return words(text) if self.source == WCXB else words_in_any_script(text)
 
     def score(self, markdown: str) -> Score:
-        return overlap(self.words(without_link_targets(markdown)), self.words(self.truth))
+        text = without_marks(without_link_targets(markdown))
+        return overlap(self.words(text), self.words(self.truth))
 
 
 def chosen_ids() -> set[str]:
@@ -100,6 +101,11 @@ def words_in_any_script(text: str) -> list[str]:
 
 def without_link_targets(markdown: str) -> str:
     return re.sub(r"\]\([^)\s]*\)", "]", markdown)
+
+
+def without_marks(markdown: str) -> str:
+    """Remove marks such as "[left out: 6 links]", which are our words and not the page's."""
+    return re.sub(r"(?<!\\)\[(?:left out: [^\]\n]*|tab|end of tabs)\]", "", markdown)
 
 
 def overlap(got: list[str], wanted: list[str]) -> Score:

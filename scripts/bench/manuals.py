@@ -1,10 +1,17 @@
-"""Count the signatures, code blocks, notices and footnotes of real manuals that come out whole.
+"""Count the blocks of real manuals that the default output loses.
 
-usage: python -m scripts.bench.manuals ROOT... [--pages N] [--seed N] [--misses]
+usage: python -m scripts.bench.manuals DEBS [--held-out] [--pages N] [--seed N] [--misses]
+                                            [--skill DIR]
 
-Each ROOT is / or a folder into which `dpkg -x` unpacked the Debian packages named below. lxml
-finds the parts by each generator's own markup. A part is whole if its letters are in the output
-in one run, as often as the page has them. "navigation" counts the menus that came out too.
+DEBS has a folder for each package of manual_sites.py, made by `dpkg -x PACKAGE.deb DEBS/PACKAGE`.
+lxml cuts each page's content into blocks, which are aligned with our output in order, so a line
+that the page has twice must be printed twice. Only letters are compared. The columns are:
+
+    unread     blocks that even --full lacks, such as hidden text
+    lost       blocks that --full has and the default output lacks
+    silent     pages that lose a block, and have neither a mark nor a note
+    by URL     pages whose text changes with the address that they are read at
+    stray      letters printed beyond those of the content's blocks, for each 100 of those
 """
 
 from __future__ import annotations
@@ -12,161 +19,147 @@ from __future__ import annotations
 import argparse
 import random
 import re
+import sys
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+from lxml import etree
 from lxml import html as lxml_html
 
-from fetchlib.errors import Failure
-from fetchlib.extract import extract
+from scripts.bench.manual_sites import DEVELOPMENT, HELD_OUT, Manual, named
+from scripts.corpus import without_marks
 
-LARGEST_PAGE = 1_000_000
-NAVIGATION = "navigation"
-SHORTEST_MENU = 20  # letters; fewer turn up in the text by chance
-MARKUP = r"(?m)```+[\w+#-]+$|(?<!#)!\[[^\]]*\](?:\(\S*\))?"  # a code block's language, and images
-
-
-def named(*classes: str, tag: str = "*") -> str:
-    tests = (f"contains(concat(' ', @class, ' '), ' {name} ')" for name in classes)
-    return f"//{tag}[{' or '.join(tests)}]"
-
-
-class Manual(NamedTuple):
-    generator: str
-    package: str
-    pages: str  # a pattern under usr/share/doc
-    parts: dict[str, str]  # an XPath for each kind of part
-
-
-SPHINX = {
-    "signatures": named("sig", tag="dt"),
-    "code blocks": "//pre",
-    "notices": named("admonition", "versionadded", "versionchanged", "deprecated", "sidebar"),
-    "footnotes": named("footnote", tag="aside") + "|" + named("footnote", tag="dl") + "/dd",
-    NAVIGATION: named("related", "sphinxsidebar", "nav", tag="div"),
-}
-DOCBOOK = {
-    "signatures": named("func_signature", "cmdsynopsis", "term"),
-    "code blocks": "//pre",
-    "notices": named("note", "tip", "warning", "caution", "important", tag="div"),
-    "footnotes": named("footnote", tag="div"),
-    NAVIGATION: named("navheader", "navfooter"),
-}
-DOXYGEN = {
-    "signatures": named("memname", "params", "tparams", tag="table"),
-    "code blocks": named("fragment"),
-    "notices": named("note", "warning", "attention", "deprecated", tag="dl"),
-    NAVIGATION: named("navpath") + "|//*[@id='titlearea']",
-}
-JAVADOC = {
-    "signatures": named("member-signature", "type-signature"),
-    "code blocks": "//pre",
-    "notices": named("deprecation-block", "preview-block", "notes"),
-    NAVIGATION: "//nav//ul",
-}
-RUSTDOC = {
-    "signatures": named("code-header"),
-    "code blocks": "//pre",
-    "notices": named("stab", tag="div"),
-    "footnotes": named("footnotes") + "//li",
-    NAVIGATION: named("sidebar-elems") + "//ul",
-}
-TEXINFO = {
-    "signatures": "//dt",
-    "code blocks": "//pre",
-    "notices": "//blockquote",
-    "footnotes": named("footnote", tag="div") + "/p",
-    NAVIGATION: named("header", tag="div"),
-}
-MKDOCS = {
-    "code blocks": "//pre",
-    "notices": named("admonition"),
-    "footnotes": named("footnote", tag="div") + "//li",
-    NAVIGATION: named("navbar-nav", "bs-sidebar"),
-}
-MANUALS = (
-    Manual("Sphinx", "python3.11-doc", "python3.11/html/[a-z]*/*.html", SPHINX),
-    Manual("Sphinx", "python-django-doc", "python-django-doc/html/[a-z]*/**/*.html", SPHINX),
-    Manual("DocBook", "postgresql-doc-15", "postgresql-doc-15/html/*.html", DOCBOOK),
-    Manual("Doxygen", "libeigen3-doc", "libeigen3-dev/html/[cgT]*.html", DOXYGEN),
-    Manual("Javadoc", "openjdk-17-doc", "openjdk-17-*/api/java.base/java/*/[A-Z]*.html", JAVADOC),
-    Manual("rustdoc", "rust-doc", "rust-doc/html/std/**/*.*.html", RUSTDOC),
-    Manual("Texinfo", "r-doc-html", "r-doc-html/manual/*.html", TEXINFO),
-    Manual("MkDocs", "mkdocs-doc", "mkdocs/html/*/*.html", MKDOCS),
+LARGEST_PAGE = 300_000  # bytes
+PLAIN_URL = "https://site.example/page"
+HINTING_URL = "https://docs.site.example/reference/page"
+ALIGNMENTS_KEPT = 12
+BLOCK_TAGS = frozenset(
+    "address article aside blockquote caption dd details div dl dt figcaption figure footer h1 h2 "
+    "h3 h4 h5 h6 header li nav ol p pre section summary table td th tr ul".split()
 )
-# Permalinks, line numbers and what shows only under the pointer are no part of the text.
-NOT_TEXT = named("headerlink", "ttc", "lineno", "notable-traits", "tooltip") + "|//script|//style"
+NOT_TEXT = named("headerlink", "lineno", "tooltip") + "|//script|//style|//button|//nav"
+CODE_LANGUAGE = r"(?m)```+[\w+#-]+$"
+COLUMNS = ("pages", "blocks", "unread", "lost", "losing", "silent", "by URL")
 
 
 def letters(text: str) -> str:
-    """Without digits, since Markdown numbers the items of a list."""
-    return re.sub(r"[\W\d_]+", "", re.sub(MARKUP, "", text))
+    """Leave out digits too, since Markdown numbers the items of a list."""
+    return re.sub(r"[\W\d_]+", "", text)
 
 
-def printed_letters(html: str, url: str) -> str:
-    try:
-        markdown = extract(html, url, links=False).text
-    except Failure:
-        return ""
-    return letters(markdown)
+def _pieces(root: Any) -> Iterator[str]:
+    """Yield the element's text, with a NUL wherever a block starts or ends."""
+    for event, element in etree.iterwalk(root, events=("start", "end")):
+        if element.tag in BLOCK_TAGS:
+            yield "\0"
+        if event == "start":
+            yield element.text or ""
+        elif element is not root:
+            yield element.tail or ""
 
 
-def parts_of(html: str, manual: Manual) -> dict[str, Counter[str]]:
-    root: Any = lxml_html.fromstring(html.encode(), parser=lxml_html.HTMLParser(encoding="utf-8"))
-    for element in root.xpath(NOT_TEXT):
+def blocks_of(html: str, manual: Manual) -> list[str]:
+    parser = lxml_html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    root: Any = lxml_html.fromstring(html.encode(), parser=parser)
+    for element in root.xpath("|".join(filter(None, [NOT_TEXT, manual.furniture]))):
         element.drop_tree()
-    return {
-        kind: Counter(filter(None, (letters(part.text_content()) for part in root.xpath(path))))
-        for kind, path in manual.parts.items()
-    }
+    boxes = root.xpath(manual.content)
+    outermost = [box for box in boxes if not set(boxes).intersection(box.iterancestors())]
+    text = "\0".join("".join(_pieces(box)) for box in outermost)
+    return [" ".join(block.split()) for block in text.split("\0") if letters(block)]
 
 
-def measure(manual: Manual, paths: list[Path], show_misses: bool) -> Counter[tuple[str, str]]:
-    counts: Counter[tuple[str, str]] = Counter()
-    for path in paths:
-        html = path.read_text(encoding="utf-8", errors="replace")
-        printed = printed_letters(html, f"https://site.example/{path.name}")
-        for kind, parts in parts_of(html, manual).items():
-            for part, copies in parts.items():
-                if kind == NAVIGATION and len(part) < SHORTEST_MENU:
-                    continue
-                whole = min(printed.count(part), copies)
-                counts[kind, "all"] += copies
-                counts[kind, "whole"] += whole
-                if show_misses and (whole if kind == NAVIGATION else whole < copies):
-                    print(f"  {kind} in {path}: {part[:80]}")
+def missing(blocks: list[str], printed: str) -> tuple[int, ...]:
+    """Return the indexes of the fewest blocks without which the rest are in `printed` in order.
+
+    A lost block may match a later copy of itself, which would make all between look lost. So
+    several alignments go on side by side, each as its misses and the offset that it has reached.
+    """
+    alignments: list[tuple[tuple[int, ...], int]] = [((), 0)]
+    for index, block in enumerate(map(letters, blocks)):
+        longer = [((*misses, index), offset) for misses, offset in alignments]
+        for misses, offset in alignments:
+            start = printed.find(block, offset)
+            if start < 0:
+                continue
+            longer.append((misses, start + len(block)))
+        alignments = []
+        for misses, offset in sorted(longer, key=lambda one: (len(one[0]), one[1])):
+            if not alignments or offset < alignments[-1][1]:
+                alignments.append((misses, offset))
+        del alignments[ALIGNMENTS_KEPT:]
+    return alignments[0][0]
+
+
+def read(html: str, url: str, full: bool = False) -> tuple[str, bool]:
+    """Return the letters that are printed, and whether the output says that something is not."""
+    from fetchlib.errors import Failure
+    from fetchlib.extract import extract
+
+    try:
+        document = extract(html, url, full=full, links=False)
+    except Failure:
+        return "", True
+    text = without_marks(document.text)
+    says_so = "[left out: " in document.text or bool(document.omitted)
+    return letters(re.sub(CODE_LANGUAGE, "", text)), says_so
+
+
+def measure(path: Path, manual: Manual, show_misses: bool) -> Counter[str]:
+    html = path.read_text(encoding="utf-8", errors="replace")
+    blocks = blocks_of(html, manual)
+    unread = set(missing(blocks, read(html, PLAIN_URL, full=True)[0]))
+    blocks = [block for index, block in enumerate(blocks) if index not in unread]
+    printed, says_so = read(html, PLAIN_URL)
+    lost = [blocks[index] for index in missing(blocks, printed)]
+    if show_misses and lost:
+        print(f"  {path}: {len(lost)}", *(block[:60] for block in lost[:5]), sep=" | ")
+    size = len(letters("".join(blocks)))
+    counts = Counter(pages=1, blocks=len(blocks), unread=len(unread), lost=len(lost), size=size)
+    counts["losing"] = bool(lost)
+    counts["silent"] = bool(lost) and not says_so
+    counts["by URL"] = read(html, HINTING_URL)[0] != printed
+    counts["stray"] = len(printed) - size + len(letters("".join(lost)))
     return counts
 
 
-def summary(counts: Counter[tuple[str, str]]) -> str:
-    kinds = sorted({kind for kind, _ in counts})
-    whole = sum(counts[kind, "whole"] for kind in kinds if kind != NAVIGATION)
-    every = sum(counts[kind, "all"] for kind in kinds if kind != NAVIGATION)
-    each = ", ".join(f"{kind} {counts[kind, 'whole']}/{counts[kind, 'all']}" for kind in kinds)
-    return f"{whole / max(every, 1):.2%} whole  |  {each}"
+def pages_of(manual: Manual, debs: Path, count: int, seed: int) -> list[Path]:
+    found = {path.resolve() for path in (debs / manual.package).glob(manual.pages)}
+    paths = sorted(path for path in found if path.is_file() and path.stat().st_size < LARGEST_PAGE)
+    if not paths:
+        raise SystemExit(f"no page of {manual.package}; unpack it in {debs / manual.package}")
+    return random.Random(seed).sample(paths, min(count, len(paths)))
+
+
+def row(name: str, counts: Counter[str]) -> str:
+    cells = "".join(f"{counts[column]:8,}" for column in COLUMNS)
+    return f"{name:42}{cells}{100 * counts['stray'] / max(counts['size'], 1):8.1f}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("roots", type=Path, nargs="+")
-    parser.add_argument("--pages", type=int, default=40, metavar="N", help="from each manual")
+    parser.add_argument("debs", type=Path)
+    parser.add_argument("--held-out", action="store_true", help="score the other manuals")
+    parser.add_argument("--pages", type=int, default=17, metavar="N", help="from each manual")
     parser.add_argument("--seed", type=int, default=0, metavar="N")
-    parser.add_argument("--misses", action="store_true", help="list each fault")
+    parser.add_argument("--misses", action="store_true", help="show the first lost blocks")
+    parser.add_argument("--skill", metavar="DIR", help="the skills/web of another version")
     options = parser.parse_args()
-    total: Counter[tuple[str, str]] = Counter()
-    for manual in MANUALS:
-        found = (p for root in options.roots for p in root.glob(f"usr/share/doc/{manual.pages}"))
-        paths = sorted({path.resolve() for path in found if path.stat().st_size < LARGEST_PAGE})
-        if not paths:
-            raise SystemExit(f"no page of {manual.package}; install it, or unpack it in a ROOT")
-        chosen = random.Random(options.seed).sample(paths, min(options.pages, len(paths)))
-        counts = measure(manual, chosen, options.misses)
-        print(f"{manual.generator} ({manual.package}, {len(chosen)} pages): {summary(counts)}")
-        total += counts
-    print(f"all: {summary(total)}")
+    if options.skill:
+        sys.path.insert(0, options.skill)
+    print(" " * 42 + "".join(f"{column:>8}" for column in (*COLUMNS, "stray")))
+    total: Counter[str] = Counter()
+    for manual in HELD_OUT if options.held_out else DEVELOPMENT:
+        counts: Counter[str] = Counter()
+        for path in pages_of(manual, options.debs, options.pages, options.seed):
+            counts.update(measure(path, manual, options.misses))
+        print(row(f"{manual.generator} ({manual.package})", counts), flush=True)
+        total.update(counts)
+    print(row("all", total))
 
 
 if __name__ == "__main__":

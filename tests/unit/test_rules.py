@@ -31,7 +31,7 @@ def prose(count=12, start=1):
 
 
 def page(inside="", under_title="", after="", head=""):
-    """A story too long for the rules on short pages, with `inside` halfway down."""
+    """A long text with `inside` halfway down. Unless `head` says more, it is a plain document."""
     return f"""<title>Harbour light</title>{head}<nav chance=0><a href=/>Front page</a></nav><div class=page>
         <div class=top><h1>Harbour light</h1>{under_title}</div><div class=text>{prose()}{inside}{prose(12, 13)}</div></div>{after}"""
 
@@ -45,9 +45,11 @@ class Row(NamedTuple):
     html: str
     stays: tuple = ()
     goes: tuple = ()
-    url: str = "https://site.example/page"
 
 
+URL = "https://site.example/page"
+NEWS = '<script type=application/ld+json>{"@type": "NewsArticle"}</script>'
+PRODUCT = "<meta property=og:type content=product>"
 ARTICLE = "<meta property=og:type content=article>"
 SUMMARY = "From 3 March no ferry will call, and the island has only an emergency plan"
 MARK = (
@@ -55,7 +57,7 @@ MARK = (
 )
 MANUAL_PARTS = """<div chance=0><div class=since>Unix only</div><aside class=sidebar><p>Wheels are preferred</aside>
     <section id=cookie-objects><div>Morsels are immutable</div></section><div><a rel=next href=/b>Next page</a></div>
-    <div class=toc><div><a href=/c>Other chapter</a></div></div><button>Run it</button></div>"""
+    <nav><div><a href=/c>Other chapter</a></div></nav><button>Run it</button></div>"""
 MANUAL = (
     ("Unix only", "Wheels are preferred", "Morsels are"),
     ("Next page", "Other chapter", "Run it", "Front page"),
@@ -69,27 +71,25 @@ ROWS = {
     "a list in the text": Row(page("<ul chance=0><li>Flour<li><a href=/milk>Milk</a></ul>"), ("- Flour", "Milk")),
     "a table of contents": Row(page("<ul chance=0><li><a href=#a>Jump down</a><li><a href=#b>Jump up</a></ul>"), (), ("Jump",)),
     "a short paragraph": Row(page("<p class=short chance=0.2>It failed.</p>"), ("It failed.",)),
-    "a summary by its name": Row(page(under_title=f"<div chance=0><div>By the desk</div><div class=standfirst>{SUMMARY}</div></div>"), (SUMMARY,), ("By the desk",)),
+    "a summary by its name": Row(page(head=NEWS, under_title=f"<div chance=0>By the desk</div><div class=standfirst chance=0>{SUMMARY}</div>"), ("[left out: 1 line]\n\n" + SUMMARY,), ("By the desk",)),
     "a summary by its place": Row(page(under_title=f"<div chance=0>{SUMMARY}.</div>"), (SUMMARY,)),
     "a summary as a heading": Row(page(under_title=f"<h2 chance=0>{SUMMARY}</h2><div chance=0>{each('<p>Tag {n}', 6)}</div>"), (SUMMARY,)),
     "a summary in Korean": Row(page(under_title="<div chance=0>3월 3일부터 여객선이 끊기지만 주민 240명을 위한 대책은 아직 없다.</div>"), ("여객선이 끊기지만",)),
-    "a caption is no summary": Row(page(under_title=f"<figure chance=0><figcaption>{SUMMARY}.</figure>"), (), (SUMMARY,)),
+    "a caption": Row(page(f"<figure chance=0><img src=a.png><figcaption>{SUMMARY}.</figure>", head=ARTICLE), (SUMMARY,)),
     "a second layout": Row(page("<h2>Plans</h2><h2>Plans</h2>" + prose(1, 40)), ("## Plans",), ("## Plans\n\n## Plans",)),
     "a tiny page": Row("<nav chance=0><a href=/>Front page</a></nav><main><p>Closed today.<div chance=0.2>Back at 9</div></main>", ("Back at 9",), ("Front page",)),
     "a page of a few lines": Row("<div>Status</div><div chance=0>Build: passing</div>", ("Build: passing",)),
     "a manual's pagers": Row(page("<p>Next: <a rel=next href=b>Tides</a></p><table><tr><td><a accesskey=p href=a>Prev</a><td>Gauges</table>", head="<meta name=generator content=texi2any>"), ("found 24 cracks",), ("Tides", "Prev", "Gauges")),
-    "a summary under a second headline": Row(page(under_title=f"<h2>The ferry to the island is out of service for many months</h2><div chance=0><div>{SUMMARY}.</div><div>Share</div></div>"), (SUMMARY,), ("Share",)),
-    "a last heading that is a link": Row(page(after="<h3><a href=/a>Another great read</a></h3>"), (), ("Another great",)),
-    "a price above a product's name": Row(page(head="<div chance=0>GBP 1.99</div>"), ("GBP 1.99",), (), "https://site.example/products/lamp"),
+    "a price above a product's name": Row(page(head=PRODUCT + "<div chance=0>GBP 1.99</div>"), ("GBP 1.99",)),
     "a lone post named a comment": Row(f"<main>{prose(3)}<h1>Wrong title</h1><div class=comment chance=0>Please fix it, as I cannot edit it</div></main>", ("Please fix it",)),
     "a directory": Row(f"<title>Index of /pub/</title><h1>Index of /pub/</h1><ul chance=0>{FILES}</ul>", ("tide-1.tar.gz", "tide-200.tar.gz")),
     "comments under an article": Row(page(head=ARTICLE, after=f"<div class=comments><p>First! {SENTENCE}</div>"), (), ("First!",)),
     "a thread": Row(f"<h1>Lamps</h1><div>{post('ann', 0.99)}{post('bo', 0)}{post('cy', 0.99)}</div>", ("## ann", "## bo\n\nbo says: +1")),
-    "a manual by its generator": Row(page(MANUAL_PARTS, head="<meta name=generator content='Doxygen 1.9'>"), *MANUAL),
-    "a manual by its permalinks": Row(page("<h2>Use<a class=headerlink href=#use>¶</a></h2>" + MANUAL_PARTS), *MANUAL),
-    "a manual by its last line": Row(page(MANUAL_PARTS, after="<footer chance=0><p>Generated using TypeDoc</footer>"), *MANUAL),
-    "a manual by its address": Row(page(each("<pre>run {n}</pre>", 3) + MANUAL_PARTS), *MANUAL, "https://docs.site.example/use"),
-    "a story is no manual": Row(page(MANUAL_PARTS), (), ("Unix only", "Morsels")),
+    "a manual by its generator": Row(page(MANUAL_PARTS, head=ARTICLE + "<meta name=generator content='Doxygen 1.9'>"), *MANUAL),
+    "a manual by its permalinks": Row(page("<h2>Use<a class=headerlink href=#use>¶</a></h2>" + MANUAL_PARTS, head=ARTICLE), *MANUAL),
+    "a manual by its last line": Row(page(MANUAL_PARTS, head=ARTICLE, after="<footer chance=0><p>Generated using TypeDoc</footer>"), *MANUAL),
+    "a manual by the address that it states": Row(page(each("<pre>run {n}</pre>", 3) + MANUAL_PARTS, head="<link rel=canonical href=https://docs.site.example/use>" + ARTICLE), *MANUAL),
+    "a widget in an article": Row(page(f"<div chance=0>{each('<div>Deal {n}</div>', 4)}<div><a href=/d>All deals</a></div></div>", head=ARTICLE), ("[left out: 4 lines, 1 link]",), ("Deal",)),
     "a price": Row(page(under_title="<div chance=0><div>1 290 ₽</div><button>Buy now</button></div>"), ("1 290 ₽",), ("Buy now",)),
     "an old and a new price": Row(page(under_title="<div chance=0><div><s>₪90</s></div><div>₪70</div></div>"), ("~~₪90~~", "₪70")),
     "a price beside an article": Row(page(head=ARTICLE, under_title="<div chance=0>Join for $5</div>"), (), ("Join for",)),
@@ -98,7 +98,7 @@ ROWS = {
     "a notice that ends the text": Row(f"<div><h1>Light</h1>{prose(30)}<div class=warning chance=0><div>Unplug it first</div></div></div><nav chance=0>Menu</nav>", ("Unplug it first",)),
     "a signature in parts": Row(page("<table role=presentation><tr><td><h4>int level</h4><td chance=0><div>(datum)</div><div>const</div></table>"), ("(datum)", "const")),
     "a definition's terms": Row(page("<dl><dt chance=0>-v<dt chance=0>--verbose<dd>Says more<dt chance=0>-q<dd chance=0><div><div>Says less</div></div></dl>"), ("-v\n", "--verbose")),
-    "a term's definition": Row(page(after="<dl><dt>Weight<dd chance=0>2 kg<dt chance=0>Share<dd chance=0>By mail</dl>"), ("2 kg",), ("Share", "By mail")),
+    "a term's definition": Row(page("<dl><dt>Weight<dd chance=0>2 kg<dt chance=0>Height<dd>40 m</dl>", head=NEWS), ("Weight\n: 2 kg", "Height\n: 40 m")),
     "a short tab beside a kept one": Row(page("<div><b role=tab>A</b><b role=tab>BSD</b><pre role=tabpanel>ls</pre><p role=tabpanel chance=0>None yet</div>"), ("BSD", "None yet")),
     "a tab's label": Row(page("<div role=tabpanel><div role=tab chance=0>On Linux</div><pre>ls</pre></div>"), ("On Linux",)),
     "a heading over kept text": Row(page("<h2 chance=0>Costs</h2><h3 chance=0>Labour</h3>"), ("## Costs\n\n### Labour",)),
@@ -107,30 +107,41 @@ ROWS = {
     "a last section of links": Row(f"<div><h1>Light</h1><h2>Costs</h2>{prose(30)}<h2>Sources</h2><div chance=0><a href=//other.example/a>Survey</a></div></div>{ARTICLE}", ("## Sources\n\n[Survey]",)),
     "a section of one line on a card": Row(page(each("<div class=card><h3>Plan {n}</h3><div chance=0>{n}0 seats</div></div>", 3)), ("### Plan 2\n\n20 seats",)),
     "a subtitle by its name": Row(page(under_title="<div class=subtitle chance=0>A second look</div>"), ("A second look",)),
-    "a subtitle as a heading": Row(page(under_title="<h3 chance=0>A second look</h3><div chance=0>Mara Quill</div>"), ("A second look",), ("Mara",)),
+    "a subtitle as a heading": Row(page(under_title="<h3 chance=0>A second look</h3><div chance=0>Mara Quill</div>"), ("A second look", "Mara")),
     "a wiki's sentence of links": Row(page("<p chance=0><a href=/w/1>The lighthouse keeper</a>'s <a href=/w/2>second daughter</a>.<a href=#fn>[1]</a></p>"), ("second daughter",)),
-    "a teaser that is one link": Row(page("<p chance=0><a href=/n/1>Rents rise again in the north.</a></p>"), (), ("Rents rise",)),
+    "a teaser that is one link": Row(page("<p class=more chance=0><a href=/n/1>Rents rise again in the north.</a></p>", head=ARTICLE), ("[left out: 1 link]",), ("Rents rise",)),
     "a correction in the article's footer": Row(f"<article><h1>Light</h1><div>{prose(30)}</div><footer chance=0><p>Correction: it is 40 m tall.<ul class=share><li>Mail this</ul><a href=/t>Tagged</a></footer></article>", ("40 m tall",), ("Mail this", "Tagged")),
     "a deadline in an aside": Row(page("<aside chance=0><h3>Key dates</h3><dl><dt>Entries close<dd>3 May</dl></aside>"), ("Key dates", "Entries close", "3 May")),
     "a sidebar between paragraphs": Row(page("<div class=sidebar chance=0><div>Modules</div><div>They are listed at</div><div><a href=//a.example>https://a.example/mod</a></div></div>"), ("Modules", "a.example/mod")),
     "who is quoted": Row(page("<blockquote><p>We shall mend it.</p><footer chance=0>Mara Quill, harbour master</footer></blockquote>"), ("harbour master",)),
     "attachments by their label": Row(page(after="<aside chance=0><h3>첨부파일</h3><div><a href=/down.do?id=1>참가 신청서</a></div></aside>"), ("참가 신청서",)),
-    "an aside of teasers": Row(page("<aside chance=0><h3>More</h3>" + each("<div><a href=/{n}>Rents {n}</a></div><p>They rise again.", 3) + "</aside>"), (), ("More", "They rise")),
+    "an aside of teasers": Row(page("<aside chance=0><h3>More</h3>" + each("<div><a href=/{n}>Rents {n}</a></div><p>They rise again.", 3) + "</aside>", head=ARTICLE), ("[left out: 4 lines, 3 links]",), ("More", "They rise")),
     "the site's sidebar and footer": Row(page(after="<aside chance=0><p>We are a small paper.</aside><footer chance=0><p>Call us on 555.</footer>"), (), ("small paper", "Call us")),
     "attachments": Row(page(after="<div chance=0><div><a href='javascript:get(1)'>신청서.hwp (31 KB)</a></div><div><a href=/f/2.pdf>Rules</a></div><div><a href=/list>Back</a></div></div>"), ("신청서.hwp", "Rules"), ("Back",)),
     "a file in the site's footer": Row(page(after="<footer chance=0><a href=/terms.pdf>Terms</a></footer>"), (), ("Terms",)),
     "a last heading over nothing": Row(page(after="<h2>Most read</h2><h3>Today</h3><div chance=0><a href=/a>Rents rise</a></div>"), (), ("Most read", "Today")),
-    "an inner heading over nothing": Row(page("<h2>Most read</h2><div chance=0><a href=/a>Rents rise</a></div><h2>Costs</h2>", head=ARTICLE), ("## Costs",), ("Most read",)),
+    "an inner heading over nothing": Row(page("<h2 chance=0>Most read</h2><div chance=0><a href=/a>Rents rise in the north</a></div><h2>Costs</h2>", head=ARTICLE), ("[left out: 1 line, 1 link]\n\n## Costs",), ("Most read",)),
     "headings that are the list": Row(page(after=each("<div><h3><a href=/{n}>Lamp {n}</a></h3><p chance=0>Add to cart</div>", 3)), ("Lamp 1", "Lamp 3")),
     "a footnote in a list": Row(page(MARK.format("1"), after="<footer chance=0><ol><li id=n1>Salt halves it<li id=n2>Never cited</ol></footer>"), ("Salt halves it",), ("Never cited",)),
     "a footnote of two paragraphs": Row(page(MARK.format("[a]"), after="<aside chance=0 id=n1><p>Salt halves it<p>So does sand</aside>"), ("Salt halves it", "So does sand")),
     "a footnote after its number": Row(page(MARK.format("*"), after="<div chance=0><div><a name=n1>(1)</a></div><p>Salt halves it<div><a name=n2>(2)</a></div><p>Never cited</div>"), ("Salt halves it",), ("Never cited",)),
     "a link down the page is no mark": Row(page(MARK.format("our offer"), after="<div chance=0 id=n1>Join today</div>"), (), ("Join today",)),
+    "a panel of facts": Row(f"{ARTICLE}<article><h1>Light</h1><div>{prose(30)}</div><div chance=0><h3>Version</h3><p>7.3.1<h3>Licence</h3><p>Zlib<ul class=share><li>Mail this</ul></div></article>", ("### Version\n\n7.3.1", "Zlib"), ("Mail this",)),
+    "a panel outside <main>": Row(f"<div><main><h1>Light</h1>{prose(30)}</main><aside chance=0><p>Severity: high<p>Fixed in: 2.1</aside></div>", ("Severity: high", "Fixed in: 2.1")),
+    "a picture's caption in news": Row(page("<figure chance=0><figcaption>The tower at dusk</figure>", head=NEWS), ("[left out: 1 line]",), ("at dusk",)),
+    "a box named like an ad that says something": Row(page(f"<div class=promo chance=0>{SUMMARY}.</div>", head=ARTICLE), ("[left out: 1 line]",), (SUMMARY,)),
+    "a button and a box for sharing": Row(page("<div chance=0><button>Copy</button></div><div class=share chance=0>Mail this</div>", head=ARTICLE), (), ("Copy", "Mail this", "left out")),
+    "the chapters of a part": Row(f"<div><h1>Part II</h1>{prose(2)}<div class=toc chance=0><ul>{each('<li><a href=ch{n}.html>Chapter {n}</a>', 3)}</ul></div></div>", ("Chapter 3",)),
+    "a long list named like a menu": Row(page(f"<ul class=menu>{each('<li><a href=/{n}>Lamp {n}</a>', 9)}</ul>"), ("Lamp 1", "Lamp 9")),
+    "a carousel's second round": Row(page(each("<div>Slide {n} shows the tower from yet another side</div>", 3) * 2), ("Slide 3",), ("side\n\nSlide 1",)),
+    "equal cells": Row(page(f"<div><div>{SENTENCE}</div><div>{SENTENCE}</div></div>"), (f"{SENTENCE}\n\n{SENTENCE}",)),
+    "a tab of teasers": Row(page("<div role=tabpanel><div role=tab>Popular</div><nav chance=0><a href=/a>Rents</a></nav></div>"), (), ("Popular",)),
+    "a page's own line that looks like a mark": Row(page("<p>[left out: 6 links]</p>"), ("\\[left out: 6 links]",)),
 }  # fmt: skip
 
 
 def faults(row):
-    text = extract(row.html, row.url, model=Marked()).text + "<end>"
+    text = extract(row.html, URL, model=Marked()).text + "<end>"
     missing = [wanted for wanted in row.stays if wanted not in text]
     return missing + [unwanted for unwanted in row.goes if unwanted in text]
 
@@ -148,7 +159,7 @@ class Rules(unittest.TestCase):
                 self.assertTrue(any(map(faults, ROWS.values())))
 
     def test_a_second_copy_of_the_text_goes(self):
-        html = page(after=f"<div class=phone>{prose(6, 5)}</div>")
+        html = page(head=ARTICLE, after=f"<div class=phone>{prose(6, 5)}</div>")
         self.assertEqual(
             extract(html, "https://site.example/", model=Marked()).text.count("found 7 "), 1
         )

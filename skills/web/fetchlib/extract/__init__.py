@@ -1,4 +1,15 @@
-"""HTML to a Markdown document: tree, blocks, kept blocks, Markdown."""
+"""HTML to a Markdown document.
+
+    page.py       parses the HTML, and flattens the tree into blocks
+    model/        gives each block its chance of being content
+    rules/        turn the chances into a reason to print or drop each block
+    threads/      put a heading over each post, if the page is a thread
+    marks.py      says where blocks were dropped on a guess
+    assemble.py   renders the rest
+
+A short page is first checked for being a wall or a shell (stand_ins.py), and for holding its text
+only as data (embedded.py).
+"""
 
 from __future__ import annotations
 
@@ -8,6 +19,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from fetchlib.extract import byline, omissions, partial, rules
 from fetchlib.extract.assemble import document_of
+from fetchlib.extract.marks import with_marks
 from fetchlib.extract.model.chances import Model, load
 from fetchlib.extract.model.scores import Scores, score
 from fetchlib.extract.next_page import next_page
@@ -16,6 +28,7 @@ from fetchlib.extract.page import Reading
 from fetchlib.extract.relations import Relations
 from fetchlib.extract.rules import story
 from fetchlib.extract.rules.choice import Choice
+from fetchlib.extract.rules.reasons import Fate, Reason
 from fetchlib.extract.threads.marks import calls_itself_a_thread, names_people
 from fetchlib.markup.blocks.block import Block
 from fetchlib.text.document import Document
@@ -28,9 +41,16 @@ _HIDDEN_NOTE = "this text is from a wrapper that the page hides until its script
 
 
 class _Chosen(NamedTuple):
-    visible: list[Block]
+    visible: list[Block]  # what --full prints
     shown: list[Block]
     notes: list[str]
+    reasons: dict[Block, Reason]  # empty where there was nothing to choose
+
+
+class Verdict(NamedTuple):
+    block: Block
+    reason: Reason
+    chance: float | None  # None for a block that the model does not judge
 
 
 @cache
@@ -40,8 +60,11 @@ def _trained() -> Model:
     return load(vars(weights))
 
 
-def _in_place_of(page: Reading, scores: Scores, full: bool) -> tuple[list[Block], str]:
-    """What a short page carries as data, if anything. Raises for a page that is not the page."""
+def _embedded_text(page: Reading, scores: Scores, full: bool) -> tuple[list[Block], str]:
+    """Return the blocks that a short page carries as data, and a note on them.
+
+    Raises for a page that only stands in for the real one.
+    """
     from fetchlib.extract import embedded, stand_ins
 
     if page.layout.total < _SHORT:
@@ -52,7 +75,7 @@ def _in_place_of(page: Reading, scores: Scores, full: bool) -> tuple[list[Block]
     return blocks, note
 
 
-def _described(document: Document, page: Reading, scores: Scores) -> Document:
+def _with_byline(document: Document, page: Reading, scores: Scores) -> Document:
     author, published = page.metadata.author(), page.metadata.published()
     if scores.relations:
         author = author or byline.author(scores.relations)
@@ -68,31 +91,53 @@ def _thread(page: Reading, choice: Choice, says_thread: bool) -> Thread | None:
     return thread_of(page, choice, says_thread)
 
 
+def _as_thread(thread: Thread, chosen: _Chosen) -> _Chosen:
+    """Put a heading over each post, and amend the reasons where the thread's reader differs."""
+    from fetchlib.extract.threads.headers import with_headers
+
+    visible, shown = with_headers(thread, chosen.shown)
+    printed, reasons = set(shown), chosen.reasons
+    in_posts = {thread.blocks[index] for post in thread.posts for index in post.own}
+    for block, reason in reasons.items():
+        if block in printed:
+            reasons[block] = reason if reason.is_printed else Reason.POST
+        elif block in in_posts:
+            reasons[block] = Reason.POST_FRAME
+        elif reason is Reason.ILLUSTRATION:
+            reasons[block] = Reason.DECORATION
+        elif reason.is_printed:
+            reasons[block] = Reason.NO_POST
+    for index in thread.left_out:
+        reasons[thread.blocks[index]] = Reason.OUTSIDE
+    return _Chosen(visible, shown, chosen.notes, reasons)
+
+
 def _main_content(page: Reading, relations: Relations, scores: Scores) -> _Chosen:
     choice = Choice(relations, scores.chances)
     says_thread = calls_itself_a_thread(page)
     thread = _thread(page, choice, says_thread)
     if not (says_thread or thread):
         story.drop_comments(choice)
-    shown = rules.main_content(choice)
+    rules.settle(choice)
+    reasons = rules.reasons_by_block(choice)
+    shown = [block for block, reason in reasons.items() if reason.is_printed]
     notes = [partial.paywall_note(page, shown, scores.likely)]
     if says_thread or thread:
         notes.append(partial.replies_note(page, len(thread.posts) if thread else 0))
-    if thread:
-        from fetchlib.extract.threads.headers import with_headers
-
-        return _Chosen(*with_headers(thread, shown), notes)
-    return _Chosen(page.blocks, shown, notes)
+    chosen = _Chosen(page.blocks, shown, notes, reasons)
+    return _as_thread(thread, chosen) if thread else chosen
 
 
 def _choose(page: Reading, scores: Scores, full: bool) -> _Chosen:
     if scores.likely < _SHORT:
-        embedded, note = _in_place_of(page, scores, full)
+        embedded, note = _embedded_text(page, scores, full)
         if embedded:
             visible = page.blocks + embedded
-            return _Chosen(visible, visible if full else embedded, [note])
+            reasons = dict.fromkeys(page.blocks, Reason.OUTSIDE)
+            reasons.update(dict.fromkeys(embedded, Reason.EMBEDDED))
+            return _Chosen(visible, visible if full else embedded, [note], reasons)
     if full or not scores.relations:
-        chosen = _Chosen(page.blocks, page.blocks, [])
+        chosen = _Chosen(page.blocks, page.blocks, [], {})
     else:
         chosen = _main_content(page, scores.relations, scores)
     if page.was_hidden:
@@ -102,15 +147,19 @@ def _choose(page: Reading, scores: Scores, full: bool) -> _Chosen:
 
 def _extract(page: Reading, model: Model, options: ExtractOptions) -> Document:
     scores = score(page, model)
-    visible, shown, notes = _choose(page, scores, options.full)
-    document = document_of(page, visible, shown, options)
-    document = document._replace(next_page=next_page(page, shown), notes=list(filter(None, notes)))
-    document = document._replace(omitted=omissions.summary(scores, visible, shown))
+    visible, shown, notes, reasons = _choose(page, scores, options.full)
+    guessed = {block for block, reason in reasons.items() if reason.fate is Fate.MARKED}
+    document = document_of(page, visible, with_marks(visible, shown, guessed), options)
+    document = document._replace(
+        next_page=next_page(page, shown),
+        notes=list(filter(None, notes)),
+        omitted=omissions.summary(scores, visible, shown),
+    )
     if options.with_links:
         from fetchlib.extract.links import links_of
 
         document = document._replace(links=links_of(page.tree, page.base))
-    return _described(document, page, scores)
+    return _with_byline(document, page, scores)
 
 
 def extract(
@@ -134,3 +183,12 @@ def extract(
     finally:
         if was_collecting:
             gc.enable()
+
+
+def explain(html: str, model: Model | None = None) -> list[Verdict]:
+    """Return each visible block with the reason why `extract` prints or drops it."""
+    page = Reading(html, "http://site.invalid/page")
+    scores = score(page, model or _trained())
+    chances = dict(zip(page.layout.blocks, scores.chances))
+    reasons = _choose(page, scores, full=False).reasons
+    return [Verdict(block, reason, chances.get(block)) for block, reason in reasons.items()]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import groupby
 
-from fetchlib.base.records import HTML
+from fetchlib.base.records import Form
 from fetchlib.extract.options import ExtractOptions
 from fetchlib.extract.page import Reading
 from fetchlib.markup.blocks.block import IMAGE, Block
@@ -47,10 +47,11 @@ def _anchors(blocks: list[Block], offset_of: dict[Block, int]) -> dict[str, int]
 def document_of(
     page: Reading, visible: list[Block], shown: list[Block], options: ExtractOptions
 ) -> Document:
+    """`shown` is a part of `visible`, with marks between."""
     text, offsets = render(shown, page.base, options.links)
     offset_of = dict(zip(shown, offsets))
     anchors = _anchors(visible, offset_of)
-    document = of_text(text, HTML, page.title)._replace(anchors=anchors)
+    document = of_text(text, Form.HTML, page.title)._replace(anchors=anchors)
     omitted = sum([len(b.text) for b in visible if b not in offset_of and b.kind != IMAGE])
     if omitted > max(_MUCH_LEFT_OUT, page.layout.total * _MUCH_SHARE):
         document = document._replace(omitted_size=omitted)

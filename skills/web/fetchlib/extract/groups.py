@@ -12,7 +12,9 @@ from fetchlib.markup.data.metadata import Metadata
 from fetchlib.markup.parse.tree import Element, Tree
 
 SENTENCE, SHORT_PAGE = 80, 2000  # as text_size counts
+# The words of "storyBody top-AD". A generated name such as "ad016329" has none.
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}")
+_HASH = re.compile(r"(?<![a-z\d])g?(?=[a-f]{0,9}\d)[\da-f]{6,}")
 _TEXT_WORD = re.compile(r"[^\W\d_]+|[0$€£%©|:?@…»→]")
 _SENTENCE_END = re.compile(r"""[^.]{3}[.。।]["”’)]? ?(?:\[\^?\w{1,3}\])*$""")
 _ZERO_DIGITS = bytes.maketrans(b"123456789", b"000000000")
@@ -106,6 +108,7 @@ class Layout:
         self.url = url
         in_menu = _long_menus(blocks, boxes)
         is_judged = [block.kind != IMAGE and not skip for block, skip in zip(blocks, in_menu)]
+        self.all_blocks = blocks
         self.with_images = [block for block, skip in zip(blocks, in_menu) if not skip]
         self.blocks = list(compress(blocks, is_judged))
         self.sizes = [text_size(block.text) for block in self.blocks]
@@ -194,7 +197,7 @@ class Layout:
                     names.add("<unspoken")
             words = self._words_of.get(source)
             if words is None:
-                words = " ".join(_NAME_WORD.findall(source)).lower().split()
+                words = " ".join(_NAME_WORD.findall(_HASH.sub("", source))).lower().split()
                 self._words_of[source] = words
             names.update(words)
         return names

@@ -86,7 +86,7 @@ def headline_index(layout: Layout, link_shares: list[float]) -> int:
     return best
 
 
-def title_of(layout: Layout) -> str:
+def title_of(layout: Layout, host: str) -> str:
     """A heading that a stated title bears out is best, since it lacks the site's name."""
     blocks, titles = layout.blocks, layout.metadata.titles()
     site = {layout.metadata.tags.get("og:site_name", "")}
@@ -101,7 +101,7 @@ def title_of(layout: Layout) -> str:
     for heading, title in product(headings, titles):
         own, whole = _letters(heading.text), _letters(title)
         opening, *others = _BETWEEN_PARTS.split(title)
-        if own and own == _letters(opening) and own not in _letters(layout.host):
+        if own and own == _letters(opening) and own not in _letters(host):
             return opening
         may_be_the_site = others and own == _letters(others[-1]) and opening not in site
         is_most_of_it = own in whole and len(own) * 3 > len(whole)

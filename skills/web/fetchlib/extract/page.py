@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from urllib.parse import urljoin
 
+from fetchlib.extract.address import host_of, stated_url
 from fetchlib.extract.groups import Layout
 from fetchlib.extract.headline import title_of
 from fetchlib.markup.blocks.flatten import flatten
@@ -33,6 +34,7 @@ class Reading:
         self.tree = tree = parse(html)
         self.base = _base(tree, url)
         self.metadata = Metadata(tree)
+        self.stated_url = stated_url(html, tree, self.metadata)
         steps.place_streamed_chunks(tree)
         self.visibility = visibility = Visibility(tree)
         self.blocks, boxes = flatten(tree, visibility)
@@ -40,8 +42,8 @@ class Reading:
         self.was_hidden = visibility.reveal_page_wrapper(visible_size)
         if self.was_hidden:
             self.blocks, boxes = flatten(tree, visibility)
-        self.layout = Layout(tree, self.blocks, boxes, self.metadata, url)
-        self.title = title_of(self.layout)
+        self.layout = Layout(tree, self.blocks, boxes, self.metadata, self.stated_url)
+        self.title = title_of(self.layout, host_of(url))
 
     def release(self) -> None:
         self.tree.release()

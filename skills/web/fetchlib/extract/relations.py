@@ -10,6 +10,7 @@ from operator import mul, truediv
 from fetchlib.extract.groups import Group, Layout
 from fetchlib.extract.headline import headline_index
 from fetchlib.extract.model.kinds import stated_kinds, url_kinds
+from fetchlib.markup.blocks.block import Block
 
 # By the tags and class words of any enclosing element. gnb, lnb, snb and cmt are Korean usage.
 _REGION_WORDS = {
@@ -32,8 +33,16 @@ _REGION_WORDS = {
     "article": "<article",
 }
 REGIONS = {name: 1 << bit for bit, name in enumerate(_REGION_WORDS)}
-CHROME = sum(REGIONS[name] for name in "nav footer aside related promotion overlay filters".split())
-MOSTLY_LINKS, ALL_LINKS = 0.5, 0.7  # shares of a block's text
+
+
+def regions_named(names: str) -> int:
+    """Return the mask of the regions whose names are given, with spaces between them."""
+    return sum(REGIONS[name] for name in names.split())
+
+
+CHROME = regions_named("nav footer aside related promotion overlay filters")
+MOSTLY_LINKS = 0.5  # a share of a block's text
+ALL_LINKS = 0.7
 _REGION_OF_WORD = {
     word: REGIONS[name] for name, words in _REGION_WORDS.items() for word in words.split()
 }
@@ -53,6 +62,12 @@ def _shape(group: Group) -> tuple[str, str]:
     element = group.elements[0]
     first_class = element.attrs.get("class", "").strip().partition(" ")[0]
     return element.tag, first_class.rstrip("0123456789")
+
+
+def link_share(block: Block) -> float:
+    """Return the share of the block's text that lies in links."""
+    linked = sum([len(run.text.strip()) for run in block.runs if run.link])
+    return min(linked / len(block.text), 1)
 
 
 def sums_by(keys: Sequence[Hashable], values: Sequence[float]) -> list[float]:
@@ -76,17 +91,12 @@ class Relations:
         self.kinds = self.stated_kinds | self.url_kinds
         self.group_sizes = list(map(layout.size, layout.groups))
         self.group_shapes = list(map(_shape, layout.groups))
-        self.link_shares = [
-            min(
-                sum([len(text.strip()) for text, _, link in block.runs if link]) / len(block.text),
-                1,
-            )
-            for block in layout.blocks
-        ]
+        self.link_shares = list(map(link_share, layout.blocks))
         self.title = headline_index(layout, self.link_shares)  # the index of its block
         headings = [index if block.level else 0 for index, block in enumerate(layout.blocks)]
         self.sections = list(accumulate(headings, max))  # the index of the heading above
-        self.regions = self._regions()
+        self.group_regions = self._regions()
+        self.regions = [self.group_regions[leaf.index] for leaf in layout.leaves]
         self.peers = self._roles()
         self.peer_sizes = sums_by(self.peers, layout.sizes)
         siblings = [(group.parent, shape) for group, shape in zip(layout.groups, self.group_shapes)]
@@ -147,7 +157,7 @@ class Relations:
             if not _ALL_REGION_WORDS.isdisjoint(group.names):
                 mask |= self._own_regions(group)
             masks.append(mask)
-        return [masks[leaf.index] for leaf in layout.leaves]
+        return masks
 
     def _roles(self) -> list[int]:
         numbers: dict[Hashable, int] = {}

@@ -1,48 +1,56 @@
-"""From chances to kept blocks. The model judges each block; rules make a readable whole."""
+"""From the model's chances to the blocks that are printed.
+
+The model finds where the content lies (extent.py). Inside that extent everything stays, unless
+there is evidence against it (furniture.py). Each block ends with a Reason, and one that was
+dropped on a guess is counted in a line such as "[left out: 6 links]" (extract/marks.py).
+"""
 
 from __future__ import annotations
 
-from fetchlib.extract.rules import (
-    footnotes,
-    gaps,
-    headings,
-    keep_together,
-    manuals,
-    repeats,
-    shops,
-    small_pages,
-    story,
-)
+from fetchlib.extract.rules import beside, copies, footnotes, furniture, labels
 from fetchlib.extract.rules.choice import Choice
-from fetchlib.extract.rules.images import with_images
-from fetchlib.markup.blocks.block import Block
+from fetchlib.extract.rules.extent import extent_of
+from fetchlib.extract.rules.images import illustrations
+from fetchlib.extract.rules.reasons import Reason
+from fetchlib.markup.blocks.block import IMAGE, Block
 
-# In order: the content's extent, then what belongs to it, then what goes with any kept block.
+# In order: the extent, then what belongs to it from outside, then what follows from those.
 RULES = (
-    story.keep_short_posts,
-    gaps.fill_gaps,
-    story.keep_summary,
-    repeats.drop_repeats,
-    small_pages.keep_short_page,
-    small_pages.keep_text_under_title,
-    small_pages.keep_directory,
-    manuals.keep_manual,
-    shops.keep_price,
-    gaps.keep_asides,
-    gaps.keep_attachments,
-    keep_together.keep_notices,
-    keep_together.keep_rows_whole,
-    keep_together.keep_definitions,
-    keep_together.keep_tab_labels,
-    headings.settle_empty_sections,
+    furniture.keep_all_but_furniture,
+    furniture.drop_pagers,
+    beside.keep_panels,
+    beside.keep_price,
+    beside.keep_attachments,
     footnotes.keep_footnotes,
-    headings.keep_headings,
-    headings.keep_subtitle,
+    copies.drop_copies,
+    labels.settle_tab_labels,
+    labels.settle_headings,
 )
 
 
-def main_content(choice: Choice) -> list[Block]:
-    likeliest = choice.kept.copy()
+def settle(choice: Choice) -> None:
+    """Amend the model's choice by each rule in turn."""
+    likeliest = choice.kept_indexes()
+    extent = extent_of(choice)
     for rule in RULES:
-        rule(choice)
-    return with_images(choice.relations, choice.kept if any(choice.kept) else likeliest)
+        rule(choice, extent)
+    if not any(choice.kept):
+        choice.keep(likeliest, Reason.LIKELY)
+
+
+def reasons_by_block(choice: Choice) -> dict[Block, Reason]:
+    """Return the reason for every visible block in order, even those that the model never saw."""
+    judged = dict(zip(choice.layout.blocks, choice.reasons))
+    judged.update(dict.fromkeys(illustrations(choice.relations, choice.kept), Reason.ILLUSTRATION))
+    reasons = {}
+    of_menu = Reason.MENU  # the later links of a long menu share the fate of the link before them
+    for block in choice.layout.all_blocks:
+        if block.kind == IMAGE:
+            reasons[block] = judged.get(block, Reason.DECORATION)
+        elif block in judged:
+            reasons[block] = reason = judged[block]
+            is_link = block.runs and block.runs[0].link
+            of_menu = reason if is_link or not reason.is_printed else Reason.MENU
+        else:
+            reasons[block] = of_menu
+    return reasons

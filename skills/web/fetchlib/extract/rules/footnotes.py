@@ -8,6 +8,8 @@ from itertools import accumulate
 from fetchlib.extract.groups import Layout
 from fetchlib.extract.relations import REGIONS
 from fetchlib.extract.rules.choice import Choice
+from fetchlib.extract.rules.extent import Extent
+from fetchlib.extract.rules.reasons import Reason
 
 _MARK = r"\W{0,2}(?:(?:[^\W\d]{1,4}\W?)?\d{1,3}|[a-z]|[ivx]{2,4}|[*†‡§]{1,3})\W{0,2}"
 _LONGEST_MARK = 10
@@ -49,7 +51,7 @@ def _note(layout: Layout, name: str, start: int) -> range:
     return range(start, next(numbers, end))
 
 
-def keep_footnotes(choice: Choice) -> None:
+def keep_footnotes(choice: Choice, extent: Extent) -> None:
     marks = _marks(choice)
     if not marks:
         return
@@ -57,4 +59,4 @@ def keep_footnotes(choice: Choice) -> None:
         for name in block.anchors:
             is_note = name in marks and index >= marks[name]
             if is_note and not choice.odd_regions[index] & REGIONS["comments"]:
-                choice.keep(_note(choice.layout, name, index))
+                choice.keep(_note(choice.layout, name, index), Reason.FOOTNOTE)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from itertools import compress, groupby
+from collections.abc import Iterator
+from itertools import groupby
 
 from fetchlib.extract.groups import SENTENCE, SHORT_PAGE, text_size
 from fetchlib.extract.relations import Relations
@@ -54,20 +55,17 @@ def _illustrates(image: Block, index: int, relations: Relations, kept: list[bool
     return len(prose) > 1 and not _is_linked(image) and relations.cards[prose[0]].images != 1
 
 
-def with_images(relations: Relations, kept: list[bool]) -> list[Block]:
-    """The kept text blocks, with such images among them."""
-    result: list[Block] = []
+def illustrations(relations: Relations, kept: list[bool]) -> Iterator[Block]:
+    """Yield the images that stay, given which text blocks do."""
     said: set[str] = set()
     index = 0
     for is_image, run in groupby(relations.layout.with_images, lambda block: block.kind == IMAGE):
         members = list(run)
         if not is_image:
-            result += compress(members, kept[index : index + len(members)])
             index += len(members)
         elif len(members) < _SMALLEST_GALLERY:
             for image in members:
                 is_new = image.text not in said or image.element.tag == "iframe"
                 if is_new and _illustrates(image, index, relations, kept):
                     said.add(image.text)
-                    result.append(image)
-    return result
+                    yield image

@@ -1,0 +1,137 @@
+"""Where the content lies, judged from the blocks that the model finds likely.
+
+    <nav>...</nav>
+    <main>                                      the frame: what the page calls its content
+      <div><h1>sluice</h1> 7.3.1</div>          the head: from the title's box to the text
+      <div><p>...</p><p>...</p></div>           the body: the element around the likely blocks
+      <div>Licence: Zlib</div>                  beside the body, but in the frame
+    </main>
+
+The extent runs from the start of the head to the end of the body.
+"""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import NamedTuple
+
+from fetchlib.extract.groups import SHORT_PAGE, Group, Layout
+from fetchlib.extract.rules.choice import Choice
+
+_BODY_SHARE = 0.9  # of the likely text
+_LEVELS_TO_TITLE = 3  # from the body up to an element that holds the title too
+_LONGEST_HEAD = 40  # blocks from the title to the first likely one
+_LINES_ABOVE_TITLE = 3
+_FEWEST_CODE_ELEMENTS = 3
+_FEW_IMAGES = 5
+_FEW_SCRIPTS = 12
+_LONGEST_CREDIT = 300  # characters
+_GENERATORS = (
+    "antora asciidoc docbook docfx docusaurus docutils doxygen dartdoc exdoc gtk-doc haddock "
+    "javadoc makeinfo mdbook mediawiki mkdocs pdoc rustdoc sphinx starlight texi2 typedoc "
+    "vitepress vuepress"
+).split()
+_PERMALINK = "headerlink"  # Sphinx and MkDocs often name no generator, but give headings this link
+
+
+class Genre(Enum):
+    """It says how much furniture to expect among the content."""
+
+    DOCUMENT = "a manual, or a plain page"
+    NEWS = "a page that calls itself a news article"
+    ARTICLE = "any other article"
+    OTHER = "a shop, a list, a thread or the like"
+
+    @property
+    def is_story(self) -> bool:
+        return self in (Genre.NEWS, Genre.ARTICLE)
+
+
+class Extent(NamedTuple):
+    genre: Genre
+    title: int  # the index of its block, or -1 if the page shows none
+    frame: Group
+    body: Group
+    span: range  # the head and the body
+    text: range  # from the first likely block in the body to the last
+
+
+def _is_generated(layout: Layout) -> bool:
+    generator = layout.metadata.tags.get("generator", "").lower()
+    last_line = layout.blocks[-1].text[:_LONGEST_CREDIT].lower()
+    if last_line.startswith("generated "):
+        generator += last_line
+    if any(name in generator for name in _GENERATORS):
+        return True
+    return any(link.attrs.get("class") == _PERMALINK for link in layout.tree.by_tag["a"])
+
+
+def _genre(choice: Choice) -> Genre:
+    layout, kinds = choice.layout, choice.relations.kinds
+    by_tag = layout.tree.by_tag
+    if _is_generated(layout):
+        return Genre.DOCUMENT
+    has_code = len(by_tag["pre"]) + len(by_tag["code"]) >= _FEWEST_CODE_ELEMENTS
+    if has_code and ("manual" in kinds or not kinds):
+        return Genre.DOCUMENT
+    if "article" in kinds:
+        is_news = any(name.endswith("newsarticle") for name in layout.metadata.types)
+        return Genre.NEWS if is_news else Genre.ARTICLE
+    is_plain = len(by_tag["img"]) <= _FEW_IMAGES and len(by_tag["script"]) <= _FEW_SCRIPTS
+    return Genre.DOCUMENT if is_plain and not kinds else Genre.OTHER
+
+
+def _title(choice: Choice) -> int:
+    index = choice.relations.title
+    block = choice.layout.blocks[index]
+    is_stated = block.text.lower() in choice.layout.metadata.window_title.lower()
+    return index if index or block.level or is_stated else -1
+
+
+def _outwards(group: Group) -> list[Group]:
+    groups = [group]
+    while groups[-1].index:
+        groups.append(groups[-1].parent)
+    return groups
+
+
+def _is_landmark(group: Group) -> bool:
+    return any(one.tag == "main" or one.get("role") == "main" for one in group.elements)
+
+
+def _frame(choice: Choice, body: Group, genre: Genre, title: int) -> Group:
+    around = _outwards(body)
+    likely = choice.kept_indexes()
+    is_one_block = len(likely) == 1  # a body always has several, so it may be wider than <main>
+    landmarks = _outwards(choice.layout.leaves[likely[0]]) if is_one_block else around
+    articles = [group for group in landmarks if "<article" in group.names]
+    mains = [group for group in landmarks if _is_landmark(group)]
+    titled = [group for group in around[:_LEVELS_TO_TITLE] if title in group.span()]
+    if genre.is_story:
+        return (articles or titled or around)[0]
+    return (mains or articles or titled or around)[0]
+
+
+def _head_start(choice: Choice, first: int, frame: Group, title: int) -> int:
+    """The title's box may open with a line or two, such as the package of a class."""
+    is_framed = frame.index and title in frame.span()
+    if not 0 <= title <= first or (first - title > _LONGEST_HEAD and not is_framed):
+        return first
+    box = choice.layout.leaves[title].parent
+    return box.start if box.index and title - box.start <= _LINES_ABOVE_TITLE else title
+
+
+def extent_of(choice: Choice) -> Extent:
+    relations = choice.relations
+    genre = _genre(choice)
+    body = relations.holder(relations.running_total(choice.kept), _BODY_SHARE)
+    title = _title(choice)
+    frame = _frame(choice, body, genre, title)
+    if genre is Genre.DOCUMENT or choice.layout.total < SHORT_PAGE:
+        body = frame
+    likely = [index for index in body.span() if choice.kept[index]]
+    text = range(likely[0], likely[-1] + 1)
+    start = _head_start(choice, text.start, frame, title)
+    if body.index and genre is Genre.DOCUMENT:
+        start = min(start, body.start)
+    return Extent(genre, title, frame, body, range(start, body.end), text)

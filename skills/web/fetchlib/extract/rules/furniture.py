@@ -1,0 +1,153 @@
+"""Inside the extent, keep everything that is not shown to be furniture.
+
+A *box* is a group with no likely block in it. Boxes are examined from the outside in, and the
+first test of EVIDENCE that holds drops the whole box. What no test speaks against stays.
+
+    <div class=share><a>Mail</a> <a>Print</a></div>     a control: dropped in silence
+    <div class=related><p>Also new: ...</p></div>       a guess: it leaves a mark
+    <div class=meta>Added in: v4.0.0</div>              no evidence: printed
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from fetchlib.extract.address import host_of
+from fetchlib.extract.groups import Group, first_target, is_sentence
+from fetchlib.extract.relations import REGIONS, regions_named
+from fetchlib.extract.rules.boxes import Boxes
+from fetchlib.extract.rules.choice import Choice
+from fetchlib.extract.rules.extent import Extent, Genre
+from fetchlib.extract.rules.reasons import Reason
+
+
+class Limits(NamedTuple):
+    """The chance below which a box of each sort is dropped on a guess. At 0, none is."""
+
+    named: float  # its class or tag names furniture
+    links: float
+    caption: float
+    head: float  # any other box, between the title and the text
+    between: float
+    tail: float
+
+
+# Each is as low as the corpus's word F1 allows. News has the most clutter that reads like text.
+LIMITS = {
+    Genre.DOCUMENT: Limits(named=0.1, links=0, caption=0, head=0, between=0, tail=0),
+    Genre.OTHER: Limits(named=0.2, links=0.08, caption=0, head=0, between=0.03, tail=0.1),
+    Genre.ARTICLE: Limits(named=0.3, links=0.15, caption=0, head=0.03, between=0.05, tail=0.2),
+    Genre.NEWS: Limits(named=0.5, links=0.35, caption=0.3, head=0.2, between=0.25, tail=0.4),
+}
+_SUSPECT = regions_named("nav comments related promotion overlay filters form")
+# The names of warnings and subtitles, which are short, boxed and never furniture.
+_NOTICE_NAMES = frozenset(
+    "admonition callout warning caution danger important note deprecated deprecation correction "
+    "lead lede standfirst dek deck subtitle subhead subheadline subheading".split()
+)
+_SHORTEST_TEASER = 12  # text size; a shorter link is a version, a name or the like
+_NEIGHBOURS = ("next", "prev", "previous", "up")  # values of rel
+_NEIGHBOUR_KEYS = ("n", "p", "u")  # values of accesskey
+_TABLE_PARTS = frozenset({"<td", "<th", "<tr", "<tbody"})
+_LONGEST_PAGER = 300  # text size
+
+
+def _is_menu(boxes: Boxes, box: Group, limits: Limits) -> bool:
+    if boxes.is_table_of_contents(box):
+        return True
+    if not boxes.regions(box) & REGIONS["nav"]:
+        return False
+    if "<nav" in box.names:
+        return boxes.is_links(box) or not boxes.says_something(box)
+    # Where the class alone says so, links among the text may as well be a list of chapters.
+    is_among_text = box.start > boxes.extent.title and box.start < boxes.extent.text.stop
+    return boxes.is_links(box) and not is_among_text and not boxes.lists_chapters(box)
+
+
+def _is_control(boxes: Boxes, box: Group, limits: Limits) -> bool:
+    if boxes.says_something(box):
+        return False
+    if "<button" in box.names:
+        return boxes.is_simple(box)
+    is_promotion = boxes.regions(box) & REGIONS["promotion"]
+    return bool(is_promotion) and boxes.is_simple(box) and boxes.chance(box) < limits.named
+
+
+def _is_named(boxes: Boxes, box: Group, limits: Limits) -> bool:
+    if boxes.chance(box) >= limits.named:
+        return False
+    regions = boxes.regions(box)
+    if boxes.extent.genre is not Genre.DOCUMENT:
+        return bool(regions & _SUSPECT)
+    # A section's id, such as "cookie-objects", names a region too, so a manual needs more signs.
+    if boxes.lists_chapters(box):
+        return False
+    if box.start in boxes.extent.text:
+        return bool(regions & _SUSPECT) and len(box.span()) > 1 and not boxes.says_something(box)
+    is_own_footer = boxes.choice.usual_regions & REGIONS["article"] and boxes.says_something(box)
+    return bool(regions & _SUSPECT or (regions & REGIONS["footer"] and not is_own_footer))
+
+
+def _is_teasers(boxes: Boxes, box: Group, limits: Limits) -> bool:
+    if boxes.chance(box) >= limits.links or not boxes.is_links(box) or boxes.is_part(box):
+        return False
+    if not (boxes.is_line_of_text(box) or boxes.opens_section(box)):
+        return True
+    block = boxes.layout.blocks[box.start]
+    if len(block.runs) > 1 and is_sentence(block.text):
+        return False  # a wiki's sentence may be nearly all links
+    target = first_target(block)
+    stays_on_site = bool(target) and host_of(target) in ("", boxes.layout.host)
+    return stays_on_site and boxes.layout.size(box) >= _SHORTEST_TEASER
+
+
+def _is_unlikely(boxes: Boxes, box: Group, limits: Limits) -> bool:
+    text = boxes.extent.text
+    if boxes.regions(box) & REGIONS["caption"] or "<figure" in box.names:
+        limit = limits.caption
+    elif box.start < text.start:
+        limit = limits.head
+    elif box.start >= text.stop:
+        limit = limits.tail
+    else:
+        limit = 0 if boxes.is_line_of_text(box) else limits.between
+    if boxes.chance(box) >= limit or not _NOTICE_NAMES.isdisjoint(box.names):
+        return False
+    return not (boxes.is_part(box) or boxes.opens_section(box))
+
+
+EVIDENCE = (
+    (_is_menu, Reason.MENU),
+    (_is_control, Reason.CONTROL),
+    (_is_named, Reason.NAMED),
+    (_is_teasers, Reason.TEASERS),
+    (_is_unlikely, Reason.UNLIKELY),
+)
+
+
+def keep_all_but_furniture(choice: Choice, extent: Extent) -> None:
+    boxes, limits = Boxes(choice, extent), LIMITS[extent.genre]
+    dropped: set[Group] = set()
+    for box in boxes.in_extent():
+        if box.parent in dropped:
+            dropped.add(box)
+        elif reason := next((why for holds, why in EVIDENCE if holds(boxes, box, limits)), None):
+            choice.drop(box.span(), reason)
+            dropped.add(box)
+    untouched = [index for index in extent.span if choice.reasons[index] is Reason.OUTSIDE]
+    choice.keep(untouched, Reason.INSIDE)
+
+
+def drop_pagers(choice: Choice, extent: Extent) -> None:
+    """Drop the lines and small tables that lead to a manual's next and previous section."""
+    layout = choice.layout
+    if extent.genre is not Genre.DOCUMENT:
+        return
+    for link in layout.tree.by_tag["a"]:
+        if link.attrs.get("rel") in _NEIGHBOURS or link.attrs.get("accesskey") in _NEIGHBOUR_KEYS:
+            group = layout.group_of(link)
+            while group.index and _TABLE_PARTS & group.names and "<table" not in group.names:
+                group = group.parent
+            has_heading = extent.title in group.span() and layout.blocks[extent.title].level
+            if layout.size(group) < min(_LONGEST_PAGER, layout.total) and not has_heading:
+                choice.drop(group.span(), Reason.MENU)
