@@ -52,3 +52,26 @@ SITE=http://site.example
   web_search lamp --urls | web_fetch -
   assert_equal "$(requests '*[x["headers"]["Host"] for x in r]')" "search.lan scrape.lan"
 }
+
+@test "a research folder of version 1.2 opens whole, a PDF and tabs included" {
+  cp -R "$ROOT/tests/version-1.2/md" .
+  run -0 web_fetch $SITE/{rules.pdf,pumps} --save md/harbour/web
+  assert_equal "$(grep -c '^\[already saved\]' <<<"$output")" 2
+  diff -r md "$ROOT/tests/version-1.2/md"
+  run -0 web_fetch --saved md --grep "nine days"
+  assert_contains "$output" "A berth is held for nine days."
+  run -0 web_fetch --saved md --find "how long is a berth held"
+  assert_contains "$output" "A berth is held for nine days."
+  run -0 web_fetch --saved md --find winget
+  assert_contains "$output" Windows "winget install pump"
+}
+
+@test "the settings file of version 1.2 opens whole" {
+  settings <"$ROOT/tests/version-1.2/env"
+  export FAKE_DNS="search.lan=10.0.0.7"
+  hits /search $SITE/a
+  run -69 web_search lamp # no provider or site resolves
+  assert_contains "$output" tavily github
+  run -0 web_search lamp --urls --via searxng
+  assert_equal "$output" "$SITE/a"
+}
