@@ -8,20 +8,24 @@ from contextlib import suppress
 from urllib.parse import quote
 
 from fetchlib.backends import direct
-from fetchlib.base.records import HTML, Finding, Request, Source
+from fetchlib.base.records import Finding, Form, Request, Source
 from fetchlib.base.secrets import masked_url
 from fetchlib.base.urls import Url
 from fetchlib.browser import program, tab
 from fetchlib.browser.devtools import DevTools
 from fetchlib.browser.process import Chromium
 from fetchlib.browser.relay import Relay
-from fetchlib.browser.tab import Snapshot
+from fetchlib.browser.tab import Scrolling, Snapshot
 from fetchlib.context import Context
 from fetchlib.errors import UNREADABLE, Failure, NoBrowser
 from fetchlib.markup import onward
 from fetchlib.net.addresses import resolve
 
 _STILL_BUSY = "the page was still busy when it was read, so parts may be missing"
+_SCROLLING_NOTES = {
+    Scrolling.UNFINISHED: "scrolling did not reach the page's end; a longer --timeout reads more",
+    Scrolling.DROPS_ROWS: "a list keeps only the rows that are on screen, so the rest are missing",
+}
 _SCRIPT_FAILED = "parts may be missing, since a script of the page stopped with an error"
 _WHERE_THEIR_TEXT_IS = (
     "and their text is not here; of an API's docs, read the OpenAPI file that --list-links shows"
@@ -61,12 +65,14 @@ def _source(snapshot: Snapshot, relay: Relay, request: Request) -> Source:
     if is_blank and not (request.full or request.raw):
         cause = "; ".join(["even in the browser, the page shows no text of its own", *notes])
         raise Failure(UNREADABLE, cause, "--full shows any menus; or try another source.")
-    if snapshot.was_busy:
+    if snapshot.scrolling in _SCROLLING_NOTES:
+        notes.append(_SCROLLING_NOTES[snapshot.scrolling])
+    elif snapshot.was_busy:
         notes.append(_STILL_BUSY)
     if snapshot.folded:
         notes.append(f"{snapshot.folded} folded parts were not opened, {_WHERE_THEIR_TEXT_IS}")
     return Source(
-        HTML, snapshot.html, via="browser", notes=tuple(notes), may_store=not snapshot.was_busy
+        Form.HTML, snapshot.html, via="browser", notes=tuple(notes), may_store=not snapshot.was_busy
     )
 
 

@@ -16,7 +16,7 @@ from fetchlib.base.replies import Reply
 from fetchlib.errors import Failure, TimedOut
 
 Listener = Callable[[str, Reply], None]  # takes an event's name and parameters, and never waits
-_CHUNK = 1 << 20
+_CHUNK = 1 << 20  # bytes
 
 
 def _messages(pipe: IO[bytes]) -> Iterator[Reply]:

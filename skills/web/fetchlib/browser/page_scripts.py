@@ -5,11 +5,15 @@
 WATCH = """(() => {
   const key = Symbol.for("web-skill"), LONGEST_CHAIN = 3;
   const clock = Date.now.bind(Date);
-  const later = setTimeout.bind(window);
-  let state = {clock, later, errors: 0, timers: new Set(), roots: new WeakMap(), texts: new Set()};
+  const later = setTimeout.bind(window), onFrame = requestAnimationFrame.bind(window);
+  let state = {
+    clock, later, onFrame, errors: 0, timers: new Set(), roots: new WeakMap(), texts: new Set()
+  };
   try { state = top[key] || state; } catch {}
   window[key] = state;
   state.texts.add(document);
+  state.allText ??= () =>
+    [...state.texts].map(root => (root.documentElement || root).textContent).join("");
   addEventListener("error", () => { state.errors++; });
   // A font or a film that is not loaded ends in a DOMException, and costs no text.
   addEventListener("unhandledrejection", event => {
@@ -31,27 +35,37 @@ WATCH = """(() => {
   });
 
   // An interval that has fired is a loop, and so is a timer that keeps setting the next one.
-  const byNumber = new Map();
   let chain = 0;
-  const forget = number => { state.timers.delete(byNumber.get(number)); byNumber.delete(number); };
-  for (const kind of ["Timeout", "Interval"]) {
-    const set = window["set" + kind].bind(window), clear = window["clear" + kind].bind(window);
-    window["clear" + kind] = number => { forget(number); clear(number); };
-    window["set" + kind] = (work, delay, ...rest) => {
-      const place = chain + 1, timer = {delay: Number(delay) || 0, isLoop: place > LONGEST_CHAIN};
-      const number = set(function () {
-        if (kind == "Timeout") forget(number);
+  function track(setName, clearName) {
+    const set = window[setName].bind(window), clear = window[clearName].bind(window);
+    const hasDelay = setName.startsWith("set");
+    const idOf = number => `${hasDelay || setName} ${number}`;  // timeouts and intervals share ids
+    const forget = number => {
+      state.timers.delete(timerById.get(idOf(number)));
+      timerById.delete(idOf(number));
+    };
+    window[clearName] = number => { forget(number); clear(number); };
+    window[setName] = (work, ...options) => {
+      const place = chain + 1;
+      const timer = {delay: hasDelay && Number(options[0]) || 0, isLoop: place > LONGEST_CHAIN};
+      const number = set(function (...given) {
+        if (setName != "setInterval") forget(number);
         timer.isLoop = true;
         chain = place;
         try {
-          typeof work == "function" ? work.apply(this, rest) : (0, eval)(String(work));
+          typeof work == "function" ? work.apply(this, given) : (0, eval)(String(work));
         } finally { chain = 0; }
-      }, delay);
-      byNumber.set(number, timer);
+      }, ...options);
+      timerById.set(idOf(number), timer);
       state.timers.add(timer);
       return number;
     };
   }
+  const timerById = new Map();
+  track("setTimeout", "clearTimeout");
+  track("setInterval", "clearInterval");
+  track("requestAnimationFrame", "cancelAnimationFrame");
+  track("requestIdleCallback", "cancelIdleCallback");
 })()"""
 
 # Times are in milliseconds. It waits its turn, since on a loaded machine a page that has work
@@ -60,7 +74,7 @@ PROBE = r"""(async () => {
   const state = window[Symbol.for("web-skill")];
   await {then: go => state.later(go)};
   const now = state.clock();
-  const text = [...state.texts].map(root => (root.documentElement || root).textContent).join("");
+  const text = state.allText();
   if (text !== state.text) {
     const timeless = text.replace(/\d\d?(:\d\d){1,2}([.,]\d+)?/g, "");
     if (timeless !== state.timeless) Object.assign(state, {timeless, changedAt: now, ticks: 0});
@@ -70,14 +84,85 @@ PROBE = r"""(async () => {
   const delays = isLoop => [...new Set(
     [...state.timers].filter(timer => timer.isLoop == isLoop).map(timer => Math.round(timer.delay))
   )];
+  // An animation that will end is like a timer, since its end may bring text.
+  const animations = document.getAnimations()
+    .filter(each => each.playState == "running" && each.timeline == document.timeline)
+    .map(each => Math.round(each.effect.getComputedTiming().endTime)).filter(isFinite);
   return {
     isLoaded: document.readyState == "complete",
     unchangedFor: now - state.changedAt,
     hasClock: state.ticks > 1,
-    timers: delays(false),
+    timers: [...delays(false), ...animations],
+    isScrolled: state.scrolledAfter == state.changedAt,
     loops: delays(true),
   };
 })()"""
+
+# A function of the milliseconds that it may take. It scrolls the page and its panes to their ends,
+# a screen at a time. A list that drops rows as they leave the screen is put back at its start.
+SCROLL = """(async timeAllowed => {
+  const state = window[Symbol.for("web-skill")], ends = state.clock() + timeAllowed;
+  const LONGEST_PAUSE = 500;  // milliseconds
+  const FEWEST_DROPPED = 5, LEAST_DROPPED = 150;  // pieces or characters; less is a placeholder
+  const MOST_COMPARED = 200;  // pieces
+  state.urlBeforeScrolling ??= location.href;
+  // In our tall window, a short list would never be scrolled, nor its end come into view anew.
+  document.documentElement.style.marginTop = "100vh";
+
+  const isMenu = node => node.closest?.("nav, aside, header, [role=navigation]");
+  const isPane = element => element.scrollHeight > element.clientHeight + 50 && !isMenu(element)
+    && /auto|scroll/.test(getComputedStyle(element).overflowY);
+  const panes = [...state.texts].flatMap(root => [...root.querySelectorAll("*")].filter(isPane));
+
+  const removed = new Set();
+  const watcher = new MutationObserver(changes => {
+    for (const {target, removedNodes, oldValue} of changes) {
+      if (isMenu(target) || removed.size > MOST_COMPARED) continue;
+      for (const text of [oldValue, ...[...removedNodes].map(node => node.textContent)]) {
+        if (/\\p{L}/u.test(text ?? "")) removed.add(text);
+      }
+    }
+  });
+  const kindsOfChange = {subtree: true, childList: true, characterDataOldValue: true};
+  for (const root of state.texts) watcher.observe(root, kindsOfChange);
+  function dropsRows() {
+    const text = removed.size ? state.allText() : "";
+    const gone = [...removed].filter(piece => !text.includes(piece));
+    return gone.length >= FEWEST_DROPPED || gone.join("").length >= LEAST_DROPPED;
+  }
+
+  // Handlers often act after a short timer. Those that poll are waited for at the end only.
+  async function moveTo(pane, top) {
+    const before = pane.scrollTop, earlierTimers = new Set(state.timers);
+    pane.scrollTo({top, behavior: "instant"});
+    const hasMoved = Math.abs(pane.scrollTop - before) >= 1;
+    await new Promise(go => { state.onFrame(() => state.later(go)); state.later(go, 2000); });
+    const pauses = [...state.timers].filter(timer => !(hasMoved && earlierTimers.has(timer)))
+      .map(timer => timer.delay).filter(delay => delay <= LONGEST_PAUSE);
+    await new Promise(go => state.later(go, Math.max(0, ...pauses)));
+    return hasMoved;
+  }
+
+  const changedAt = state.changedAt;
+  try {
+    for (const pane of [...panes, document.scrollingElement]) {
+      const screen = Math.min(pane.clientHeight, innerHeight) * 0.9;
+      if (pane != document.scrollingElement) pane.scrollIntoView({behavior: "instant"});
+      await moveTo(pane, pane.scrollTop - screen);
+      const end = pane.scrollHeight;  // what is added meanwhile is for the next call
+      while (pane.scrollTop < end && await moveTo(pane, pane.scrollTop + screen)) {
+        if (state.clock() > ends) return "unfinished";
+        if (dropsRows()) {
+          document.documentElement.style.marginTop = "";
+          await moveTo(pane, 0);
+          return "drops rows";
+        }
+      }
+    }
+    state.scrolledAfter = changedAt;
+    return "finished";
+  } finally { watcher.disconnect(); }
+})"""
 
 # Called on a closed shadow root that the HTML declared, which no script has seen.
 ADD_ROOT = """function () { window[Symbol.for("web-skill")].roots.set(this.host, this); }"""
@@ -85,7 +170,7 @@ ADD_ROOT = """function () { window[Symbol.for("web-skill")].roots.set(this.host,
 # A function of the most characters to return. It writes the page as it is laid out: shadow roots
 # and frames in place, and what style sheets do to visibility as inline styles.
 SNAPSHOT = r"""(most => {
-  const {roots, errors} = window[Symbol.for("web-skill")];
+  const {roots, errors, urlBeforeScrolling} = window[Symbol.for("web-skill")];
   const words = text => new Set(text.split(" "));
   const LEFT_OUT = words("style noscript template base");
   const EMPTY = words("area br col embed hr img input link meta source track wbr frame");
@@ -216,5 +301,6 @@ SNAPSHOT = r"""(most => {
   const folded = [...document.querySelectorAll("[aria-expanded=false]")].filter(isFoldedAndEmpty);
   const html = size > most ? "" : parts.join("");
   const isTooLarge = size > most;
-  return {html, textSize, errors, isTooLarge, folded: folded.length, url: location.href};
+  const url = urlBeforeScrolling ?? location.href;
+  return {html, textSize, errors, isTooLarge, folded: folded.length, url};
 })"""

@@ -51,7 +51,8 @@ _FLAGS = (
 _PASSED_ON = ("PATH", "LANG", "TZ", "LD_LIBRARY_PATH", "FONTCONFIG_FILE", "CHROME_DEVEL_SANDBOX")
 _OPENERS = ("xdg-email", "xdg-open")
 _ON_DESCRIPTORS_3_AND_4 = 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null'
-# Its input ends when we close it or die, even by SIGKILL. A dying browser may still write a file.
+# A shell that kills the browser and removes its folder once its input ends, which happens when we
+# close it or die, even by SIGKILL. It tries again, since a dying browser may still write a file.
 _KEEPER = """
 read -r group
 read -r _
@@ -61,8 +62,8 @@ for try in 1 2 3 4 5; do
   command -p sleep 1
 done
 """
-_TIME_TO_CLEAN_UP = 2
-_LOG_OPENING = 8192
+_TIME_TO_CLEAN_UP = 2  # seconds
+_LOG_OPENING = 8192  # bytes
 
 
 class Chromium:

@@ -7,7 +7,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from fetchlib.base import limits, urls
-from fetchlib.base.records import HTML, Download, Source
+from fetchlib.base.records import Download, Form, Source
 from fetchlib.base.urls import Url
 from fetchlib.browser import judge
 from fetchlib.context import Context
@@ -21,8 +21,8 @@ from fetchlib.net.response import Response
 
 MAX_REQUESTS = 500
 MAX_BYTES = 50 * limits.MEGABYTE
-_AT_ONCE = 12
-_HEAD = 65536
+_AT_ONCE = 12  # requests
+_HEAD = 65536  # bytes in which a page may declare its charset
 _WANTED_KINDS = ("Document", "Script", "Stylesheet", "XHR", "Fetch", "Preflight", "Other")
 _METHODS = ("GET", "HEAD", "POST", "OPTIONS")  # many pages ask for their data by POST
 _NOT_SENT = ("host", "user-agent", "accept-encoding", "content-length", "proxy-", "sec-ch-")
@@ -143,7 +143,7 @@ class Relay:
         self.page = url
         content_type = dict(answer.fields).get("content-type", "")
         source = read_download(Download(answer.body, content_type, url.shown), request)
-        if source.form != HTML:
+        if source.form != Form.HTML:
             self.instead = source
             return None
         if isinstance(wall := judge.main_text(source.text, url.shown), StandIn):

@@ -1,10 +1,16 @@
-"""One page in the browser: open it, wait until it is quiet, and take what it shows."""
+"""One page in the browser: open it, wait until it is quiet, scroll it, and take what it shows.
+
+A page never says that it is ready, so it is asked again and again what it has pending. A page that
+fetches its rows and then sets a timer of 1 s is quiet 0.2 s after that timer has fired. It is then
+scrolled, and if that brings more text, the waiting starts over.
+"""
 
 from __future__ import annotations
 
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from enum import Enum
 from functools import partial
 from typing import NamedTuple
 
@@ -17,16 +23,26 @@ from fetchlib.browser.relay import Relay
 from fetchlib.browser.traffic import Traffic
 from fetchlib.errors import ELSEWHERE, UNREADABLE, Failure, TimedOut
 
-# Seconds without a request or a change of text.
-_QUIET = 0.2
-_QUIET_IF_BLANK = 2  # work that we cannot see, such as a worker's, may still fill it
-_LONGEST_TIMER = 5.0  # a longer one is waited for only by a blank page
-_IDLE_ROUNDS, _IDLE_LOOP = 3, 3  # a loop is over after so many rounds and seconds without effect
-_LOOK_EVERY, _LOOK_EVERY_IF_BLANK = 0.04, 0.2
+_QUIET = 0.2  # seconds without a request or a change of text
+_QUIET_IF_BLANK = 2  # seconds; work that we cannot see, such as a worker's, may still fill it
+_LONGEST_TIMER = 5.0  # seconds; a longer one is waited for only by a blank page
+_IDLE_ROUNDS = 3  # a loop of timers is over after this many rounds without effect,
+_IDLE_LOOP = 3  # and this many seconds
+_LOOK_EVERY = 0.04  # seconds
+_LOOK_EVERY_IF_BLANK = 0.2  # seconds
 _PATIENCE = 0.25  # the share of --timeout for which a page that has content may stay busy
-_RESERVE, _LONGEST_RESERVE = 0.2, 4  # its share, and the seconds, kept for taking the text
+_RESERVE = 0.2  # the share of --timeout that is kept for taking the text
+_LONGEST_RESERVE = 4  # seconds
 _SURELY_CONTENT = 3000  # characters
-_WINDOW = {"width": 1280, "height": 2000}  # tall, since much is filled only once it is in view
+_WINDOW = {"width": 1280, "height": 2000}  # pixels; tall, so that there is less to scroll
+
+
+class Scrolling(Enum):
+    """How far it got, in the words of page_scripts.SCROLL."""
+
+    FINISHED = "finished"
+    UNFINISHED = "unfinished"
+    DROPS_ROWS = "drops rows"
 
 
 class Snapshot(NamedTuple):
@@ -36,13 +52,15 @@ class Snapshot(NamedTuple):
     folded: int = 0  # parts that only a click would fill
     is_cut_short: bool = False  # it has little text, and a script of it failed
     was_busy: bool = False
+    scrolling: Scrolling = Scrolling.FINISHED
 
 
 class _Activity(NamedTuple):
-    calm_for: float = 0
+    calm_for: float = 0  # seconds
     timers: Sequence[float] = ()  # their delays
     loops: Sequence[float] = ()
     has_clock: bool = False
+    is_scrolled: bool = False  # since its text last changed
 
     @property
     def is_quiet(self) -> bool:
@@ -52,6 +70,7 @@ class _Activity(NamedTuple):
         return self.calm_for >= min(max(waits, default=_QUIET), _LONGEST_TIMER)
 
     def is_spent(self, time_left: float) -> bool:
+        """Whether nothing is left that could fill a blank page in time."""
         awaits_timer = any(delay <= time_left for delay in self.timers)
         return self.is_quiet and self.calm_for >= _QUIET_IF_BLANK and not awaits_timer
 
@@ -103,6 +122,7 @@ class Tab:
             timers=list(map(_seconds, probe["timers"].items)),
             loops=list(map(_seconds, probe["loops"].items)),
             has_clock=probe["hasClock"].is_true,
+            is_scrolled=probe["isScrolled"].is_true,
         )
 
     def _add_closed_roots(self, deadline: float) -> None:
@@ -135,18 +155,33 @@ class Tab:
             is_cut_short=is_short and bool(taken["errors"]),  # a long page often has some
         )
 
+    def _scroll(self, seconds: float) -> Scrolling:
+        outcome = self._value(f"{page_scripts.SCROLL}({seconds * 1000})", self._last_moment).text
+        return next((each for each in Scrolling if each.value == outcome), Scrolling.UNFINISHED)
+
     def _when_settled(self) -> Snapshot | None:
         patience = self._request.timeout * _PATIENCE
         patience_ends = time.monotonic() + patience
+        scrolling = None
         while self._relay.instead is None:
             activity = self._activity(self._last_moment)
             now = time.monotonic()
-            if not activity.is_quiet and now < patience_ends:
+            may_scroll = not activity.is_scrolled and scrolling is not Scrolling.DROPS_ROWS
+            if now < patience_ends and not activity.is_quiet:
                 time.sleep(_LOOK_EVERY)
+                continue
+            if now < patience_ends and may_scroll:
+                scrolling = self._scroll(patience_ends - now)
                 continue
             snapshot = self._snapshot(self._last_moment)
             if not snapshot.objection or activity.is_spent(self._last_moment - now):
-                return snapshot._replace(was_busy=activity.has_clock or not activity.is_quiet)
+                is_ready = activity.is_quiet and not may_scroll
+                if scrolling is Scrolling.FINISHED and not is_ready:
+                    scrolling = Scrolling.UNFINISHED
+                return snapshot._replace(
+                    was_busy=activity.has_clock or not is_ready,
+                    scrolling=scrolling or Scrolling.FINISHED,
+                )
             patience_ends = now + patience
             time.sleep(_LOOK_EVERY_IF_BLANK)
         return None

@@ -10,9 +10,9 @@ from collections.abc import Callable
 from fetchlib.base.replies import Reply
 from fetchlib.browser.relay import Asked, Relay, Relayed
 
-# Seconds for a request to reach us, which a busy browser delays; and for its answer to reach the
-# page. Neither is waited for without end, since some requests never come, or never end.
-_LONGEST_WAY_OUT, _LONGEST_WAY_BACK = 10, 2
+# Neither is waited for without end, since some requests never come, or never end.
+_LONGEST_WAY_OUT = 10  # seconds for a request to reach us, which a busy browser delays
+_LONGEST_WAY_BACK = 2  # seconds for its answer to reach the page
 _AWAITED_KINDS = ("Document", "Stylesheet", "Script", "XHR", "Fetch")
 
 
@@ -38,12 +38,13 @@ class Traffic:
         self._main_frame = main_frame
         self._send = send
         self._being_served: set[str] = set()
-        # By the page, which knows first and hears last; with the seconds that each may take.
+        # The requests that the page has announced and not yet ended, with the seconds allowed.
         self._announced: dict[str, float] = {}
         self._active_at = time.monotonic()
 
     @property
     def idle_for(self) -> float:
+        """Seconds since the last request ended; zero while one is under way."""
         elapsed = time.monotonic() - self._active_at
         if self._being_served or elapsed < max(self._announced.copy().values(), default=0):
             return 0
