@@ -67,18 +67,24 @@ script() { serve "$1" 200 "Content-Type: application/javascript"; }
   run -0 web_fetch $SITE/{page,a.log} --grep calm --json
   assert_equal "$(json '[page["matches"] for page in j]')" "[0, 2]"
   run -0 web_fetch $SITE/a.log --grep storm
+  assert_contains "$output" "from a copy cached"
+  run -0 web_fetch $SITE/a.log --grep storm --fresh
   assert_equal "$output" '[no line holds "storm"]'
 }
 
-@test "--grep says that Firecrawl's text is not the whole page" {
-  scraped /v2/scrape "The lamp turns once in twelve seconds."
-  FIRECRAWL_API_URL=$STUB run -0 web_fetch $SITE/page --grep harbour
-  assert_contains "$output" "--full searches the rest" 'no line holds "harbour"'
+@test "a range of versions is read across the pages of a changelog, and no further" {
+  releases() { printf '## %s\n\nNotes.\n\n' "${@:3}" | serve "$1" 200 "Content-Type: text/markdown" "Link: <$2>; rel=next"; }
+  releases /r1 /r2 5.1.0 5.0.0 4.21.2
+  releases /r2 /r3 5.0.0-beta.1 4.20.0
+  releases /r3 /gone 4.19.0 4.18.0
+  run -0 web_fetch $SITE/r1 --section 4.21.2..5.0.0
+  assert_contains "$output" "## 5.0.0-beta.1" "2 releases"
+  assert_lacks "$output" "## 4.2" "## 5.1" "next page"
+  run -0 web_fetch $SITE/r1 --section 4.0.0..5.0.0
+  assert_contains "$output" "## 4.18.0" "but failed" "does not reach back to 4.0.0"
 }
 
 @test "flags that do not go together, and --download -, say what to do" {
-  run -64 web_fetch $SITE/ --grep a --crawl
-  assert_contains "$output" "--crawl --save DIR"
   run -64 web_fetch $SITE/ --section a --section b --offset 9
   assert_contains "$output" "give that one alone"
   run -64 web_fetch $SITE/ --download -

@@ -110,7 +110,7 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> (20 if sys.platf
   assert_contains "$output" "[saved] $SITE/page -> saved/lamp.md"
   run -69 web_fetch $SITE/page --save saved --fresh
   assert_contains "$(cat saved/lamp.md)" "It is green." "> query: lamps" "> relevance: colour"
-  assert_equal "$(ls -A saved)" lamp.md
+  assert_equal "$(ls -A saved)" $'lamp.md\nlamp.md.old'
 }
 
 @test "a folder's lock is waited for only until the deadline" {

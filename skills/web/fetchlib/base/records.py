@@ -82,6 +82,7 @@ class Source(NamedTuple):
     is_file: bool = False  # the text is a file's own, so its lines have numbers
     next_page: str = ""
     freshness: Freshness = Freshness()
+    frames: tuple[str, ...] = ()  # the addresses of the other frames of the page's frameset
 
 
 class Finding(NamedTuple):

@@ -23,6 +23,7 @@ class Section:
     label = ""  # what an outline shows, if not the title
     pointer: str | None = None  # of a value in JSON or YAML
     is_operation = False
+    is_release = False
 
     def __init__(self, level: int, source: str, start: int, body: int, end: int = 0) -> None:
         self.level = level

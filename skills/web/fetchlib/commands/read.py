@@ -21,10 +21,10 @@ from fetchlib.output import report, rewritings, views
 from fetchlib.output.parts import Selection
 from fetchlib.output.report import Result
 from fetchlib.pipeline import Page
-from fetchlib.text.document import Wanted
+from fetchlib.text.document import Wanted, of_text
 
 _MAX_SETBACKS = 4
-_MAIN_TEXT_ONLY = "Firecrawl gave only the main text; --full searches the rest too"
+_MOST_PAGES = 10  # of one changelog, for a range of versions
 
 
 def _piped_page(url: urls.Url, request: Request) -> Page:
@@ -39,6 +39,38 @@ def _is_plain_read(selection: Selection | None) -> bool:
     if not selection:
         return False
     return not (selection.find or selection.grep or selection.outline or selection.sections)
+
+
+def _with_further_releases(page: Page, names: Sequence[str], context: Context) -> Page:
+    """Append the next pages of a changelog, for as long as they may have more of a range."""
+    from fetchlib.text.release_ranges import may_go_on
+
+    pages = [page.document]
+    notes = list(page.document.notes)
+    origin = urls.parse(page.source.final_url).authority
+    seen = {page.source.final_url}
+    while pages[-1].next_page and any(may_go_on(pages[-1].structure, name) for name in names):
+        address = pages[-1].next_page
+        try:
+            url = urls.parse(address)
+            if len(pages) == _MOST_PAGES or url.authority != origin or address in seen:
+                notes.append("the next page may have more of this range; ask it in the same way")
+                break
+            further = jobs.run_one(partial(pipeline.read, url, context), _soon(context.request))
+        except Failure as failure:
+            notes.append(f"the next page may have more of this range, but failed: {failure.cause}")
+            break
+        seen.add(address)
+        pages.append(rewritings.as_a_whole(further.document, Wanted(address, context.request)))
+    else:
+        pages[-1] = pages[-1]._replace(next_page="")  # it has nothing of the range
+    whole = of_text("\n\n".join(one.text for one in pages), page.document.form, page.document.title)
+    return page._replace(document=whole._replace(next_page=pages[-1].next_page, notes=notes))
+
+
+def _soon(request: Request) -> float:
+    """Return a deadline that leaves time to print what was read before."""
+    return request.deadline - request.timeout / 10
 
 
 def _check_origins(wanted: list[Target]) -> None:
@@ -89,11 +121,10 @@ def jobs_for(
         if not (options.raw or (options.json and _is_plain_read(selection))):
             how = Wanted(page.source.final_url, context.request)
             page = page._replace(document=rewritings.as_a_whole(page.document, how))
+        if page.document.next_page and options.stdin is None and ".." in "".join(options.section):
+            page = _with_further_releases(page, options.section, context)
         view = views.choose(page.document, selection, url.fragment) if selection else None
-        result = result_of(given, page)._replace(view=view)
-        if options.grep and page.source.via == "firecrawl" and not options.full:
-            return result._replace(notes=[*result.notes, _MAIN_TEXT_ONLY])
-        return result
+        return result_of(given, page)._replace(view=view)
 
     return [(target.host, partial(read, target.url)) for target in wanted]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from functools import partial
 
 from fetchlib.base.sanitize import one_line
@@ -9,7 +10,11 @@ from fetchlib.base.sections import Section
 from fetchlib.output.parts import Part, View, listed
 from fetchlib.text import names, outline
 from fetchlib.text.document import Document
+from fetchlib.text.structure import SectionSet, Structure
+from fetchlib.text.versions import version_of, versions_in
 
+_AFTER_A_MISS = 1200  # characters of candidates for a name that no section has
+_NEIGHBOURS = 3  # releases on either side
 _GROUPS_SHARE = 5  # the names of an API's tags take at most one part in so many
 
 
@@ -63,6 +68,20 @@ def instead_of_passages(document: Document, within: Section | None) -> View:
     return listed(partial(structure.outline, within), hint)
 
 
+def _nearest_releases(structure: Structure, name: str) -> list[Section]:
+    """Return the releases just before and after a version that the page lacks."""
+    found = versions_in(name)
+    if not found:
+        return []
+    ordered = sorted(structure.releases, key=lambda release: release.version)
+    at = bisect_left([release.version for release in ordered], version_of(found[0]))
+    return [release.section for release in ordered[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]]
+
+
+def of_group(document: Document, group: SectionSet) -> View:
+    return listed(partial(outline.rows, group.sections, document.structure.row), group.summary)
+
+
 def unknown(document: Document, name: str) -> View:
     structure, quoted = document.structure, f'"{one_line(name, 200)}"'
     reached = structure.nearest_value(name)
@@ -70,10 +89,21 @@ def unknown(document: Document, name: str) -> View:
         hint = f"no value is at {quoted}; these are the keys where that pointer goes astray"
         return listed(partial(structure.outline, reached), hint)
     every = structure.listed(None)
-    sections = names.resembling(every, name) or every
-    advice = "these are the candidates" if sections else _without_headings(document)
-    hint = f"no section is named {quoted}; {advice}"
-    return listed(partial(outline.rows, sections, structure.row), hint)
+    nearest = _nearest_releases(structure, name) or names.resembling(every, name)
+    if nearest:
+        advice = "these are the nearest; --outline lists all"
+    elif every:
+        advice = "none is near it, so this is the outline in short; --find searches the text"
+    else:
+        advice = _without_headings(document)
+    if ".." in name and not structure.releases:
+        advice = f"a range needs a changelog, and no series of versions heads this text; {advice}"
+
+    def rows(max_chars: int) -> str:
+        row = partial(structure.row, with_path=bool(nearest))
+        return outline.rows(nearest or every, row, min(max_chars, _AFTER_A_MISS))
+
+    return listed(rows, f"no section is named {quoted}; {advice}")
 
 
 def ambiguous(document: Document, name: str, found: list[Section]) -> View:

@@ -4,13 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
+from fetchlib.base.sanitize import one_line
 from fetchlib.base.sections import Section
 from fetchlib.output.parts import Part, View
 from fetchlib.text import outline, paging, shell
 from fetchlib.text.document import Document
-from fetchlib.text.structure import Span
+from fetchlib.text.structure import SectionSet, Span, Structure
 
-_REST_OUTLINE, _REST_SHARE = 700, 6
+_REST_OUTLINE = 700  # characters that list the headings after a cut
+_REST_SHARE = 6  # they take at most one part in so many of the size
+_LONGEST_LIST = 300  # characters of versions in a hint
+_NEAR = 200  # characters of a broken line that a tail may drop
+
+
+def _with_tab(structure: Structure, start: int, printed: str) -> str:
+    """A part that starts inside a tab holds only for that tab."""
+    label = structure.tab_over(start)
+    return f"{label}\n\n{printed}" if label and printed else printed
 
 
 def pages(document: Document, span: Span, what: str = "page", with_rest: bool = False) -> View:
@@ -23,6 +33,7 @@ def pages(document: Document, span: Span, what: str = "page", with_rest: bool = 
         if len(content) == len(text):
             return Part(text, text)
         printed, size = paging.balanced(structure, start, end), structure.extent(start, end)
+        printed = _with_tab(structure, start, printed)
         if end == stop:
             origin = f", from offset {start}" if structure.has_offsets else ""
             return Part(content, printed, start, None, f"{size}{origin}; the {what} ends here")
@@ -39,13 +50,14 @@ def pages(document: Document, span: Span, what: str = "page", with_rest: bool = 
 
 
 def start_at(text: str, offset: int | None, span: Span) -> int:
-    """A negative offset counts from the end, and then goes on to the start of a line."""
+    """A negative offset counts from the end, and goes on to the start of a line if one is near."""
     start, stop = span
     if not offset or offset > 0:
         return max(offset or 0, start)
     if stop + offset <= start:
         return start
-    return text.find("\n", stop + offset - 1, stop - 1) + 1 or stop + offset
+    exact = stop + offset
+    return text.find("\n", exact - 1, exact + min(-offset // 4, _NEAR)) + 1 or exact
 
 
 def from_offset(document: Document, offset: int | None, section: Span | None) -> View:
@@ -56,6 +68,42 @@ def from_offset(document: Document, offset: int | None, section: Span | None) ->
     if offset is not None and offset >= stop:
         return view._replace(notes=(f"--offset {offset} is past the end, which is at {stop}",))
     return view
+
+
+def _unshown(structure: Structure, sections: Sequence[Section]) -> str:
+    """Name the releases that a cut leaves out."""
+    starts = {section.start for section in sections}
+    versions = [one.written for one in structure.releases if one.section.start in starts]
+    return f"; not yet shown: {one_line(', '.join(versions), _LONGEST_LIST)}" if versions else ""
+
+
+def in_turn(document: Document, group: SectionSet, offset: int | None) -> View:
+    """Give the sections of a group one after the other, from an offset on."""
+    structure = document.structure
+    first = start_at(document.text, offset, (0, len(document.text)))
+    sections = [section for section in group.sections if section.end > first]
+
+    def part(max_chars: int) -> Part:
+        content = ""
+        for count, section in enumerate(sections):
+            start, opening = max(section.start, first), structure.opening(section)
+            left = max_chars - len(content) - len(opening) - 1
+            end = section.end
+            if end - start > left:  # only one that cannot start a part of its own is cut
+                is_first_half = len(content) <= max_chars // 2 and max_chars > 0
+                end = paging.cut(structure, start, end, max(left, 1)) if is_first_half else start
+            if end > start:
+                text = structure.legible(paging.balanced(structure, start, end))
+                content += opening + text + ("" if text.endswith("\n") else "\n")
+            if end < section.end:
+                hint = group.summary + _unshown(structure, sections[count + (end > start) :])
+                flags = f"the same --section and --offset {end}"
+                return Part(content[:max_chars], content, first, end, hint, flags)
+        is_whole = sections and not first
+        hint = f"{group.summary}; {'this is all' if is_whole else 'they end here'}"
+        return Part(content[:max_chars], content, first, hint=hint if sections else group.summary)
+
+    return View(part)
 
 
 def _hint_among_others(part: Part) -> str:

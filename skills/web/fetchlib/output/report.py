@@ -45,6 +45,12 @@ def _duration(seconds: int) -> str:
     return f"{seconds // 60} min" if seconds < 7200 else f"{seconds // 3600} h"
 
 
+def _of_age(result: Result) -> list[str]:
+    """Return a note for a cached page that is printed without its header."""
+    age = _age(result.source)
+    return [] if age is None else [f"from a copy cached {_duration(age)} ago; --fresh asks again"]
+
+
 def _outcome(result: Result) -> tuple[str, str]:
     if result.failure:
         return "failed", f"exit {result.failure.code}, {result.failure}"
@@ -56,7 +62,9 @@ def _outcome(result: Result) -> tuple[str, str]:
     if result.path:
         return result.status, result.path
     if result.view and result.view.beside_the_point:
-        return "not shown", "; ".join([result.view.beside_the_point, *result.notes])
+        return "not shown", "; ".join(
+            [result.view.beside_the_point, *result.notes, *_of_age(result)]
+        )
     return "read, no room to show", ""
 
 
@@ -115,7 +123,9 @@ def _page(result: Result, part: Part, is_one_of_many: bool) -> str:
     body = _header(result, is_one_of_many) + "\n\n" + part.printed.strip("\n")
     notes = [f"[{defused(note)}]" for note in _notes(result, part, is_one_of_many)]
     is_empty = not (part.printed.strip() or is_one_of_many or _has_moved_on(result))
-    return "\n".join(notes if is_empty and notes else [framed(body), *notes])
+    if is_empty and notes:
+        return "\n".join([*notes, *(f"[{note}]" for note in _of_age(result))])
+    return "\n".join([framed(body), *notes])
 
 
 def _record(result: Result, max_chars: int, is_one_of_many: bool) -> dict[str, Any]:

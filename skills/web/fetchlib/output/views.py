@@ -68,7 +68,8 @@ def _of_sections(document: Document, selection: Selection, sections: list[Sectio
     if selection.grep:
         from fetchlib.output.grep import lines_with
 
-        return lines_with(document, selection, [(one.start, one.end) for one in sections])
+        used = [other for one in sections for other in document.structure.used_by(one)]
+        return lines_with(document, selection, [(one.start, one.end) for one in sections + used])
     if selection.find:
         operation = None if first else document.structure.operation_named(selection.find)
         if operation:
@@ -83,17 +84,36 @@ def _of_sections(document: Document, selection: Selection, sections: list[Sectio
     return _read(document, first, selection.offset)
 
 
+def _rewritten(document: Document, selection: Selection) -> Document:
+    """--grep searches a spec's own JSON, which has its examples, unless only we name the part."""
+    structure, names = document.structure, selection.sections
+    if selection.grep and all(structure.group(name) or structure.named(name) for name in names):
+        return document
+    wanted = Wanted(names=names, questions=selection.find, expected=selection.expect)
+    return rewritings.as_asked(document, wanted)
+
+
 def _asked_for(document: Document, selection: Selection) -> View:
-    if selection.find or selection.outline or selection.sections:
-        asked = Wanted(names=selection.sections, questions=selection.find)
-        document = rewritings.as_asked(document, asked._replace(expected=selection.expect))
-    sections = []
+    document = _rewritten(document, selection)
+    is_search = bool(selection.find or selection.grep)
+    sections: list[Section] = []
+    notes: list[str] = []
     for name in selection.sections:
-        found = _section(document, name, selection.offset)
-        if isinstance(found, View):
-            return found
-        sections.append(found)
-    return _of_sections(document, selection, sections)
+        group = document.structure.group(name)
+        if not group:
+            found = _section(document, name, selection.offset)
+            if isinstance(found, View):
+                return found
+            sections.append(found)
+        elif is_search and group.sections:
+            sections += group.sections
+            notes += [f"searched {group.summary}", *group.notes]
+        elif selection.outline:
+            return outlines.of_group(document, group)._replace(notes=group.notes)
+        else:
+            return ranges.in_turn(document, group, selection.offset)._replace(notes=group.notes)
+    view = _of_sections(document, selection, sections)
+    return view._replace(notes=(*notes, *view.notes))
 
 
 def _plain_read(document: Document, offset: int | None, anchor: str) -> View:
@@ -109,7 +129,9 @@ def _plain_read(document: Document, offset: int | None, anchor: str) -> View:
 
 def has_section(document: Document, name: str) -> bool:
     """Tell whether --section would print a part of this document, or offer several that match."""
-    return bool(rewritings.as_asked(document, Wanted(names=[name])).structure.named(name))
+    structure = rewritings.as_asked(document, Wanted(names=[name])).structure
+    group = structure.group(name)
+    return bool(group.sections if group else structure.named(name))
 
 
 def choose(document: Document, selection: Selection, anchor: str = "") -> View:

@@ -9,9 +9,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 
-from fetchlib.base.sections import Section
+from fetchlib.base.sections import LONGEST_TITLE, Section
 
 _GOES_ON = r"\w|[.+-]\w|\W{1,3}(?:alpha|beta|rc|pre|dev)(?![a-z])"  # 5.6 in 5.6.1, or in 5.6 beta
+
+_NEAREST = 10  # sections that a miss lists
+_LEAST_LIKENESS = 0.4  # from 0 to 1
 
 _Test = Callable[[Section], object]
 
@@ -25,11 +28,20 @@ def unnumbered(words: str) -> str:
     return re.sub(r"^(?:\d+ )+", "", words)
 
 
+def _is_owner(name: str, section: Section) -> bool:
+    """A class is known by its own name, not by those of its bases. A heading may say more."""
+    if section.is_entry and section.names:
+        return any(re.split(r"[.:]", own)[-1] == name for own in section.names)
+    return name in re.findall(r"[\w$]+", section.title)
+
+
 def is_member(name: str, section: Section) -> bool:
     """`run` finds `subprocess.run`, and `Popen.wait` finds a `wait` under `Popen`."""
     owner, _, member = name.replace("::", ".").rpartition(".")
     if owner and member in section.names:
-        return owner.rpartition(".")[2] in " ".join(section.path()[:-1])
+        owner = owner.rpartition(".")[2]
+        if any(_is_owner(owner, above) for above in section.lineage()[:-1]):
+            return True
     return any(own.endswith(("." + name, "::" + name)) for own in section.names)
 
 
@@ -44,11 +56,11 @@ def _tests(name: str, in_part: bool) -> list[_Test]:
     is_number = bool(re.fullmatch(r"v?\d[\w.+-]*", name))
     token = re.escape(name.removeprefix("v").rstrip(".") if is_number else name)
     whole = re.compile(rf"(?i)(?<![\w.-])v?{token}(?!{_GOES_ON})")
-    opening = f" {words}" if is_number else words  # 5.0 is no part of 15.0
+    # 5.0 is no part of 15.0, nor Client.send of AsyncClient.send.
+    opening = f" {words}" if is_number or re.search(r"\w(?:\.|::)\w", name) else words
     exact: list[_Test] = [
         lambda section: section.title == name and not section.is_entry,
         lambda section: is_number and whole.match(section.title.lstrip("[")),
-        lambda section: name in section.title.split(" · ")[1:],  # a post's fact, as "accepted" is
         lambda section: bare in section.names or name in section.terms,
     ]
     close: list[_Test] = [
@@ -91,14 +103,27 @@ def named(sections: Sequence[Section], name: str, in_part: bool) -> list[Section
     return _best_matches(within, child, in_part)
 
 
+def _pairs(words: str) -> set[str]:
+    """Return each two letters that follow one another, which a slip of the pen mostly keeps."""
+    return {f" {words} "[at : at + 2] for at in range(len(words) + 1)}
+
+
 def resembling(sections: Sequence[Section], name: str) -> list[Section]:
-    """Candidates for a name that none has: those with most of its words, or with it as a part."""
-    wanted = set(words_of(name).split())
-    texts = [words_of(" ".join([section.label, *section.terms])) for section in sections]
-    shared = [sum(word in text for word in wanted) for text in texts]
-    most = max(shared, default=0)
-    found = [h for h, count in zip(sections, shared) if count == most and 2 * most > len(wanted)]
-    return sorted(found, key=lambda section: len(section.title))
+    """Return the sections whose names are nearest to one that none has, the nearest first."""
+    wanted = _pairs(words_of(name))
+
+    def likeness(section: Section) -> float:
+        """How much of the name a title has counts most, and then how little else it has."""
+        spellings = [section.label or section.title, *section.terms[1:3], *section.names[:3]]
+        if section.parent and section.names:
+            spellings.append(f"{''.join(section.parent.names[-1:])} {section.names[-1]}")
+        pairs = [_pairs(words_of(spelling[:LONGEST_TITLE])) for spelling in spellings]
+        return max(len(wanted & own) / (0.8 * len(wanted) + 0.2 * len(own)) for own in pairs)
+
+    scores = {section: likeness(section) for section in sections}
+    least = max(_LEAST_LIKENESS, 0.7 * max(scores.values(), default=0))
+    near = [section for section in sections if scores[section] >= least]
+    return sorted(near, key=lambda section: -scores[section])[:_NEAREST]
 
 
 def only_operation(found: Sequence[Section]) -> Section | None:

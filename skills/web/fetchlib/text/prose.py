@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 
+from fetchlib.base.mapped import Mapped
 from fetchlib.base.sections import Section, nest
 from fetchlib.markdown.headings import Fence, Heading
 from fetchlib.markdown.inline import link_share, without_links
-from fetchlib.markdown.read import scan
-from fetchlib.text import names, paging
-from fetchlib.text.structure import PAGE_MARK, Structure
+from fetchlib.markdown.read import TabPanel, post_facts, scan, tabs
+from fetchlib.text import names, paging, releases
+from fetchlib.text.releases import Release
+from fetchlib.text.structure import PAGE_MARK, SectionSet, Span, Structure
 
 # In text from a PDF or an RFC: "3.1 Scope" or "REFERENCES".
 _PLAIN_HEADING = r"""(?mx)
@@ -21,6 +24,7 @@ _PLAIN_HEADING = r"""(?mx)
     (?<![.,;:\d]) $                                       # no sentence, and no line of contents
     (?!\n\d+\.)                                           # no item of a list
 """
+_TABLE = r"(?m)^(\|.*)\n\|[ :]*--.*(?:\n.+)*"  # its header, the rule below that, and its rows
 _NEARLY_ALL = 0.9  # of the text, under a heading that is the page's title
 _MOSTLY_LINKS = 0.6  # of a line's visible text
 _WIDEST_MARGIN = 80  # characters
@@ -68,17 +72,73 @@ class MarkdownStructure(Structure):
         return _plain_headings(self.text, 1)
 
     @cached_property
+    def _outlined(self) -> tuple[list[Section], list[Release]]:
+        headings: list[Section] = list(self._headings())
+        return headings, releases.find(self.text, headings, self._is_ours)
+
+    @cached_property
+    def releases(self) -> list[Release]:
+        return self._outlined[1] if self.sections else []  # which gives each its end
+
+    @cached_property
     def sections(self) -> list[Section]:
         from fetchlib.markdown.entries import find_entries
 
         entries = find_entries(self.text, self.fence_around, self._is_ours, self._is_markdown)
-        sections: list[Section] = [*self._headings(), *entries]
+        headings, found = self._outlined
+        titles = {release.section.start for release in found}
+        sections = [*headings, *(entry for entry in entries if entry.start not in titles)]
         sections.sort(key=lambda section: section.start)
         nest(sections, len(self.text))
         return sections
 
     def named(self, name: str) -> list[Section]:
+        """A post's fact, such as "accepted", means no heading that a poster typed."""
+        posts = {one: post_facts(one.level, one.source) for one in self.sections}
+        found = [post for post, facts in posts.items() if name in facts[1:]]
+        if found or (name.casefold() == "accepted" and any(posts.values())):
+            return found
         return names.named(self.sections, name, in_part=True)
+
+    def group(self, name: str) -> SectionSet | None:
+        if ".." not in name:
+            return None
+        from fetchlib.text.release_ranges import group
+
+        return group(self.releases, name)
+
+    @cached_property
+    def _tabs(self) -> list[TabPanel]:
+        return tabs(self.text, self.fences)
+
+    @cached_property
+    def _tab_starts(self) -> list[int]:
+        return [panel.body for panel in self._tabs]
+
+    def tab_over(self, offset: int) -> str:
+        index = bisect_right(self._tab_starts, offset) - 1
+        if index < 0 or offset >= self._tabs[index].end:
+            return ""
+        return self.text[self._tabs[index].start : self._tabs[index].body].strip()
+
+    @cached_property
+    def _tables(self) -> list[re.Match[str]]:
+        return list(re.finditer(_TABLE, self.text))
+
+    @cached_property
+    def _table_starts(self) -> list[int]:
+        return [table.start() for table in self._tables]
+
+    def header_over(self, offset: int) -> Span | None:
+        index = bisect_right(self._table_starts, offset) - 1
+        if index < 0 or offset > self._tables[index].end():
+            return None
+        return self._tables[index].span(1)
+
+    def plain(self) -> Mapped:
+        from fetchlib.text.plain_text import of_markdown
+
+        return of_markdown(self.text, self.fences, self._is_markdown, self._is_ours)
 
     def trail(self, section: Section | None) -> list[Section]:
         """A heading over the whole page tells nothing."""
@@ -147,7 +207,13 @@ class PagedStructure(MarkdownStructure):
         _, marked = self._marked
         depths = sorted(filter(None, map(_depth, marked)))
         taken = {first for first, second in zip(depths, depths[1:]) if first == second}
-        return marked + [one for one in _plain_headings(self.text, 2) if _depth(one) not in taken]
+        plain = [one for one in _plain_headings(self.text, 2) if _depth(one) not in taken]
+        return sorted(marked + plain, key=lambda heading: heading.start)
+
+    def plain(self) -> Mapped:
+        from fetchlib.text.plain_text import of_pages
+
+        return of_pages(self.text)
 
     def listed(self, within: Section | None) -> list[Section]:
         """A PDF without headings is outlined by its pages."""

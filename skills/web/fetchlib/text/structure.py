@@ -15,13 +15,17 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from fetchlib.base.mapped import Mapped
 from fetchlib.base.records import Form
 from fetchlib.base.sanitize import one_line
 from fetchlib.base.sections import LONGEST_TITLE, Section
 from fetchlib.markdown.headings import Fence
 from fetchlib.text import names, outline
+
+if TYPE_CHECKING:
+    from fetchlib.text.releases import Release
 
 Span = tuple[int, int]  # the start and the end of a part of a text
 
@@ -63,6 +67,14 @@ class Stretch(NamedTuple):
     end: int
 
 
+class SectionSet(NamedTuple):
+    """Sections that one name asks for together."""
+
+    sections: list[Section]  # in the order of the text, and apart
+    summary: str  # in our words, such as "3 releases"
+    notes: tuple[str, ...] = ()  # what was asked for and is not there
+
+
 def _is_field(section: Section) -> bool:
     """Tell whether it is such as `Parameters`, which says nothing apart from its function."""
     parent = section.parent
@@ -93,6 +105,11 @@ class Structure:
         return []
 
     @cached_property
+    def releases(self) -> list[Release]:
+        """Empty unless the text is a changelog."""
+        return []
+
+    @cached_property
     def fences(self) -> list[Fence]:
         return []
 
@@ -109,6 +126,10 @@ class Structure:
     def rows(self) -> list[Span]:
         """Empty unless there is a header."""
         return []
+
+    def header_over(self, offset: int) -> Span | None:
+        """Return the header of the table that holds an offset."""
+        return self.header
 
     def records(self, start: int, end: int) -> list[Span]:
         """Return the parts between two offsets that are read one by one, if the form has such."""
@@ -151,6 +172,10 @@ class Structure:
 
     def line_at(self, offset: int) -> int:
         return self.lines_before(offset) + 1
+
+    def tab_over(self, offset: int) -> str:
+        """Return the line that labels the tab which an offset is inside, or ""."""
+        return ""
 
     def page_at(self, offset: int) -> int:
         """Return 0 in a text without pages."""
@@ -195,6 +220,10 @@ class Structure:
         """Return the sections that a --section means. More than one is an ambiguity."""
         return names.named(self.sections, name, in_part=False)
 
+    def group(self, name: str) -> SectionSet | None:
+        """Return what a name for several sections means, such as `1.2..2.0` or `/items/*/id`."""
+        return None
+
     def operation_named(self, questions: Sequence[str]) -> Section | None:
         """Return an API's operation, if the only question is the name of just that one."""
         return None
@@ -224,6 +253,16 @@ class Structure:
         """Return a part as a passage shows it."""
         return self.text[start:end]
 
+    def legible(self, line: str) -> str:
+        """Return a line as --grep shows it."""
+        return line
+
+    def plain(self) -> Mapped:
+        """Return the text as a reader takes it in: without marks, escapes or wrapped lines."""
+        from fetchlib.text.plain_text import of_data
+
+        return of_data(self.text)
+
     def place(self, offset: int) -> str:
         """Say where an offset is, for a label."""
         if len(self.line_ends) > 1:
@@ -236,6 +275,10 @@ class Structure:
         if self.is_prose or end <= start or self.text.count("\n") <= 1:
             return size
         return f"{size}, lines {self.line_at(start)}-{self.line_at(end - 1)}"
+
+    def opening(self, section: Section) -> str:
+        """Return what must stand before a section's text, to tell it from others of its group."""
+        return ""
 
     def trail(self, section: Section | None) -> list[Section]:
         """Return a section and those above it that tell where it is, the nearest first."""
@@ -261,6 +304,14 @@ class Structure:
                 break
             caption = longer
         return caption
+
+    def whereabouts(self, offset: int) -> str:
+        """Return the titles over an offset: the nearest three, and always that of its release."""
+        section = self.section_at(offset)
+        lineage = section.lineage() if section else []
+        shown = [one for one in lineage[:-3] if one.is_release] + lineage[-3:]
+        titles = [*(one.short_title for one in shown), self.tab_over(offset).replace("**", "")]
+        return " > ".join(filter(None, titles))
 
     # Outlines
 

@@ -10,10 +10,12 @@ import json
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 
 from fetchlib.base.sanitize import one_line
-from fetchlib.base.sections import Section
+from fetchlib.base.sections import METHODS, Section
+from fetchlib.text import names
 from fetchlib.text.files.pointers import KeyedStructure, step_of
 from fetchlib.text.files.pointers import keys_of as keys_of
 from fetchlib.text.structure import Span, Stretch, Structure
@@ -107,7 +109,27 @@ class JsonStructure(KeyedStructure):
     def _nodes(self, value: Section) -> list[Node]:
         return self.members(value)  # type: ignore[return-value]
 
-    def owner(self, offset: int) -> Section | None:
+    def _string(self, node: Node, key: str) -> str:
+        found = [one for one in self._nodes(node) if one.source == key and one.members is None]
+        return str(_DECODER.raw_decode(self.text, found[0].start)[0]) if found else ""
+
+    @cached_property
+    def _operations(self) -> list[Section]:
+        """Empty unless this is an OpenAPI spec."""
+        operations: list[Section] = []
+        for path in [path for paths in self.at_pointer("/paths") for path in self._nodes(paths)]:
+            for node in self._nodes(path):
+                if node.source in METHODS:
+                    words = (self._string(node, key) for key in ("summary", "operationId"))
+                    operation = Node(self.text, path, node.source, node.key_start, node.start)
+                    operation.name_operation(node.source, path.source, *words)
+                    operations.append(operation)
+        return operations
+
+    def named(self, name: str) -> list[Section]:
+        return self.at_pointer(name) or names.named(self._operations, name, in_part=False)
+
+    def owner(self, offset: int) -> Section:
         """Return the innermost object or array around an offset."""
         node = self.root
         for _ in range(_DEEPEST):
@@ -147,6 +169,15 @@ class JsonStructure(KeyedStructure):
 
     def readable(self, start: int, end: int) -> str:
         return readable(self.text[start:end])
+
+    def legible(self, line: str) -> str:
+        return readable(line)
+
+    def whereabouts(self, offset: int) -> str:
+        return one_line(self.owner(offset).label)
+
+    def opening(self, section: Section) -> str:
+        return f"{one_line(section.label, _LONGEST_POINTER)}: "
 
     def place(self, offset: int) -> str:
         return f"offset {offset}"

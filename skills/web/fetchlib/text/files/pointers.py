@@ -6,9 +6,10 @@ import re
 from collections.abc import Sequence
 from urllib.parse import unquote
 
+from fetchlib.base.sanitize import one_line
 from fetchlib.base.sections import Section
 from fetchlib.text import names
-from fetchlib.text.structure import Structure
+from fetchlib.text.structure import SectionSet, Structure
 
 _REFERENCE = r"""\$ref["']? *: *["']?(#/[^\s"',}]+)"""  # $ref: "#/components/schemas/Job"
 _MOST_REFERENCES = 100
@@ -68,16 +69,34 @@ class KeyedStructure(Structure):
         value, left = self._descend(self.root, _normal(pointer))
         return [value] if left in ("", "/") else []
 
-    def named(self, name: str) -> list[Section]:
-        return self.at_pointer(name)
+    def group(self, name: str) -> SectionSet | None:
+        """In a pointer, a `*` stands for every item or key."""
+        first, *later = re.split(r"/\*(?=/|$)", _normal(name))
+        values = self.at_pointer(first) if later else []
+        lacking = 0
+        for steps in later:
+            members = [member for value in values for member in self.members(value)]
+            reached = [self._descend(member, steps) for member in members]
+            values = [value for value, left in reached if left in ("", "/")]
+            lacking += len(members) - len(values)
+        if not values:
+            return None
+        summary = f"{len(values):,} values" if len(values) > 1 else "1 value"
+        notes = (f"{lacking:,} more items or keys have no such value",) if lacking else ()
+        return SectionSet(values, summary, notes)
+
+    def opening(self, section: Section) -> str:
+        return f"[{one_line(section.pointer or '')}]\n"
 
     def operation_named(self, questions: Sequence[str]) -> Section | None:
-        if len(questions) > 1 or not self.at_pointer("/paths"):
+        if len(questions) > 1 or not self.sections or not self.at_pointer("/paths"):
             return None
         return names.only_operation(self.named(questions[0]))
 
     def nearest_value(self, name: str) -> Section | None:
-        value, _ = self._descend(self.root, _normal(name))
+        value, left = self._descend(self.root, _normal(name))
+        while left.startswith("/*/") and self.members(value):  # the first stands for them all
+            value, left = self._descend(self.members(value)[0], left[len("/*") :])
         is_pointer = "/" in name and " /" not in name
         is_spec = value is self.root and self.at_pointer("/paths")  # the name may be an operation's
         return value if not self.sections or (is_pointer and not is_spec) else None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
+from fetchlib.base.mapped import Mapped
 from fetchlib.base.sections import Section, nest
 from fetchlib.text.structure import Span, Structure
 
@@ -51,3 +52,8 @@ class TableStructure(Structure):
         from fetchlib.text.files import delimited
 
         return delimited.rows(self.text) if self.header else []
+
+    def plain(self) -> Mapped:
+        from fetchlib.text.plain_text import of_table
+
+        return of_table(self.text, self.rows)
