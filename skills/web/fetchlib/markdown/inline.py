@@ -125,6 +125,8 @@ def _unpaired(mark: re.Match[str]) -> Iterator[Edit]:
         padding = mark["code"].startswith(" ") and mark["code"].endswith(" ")
         yield Edit(mark.start(), mark.start("code") + padding, ticks)
         yield Edit(mark.end("code") - padding, mark.end(), ticks)
+        for bar in re.compile(r"\\(?=\|)").finditer(mark.string, *mark.span()):  # in a table
+            yield Edit(*bar.span(), STAND_INS["\\"])
     elif kind == "emphasis" and _is_emphasis(mark):
         yield Edit(*mark.span(), STAND_INS[mark[0][0]] * len(mark[0]))
     elif kind == "escape":
