@@ -135,9 +135,14 @@ def _with_masks(text: str, copies: list[range], mask: str) -> str:
 def without_copies(text: str, secrets: Iterable[tuple[str, str]], mask: str) -> str:
     """Each secret is a lead that must stand before it, which may be empty, and a value."""
     spellings = {spelling for secret in secrets for spelling in _spellings(*secret)}
-    # As it is; decoded, with the attributes of its tags; and as it reads without tags.
-    for pattern in ("", _ESCAPE, f"{_ESCAPE}|{_TAG}"):
-        decoding = _Decoding(text, pattern)
-        copies = [copy for spelling in spellings for copy in _copies(decoding, spelling)]
-        text = _with_masks(text, copies, mask)
+
+    def copies_in(original: str, pattern: str) -> list[range]:
+        decoding = _Decoding(original, pattern)
+        return [copy for spelling in spellings for copy in _copies(decoding, spelling)]
+
+    text = _with_masks(text, copies_in(text, ""), mask)
+    text = _with_masks(text, copies_in(text, _ESCAPE), mask)
+    # A copy may be split by tags. Tracing each tag is slow, so they are first just removed.
+    if "<" in text and copies_in(re.sub(_TAG, "", text), _ESCAPE):
+        text = _with_masks(text, copies_in(text, f"{_ESCAPE}|{_TAG}"), mask)
     return text

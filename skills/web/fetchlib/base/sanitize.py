@@ -66,16 +66,20 @@ def is_clean(text: str) -> bool:
 
 def clean(text: str) -> str:
     """Drop control and invisible characters. Tabs, line breaks and the joiners of scripts stay."""
-    if text.isascii() and not text.encode().translate(None, _PLAIN_ASCII):
-        return text
     if "\x1b" in text or "\x08" in text:
         text = re.sub(TERMINAL_CODE, "", text)
-    return _unseen().sub(_needed, text.replace("\r\n", "\n"))
+    text = text.replace("\r\n", "\n")
+    if text.isascii() and not text.encode().translate(None, _PLAIN_ASCII):
+        return text
+    return _unseen().sub(_needed, text)
 
 
 def with_own_lines(text: str) -> str:
     """Editors and grep count only line feeds. A progress bar's carriage returns would add lines."""
     if "\n" not in text.rstrip():
+        return text
+    text = text.replace("\r\n", "\n")
+    if not any(line_break in text for line_break in _LINE_BREAKS):
         return text
     breaks = f"[{_LINE_BREAKS}]+"
     at_either_end = f"(?m)^{breaks}|(?<![{_LINE_BREAKS}]){breaks}$"
