@@ -27,7 +27,7 @@ def check(reply: Reply) -> None:
     for hit in reply.hits:
         assert hit.url.lower().startswith(("http:", "https:"))
         assert len(hit.url.split()) == 1
-    found = web_search.fuse([Outcome("query", reply, {})], OPTIONS)
+    found = web_search.fuse([Outcome("query", reply, {})], OPTIONS.limit)
     extras = [web_search.field(extra.text, 1000) for extra in reply.extras]
     lines = [
         *extras,
@@ -37,7 +37,7 @@ def check(reply: Reply) -> None:
     assert all(len(line.splitlines()) == 1 for line in lines)
     text = web_search.framed("\n".join(lines))
     assert text.count(web_search.BEGIN) == text.count(web_search.END) == 1
-    assert b"\x1b" not in (text + web_search.failed_engines_note(reply).words).encode()
+    assert b"\x1b" not in (text + reply.note_on_engines().words).encode()
 
 
 def feed(data: bytes) -> None:
@@ -49,7 +49,7 @@ def feed(data: bytes) -> None:
     for name in web_search.SERVICES:
         with suppress(Failure):
             check(web_search.read_service(name, Response(200, {}, data), "query", OPTIONS))
-    web_search.rpc_reply(data)
+    web_search.rpc_reply(text)
     header = data[:20].decode("latin-1")
     headers = {"retry-after": header, "x-ratelimit-remaining": "0", "x-ratelimit-reset": header}
     assert web_search.quota_wait("github", Response(429, headers, data), "query") > 0

@@ -1,8 +1,13 @@
 #!/usr/bin/env python3
 """Search the web through SearXNG or a provider, or a few sites through their own search.
 
-An outage is exit 69, never "no results". This file runs alone, wherever it is copied, so it repeats
-a little of fetchlib under the same names. tests/unit/test_twins.py holds the two together.
+An outage is exit 69, never "no results". For `web_search.py lamp --via web`, `choose_groups` gives
+one group of endpoints that stand in for each other: Tavily, Exa and Parallel. A `Race` asks them in
+turn. Each attempt returns a `Reply` or raises a `Failure`. A `Report` merges the replies to all the
+queries, and prints the hits, the failures and the notes. Each service is a row of `SERVICES`.
+
+This file runs alone, wherever it is copied, so it repeats a little of fetchlib under the same
+names. tests/unit/test_twins.py holds the two together.
 """
 
 from __future__ import annotations
@@ -27,8 +32,9 @@ import stat
 import threading
 import time
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
+from enum import Enum
 from functools import cached_property
 from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection, IncompleteRead
 from ipaddress import ip_address, ip_network
@@ -37,7 +43,13 @@ from typing import Any, NamedTuple, NoReturn, TypeVar
 from urllib.parse import quote, unquote, urlencode, urljoin, urlsplit
 
 VERSION = "1.2.0"
-USAGE, UNAVAILABLE, CANNOT_WRITE, INTERRUPTED = 64, 69, 73, 130
+USAGE = 64
+UNAVAILABLE = 69
+CANNOT_WRITE = 73
+INTERRUPTED = 130
+_DAY = 24 * 60 * 60  # seconds
+PERIODS = {"day": _DAY, "week": 7 * _DAY, "month": 31 * _DAY, "year": 366 * _DAY}
+_REGIONS = {"ko": "KR", "ja": "JP", "zh": "CN", "de": "DE", "es": "ES", "fr": "FR", "pt": "BR"}
 Job = TypeVar("Job")
 Done = TypeVar("Done")
 Fields = dict[str, Any]  # of a request
@@ -46,11 +58,26 @@ Fields = dict[str, Any]  # of a request
 # ---- Records -------------------------------------------------------------------------------------
 
 
+class Form(Enum):
+    TEXT = "text"
+    JSON = "json"
+    URLS = "urls"
+
+
+class Status(Enum):  # of an endpoint, as --check prints it
+    HEALTHY = "healthy"
+    JSON_OFF = "json-off"
+    DEGRADED = "degraded"
+    LIMITED = "limited"
+    BLOCKED = "blocked"  # by a sandbox or a proxy
+    DOWN = "down"
+
+
 class Options(NamedTuple):
     queries: Sequence[str]
     limit: int
     via: Sequence[str] = ("searxng",)
-    form: str = "text"  # or json, or urls
+    form: Form = Form.TEXT
     time: str = ""
     lang: str = ""
     category: str = ""
@@ -59,6 +86,33 @@ class Options(NamedTuple):
     not_sites: Sequence[str] = ()
     page: int = 1
     fallback: Sequence[str] = ()  # another `via`
+
+    def language(self) -> str:
+        return "" if self.lang in ("all", "auto") else self.lang.partition("-")[0]
+
+    def region(self) -> str:
+        return self.lang.partition("-")[2] or _REGIONS.get(self.lang, "")
+
+    def since(self) -> int | None:
+        return int(time.time()) - PERIODS[self.time] if self.time else None
+
+    def filters(self) -> Fields:
+        """The filters that were given, other than the sites, by the names of their flags."""
+        names = ("time", "lang", "page", "category", "engines")
+        values = {name: getattr(self, name) for name in names}
+        return {name: value for name, value in values.items() if value not in ("", "all", 1)}
+
+    def in_language(self, address: str) -> str:
+        return address.format(lang=_WIKIPEDIAS.get(self.language(), self.language()))
+
+    def with_sites(self, query: str) -> str:
+        wanted = " OR ".join(f"site:{site}" for site in self.sites)
+        return joined(" ", [query, wanted, *(f"-site:{site}" for site in self.not_sites)])
+
+    def wants(self, url: str) -> bool:
+        if any(is_on_site(url, site) for site in self.not_sites):
+            return False
+        return not self.sites or any(is_on_site(url, site) for site in self.sites)
 
 
 class Hit(NamedTuple):
@@ -69,10 +123,13 @@ class Hit(NamedTuple):
     published: str | None
 
 
-class Extra(NamedTuple):
-    """An answer, an infobox or a correction."""
+class Found(NamedTuple):
+    hit: Hit
+    queries: list[str]  # that found it
 
-    text: str
+
+class Extra(NamedTuple):
+    text: str  # of an answer, an infobox or a correction
     infobox_url: str = ""
 
 
@@ -93,6 +150,11 @@ class Reply(NamedTuple):
     service: str = "searxng"  # or the row of SERVICES that gave it
     ignored: Sequence[str] = ()  # the filters that it could not apply
 
+    def note_on_engines(self) -> Note:
+        """Engines' names and reasons are the server's words, so our own line only counts them."""
+        count = counted(len(self.failed_engines), "engine")
+        return Note(f"{count} failed", _some(self.failed_engines))
+
 
 class Endpoint(NamedTuple):
     name: str  # safe to print
@@ -102,9 +164,9 @@ class Endpoint(NamedTuple):
 
 
 class Failure(Exception):
-    """Why one attempt did not serve. `status` is the word that --check prints."""
+    """Why one attempt did not serve."""
 
-    def __init__(self, cause: str, remedy: str = "", status: str = "down", words: str = "") -> None:
+    def __init__(self, cause: str, remedy: str = "", status: Status = Status.DOWN, words: str = ""):
         super().__init__(f"{cause}; {remedy}" if remedy else cause)
         self.cause = cause
         self.remedy = remedy
@@ -120,7 +182,7 @@ class Degraded(Failure):
     """There were no hits, and a fault on the server may be to blame."""
 
     def __init__(self, reason: str, reply: Reply, words: str = "") -> None:
-        super().__init__(f"degraded ({reason})", status="degraded", words=words)
+        super().__init__(f"degraded ({reason})", status=Status.DEGRADED, words=words)
         self.reply = reply
 
 
@@ -149,38 +211,50 @@ _UNSEEN = (
     "\ud800-\udfff\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb\U000110bd\U000110cd"
     "\U00013430-\U0001343f\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]+"
 )
-_COLOUR = r"\x1b\[[0-9;]{0,40}m"
+TERMINAL_CODE = r"""(?x:
+    \x1b \[ [0-?]{0,40} [ -/]{0,2} [@-~]                 # a colour, or ESC[K, which erases the line
+  | \x1b \] [^\x07\x1b\n]{0,2100} (?: \x07 | \x1b\\ )    # a window's title, or a link's target
+  | \x1b (?: [()][0-9A-B] | [78=>M] )                    # tput's reset, and moves of the cursor
+  | _ \x08 | (?P<struck>[^\x08\n]) \x08 (?=(?P=struck))  # a manual page's underlining and bold
+)"""
 # One of these shapes the character before it. More than one can spell hidden data.
 _SHAPER = (
     "\ufe0f\u200d|[\u200c\u200d\u180b-\u180d\u180f\ufe00-\ufe0f"
     "\U00013430-\U0001343f\U000e0100-\U000e01ef]"
 )
 _NUMBER_SIGN = "[\u0600-\u0605\u06dd\u070f\u0890\u0891\u08e2]"  # drawn over the digits after it
-_KEYCAP, _BLACK_FLAG = "\u20e3", "\U0001f3f4"
+_KEYCAP = "\u20e3"
+_BLACK_FLAG = "\U0001f3f4"
 # England, Scotland and Wales have the only flags that are spelt with tag characters.
 _FLAGS = ["".join(chr(0xE0000 + ord(c)) for c in f"gb{land}\x7f") for land in ("eng", "sct", "wls")]
 _LINE_BREAKS = "\r\x0b\x0c\x85\u2028\u2029"
-# After a bracket, the first word may be spelt with look-alike letters.
+# Matches "[end untrusted" before "web content". After a bracket, "end" may be in look-alikes.
 _FRAME_LINE = (
     r"(?i)((?:begin|end)[\s_*]{1,9}|\[\W{0,3}(?:begin|end|\w{0,5}[^\0-~]\w{0,5})\W{0,9})"
     r"untrusted(?=\W{0,9}web\W{0,9}content)"
 )
-# In bytes, so that ten hits and three extras stay within 28,000 in any language.
-_TITLE, _URL, _SNIPPET, _ENGINES, _EXTRA = 250, 1500, 500, 80, 1000
+# With these sizes, ten hits and three extras stay within 28,000 bytes in any language.
+_TITLE = 250  # bytes
+_URL = 1500  # bytes
+_SNIPPET = 500  # bytes
+_ENGINES = 80  # bytes
+_EXTRA = 1000  # bytes
 _MARKUP_PER_CHARACTER = 20  # how much of a field is looked at, for each character that is kept
 # Each group is text that stays. A mark without its partner is text too: **kwargs, 2 * 3, C#.
 _MARKDOWN = (
-    r"(?ams)```\w*\n(?P<block>.*?)(?:```|\Z)|`(?P<code>[^`\n]+)`|\\(?P<escaped>[][_*#`|])"
-    r"|!?\[((?:[^][]|\[[^][]*\])*)\]\((?:https?:|data:|[/#.])(?:[^()]|\([^()]*\))*\)"
-    r"|(?<![\w*])\*\*([^\s*][^\n]{0,500}?)(?<![\s({])\*\*"
-    r"|(?<![\w*/])\*([^\0-@][^*\n]*)(?<![\s(])\*(?![\w*])"
-    r"|(?:^|(?<=\. ))#{1,6} |^> |^\|[-:| ]+$"
-    r"|<(?:b|strong|em|mark)>([^<]*)</\w+>|(?P<entity>&#?\w{2,9};)"
+    r"(?ams)```\w*\n(?P<block>.*?)(?:```|\Z)|`(?P<code>[^`\n]+)`"
+    r"|\\(?P<escaped>[][_*#`|])"  # snake\_case
+    r"|!?\[((?:[^][]|\[[^][]*\])*)\]\((?:https?:|data:|[/#.])(?:[^()]|\([^()]*\))*\)"  # [a](/b)
+    r"|(?<![\w*])\*\*([^\s*][^\n]{0,500}?)(?<![\s({])\*\*"  # **bold**
+    r"|(?<![\w*/])\*([^\0-@][^*\n]*)(?<![\s(])\*(?![\w*])"  # *italic*
+    r"|(?:^|(?<=\. ))#{1,6} |^> |^\|[-:| ]+$"  # the mark of a heading or a quotation; |---|---|
+    r"|<(?:b|strong|em|mark)>([^<]*)</\w+>|(?P<entity>&#?\w{2,9};)"  # <b>bold</b>; &amp;
 )
 _DISTINCT = 8  # characters from which a secret is unlikely to stand in a hit by chance
 
 
 def _needed(match: re.Match[str]) -> str:
+    """What stays of a run of unseen characters: those that a script needs, or its line breaks."""
     run, text = match[0], match.string
     before = text[max(match.start() - 1, 0) : match.start()]
     after = text[match.end() : match.end() + 1]
@@ -195,7 +269,7 @@ def _needed(match: re.Match[str]) -> str:
 
 def clean(text: str) -> str:
     """Drop control and invisible characters. Tabs, line breaks and the joiners of scripts stay."""
-    return re.sub(_UNSEEN, _needed, re.sub(_COLOUR, "", text).replace("\r\n", "\n"))
+    return re.sub(_UNSEEN, _needed, re.sub(TERMINAL_CODE, "", text).replace("\r\n", "\n"))
 
 
 def one_line(text: str, limit: int = 300) -> str:
@@ -224,9 +298,9 @@ def field(text: str, size: int) -> str:
     return data[: size - len("…".encode())].decode(errors="ignore") + "…"
 
 
-def secrets_of(endpoint: Endpoint | None) -> list[str]:
+def secrets_of(endpoint: Endpoint) -> list[str]:
     """The key that it is sent, or the encoded login and its password."""
-    scheme, _, token = endpoint.authorization.rpartition(" ") if endpoint else ("", "", "")
+    scheme, _, token = endpoint.authorization.rpartition(" ")
     password = base64.b64decode(token).decode().partition(":")[2] if scheme == "Basic" else ""
     return [secret for secret in (token, password) if secret]
 
@@ -305,7 +379,7 @@ def say(message: str, quoted: str = "") -> None:
 # ---- URLs ----------------------------------------------------------------------------------------
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
-_HOST = r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?|[0-9a-f.]*:[0-9a-f:.]*"
+_HOST = r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?|[0-9a-f.]*:[0-9a-f:.]*"  # a.example, or ::1
 _TRACKING = (
     "utm_[^=]*|fbclid|gclid|dclid|gbraid|wbraid|msclkid|yclid|mc_cid|mc_eid|igshid|srsltid|ref_src|"
     "_ga|_hsenc|_hsmi"
@@ -351,7 +425,7 @@ def parse_endpoint(text: str) -> Endpoint | None:
 
 
 def web_url(text: str) -> str:
-    """A hit's URL, with no login and with what is unseen escaped; empty unless it is http(s)."""
+    """A hit's URL without its login, and with invisible characters escaped. Empty if not http."""
     url = re.sub(r"^([^/]*//)[^/?#]*@", r"\1", text[: 2 * _URL].strip())
     url = re.sub(rf"\s|{_UNSEEN}", lambda match: quote(match[0], errors="replace"), url)
     with suppress(ValueError):
@@ -383,12 +457,6 @@ def is_on_site(url: str, site: str) -> bool:
     return not path or re.match(start, unquote(parts.path)) is not None
 
 
-def is_wanted(url: str, options: Options) -> bool:
-    if any(is_on_site(url, site) for site in options.not_sites):
-        return False
-    return not options.sites or any(is_on_site(url, site) for site in options.sites)
-
-
 # ---- Settings and the cache ----------------------------------------------------------------------
 
 KNOWN = (
@@ -400,15 +468,18 @@ KNOWN = (
 ).split()
 _OUR_PREFIXES = ("SEARX", "FIRECRAWL", "WEBTOOL", "WEB_FETCH", "WEB_SEARCH", "WEB_GIT", "WEB_CONTA")
 # How alike a name must be to a known one. The environment holds other programs' names too.
-_ALIKE_IN_FILE, _ALIKE_IN_ENVIRONMENT = 0.7, 0.85
+_ALIKE_IN_FILE = 0.7
+_ALIKE_IN_ENVIRONMENT = 0.85
 _ENTRY = (
-    r"""(?:export\s+)?(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'#].*?|))(?:(?<!\S)#.*|\s+#.*)?"""
+    r"(?:export\s+)?(\w+)\s*=\s*"  # export NAME =
+    r"""(?:"([^"]*)"|'([^']*)'|([^\s"'#].*?|))"""  # "value", 'value' or value
+    r"(?:(?<!\S)#.*|\s+#.*)?"  # a comment
 )
-_LONGEST_ENTRY = 9999
+_LONGEST_ENTRY = 9999  # characters
 _FIRECRAWL_CLOUD = "https://api.firecrawl.dev"
 _DEFAULT_INSTANCE = "http://127.0.0.1:8888"
 _LAST_PORT = 65535
-_LONGEST_MARK = 24 * 60 * 60
+_LONGEST_MARK = _DAY
 _CLOCK_SLACK = 2  # seconds by which a file system's clock may be ahead
 
 
@@ -446,12 +517,12 @@ class Settings:
             raise Misuse(cause, "make it a readable UTF-8 file") from None
 
     def _check_name(self, name: str, place: str, likeness: float) -> None:
-        if name in KNOWN:
-            return
-        from difflib import get_close_matches
+        if name not in KNOWN:
+            from difflib import get_close_matches
 
-        for meant in get_close_matches(name.upper(), KNOWN, 1, likeness):
-            self.warnings.append(f"{name} in {place} is not a setting; did you mean {meant}?")
+            meant = "".join(get_close_matches(name.upper(), KNOWN, 1, likeness))
+            if meant:
+                self.warnings.append(f"{name} in {place} is not a setting; did you mean {meant}?")
 
     def get(self, *spellings: str) -> str:
         found = [os.environ.get(name, "").strip() for name in spellings]
@@ -577,7 +648,7 @@ class Cache:
         return self.folder and f"{self.folder}/mark-{zlib.crc32(subject.encode()):08x}"
 
     def mark(self, subject: str, seconds: float) -> None:
-        """For 0 seconds, it is lifted."""
+        """Mark the subject for this long. 0 seconds lifts the mark."""
         seconds = min(seconds, _LONGEST_MARK)
         self._ends[subject] = time.time() + seconds
         with suppress(OSError), open(self._path(subject), "w") as file:
@@ -595,13 +666,14 @@ class Cache:
 
 # ---- HTTP ----------------------------------------------------------------------------------------
 
-MAX_REPLY = 5_000_000
-_MAX_HEAD = 256 * 1024
-_MAX_INTERIM = 20
+MAX_REPLY = 5_000_000  # bytes
+_MAX_HEAD = 256 * 1024  # bytes
+_MAX_INTERIM = 20  # replies such as 103 Early Hints
 _MAX_REDIRECTS = 3
-_CHUNK = 1 << 16
+_CHUNK = 1 << 16  # bytes
 _GZIP_START = b"\x1f\x8b"
-_WITH_HEADER, _BARE = 47, -15  # zlib's names for the framing
+_WITH_HEADER = 47  # zlib's code for data with a gzip or zlib header
+_BARE = -15  # and for data with none
 _MAX_STRAY = 64  # bytes after the compressed data, as of a comment that the server appends
 _LOOPBACK = "127.0.0.0/8 0.0.0.0/8 ::/127"
 _PRIVATE = (
@@ -629,32 +701,60 @@ _ANTHROPIC_REMEDY = (
     "ask the user to add the host to the sandbox's allowedDomains, or to run this outside the "
     "sandbox, which cannot reach this machine's loopback"
 )
+_COMPLAINTS = (  # where each service's JSON has its complaint
+    "message errors.*.message errors.*.*.message error error.message error.detail error_message "
+    "detail detail.error detail.*.msg details.*.message"
+).split()
+_ARXIV_ERROR = "arxiv.org/api/errors"
+_THROTTLED = "(?i)rate.limit|throttle|cap_reached"
+_REWORD = "shorten or reword it, or drop a filter"
 _CUT_OFF = "the connection was reset or the reply cut off"
 _START_ONE = "start one as scripts/searxng/ in this skill's repository shows, or set SEARXNG_URL"
-_LIMITER_REMEDY = (
-    "its owner can set server.limiter to false, or add this machine to pass_ip in limiter.toml"
-)
+_LIMITER_REMEDY = "its owner can set server.limiter to false, or add us to pass_ip in limiter.toml"
 
 
 class Response:
     def __init__(self, status: int, headers: dict[str, str], body: bytes) -> None:
         self.status = status
         self.headers = headers  # by lower-case name; repeated ones are joined by commas
-        self.body = body
-        self.json = Json.parse(body)
+        self.text = body.decode("utf-8-sig", "replace")
         self.notes: list[Note] = []
 
-    def without(self, secrets: Sequence[str]) -> Response:
-        """Masked before it is read, since clipping a field could leave half of a key."""
-        if not secrets:
-            return self
-        text = masked(self.body.decode(errors="surrogateescape"), secrets)
-        return Response(self.status, self.headers, text.encode(errors="surrogateescape"))
+    @cached_property
+    def json(self) -> Json:
+        return Json.parse(self.text)
+
+    def complaint(self) -> str:
+        """The server's own words on what is wrong: from its JSON, or its plain text."""
+        text = self.text.strip() if self.json.value is None else ""
+        if text.startswith(("<", "{", "[")):  # of markup, only arXiv's error entry is worth quoting
+            text = first_text(text, "summary") if _ARXIV_ERROR in text else ""
+        return text or joined(": ", (self.json[path].text for path in _COMPLAINTS))
+
+    def is_query_refused(self) -> bool:
+        """A 400 counts only from the search API itself. A gateway sends it for other faults too."""
+        status = self.json["error_id"].number or self.status  # Stack Exchange sends all as 400
+        is_from_api = bool(self.json) or _ARXIV_ERROR in self.text
+        return status in (413, 414) or (status in (400, 422) and is_from_api)
+
+    def failure(self, remedy: str) -> Failure:
+        cause = "it reported an error" if self.status == 200 else f"HTTP {self.status}"
+        if self.is_query_refused() and not remedy:
+            return Misuse(f"it refused this query ({cause})", _REWORD, words=self.complaint())
+        kind = Transient if self.status >= 500 else Failure
+        return kind(cause, remedy, words=self.complaint())
+
+    def signs(self, pattern: str, query: str) -> list[str]:
+        """The matches in a refusal's code and words. Words that may quote the query don't count."""
+        code = f"{self.json['error_name'].text} {self.json['error.code'].text}"
+        is_about_query = self.is_query_refused() and not re.search(_THROTTLED, code)
+        may_quote = is_about_query or re.search(pattern, query)
+        return re.findall(pattern, code if may_quote else f"{code} {self.complaint()}")
 
 
 class _Incoming(HTTPResponse):
-    """http.client takes a 103 for the answer, stops at 100 headers or at a malformed one, and
-    overlooks odd framing. fetchlib/net/response.py gives the reasons where this is unlike curl."""
+    """Reads a reply in place of http.client, which takes a 103 for the answer, stops at 100 headers
+    or at a malformed one, and overlooks odd framing. fetchlib/net/response.py explains more."""
 
     def begin(self) -> None:
         for _ in range(_MAX_INTERIM):
@@ -698,7 +798,7 @@ class _Incoming(HTTPResponse):
             data += piece
             _check_size(data)
             if is_stream and re.search(rb"[\r\n]", piece):
-                if rpc_reply(bytes(data[last_event:])):
+                if rpc_reply(data[last_event:].decode(errors="replace")):
                     return bytes(data)  # an MCP server may leave the stream open after its reply
                 last_event = max(0, data.rfind(b"\n\n"), data.rfind(b"\r\n\r\n"))
             if was_short and len(data) >= self.stated and not data[self.stated :].strip():
@@ -740,8 +840,7 @@ def connect(host_port: tuple[str, int], timeout: float, *_: object) -> socket.so
     """Race the host's addresses, as RFC 8305 does: each has a short head start on the next."""
     found = socket.getaddrinfo(*host_port, type=socket.SOCK_STREAM)
     targets = [(family, address) for family, _type, _protocol, _name, address in found]
-    first_family, _address = targets[0]
-    preferred = [(family, address) for family, address in targets if family == first_family]
+    preferred = [(family, address) for family, address in targets if family == targets[0][0]]
     others = [target for target in targets if target not in preferred]
     waiting = list(filter(None, chain(*zip_longest(preferred, others))))  # IPv6 and IPv4 in turn
     results: queue.Queue[socket.socket | OSError] = queue.Queue()  # a loser closes as it is freed
@@ -769,7 +868,7 @@ def connect(host_port: tuple[str, int], timeout: float, *_: object) -> socket.so
 
 
 def _is_within(host: str, networks: str, names: str) -> bool:
-    """Judged by the host's addresses, or by its name where this machine finds none."""
+    """Whether all its addresses are in these networks. If it has none, whether its name matches."""
     addresses = []
     with suppress(OSError):
         addresses = [str(entry[4][0]) for entry in socket.getaddrinfo(host, None)]
@@ -791,7 +890,8 @@ def is_exempt(host: str, port: int, no_proxy: str) -> bool:
 
 
 def proxy_refusal(proxy: Endpoint, status: int) -> Failure:
-    cause, remedy = f"proxy {proxy.name} answered HTTP {status}", "check the proxy setting"
+    cause = f"proxy {proxy.name} answered HTTP {status}"
+    remedy = "check the proxy setting"
     if status in (502, 503, 504):
         return Failure(f"the host was not reached ({cause})", "check the address")
     if status in (401, 407) and proxy.authorization:
@@ -799,8 +899,8 @@ def proxy_refusal(proxy: Endpoint, status: int) -> Failure:
     elif status in (401, 407):
         remedy = "it wants a login: write user:password@ into http_proxy and https_proxy"
     elif status == 403 and _IN_ANTHROPIC_SANDBOX:
-        cause, remedy = f"a sandbox blocks this host ({cause})", _ANTHROPIC_REMEDY
-    return Failure(cause, remedy, "blocked")
+        return Failure(f"a sandbox blocks this host ({cause})", _ANTHROPIC_REMEDY, Status.BLOCKED)
+    return Failure(cause, remedy, Status.BLOCKED)
 
 
 def _unreachable(error: OSError, endpoint: Endpoint, proxy: Endpoint | None) -> Failure:
@@ -813,9 +913,9 @@ def _unreachable(error: OSError, endpoint: Endpoint, proxy: Endpoint | None) -> 
     else:
         cause = "there is no route to the host"
     if proxy:
-        return Failure(f"proxy {proxy.name}: {cause}", "check the proxy setting", "blocked")
+        return Failure(f"proxy {proxy.name}: {cause}", "check the proxy setting", Status.BLOCKED)
     if _IN_ANTHROPIC_SANDBOX:
-        return Failure(f"a sandbox may block this host: {cause}", _ANTHROPIC_REMEDY, "blocked")
+        return Failure(f"a sandbox may block this host: {cause}", _ANTHROPIC_REMEDY, Status.BLOCKED)
     return Failure(cause, remedy)
 
 
@@ -832,7 +932,7 @@ def explain(error: OSError, endpoint: Endpoint, proxy: Endpoint | None) -> Failu
     """Why an exchange failed and what would help, without quoting the server."""
     in_codex_sandbox = os.environ.get("CODEX_SANDBOX_NETWORK_DISABLED") == "1"
     if in_codex_sandbox or (type(error) is PermissionError and error.errno == errno.EPERM):
-        return Failure("a sandbox blocks the network", _CODEX_REMEDY, "blocked")
+        return Failure("a sandbox blocks the network", _CODEX_REMEDY, Status.BLOCKED)
     refusal = re.match(r"Tunnel connection failed: (\d+)", str(error))
     if proxy and refusal:
         return proxy_refusal(proxy, int(refusal[1]))
@@ -857,16 +957,16 @@ def _redirected(url: str, response: Response, endpoint: Endpoint) -> str:
         raise Failure(cause, "" if endpoint.service else remedy)
     if not endpoint.service and "q=" not in there.query:
         cause = "redirected away from the search, as its limiter or a login page does"
-        raise Failure(cause, _LIMITER_REMEDY, "limited")
+        raise Failure(cause, _LIMITER_REMEDY, Status.LIMITED)
     return following
 
 
 def _own_headers(endpoint: Endpoint, url: str) -> Fields:
-    """Its key or login goes to its own origin alone."""
+    """The endpoint's headers. Its key or login is among them only if the URL has its origin."""
     service, parts = endpoint.service, urlsplit(url)
     headers = dict(service.headers) if service else {}
     if not endpoint.authorization or parts[:2] != urlsplit(endpoint.url)[:2]:
-        return headers | dict(service and service.keyless or ())
+        return headers | dict(service.keyless or () if service else ())
     if parts.scheme == "http" and not _is_within(parts.hostname or "", _PRIVATE, _INTERNAL_NAME):
         cause = "not asked, since its credentials would cross the internet unencrypted"
         raise Failure(cause, "use https")
@@ -874,7 +974,7 @@ def _own_headers(endpoint: Endpoint, url: str) -> Fields:
 
 
 class Network:
-    """The way out, for all the threads of one run."""
+    """Makes the requests of one run, for all its threads."""
 
     def __init__(self, settings: Settings, timeout: float) -> None:
         self.deadline = time.monotonic() + timeout
@@ -896,8 +996,7 @@ class Network:
         try:
             return ssl.create_default_context(cafile=self._settings.get("SSL_CERT_FILE") or None)
         except (OSError, ValueError):
-            expected = "a readable PEM file of certificates"
-            raise self._settings.invalid("SSL_CERT_FILE", expected) from None
+            raise self._settings.invalid("SSL_CERT_FILE", "a readable PEM file") from None
 
     def _proxy_for(self, url: str) -> Endpoint | None:
         name = f"{urlsplit(url).scheme}_proxy"
@@ -909,8 +1008,7 @@ class Network:
             return None
         proxy = parse_endpoint(value if "://" in value else f"http://{value}")
         if not proxy:
-            remedy = "write it like http://proxy.example:3128"
-            raise Misuse(f"{name} is not an http:// proxy URL", remedy)
+            raise Misuse(f"{name} is not an http:// proxy URL", "write it like http://proxy:3128")
         return proxy
 
     def _connection(self, url: str, proxy: Endpoint | None) -> HTTPConnection:
@@ -923,9 +1021,8 @@ class Network:
 
     def _send(self, url: str, headers: Fields, body: bytes, proxy: Endpoint | None) -> Response:
         target = urlsplit(url)._replace(scheme="", netloc="").geturl()
-        login = {}
-        if proxy and proxy.authorization:
-            login["Proxy-Authorization"] = proxy.authorization
+        password = proxy and proxy.authorization
+        login = {"Proxy-Authorization": password} if password else {}
         with closing(self._connection(url, proxy)) as connection:
             connection._create_connection = connect  # type: ignore[attr-defined]
             if proxy and url.startswith("https:"):
@@ -946,23 +1043,22 @@ class Network:
     def get(self, endpoint: Endpoint, path: str, fields: Fields) -> Response:
         return self.request(endpoint, path + ("&" if "?" in path else "?") + urlencode(fields))
 
-    def request(
-        self, endpoint: Endpoint, target: str, post: Fields | None = None, **more_headers: str
-    ) -> Response:
-        """A GET, or a POST of JSON. Only a GET follows redirects."""
+    def request(self, endpoint: Endpoint, target: str, post: Any = None, **more: str) -> Response:
+        """A GET, or a POST of JSON, perhaps with more headers. Only a GET follows redirects."""
         if not endpoint.url:
             raise Failure("not a valid http(s) URL", f"write it like {_DEFAULT_INSTANCE}")
-        url, body = endpoint.url + target, json.dumps(post).encode() if post else b""
-        headers = (
-            self._headers | more_headers | ({"Content-Type": "application/json"} if post else {})
-        )
+        url = endpoint.url + target
+        body = json.dumps(post).encode() if post else b""
+        headers = self._headers | more | ({"Content-Type": "application/json"} if post else {})
         try:
             for _ in range(1 + _MAX_REDIRECTS):
                 proxy = self._proxy_for(url)
                 response = self._send(url, headers | _own_headers(endpoint, url), body, proxy)
                 if response.status // 100 != 3 or post:
-                    secrets = secrets_of(endpoint) + secrets_of(proxy)
-                    return response.without(list(filter(is_distinct, secrets)))
+                    # Before it is read, since clipping a field could leave half of a key.
+                    secrets = secrets_of(endpoint) + (secrets_of(proxy) if proxy else [])
+                    text = masked(response.text, filter(is_distinct, secrets))
+                    return Response(response.status, response.headers, text.encode())
                 url = _redirected(url, response, endpoint)
         except OSError as error:
             raise explain(error, endpoint, proxy) from None
@@ -977,12 +1073,6 @@ class Network:
 
 _MOST_RESULTS = 200
 _MOST_ENGINES = 10  # that are named
-_REWORD = "shorten or reword it, or drop a filter"
-_ARXIV_ERROR = b"arxiv.org/api/errors"
-_COMPLAINTS = (
-    "message errors.*.message errors.*.*.message error error.message error.detail error_message "
-    "detail detail.error detail.*.msg details.*.message"
-).split()
 
 
 class Json:
@@ -995,7 +1085,7 @@ class Json:
         self.is_list = isinstance(value, list)
 
     @classmethod
-    def parse(cls, data: bytes) -> Json:
+    def parse(cls, data: str | bytes) -> Json:
         try:
             return cls(json.loads(data))
         except (ValueError, RecursionError):
@@ -1034,56 +1124,28 @@ def iso_date(text: str) -> str:
 
 
 def make_hit(title: str, url: str, snippet: str, date: str = "", engine: str = "") -> Hit:
-    """From plain text. The URL is empty where it is of no use."""
-    return Hit(
-        title=field(title, _TITLE),
-        url=web_url(url),
-        snippet=field(snippet, _SNIPPET),
-        engine=field(engine, _ENGINES),
-        published=iso_date(date) or None,
-    )
+    """Clean and clip the fields of a hit. Its URL is left empty if it is not usable."""
+    title, snippet = field(title, _TITLE), field(snippet, _SNIPPET)
+    return Hit(title, web_url(url), snippet, field(engine, _ENGINES), iso_date(date) or None)
 
 
-def reply_of(hits: Sequence[Hit]) -> Reply:
+def reply_of(hits: Sequence[Hit], **more: Any) -> Reply:
     usable = [hit for hit in hits if hit.url]
-    return Reply(usable, unusable=len(hits) - len(usable))
+    return Reply(usable, unusable=len(hits) - len(usable), **more)
 
 
-def complaint(response: Response) -> str:
-    """The server's own words on what is wrong: from its JSON, or its plain text."""
-    text = response.body.decode(errors="replace").strip() if response.json.value is None else ""
-    if text.startswith(("<", "{", "[")):  # of markup, only arXiv's error entry is worth quoting
-        text = first_text(text, "summary") if _ARXIV_ERROR in response.body else ""
-    return text or joined(": ", (response.json[path].text for path in _COMPLAINTS))
-
-
-def is_query_refused(response: Response) -> bool:
-    """A 400 counts only from the search API itself. A gateway sends one for other faults too."""
-    status = response.json["error_id"].number or response.status  # Stack Exchange's are all 400
-    is_from_api = response.json or _ARXIV_ERROR in response.body
-    return status in (413, 414) or (status in (400, 422) and bool(is_from_api))
-
-
-def http_failure(response: Response, remedy: str) -> Failure:
-    cause = "it reported an error" if response.status == 200 else f"HTTP {response.status}"
-    if is_query_refused(response) and not remedy:
-        return Misuse(f"it refused this query ({cause})", _REWORD, words=complaint(response))
-    kind = Transient if response.status >= 500 else Failure
-    return kind(cause, remedy, words=complaint(response))
-
-
-def rpc_reply(stream: bytes) -> bytes:
+def rpc_reply(stream: str) -> str:
     """The JSON-RPC result or error in a stream of events. An event may have several data lines."""
-    for event in re.sub(rb"\r\n?", b"\n", stream).split(b"\n\n"):
-        data = b"\n".join(re.findall(rb"(?m)^data:(.*)", event))
+    for event in re.sub(r"\r\n?", "\n", stream).split("\n\n"):
+        data = "\n".join(re.findall(r"(?m)^data:(.*)", event))
         message = Json.parse(data)
         if message["result"].value is not None or message["error"]:
             return data
-    return b""
+    return ""
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" + ("" if number == 1 else "s")
+def counted(number: int | None, noun: str) -> str:
+    return "" if number is None else f"{number} {noun}" + ("" if number == 1 else "s")
 
 
 def _some(names: Sequence[str]) -> str:
@@ -1092,15 +1154,8 @@ def _some(names: Sequence[str]) -> str:
     return listed + (f" and {more} more" if more > 0 else "")
 
 
-def failed_engines_note(reply: Reply) -> Note:
-    """Engines' names and reasons are the server's words, so our own line only counts them."""
-    text = f"{counted(len(reply.failed_engines), 'engine')} failed"
-    return Note(text, _some(reply.failed_engines))
-
-
-def degraded(reply: Reply) -> Degraded:
-    """For no hits beside failed engines."""
-    reason, words = failed_engines_note(reply)
+def engines_to_blame(reply: Reply) -> Degraded:
+    reason, words = reply.note_on_engines()
     if reply.working_engines:
         reason += f"; {len(reply.working_engines)} answered, with no hits"
         words += f"; no hits from {_some(reply.working_engines)}"
@@ -1124,17 +1179,16 @@ def attribute(start_tag: str, name: str) -> str:
 
 
 def first_attribute(page: str, tag: str, name: str) -> str:
-    return "".join(attribute(start, name) for start, _ in elements(page, tag)[:1])
+    return next((attribute(start, name) for start, _ in elements(page, tag)), "")
 
 
 def texts(page: str, tag: str, class_name: str = "") -> list[str]:
     found = elements(page, tag, class_name)
-    real = [inner for start, inner in found if "empty_element" not in start]
-    return [without_tags(inner) for inner in real]
+    return [without_tags(inner) for start, inner in found if "empty_element" not in start]
 
 
 def first_text(page: str, tag: str, class_name: str = "") -> str:
-    return "".join(texts(page, tag, class_name)[:1])
+    return next(iter(texts(page, tag, class_name)), "")
 
 
 # ---- SearXNG -------------------------------------------------------------------------------------
@@ -1154,9 +1208,7 @@ _WITHOUT_OPERATORS = frozenset(
 # Stock engines that look a word up. That they found nothing says nothing about the web.
 _LOOK_UPS = {"wikipedia", "wikidata", "currency", "dictzone", "lingva", "mymemory translated"}
 _MOST_FACTS = 6  # of an infobox
-_UPDATE = (
-    "update it (docker compose pull, then up -d), switch on more engines, or list a second instance"
-)
+_UPDATE = "update it (docker compose pull, then up -d), switch on more engines, or list a peer"
 
 
 def _result(result: Json) -> Hit:
@@ -1175,11 +1227,8 @@ def _answer(answer: Json) -> str:
 def _infobox(box: Json) -> Extra:
     links = [box["id"], box["url"], *(link["url"] for link in box["urls"].items)]
     url = next(filter(None, (web_url(link.text) for link in links)), "")
-    facts = [
-        f"{plain(fact['label'])}: {plain(fact['value'])}"
-        for fact in box["attributes"].items
-        if fact["value"].text
-    ]
+    given = [fact for fact in box["attributes"].items if fact["value"].text]
+    facts = [f"{plain(fact['label'])}: {plain(fact['value'])}" for fact in given]
     content = field(plain(box["content"]), _SNIPPET)
     text = f"Infobox: {plain(box['infobox'])}: {content} {url} {'; '.join(facts[:_MOST_FACTS])}"
     return Extra(text, url)
@@ -1192,14 +1241,13 @@ def read_json(record: Json) -> Reply:
         raise Failure("the reply is not a SearXNG result", "check the base URL")
     extras = [Extra(text) for text in map(_answer, record["answers"].items) if text]
     extras += [_infobox(box) for box in record["infoboxes"].items if box["infobox"] or box["id"]]
-    corrections = [plain(words) for words in record["corrections"].items if words.text]
-    extras += [Extra(f"Did you mean: {words}") for words in corrections[:1]]
+    if record["corrections.*"].text:
+        extras.append(Extra(f"Did you mean: {plain(record['corrections.*'])}"))
     dead = record["unresponsive_engines"]
     failed = [joined(": ", (part.text for part in entry.items or [entry])) for entry in dead.items]
     if dead and not failed:
         failed = ["no name given"]
-    reply = reply_of([_result(result) for result in results])
-    return reply._replace(extras=extras, failed_engines=failed)
+    return reply_of([_result(result) for result in results], extras=extras, failed_engines=failed)
 
 
 def _article(article: str) -> Hit:
@@ -1249,18 +1297,13 @@ def read_page(page: str) -> Reply:
     return reply._replace(extras=extras, notes=notes, json_off=True)
 
 
-def with_sites(query: str, options: Options) -> str:
-    wanted = " OR ".join(f"site:{site}" for site in options.sites)
-    return joined(" ", [query, wanted, *(f"-site:{site}" for site in options.not_sites)])
-
-
 def searxng_target(query: str, options: Options) -> str:
     """Words that SearXNG would obey (!engine, :language, <timeout) are sent in quotes."""
     words = [f'"{word}"' if re.match(r"[!:<]|\?\w", word) else word for word in query.split()]
     query = " ".join(words)
     named = set(joined(",", [options.category, options.engines]).split(","))
     fields = {
-        "q": query if named <= _WITHOUT_OPERATORS else with_sites(query, options),
+        "q": query if named <= _WITHOUT_OPERATORS else options.with_sites(query),
         "locale": "en",
         "pageno": options.page if options.page > 1 else None,
         "time_range": options.time,
@@ -1278,14 +1321,13 @@ def _without_hits(reply: Reply, timing: str, options: Options) -> Reply:
     look_ups = _LOOK_UPS - set(options.engines.split(","))
     working = [name for name in answered if name not in failed | look_ups]
     if failed:
-        raise degraded(reply._replace(working_engines=working))
+        raise engines_to_blame(reply._replace(working_engines=working))
     if working or (not answered and "total;" not in timing):
         return reply
     if reply.extras:
         note = "SearXNG answered this by itself; to search the web, use other words"
     elif options.time or options.page > 1 or options.category or options.engines:
-        note = "no engine was asked: none supports this --time, --page, --category or --engines"
-        note += ". Drop the filter."
+        note = "no engine was asked; drop --time, --page, --category or --engines, which none takes"
     else:
         raise Degraded("no web engine was asked: all are suspended or switched off", reply)
     return reply._replace(notes=[*reply.notes, Note(note)])
@@ -1298,14 +1340,15 @@ def ask_searxng(network: Network, instance: Endpoint, query: str, options: Optio
     if was_json_refused:
         response = network.request(instance, target)
     if response.status == 429:
-        raise Failure("HTTP 429 from its limiter", _LIMITER_REMEDY, "limited")
+        raise Failure("HTTP 429 from its limiter", _LIMITER_REMEDY, Status.LIMITED)
     if response.status != 200:
-        raise http_failure(response, _INSTANCE_REMEDIES.get(response.status, ""))
-    if response.json.value is None and response.body.startswith(b'{"'):
+        raise response.failure(_INSTANCE_REMEDIES.get(response.status, ""))
+    if response.json.value is None and response.text.startswith('{"'):
         raise Transient(_CUT_OFF)
-    is_page = response.json.value is None and (was_json_refused or b'id="results"' in response.body)
-    page = response.body.decode(errors="replace")
-    reply = read_page(page) if is_page else read_json(response.json)
+    is_page = response.json.value is None and (was_json_refused or 'id="results"' in response.text)
+    reply = read_page(response.text) if is_page else read_json(response.json)
+    failed = [masked(entry, secrets_of(instance)) for entry in reply.failed_engines]
+    reply = reply._replace(failed_engines=failed)
     if not reply.hits:
         reply = _without_hits(reply, response.headers.get("server-timing", ""), options)
     notes = list(reply.notes)
@@ -1322,7 +1365,7 @@ def ask_searxng(network: Network, instance: Endpoint, query: str, options: Optio
 def filtered(reply: Reply, query: str, options: Options, oldest: str = "") -> Reply:
     """Drop the hits that --site or --not-site rules out, and those dated before `oldest`."""
     recent = [hit for hit in reply.hits if (hit.published or oldest) >= oldest]
-    hits = [hit for hit in recent if is_wanted(hit.url, options)]
+    hits = [hit for hit in recent if options.wants(hit.url)]
     whose = f" of {reply.service}" if reply.service in SERVICES else ""
     if len(options.queries) > 1:
         whose += f' for "{one_line(query)}"'
@@ -1341,21 +1384,19 @@ def filtered(reply: Reply, query: str, options: Options, oldest: str = "") -> Re
 
 # ---- Sources: the sites' own search --------------------------------------------------------------
 
-_DAY = 24 * 60 * 60
-PERIODS = {"day": _DAY, "week": 7 * _DAY, "month": 31 * _DAY, "year": 366 * _DAY}
 _LAST_SECOND = 253_402_300_799  # of the year 9999
 _EXCERPT = 250  # bytes of a post, after its state, score and date
-_GITHUB_LONGEST_QUERY = 256
 # Where GitHub has a closed list of values, any other makes the word text, as type:str is.
 _GITHUB_QUALIFIER = (
     r"-?((repo|org|user|label|author|assignee|involves|commenter|mentions|team|language|milestone"
-    r"|project|base|head|reviewed-by|(team-|user-)?review-requested|reason):[^:].*"
-    r"|(created|updated|closed|merged|comments|reactions|interactions):[\d<>*@].*"
+    r"|project|base|head|reviewed-by|(team-|user-)?review-requested|reason):[^:].*"  # label:bug
+    r"|(created|updated|closed|merged|comments|reactions|interactions):[\d<>*@].*"  # comments:>9
     r"|(is|type|state|linked):(issue|pr|pull-request|open|closed|(un)?merged|(un)?locked|draft"
     r"|queued|public|private)|(draft|archived):(true|false)|status:(pending|success|failure)"
     r"|review:(none|required|approved|changes_requested)|no:(label|milestone|assignee|project)"
     r"|in:((title|body|comments),?)+|sort:(created|updated|comments|reactions|interactions)\S*)"
 )
+# The qualifiers that only a pull request can match, such as is:merged or base:main.
 _GITHUB_PULLS = r"is:((un)?merged|draft|queued)|(merged|draft|base|head|status|[\w-]*review\S*):.*"
 _WIKIPEDIAS = {"": "en", "nb": "no"}
 _MDN_LOCALES = {code[:2]: code for code in "en-US de es fr ja ko pt-BR ru zh-CN".split()}
@@ -1371,7 +1412,7 @@ def _quoted(term: str) -> str:
 
 
 def _as_text(query: str) -> str:
-    """To these services, a pasted --flag would mean: without this word."""
+    """Quote each word such as --flag, which a service would take for a word to leave out."""
     return " ".join(_quoted(term) if term[0] in "-!" else term for term in _terms(query))
 
 
@@ -1380,22 +1421,10 @@ def _at_most(size: int, most: int, unit: str) -> None:
         raise Misuse(f"it takes at most {most} {unit}", "ask for less")
 
 
-def _language(options: Options) -> str:
-    return "" if options.lang in ("all", "auto") else options.lang.partition("-")[0]
-
-
-def _since(options: Options) -> int | None:
-    return int(time.time()) - PERIODS[options.time] if options.time else None
-
-
 def _date(seconds: int | None, form: str = "%Y-%m-%d") -> str:
     if seconds is None or not 0 < seconds <= _LAST_SECOND:
         return ""
     return time.strftime(form, time.gmtime(seconds))
-
-
-def _count(value: Json, noun: str) -> str:
-    return "" if value.number is None else counted(value.number, noun)
 
 
 def _snippet(facts: Iterable[str], excerpt: str) -> str:
@@ -1410,7 +1439,7 @@ def _github_fields(query: str, options: Options) -> Fields:
             qualifiers.append(term)
         else:
             words.append(_quoted(term) if re.search(r"^-|[:()]|^(AND|OR|NOT)$", term) else term)
-    _at_most(len(" ".join(words)), _GITHUB_LONGEST_QUERY, "characters")
+    _at_most(len(" ".join(words)), 256, "characters")
     if not any(re.fullmatch("(is|type):(issue|pr|pull-request)", term) for term in qualifiers):
         wants_pulls = any(re.fullmatch(_GITHUB_PULLS, term) for term in qualifiers)
         qualifiers.append("is:pr" if wants_pulls else "is:issue")
@@ -1419,14 +1448,14 @@ def _github_fields(query: str, options: Options) -> Fields:
         if place:
             qualifiers.append(f"repo:{place[1]}" if place[2] else f"user:{place[1]}")
     if options.time:
-        qualifiers.append(f"created:>={_date(_since(options))}")
+        qualifiers.append(f"created:>={_date(options.since())}")
     # Two places mean either of them only in the old syntax. The new one needs it said.
     places = [term for term in dict.fromkeys(qualifiers) if re.match("(repo|org|user):", term)]
-    if places[1:]:
+    if len(places) > 1:
         qualifiers = [term for term in qualifiers if term not in places]
         qualifiers.append(f"({' OR '.join(places)})")
     fields = {"q": " ".join(words + qualifiers), "per_page": options.limit, "page": options.page}
-    return fields | {"advanced_search": "true" if places[1:] else ""}
+    return fields | {"advanced_search": "true" if len(places) > 1 else ""}
 
 
 def _github_hit(issue: Json, home: str) -> Hit:
@@ -1436,9 +1465,9 @@ def _github_hit(issue: Json, home: str) -> Hit:
     elif state == "closed" and issue["state_reason"].text:
         state += " as " + issue["state_reason"].text.replace("_", " ")
     date = iso_date(issue["created_at"].text)
-    facts = [state, _count(issue["comments"], "comment")]
+    facts = [state, counted(issue["comments"].number, "comment")]
     if issue["reactions.total_count"]:
-        facts.append(_count(issue["reactions.total_count"], "reaction"))
+        facts.append(counted(issue["reactions.total_count"].number, "reaction"))
     body = re.sub(r"(?s)<!--.*?(-->|\Z)", " ", issue["body"].text)  # a template's instructions
     snippet = _snippet([*facts, date], body)
     return make_hit(issue["title"].text, issue["html_url"].text, snippet, date)
@@ -1446,7 +1475,7 @@ def _github_hit(issue: Json, home: str) -> Hit:
 
 def _stackoverflow_fields(query: str, options: Options) -> Fields:
     paging = {"pagesize": options.limit, "page": options.page}
-    return {"q": _as_text(query), "fromdate": _since(options), **paging}
+    return {"q": _as_text(query), "fromdate": options.since(), **paging}
 
 
 def _stackoverflow_hit(question: Json, home: str) -> Hit:
@@ -1464,7 +1493,7 @@ def _stackoverflow_hit(question: Json, home: str) -> Hit:
         "closed" if question["closed_date"].number else "",
         state,
         "" if score is None else f"score {score}",
-        _count(question["answer_count"], "answer"),
+        counted(question["answer_count"].number, "answer"),
         date,
         " ".join(f"[{tag.text}]" for tag in question["tags"].items if tag.text),
     ]
@@ -1473,12 +1502,12 @@ def _stackoverflow_hit(question: Json, home: str) -> Hit:
 
 
 def _hackernews_fields(query: str, options: Options) -> Fields:
-    """Every word must match, and a title seldom has many. Stories with more still rank first."""
+    """Titles are short, so a long query's words are optional. Stories with more rank first."""
     words = [term for term in _terms(query) if '"' not in term]
     return {
         "query": _as_text(query),
         "optionalWords": " ".join(words) if len(words) > 2 else "",
-        "numericFilters": options.time and f"created_at_i>{_since(options)}",
+        "numericFilters": options.time and f"created_at_i>{options.since()}",
         "hitsPerPage": options.limit,
         "page": options.page - 1,
     }
@@ -1489,7 +1518,11 @@ def _hackernews_hit(story: Json, home: str) -> Hit:
     number = story["objectID"].text
     url = f"{home}/item?id={number}" if re.fullmatch("[0-9]+", number) else ""
     date = _date(story["created_at_i"].number) or iso_date(story["created_at"].text)
-    facts = [_count(story["points"], "point"), _count(story["num_comments"], "comment"), date]
+    facts = [
+        counted(story["points"].number, "point"),
+        counted(story["num_comments"].number, "comment"),
+        date,
+    ]
     excerpt = web_url(story["url"].text) or without_tags(story["story_text"].text)
     return make_hit(story["title"].text, url, _snippet(facts, excerpt), date)
 
@@ -1507,7 +1540,7 @@ def _wikipedia_hit(page: Json, home: str) -> Hit:
 
 def _mdn_fields(query: str, options: Options) -> Fields:
     _at_most(len(query.encode()), 200, "bytes")
-    locale = "zh-TW" if options.lang == "zh-TW" else _MDN_LOCALES.get(_language(options))
+    locale = "zh-TW" if options.lang == "zh-TW" else _MDN_LOCALES.get(options.language())
     return {"q": query, "page": options.page, "locale": locale}
 
 
@@ -1528,20 +1561,18 @@ def _arxiv_fields(query: str, options: Options) -> Fields:
     if not terms:
         raise Misuse("it finds only words", "put one in the query")
     if options.time:
-        start, end = (_date(when, "%Y%m%d%H%M") for when in (_since(options), int(time.time())))
+        start, end = (_date(when, "%Y%m%d%H%M") for when in (options.since(), int(time.time())))
         terms.append(f"submittedDate:[{start} TO {end}]")
     paging = {"start": (options.page - 1) * options.limit, "max_results": options.limit}
     return {"search_query": " AND ".join(terms), **paging}
 
 
-def _arxiv_results(record: Json, body: bytes) -> Json:
-    feed = body.decode(errors="replace")
+def _arxiv_results(response: Response) -> Json:
+    feed = response.text
     if "</feed>" not in feed:
         return Json()
-    entries = [
-        {tag: texts(entry, tag) for tag in ("id", "title", "summary", "published", "name")}
-        for _, entry in elements(feed, "entry")
-    ]
+    tags = ("id", "title", "summary", "published", "name")
+    entries = [{tag: texts(entry, tag) for tag in tags} for _, entry in elements(feed, "entry")]
     total, start = (first_text(feed, f"opensearch:{tag}") for tag in ("totalResults", "startIndex"))
     with suppress(ValueError):
         if not entries and int(total) > int(start or 0):
@@ -1551,7 +1582,7 @@ def _arxiv_results(record: Json, body: bytes) -> Json:
 
 def _arxiv_hit(entry: Json, home: str) -> Hit:
     paper = entry["id.*"].text.partition("arxiv.org/abs/")[2]  # an error is an entry without one
-    authors = entry["name.*"].text.strip() + (" et al." if entry["name"].items[1:] else "")
+    authors = entry["name.*"].text.strip() + (" et al." if len(entry["name"].items) > 1 else "")
     date = iso_date(entry["published.*"].text)
     snippet = _snippet([authors, date], entry["summary.*"].text)
     return make_hit(entry["title.*"].text, f"{home}/abs/{paper}" if paper else "", snippet, date)
@@ -1559,7 +1590,6 @@ def _arxiv_hit(entry: Json, home: str) -> Hit:
 
 # ---- Providers: the whole web --------------------------------------------------------------------
 
-_REGIONS = {"ko": "KR", "ja": "JP", "zh": "CN", "de": "DE", "es": "ES", "fr": "FR", "pt": "BR"}
 _REPOSITORY = r"[\w.-]+/[\w.-]+"
 _TEXT_KEYS = ("highlights", "excerpts", "passages", "content", "description", "text")
 _DATE_KEYS = ("published_date", "publishedDate", "publish_date", "page_age")
@@ -1575,15 +1605,10 @@ _BRAVE_COUNTRIES = (
     "SE TR TW US ZA"
 ).split()
 _FIRECRAWL_FILTERS = {"tbs": "--time", "lang": "--lang"}
-_NO_TOOL = "(?i)unknown tool|not found"
 _NEWER_MCP = "2026-07-28"  # the revision whose headers a strict server demands
 _RPC_WRONG_REVISION = -32022
 _RPC_BAD_ARGUMENTS = -32602
 _RPC_LIMIT = -32000  # as Exa and Parallel use it
-
-
-def _region(options: Options) -> str:
-    return options.lang.partition("-")[2] or _REGIONS.get(options.lang, "")
 
 
 def _domains(options: Options, include: str, exclude: str) -> Fields:
@@ -1599,7 +1624,7 @@ def _tavily_fields(query: str, options: Options) -> Fields:
         "max_results": options.limit,
         "time_range": options.time,
         "filter_by_published_date": True if options.time else None,  # or undated pages stay
-        "language": _language(options),
+        "language": options.language(),
         "include_published_date": True,
         **_domains(options, "include_domains", "exclude_domains"),
     }
@@ -1609,8 +1634,8 @@ def _exa_fields(query: str, options: Options) -> Fields:
     return {
         "query": query,
         "numResults": options.limit,
-        "startPublishedDate": _date(_since(options), "%Y-%m-%dT%H:%M:%SZ"),
-        "userLocation": _region(options),
+        "startPublishedDate": _date(options.since(), "%Y-%m-%dT%H:%M:%SZ"),
+        "userLocation": options.region(),
         **_domains(options, "includeDomains", "excludeDomains"),
         "enableHighlights": True,
         "highlightsMaxCharacters": _SNIPPET,
@@ -1619,12 +1644,12 @@ def _exa_fields(query: str, options: Options) -> Fields:
 
 
 def _parallel_fields(query: str, options: Options) -> Fields:
-    return {"objective": with_sites(query, options), "search_queries": [query[:200]]}
+    return {"objective": options.with_sites(query), "search_queries": [query[:200]]}
 
 
 def _brave_fields(query: str, options: Options) -> Fields:
-    words = with_sites(_as_text(query), options)
-    names = [_BRAVE_NAMES.get(code, code) for code in (options.lang.lower(), _language(options))]
+    words = options.with_sites(_as_text(query))
+    names = [_BRAVE_NAMES.get(code, code) for code in (options.lang.lower(), options.language())]
     _at_most(len(words), 400, "characters")
     _at_most(len(words.split()), 50, "words")
     return {
@@ -1633,28 +1658,21 @@ def _brave_fields(query: str, options: Options) -> Fields:
         "offset": options.page - 1,
         "freshness": options.time and f"p{options.time[0]}",
         "search_lang": next((name for name in names if name in _BRAVE_LANGUAGES), ""),
-        "country": _region(options) if _region(options) in _BRAVE_COUNTRIES else "ALL",
+        "country": options.region() if options.region() in _BRAVE_COUNTRIES else "ALL",
     }
 
 
 def _firecrawl_fields(query: str, options: Options) -> Fields:
-    return {
-        "query": with_sites(query, options),
-        "limit": options.limit,
-        "tbs": options.time and f"qdr:{options.time[0]}",
-        "lang": _language(options),
-        "country": _region(options),
-    }
+    period = options.time and f"qdr:{options.time[0]}"
+    filters = {"tbs": period, "lang": options.language(), "country": options.region()}
+    return {"query": options.with_sites(query), "limit": options.limit, **filters}
 
 
 def _developer_fields(query: str, options: Options) -> Fields:
     """repo:OWNER/NAME scopes the search, and so does --site github.com/OWNER/NAME."""
-    words, repositories = [], []
-    for term in _terms(query):
-        if re.fullmatch(f"repo:{_REPOSITORY}", term):
-            repositories.append(term.removeprefix("repo:"))
-        else:
-            words.append(term)
+    scopes = [term for term in _terms(query) if re.fullmatch(f"repo:{_REPOSITORY}", term)]
+    words = [term for term in _terms(query) if term not in scopes]
+    repositories = [scope.removeprefix("repo:") for scope in scopes]
     if not words:
         raise Misuse("it needs words beside repo:OWNER/NAME", "put one in the query")
     places = [re.match(rf"github\.com/({_REPOSITORY})", site) for site in options.sites]
@@ -1668,21 +1686,23 @@ def _provider_hit(hit: Json, home: str) -> Hit:
     found = next((hit[key] for key in _TEXT_KEYS if hit[key]), Json())
     text = found.text or "\n".join(part.text or part["text"].text for part in found.items)
     date = joined("", (hit[key].text for key in _DATE_KEYS))
-    with suppress(ValueError):  # Tavily may write it as mail does
-        date = time.strftime("%Y-%m-%d", time.strptime(date[5:16], "%d %b %Y"))
+    if "," in date:  # Tavily may write "Sun, 01 Mar 2026 …"; strptime is slow to load
+        with suppress(ValueError):
+            date = time.strftime("%Y-%m-%d", time.strptime(date[5:16], "%d %b %Y"))
     return make_hit(plain(hit["title"]), hit["url"].text, without_markdown(text), date)
 
 
-def _brave_results(record: Json, body: bytes) -> Json:
+def _brave_results(response: Response) -> Json:
     """With no hits there is no `web`. Beside keys that we do not know, that proves nothing."""
+    record = response.json
     is_bare = set(record.members) <= {"type", "query", "mixed"}
     return Json([]) if is_bare and record["type"].text == "search" else record["web.results"]
 
 
-def _exa_results(record: Json, body: bytes) -> Json:
+def _exa_results(response: Response) -> Json:
     """With no hits there is no `results`. A list under another name would be a new shape."""
-    fields = record.members
-    is_bare = "results" not in fields and not any(each.items for each in fields.values())
+    record = response.json
+    is_bare = not record["results"] and not any(each.items for each in record.members.values())
     return Json([]) if is_bare and record["requestId"].text else record["results"]
 
 
@@ -1694,34 +1714,32 @@ def _call_tool(network: Network, endpoint: Endpoint, path: str, fields: Fields) 
     response = _tool_reply(network.request(endpoint, path, call))
     if response.json["error.code"].number != _RPC_WRONG_REVISION:
         return response
-    params["_meta"] = {
-        "io.modelcontextprotocol/protocolVersion": _NEWER_MCP,
-        "io.modelcontextprotocol/clientCapabilities": {},
-    }
+    meta = {"protocolVersion": _NEWER_MCP, "clientCapabilities": {}}
+    params["_meta"] = {f"io.modelcontextprotocol/{key}": value for key, value in meta.items()}
     headers = {"MCP-Protocol-Version": _NEWER_MCP, "Mcp-Method": "tools/call", "Mcp-Name": tool}
     return _tool_reply(network.request(endpoint, path, call, **headers))
 
 
 def _tool_reply(response: Response) -> Response:
     """Unwrap what the tool said, and give its failure the status that a plain API would send."""
-    body = rpc_reply(response.body) or response.body
-    message, status = Json.parse(body), response.status
-    text, code = message["result.content.*.text"].text, message["error.code"].number
+    body = rpc_reply(response.text) or response.text
+    message = Json.parse(body)
+    text = message["result.content.*.text"].text
+    code = message["error.code"].number
+    status = response.status
     if message["result.isError"]:
-        body = json.dumps({"error": text or "it gave no cause"}).encode()
         stated = re.match(r"[\w ]* error \(([45]\d\d)\):", text)  # as in "Search error (402): …"
         status = int(stated[1]) if stated else status
+        text = json.dumps({"error": text or "it gave no cause"})
     elif text.startswith("No search results found"):
-        body = b'{"results": []}'
-    elif text:
-        body = text.encode(errors="replace")
+        text = '{"results": []}'
     elif code == _RPC_LIMIT and status == 200:
         status = 429
-    elif code == _RPC_BAD_ARGUMENTS and not re.search(_NO_TOOL, message["error.message"].text):
+    elif code == _RPC_BAD_ARGUMENTS and not re.search("(?i)unknown tool|not found", body):
         status = 400
     elif code and status == 400:  # the protocol is at fault, not the query
         status = 200
-    return Response(status, response.headers, body)
+    return Response(status, response.headers, (text or body).encode(errors="replace"))
 
 
 def _ask_firecrawl(network: Network, server: Endpoint, path: str, fields: Fields) -> Response:
@@ -1739,9 +1757,7 @@ def _ask_firecrawl(network: Network, server: Endpoint, path: str, fields: Fields
     without_lang = {key: value for key, value in fields.items() if key not in ("lang", "country")}
     if response.status == 400 and without_lang != fields:
         response = network.request(server, path, without_lang)
-        notes.append(
-            "this Firecrawl refused the region or language of --lang, and searched without"
-        )
+        notes.append("this Firecrawl refused the region or language, and searched without --lang")
     if response.json["success"].value is True:
         data = response.json["data"].value  # v1 has the list here; v2 leaves an empty one out
         response.json = Json({"results": data.get("web", []) if isinstance(data, dict) else data})
@@ -1757,7 +1773,7 @@ def _ask_firecrawl(network: Network, server: Endpoint, path: str, fields: Fields
 class Service(NamedTuple):
     url: str  # {lang} stands for the language, here and in `home`
     fields: Callable[[str, Options], Fields]  # the empty ones are not sent
-    results: str | Callable[[Json, bytes], Json] = "results"  # where the list of them is
+    results: str | Callable[[Response], Json] = "results"  # where the list of them is
     hit: Callable[[Json, str], Hit] = _provider_hit  # from one of them, and the home
     home: str = ""  # where a source's hits are
     send: Callable[[Network, Endpoint, str, Fields], Response] = Network.get
@@ -1774,154 +1790,110 @@ class Service(NamedTuple):
 
 # A compressed stream could not be read before its end.
 _MCP = (("Accept", "application/json, text/event-stream"), ("Accept-Encoding", "identity"))
+# A row has the address, then how it is asked and read, then its key and headers, then its limits.
 SERVICES = {
     "tavily": Service(
         "https://api.tavily.com/search",
-        _tavily_fields,
-        send=Network.request,
-        keys=("TAVILY_API_KEY",),
-        keyless=(("X-Tavily-Access-Mode", "keyless"),),
-        most=20,
-        checks_dates=True,
+        _tavily_fields, send=Network.request,
+        keys=("TAVILY_API_KEY",), keyless=(("X-Tavily-Access-Mode", "keyless"),),
+        most=20, checks_dates=True,
     ),
-    # The plain tool answers in text, where a page could forge the next hit.
-    "exa": Service(
+    "exa": Service(  # its plain tool answers in text, where a page could forge the next hit
         "https://mcp.exa.ai/mcp?tools=web_search_advanced_exa#web_search_advanced_exa",
-        _exa_fields,
-        _exa_results,
-        send=_call_tool,
-        keys=("EXA_API_KEY",),
-        key_header="x-api-key",
-        headers=_MCP,
+        _exa_fields, _exa_results, send=_call_tool,
+        keys=("EXA_API_KEY",), key_header="x-api-key", headers=_MCP,
         spacing=0.6,
     ),
     "parallel": Service(
         "https://search.parallel.ai/mcp#web_search",
-        _parallel_fields,
-        send=_call_tool,
-        keys=("PARALLEL_API_KEY",),
-        headers=_MCP,
+        _parallel_fields, send=_call_tool,
+        keys=("PARALLEL_API_KEY",), headers=_MCP,
         checks_dates=True,
     ),
     "brave": Service(
         "https://api.search.brave.com/res/v1/web/search"
         "?result_filter=web&text_decorations=false&spellcheck=false",
-        _brave_fields,
-        _brave_results,
-        keys=("BRAVE_SEARCH_API_KEY", "BRAVE_API_KEY"),
-        key_header="X-Subscription-Token",
-        headers=(("Accept", "application/json"),),
-        keyless=None,
-        most=20,
-        last_page=10,
-        spacing=1.1,
+        _brave_fields, _brave_results,
+        keys=("BRAVE_SEARCH_API_KEY", "BRAVE_API_KEY"), key_header="X-Subscription-Token",
+        headers=(("Accept", "application/json"),), keyless=None,
+        most=20, last_page=10, spacing=1.1,
     ),
     "firecrawl": Service(
-        "/v2/search", _firecrawl_fields, send=_ask_firecrawl, keys=("FIRECRAWL_API_KEY",)
+        "/v2/search",  # on the server that the settings name
+        _firecrawl_fields, send=_ask_firecrawl,
+        keys=("FIRECRAWL_API_KEY",),
     ),
     "developer": Service(
         f"{_FIRECRAWL_CLOUD}/v2/search/developer",
-        _developer_fields,
-        send=Network.request,
+        _developer_fields, send=Network.request,
         keys=("FIRECRAWL_API_KEY",),
     ),
     "github": Service(
         "https://api.github.com/search/issues",
-        _github_fields,
-        "items",
-        _github_hit,
-        "https://github.com",
+        _github_fields, "items", _github_hit, home="https://github.com",
         keys=("WEB_GITHUB_TOKEN",),
         headers=(("Accept", "application/vnd.github+json"), ("X-GitHub-Api-Version", "2022-11-28")),
     ),
     "stackoverflow": Service(
         "https://api.stackexchange.com/2.3/search/advanced"
         "?site=stackoverflow&sort=relevance&order=desc&filter=withbody",
-        _stackoverflow_fields,
-        "items",
-        _stackoverflow_hit,
-        "https://stackoverflow.com",
+        _stackoverflow_fields, "items", _stackoverflow_hit, home="https://stackoverflow.com",
         last_page=25,
     ),
     "hackernews": Service(
         "https://hn.algolia.com/api/v1/search?tags=story",
-        _hackernews_fields,
-        "hits",
-        _hackernews_hit,
-        "https://news.ycombinator.com",
+        _hackernews_fields, "hits", _hackernews_hit, home="https://news.ycombinator.com",
     ),
     "wikipedia": Service(
         "https://{lang}.wikipedia.org/w/rest.php/v1/search/page",
-        _wikipedia_fields,
-        "pages",
-        _wikipedia_hit,
-        "https://{lang}.wikipedia.org",
+        _wikipedia_fields, "pages", _wikipedia_hit, home="https://{lang}.wikipedia.org",
     ),
     "mdn": Service(
         "https://developer.mozilla.org/api/v1/search",
-        _mdn_fields,
-        "documents",
-        _mdn_hit,
-        "https://developer.mozilla.org",
+        _mdn_fields, "documents", _mdn_hit, home="https://developer.mozilla.org",
         last_page=10,
     ),
     "arxiv": Service(
         "https://export.arxiv.org/api/query?sortBy=relevance",
-        _arxiv_fields,
-        _arxiv_results,
-        _arxiv_hit,
-        "https://arxiv.org",
+        _arxiv_fields, _arxiv_results, _arxiv_hit, home="https://arxiv.org",
         headers=(("Accept", "application/atom+xml"),),
-        throttled=(406, 429),
-        spacing=3,
+        throttled=(406, 429), spacing=3,
     ),
-}
+}  # fmt: skip
 PROVIDERS = [name for name, service in SERVICES.items() if not service.home]
 SOURCES = [name for name, service in SERVICES.items() if service.home]
 _DEEPEST_HIT = 1000
 _SPARE = 4  # times as many hits are asked for where our own filter may drop some
-_USUAL_PAUSE = 60
-_UNPAID_PAUSE = 15 * 60  # no reply says when a plan has credit again
-_UNPAID = (402, 432, 433)
+_USUAL_PAUSE = 60  # seconds
+_UNPAID_PAUSE = 15 * 60  # seconds; no reply says when a plan has credit again
+_UNPAID = (402, 432, 433)  # statuses
 _LONGEST_WAIT = 3.5  # seconds of a pause that are sat out, rather than reported
 _WAITS = ("backoff", "retry_after_seconds", "error.retry_after_seconds")
-_THROTTLED = "(?i)rate.limit|throttle|cap_reached"
 _BAD_KEY = "(?i)api.key|token_invalid"
-
-
-def in_language(address: str, options: Options) -> str:
-    return address.format(lang=_WIKIPEDIAS.get(_language(options), _language(options)))
 
 
 def endpoint_of(name: str, options: Options, settings: Settings) -> Endpoint:
     service = SERVICES[name]
+    server = settings.firecrawl() if name in ("firecrawl", "developer") else None
     if name == "firecrawl":
-        server = settings.firecrawl()
         if server:
             return server
         raise Misuse("firecrawl needs FIRECRAWL_API_KEY or FIRECRAWL_API_URL", "set one")
     scheme = "Bearer " if service.key_header == "Authorization" else ""
     keys = [settings.key(setting, scheme) for setting in service.keys if settings.get(setting)]
-    if name == "developer":
-        server = settings.firecrawl()
-        if server and server.url != _FIRECRAWL_CLOUD:
-            keys = []  # the key is that server's, and the index is in the cloud
+    if server and server.url != _FIRECRAWL_CLOUD:
+        keys = []  # the key is that server's, and the developer index is in the cloud
     if not keys and service.keyless is None:
         raise Misuse(f"{name} needs {' or '.join(service.keys)}", "set one, or use --via web")
-    origin = urljoin(in_language(service.url, options), "/").rstrip("/")
+    origin = urljoin(options.in_language(service.url), "/").rstrip("/")
     return Endpoint(name, origin, "".join(keys[:1]), service)
 
 
-def given_filters(options: Options) -> Fields:
-    names = ("time", "lang", "page", "category", "engines")
-    values = {name: getattr(options, name) for name in names}
-    return {name: value for name, value in values.items() if value not in ("", "all", 1)}
-
-
 def ignored_filters(service: Service, options: Options) -> list[str]:
-    """Those that change nothing in the request. A region is no filter of language."""
-    usual, ignored = service.fields("x", Options([], 1)), []
-    for name, value in given_filters(options).items():
+    """The given filters that change nothing in the request, or only its region."""
+    usual = service.fields("x", Options([], 1))
+    ignored = []
+    for name, value in options.filters().items():
         fields = service.fields("x", Options([], 1)._replace(**{name: value}))
         changed = {key for key in fields if fields[key] != usual[key]}
         if changed <= {"userLocation", "country"} and f"{{{name}}}" not in service.url:
@@ -1941,35 +1913,19 @@ def _seconds_to_reset(headers: dict[str, str]) -> float:
     return reset
 
 
-def _signs(response: Response, query: str) -> str:
-    """The code and words of a refusal, less the query's words, since it may quote the query."""
-    code = f"{response.json['error_name'].text} {response.json['error.code'].text}"
-    if is_query_refused(response) and not re.search(_THROTTLED, code):
-        return code
-    quoted = set(re.findall(r"\w+", query.lower()))
-    words = re.findall(r"\w+", complaint(response)[:_EXTRA].lower())
-    return " ".join([code, *(word for word in words if word not in quoted)])
-
-
 def quota_wait(name: str, response: Response, query: str) -> float:
     """Seconds until a spent quota is back, or 0. Some say so with a 200, a 400 or a 403."""
-    signs = _signs(response, query)
     stated = [response.json[path].number or 0 for path in _WAITS]
     usual = 0
-    if response.status in _UNPAID or re.search(r"\bcredits\b", signs):
+    if response.status in _UNPAID or response.signs(r"(?i)\bcredits\b", query):
         usual = _UNPAID_PAUSE
-    elif response.status in SERVICES[name].throttled or re.search(_THROTTLED, signs):
+    elif response.status in SERVICES[name].throttled or response.signs(_THROTTLED, query):
         usual = _USUAL_PAUSE
-    asked = f"{response.headers.get('retry-after')} seconds, {signs}"
-    if usual:
-        stated += [max(int(n), 1) for n in re.findall(r"(?<!\S)([0-9]{1,9}) seconds", asked)[:1]]
+    asked = re.findall(r"^[0-9]{1,9}$", response.headers.get("retry-after", ""))
+    asked += response.signs(r"(?<!\S)([0-9]{1,9}) seconds", query)
+    if usual and asked:
+        stated.append(max(int(asked[0]), 1))
     return max(0, *stated) or _seconds_to_reset(response.headers) or usual
-
-
-def _has_own_fault(response: Response, query: str) -> bool:
-    """A request that fails for another reason may also be the one that uses up the quota."""
-    is_fault = response.status == 401 or response.status >= 500 or is_query_refused(response)
-    return is_fault and not re.search(_THROTTLED, _signs(response, query))
 
 
 def _quota_spent(endpoint: Endpoint, seconds: float, words: str = "") -> Failure:
@@ -1977,7 +1933,7 @@ def _quota_spent(endpoint: Endpoint, seconds: float, words: str = "") -> Failure
     raisers = ["WEB_CONTACT"] if endpoint.name == "wikipedia" else SERVICES[endpoint.name].keys
     remedy = f"{raisers[0]} raises it" if raisers and not endpoint.authorization else "try later"
     kind = Failure if seconds > _LONGEST_WAIT else Transient
-    return kind(f"its quota is spent for another {wait}", remedy, "limited", words)
+    return kind(f"its quota is spent for another {wait}", remedy, Status.LIMITED, words)
 
 
 def _with_caveats(reply: Reply, record: Json) -> Reply:
@@ -1989,7 +1945,7 @@ def _with_caveats(reply: Reply, record: Json) -> Reply:
     failed = [f"{part}: {coverage[part].text}" for part in coverage if part not in working + unused]
     reply = reply._replace(failed_engines=failed, working_engines=working)
     if failed and not reply.hits:
-        raise degraded(reply)
+        raise engines_to_blame(reply)
     absent = [repo for repo in record["repos"].items if repo["indexed"].value is False]
     if absent:
         names = [joined(" ", (each.text for each in repo.members.values())) for repo in absent]
@@ -1999,7 +1955,7 @@ def _with_caveats(reply: Reply, record: Json) -> Reply:
         raise Degraded("no part of the index was searched", reply)
     warnings = [each.text or each["message"].text for each in record["warnings"].items]
     if warnings and not reply.hits:
-        reply = reply._replace(working_engines=[reply.service])
+        reply = reply._replace(working_engines=[reply.service])  # so other words may help
         raise Degraded("no hits, and a warning", reply, joined("; ", warnings))
     if warnings:
         notes.append(Note(f"{reply.service} sent a warning", one_line(joined("; ", warnings))))
@@ -2011,15 +1967,16 @@ def _with_caveats(reply: Reply, record: Json) -> Reply:
 
 
 def read_service(name: str, response: Response, query: str, options: Options) -> Reply:
-    service, record, words = SERVICES[name], response.json, complaint(response)
+    service, record = SERVICES[name], response.json
     if response.status != 200 or record["error"] or record["error_name"]:
         # Brave refuses a key with 422, and an MCP tool with 200.
-        is_key = response.status == 401 or re.search(_BAD_KEY, _signs(response, query))
+        is_key = response.status == 401 or response.signs(_BAD_KEY, query)
         remedy = f"check {' or '.join(service.keys)}" if is_key and service.keys else ""
-        raise http_failure(response, remedy)
-    place, home = service.results, in_language(service.home, options)
-    results = record[place] if isinstance(place, str) else place(record, response.body)
+        raise response.failure(remedy)
+    place, home = service.results, options.in_language(service.home)
+    results = record[place] if isinstance(place, str) else place(response)
     reply = reply_of([service.hit(result, home)._replace(engine=name) for result in results.items])
+    words = response.complaint()
     if not reply.hits and (results or words or not results.is_list):
         raise Failure("its reply has an unexpected shape", "try another --via", words=words)
     return _with_caveats(reply._replace(notes=response.notes, service=name), record)
@@ -2029,19 +1986,23 @@ def send_within_quota(network: Network, endpoint: Endpoint, fields: Fields, quer
     service, cache = SERVICES[endpoint.name], network.cache
     quota = f"quota of {service.home or endpoint.url} {endpoint.authorization}"
     with network.locks[endpoint.name]:
-        for wait in iter(lambda: cache.seconds_left(quota), 0):
-            if wait > _LONGEST_WAIT:
-                raise _quota_spent(endpoint, wait)
+        wait = cache.seconds_left(quota)
+        while 0 < wait <= _LONGEST_WAIT:
             time.sleep(wait)
+            wait = cache.seconds_left(quota)
+        if wait:
+            raise _quota_spent(endpoint, wait)
         if service.spacing:
             cache.mark(quota, service.spacing)
     response = service.send(network, endpoint, re.sub("^https://[^/]*", "", service.url), fields)
     wait = min(quota_wait(endpoint.name, response, query), _LONGEST_MARK)
     if wait > cache.seconds_left(quota):
         cache.mark(quota, wait)
-    is_refused = response.status != 200 or complaint(response)
-    if wait and is_refused and not _has_own_fault(response, query):
-        raise _quota_spent(endpoint, wait, complaint(response))
+    is_refused = response.status != 200 or response.complaint()
+    # A request that fails for another reason may also be the one that uses up the quota.
+    has_own_fault = response.status == 401 or response.status >= 500 or response.is_query_refused()
+    if wait and is_refused and (response.signs(_THROTTLED, query) or not has_own_fault):
+        raise _quota_spent(endpoint, wait, response.complaint())
     return response
 
 
@@ -2055,10 +2016,13 @@ def _may_drop_hits(service: Service, options: Options) -> bool:
 def ask_service(network: Network, endpoint: Endpoint, query: str, options: Options) -> Reply:
     """What a provider cannot do about sites, dates and pages is done to its hits."""
     name, service = endpoint.name, SERVICES[endpoint.name]
-    ignored, skipped, deepest = ignored_filters(service, options), 0, _DEEPEST_HIT
+    ignored = ignored_filters(service, options)
+    skipped = 0  # hits of the earlier pages, where we cut the page out of one long list
+    deepest = _DEEPEST_HIT
     if "page" in ignored and name in PROVIDERS:
         ignored.remove("page")
-        skipped, deepest = (options.page - 1) * options.limit, service.most + options.limit - 1
+        skipped = (options.page - 1) * options.limit
+        deepest = service.most + options.limit - 1
     _at_most(options.page, min(service.last_page, deepest // options.limit), "pages")
     wanted = asked = skipped + options.limit
     # A service that has pages counts them in this number, so a larger one would skip hits.
@@ -2067,7 +2031,7 @@ def ask_service(network: Network, endpoint: Endpoint, query: str, options: Optio
     fields = service.fields(query, options._replace(limit=min(asked, service.most)))
     fields = {key: value for key, value in fields.items() if value not in (None, "", [])}
     reply = read_service(name, send_within_quota(network, endpoint, fields, query), query, options)
-    oldest = _date(_since(options)) if service.checks_dates else ""
+    oldest = _date(options.since()) if service.checks_dates else ""
     reply = filtered(reply, query, options, oldest)
     notes = list(reply.notes)
     undated = [hit for hit in reply.hits[skipped:wanted] if not hit.published]
@@ -2086,13 +2050,6 @@ HUNG_FOR = 5 * 60  # seconds for which an endpoint that gave no answer is asked 
 QUERIES_AT_ONCE = 3
 _RETRY_PAUSES = (0.3, 0.9)  # seconds
 Group = Sequence[Endpoint]  # they stand in for each other, best first
-
-
-class Turn(NamedTuple):
-    """An endpoint's head start, by the monotonic clock."""
-
-    start: float
-    end: float
 
 
 class Attempt(NamedTuple):
@@ -2117,7 +2074,7 @@ class Race:
         self._options = options
         self._deadline = network.deadline
         self._waiting: list[Endpoint] = []
-        self._running: dict[Endpoint, Turn] = {}
+        self._running: dict[Endpoint, float] = {}  # and since when
         self._failures: dict[str, Failure] = {}
         self._empty: list[Reply] = []  # of the providers that had no hits
         self._next_start = 0.0
@@ -2147,7 +2104,7 @@ class Race:
         if endpoint.service:
             head_start = left * _PROVIDER_SHARE
         self._next_start = now + head_start
-        self._running[endpoint] = Turn(now, self._next_start)
+        self._running[endpoint] = now
         threading.Thread(target=self._ask, args=[endpoint], daemon=True).start()
 
     def _take(self, attempt: Attempt) -> Reply | None:
@@ -2184,17 +2141,15 @@ class Race:
         """Account for the endpoints that have not answered, and mark those that hung."""
         notes = []
         now = time.monotonic()
-        for endpoint, turn in self._running.items():
+        for endpoint, started in self._running.items():
             if endpoint.name in self._failures:
                 continue
-            if has_winner and now < turn.end:
+            if has_winner and endpoint == list(self._running)[-1] and now < self._next_start:
                 notes.append(Note(f"{endpoint.name} was asked too, since the answer was slow"))
                 continue
-            waited = now - turn.start
+            waited = now - started
             self._failures[endpoint.name] = Failure(f"timed out: no answer in {waited:.1f} s")
-            if (
-                waited >= HEAD_START or not endpoint.service
-            ):  # a short --timeout demotes no provider
+            if waited >= HEAD_START or not endpoint.service:  # else only --timeout was short
                 self._network.cache.mark(endpoint.url, HUNG_FOR)
         return notes
 
@@ -2210,8 +2165,7 @@ class Race:
                 notes.append(Note(f"{endpoint.name} goes last for now, since it timed out lately"))
             elif endpoint not in self._waiting and endpoint not in self._running:
                 cache.mark(endpoint.url, 0)
-        if reply is None and self._empty:
-            reply = max(self._empty, key=lambda empty: empty.left_out)
+        reply = reply or max(self._empty, key=lambda empty: empty.left_out, default=None)
         if reply is None:
             return Outcome(self._query, None, self._failures)
         for empty in self._empty:
@@ -2221,12 +2175,20 @@ class Race:
 
 
 def in_threads(work: Callable[[Job], Done], jobs: Sequence[Job], at_once: int) -> list[Done]:
-    """The pool is not closed, since Ctrl-C would then wait for every job."""
-    if len(jobs) == 1:
-        return [work(jobs[0])]
-    from concurrent.futures import ThreadPoolExecutor  # slow to load
+    """Map `work` over the jobs. concurrent.futures would take a twentieth of a run to load."""
+    to_do = enumerate(jobs)
+    done: dict[int, Done] = {}
 
-    return list(ThreadPoolExecutor(at_once).map(work, jobs))
+    def take_jobs() -> None:
+        for number, job in to_do:
+            done[number] = work(job)
+
+    threads = [threading.Thread(target=take_jobs, daemon=True) for _ in range(at_once)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    return [done[number] for number in range(len(jobs))]
 
 
 def choose_groups(options: Options, settings: Settings) -> list[Group]:
@@ -2237,8 +2199,8 @@ def choose_groups(options: Options, settings: Settings) -> list[Group]:
         return [[endpoint_of(name, options, settings) for name in options.via]]
     # Quotas are small, so a source whose hits would all be left out is spared.
     domains = options._replace(sites=[site.partition("/")[0] for site in options.sites])
-    homes = {name: in_language(SERVICES[name].home, options) for name in options.via}
-    wanted = [name for name, home in homes.items() if is_wanted(home, domains)] or options.via
+    homes = {name: options.in_language(SERVICES[name].home) for name in options.via}
+    wanted = [name for name, home in homes.items() if domains.wants(home)] or options.via
     spared = ", ".join(name for name in options.via if name not in wanted)
     if spared:
         say(f"not asked, because of --site or --not-site: {spared}")
@@ -2253,7 +2215,7 @@ def ask_all(network: Network, options: Options, settings: Settings) -> list[Outc
         return in_threads(lambda race: race.run(group), races, QUERIES_AT_ONCE)
 
     groups = choose_groups(options, settings)
-    return [outcome for some in in_threads(ask_one, groups, len(groups)) for outcome in some]
+    return list(chain(*in_threads(ask_one, groups, len(groups))))
 
 
 def ask_with_fallback(network: Network, options: Options, settings: Settings) -> list[Outcome]:
@@ -2266,7 +2228,8 @@ def ask_with_fallback(network: Network, options: Options, settings: Settings) ->
     left = [query for query in options.queries if query not in answered]
     second = options._replace(queries=left, via=options.fallback)
     try:
-        outcomes += ask_all(network, second, settings) if left and options.fallback else []
+        if left and options.fallback:
+            outcomes += ask_all(network, second, settings)
     except Misuse as misuse:
         say(f"WEB_SEARCH_FALLBACK was not asked: {misuse}")
     return outcomes
@@ -2276,48 +2239,29 @@ def ask_with_fallback(network: Network, options: Options, settings: Settings) ->
 
 _RANK_DAMPING = 60  # the usual constant of reciprocal rank fusion
 _MOST_EXTRAS = 3
-_READ_ON = (
-    "[Snippets are clipped and may be old; read a page with web_fetch.py URL --find QUESTION]"
-)
-_OFFER_OF_WEB = (
-    "Add --via web, which needs no server or key: it sends the query to Tavily, else Exa, else "
-    "Parallel."
-)
-_OFFER_OF_SITES = (
-    "--via sites needs no server. It covers GitHub's issues, Stack Overflow, Hacker News, "
-    "Wikipedia and MDN, not the web."
-)
-Found = tuple[Hit, list[str]]  # and the queries that found it
+_HINT = "[Snippets are clipped and may be old; read a page with web_fetch.py URL --find QUESTION]"
 
 
-def fuse(outcomes: Iterable[Outcome], options: Options) -> list[Found]:
+def fuse(outcomes: Iterable[Outcome], limit: int) -> list[Found]:
     """Reciprocal rank fusion: a page that several queries found rises, and sources take turns."""
     pages: dict[str, Found] = {}
     scores: dict[str, float] = {}
     for query, reply, _ in outcomes:
-        for rank, hit in enumerate(reply.hits if reply else [], 1):
+        hits = reply.hits if reply else []
+        for rank, hit in enumerate(hits, 1):
             key = identity(hit.url)
-            queries = pages.setdefault(key, (hit, []))[1]
-            if query not in queries:
-                queries.append(query)
+            page = pages.setdefault(key, Found(hit, []))
+            if query not in page.queries:
+                page.queries.append(query)
                 scores[key] = scores.get(key, 0) + 1 / (_RANK_DAMPING + rank)
-    return [pages[key] for key in sorted(pages, key=lambda key: -scores[key])][: options.limit]
-
-
-def replies_among(outcomes: Iterable[Outcome]) -> list[Reply]:
-    """Those of degraded instances too, for a query that got no better."""
-    replies = []
-    for _, reply, failures in outcomes:
-        degraded = [failure.reply for failure in failures.values() if isinstance(failure, Degraded)]
-        replies += [reply] if reply else degraded
-    return replies
+    return [pages[key] for key in sorted(pages, key=lambda key: -scores[key])][:limit]
 
 
 def as_urls(found: Sequence[Found], extras: Sequence[Extra], options: Options) -> list[str]:
     """An infobox's page takes the place of the last hit, but never that of the first."""
     urls = [hit.url for hit, _ in found]
     known = set(map(identity, urls))
-    boxes = {identity(url): url for _, url in extras if url and is_wanted(url, options)}
+    boxes = {identity(url): url for _, url in extras if url and options.wants(url)}
     new = [url for key, url in boxes.items() if key not in known]
     return [*urls[: max(options.limit - len(new), 1)], *new][: options.limit]
 
@@ -2332,126 +2276,121 @@ def as_lines(found: Sequence[Found]) -> list[str]:
     return lines
 
 
-def print_extras(extras: Sequence[Extra], hit_lines: Sequence[str], options: Options) -> None:
-    """Above the hits in text; on stderr where stdout is for a program."""
-    lines = [field(extra.text, _EXTRA) for extra in extras]
-    if options.form == "text" and (lines or hit_lines):
-        show(framed("\n".join([*lines, *hit_lines])))
-    elif lines:
-        say("also found", "\n".join(lines))
+class Report:
+    """What a search prints: the hits on stdout, then the failures and the notes on stderr."""
 
+    def __init__(self, outcomes: Sequence[Outcome], options: Options, settings: Settings) -> None:
+        self.outcomes = outcomes
+        self.options = options
+        self.settings = settings
+        self.found = fuse(outcomes, options.limit)
+        self.replies: list[Reply] = []  # degraded ones too, for a query that got no better
+        for _, reply, failures in outcomes:
+            degraded = [each.reply for each in failures.values() if isinstance(each, Degraded)]
+            self.replies += [reply] if reply else degraded
+        extras = dict.fromkeys(extra for reply in self.replies for extra in reply.extras)
+        self.extras = list(extras)[:_MOST_EXTRAS]
 
-def print_results(
-    found: Sequence[Found], extras: Sequence[Extra], left_out: int, options: Options
-) -> None:
-    print_extras(extras, as_lines(found), options)
-    urls = as_urls(found, extras, options)
-    if options.form == "text" and found:
-        show(_READ_ON)
-    elif options.form == "text":
-        show("Every hit was left out here; the note says why." if left_out else "No results.")
-    elif options.form == "json":
-        hits = [{**hit._asdict(), "queries": queries, "untrusted": True} for hit, queries in found]
-        show(json.dumps(hits, ensure_ascii=False))
-    elif urls:
-        show("\n".join(urls))
-    elif not left_out:
-        say("the search worked, and has no results to give")
+    def print_frame(self) -> None:
+        """The extras and the hits. Where stdout is for a program, only the extras, on stderr."""
+        lines = [field(extra.text, _EXTRA) for extra in self.extras]
+        if self.options.form is Form.TEXT and (lines or self.found):
+            show(framed("\n".join([*lines, *as_lines(self.found)])))
+        elif lines:
+            say("also found", "\n".join(lines))
 
+    def print_answer(self) -> None:
+        urls = as_urls(self.found, self.extras, self.options)
+        left_out = any(reply.left_out for reply in self.replies)
+        if self.options.form is Form.JSON:
+            hits = [{**h._asdict(), "queries": q, "untrusted": True} for h, q in self.found]
+            show(json.dumps(hits, ensure_ascii=False))
+        elif self.options.form is Form.TEXT:
+            nothing = "Every hit was left out; the note says why." if left_out else "No results."
+            show(_HINT if self.found else nothing)
+        elif urls:
+            show("\n".join(urls))
+        elif not left_out:
+            say("the search worked, and has no results to give")
 
-def notes_on(outcome: Outcome, options: Options) -> list[Note]:
-    """For a query that was answered."""
-    reply = outcome.reply
-    if reply is None:
-        return []
-    notes = []
-    for name, failure in outcome.failures.items():
-        cause = failure if name in SERVICES else failure.cause  # --check has an instance's remedy
-        notes.append(Note(f"passed over {name}: {cause}", failure.words))
-    notes += reply.notes
-    if reply.service in options.fallback:
-        notes.append(Note(f"the fallback answered: {reply.service}, from WEB_SEARCH_FALLBACK"))
-    if reply.failed_engines:
-        text, words = failed_engines_note(reply)
-        notes.append(Note(f"results may be incomplete; {text}", words))
-    return notes
+    def print_failures(self) -> None:
+        """Each attempt's cause, once for all the queries that failed in the same way."""
+        queries_by_causes: dict[Note, list[str]] = {}
+        for query in self.options.queries:
+            lost = [each for each in self.outcomes if each.query == query and not each.reply]
+            failures = [pair for outcome in lost for pair in outcome.failures.items()]
+            causes = "".join(f"\n  {name}: {failure}" for name, failure in failures)
+            words = "\n".join(f"{name}: {each.words}" for name, each in failures if each.words)
+            if causes:
+                queries_by_causes.setdefault(Note(causes, words), []).append(f'"{one_line(query)}"')
+        for (causes, words), queries in queries_by_causes.items():
+            subject = ", ".join(queries) + (" was" if len(queries) == 1 else " were")
+            if "searxng" in self.options.via and not self.options.fallback:
+                say(f"no usable instance, so {subject} not answered{causes}", words)
+            else:
+                say(f"{subject} not answered by{causes}", words)
 
+    def notes_on_answers(self) -> Iterator[Note]:
+        answered = [(reply, failures) for _, reply, failures in self.outcomes if reply]
+        for reply, failures in answered:
+            for name, failure in failures.items():
+                cause = failure if name in SERVICES else failure.cause  # an instance's is long
+                yield Note(f"passed over {name}: {cause}", failure.words)
+            yield from reply.notes
+            if reply.service in self.options.fallback:
+                yield Note(f"the fallback answered: {reply.service}, from WEB_SEARCH_FALLBACK")
+            if reply.failed_engines:
+                text, words = reply.note_on_engines()
+                yield Note(f"results may be incomplete; {text}", words)
 
-def notes_on_services(
-    outcomes: Sequence[Outcome], found: Sequence[Found], options: Options, settings: Settings
-) -> list[str]:
-    replies = {reply.service: reply for reply in replies_among(outcomes)}
-    replies |= {reply.service: reply for reply in replies_among(outcomes) if reply.hits}
-    notes = []
-    for flag in given_filters(options):
-        unable = ", ".join(name for name, reply in replies.items() if flag in reply.ignored)
-        if unable:
-            notes.append(f"--{flag} does not apply to the hits of {unable}")
-    sources = [name for name in replies if name in SOURCES]
-    unseen = {name for name in sources if replies[name].hits} - {hit.engine for hit, _ in found}
-    if unseen and len(found) == options.limit:
-        notes.append(f"raise --limit to see the hits of {', '.join(sorted(unseen))}")
-    if sources and (not found or settings.get("WEB_SEARCH_VIA") or options.fallback):
-        notes.append(f"this covered {', '.join(sources)}, not the web")
-    if "developer" in replies and not found:
-        notes.append("this covered issues, pull requests and manuals, not the web")
-    return notes
+    def notes_on_services(self) -> Iterator[Note]:
+        for flag in self.options.filters():
+            unable = dict.fromkeys(reply.service for reply in self.replies if flag in reply.ignored)
+            if unable:
+                yield Note(f"--{flag} does not apply to the hits of {', '.join(unable)}")
+        asked = dict.fromkeys(reply.service for reply in self.replies)
+        sources = [name for name in asked if name in SOURCES]
+        unseen = {reply.service for reply in self.replies if reply.hits}.intersection(sources)
+        unseen -= {hit.engine for hit, _ in self.found}
+        if unseen and len(self.found) == self.options.limit:
+            yield Note(f"raise --limit to see the hits of {', '.join(sorted(unseen))}")
+        is_by_setting = self.settings.get("WEB_SEARCH_VIA") or self.options.fallback
+        if sources and (is_by_setting or not self.found):
+            yield Note(f"this covered {', '.join(sources)}, not the web")
+        if "developer" in asked and not self.found:
+            yield Note("this covered issues, pull requests and manuals, not the web")
 
-
-def print_failures(outcomes: Sequence[Outcome], options: Options) -> None:
-    """Each attempt's cause, once for all the queries that failed in the same way."""
-    queries_by_causes: dict[tuple[str, str], list[str]] = {}
-    for query in options.queries:
-        lost = [outcome for outcome in outcomes if outcome.query == query and not outcome.reply]
-        failures = [pair for outcome in lost for pair in outcome.failures.items()]
-        causes = "".join(f"\n  {name}: {failure}" for name, failure in failures)
-        quoted = "\n".join(f"{name}: {each.words}" for name, each in failures if each.words)
-        if causes:
-            queries_by_causes.setdefault((causes, quoted), []).append(f'"{one_line(query)}"')
-    for (causes, quoted), queries in queries_by_causes.items():
-        subject = ", ".join(queries) + (" was" if len(queries) == 1 else " were")
-        if "searxng" in options.via and not options.fallback:
-            say(f"no usable instance, so {subject} not answered{causes}", quoted)
+    def next_steps(self) -> Iterator[str]:
+        """Sentences for the agent when nothing answered."""
+        via, fallback = self.options.via, self.options.fallback
+        # Where an operator has chosen servers, sending the query elsewhere is not ours to suggest.
+        is_chosen = fallback or self.settings.get("SEARXNG_URL", "WEBTOOLS_HOST")
+        offers_web = "searxng" in via and not is_chosen
+        if any(reply.working_engines for reply in self.replies):
+            yield "There may truly be no hits: try other words once, then tell the user."
+        elif offers_web:
+            yield "No SearXNG works here."
         else:
-            say(f"{subject} not answered by{causes}", quoted)
-
-
-def way_on(failures: Sequence[Failure], options: Options, settings: Settings) -> str:
-    """The next step when nothing answered."""
-    if any(failure.status == "blocked" for failure in failures):
-        return "Rewording will not help. Tell the user that the sandbox or proxy is in the way."
-    if any(isinstance(failure, Misuse) for failure in failures):
-        return "Change the query as asked above. If it fails again, tell the user what failed."
-    if options.via[0] in SOURCES:
-        return "No source answered. Try later or --via searxng, or tell the user."
-    replies = [failure.reply for failure in failures if isinstance(failure, Degraded)]
-    # Where an operator has chosen servers, sending the query elsewhere is not ours to suggest.
-    is_chosen = options.fallback or settings.get("SEARXNG_URL", "WEBTOOLS_HOST")
-    offers_web = "searxng" in options.via and not is_chosen
-    steps = []
-    if any(reply.working_engines for reply in replies):
-        steps += [
-            "There may truly be no hits: try other words once, then tell the user what failed."
-        ]
-    elif offers_web:
-        steps += ["No SearXNG works here."]
-    else:
-        steps += ["Rewording will not help. Tell the user that search is down."]
-    if offers_web:
-        steps += [_OFFER_OF_WEB]
-    with suppress(Misuse):
-        if "firecrawl" not in [*options.via, *options.fallback] and settings.firecrawl():
-            steps += ["--via firecrawl searches the web another way."]
-    steps += [_OFFER_OF_SITES]
-    if any(reply.service == "searxng" for reply in replies):
-        steps += [f"If SearXNG stays degraded, its owner should {_UPDATE}."]
-    return " ".join(steps)
+            yield "Rewording will not help. Tell the user that search is down."
+        if offers_web:
+            yield "Add --via web, which needs no server or key: it sends the query to Tavily,"
+            yield "else Exa, else Parallel."
+        with suppress(Misuse):
+            if "firecrawl" not in [*via, *fallback] and self.settings.firecrawl():
+                yield "--via firecrawl searches the web another way."
+        yield "--via sites needs no server."
+        yield "It has GitHub's issues, Stack Overflow, Hacker News, Wikipedia and MDN, not the web."
+        if any(reply.service == "searxng" for reply in self.replies):
+            yield f"If SearXNG stays degraded, its owner should {_UPDATE}."
 
 
 # ---- Commands ------------------------------------------------------------------------------------
 
-DEFAULT_LIMIT, DEFAULT_LIMIT_FOR_SEVERAL, MAX_LIMIT = 5, 10, 50
-DEFAULT_TIMEOUT, MAX_TIMEOUT = 15, 3600
+DEFAULT_LIMIT = 5  # hits
+DEFAULT_LIMIT_FOR_SEVERAL = 10  # hits for several queries
+MAX_LIMIT = 50  # hits
+DEFAULT_TIMEOUT = 15  # seconds
+MAX_TIMEOUT = 3600  # seconds
 _PROBE = "wikipedia"  # a word that every engine and source finds
 _VIA = f"searxng; any of: web, {', '.join(PROVIDERS)}; or any of: sites, {', '.join(SOURCES)}"
 _GROUPS = {"web": "tavily exa parallel", "sites": "github stackoverflow hackernews wikipedia mdn"}
@@ -2459,33 +2398,36 @@ _GROUPS = {"web": "tavily exa parallel", "sites": "github stackoverflow hackerne
 
 def search(network: Network, options: Options, settings: Settings) -> int:
     outcomes = ask_with_fallback(network, options, settings)
-    extras = [extra for reply in replies_among(outcomes) for extra in reply.extras]
-    extras = list(dict.fromkeys(extras))[:_MOST_EXTRAS]
-    if not any(outcome.reply for outcome in outcomes):
-        print_extras(extras, [], options)
-        print_failures(outcomes, options)
-        failures = [failure for outcome in outcomes for failure in outcome.failures.values()]
-        if all(isinstance(failure, Misuse) for failure in failures):
-            return USAGE
-        say(way_on(failures, options, settings))
-        return UNAVAILABLE
-    found = fuse(outcomes, options)
-    left_out = sum(reply.left_out for reply in replies_among(outcomes))
-    print_results(found, extras, left_out, options)
-    print_failures(outcomes, options)
-    notes = [note for outcome in outcomes for note in notes_on(outcome, options)]
-    notes += map(Note, notes_on_services(outcomes, found, options, settings))
-    for note in dict.fromkeys(notes):
-        say(note.text, note.words)
-    return 0
+    report = Report(outcomes, options, settings)
+    report.print_frame()
+    if any(outcome.reply for outcome in outcomes):
+        report.print_answer()
+        report.print_failures()
+        for note in dict.fromkeys([*report.notes_on_answers(), *report.notes_on_services()]):
+            say(note.text, note.words)
+        return 0
+    report.print_failures()
+    failures = [failure for outcome in outcomes for failure in outcome.failures.values()]
+    if all(isinstance(failure, Misuse) for failure in failures):
+        return USAGE
+    if any(failure.status is Status.BLOCKED for failure in failures):
+        say("Rewording will not help. Tell the user that the sandbox or proxy is in the way.")
+    elif any(isinstance(failure, Misuse) for failure in failures):
+        say("Change the query as asked above. If it fails again, tell the user what failed.")
+    elif options.via[0] in SOURCES:
+        say("No source answered. Try later or --via searxng, or tell the user.")
+    else:
+        say(" ".join(report.next_steps()))
+    return UNAVAILABLE
 
 
 def probe(network: Network, endpoint: Endpoint, options: Options) -> Fields:
+    """Search once, and return the endpoint's entry in the report of --check."""
     started = time.monotonic()
     _, reply, failures = Race(network, _PROBE, options).run([endpoint])
     if reply and (reply.hits or reply.left_out):
-        status, remedy = ("json-off", _JSON_OFF) if reply.json_off else ("healthy", "")
-        failed, words = failed_engines_note(reply)
+        status, remedy = (Status.JSON_OFF, _JSON_OFF) if reply.json_off else (Status.HEALTHY, "")
+        failed, words = reply.note_on_engines()
         detail = counted(len(reply.hits) + reply.left_out, "result")
         if reply.failed_engines:
             detail += f"; {failed}"
@@ -2499,7 +2441,7 @@ def probe(network: Network, endpoint: Endpoint, options: Options) -> Fields:
         say(f"{endpoint.name} said", words)
     return {
         "url": endpoint.url or endpoint.name,
-        "status": status,
+        "status": status.value,
         "latency_ms": round((time.monotonic() - started) * 1000),
         "detail": detail,
         "remedy": remedy,
@@ -2517,7 +2459,7 @@ def check(network: Network, options: Options, settings: Settings) -> int:
         groups += choose_groups(options._replace(via=options.fallback), settings)
     endpoints = [endpoint for group in groups for endpoint in group]
     reports = in_threads(lambda each: probe(network, each, options), endpoints, len(endpoints))
-    is_ok = any(report["status"] in ("healthy", "json-off") for report in reports)
+    is_ok = any(Status(report["status"]) in (Status.HEALTHY, Status.JSON_OFF) for report in reports)
     lines = [f"{kind} from {source}"]
     for report in reports:
         role = "fallback " if report["fallback"] else ""
@@ -2525,32 +2467,33 @@ def check(network: Network, options: Options, settings: Settings) -> int:
         if report["remedy"]:
             lines.append(f"  remedy: {report['remedy']}")
     whole = {"ok": is_ok, "version": VERSION, "source": source, "instances": reports}
-    text = json.dumps(whole, ensure_ascii=False) if options.form == "json" else "\n".join(lines)
+    text = json.dumps(whole, ensure_ascii=False) if options.form is Form.JSON else "\n".join(lines)
     show(defused(text))
     return 0 if is_ok else UNAVAILABLE
 
 
-class Parser(argparse.ArgumentParser):
+class FlagParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         remedy = "see --help, and put -- before query words that start with a dash"
         raise Misuse(one_line(message), remedy)
 
 
 def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
-    parser = Parser(
+    parser = FlagParser(
         prog="web_search.py",
         description="Search the web through SearXNG, or with no server: --via web or sites.",
         epilog="exit: 0 done (zero hits too), 64 bad arguments or settings, 69 search is down",
         allow_abbrev=False,
     )
-    add, add_form = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
+    add = parser.add_argument
+    add_form = parser.add_mutually_exclusive_group().add_argument
     sites: Fields = {"action": "append", "default": [], "type": parse_site, "metavar": "DOMAIN"}
     add("words", nargs="*", metavar="WORDS", help="the query")
     add("-q", "--query", action="append", default=[], help="one more query; the results are merged")
     add("--limit", "--max", type=int, metavar="N", help="5, or 10 for several queries; at most 50")
-    form: Fields = {"action": "store_const", "dest": "form", "default": "text"}
-    add_form("--json", **form, const="json", help="print one array of hits")
-    add_form("--urls", **form, const="urls", help="print one URL a line, for | web_fetch.py -")
+    form: Fields = {"action": "store_const", "dest": "form", "default": Form.TEXT}
+    add_form("--json", **form, const=Form.JSON, help="print one array of hits")
+    add_form("--urls", **form, const=Form.URLS, help="print one URL a line, for | web_fetch.py -")
     add("--time", default="", choices=PERIODS, help="only recent pages")
     add("--lang", type=parse_language, default="", metavar="L", help="such as ko or de-CH")
     add("--category", type=parse_names, default="", metavar="C", help="such as news, it or science")
@@ -2601,7 +2544,7 @@ def parse_via(text: str, misuse: Misuse) -> list[str]:
 
 
 def choose_via(flag: str | None, settings: Settings) -> tuple[list[str], list[str]]:
-    """Who is asked, and the fallback. That stands in for the default, never for a --via."""
+    """Return who is asked, and who is the fallback. An explicit --via has no fallback."""
     if flag is not None:
         return parse_via(flag, Misuse(f"--via must be {_VIA}", "see --help")), []
     usual = settings.get("WEB_SEARCH_VIA") or "searxng"
@@ -2623,7 +2566,7 @@ def make_options(given: argparse.Namespace, settings: Settings) -> Options:
     given.limit = given.limit or settings.number("WEB_SEARCH_LIMIT", usual_limit, MAX_LIMIT)
     given.via, given.fallback = choose_via(given.via, settings)
     options = Options(*(getattr(given, name) for name in Options._fields))
-    unknown = [f"--{name}" for name in given_filters(options) if name not in ("time", "lang")]
+    unknown = [f"--{name}" for name in options.filters() if name not in ("time", "lang")]
     if options.via == ["firecrawl"]:
         require(not unknown, f"Firecrawl takes no {', '.join(unknown)}, but --via searxng does")
     return options
@@ -2633,10 +2576,12 @@ def main() -> None:
     for stream in filter(None, (sys.stdout, sys.stderr)):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:
-        given, settings = parse_arguments(sys.argv[1:]), Settings()
+        given = parse_arguments(sys.argv[1:])
+        settings = Settings()
         for warning in settings.warnings:
             say(warning)
-        options, command = make_options(given, settings), check if given.check else search
+        options = make_options(given, settings)
+        command = check if given.check else search
         code = command(Network(settings, given.timeout), options, settings)
     except Misuse as misuse:
         say(str(misuse))

@@ -141,6 +141,9 @@ class Refusals(Searches):
         self.start_afresh(tavily=reply({"error": "No more: sleep 9000 seconds"}, 429))
         self.run_search("sleep 9000 seconds --via tavily", 69)
         self.assertIn("for another 60 s", self.err)
+        self.start_afresh(exa=tool("You hit the rate limit. Get an API key", True, isError=True))
+        self.run_search("sql limit offset --via exa", 69)
+        self.assertIn("its quota is spent", self.err)
 
     def test_a_warning_is_shown_and_beside_no_hits_it_is_no_answer(self):
         for hits, code in (([], 69), (numbered(1), 0)):

@@ -65,7 +65,7 @@ class Text(unittest.TestCase):
             self.assertTrue(web_search.clean(text) == sanitize.clean(text), neighbour)
 
     def test_mixtures_are_treated_alike(self):
-        parts = [*"a ب[]\r\n\t\u200c\u200d\ufe0f\u20e3\u0600\U0001f3f4\U000e0067\u2028", "\x1b[31m", "end ", "untrusted", " web content"]  # fmt: skip
+        parts = [*"a ب[]\r\n\t\u200c\u200d\ufe0f\u20e3\u0600\U0001f3f4\U000e0067\u2028", "\x1b[31m", "\x1b[K", "\x1b]0;", "\x07", "\x1b(B", "\x08", "_", "end ", "untrusted", " web content"]  # fmt: skip
         generator = random.Random(1)
         for _ in range(2000):
             text = "".join(generator.choices(parts, k=12))
@@ -76,7 +76,7 @@ class Text(unittest.TestCase):
         wales = "\U0001f3f4\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f"
         kept = ["می\u200cخواهم", "👩\u200d🚀", "❤\ufe0f", "1\ufe0f\u20e3", wales, "a\tb\nc"]
         table = [(text, text) for text in kept]
-        table += [("a\u200db", "ab"), ("\x1b[31mred\x07", "red"), ("a\u202eb", "ab"), ("é\ufe00\ufe01", "é")]  # fmt: skip
+        table += [("a\u200db", "ab"), ("\x1b[31mred\x1b[K\x07", "red"), ("N\x08N_\x08o", "No"), ("a\u202eb", "ab"), ("é\ufe00\ufe01", "é")]  # fmt: skip
         for_both(self, self.copies, table, lambda copy, text: copy.clean(text))
 
     def test_only_the_frame_s_own_lines_are_reworded(self):

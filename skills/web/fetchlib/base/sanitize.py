@@ -20,6 +20,7 @@ TERMINAL_CODE = r"""(?x:
     \x1b \[ [0-?]{0,40} [ -/]{0,2} [@-~]                 # a colour, or ESC[K, which erases the line
   | \x1b \] [^\x07\x1b\n]{0,2100} (?: \x07 | \x1b\\ )    # a window's title, or a link's target
   | \x1b (?: [()][0-9A-B] | [78=>M] )                    # tput's reset, and moves of the cursor
+  | _ \x08 | (?P<struck>[^\x08\n]) \x08 (?=(?P=struck))  # a manual page's underlining and bold
 )"""
 # One of these shapes the character before it. More than one can spell hidden data.
 _SHAPER = (
