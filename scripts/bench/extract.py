@@ -27,6 +27,7 @@ from fetchlib.text.structure import Structure
 from scripts import corpus
 
 RIGHT_FACT = 0.8  # the word F1 from which a title, author or date counts as right
+LARGE_LOSS = 0.1  # a share of the main text
 
 
 def code_in_main_text(sample: corpus.Sample) -> list[str]:
@@ -68,6 +69,18 @@ def checks(sample: corpus.Sample, page: Document) -> list[tuple[str, bool]]:
     return results
 
 
+def loses_a_tenth(sample: corpus.Sample, page: Document) -> bool:
+    """Whether --full has a tenth more of the main text than the default output has."""
+    recall = sample.score(page.text).recall
+    return bool(page.full_text) and sample.score(page.full_text).recall - recall > LARGE_LOSS
+
+
+def losses(sample: corpus.Sample, page: Document) -> Counter[str]:
+    is_loss = loses_a_tenth(sample, page)
+    says_so = bool(page.omitted) or "[left out: " in page.text
+    return Counter(pages=1, losing=is_loss, silent=is_loss and not says_so, size=len(page.text))
+
+
 def load_models(folds: Path | None) -> list[chances.Model]:
     if not folds:
         return [chances.load(vars(weights))] * corpus.FOLDS
@@ -78,10 +91,11 @@ def load_models(folds: Path | None) -> list[chances.Model]:
 def run_ours(samples: list[corpus.Sample], models: list[chances.Model], worst: int) -> None:
     scores, refused, seconds = [], [], 0.0
     results: Counter[tuple[str, bool]] = Counter()
+    wcxb: Counter[str] = Counter()
     for sample in samples:
         html, started = sample.html(), time.process_time()
         try:
-            page = extract(html, sample.url, model=models[sample.fold])
+            page = extract(html, sample.url, with_rest=True, model=models[sample.fold])
         except Failure as failure:
             size = len(corpus.words(sample.truth))
             refused.append(f"  {sample.id}: exit {failure.code}, {size} words of main text")
@@ -91,8 +105,15 @@ def run_ours(samples: list[corpus.Sample], models: list[chances.Model], worst: i
             seconds += time.process_time() - started
         scores.append(sample.score(page.text))
         results.update(checks(sample, page))
+        if sample.source == corpus.WCXB:
+            wcxb.update(losses(sample, page))
     print(*corpus.score_lines("this", samples, scores), sep="\n")
-    print(f"this: {seconds / len(samples) * 1000:.1f} ms of CPU a page")
+    print(f"this: {seconds / len(samples) * 1000:.1f} ms of CPU a page, with what is left out")
+    print(
+        f"WCXB: {wcxb['losing']} of {wcxb['pages']} pages lose a tenth of their text, "
+        f"{wcxb['silent']} with no mark or note; "
+        f"{wcxb['size'] // max(wcxb['pages'], 1):,} characters a page"
+    )
     for name in sorted({name for name, _ in results}):
         print(f"{name}: {results[name, True]} of {results[name, True] + results[name, False]}")
     print(f"refused as a wall or shell: {len(refused)}", *refused, sep="\n")

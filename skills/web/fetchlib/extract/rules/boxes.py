@@ -28,6 +28,11 @@ def _is_statement(block: Block, size: int) -> bool:
     return size > _SHORTEST_SENTENCE and is_sentence(block.text)
 
 
+def _leads_to_anchor(block: Block) -> bool:
+    target = first_target(block)
+    return target.startswith("#") and target != "#"
+
+
 class Boxes:
     def __init__(self, choice: Choice, extent: Extent) -> None:
         self.choice = choice
@@ -36,6 +41,7 @@ class Boxes:
         self._relations = relations = choice.relations
         self._likely = choice.kept.copy()
         self._likely_shares = relations.group_means(choice.kept)
+        self._homes = relations.nearest([share > 0 for share in self._likely_shares])
         self._link_shares = relations.group_means(relations.link_shares)
         self._chances = relations.group_means(choice.chances)
 
@@ -47,7 +53,7 @@ class Boxes:
     def _signposts_before(self) -> list[int]:
         """A signpost is a link to a place in this page."""
         pairs = zip(self.layout.blocks, self._relations.link_shares)
-        flags = (share > ALL_LINKS and first_target(one).startswith("#") for one, share in pairs)
+        flags = (share > ALL_LINKS and _leads_to_anchor(block) for block, share in pairs)
         return [0, *accumulate(flags)]
 
     def in_extent(self) -> Iterator[Group]:
@@ -72,8 +78,13 @@ class Boxes:
         return self._chances[box.index]
 
     def regions(self, box: Group) -> int:
-        """Return the regions that it lies in and the content does not."""
-        return self._relations.group_regions[box.index] & ~self.choice.usual_regions
+        """Return the regions that it lies in, and the nearest likely text does not.
+
+        So the lines of <section id=subscribe> are no promotion, if its paragraphs are likely.
+        """
+        masks = self._relations.group_regions
+        home = self._homes[box.start]
+        return masks[box.index] & ~masks[home.index] & ~self.choice.usual_regions
 
     def is_links(self, box: Group) -> bool:
         return self._link_shares[box.index] > MOSTLY_LINKS

@@ -113,12 +113,12 @@ def _frame(choice: Choice, body: Group, genre: Genre, title: int) -> Group:
 
 
 def _head_start(choice: Choice, first: int, frame: Group, title: int) -> int:
-    """The title's box may open with a line or two, such as the package of a class."""
+    """Return where the head starts. A line or two may stand above the title, in the same box."""
     is_framed = frame.index and title in frame.span()
-    if not 0 <= title <= first or (first - title > _LONGEST_HEAD and not is_framed):
-        return first
-    box = choice.layout.leaves[title].parent
-    return box.start if box.index and title - box.start <= _LINES_ABOVE_TITLE else title
+    is_head = 0 <= title <= first and (is_framed or first - title <= _LONGEST_HEAD)
+    top = title if is_head else first
+    box = choice.layout.leaves[top].parent
+    return box.start if box.index and top - box.start <= _LINES_ABOVE_TITLE else top
 
 
 def extent_of(choice: Choice) -> Extent:

@@ -30,21 +30,26 @@ class Limits(NamedTuple):
     head: float  # any other box, between the title and the text
     between: float
     tail: float
+    short_gap: int  # text size up to which a guess between printed blocks is taken back
 
 
 # Each is as low as the corpus's word F1 allows. News has the most clutter that reads like text.
 LIMITS = {
-    Genre.DOCUMENT: Limits(named=0.1, links=0, caption=0, head=0, between=0, tail=0),
-    Genre.OTHER: Limits(named=0.2, links=0.08, caption=0, head=0, between=0.03, tail=0.1),
-    Genre.ARTICLE: Limits(named=0.3, links=0.15, caption=0, head=0.03, between=0.05, tail=0.2),
-    Genre.NEWS: Limits(named=0.5, links=0.35, caption=0.3, head=0.2, between=0.25, tail=0.4),
-}
+    #                      named links caption head  between tail short_gap
+    Genre.DOCUMENT: Limits(0.1,  0,    0,      0,    0,      0,   50),
+    Genre.OTHER:    Limits(0.2,  0.08, 0,      0,    0.03,   0.1, 50),
+    Genre.ARTICLE:  Limits(0.3,  0.15, 0,      0.03, 0.05,   0.2, 20),
+    Genre.NEWS:     Limits(0.5,  0.35, 0.3,    0.2,  0.25,   0.4, 0),
+}  # fmt: skip
+_GUESSES = (Reason.NAMED, Reason.TEASERS, Reason.UNLIKELY)
+_VALUE_OF_LABEL = 4  # after a label, a gap may be this many times as long
 _SUSPECT = regions_named("nav comments related promotion overlay filters form")
 # The names of warnings and subtitles, which are short, boxed and never furniture.
 _NOTICE_NAMES = frozenset(
     "admonition callout warning caution danger important note deprecated deprecation correction "
     "lead lede standfirst dek deck subtitle subhead subheadline subheading".split()
 )
+_STATES = frozenset({"disabled", "aria-expanded", "aria-controls"})  # attributes of a button
 _SHORTEST_TEASER = 12  # text size; a shorter link is a version, a name or the like
 _NEIGHBOURS = ("next", "prev", "previous", "up")  # values of rel
 _NEIGHBOUR_KEYS = ("n", "p", "u")  # values of accesskey
@@ -55,7 +60,7 @@ _LONGEST_PAGER = 300  # text size
 def _is_menu(boxes: Boxes, box: Group, limits: Limits) -> bool:
     if boxes.is_table_of_contents(box):
         return True
-    if not boxes.regions(box) & REGIONS["nav"]:
+    if not boxes.regions(box) & REGIONS["nav"] or boxes.is_part(box):
         return False
     if "<nav" in box.names:
         return boxes.is_links(box) or not boxes.says_something(box)
@@ -64,13 +69,19 @@ def _is_menu(boxes: Boxes, box: Group, limits: Limits) -> bool:
     return boxes.is_links(box) and not is_among_text and not boxes.lists_chapters(box)
 
 
+def _only_acts(boxes: Boxes, button: Group) -> bool:
+    """A button may also state a size, say "Sold out", or be the question over a folded answer."""
+    if any(not _STATES.isdisjoint(element.attrs) for element in button.elements):
+        return False
+    return boxes.layout.words[button.start].isdisjoint("0?")
+
+
 def _is_control(boxes: Boxes, box: Group, limits: Limits) -> bool:
-    if boxes.says_something(box):
+    if boxes.says_something(box) or not boxes.is_simple(box) or boxes.is_part(box):
         return False
     if "<button" in box.names:
-        return boxes.is_simple(box)
-    is_promotion = boxes.regions(box) & REGIONS["promotion"]
-    return bool(is_promotion) and boxes.is_simple(box) and boxes.chance(box) < limits.named
+        return _only_acts(boxes, box)
+    return bool(boxes.regions(box) & REGIONS["promotion"]) and boxes.chance(box) < limits.named
 
 
 def _is_named(boxes: Boxes, box: Group, limits: Limits) -> bool:
@@ -80,7 +91,7 @@ def _is_named(boxes: Boxes, box: Group, limits: Limits) -> bool:
     if boxes.extent.genre is not Genre.DOCUMENT:
         return bool(regions & _SUSPECT)
     # A section's id, such as "cookie-objects", names a region too, so a manual needs more signs.
-    if boxes.lists_chapters(box):
+    if boxes.lists_chapters(box) or boxes.is_part(box):
         return False
     if box.start in boxes.extent.text:
         return bool(regions & _SUSPECT) and len(box.span()) > 1 and not boxes.says_something(box)
@@ -136,6 +147,22 @@ def keep_all_but_furniture(choice: Choice, extent: Extent) -> None:
             dropped.add(box)
     untouched = [index for index in extent.span if choice.reasons[index] is Reason.OUTSIDE]
     choice.keep(untouched, Reason.INSIDE)
+
+
+def keep_short_guesses(choice: Choice, extent: Extent) -> None:
+    """Print a gap that is hardly longer than its mark would be, or is the value of a label."""
+    blocks, sizes = choice.layout.blocks, choice.layout.sizes
+    kept = choice.kept_indexes()
+    for above, below in zip(kept, kept[1:]):
+        if below == above + 1:
+            continue
+        gap = range(above + 1, below)
+        longest = LIMITS[extent.genre].short_gap
+        if blocks[above].text.endswith((":", "：")) or blocks[above].is_term:
+            longest *= _VALUE_OF_LABEL
+        guessed = [index for index in gap if choice.reasons[index] in _GUESSES]
+        if sum(sizes[index] for index in guessed) <= longest:
+            choice.keep(guessed, Reason.SHORT)
 
 
 def drop_pagers(choice: Choice, extent: Extent) -> None:

@@ -15,6 +15,7 @@ class Fate(Enum):
 class Reason(Enum):
     LIKELY = Fate.PRINTED, "the model takes it for content"
     INSIDE = Fate.PRINTED, "it lies in the extent, and nothing speaks against it"
+    SHORT = Fate.PRINTED, "it is doubtful, but hardly longer than a mark would be"
     PANEL = Fate.PRINTED, "it is in a panel of facts beside the text"
     PRICE = Fate.PRINTED, "it is the price beside the title"
     ATTACHMENT = Fate.PRINTED, "it names an attached file"
