@@ -13,7 +13,8 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 FOLDS = 5
-WCXB, FUNDUS, MAGIC_HTML = SOURCES = ("wcxb", "fundus", "magic-html")
+WCXB = "wcxb"
+SOURCES = (WCXB, "fundus", "magic-html")
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Han
 
 

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fetchlib.extract.groups import Layout
+from fetchlib.extract.groups import PageLayout
 from fetchlib.extract.relations import Relations
 from fetchlib.markup.blocks.block import IMAGE, Block
 from fetchlib.markup.data.metadata import Metadata
@@ -24,20 +24,27 @@ from scripts.train import labels
 
 Array = Any
 
-HEAVIEST_BLOCK = 0.15
+HEAVIEST_BLOCK = 0.15  # a share of its page's weight
 WORLD_WEIGHT = 2.0  # there are few such pages, and they are the real thing
 COPY_WEIGHT = 0.6
-# The chance that a page gets a copy, and that the copy is altered in each way.
-COPIED_ARTICLES, COPIED_OTHERS = 0.7, 0.4
-FOREIGN_WORDS, FOREIGN_NAMES, OLD_FASHIONED, SHORTENED = 0.85, 0.4, 0.5, 0.5
-SHARED_WORDS, SHARED_NAMES = 0.05, 0.3  # what a foreign page still has in common with English
+# The chance that a page gets a copy.
+COPIED_ARTICLES = 0.7
+COPIED_OTHERS = 0.4
+# The chance that the copy is altered in each way.
+FOREIGN_WORDS = 0.85
+FOREIGN_NAMES = 0.4
+OLD_FASHIONED = 0.5
+SHORTENED = 0.5
+# The share that a foreign page still has in common with an English one.
+SHARED_WORDS = 0.05
+SHARED_NAMES = 0.3
 SHORT_STORY = (300, 1800)  # text size
 NEW_TAGS = {
     f"<{tag}" for tag in "article aside figcaption figure footer header main nav section".split()
 }
 
 
-class Example(NamedTuple):
+class LabelledPage(NamedTuple):
     sample: corpus.Sample
     relations: Relations
     labels: Array
@@ -51,7 +58,7 @@ def _weights(blocks: list[Block], truth_words: float) -> Array:
     return np.minimum(sizes / (truth_words + 100), HEAVIEST_BLOCK)
 
 
-def labelled(sample: corpus.Sample, layout: Layout) -> Example:
+def labelled(sample: corpus.Sample, layout: PageLayout) -> LabelledPage:
     relations = Relations(layout)
     texts = [block.text for block in layout.blocks]
     truth = labels.label(texts, sample.truth)
@@ -60,10 +67,10 @@ def labelled(sample: corpus.Sample, layout: Layout) -> Example:
     if sample.source != corpus.WCXB:
         weights *= WORLD_WEIGHT
         weights[relations.title] = 0  # these sets leave out the title, which we keep
-    return Example(sample, relations, np.array(truth), weights)
+    return LabelledPage(sample, relations, np.array(truth), weights)
 
 
-def _shortened(example: Example, page_blocks: list[Block], size: int) -> Example:
+def _shortened(example: LabelledPage, page_blocks: list[Block], size: int) -> LabelledPage:
     """The story cut to its opening, so that the teasers around it outweigh it."""
     layout = example.relations.layout
     told = accumulate(layout.sizes * example.labels)
@@ -75,7 +82,7 @@ def _shortened(example: Example, page_blocks: list[Block], size: int) -> Example
     blocks = [
         Block(IMAGE, block.element, "", []) if block in cut else block for block in page_blocks
     ]
-    short = Layout(layout.tree, blocks, layout.boxes, layout.metadata, layout.url)
+    short = PageLayout(layout.tree, blocks, layout.boxes, layout.metadata, layout.url)
     truth = example.labels[stays]
     words = [len(corpus.words_in_any_script(block.text)) for block in short.blocks]
     weights = _weights(short.blocks, truth @ words) * (example.weights[stays] > 0)
@@ -88,12 +95,12 @@ def _made_unknown(sets: list[set[str]], shared: float, dice: random.Random) -> l
     return [{unknown.get(word, word) for word in words} for words in sets]
 
 
-def _with_foreign_words(layout: Layout, dice: random.Random) -> None:
+def _with_foreign_words(layout: PageLayout, dice: random.Random) -> None:
     layout.words = _made_unknown(layout.words, SHARED_WORDS, dice)
     layout.word_counts = Counter(chain.from_iterable(layout.words))
 
 
-def _with_foreign_names(layout: Layout, dice: random.Random) -> None:
+def _with_foreign_names(layout: PageLayout, dice: random.Random) -> None:
     names = [group.names for group in layout.groups] + layout.inline_names
     names = _made_unknown(names, dice.choice((0, SHARED_NAMES)), dice)
     for group, own in zip(layout.groups, names):
@@ -101,7 +108,7 @@ def _with_foreign_names(layout: Layout, dice: random.Random) -> None:
     layout.inline_names = names[len(layout.groups) :]
 
 
-def _make_old_fashioned(layout: Layout) -> None:
+def _make_old_fashioned(layout: PageLayout) -> None:
     """No landmarks, no metadata but the title, and a URL that tells nothing."""
     for group in layout.groups:
         group.names = {"<div" if name in NEW_TAGS else name for name in group.names}
@@ -111,7 +118,7 @@ def _make_old_fashioned(layout: Layout) -> None:
     layout.url = "http://site.example/page"
 
 
-def altered(example: Example, page_blocks: list[Block]) -> Example | None:
+def altered(example: LabelledPage, page_blocks: list[Block]) -> LabelledPage | None:
     """A copy of some pages, the same on every run."""
     dice = random.Random(example.sample.id)
     is_article = example.sample.kind == "article" and example.labels.max() > 0.5
@@ -131,7 +138,7 @@ def altered(example: Example, page_blocks: list[Block]) -> Example | None:
     return example._replace(relations=Relations(layout), weights=weights, is_copy=True)
 
 
-def portal(sample: corpus.Sample, layout: Layout) -> Example:
+def portal(sample: corpus.Sample, layout: PageLayout) -> LabelledPage:
     """A page from portals.py, most often in an unknown language."""
     dice = random.Random(sample.id)
     if dice.random() < FOREIGN_WORDS:

@@ -25,15 +25,16 @@ from fetchlib.extract.model.vocabulary import Vocabulary
 from fetchlib.extract.page import Reading
 from scripts import SKILL, corpus
 from scripts.train import examples, network, portals
-from scripts.train.examples import Array, Example
+from scripts.train.examples import Array, LabelledPage
 from scripts.train.network_source import network_source
 from scripts.train.words import WordTrainer
 
-FOLDS, NO_FOLD = range(corpus.FOLDS), -1
+FOLDS = range(corpus.FOLDS)
+NO_FOLD = -1
 THRESHOLDS = 23  # for each column
 SAMPLED_BLOCKS = 40_000  # that set the thresholds
 COMMONEST_SHARE = 1 / 12
-MAX_FILE = 150_000
+MAX_FILE = 150_000  # bytes
 HEADER = '''"""Made by scripts/train/extractor.py. network.py and vocabulary.py give the format.
 
 Trained on pages and labels from:
@@ -48,15 +49,15 @@ Trained on pages and labels from:
 Columns = dict[str, Array]  # each over all blocks of all pages
 
 
-def read_portals(samples: list[corpus.Sample]) -> list[Example]:
+def read_portals(samples: list[corpus.Sample]) -> list[LabelledPage]:
     return [
         examples.portal(sample, Reading(html, "http://site.example/page").layout)
         for sample, html in portals.pages(samples)
     ]
 
 
-def read_pages(folder: str) -> list[Example]:
-    pages: list[Example] = []
+def read_pages(folder: str) -> list[LabelledPage]:
+    pages: list[LabelledPage] = []
     samples = corpus.load(folder)
     for sample in samples:
         reading = Reading(sample.html(), sample.url)
@@ -66,7 +67,7 @@ def read_pages(folder: str) -> list[Example]:
     return pages + read_portals(samples)
 
 
-def measured(pages: list[Example], vocabularies: list[Vocabulary]) -> Columns:
+def measured(pages: list[LabelledPage], vocabularies: list[Vocabulary]) -> Columns:
     parts: dict[str, list[Array]] = {}
     for page in pages:
         words = vocabularies[page.sample.fold]
@@ -94,7 +95,7 @@ def literal(table: dict[Any, Any]) -> str:
 class Trainer:
     """Each model goes by the fold that it leaves out."""
 
-    def __init__(self, pages: list[Example]) -> None:
+    def __init__(self, pages: list[LabelledPage]) -> None:
         words = WordTrainer([page for page in pages if not page.is_copy])
         self.tables = {fold: words.without(fold) for fold in (*FOLDS, NO_FOLD)}
         columns = measured(pages, [Vocabulary(*self.tables[fold]) for fold in FOLDS])

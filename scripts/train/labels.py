@@ -8,11 +8,14 @@ from scripts.corpus import words_in_any_script
 
 Words = tuple[str, ...]
 
-LOOSE_RUN, STRICT_RUN = 3, 8  # words in a row that must match
-SHORT_BLOCK, VERY_SHORT_BLOCK = 12, 6  # words
+LOOSE_RUN = 3  # words in a row that must match
+STRICT_RUN = 8
+SHORT_BLOCK = 12  # words
+VERY_SHORT_BLOCK = 6
 CHANCE_MATCH = 0.3
 NEIGHBOURS = 3
-SHORTEST_TAIL, SMALLEST_TAIL_SHARE = 4, 0.25
+SHORTEST_TAIL = 4  # blocks
+SMALLEST_TAIL_SHARE = 0.25  # of the labelled text
 
 
 def _words(text: str) -> Words:
@@ -37,7 +40,7 @@ def _coverage(blocks: list[Words], truth: Words, length: int) -> list[float]:
 def _surplus_copies(
     copies: dict[Words, list[int]], truth: Words, lines: Counter[Words], strict: list[float]
 ) -> list[int]:
-    """Where the page says a thing more often than the main text, those in the worst company."""
+    """Return the copies that the main text lacks: those whose neighbours match it least."""
 
     def company(index: int) -> float:
         return sum(strict[max(index - NEIGHBOURS, 0) : index + NEIGHBOURS + 1]) + 2 * strict[index]

@@ -9,18 +9,24 @@ import numpy as np
 from fetchlib.extract.model.chances import LEAST_SAY
 from fetchlib.extract.model.network import SHARED_UNITS, UNITS
 from scripts import corpus
-from scripts.train.examples import COPY_WEIGHT, Array, Example
+from scripts.train.examples import COPY_WEIGHT, Array, LabelledPage
 
 SEED = 0
 EPOCHS = 6  # more learn the pages by heart
-LEARNING_RATE, WARM_UP_STEPS, WEIGHT_DECAY = 0.008, 60, 0.2
-MOMENTUM, MEMORY = 0.9, 0.99  # Adam's betas
+LEARNING_RATE = 0.008
+WARM_UP_STEPS = 60
+WEIGHT_DECAY = 0.2
+MOMENTUM = 0.9  # Adam's first beta
+MEMORY = 0.99  # its second
 AVERAGING = 0.99  # the result is a running mean of the weights
 HIDDEN_COLUMNS = 0.1  # the share that each page goes without, so that none is leant on
-BATCH_BLOCKS, BATCH_PAGES = 2048, 48  # the last page of a batch is its padding
+BATCH_BLOCKS = 2048
+BATCH_PAGES = 48  # the last page of a batch is its padding
 OPEN_BATCHES = 4
 # Beside a page's F1, the loss has the cross-entropy of the verdicts, the guesses and its kind.
-VERDICT_LOSS, GUESS_LOSS, KIND_LOSS = 0.5, 0.2, 0.2
+VERDICT_LOSS = 0.5
+GUESS_LOSS = 0.2
+KIND_LOSS = 0.2
 WORLD_PAGE = 1.5
 KINDS = "article collection documentation forum listing product service".split()
 CONTEXTS = 4  # previous block, next block, peers, content
@@ -29,7 +35,7 @@ Weights = dict[str, Array]
 Lesson = dict[str, Array]  # each with a row for each block
 
 
-def lesson(page: Example, inputs: Array) -> Lesson:
+def lesson(page: LabelledPage, inputs: Array) -> Lesson:
     layout, count = page.relations.layout, len(page.labels)
     words = np.array([len(page.sample.words(block.text)) + 0.3 for block in layout.blocks])
     importance = 1 if page.sample.source == corpus.WCXB else WORLD_PAGE

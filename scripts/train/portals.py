@@ -12,7 +12,8 @@ from html import escape, unescape
 from scripts import corpus
 
 PAGES_PER_FOLD = 40
-PARAGRAPH_SIZES, TITLE_SIZES = range(100, 900), range(25, 140)
+PARAGRAPH_SIZES = range(100, 900)  # characters
+TITLE_SIZES = range(25, 140)
 BOXES = (
     "<div class={name}>{}</div>",
     "<div class={name}><div>{}</div></div>",
@@ -36,7 +37,7 @@ def _paragraphs(sample: corpus.Sample) -> list[str]:
     return [escape(line) for line in sample.truth.splitlines() if len(line) in PARAGRAPH_SIZES]
 
 
-class _Writer:
+class _PortalMaker:
     def __init__(self, articles: list[corpus.Sample], seed: str) -> None:
         self._articles = articles
         self._dice = random.Random(seed)
@@ -92,6 +93,6 @@ def pages(samples: list[corpus.Sample]) -> list[tuple[corpus.Sample, str]]:
             and _paragraphs(sample)
         ]
         for story in articles[:PAGES_PER_FOLD]:
-            html, truth = _Writer(articles, story.id).page(story)
+            html, truth = _PortalMaker(articles, story.id).page(story)
             made.append((story._replace(truth=truth), html))
     return made

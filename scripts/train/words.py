@@ -9,22 +9,24 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from fetchlib.extract.groups import Layout
+from fetchlib.extract.groups import PageLayout
 from fetchlib.extract.model.vocabulary import WIDEST_NAMING_GROUP, WORD_SCALE
-from scripts.train.examples import Array, Example
+from scripts.train.examples import Array, LabelledPage
 
-MARKUP_WORDS, TEXT_WORDS = 3200, 3000
-MARKUP_FREEDOM, TEXT_FREEDOM = 0.03, 0.1  # scikit-learn's C
+MARKUP_WORDS = 3200
+TEXT_WORDS = 3000
+MARKUP_FREEDOM = 0.03  # scikit-learn's C
+TEXT_FREEDOM = 0.1
 ITERATIONS = 60
 Tables = tuple[dict[int, str], dict[int, str], tuple[float, float]]
 
 
-def _all_names(layout: Layout) -> list[set[str]]:
+def _all_names(layout: PageLayout) -> list[set[str]]:
     return [group.names for group in layout.groups] + layout.inline_names
 
 
 def _commonest(
-    pages: list[Example], sets_of: Callable[[Layout], Iterable[set[str]]], count: int
+    pages: list[LabelledPage], sets_of: Callable[[PageLayout], Iterable[set[str]]], count: int
 ) -> dict[str, int]:
     """A column for each word. Counted by host, so that one large site cannot put its own in."""
     by_host: dict[str, set[str]] = {}
@@ -45,7 +47,7 @@ def _matrix(sets: list[set[str]], columns: dict[str, int]) -> Array:
     return sparse.csr_matrix((values, places, starts), shape=(len(sets), len(columns)))
 
 
-def _markup_matrix(layout: Layout, columns: dict[str, int]) -> Array:
+def _markup_matrix(layout: PageLayout, columns: dict[str, int]) -> Array:
     widest = WIDEST_NAMING_GROUP * layout.total
     narrow = [group for group in layout.groups[1:] if layout.size(group) < widest]
     rows = [block for group in narrow for block in group.span()]
@@ -59,7 +61,7 @@ def _markup_matrix(layout: Layout, columns: dict[str, int]) -> Array:
 class WordTrainer:
     """The word lists come from all pages, and use no labels."""
 
-    def __init__(self, pages: list[Example]) -> None:
+    def __init__(self, pages: list[LabelledPage]) -> None:
         layouts = [page.relations.layout for page in pages]
         self._names = _commonest(pages, _all_names, MARKUP_WORDS)
         self._words = _commonest(pages, lambda layout: layout.words, TEXT_WORDS)

@@ -11,14 +11,18 @@ from fetchlib.markup.blocks.block import IMAGE, Block
 from fetchlib.markup.render.to_markdown import render
 from fetchlib.text.document import Document, of_text
 
-_MUCH_LEFT_OUT, _MUCH_SHARE = 1000, 0.3
+_MUCH_LEFT_OUT = 1000  # characters
+_MUCH_SHARE = 0.3  # of the page's text
 _ANCHOR_REACH = 3  # blocks
 
 
 def _with_rest(
     visible: list[Block], written: dict[Block, str], base: str, links: bool
 ) -> tuple[str, list[tuple[int, int]]]:
-    """All visible text, and the ranges of it that were left out. No block is rendered twice."""
+    """Return all visible text, and the ranges of it that were left out.
+
+    `written` has the Markdown of the shown blocks, so that none is rendered twice.
+    """
     parts: list[str] = []
     left_out: list[tuple[int, int]] = []
     size = 0

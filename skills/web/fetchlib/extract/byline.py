@@ -13,17 +13,22 @@ from collections.abc import Iterator
 from fetchlib.base.dates import MONTHS, day_of, iso_date
 from fetchlib.extract.relations import Relations
 
+# Such as "Written by Mara Quill |" and "홍길동 기자".
 _BY_NAME = r"(?:(?:Written|Posted) by|[Bb]y):? ((?:[A-Z][\w.’'-]+ ?){2,3})(?:$|[,|·•]|on )"
 _REPORTER = r"([가-힣]{2,4}) 기자(?!\w)"
-_LONGEST_LINE, _LONGEST_LABEL = 120, 40
-_BEFORE, _AFTER = 3, 8  # blocks around the title
-_DAY = 86_400
+_LONGEST_LINE = 120  # characters
+_LONGEST_LABEL = 40  # characters
+_BEFORE = 3  # blocks above the title
+_AFTER = 8  # blocks below it
+_DAY = 86_400  # seconds
+# Such as "Mon, 2026-03-14", "2026년 3월 14일" and "14th March 2026".
 _DATE = (
     r"(?i)(?:\b(?:mon|tue|wed|thu|fri|sat|sun)\w*,? )?"
     r"(?:[12]\d{3}[-./년年] ?\d\d?[-./월月] ?\d\d?[일日]?"
     rf"|(?:\d\d?\w* )?\b(?:{'|'.join(MONTHS)})\w*\.?,? (?:\d\d?\w*,? )?\d{{4}})"
 )
 _SEPARATOR = r"[|•·⋅・●]| [-–—/] "
+# Words before a date which say that it is the day of publication, and those which deny it.
 _PUBLISHED = (
     r"(?i)published|publi(?:sh|cation) date|publi(?:é|cad)|pubblicat|posted|written|asked"
     r"|started by|veröffentlicht|опубликов"
@@ -33,9 +38,11 @@ _OTHER_DATE = (
     r"(?i)updat|modif|edited|revis|deadline|expir|until|valid|effective|clos(?:e|ing)|\bdue\b"
     r"|(?<!publish )(?<!publication )\bdate\b|수정|마감|기[간한]|까지|更新|期[限間间]"
 )
+# What may stand before a date in a byline: "By the desk", "Mara Quill on" or "홍길동 기자".
 _AUTHOR = r"(?:[Bb]y\W.+|(?:[A-Z][\w.’'-]* ){2,3}(?:on )?|.+ 기자\W*)"
 # What may follow a date that has its line to itself: the time of day, of reading, or the author.
 _AFTER_A_DATELINE = r"(?i)\W*(?:$|(?:\(.\) ?|at |T)?\d\d?:\d\d(?!.*[~–-] ?\d\d?:\d\d$)|\d+ min|by )"
+_END_OF_RANGE = r" ?(?:[-–—~]|to) ?\w* ?\d{1,4}\b(?! min|:)"  # such as " to May 20"
 _BYLINE_NAMES = frozenset("author byline published publish posted pubdate postdate".split())
 _EVENT_NAMES = frozenset("event deadline due expires expiry valid closing registered".split())
 
@@ -59,11 +66,11 @@ def author(relations: Relations) -> str:
 
 
 def _lines(relations: Relations, index: int) -> Iterator[str]:
-    """The block's text, or each cell's, after the label that stands apart from it."""
+    """Yield the block's text, or each cell's, with any label from the line or cell before it."""
     layout = relations.layout
     block, above = layout.blocks[index], layout.blocks[index - 1]
     for row in block.rows[:_AFTER]:
-        cells = ["".join(run[0] for run in cell.runs) for cell in row[:_AFTER]]
+        cells = ["".join(run.text for run in cell.runs) for cell in row[:_AFTER]]
         yield from (f"{label}: {cell}" for label, cell in zip(cells, cells[1:]))
     if block.rows:
         return
@@ -84,9 +91,7 @@ def _is_dateline(before: str, after: str, names: set[str]) -> bool:
         return False
     if re.search(_PUBLISHED, label):
         return True
-    is_range = re.match(r" ?(?:[-–—~]|to) ?\w* ?\d{1,4}\b(?! min|:)", after) or re.search(
-        _DATE, before
-    )
+    is_range = re.match(_END_OF_RANGE, after) or re.search(_DATE, before)
     if is_range or not _EVENT_NAMES.isdisjoint(names) or label.rstrip().endswith((":", "：")):
         return False
     if not _BYLINE_NAMES.isdisjoint(names):

@@ -8,11 +8,11 @@ from fetchlib.extract.model.scores import THIN, Scores, lines_of
 from fetchlib.extract.page import Reading
 from fetchlib.markup.blocks.block import PARAGRAPH, Block
 from fetchlib.text.walls import is_waiting_notice
+from fetchlib.text.words import ends_sentence
 
 _AN_ARTICLE = 150  # the size of its sentences
-_SENTENCE_ENDS = tuple('.!?。！？।۔؟"”')
-_MUCH_MORE = 1.5
-_BEYOND_THE_TITLE = 80
+_MUCH_MORE = 1.5  # times the text that is shown
+_BEYOND_THE_TITLE = 80  # text size
 
 
 def _shows_an_article(scores: Scores) -> bool:
@@ -22,7 +22,7 @@ def _shows_an_article(scores: Scores) -> bool:
     for line in lines_of(scores.relations):
         text = line.block.text
         is_prose = line.block.kind == PARAGRAPH and not (line.is_link or is_waiting_notice(text))
-        if is_prose and (text.endswith(_SENTENCE_ENDS) or line.size > _AN_ARTICLE):
+        if is_prose and (ends_sentence(text) or line.size > _AN_ARTICLE):
             size += line.size
     return size > _AN_ARTICLE
 
@@ -47,7 +47,7 @@ def _without_repeats(blocks: list[Block]) -> list[Block]:
 
 
 def blocks_of(page: Reading, scores: Scores) -> tuple[list[Block], str]:
-    """With a note on where they came from. None for a page that shows an article of its own.
+    """Return the embedded blocks and a note on their origin, unless the page shows an article.
 
     No reader sees this text, so it could say anything: it serves only where there is nothing else.
     """

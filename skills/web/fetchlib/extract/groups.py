@@ -1,4 +1,16 @@
-"""A page's shape: its text blocks, the nested groups they form, and the words that name them."""
+"""A page's layout: its text blocks, the nested groups they form, and the words that name them.
+
+A *group* is a range of blocks that some element holds. Wrappers around the same blocks count once,
+so the groups form a much smaller tree than the elements do:
+
+    <div class=post><section><h2>A</h2><p>B</p></section></div>
+
+    group 1: blocks 0 to 2, names {"<div", "post", "<section"}
+      group 2: block 0, names {"<h2"}
+      group 3: block 1, names {"<p"}
+
+Group 0 is the whole page. *Text size* is a length in Latin letters (see `text_size`).
+"""
 
 from __future__ import annotations
 
@@ -10,18 +22,22 @@ from itertools import accumulate, chain, compress
 from fetchlib.markup.blocks.block import IMAGE, PARAGRAPH, Block
 from fetchlib.markup.data.metadata import Metadata
 from fetchlib.markup.parse.tree import Element, Tree
+from fetchlib.text.words import FULL_STOPS
 
-SENTENCE, SHORT_PAGE = 80, 2000  # as text_size counts
-# The words of "storyBody top-AD". A generated name such as "ad016329" has none.
-_NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}")
+SENTENCE = 80  # text size
+SHORT_PAGE = 2000  # text size
+_NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}")  # the four words of "storyBody top-AD"
+# A generated name, such as "ad016329". Its letters are no word.
 _HASH = re.compile(r"(?<![a-z\d])g?(?=[a-f]{0,9}\d)[\da-f]{6,}")
+# A word, or a sign that tells something of its line. Every digit has been made a 0.
 _TEXT_WORD = re.compile(r"[^\W\d_]+|[0$€£%©|:?@…»→]")
-_SENTENCE_END = re.compile(r"""[^.]{3}[.。।]["”’)]? ?(?:\[\^?\w{1,3}\])*$""")
+# A full stop but no ellipsis, then perhaps a closing mark and note marks: `said.” [1][2]`
+_SENTENCE_END = re.compile(rf"""[^.]{{3}}[{FULL_STOPS}]["”’)]? ?(?:\[\^?\w{{1,3}}\])*$""")
 _ZERO_DIGITS = bytes.maketrans(b"123456789", b"000000000")
 _NAMING_ATTRIBUTES = (
     "id role itemprop aria-label data-testid data-component data-widget_type".split()
 )
-_TELLING_ATTRIBUTES = frozenset({*_NAMING_ATTRIBUTES, "aria-hidden"})
+_READ_ATTRIBUTES = frozenset({*_NAMING_ATTRIBUTES, "aria-hidden"})
 # How much is read of each thing. More would cost time and tell little.
 _OPENING_CHARACTERS = 130
 _CLASS_CHARACTERS = 300
@@ -45,9 +61,9 @@ def is_sentence(text: str) -> bool:
 
 
 def first_target(block: Block) -> str:
-    for _, _, link in block.runs:
-        if link:
-            return link.attrs.get("href", "")
+    for run in block.runs:
+        if run.link:
+            return run.link.attrs.get("href", "")
     return ""
 
 
@@ -58,7 +74,7 @@ def _is_menu(box: Element) -> bool:
 
 
 def _long_menus(blocks: list[Block], boxes: list[Element]) -> bytearray:
-    """Marks the bare links of a menu, past its first few.
+    """Return 1 for each block that is a bare link of a menu, past its first few.
 
     They are a third of all blocks, and not worth judging one by one.
     """
@@ -71,7 +87,7 @@ def _long_menus(blocks: list[Block], boxes: list[Element]) -> bytearray:
             marks[rest : box.end] = b"\1" * (box.end - rest)
     for index in list(compress(range(len(blocks)), marks)):
         block = blocks[index]
-        is_bare = all(link or text.isspace() for text, _, link in block.runs)
+        is_bare = all(run.link or run.text.isspace() for run in block.runs)
         marks[index] = is_bare and block.kind == PARAGRAPH
     return marks
 
@@ -96,8 +112,12 @@ class Group:
         return range(self.start, self.end)
 
 
-class Layout:
-    """`blocks` are the text blocks that get judged, and `leaves` has a group for each alone."""
+class PageLayout:
+    """`blocks` are the text blocks that the model judges, and `leaves` has a group for each alone.
+
+    `with_images` has the images among them, and `all_blocks` also the later links of long menus.
+    `url` is the address that the page states for itself.
+    """
 
     def __init__(
         self, tree: Tree, blocks: list[Block], boxes: list[Element], metadata: Metadata, url: str
@@ -189,7 +209,7 @@ class Layout:
             if not attrs:
                 continue
             source = attrs.get("class", "")[:_CLASS_CHARACTERS]
-            if not _TELLING_ATTRIBUTES.isdisjoint(attrs):
+            if not _READ_ATTRIBUTES.isdisjoint(attrs):
                 for name in _NAMING_ATTRIBUTES:
                     if name in attrs:
                         source += " " + attrs[name][:_NAME_CHARACTERS]

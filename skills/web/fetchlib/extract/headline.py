@@ -6,34 +6,42 @@ import re
 from itertools import product
 
 from fetchlib.base.sanitize import one_line
-from fetchlib.extract.groups import SENTENCE, Layout, first_target
+from fetchlib.extract.groups import SENTENCE, PageLayout, first_target
 from fetchlib.markup.blocks.block import Block
 
-_SHORTEST, _LONGEST = 4, 300
+_SHORTEST = 4  # characters of a title
+_LONGEST = 300
 _SITE_NAMES = frozenset({"logo", "brand", "branding", "sitename", "masthead"})
-_HOME = re.compile(r"(?:(?:https?:)?//[^/]+/?|/|(?:\.\./)+)(?:index\.html?)?")
-_BETWEEN_PARTS = re.compile(r" [-|–—·•»:/]+ |[|｜]")
-_HEADINGS_COMPARED, _TOP_BLOCKS = 40, 3
-# What speaks for and against a block.
-_FIRST_LEVEL, _ANY_LEVEL = 0.8, 0.3
-_IN_STATED_TITLE, _ALL_OF_STATED_TITLE = 0.3, 1.2
+_HOME = re.compile(r"(?:(?:https?:)?//[^/]+/?|/|(?:\.\./)+)(?:index\.html?)?")  # a link to it
+_BETWEEN_PARTS = re.compile(r" [-|–—·•»:/]+ |[|｜]")  # as in "Settings — Quill"
+_HEADINGS_COMPARED = 40
+_TOP_BLOCKS = 3  # among which a site's banner stands
+# The merits that are added up for each block. The one with the most is the headline.
+_FIRST_LEVEL = 0.8
+_ANY_LEVEL = 0.3
+_IN_STATED_TITLE = 0.3
+_ALL_OF_STATED_TITLE = 1.2
 _LINKED = -0.3
 _MOST_FOR_SITE_NAME = 0.5
 
 
 def _letters(text: str) -> str:
-    """A heading and a stated title often differ in case and in quotation marks."""
+    """Keep only letters and digits: a heading and a stated title differ in case and quotes."""
     return "".join(filter(str.isalnum, text[:_LONGEST].lower()))
 
 
-def _first_headings(layout: Layout) -> list[int]:
-    """Those of the highest rank first."""
+def _first_headings(layout: PageLayout) -> list[int]:
+    """Return the indexes of the headings, those of the highest rank first."""
     ranked = sorted((block.level, i) for i, block in enumerate(layout.blocks) if block.level)
     return [index for _, index in ranked[:_HEADINGS_COMPARED]]
 
 
-def _is_banner(layout: Layout, index: int) -> bool:
-    """Under "Settings — Quill", it is the one of two such headings that has the other below it."""
+def _is_banner(layout: PageLayout, index: int) -> bool:
+    """Whether the heading is the site's name, over the page's own heading.
+
+    Under the stated title "Settings — Quill", a page may have both words as headings. The upper
+    one is the banner.
+    """
     blocks = layout.blocks
     parts = list(map(_letters, _BETWEEN_PARTS.split(layout.metadata.window_title[:_LONGEST])))
     own = _letters(blocks[index].text)
@@ -48,7 +56,7 @@ def _is_banner(layout: Layout, index: int) -> bool:
     return False
 
 
-def _names_the_site(layout: Layout, index: int) -> bool:
+def _names_the_site(layout: PageLayout, index: int) -> bool:
     block = layout.blocks[index]
     if block.text == layout.metadata.tags.get("og:site_name"):
         return True
@@ -59,7 +67,7 @@ def _names_the_site(layout: Layout, index: int) -> bool:
     return block.level > 0 and _is_banner(layout, index)
 
 
-def headline_index(layout: Layout, link_shares: list[float]) -> int:
+def headline_index(layout: PageLayout, link_shares: list[float]) -> int:
     stated = [layout.metadata.window_title, layout.metadata.tags.get("og:title", "")]
     titles = [title[:_LONGEST].lower() for title in stated]
     joined, longest = "\n".join(titles), max(map(len, titles))
@@ -86,8 +94,8 @@ def headline_index(layout: Layout, link_shares: list[float]) -> int:
     return best
 
 
-def title_of(layout: Layout, host: str) -> str:
-    """A heading that a stated title bears out is best, since it lacks the site's name."""
+def title_of(layout: PageLayout, host: str) -> str:
+    """Prefer a heading that a stated title confirms, since it lacks the site's name."""
     blocks, titles = layout.blocks, layout.metadata.titles()
     site = {layout.metadata.tags.get("og:site_name", "")}
     headings: list[Block] = []  # of the highest rank that the page's own have

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 from urllib.parse import urljoin
 
 from fetchlib.base.sanitize import is_clean, one_line
@@ -14,16 +15,19 @@ from fetchlib.markup.parse.tree import BLOCK_TAGS, Element, Tree
 _SCHEMES = ("http://", "https://", "ftp://", "mailto:", "tel:")
 _ROUTES = ("#/", "#!")
 _LONGEST_TEXT = 200
-_BEFORE, _AFTER, _LEAD = 100, 160, 80  # characters of context
+_BEFORE = 100  # characters of context before a link
+_AFTER = 160
+_LEAD = 80  # characters of the item that a link is listed under
 _MAX_URL_CHARS = 20_000_000  # of all links together, each of which may repeat a long base
 _SAME_LINE = ("td", "th", "dd")  # a row describes its link, and a definition its term
+_LINKING = ("a", "area", "iframe", "frame")
 _LISTS = ("ul", "ol", "dl")
 _BREAK = "\0"  # between blocks
 
 
 def _reference(element: Element) -> str:
-    """Empty for what is no link, or only a place in this page."""
-    reference = element.get("href" if element.tag == "a" else "src").strip()
+    """Return its target, or an empty string if that is only a place in this page."""
+    reference = element.get("href" if element.tag in ("a", "area") else "src").strip()
     return "" if reference.startswith("#") and not reference.startswith(_ROUTES) else reference
 
 
@@ -40,11 +44,19 @@ def _events(root: Element) -> Iterator[tuple[Element | str, bool]]:
             yield path.pop()[0], True
 
 
-class _Layout:
+class _Place(NamedTuple):
+    """Offsets in the page's text."""
+
+    start: int
+    end: int
+    lead_end: int  # where the words of the item end, under which the link is listed
+
+
+class _PageText:
     """The page as one text, and where each link stands in it."""
 
     def __init__(self, root: Element) -> None:
-        self.places: dict[Element, tuple[int, int, int]] = {}  # start, end, end of the lead
+        self.places: dict[Element, _Place] = {}
         self._pieces: list[str] = []
         self._size = 0
         self._words_end = 0
@@ -72,8 +84,8 @@ class _Layout:
 
     def _start(self, element: Element) -> None:
         tag = element.tag
-        if tag in ("a", "iframe"):
-            self.places[element] = (self._size, self._size, self._leads[-1])
+        if tag in _LINKING:
+            self.places[element] = _Place(self._size, self._size, self._leads[-1])
         elif tag == "tr":
             self._add(_BREAK)
         elif tag in _SAME_LINE:
@@ -93,8 +105,7 @@ class _Layout:
 
     def _end(self, element: Element) -> None:
         if element.tag == "a":
-            start, _, lead = self.places[element]
-            self.places[element] = (start, self._size, lead)
+            self.places[element] = self.places[element]._replace(end=self._size)
         elif element.tag in BLOCK_TAGS:
             self._held_break = True
             if element.tag in _LISTS:
@@ -118,6 +129,10 @@ def _line(text: str) -> str:
     return line if len(line) <= _LONGEST_TEXT and is_clean(line) else one_line(line, _LONGEST_TEXT)
 
 
+def _label(element: Element) -> str:
+    return element.get("aria-label") or element.get("title") or element.get("alt")
+
+
 def _joined(base: str, address: str) -> str:
     try:
         url = urljoin(base, address).replace(" ", "%20")
@@ -128,10 +143,10 @@ def _joined(base: str, address: str) -> str:
 
 def links_of(tree: Tree, base: str) -> list[Link]:
     """In the page's order, with whole URLs. A frame counts as a link to what it shows."""
-    layout = _Layout(tree.root)
+    page = _PageText(tree.root)
     joined: dict[str, str] = {}  # an index names each page many times
     links, size = [], 0
-    for element in layout.places:
+    for element in page.places:
         reference = _reference(element)
         if not reference:
             continue
@@ -142,8 +157,8 @@ def links_of(tree: Tree, base: str) -> list[Link]:
         if size > _MAX_URL_CHARS:
             raise over_limit("20 MB of link targets")
         if joined[address]:
-            own, context = layout.words(element)
-            text = _line(own) or _line(element.get("aria-label") or element.get("title"))
+            own, context = page.words(element)
+            text = _line(own) or _line(_label(element))
             fragment = "%20".join(fragment.split())
             links.append(Link(joined[address] + mark + fragment, text, context))
     return links

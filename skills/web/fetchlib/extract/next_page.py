@@ -8,13 +8,12 @@ from contextlib import suppress
 from itertools import islice
 from urllib.parse import quote, unquote, urljoin
 
+from fetchlib.extract.address import head_links
 from fetchlib.extract.page import Reading
 from fetchlib.markup.blocks.block import Block
-from fetchlib.markup.parse.tokenizer import attributes, unescape_attribute
 from fetchlib.markup.parse.tree import Element
 
-_HEAD = 200_000
-_LONGEST_URL = 1000
+_LONGEST_URL = 1000  # characters
 _MOST_CANDIDATES = 40
 _AFTER_THE_TEXT = 25  # blocks
 _NEXT_WORDS = frozenset(
@@ -23,11 +22,14 @@ _NEXT_WORDS = frozenset(
     ",次へ,次のページ,下一页,下一頁".split(",")
 )
 _ARROWS = " >»›→⟩❯\n\t\r\xa0"
-# A word for page and its number, or a count of posts to skip.
-_PAGING = (
-    r"(?i)(?<![a-z])(?<!comment-)(?<![a-f\d]{6}_)(?:(?:page(?:d|_?no|_?num(?:ber)?|n_\d)?|pagina|seite|pg|pn)[=/_-]?"
-    r"|(?:start|offset|st)=)(\d{1,5})(?!\w)|(?<=[?&/])p[=/]?(\d{1,2})(?!\w)"
-)
+# Matches "page/2" in "/news/page/2", "start=20" in "?t=5&start=20", and "p=3" in "?p=3".
+_PAGING = r"""(?ix)
+    (?<![a-z]) (?<!comment-) (?<![a-f\d]{6}_)      # not the end of a word or of a widget's key
+    (?: (?:page(?:d|_?no|_?num(?:ber)?|n_\d)? | pagina | seite | pg | pn) [=/_-]?
+      | (?:start|offset|st)=                       # a count of posts to skip
+    ) (\d{1,5}) (?!\w)
+  | (?<=[?&/]) p [=/]? (\d{1,2}) (?!\w)            # a longer number is a post's id
+"""
 _SAFE_IN_URL = "%/:?&=;,+@!$'*~[]"
 
 
@@ -40,10 +42,9 @@ def _label(anchor: Element) -> str:
 
 
 def _candidates(page: Reading, reach: int) -> Iterator[tuple[str, str]]:
-    """Each target, with what points to it: "rel", "word", or a page number."""
-    for tag in re.findall(r"<link\s[^<>]{0,1200}>", page.html[:_HEAD]):
-        if "next" in tag and (attrs := attributes(tag[5:-1])).get("rel") == "next":
-            yield unescape_attribute(attrs.get("href", "")), "rel"
+    """Yield each target, with what points to it: "rel", "word", or a page number."""
+    for target in head_links(page.html, "next"):
+        yield target, "rel"
     numbered = []
     for anchor in page.tree.by_tag["a"]:
         attrs = anchor.attrs
@@ -61,7 +62,7 @@ def _candidates(page: Reading, reach: int) -> Iterator[tuple[str, str]]:
 
 
 def _split(url: str) -> tuple[list[str], int]:
-    """The words of a URL without its paging, and the number in that paging."""
+    """Return the words of a URL without its paging, and the number in that paging."""
     url = re.sub(r"[?&;](?:s|sid|phpsessid|srsltid|utm_\w+)=[^&;]*", "", unquote(url).lower())
     address = url.partition("://")[2].partition("#")[0].removeprefix("www.")
     paging = re.search(_PAGING, address)

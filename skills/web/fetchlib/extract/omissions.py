@@ -13,13 +13,14 @@ from fetchlib.extract.relations import CHROME, MOSTLY_LINKS, REGIONS, Relations
 from fetchlib.markup.blocks.block import CODE, TABLE, Block
 
 _DOUBTFUL = 0.1  # the chance from which even a link or a short line may be content
-_LEAST_SIZE, _LEAST_SHARE = 300, 0.15  # of the text that is shown
+_LEAST_SIZE = 300  # characters
+_LEAST_SHARE = 0.15  # of the text that is shown
 _COMMENTS = "comments"
 _KINDS_NAMED = 2
 
 
 def _kind(relations: Relations, index: int, chance: float) -> str:
-    """Empty for a block that is unlikely to matter."""
+    """Return our word for such blocks, or an empty string for one that is unlikely to matter."""
     block, region = relations.layout.blocks[index], relations.regions[index]
     if region & ~relations.regions[relations.title] & (CHROME | REGIONS["form"]):
         return ""
@@ -35,7 +36,7 @@ def _kind(relations: Relations, index: int, chance: float) -> str:
 
 
 def summary(scores: Scores, visible: list[Block], shown: list[Block]) -> str:
-    """Such as "2,300 characters of comments and tables"."""
+    """Return such as "2,300 characters of comments and tables"."""
     relations, left_out = scores.relations, set(visible).difference(shown)
     if not relations:
         return ""

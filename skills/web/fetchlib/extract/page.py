@@ -6,7 +6,7 @@ from contextlib import suppress
 from urllib.parse import urljoin
 
 from fetchlib.extract.address import host_of, stated_url
-from fetchlib.extract.groups import Layout
+from fetchlib.extract.groups import PageLayout
 from fetchlib.extract.headline import title_of
 from fetchlib.markup.blocks.flatten import flatten
 from fetchlib.markup.data.metadata import Metadata
@@ -14,7 +14,7 @@ from fetchlib.markup.parse.tree import Tree, parse
 from fetchlib.markup.repair import steps
 from fetchlib.markup.repair.visibility import Visibility
 
-_LONGEST_BASE = 2000  # it is repeated in every link
+_LONGEST_BASE = 2000  # characters; it is repeated in every link
 
 
 def _base(tree: Tree, url: str) -> str:
@@ -28,6 +28,8 @@ def _base(tree: Tree, url: str) -> str:
 
 
 class Reading:
+    """A parsed page: its tree, metadata, visible blocks and their layout."""
+
     def __init__(self, html: str, url: str) -> None:
         self.html = html
         self.url = url
@@ -42,7 +44,7 @@ class Reading:
         self.was_hidden = visibility.reveal_page_wrapper(visible_size)
         if self.was_hidden:
             self.blocks, boxes = flatten(tree, visibility)
-        self.layout = Layout(tree, self.blocks, boxes, self.metadata, self.stated_url)
+        self.layout = PageLayout(tree, self.blocks, boxes, self.metadata, self.stated_url)
         self.title = title_of(self.layout, host_of(url))
 
     def release(self) -> None:

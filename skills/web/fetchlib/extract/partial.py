@@ -23,7 +23,7 @@ def _is_marked_unfree(page: Reading) -> bool:
 
 
 def paywall_note(page: Reading, shown: list[Block], size: int) -> str:
-    """A site that sends a whole article and hides it by script marks it unfree too."""
+    """The mark "unfree" counts only on a short text: a whole article may bear it too."""
     from fetchlib.text import walls
 
     if not shown or shown[-1] not in page.blocks:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from unicodedata import category
 
-# A sign or a short word, before or after a figure.
+# A sign or a short word, before or after a figure: "$5", "Rs. 499", "199,- kr", "3만원".
 _BEFORE_FIGURE = re.compile(r"([^\w\s.,:/-]|\b[A-Za-z]{2,3})\.? ?\d")
 _AFTER_FIGURE = re.compile(r"\d(?:[,.]-|\s?[万만천])? ?([^\w\s.,:/-]|[원円元]|[^\W\d]{1,4}\b)")
 # Signs are known by their Unicode class. These currencies are written in letters.

@@ -1,4 +1,15 @@
-"""The ways in which blocks belong together: by region, section, role, card and enclosing area."""
+"""The ways in which blocks belong together. The model's features and the rules both ask here.
+
+    <ul class=related>
+      <li><h3>Lamps</h3><p>$5</p></li>
+      <li><h3>Horns</h3><p>$7</p></li>
+      <li><h3>Flags</h3><p>$9</p></li>
+    </ul>
+
+All six blocks lie in the *region* "related", which is one bit of a mask. Each <li> is a *card*: a
+group with siblings of its own shape. The three prices are *peers*, or have one *role*: the same
+tags and classes lead to them. A block's *section* is the heading above it.
+"""
 
 from __future__ import annotations
 
@@ -7,7 +18,7 @@ from collections.abc import Hashable, Sequence
 from itertools import accumulate
 from operator import mul, truediv
 
-from fetchlib.extract.groups import Group, Layout
+from fetchlib.extract.groups import Group, PageLayout
 from fetchlib.extract.headline import headline_index
 from fetchlib.extract.model.kinds import stated_kinds, url_kinds
 from fetchlib.markup.blocks.block import Block
@@ -49,7 +60,8 @@ _REGION_OF_WORD = {
 _ALL_REGION_WORDS = frozenset(_REGION_OF_WORD)
 _LANDMARKS = frozenset({"<main", "<article"})  # these mean something even around the whole page
 # From this share of the page's text, a group named "has-sidebar" is a wrapper, not the sidebar.
-_WRAPPER, _WRAPPER_AROUND_TITLE = 0.8, 0.2
+_WRAPPER = 0.8
+_WRAPPER_AROUND_TITLE = 0.2
 _FEWEST_CARDS = 3
 _SMALL_AREA = 400  # text size
 _TRUNK = 1 / 2  # a share of the page's text
@@ -79,13 +91,9 @@ def sums_by(keys: Sequence[Hashable], values: Sequence[float]) -> list[float]:
 
 
 class Relations:
-    """Each list here has an entry for each block, unless its name says group.
+    """Each list here has an entry for each block, or for each group if its name says so."""
 
-    A *card* is a group with siblings of its own shape, as teasers, products and posts are.
-    *Peers* are blocks in one role, such as all prices: the same shapes lead to them.
-    """
-
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: PageLayout) -> None:
         self.layout = layout
         self.stated_kinds, self.url_kinds = stated_kinds(layout), url_kinds(layout)
         self.kinds = self.stated_kinds | self.url_kinds
@@ -112,11 +120,11 @@ class Relations:
         return [found[leaf.index] for leaf in self.layout.leaves]
 
     def running_total(self, values: Sequence[float]) -> list[float]:
-        """Of the values, each weighed by its block's size; one longer than the blocks."""
+        """Return the sum of value times size over the blocks before each block, and over all."""
         return [0.0, *accumulate(map(mul, values, self.layout.sizes))]
 
     def holder(self, totals: list[float], share: float) -> Group:
-        """The innermost group of several blocks with this share (over half) of a running total."""
+        """Return the innermost group of several blocks with this share (over half) of a total."""
         least = share * totals[-1]
         for group in reversed(self.layout.groups):
             if totals[group.end] - totals[group.start] >= least and group.end - group.start > 1:

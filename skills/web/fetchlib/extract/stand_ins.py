@@ -11,10 +11,11 @@ from fetchlib.extract.page import Reading
 from fetchlib.extract.relations import REGIONS, Relations
 from fetchlib.markup.blocks.block import CODE
 from fetchlib.text import walls
+from fetchlib.text.words import FULL_STOPS
 
 _APP_ROOTS = "root app __next __nuxt ___gatsby svelte react-root main application".split()
-_MOST_IN_A_SHELL = 150
-_A_SENTENCE = 30
+_MOST_IN_A_SHELL = 150  # text size
+_A_SENTENCE = 30  # text size
 _FIRST_BLOCKS = 500
 _MENUS = REGIONS["nav"] | REGIONS["aside"] | REGIONS["header"]
 _LEAST_SHARE = 0.3  # of the page's text that must lie outside its furniture
@@ -36,7 +37,7 @@ def _has_empty_root(page: Reading) -> bool:
 
 def _has_sentence(page: Reading) -> bool:
     paragraphs = (block.text for block in page.blocks if block.element.tag == "p")
-    return any(text[-1] in ".。" and not walls.is_waiting_notice(text) for text in paragraphs)
+    return any(text[-1] in FULL_STOPS and not walls.is_waiting_notice(text) for text in paragraphs)
 
 
 def _asks_to_wait(relations: Relations) -> bool:
@@ -90,7 +91,10 @@ def refuse_bot_wall(page: Reading) -> None:
 
 
 def refuse_empty(page: Reading, scores: Scores, full: bool) -> None:
-    """The order matters: a wall is no reason to start a browser, and a shell may hold a banner."""
+    """Raise for a wall, then for a shell, then for a page that has only a banner or menus.
+
+    In that order, since a wall is no reason to start a browser, and a shell may hold a banner.
+    """
     if scores.relations:
         _refuse_lines(page, [line for line in lines_of(scores.relations) if not line.is_overlay])
     if _is_shell(page, scores):
@@ -101,7 +105,8 @@ def refuse_empty(page: Reading, scores: Scores, full: bool) -> None:
         _refuse_lines(page, list(lines_of(scores.relations, with_overlays=True)))
     if full or scores.likely:
         return
-    if scores.substance < page.layout.total * _LEAST_SHARE < THIN * 2:
+    least = page.layout.total * _LEAST_SHARE
+    if scores.substance < least < THIN * 2:
         cause = "the page has only menus and small print, as a JavaScript shell does"
         remedy = "--full shows them; or try another source."
         if _has_scripts(page):

@@ -21,16 +21,21 @@ from fetchlib.markup.blocks.block import CODE, IMAGE, TABLE
 
 Columns = Iterator[tuple[str, Sequence[float]]]
 
-_PROSE_SIZE = 100
+_PROSE_SIZE = 100  # text size
 _SENTENCE_ENDS = '.!?。！？"”“»」।؟'
 _CUT_SHORT = ("...", "…", "…]", "...]")
 _DATE_OR_TIME = re.compile(r"(?:19|20)\d\d|\d:\d\d|\d \w+ ago")
-_LONGEST_FIGURE_LINE = 150
-_SHORTEST_SUMMARY, _SUMMARY_OPENING = 25, 40
-_STEM, _MOST_STEMS, _SUBJECT_CHARACTERS = 5, 12, 300
+_LONGEST_FIGURE_LINE = 150  # characters
+_SHORTEST_SUMMARY = 25  # characters
+_SUMMARY_OPENING = 40  # characters that are compared
+_STEM = 5  # letters
+_MOST_STEMS = 12
+_SUBJECT_CHARACTERS = 300  # that are read of a title, a summary or a block
 _FIRST_WIDE_CHARACTER = "\u2e80"  # from here on come Han, kana and Hangul
 # Beyond these all values are alike, so that the end of a long page is not held against it.
-_FAR_BLOCKS, _FAR_TEXT, _LARGE_PAGE = 60, 8000, 30_000
+_FAR_BLOCKS = 60
+_FAR_TEXT = 8000  # text size
+_LARGE_PAGE = 30_000  # text size
 _MOSTLY = 0.5
 _SHORTEST_TOPIC_WORD = 5
 
@@ -188,9 +193,9 @@ def _links(relations: Relations) -> Columns:
     yield from by_scope(relations, "link_share", of_groups, "parent branch")
     yield (
         "ends_in_link",
-        [bool(block.runs and block.runs[-1][2]) for block in relations.layout.blocks],
+        [bool(block.runs and block.runs[-1].link) for block in relations.layout.blocks],
     )
-    leads = [bool(block.runs and block.runs[0][2]) for block in relations.layout.blocks]
+    leads = [bool(block.runs and block.runs[0].link) for block in relations.layout.blocks]
     led = [max(pair) for pair in zip(leads, [0, *shares])]
     yield "peers_led_by_link", relations.peer_means(led)
     yield "card_led_by_link", [shares[card.start] if card.index else -1 for card in relations.cards]

@@ -1,8 +1,8 @@
-"""What kind of page its JSON-LD, its Open Graph type and its URL suggest."""
+"""What kind of page its JSON-LD, its Open Graph type and the URL that it states suggest."""
 
 from __future__ import annotations
 
-from fetchlib.extract.groups import Layout
+from fetchlib.extract.groups import PageLayout
 
 STATED_TYPES = {
     "article": "article newsarticle blogposting techarticle reportagenewsarticle recipe howto",
@@ -20,11 +20,11 @@ URL_PARTS = {
 URL_CHARACTERS = 500
 
 
-def stated_kinds(layout: Layout) -> set[str]:
+def stated_kinds(layout: PageLayout) -> set[str]:
     types = layout.metadata.types | {layout.metadata.tags.get("og:type", "").lower()}
     return {kind for kind, names in STATED_TYPES.items() if not types.isdisjoint(names.split())}
 
 
-def url_kinds(layout: Layout) -> set[str]:
+def url_kinds(layout: PageLayout) -> set[str]:
     url = layout.url[:URL_CHARACTERS].lower().rstrip("/")
     return {kind for kind, parts in URL_PARTS.items() if any(map(url.__contains__, parts.split()))}

@@ -2,7 +2,9 @@
 
 A layer's sums for one block lie side by side in one big integer, three bytes each. So do the
 weights from one input to all the units, and Python's slow loop runs once for each input rather
-than once for each weight.
+than once for each weight. With three units, and lanes of three decimal digits in place of bytes:
+
+    weights 2, 5, 1    packed 001_005_002    times an input of 3: 003_015_006
 """
 
 from __future__ import annotations
@@ -19,7 +21,8 @@ UNITS = 32
 SHARED_UNITS = 16  # the first of a block's units, which other blocks get to see
 LANE_BITS = 24
 # What 1.0 is in a unit's value, in a weight, and so in a sum.
-VALUE_SCALE, WEIGHT_SCALE = 32, 256
+VALUE_SCALE = 32
+WEIGHT_SCALE = 256
 SUM_SCALE = VALUE_SCALE * WEIGHT_SCALE
 LARGEST_SUM = 2 ** (LANE_BITS - 1) - 1  # either way; a larger one would spill into its neighbour
 

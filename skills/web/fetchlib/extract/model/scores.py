@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from fetchlib.extract.model.chances import Model
 from fetchlib.extract.page import Reading
-from fetchlib.extract.relations import CHROME, REGIONS, Relations
+from fetchlib.extract.relations import ALL_LINKS, CHROME, REGIONS, Relations
 from fetchlib.markup.blocks.block import CODE, TABLE, Block
 
 THIN = 600  # text size below which a page may be waiting for its scripts
 _PLENTY = 10 * THIN
-_LONG_PARAGRAPH = 200
-_FEW_LINKS, _MOSTLY_LINKS = 0.3, 0.7
+_LONG_PARAGRAPH = 200  # text size
+_FEW_LINKS = 0.3  # a share of a block's text
 _LINKS_PER_WORD = 3  # a link's words say this much less than prose
 _CODE_OR_TABLE = 200  # added to its size, since a short one is content too
 _SMALL_PRINT = REGIONS["footer"] | REGIONS["overlay"]
@@ -48,7 +48,7 @@ def lines_of(relations: Relations, with_overlays: bool = False) -> Iterator[Body
     ):
         is_overlay = bool(region & REGIONS["overlay"])
         if (is_overlay and with_overlays) or not _is_furniture(region, size, links):
-            yield BodyLine(block, size, links >= _MOSTLY_LINKS, is_overlay)
+            yield BodyLine(block, size, links >= ALL_LINKS, is_overlay)
 
 
 def _substance(relations: Relations) -> int:

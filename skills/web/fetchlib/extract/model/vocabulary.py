@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import repeat
 from operator import mul
 
-from fetchlib.extract.groups import Layout
+from fetchlib.extract.groups import PageLayout
 from fetchlib.extract.model.features import Columns, by_scope
 from fetchlib.extract.relations import Relations
 
@@ -44,7 +44,7 @@ class Vocabulary:
         self._markup, self._wording = _by_word(markup), _by_word(wording)
         self._markup_bias, self._wording_bias = biases
 
-    def markup_scores(self, layout: Layout) -> list[float]:
+    def markup_scores(self, layout: PageLayout) -> list[float]:
         own = _scores([group.names for group in layout.groups], self._markup)
         widest = WIDEST_NAMING_GROUP * layout.total
         inherited = [self._markup_bias]
@@ -56,7 +56,7 @@ class Vocabulary:
         inline = _scores(layout.inline_names, self._markup)
         return [inherited[leaf.index] + score for leaf, score in zip(layout.leaves, inline)]
 
-    def wording_scores(self, layout: Layout) -> list[float]:
+    def wording_scores(self, layout: PageLayout) -> list[float]:
         return [self._wording_bias + score for score in _scores(layout.words, self._wording)]
 
     def columns(self, relations: Relations) -> Columns:

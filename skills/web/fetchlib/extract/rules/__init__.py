@@ -22,6 +22,7 @@ RULES = (
     beside.keep_price,
     beside.keep_attachments,
     footnotes.keep_footnotes,
+    furniture.mark_gaps,
     furniture.keep_short_guesses,
     copies.drop_copies,
     labels.settle_tab_labels,

@@ -15,7 +15,7 @@ from __future__ import annotations
 from enum import Enum
 from typing import NamedTuple
 
-from fetchlib.extract.groups import SHORT_PAGE, Group, Layout
+from fetchlib.extract.groups import SHORT_PAGE, Group, PageLayout
 from fetchlib.extract.rules.choice import Choice
 
 _BODY_SHARE = 0.9  # of the likely text
@@ -56,7 +56,7 @@ class Extent(NamedTuple):
     text: range  # from the first likely block in the body to the last
 
 
-def _is_generated(layout: Layout) -> bool:
+def _is_generated(layout: PageLayout) -> bool:
     generator = layout.metadata.tags.get("generator", "").lower()
     last_line = layout.blocks[-1].text[:_LONGEST_CREDIT].lower()
     if last_line.startswith("generated "):

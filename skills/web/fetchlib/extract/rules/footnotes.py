@@ -5,19 +5,20 @@ from __future__ import annotations
 import re
 from itertools import accumulate
 
-from fetchlib.extract.groups import Layout
+from fetchlib.extract.groups import PageLayout
 from fetchlib.extract.relations import REGIONS
 from fetchlib.extract.rules.choice import Choice
 from fetchlib.extract.rules.extent import Extent
 from fetchlib.extract.rules.reasons import Reason
 
+# Such as "1", "[12]", "(a)", "iv", "†" and "[note 3]".
 _MARK = r"\W{0,2}(?:(?:[^\W\d]{1,4}\W?)?\d{1,3}|[a-z]|[ivx]{2,4}|[*†‡§]{1,3})\W{0,2}"
-_LONGEST_MARK = 10
+_LONGEST_MARK = 10  # characters
 _MOST_BLOCKS = 12  # in one note
 
 
 def _marks(choice: Choice) -> dict[str, int]:
-    """For each name that a note mark in kept text points to, the first block that may hold it."""
+    """Map each anchor that a note mark in kept text points to, to the block after the mark."""
     layout = choice.layout
     kept_before = [0, *accumulate(choice.kept)]
     marks: dict[str, int] = {}
@@ -33,7 +34,7 @@ def _marks(choice: Choice) -> dict[str, int]:
     return marks
 
 
-def _note(layout: Layout, name: str, start: int) -> range:
+def _note(layout: PageLayout, name: str, start: int) -> range:
     """The note's blocks, given the one that carries its anchor."""
     element = layout.tree.by_id.get(name)
     if element and element.end - element.start > 1:

@@ -41,7 +41,7 @@ LIMITS = {
     Genre.ARTICLE:  Limits(0.3,  0.15, 0,      0.03, 0.05,   0.2, 20),
     Genre.NEWS:     Limits(0.5,  0.35, 0.3,    0.2,  0.25,   0.4, 0),
 }  # fmt: skip
-_GUESSES = (Reason.NAMED, Reason.TEASERS, Reason.UNLIKELY)
+_GUESSES = (Reason.NAMED, Reason.TEASERS, Reason.UNLIKELY, Reason.GAP)
 _VALUE_OF_LABEL = 4  # after a label, a gap may be this many times as long
 _SUSPECT = regions_named("nav comments related promotion overlay filters form")
 # The names of warnings and subtitles, which are short, boxed and never furniture.
@@ -147,6 +147,15 @@ def keep_all_but_furniture(choice: Choice, extent: Extent) -> None:
             dropped.add(box)
     untouched = [index for index in extent.span if choice.reasons[index] is Reason.OUTSIDE]
     choice.keep(untouched, Reason.INSIDE)
+
+
+def mark_gaps(choice: Choice, extent: Extent) -> None:
+    """A likely block may lie outside the extent. What lies between the two is a guess too."""
+    kept = choice.kept_indexes() or [0]
+    for index in range(kept[0], kept[-1]):
+        if choice.reasons[index] is Reason.OUTSIDE:
+            is_menu = choice.odd_regions[index] & REGIONS["nav"] and choice.is_link(index)
+            choice.drop([index], Reason.MENU if is_menu else Reason.GAP)
 
 
 def keep_short_guesses(choice: Choice, extent: Extent) -> None:

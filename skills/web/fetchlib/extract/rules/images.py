@@ -9,7 +9,7 @@ from fetchlib.extract.groups import SENTENCE, SHORT_PAGE, text_size
 from fetchlib.extract.relations import Relations
 from fetchlib.markup.blocks.block import IMAGE, Block
 
-_USEFUL_ALT = range(12, 400)
+_USEFUL_ALT = range(12, 400)  # text sizes
 _NO_DESCRIPTION = (".png", ".jpg", ".jpeg", ".webp", "logo", "icon")
 _OPENING = 25  # characters that are compared
 _COPIED_SHARE = 0.5
@@ -18,14 +18,14 @@ _SMALLEST_GALLERY = 3
 
 
 def _repeats(alt: str, text: str) -> bool:
-    """One word in common with a heading does not make a description a copy of it."""
+    """Whether the alt text copies the text. One word in common with a heading is not enough."""
     if alt[:_OPENING] in text:
         return True
     return text[:_OPENING] in alt and len(text) >= min(_OPENING, len(alt) * _COPIED_SHARE)
 
 
-def _is_telling(alt: str, neighbours: list[Block]) -> bool:
-    """Alt text that describes something, and is neither a file name nor the text beside it."""
+def _describes(alt: str, neighbours: list[Block]) -> bool:
+    """Whether the alt text is a description, and neither a file name nor the text beside it."""
     is_one_word = alt.isascii() and " " not in alt
     if is_one_word or alt.lower().endswith(_NO_DESCRIPTION) or text_size(alt) not in _USEFUL_ALT:
         return False
@@ -47,7 +47,7 @@ def _illustrates(image: Block, index: int, relations: Relations, kept: list[bool
     if not beside or not all(beside):
         return False
     around = range(max(index - _NEIGHBOURS, 0), min(index + _NEIGHBOURS, len(kept)))
-    if not _is_telling(image.text, [layout.blocks[other] for other in around]):
+    if not _describes(image.text, [layout.blocks[other] for other in around]):
         return False
     if layout.total < SHORT_PAGE:
         return True

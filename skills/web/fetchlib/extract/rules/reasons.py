@@ -28,6 +28,7 @@ class Reason(Enum):
     NAMED = Fate.MARKED, "its class or tag names furniture, but it may say something"
     TEASERS = Fate.MARKED, "it seems to advertise other pages"
     UNLIKELY = Fate.MARKED, "it is in a box of its own, which the model finds very unlikely"
+    GAP = Fate.MARKED, "it is outside the extent, but between printed blocks"
     COMMENT = Fate.MARKED, "it is a comment on an article"
     REPEAT = Fate.MARKED, "it is in a box that only repeats text from above"
     NO_POST = Fate.MARKED, "the page is a thread, and it belongs to no post"
