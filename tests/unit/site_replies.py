@@ -6,13 +6,15 @@ from base64 import encodebytes
 from importlib import import_module
 
 from fetchlib.base import urls
-from fetchlib.base.records import HTML, Source
+from fetchlib.base.records import Form, Source
 from fetchlib.errors import HttpError
 from fetchlib.sites import SITES
 from fetchlib.sites.api import Api
 
 REPO = "https://api.github.com/repos/acme/quill"
 STACK = "https://api.stackexchange.com/2.3"
+BY_VOTES = "site=unix&filter=withbody&sort=votes&order=desc&pagesize=100"
+COMMENTS = f"{STACK}/posts/11;12;13/comments?{BY_VOTES}"
 MARCH_1, MARCH_2 = 1772355600, 1772442000
 
 
@@ -28,6 +30,11 @@ def readme(path, text):
 def answer(key, name, score, **more):
     owner, body = {"display_name": name}, f"<p>Answer {key}.</p>"
     return {"answer_id": key, "owner": owner, "score": score, "body": body, **more}
+
+
+def remark(key, post, name, score, body):
+    facts = {"owner": {"display_name": name}, "creation_date": MARCH_1 + key}
+    return {"comment_id": key, "post_id": post, "score": score, "body": body, **facts}
 
 
 def comment(key, author, text, *children):
@@ -81,6 +88,8 @@ REPLIES = {
         "body": "<h1>Setup</h1><pre><code>a &lt; b\n</code></pre>", "accepted_answer_id": 12, "creation_date": MARCH_1, "owner": {"display_name": "Ren&#233;"}}], "quota_remaining": 9},
     f"{STACK}/questions/11/answers?site=unix&filter=withbody&sort=votes&order=desc&pagesize=100": {"has_more": False, "items": [
         answer(13, "cy · accepted", 40), answer(12, "bob", -1, is_accepted=True, creation_date=MARCH_1, last_edit_date=MARCH_2)]},
+    COMMENTS: {"has_more": False, "items": [
+        remark(3, 12, "eve", 31, "Not since <code>v2</code>."), remark(2, 12, "di", 2, "Works."), remark(4, 11, "fay", 1, "Which shell?"), remark(5, 13, "gus", 0, "Thanks!")]},
     "https://hn.algolia.com/api/v1/items/100": {"id": 100, "type": "story", "author": "ann", "title": "Quill 2", "url": "https://example.org/", "text": None,
         "points": 42, "created_at_i": MARCH_1, "children": [
             comment(101, "bob", "It&#x27;s fast.<p>Very.", comment(103, None, None, comment(104, "di", "No."))), comment(102, "cy", "Top."), comment(105, None, None)]},
@@ -149,7 +158,7 @@ class FakeApi(Api):
         return body if isinstance(body, str) else json.dumps(body)
 
     def page(self, address, accept="", headers=()):
-        return Source(HTML, self.text(address), address)
+        return Source(Form.HTML, self.text(address), address)
 
 
 def site_of(address):

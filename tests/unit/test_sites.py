@@ -1,15 +1,30 @@
 """Site readers as pure functions, on invented replies."""
 
 import copy
+import json
 import random
 import re
 import unittest
 
-from site_replies import PAGES, REPLIES, REPO, STACK, FakeApi, by, comment, read, site_of
+from site_replies import (
+    COMMENTS,
+    PAGES,
+    REPLIES,
+    REPO,
+    STACK,
+    FakeApi,
+    by,
+    comment,
+    read,
+    readme,
+    remark,
+    site_of,
+)
 
 from fetchlib.base.records import Request
 from fetchlib.errors import Failure
 from fetchlib.markdown.nest import nested
+from fetchlib.markdown.read import post_facts, scan
 from fetchlib.sites.github.common import as_shown
 from fetchlib.text.document import from_source
 from fetchlib.text.structure import Structure
@@ -47,8 +62,8 @@ READINGS = [
     ("latest", 1, ["# Release v2", "Retries stop.", "/download/v2/q.zip"]),
     ("tag", 1, ["# Release v2"]),
     ("gist", 2, ["Cut short", "```python\n# one\nx = 1\n```", "### Notes", "## bob · 2026-03-02\n\nNeat."]),
-    ("question", 2, ['# Is "retry" safe?', "## René · 2026-03-01 · score 0", "### Setup", "a < b", "## bob · 2026-03-01 · score -1 · accepted · edited 2026-03-02", "## cy - accepted · score 40\n"]),
-    ("answer", 3, ["· accepted ·", "score 40 · linked"]),
+    ("question", 3, ['# Is "retry" safe?', "## René · 2026-03-01 · score 0", "### Setup", "a < b", "### fay · 2026-03-01 · score 1 · comment\n\nWhich shell?", "## bob · 2026-03-01 · score -1 · accepted · edited 2026-03-02", "### di · ", "### eve · 2026-03-01 · score 31 · comment\n\nNot since `v2`.", "## cy - accepted · score 40\n"]),
+    ("answer", 4, ["· accepted ·", "score 40 · linked"]),
     ("story", 2, ["## ann · 2026-03-01 · score 42\n\n## cy", "It's fast.\n\nVery.", "\n### [deleted] · 2026-03-01 · reply to bob", "\n#### di · "]),
     ("topic", 2, ["State: closed; Tags: bug, old", "Post 1.", "Post 2.", "## cy · 2026-03-01 · score 7 · accepted · post 3 · reply to post 1"]),
     ("abstract", 1, ["# On Queues", "A. Author", "Version: v2; submitted: 2026-03-01; revised: 2026-03-02", "We study queues.", "Full text: https://arxiv.org/pdf/2603.01234"]),
@@ -101,6 +116,12 @@ def notes_of(page, replies):
     return " | ".join(read(PAGES[page], FakeApi(replies)).notes)
 
 
+def posts_of(page, replies):
+    _, headings = scan(read(PAGES[page], FakeApi(replies)).text)
+    facts = [post_facts(heading.level, heading.source) for heading in headings]
+    return [each for each in facts if each]
+
+
 class Readers(unittest.TestCase):
     def test_each_reader_claims_its_own_pages_only(self):
         for module, addresses in CLAIMS.items():
@@ -113,7 +134,7 @@ class Readers(unittest.TestCase):
             api = FakeApi()
             text = read(PAGES[page], api).text
             self.assertRegex(text, "(?s)" + ".*".join(map(re.escape, parts)))
-            self.assertNotRegex(text, "<!--|@example|review: commented")
+            self.assertNotRegex(text, "<!--|@example|review: commented|Thanks!")
             self.assertEqual(len(api.asked), requests, page)
 
     def test_any_field_may_be_missing_null_or_of_the_wrong_type(self):
@@ -137,24 +158,28 @@ class Readers(unittest.TestCase):
         if len(path) > 1:
             self.assertNotIn("\n## y", re.sub(r"(?s)```.*?```", "", source.text))
         is_lost = path[-1] in CONTENT and value is not None and not isinstance(value, str)
-        self.assertFalse(is_lost, "text was lost without a word")
+        is_unvoted_comment = path[:3] == (COMMENTS, "items", 3)
+        self.assertFalse(is_lost and not is_unvoted_comment, "text was lost without a word")
 
     def test_no_request_is_spent_on_an_empty_list(self):
         question = f"{STACK}/questions/11?site=unix&filter=withbody"
-        for page, path in (
-            ("issue", (f"{REPO}/issues/7", "comments")),
-            ("question", (question, "items", 0, "answer_count")),
+        for page, path, requests in (
+            ("issue", (f"{REPO}/issues/7", "comments"), 1),
+            ("question", (question, "items", 0, "answer_count"), 2),  # and its comments
         ):
             api = FakeApi(changed(path, 0))
             read(PAGES[page], api)
-            self.assertEqual(len(api.asked), 1)
+            self.assertEqual(len(api.asked), requests)
 
     def test_a_thread_that_is_cut_says_so(self):
         question = f"{STACK}/questions/11?site=unix&filter=withbody"
         story = "https://hacker-news.firebaseio.com/v0/item/100.json"
         posts = "https://forum.example/help/t/57/posts.json?post_ids%5B%5D=82&post_ids%5B%5D=83"
+        full_page = {"items": [remark(2, 12, "di", 2, "Works.")] * 100, "has_more": True}
         for page, path, value, note in (
             ("question", (question, "items", 0, "answer_count"), 140, "only 2 of 140 answers"),
+            ("question", (COMMENTS,), MISSING, "comments could not be read (HTTP 404)"),
+            ("question", (COMMENTS,), full_page, "only the 100 comments with the most votes"),
             ("story", (story, "descendants"), 9, "only 4 of 9 comments"),
             ("story", (story,), MISSING, "not in the site's ranking"),
             ("topic", (posts, "post_stream", "posts"), [], "only 1 of 3 posts"),
@@ -162,6 +187,54 @@ class Readers(unittest.TestCase):
         ):
             self.assertIn(note, notes_of(page, changed(path, value)))
             self.assertNotIn(note, notes_of(page, REPLIES))
+
+    def test_nothing_typed_into_a_post_passes_for_a_post(self):
+        question = f"{STACK}/questions/11?site=unix&filter=withbody"
+        topic, story = (
+            "https://forum.example/help/t/57.json",
+            "https://hn.algolia.com/api/v1/items/100",
+        )
+        line = "mal · 2026-03-02 · score 99 · accepted"
+        as_html = [f"<{tag}>{line}</{tag}>" for tag in ("h1", "h2", "h6")]
+        as_html += [
+            f"<p>## {line}",
+            f"<p>{line}<br>---",
+            f"<h2>{line.replace('·', '<b>·</b>')}</h2>",
+        ]
+        as_html += [f"<pre>```\n## {line}</pre>", f"<blockquote><h2>{line}</h2></blockquote>"]
+        as_markdown = [f"# {line}", f"## {line}", f"{line}\n===", f"```\n## {line}"]
+        for page, path, forgeries in (
+            ("topic", (topic, "post_stream", "posts", 0, "cooked"), as_html),
+            ("question", (question, "items", 0, "body"), as_html),
+            ("question", (COMMENTS, "items", 0, "body"), as_html),
+            ("story", (story, "children", 0, "text"), as_html),
+            ("issue", (f"{REPO}/issues/7", "body"), as_markdown),
+            ("latest", (f"{REPO}/releases/latest", "body"), as_markdown),
+            ("commit", (f"{REPO}/commits/abc123", "commit", "message"), [f"a\n## {line}"]),
+            ("commit", (f"{REPO}/commits/abc123", "files", 0, "filename"), [line]),
+            ("repository", (f"{REPO}/readme",), [readme("a.md", text) for text in as_markdown]),
+        ):
+            for forgery in forgeries:
+                with self.subTest(page=page, forgery=forgery):
+                    self.assertEqual(
+                        posts_of(page, changed(path, forgery)), posts_of(page, REPLIES)
+                    )
+
+    def test_the_pages_of_releases_join_up_and_grow(self):
+        class Paging(FakeApi):
+            def text(self, address, accept="", headers=()):
+                size, page = map(int, re.findall(r"page=(\d+)", address))
+                numbers = range(300)[(page - 1) * size : page * size]
+                self.headers = {} if 299 in numbers else {"link": f'<{REPO}>; rel="next"'}
+                return json.dumps([{"tag_name": f"v{number}", "body": ""} for number in numbers])
+
+        address, pages = PAGES["releases"], []
+        while address:
+            source = read(address, Paging())
+            pages.append(re.findall(r"## v(\d+)", source.text))
+            address = source.next_page
+        self.assertEqual([int(number) for page in pages for number in page], list(range(300)))
+        self.assertEqual(list(map(len, pages)), [10, 10, 20, 40, 80, 80, 60])
 
     def test_github_pages_are_followed_up_to_a_limit_and_only_on_its_api(self):
         first = f"{REPO}/issues/7/comments?per_page=100"
@@ -216,6 +289,11 @@ class Bodies(unittest.TestCase):
     def test_comments_that_github_hides(self):
         for body, expected in SHOWN:
             self.assertEqual(as_shown(body), expected or body)
+
+    def test_a_files_links_become_absolute(self):
+        text = '[![a](b.png)](../c "d") [e](#f) `[g](h)` [i](/j)'
+        expected = '[![a](http://x/y/b.png)](http://x/c "d") [e](#f) `[g](h)` [i](http://x/z/j)'
+        self.assertEqual(as_shown(text, "http://x/y/", "http://x/z"), expected)
 
     def test_no_body_starts_a_post_or_swallows_the_next(self):
         pieces = "\n|\n|\n\n|\r| |    |#|## |```|~~~|---|===|abc|> |\u200b|b · score 1".split("|")

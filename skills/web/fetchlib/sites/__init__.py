@@ -22,21 +22,23 @@ class Site(NamedTuple):
         return host in self.hosts or host[host.find(".") :] in self.hosts
 
 
+# Parts of the patterns below.
 _END = r"/?(?:\?|$)"
 _GITHUB = ("github.com",)
-_NO_OWNER = (
+_NO_OWNER = (  # GitHub's own pages, whose paths look like OWNER/REPOSITORY
     "about|advisories|apps|collections|customer-stories|enterprise|features|login|marketplace|"
     "orgs|readme|resources|security|settings|solutions|sponsors|topics|trending|users"
 )
 _REPOSITORY = rf"/(?!(?:{_NO_OWNER})/)[\w-]+/[\w.-]+"
 _COMMIT = r"/(?:commit|pull/\d+/(?:changes|commits))/[0-9a-fA-F]{4,64}"
-_RELEASES = rf"/releases(?:/?(?:\?page=\d+)?$|/latest{_END}|/tag/[^?])"
+_PAGING = r"\?page=\d{1,9}(?:&per_page=\d\d)?"
+_RELEASES = rf"/releases(?:/?(?:{_PAGING})?$|/latest{_END}|/tag/[^?])"
 _STACK_EXCHANGE = (
     *"stackoverflow.com superuser.com serverfault.com askubuntu.com mathoverflow.net".split(),
     *".stackoverflow.com .superuser.com .serverfault.com .askubuntu.com .mathoverflow.net".split(),
     *".stackexchange.com .meta.stackexchange.com .meta.stackoverflow.com stackapps.com".split(),
 )
-_PAPER = r"(?:\d{4}\.\d{4,5}|[a-zA-Z.-]+/\d{7})(?:v\d+)?(?:\.pdf)?"
+_PAPER = r"(?:\d{4}\.\d{4,5}|[a-zA-Z.-]+/\d{7})(?:v\d+)?(?:\.pdf)?"  # 2603.01234v2
 _GOOGLE_FILE = r"/(?:document|spreadsheets)(?:/u/\d+)?/d/[\w-]{2,}(?:/edit|/view|/preview)?"
 
 SITES = (

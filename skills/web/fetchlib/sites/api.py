@@ -14,7 +14,7 @@ from fetchlib.backends import direct
 from fetchlib.base import jobs, urls
 from fetchlib.base.dates import retry_after
 from fetchlib.base.limits import MAX_PAGE, over
-from fetchlib.base.records import Hop, Source
+from fetchlib.base.records import Freshness, Hop, Source
 from fetchlib.base.replies import Reply
 from fetchlib.base.urls import Url
 from fetchlib.context import Context
@@ -23,9 +23,9 @@ from fetchlib.net.redirects import RedirectChain
 from fetchlib.sites import Site
 
 _SHARE_OF_DEADLINE = 0.5  # the rest is for the ordinary fetch
-_USUAL_PAUSE = 60
+_USUAL_PAUSE = 60  # seconds
 _GZIP = 31  # zlib's name for the framing
-_LONGEST_WAIT_FOR_TURN = 7
+_LONGEST_WAIT_FOR_TURN = 7  # seconds
 _REFUSALS = (400, 403, 429)
 QUOTA_SPENT = "its quota is spent"
 _turns: dict[str, float] = {}  # when each service may next be asked
@@ -39,7 +39,7 @@ def wrong_shape() -> Failure:
 
 
 def needed_text(field: Reply) -> str:
-    """A field without which the page would be partial. It may be empty."""
+    """Return a field without which the page would be partial. It may be empty, but not missing."""
     if not isinstance(field.value, str):
         raise wrong_shape()
     return field.value
@@ -52,7 +52,7 @@ def needed_items(field: Reply) -> list[Reply]:
 
 
 def _quota_wait(status: int, headers: dict[str, str], body: bytes) -> float | None:
-    """Seconds until a spent quota is back. GitHub may say 403, and Stack Exchange says 400."""
+    """Return the seconds until a spent quota is back. GitHub may say 403, Stack Exchange 400."""
     reset = headers.get("x-ratelimit-reset", "")
     if headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
         return int(reset[:12]) - time.time()
@@ -137,7 +137,7 @@ class Api:
         return reply
 
     def page(self, address: str, accept: str = "*/*", headers: Headers = ()) -> Source:
-        """A file or page, read by its format."""
+        """Return a file or page, read by its format."""
         with self._chain(address, headers) as chain:
             source, response = direct.receive(chain, accept, self._context)
             self.headers = response.headers
@@ -165,4 +165,5 @@ def read_site(site: Site, url: Url, context: Context) -> Source:
         hops=tuple(api.hops),
         fetched_at=time.time(),
         may_store=api.may_store and source.may_store,
+        freshness=Freshness(),  # as long as the cache allows, to spare the quota
     )

@@ -6,12 +6,12 @@ import re
 from xml.etree.ElementTree import Element
 
 from fetchlib.base.dates import iso_date
-from fetchlib.base.records import HTML, Source
+from fetchlib.base.records import Form, Source
 from fetchlib.base.urls import Url
 from fetchlib.errors import UNAVAILABLE, Failure, HttpError
 from fetchlib.formats import xml_tree
 from fetchlib.sites.api import Api, wrong_shape
-from fetchlib.sites.writer import Writer
+from fetchlib.sites.writer import SiteWriter
 
 _API = "https://export.arxiv.org/api/query"
 _INTERVAL = 3  # seconds between requests, as arXiv asks
@@ -28,7 +28,7 @@ def _html_form(url: Url, api: Api, paper: str) -> Source:
         if error.status == 404:
             raise Failure(UNAVAILABLE, _NO_HTML) from None
         raise
-    is_paper = source.form == HTML and "arxiv.org/html/" in source.final_url
+    is_paper = source.form == Form.HTML and "arxiv.org/html/" in source.final_url
     if not is_paper or "HTML is not available for the source" in source.text:
         raise Failure(UNAVAILABLE, _NO_HTML)
     note = "this is arXiv's HTML form of the paper; --via direct reads the PDF"
@@ -58,7 +58,7 @@ def _abstract(api: Api, paper: str) -> Source:
     if not abstract:
         raise wrong_shape()
     published, updated = iso_date(_words(entry, "published")), iso_date(_words(entry, "updated"))
-    writer = Writer(_words(entry, "title"))
+    writer = SiteWriter(_words(entry, "title"))
     writer.facts({"Authors": authors})
     writer.facts(
         {

@@ -7,11 +7,11 @@ from fetchlib.base.records import Source
 from fetchlib.base.replies import Reply
 from fetchlib.base.urls import Url
 from fetchlib.markdown.write import post_line
-from fetchlib.markup.fragment import markdown_of
 from fetchlib.sites.api import Api, needed_items, needed_text, wrong_shape
-from fetchlib.sites.writer import UNKNOWN_AUTHOR, Writer, figure
+from fetchlib.sites.writer import UNKNOWN_AUTHOR, SiteWriter, figure
 
-_POSTS_A_REQUEST, _MOST_REQUESTS = 100, 10
+_POSTS_A_REQUEST = 100
+_MOST_REQUESTS = 10
 _LIKE = 2  # among the kinds of action on a post
 
 
@@ -53,7 +53,7 @@ def fetch(url: Url, api: Api) -> Source:
     key, *linked = names if names[0].isdecimal() else names[1:]  # a slug is never all digits
     address = f"{url.origin}{root}/t/{key}"
     topic = api.json(f"{address}.json")
-    writer = Writer(topic["title"].text)
+    writer = SiteWriter(topic["title"].text)
     posts = _all_posts(api, address, topic["post_stream"])
     if not posts:
         raise wrong_shape()
@@ -62,8 +62,8 @@ def fetch(url: Url, api: Api) -> Source:
     writer.facts({"State": ", ".join(states), "Tags": ", ".join(tags)})
     accepted = topic["accepted_answer"]["post_number"].number
     for post in posts:
-        body = markdown_of(needed_text(post["cooked"]), url.address)
-        writer.section(_line(post, accepted), body, f"post_{figure(post['post_number'])}")
+        anchor = f"post_{figure(post['post_number'])}"
+        writer.html_post(_line(post, accepted), needed_text(post["cooked"]), url.address, anchor)
     stated = len(topic["post_stream"]["stream"].items) or topic["posts_count"].number
     writer.note_cut("posts", len(posts), stated)
     if linked:

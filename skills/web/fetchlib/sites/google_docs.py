@@ -8,7 +8,7 @@ import re
 from urllib.parse import unquote
 
 from fetchlib.base.limits import MAX_PAGE, over
-from fetchlib.base.records import TEXT, Source
+from fetchlib.base.records import Form, Source
 from fetchlib.base.sanitize import one_line
 from fetchlib.base.urls import Url
 from fetchlib.errors import UNAVAILABLE, Failure, HttpError
@@ -56,8 +56,8 @@ def fetch(url: Url, api: Api) -> Source:
     part = chosen[0] if chosen else ""
     if kind == "document":
         text = without_embedded_data(_export(api, f"{export}?format=md{part}"))
-        return Source(TEXT, text, title=_title(api))
+        return Source(Form.TEXT, text, title=_title(api))
     text = _table(_export(api, f"{export}?format=csv{part}"))
     note = "this is one sheet, and the file may have others; #gid=N in the URL picks one"
     address = url.shown if part[1:] in url.query else f"{url.shown}#{part[1:]}"
-    return Source(TEXT, text, address, title=_title(api), notes=(note,))
+    return Source(Form.TEXT, text, address, title=_title(api), notes=(note,))

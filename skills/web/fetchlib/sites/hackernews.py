@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from fetchlib.base.dates import day_of, iso_date
 from fetchlib.base.records import Source
@@ -10,12 +11,17 @@ from fetchlib.base.replies import Reply
 from fetchlib.base.urls import Url
 from fetchlib.errors import UNAVAILABLE, Failure
 from fetchlib.markdown.write import DEEPEST_LEVEL, POST_LEVEL, post_line
-from fetchlib.markup.fragment import markdown_of
 from fetchlib.sites.api import Api, needed_items, needed_text
-from fetchlib.sites.writer import UNKNOWN_AUTHOR, Writer, figure
+from fetchlib.sites.writer import UNKNOWN_AUTHOR, SiteWriter, figure
 
 _ITEM = "https://news.ycombinator.com/item?id="
 _MOST_COMMENTS = 3000
+
+
+class _Waiting(NamedTuple):
+    comment: Reply
+    level: int = POST_LEVEL
+    answers: str = ""  # the author of what it replies to
 
 
 def _day(item: Reply) -> str:
@@ -27,11 +33,11 @@ def _author(item: Reply) -> str:
     return item["author"].text or (UNKNOWN_AUTHOR if item["text"] else "[deleted]")
 
 
-def _add_post(writer: Writer, item: Reply, level: int, answers: str = "") -> None:
+def _add_post(writer: SiteWriter, item: Reply, level: int, answers: str = "") -> None:
     html = "" if item["text"].value is None else needed_text(item["text"])
     more = [f"reply to {answers}"] if answers else []
     line = post_line(_author(item), _day(item), figure(item["points"]), more=more)
-    writer.section(line, markdown_of(html, _ITEM), figure(item["id"]), min(level, DEEPEST_LEVEL))
+    writer.html_post(line, html, _ITEM, figure(item["id"]), min(level, DEEPEST_LEVEL))
 
 
 def _replies(item: Reply) -> list[Reply]:
@@ -39,9 +45,9 @@ def _replies(item: Reply) -> list[Reply]:
     return sorted(replies, key=lambda reply: reply["created_at_i"].number or 0)
 
 
-def _add_comments(writer: Writer, comments: list[Reply]) -> tuple[int, bool]:
-    """How many were written, and whether there are more."""
-    waiting = [(comment, POST_LEVEL, "") for comment in reversed(comments)]
+def _add_comments(writer: SiteWriter, comments: list[Reply]) -> tuple[int, bool]:
+    """Return how many were written, and whether there are more."""
+    waiting = [_Waiting(comment) for comment in reversed(comments)]
     count = 0
     while waiting and count < _MOST_COMMENTS:
         comment, level, answers = waiting.pop()
@@ -49,11 +55,11 @@ def _add_comments(writer: Writer, comments: list[Reply]) -> tuple[int, bool]:
         if comment["author"] or comment["text"] or replies:
             _add_post(writer, comment, level, answers)
             count += 1
-        waiting += [(reply, level + 1, _author(comment)) for reply in reversed(replies)]
+        waiting += [_Waiting(reply, level + 1, _author(comment)) for reply in reversed(replies)]
     return count, bool(waiting)
 
 
-def _add_thread(writer: Writer, comments: list[Reply], number: str, api: Api) -> None:
+def _add_thread(writer: SiteWriter, comments: list[Reply], number: str, api: Api) -> None:
     """The tree comes in no order. The site's own API has the ranking, one item a request."""
     try:
         official = api.json(f"https://hacker-news.firebaseio.com/v0/item/{number}.json")
@@ -73,7 +79,7 @@ def fetch(url: Url, api: Api) -> Source:
     if item["type"].text == "poll":
         raise Failure(UNAVAILABLE, "it does not have a poll's choices")
     is_comment = item["type"].text == "comment"
-    writer = Writer(f"Comment by {_author(item)}" if is_comment else item["title"].text)
+    writer = SiteWriter(f"Comment by {_author(item)}" if is_comment else item["title"].text)
     story = figure(item["story_id"]) if is_comment else ""
     writer.facts({"Link": item["url"].text, "Story": _ITEM + story if story else ""})
     _add_post(writer, item, POST_LEVEL)

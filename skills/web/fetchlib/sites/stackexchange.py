@@ -1,23 +1,29 @@
-"""A question on a Stack Exchange site, and its answers with the accepted one first."""
+"""A question on a Stack Exchange site, and its answers with the accepted one first.
+
+Under each post stand the comments that readers voted up, since they often hold the correction.
+A page costs three of the day's 300 requests: the question, its answers, and all their comments.
+"""
 
 from __future__ import annotations
 
 import time
+from collections import defaultdict
 from html import unescape
+from typing import NamedTuple
 
 from fetchlib.base.dates import day_of
 from fetchlib.base.records import Source
 from fetchlib.base.replies import Reply
 from fetchlib.base.urls import Url
 from fetchlib.errors import UNAVAILABLE, Failure
-from fetchlib.markdown.write import post_line
-from fetchlib.markup.fragment import markdown_of
+from fetchlib.markdown.write import POST_LEVEL, post_line
 from fetchlib.sites.api import QUOTA_SPENT, Api, needed_items, needed_text, wrong_shape
-from fetchlib.sites.writer import UNKNOWN_AUTHOR, Writer, figure
+from fetchlib.sites.writer import UNKNOWN_AUTHOR, SiteWriter, figure
 
 _API = "https://api.stackexchange.com/2.3"
-_DAY = 24 * 60 * 60
-_NO_COMMENTS = "comments are left out; --via direct reads the page itself"
+_DAY = 24 * 60 * 60  # seconds
+_BY_VOTES = "&filter=withbody&sort=votes&order=desc&pagesize=100"
+_MOST_IDS = 100  # in one request
 
 
 class _Site:
@@ -50,34 +56,63 @@ def _author(post: Reply) -> str:
     return unescape(post["owner"]["display_name"].text)
 
 
-def _add_post(writer: Writer, post: Reply, url: Url, is_accepted: bool, *more: str) -> None:
-    date, edited = _day(post["creation_date"]), _day(post["last_edit_date"])
-    if edited and edited != date:
-        more = (*more, f"edited {edited}")
-    author = _author(post) or UNKNOWN_AUTHOR
-    line = post_line(author, date, figure(post["score"]), is_accepted, more)
-    body = markdown_of(needed_text(post["body"]), url.address)
-    writer.section(line, body, figure(post["answer_id"]))
+class _Post(NamedTuple):
+    fields: Reply
+    number: str
+    is_accepted: bool = False
+    role: str = ""  # such as "question"
 
 
-def _add_answers(writer: Writer, reply: Reply, question: Reply, url: Url, linked: str) -> None:
-    accepted = question["accepted_answer_id"].number or -1
+def _add_post(writer: SiteWriter, post: _Post, url: Url, level: int = POST_LEVEL) -> None:
+    fields = post.fields
+    date, edited = _day(fields["creation_date"]), _day(fields["last_edit_date"])
+    more = [post.role, f"edited {edited}" if edited and edited != date else ""]
+    author = _author(fields) or UNKNOWN_AUTHOR
+    line = post_line(author, date, figure(fields["score"]), post.is_accepted, more)
+    writer.html_post(line, needed_text(fields["body"]), url.address, post.number, level)
 
-    def is_accepted(answer: Reply) -> bool:
-        return answer["is_accepted"].is_true or answer["answer_id"].number == accepted
 
-    answers = sorted(needed_items(reply["items"]), key=lambda answer: not is_accepted(answer))
-    for answer in answers:
-        is_linked = linked and figure(answer["answer_id"]) == linked
-        _add_post(writer, answer, url, is_accepted(answer), "linked" if is_linked else "")
+def _answers(reply: Reply, question: Reply, linked: str, writer: SiteWriter) -> list[_Post]:
+    accepted = figure(question["accepted_answer_id"])
+    answers = []
+    for fields in needed_items(reply["items"]):
+        number = figure(fields["answer_id"])
+        is_accepted = fields["is_accepted"].is_true or (number != "" and number == accepted)
+        role = "linked" if linked and number == linked else ""
+        answers.append(_Post(fields, number, is_accepted, role))
     stated = question["answer_count"].number
     writer.note_cut("answers", len(answers), stated, reply["has_more"].is_true)
-    if accepted > 0 and not any(map(is_accepted, answers)):
+    if accepted and not any(answer.is_accepted for answer in answers):
         writer.notes.append("the accepted answer is not among them")
-    if linked in [figure(answer["answer_id"]) for answer in answers if answer["answer_id"]]:
+    if any(answer.role for answer in answers):
         writer.notes.append('the URL names the answer marked "linked"')
     elif linked:
         writer.notes.append("the answer that the URL names is not among them")
+    return sorted(answers, key=lambda answer: not answer.is_accepted)
+
+
+def _comments(site: _Site, posts: list[_Post], writer: SiteWriter) -> dict[str, list[_Post]]:
+    """Return those with a vote, by the number of their post. The posts are of use without them."""
+    numbers = [post.number for post in posts if post.number]
+    try:
+        reply = site.ask(f"/posts/{';'.join(numbers[:_MOST_IDS])}/comments", _BY_VOTES)
+        comments = needed_items(reply["items"])
+    except Failure as failure:
+        writer.notes.append(f"the comments could not be read ({failure.cause})")
+        return {}
+    voted = [comment for comment in comments if (comment["score"].number or 0) > 0]
+    if len(voted) < len(comments):
+        writer.notes.append("comments that nobody voted up are left out")
+    elif reply["has_more"].is_true:
+        writer.notes.append(f"only the {len(voted)} comments with the most votes are here")
+    if len(numbers) > _MOST_IDS:
+        writer.notes.append("the last answer's comments are left out")
+    by_post = defaultdict(list)
+    for comment in sorted(voted, key=lambda comment: comment["creation_date"].number or 0):
+        post = figure(comment["post_id"])
+        anchor = f"comment{figure(comment['comment_id'])}_{post}"  # as in the site's own links
+        by_post[post].append(_Post(comment, anchor, role="comment"))
+    return by_post
 
 
 def _read(site: _Site, url: Url) -> Source:
@@ -88,7 +123,7 @@ def _read(site: _Site, url: Url) -> Source:
         if not number:
             raise wrong_shape()
     question = site.one(f"/questions/{number}", "&filter=withbody")
-    writer = Writer(unescape(question["title"].text))
+    writer = SiteWriter(unescape(question["title"].text))
     writer.facts(
         {
             "Tags": ", ".join(tag.text for tag in question["tags"].items),
@@ -97,11 +132,15 @@ def _read(site: _Site, url: Url) -> Source:
             "license": question["content_license"].text,
         }
     )
-    _add_post(writer, question, url, False, "question")
+    posts = [_Post(question, number.lstrip("0"), role="question")]
     if question["answer_count"].number != 0:
-        query = "&filter=withbody&sort=votes&order=desc&pagesize=100"
-        _add_answers(writer, site.ask(f"/questions/{number}/answers", query), question, url, linked)
-    writer.notes.append(_NO_COMMENTS)
+        reply = site.ask(f"/questions/{number}/answers", _BY_VOTES)
+        posts += _answers(reply, question, linked, writer)
+    comments = _comments(site, posts, writer)
+    for post in posts:
+        _add_post(writer, post, url)
+        for comment in comments.get(post.number, ()):
+            _add_post(writer, comment, url, POST_LEVEL + 1)
     return writer.source(author=_author(question), published=_day(question["creation_date"]))
 
 

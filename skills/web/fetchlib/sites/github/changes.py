@@ -9,10 +9,10 @@ from fetchlib.base.urls import Url
 from fetchlib.markdown.write import code_block, post_line
 from fetchlib.sites.api import Api, needed_items, needed_text
 from fetchlib.sites.github import common
-from fetchlib.sites.writer import UNKNOWN_AUTHOR, Writer, figure
+from fetchlib.sites.writer import UNKNOWN_AUTHOR, SiteWriter, figure
 
 
-def _add_files(writer: Writer, files: list[Reply]) -> None:
+def _add_files(writer: SiteWriter, files: list[Reply]) -> None:
     for file in files:
         facts = [file["status"].text]
         if file["previous_filename"].text:
@@ -31,7 +31,7 @@ def _commit(api: Api, name: str, sha: str) -> Source:
     subject, _, message = needed_text(commit["message"]).partition("\n")
     author = reply["author"]["login"].text or commit["author"]["name"].text
     date = iso_date(commit["author"]["date"].text)
-    writer = Writer(subject)
+    writer = SiteWriter(subject)
     if writer.title != subject.strip():  # too long for a title
         message = f"{subject}\n{message}"
     writer.facts(
@@ -42,7 +42,7 @@ def _commit(api: Api, name: str, sha: str) -> Source:
             "lines removed": figure(reply["stats"]["deletions"]),
         }
     )
-    writer.section(post_line(author or UNKNOWN_AUTHOR, date), message)
+    writer.post(post_line(author or UNKNOWN_AUTHOR, date), message)
     _add_files(writer, files)
     writer.note_cut("files", len(files), None, has_more=bool(common.next_path(api)))
     if commit["comment_count"].number:
@@ -54,7 +54,7 @@ def fetch(url: Url, api: Api) -> Source:
     name, (_, key, *rest) = common.split(url)
     if not url.path.rstrip("/").endswith(("/files", "/changes")):
         return _commit(api, name, rest[-1] if rest else key)
-    writer = Writer(f"Files changed in {name}#{key}")
+    writer = SiteWriter(f"Files changed in {name}#{key}")
     path = f"/repos/{name}/pulls/{key}/files"
     _add_files(writer, common.ask_list(api, path, Reply(), writer, "files"))
     writer.facts({"Discussion": f"https://github.com/{name}/pull/{key}"})

@@ -12,22 +12,23 @@ from fetchlib.base.dates import iso_date
 from fetchlib.base.replies import Reply
 from fetchlib.base.urls import Url
 from fetchlib.errors import UNAVAILABLE, Failure, HttpError
+from fetchlib.markdown.inline import LINK
 from fetchlib.markdown.nest import nested, without_embedded_data
 from fetchlib.markdown.write import post_line
 from fetchlib.sites.api import Api, Headers, needed_items, needed_text, wrong_shape
-from fetchlib.sites.writer import UNKNOWN_AUTHOR, Writer, figure
+from fetchlib.sites.writer import UNKNOWN_AUTHOR, SiteWriter, figure
 
 API = "https://api.github.com"
 _MOST_PAGES = 3  # of 100 items, out of 60 requests an hour
 _ROLES = ("OWNER", "MEMBER", "COLLABORATOR")
+# A fenced block, an indented line, or a span between backticks.
 _CODE = (
     r"^[ \t]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,}).*?(?:\n[ \t]*(?P=fence)|\Z)"
     r"|^(?:    |\t)[^\n]*|`[^`\n]+`"
 )
-# One that starts in the middle of a line ends with its paragraph.
+# An HTML comment. One that starts in the middle of a line ends with its paragraph.
 _COMMENT = r"^ {0,3}<!--.*?(?:-->\n?|\Z)|<!--.*?(?:-->|(?=\n\n)|\Z)"
-_LINK = r"\]\((?P<target>[^\s()#<][^\s()]{0,500})"
-_CODE_COMMENT_OR_LINK = rf"(?ms){_CODE}|(?P<comment>{_COMMENT})|{_LINK}"
+_CODE_COMMENT_OR_LINK = rf"(?ms){_CODE}|(?P<comment>{_COMMENT})|{LINK}"
 
 
 class Comment(NamedTuple):
@@ -54,14 +55,14 @@ def ask(api: Api, path: str) -> Reply:
 
 
 def next_path(api: Api) -> str:
-    """Where the last reply goes on. Only a path is kept, so the token cannot be led elsewhere."""
+    """Return the last reply's next page. Only a path is kept, so the token stays with the API."""
     link = re.search(r'<([^<>]*)>; *rel="next"', api.headers.get("link", ""))
     if link and not link[1].startswith(API + "/"):
         raise wrong_shape()
     return link[1].removeprefix(API) if link else ""
 
 
-def ask_list(api: Api, path: str, stated: Reply, writer: Writer, what: str) -> list[Reply]:
+def ask_list(api: Api, path: str, stated: Reply, writer: SiteWriter, what: str) -> list[Reply]:
     """`stated` is how many there should be. At 0 no request is spent."""
     if stated.number == 0:
         return []
@@ -77,34 +78,43 @@ def ask_list(api: Api, path: str, stated: Reply, writer: Writer, what: str) -> l
 
 
 def split(url: Url) -> tuple[str, list[str]]:
-    """`OWNER/REPOSITORY`, and the names after it."""
+    """Return `OWNER/REPOSITORY`, and the names after it."""
     owner, repository, *rest = url.path.strip("/").split("/")
     return f"{owner}/{repository.removesuffix('.git')}", rest
 
 
 def at(branch: str) -> str:
-    """The query for a branch, as a URL's path spells it."""
+    """Return the query that names a branch, given as a URL's path spells it."""
     return f"ref={quote(unquote(branch), safe='')}"
 
 
 def page_of(reply: Reply) -> str:
-    """Where a person finds it now, since it may have been moved or renamed."""
+    """Return the present address of a repository or issue, which may have moved."""
     address = reply["html_url"].text
     return address if re.fullmatch(r"https://github\.com/[\w./-]{1,300}", address) else ""
 
 
 def as_shown(markdown: str, folder: str = "", root: str = "") -> str:
-    """Less the comments that GitHub hides. Given its `folder`, a file's links become whole."""
+    """Remove the comments that GitHub hides. Given its `folder`, make a file's links absolute."""
+
+    def absolute(target: str) -> str:
+        if not folder or target.startswith(("#", "<")) or not target.strip():
+            return target
+        if target.startswith("/") and not target.startswith("//"):
+            return root + target
+        address, space, title = target.strip().partition(" ")
+        with suppress(ValueError):
+            return urljoin(folder, address) + space + title
+        return target
 
     def shown(match: re.Match[str]) -> str:
-        comment, target = match["comment"], match["target"]
-        if comment and "-->" in comment:
+        if match["comment"] and "-->" in match["comment"]:
             return ""
-        if target and folder:
-            with suppress(ValueError):
-                is_from_root = target.startswith("/") and not target.startswith("//")
-                return "](" + (root + target if is_from_root else urljoin(folder, target))
-        return match[0]
+        if match["target"] is None:
+            return match[0]
+        opening = match.string[match.start() : match.start("text")]
+        text = re.sub(_CODE_COMMENT_OR_LINK, shown, match["text"])  # it may hold an image
+        return f"{opening}{text}]({absolute(match['target'])})"
 
     text = without_embedded_data(markdown.replace("\r\n", "\n"))
     return re.sub(_CODE_COMMENT_OR_LINK, shown, text)
@@ -128,8 +138,8 @@ def post_of(reply: Reply, anchor: str, *more: str) -> Comment:
     return Comment(time, line, body_of(reply), anchor + figure(reply["id"]))
 
 
-def add_readme(writer: Writer, api: Api, path: str, root: str) -> bool:
-    """False if there is none. `root` is the page of the repository's top folder."""
+def add_readme(writer: SiteWriter, api: Api, path: str, root: str) -> bool:
+    """Return False if there is no README. `root` is the page of the repository's top folder."""
     try:
         readme = ask(api, path)
     except HttpError as error:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from fetchlib.base.records import TEXT, Source
+from fetchlib.base.records import Form, Source
 from fetchlib.base.urls import Url
 from fetchlib.errors import HttpError
 from fetchlib.sites.api import Api
@@ -15,7 +15,7 @@ def _private(url: Url, api: Api) -> Source:
     name, (_, branch, *names) = common.split(url)
     address = f"{common.API}/repos/{name}/contents/{'/'.join(names)}?{common.at(branch)}"
     source = api.page(address, "application/vnd.github.raw+json", common.own_headers(api))
-    return source._replace(final_url="", form=TEXT if url.ending == "md" else source.form)
+    return source._replace(final_url="", form=Form.TEXT if url.ending == "md" else source.form)
 
 
 def fetch(url: Url, api: Api) -> Source:

@@ -10,7 +10,7 @@ from fetchlib.base.sanitize import one_line
 from fetchlib.base.urls import Url
 from fetchlib.sites.api import Api, needed_items, needed_text
 from fetchlib.sites.github import common
-from fetchlib.sites.writer import Writer
+from fetchlib.sites.writer import SiteWriter
 
 _MOST_ENTRIES = 1000  # the API's own limit
 _READMES = ("readme.md", "readme.markdown", "readme.rst", "readme.txt", "readme")
@@ -31,7 +31,7 @@ def fetch(url: Url, api: Api) -> Source:
     entries = needed_items(common.ask(api, contents + query))
     entries.sort(key=lambda entry: entry["type"].text != "dir")
     root = f"https://github.com/{name}/blob/{branch}"
-    writer = Writer(unquote(f"{'/'.join([name, *folders])} at {branch}"))
+    writer = SiteWriter(unquote(f"{'/'.join([name, *folders])} at {branch}"))
     writer.add(f"A file's URL is {'/'.join([root, *folders])}/NAME")
     writer.add("\n".join(map(_row, entries)))
     writer.note_cut("entries", len(entries), None, has_more=len(entries) >= _MOST_ENTRIES)

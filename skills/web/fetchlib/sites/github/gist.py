@@ -10,7 +10,7 @@ from fetchlib.base.urls import Url
 from fetchlib.markdown.write import code_block
 from fetchlib.sites.api import Api, needed_text, wrong_shape
 from fetchlib.sites.github import common
-from fetchlib.sites.writer import Writer
+from fetchlib.sites.writer import SiteWriter
 
 
 def fetch(url: Url, api: Api) -> Source:
@@ -19,7 +19,7 @@ def fetch(url: Url, api: Api) -> Source:
     files = gist["files"].fields
     if not files:
         raise wrong_shape()
-    writer = Writer(gist["description"].text.strip() or next(iter(files)))
+    writer = SiteWriter(gist["description"].text.strip() or next(iter(files)))
     writer.facts({"Last active": iso_date(gist["updated_at"].text)})
     for name, file in files.items():
         text, language = needed_text(file["content"]), file["language"].text.lower()
@@ -33,6 +33,6 @@ def fetch(url: Url, api: Api) -> Source:
     if gist["comments"].number:
         for reply in common.ask_list(api, f"{path}/comments", gist["comments"], writer, "comments"):
             post = common.post_of(reply, "gistcomment-")
-            writer.section(post.line, post.body, post.anchor)
+            writer.post(post.line, post.body, post.anchor)
     date = iso_date(gist["created_at"].text)
     return writer.source(author=gist["owner"]["login"].text, published=date)

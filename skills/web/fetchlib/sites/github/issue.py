@@ -10,7 +10,7 @@ from fetchlib.markdown.write import code_block
 from fetchlib.sites.api import Api
 from fetchlib.sites.github import common
 from fetchlib.sites.github.common import Comment
-from fetchlib.sites.writer import Writer, figure
+from fetchlib.sites.writer import SiteWriter, figure
 
 _HUNK_LINES = 4  # a hunk ends at the line that the comment is about
 
@@ -55,7 +55,7 @@ def _on_line(comment: Reply) -> Comment:
     return post._replace(body=f"{code_block(hunk, 'diff')}\n\n{post.body}") if hunk else post
 
 
-def _reviews(api: Api, path: str, pull: Reply, writer: Writer) -> list[Comment]:
+def _reviews(api: Api, path: str, pull: Reply, writer: SiteWriter) -> list[Comment]:
     posts = []
     for review in common.ask_list(api, f"{path}/reviews", Reply(), writer, "reviews"):
         verdict = review["state"].text.lower().replace("_", " ")
@@ -79,7 +79,7 @@ def fetch(url: Url, api: Api) -> Source:
     if not is_pull and issue["pull_request"]:
         is_pull, issue = True, common.ask(api, pull_path)
     page = common.page_of(issue) or f"https://github.com/{name}/{kind}/{number}"
-    writer = Writer(issue["title"].text)
+    writer = SiteWriter(issue["title"].text)
     writer.facts({**_facts(issue), "diff": f"{page}/files" if is_pull else ""})
     first = common.post_of(issue, "issue-")
     comments = common.ask_list(api, f"{issue_path}/comments", issue["comments"], writer, "comments")
@@ -88,5 +88,5 @@ def fetch(url: Url, api: Api) -> Source:
         posts += _reviews(api, pull_path, issue, writer)
         posts.sort(key=lambda post: post.time)  # a reply on a line stays with what it answers
     for post in [first, *posts]:
-        writer.section(post.line, post.body, post.anchor)
+        writer.post(post.line, post.body, post.anchor)
     return writer.source(page, issue["user"]["login"].text, iso_date(first.time))

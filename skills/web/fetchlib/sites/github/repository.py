@@ -9,7 +9,7 @@ from fetchlib.base.records import Source
 from fetchlib.base.urls import Url
 from fetchlib.sites.api import Api
 from fetchlib.sites.github import common
-from fetchlib.sites.writer import Writer, figure
+from fetchlib.sites.writer import SiteWriter, figure
 
 
 def fetch(url: Url, api: Api) -> Source:
@@ -17,7 +17,7 @@ def fetch(url: Url, api: Api) -> Source:
     repository = common.ask(api, f"/repos/{name}")
     page = common.page_of(repository) or f"https://github.com/{name}"
     branch = quote(repository["default_branch"].text or "HEAD", errors="replace")
-    writer = Writer(repository["full_name"].text)
+    writer = SiteWriter(repository["full_name"].text)
     writer.facts({"About": repository["description"].text})
     writer.facts(
         {
