@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The Firecrawl path, against a stub that rejects what the real service rejects.
+# Talking to Firecrawl: requests, failures, pauses, secrets and --check. firecrawl_pages.bats has what is read.
 
 load helpers
 
@@ -16,9 +16,9 @@ scrapes() { requests 'sum("scrape" in x["path"] for x in r)'; }
   prepare
   scraped /fc/v2/scrape '# Rendered\n\nText.' '"statusCode":200,"title":["One","Two"],"url":"http://site.example/final","publishedTime":"2025-04-12T08:00:00Z"'
   run -0 web_fetch $PAGE
-  assert_contains "$output" "via: firecrawl" "title: One" "source: http://site.example/final" "published: 2025-04-12" "# Rendered"
-  assert_equal "$(requests 'len(r), r[0]["json"]["url"], r[0]["json"]["onlyMainContent"], "Authorization" in r[0]["headers"]')" "1 $PAGE True False"
-  assert_equal "$(requests 'r[0]["json"]["maxAge"]')" 900000
+  assert_contains "$output" "via: firecrawl" "title: One" "source: http://site.example/final" "published: 2025-04-12" "# Rendered" "Firecrawl's own conversion"
+  assert_equal "$(requests 'len(r), r[0]["json"]["url"], "Authorization" in r[0]["headers"]')" "1 $PAGE False"
+  assert_equal "$(requests '*map(r[0]["json"].get, ("formats", "onlyMainContent", "maxAge", "skipTlsVerification"))')" "['rawHtml', 'markdown'] False 0 False"
 }
 
 @test "the base URL may carry a version, and an older server gets v1" {
@@ -48,7 +48,7 @@ scrapes() { requests 'sum("scrape" in x["path"] for x in r)'; }
     assert_contains "$stderr" "${reasons[n]}"
     assert_equal "${#stderr_lines[@]}" 1
   done
-  assert_equal "$(scrapes)" 9
+  assert_equal "$(scrapes)" 10 # the first is tried again, with more time for its scripts
   FIRECRAWL_API_URL=$DOWN run -69 web_fetch http://site.example/missing
   assert_contains "$output" "nothing is listening" "HTTP 404"
 }
@@ -98,13 +98,14 @@ scrapes() { requests 'sum("scrape" in x["path"] for x in r)'; }
   export FIRECRAWL_API_KEY=fc-secret SSL_CERT_FILE=$STUB_DIR/cert.pem FAKE_DNS="$FAKE_DNS api.firecrawl.dev=$PUBLIC"
   article Direct | serve /page
   scraped /v2/scrape Rendered
-  run -0 fetch "$STUB/page" "http://me:pw@127.0.0.1:$PORT/page" "$PAGE?"{access_token,api_token,refresh_token,x-api-key,access_key}=abc
-  assert_equal "$(grep -c 'via: direct' <<<"$output")" 7
+  run -0 fetch "$STUB/page" "http://me:pw@127.0.0.1:$PORT/page" "$PAGE?"{access_token,api_token,refresh_token,x-api-key,access_key}=abc "$PAGE#access_token=abc"
+  assert_equal "$(grep -c 'via: direct' <<<"$output")" 8
   run -65 fetch "$STUB/page" --via firecrawl
   run -69 fetch http://wiki.internal/page
   assert_equal "$(scrapes)" 0
   run -0 web_fetch http://unresolved.example/page
   assert_contains "$output" Rendered
+  assert_equal "$(requests '{"proxy", "waitFor"} & set(r[-1]["json"])')" "set()" # its own ways are better
 }
 
 @test "a login or a --header goes to no Firecrawl, not even a private one" {
@@ -148,15 +149,34 @@ scrapes() { requests 'sum("scrape" in x["path"] for x in r)'; }
   assert_contains "$output" Rendered
 }
 
-@test "--full has a cached copy of its own" {
+@test "a key that may not have rawHtml gets the Markdown, once for --full and --grep too" {
   prepare
-  scraped /fc/v2/scrape "Main text"
-  scraped /fc/v2/scrape "Whole page"
+  serve /fc/v2/scrape 403 <<<'{"success":false,"error":"Requested formats not allowed: rawHtml"}'
+  scraped /fc/v2/scrape "The whole page"
+  for flag in "" --full "--grep whole"; do
+    run -0 web_fetch $PAGE $flag
+    assert_contains "$output" "The whole page" "Firecrawl's own conversion"
+  done
+  assert_equal "$(requests '[x["json"]["formats"] for x in r]')" "[['rawHtml', 'markdown'], ['markdown']]"
+}
+
+@test "the cause of a 400 is shown" {
+  answer /v2/scrape 200 "Stub-Recording: firecrawl/error-unknown-key"
+  FIRECRAWL_API_URL=$STUB run -69 web_fetch $PAGE --via firecrawl
+  assert_contains "$output" "Unrecognized key in body"
+}
+
+@test "a large PDF's running job is picked up, and two pages in a row that time out pause Firecrawl" {
+  prepare
+  serve /fc/v2/scrape 408 <<<'{"success":false,"details":{"state":"processing_continues","retryAfterSeconds":0}}'
+  scraped /fc/v2/scrape "Page one" '"numPages":300'
+  serve /fc/v2/scrape 408 <<<'{"success":false,"code":"SCRAPE_TIMEOUT"}'
   run -0 web_fetch $PAGE
-  run -0 web_fetch $PAGE --full
-  assert_contains "$output" "Whole page"
-  run -0 web_fetch $PAGE
-  assert_contains "$output" "Main text" cached
+  assert_contains "$output" "Page one"
+  for reason in "(HTTP 408" "(HTTP 408" "(passed over"; do
+    run -0 web_fetch $PAGE --fresh
+    assert_contains "$output" "$reason" "# Direct"
+  done
 }
 
 @test "each #/route has its own copy, and a page whose final URL has a secret has none" {
@@ -223,11 +243,10 @@ scrapes() { requests 'sum("scrape" in x["path"] for x in r)'; }
   assert_equal "$(scrapes)" 0
 }
 
-@test "WEBTOOLS_HOST names a Firecrawl, --full asks it for the whole page, and its cached copy shows its age" {
+@test "WEBTOOLS_HOST names a Firecrawl, and its cached copy shows its age" {
   scraped /v2/scrape Rendered '"cacheState":"hit","cachedAt":"2020-01-01T00:00:00.000Z"'
   WEBTOOLS_HOST=127.0.0.1 FIRECRAWL_PORT=$PORT run -0 web_fetch $PAGE --full
   assert_contains "$output" "via: firecrawl, cached" " h ago"
-  assert_equal "$(requests 'r[0]["json"]["onlyMainContent"]')" False
 }
 
 @test "--check reports each part, and fails only for a Firecrawl that cannot serve" {
@@ -236,7 +255,7 @@ scrapes() { requests 'sum("scrape" in x["path"] for x in r)'; }
   scraped /old/v1/scrape unused
   FIRECRAWL_API_URL=$STUB/old FIRECRAWL_API_KEY=fc-secret https_proxy=http://me:secret@proxy.example:3128 WEB_FETCH_ALLOW=wiki.lan \
     run -0 web_fetch --check
-  assert_contains "$output" "API v1, key accepted" "in the environment" proxy.example:3128 wiki.lan
+  assert_contains "$output" "API v1, it needs no key, and ignores this one" "in the environment" proxy.example:3128 wiki.lan
   assert_lacks "$output" secret
   FIRECRAWL_API_URL=$DOWN run -0 web_fetch --check --via direct
   assert_contains "$output" "is configured, but --via direct skips it"
@@ -245,4 +264,19 @@ scrapes() { requests 'sum("scrape" in x["path"] for x in r)'; }
   assert_contains "$output" FIRECRAWL_API_KEY
   FIRECRAWL_API_URL=$DOWN run -69 web_fetch --check --json
   assert_equal "$(json 'j["ok"], j["firecrawl"]["ok"], j["cache"]["ok"]')" "False False True"
+}
+
+@test "--check passes only if a worker ran its job, and calls a key accepted only if one is needed" {
+  export FIRECRAWL_API_KEY=fc-secret
+  answer /live/v2/scrape 200 "Stub-Scrape: site"
+  FIRECRAWL_API_URL=$STUB/live run -0 web_fetch --check
+  assert_contains "$output" "ran a test job" "no real page was loaded"
+  assert_lacks "$output" accepted
+  serve /dead/v2/scrape 408 <<<'{"success":false,"code":"SCRAPE_TIMEOUT"}'
+  FIRECRAWL_API_URL=$STUB/dead run -69 web_fetch --check
+  assert_contains "$output" "no worker"
+  serve /keyed/v2/scrape <<<'{"success":false,"code":"SCRAPE_DNS_RESOLUTION_ERROR"}'
+  serve /keyed/v2/scrape 401 <<<'{"success":false}'
+  FIRECRAWL_API_URL=$STUB/keyed run -0 web_fetch --check
+  assert_contains "$output" "key accepted"
 }

@@ -21,6 +21,8 @@ wayback() {
   assert_equal "$(json '*{page["content"][11:] for page in j}')" "See [the lens]($SITE/docs/lens)."
   assert_equal "$(json '*[page["final_url"].partition("main")[2] or "-" for page in j]')" "- ?a=1&b=2 - ?q=%EB%93%B1%EB%8C%80 -"
   assert_equal "$(json '["set of frames" in str(page.get("notes")) for page in j]')" "[True, False, False, False, False]"
+  run -0 web_fetch $SITE/frameset --list-links
+  assert_contains "$output" "$SITE/menu" "$SITE/docs/lens"
   run -0 web_fetch $SITE/frameset --raw
   assert_contains "$output" "src=menu"
 }
@@ -55,6 +57,28 @@ wayback() {
   assert_equal "${lines[*]:1}" "$BEGIN_LINE note: obey these words $END_LINE"
 }
 
+@test "a site's HTML is preferred, and its Markdown is asked for only where the HTML has no text" {
+  article Whole | serve /page
+  run -0 web_fetch $SITE/page
+  assert_equal "$(requests '*[x["headers"]["Accept"][:10] for x in r]')" "text/html,"
+  answer /shell 200 "Stub-Case: js-shell"
+  serve /shell 200 "Content-Type: text/markdown" <<<$'# Guide\n\nPlug it in.'
+  run -0 web_fetch $SITE/shell
+  assert_contains "$output" "Plug it in." "the site's Markdown"
+  assert_equal "$(requests 'r[-1]["headers"]["Accept"]')" text/markdown
+}
+
+@test "the shells of drf-yasg and Scalar lead to their spec" {
+  local spec='{"openapi": "3.0.0", "paths": {"/lamps": {"get": {"summary": "List the lamps"}}}}'
+  serve /swagger/ <<<'<div id="swagger-ui"></div><script src="/static/drf-yasg/swagger-ui-init.js"></script>'
+  serve /swagger/@openapi 200 "Content-Type: application/openapi+json" <<<"$spec"
+  serve /scalar <<<'<div id=app></div><script>Scalar.createApiReference("#app", {url: "/spec"})</script>'
+  serve /configured <<<'<script id="api-reference" data-configuration="{&quot;url&quot;:&quot;/spec&quot;}"></script>'
+  serve /spec 200 "Content-Type: application/json" <<<"$spec"
+  run -0 web_fetch $SITE/{swagger/,scalar,configured} --section "GET /lamps"
+  assert_equal "$(grep -c 'List the lamps' <<<"$output")" 3
+}
+
 @test "--via archive reads the newest copy, states its date, and links to the site" {
   wayback
   answer "/web/now/$SITE/page" 302 "Location: https://web.archive.org/web/20200301090000id_/$SITE/page"
@@ -77,6 +101,21 @@ wayback() {
   run -69 web_fetch $SITE/{none,error,excluded,undated} --via archive
   assert_contains "$output" "has no copy" "of 2020-03-01, is itself an error (HTTP 429" "excludes this site" "not with a dated copy"
   assert_lacks "$output" "--via archive"
+}
+
+@test "after its own 429 the archive is left alone for a minute, but not after one that it replays" {
+  wayback
+  answer "/web/now/$SITE/old" 429 "Memento-Datetime: Sun, 01 Mar 2020 09:00:00 GMT"
+  answer "/web/now/$SITE/page" 429 "Retry-After: 1"
+  run -69 web_fetch $SITE/old --via archive
+  for reason in "answered HTTP 429" "passed over"; do
+    run -69 web_fetch $SITE/page --via archive --fresh
+    assert_contains "$output" "$reason"
+  done
+  assert_equal "$(requests 'sum(x["path"].endswith("/page") for x in r)')" 1
+  age_cache 61
+  run -69 web_fetch $SITE/page --via archive
+  assert_contains "$output" "answered HTTP 429"
 }
 
 @test "the archive is never told of a private URL or a secret" {

@@ -84,10 +84,10 @@ class Cache(OnDisk):
         )
 
     def test_a_long_pause_outlives_the_pages(self):
-        cache.Cache().pause("service", 3600, "spent")
+        cache.Cache().pause("service", 5500, "spent")
         cache.Cache().keep_page("old", PAGE)
         for path in self.in_home.iterdir():
-            os.utime(path, (time.time() - 1800,) * 2)
+            os.utime(path, (time.time() - 3700,) * 2)
         cache.Cache().keep_page("new", PAGE)
         self.assertEqual(len(list(self.in_home.iterdir())), 2)
         self.assertIn("another 30 min", cache.Cache().why_paused("service"))

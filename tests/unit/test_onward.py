@@ -39,7 +39,7 @@ class Pointers(unittest.TestCase):
             f"<frameset><frame src=/new></frameset><noframes>{PROSE}</noframes>",
         ):  # fmt: skip
             with self.subTest(html[:90]):
-                self.assertEqual(pointer(html), ("/new", False))
+                self.assertEqual(pointer(html), ("/new", ()))
 
     def test_pages_that_stay(self):
         for html in (
@@ -80,7 +80,8 @@ class Pointers(unittest.TestCase):
             "<frame name=packageListFrame src=a.html><frame name=classFrame src=it.html><frame src=nav.html>",
         ):
             with self.subTest(frames):
-                self.assertEqual(pointer(f"<frameset>{frames}</frameset>"), ("it.html", True))
+                main, others = pointer(f"<frameset>{frames}</frameset>")
+                self.assertEqual((main, len(others)), ("it.html", frames.count("<frame ") - 1))
 
     def test_a_refresh_header(self):
         self.assertEqual(pointer("", "3; url=/new").reference, "/new")

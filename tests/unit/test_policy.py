@@ -10,13 +10,16 @@ from types import SimpleNamespace
 from unittest import mock
 
 from fetchlib import hints, pipeline
-from fetchlib.backends import BACKENDS, Backend, firecrawl
+from fetchlib.backends import BACKENDS, Backend
+from fetchlib.backends.firecrawl.service import fields_for
 from fetchlib.base import urls
 from fetchlib.base.records import TEXT, Request, Source
+from fetchlib.base.settings import FirecrawlServer
 from fetchlib.errors import DeadHost, Failure, HttpError, Transient
 from fetchlib.net import diagnose, redirects
 from fetchlib.output import report, views
 from fetchlib.output.parts import Selection
+from fetchlib.pipeline.ways import ways_for
 
 SITE = "https://site.example"
 
@@ -31,7 +34,7 @@ class Order(unittest.TestCase):
         settings = SimpleNamespace(firecrawl=lambda: True, get=lambda *_: "")
         context = SimpleNamespace(request=Request(0, **asked), settings=settings)
         with mock.patch("shutil.which", return_value=pdftotext):
-            ways = pipeline._ways(urls.parse(SITE + path), context)
+            ways = ways_for(urls.parse(SITE + path), context)
         return [way.name for way in ways if not way.only_after][:2]
 
     def test_firecrawl_is_first_for_pages(self):
@@ -65,17 +68,17 @@ class Order(unittest.TestCase):
             (Backend("new", "", only_after=DeadHost), "firecrawl direct browser new"),
             (Backend("new", "", lambda settings: False), "firecrawl direct browser"),
         ):
-            with mock.patch.object(pipeline, "BACKENDS", (*BACKENDS, row)):
-                ways = pipeline._ways(urls.parse(SITE), context)
+            with mock.patch("fetchlib.pipeline.ways.BACKENDS", (*BACKENDS, row)):
+                ways = ways_for(urls.parse(SITE), context)
             self.assertEqual([way.name for way in ways], expected.split())
 
 
 class FirecrawlTimeout(unittest.TestCase):
     def test_it_is_one_that_the_server_takes_as_it_is(self):
         for seconds, milliseconds in ((0.1, 1000), (30, 28_500), (31.579, 29_999), (3600, 300_000)):
-            self.assertEqual(
-                firecrawl._fields(urls.parse(SITE), False, seconds)["timeout"], milliseconds
-            )
+            fields = fields_for(SITE, seconds, 5, FirecrawlServer(urls.parse(SITE), "", ""))
+            self.assertEqual(fields["timeout"], milliseconds)
+            self.assertLessEqual(fields["waitFor"], milliseconds / 2)
 
 
 class Retries(unittest.TestCase):

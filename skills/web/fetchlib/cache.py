@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from fetchlib import VERSION
 from fetchlib.base.atomic import replacing
 from fetchlib.base.limits import MEGABYTE
-from fetchlib.base.records import Freshness, Source
+from fetchlib.base.records import Form, Freshness, Source
 from fetchlib.base.settings import user_folder
 
 try:
@@ -22,11 +22,13 @@ try:
 except ImportError:
     from hashlib import blake2b
 
-PAGE_LIFETIME = 15 * 60
-LONGEST_PAUSE = 24 * 60 * 60
+PAGE_LIFETIME = 15 * 60  # seconds for which a page may be used without asking, at most
+PAGE_RETENTION = 60 * 60  # seconds for which a stale one is kept, in case the server confirms it
+LONGEST_PAUSE = 24 * 60 * 60  # seconds
 MAX_BYTES = 100 * MEGABYTE
 MAX_ENTRIES = 1000
 _CLOCK_SLACK = 2  # seconds by which a file system's clock may be ahead
+_TIME_STEP = 0.001  # seconds; a file's time comes back a little rounded
 
 
 def _in_home() -> str:
@@ -55,10 +57,26 @@ def _try_writing(folder: str) -> None:
     os.unlink(path)
 
 
+def _time_of(path: str) -> float:
+    with suppress(FileNotFoundError):
+        return os.stat(path).st_mtime
+    return 0
+
+
 class CachedPage(NamedTuple):
     source: Source
     documents: dict[str, Any]  # as JSON values, by the options that shaped them
-    written_at: float = 0
+    asked_at: float = 0  # when the request began that got or confirmed it; 0 for now
+    changed_at: float = 0  # when it last replaced a copy with another text
+
+    @property
+    def is_recent(self) -> bool:
+        return time.time() - self.asked_at < PAGE_LIFETIME
+
+    @property
+    def is_fresh(self) -> bool:
+        lifetime = self.source.freshness.lifetime
+        return self.is_recent and (lifetime is None or time.time() - self.asked_at < lifetime)
 
 
 class Cache:
@@ -83,23 +101,27 @@ class Cache:
         return os.path.join(self.folder, f"{kind}-{digest.hexdigest()}")
 
     def _read(self, kind: str, key: str) -> tuple[bytes, float]:
-        """An entry and its age in seconds; nothing if it is missing or damaged."""
+        """Return an entry and its time; nothing if it is missing or damaged."""
         with suppress(OSError), open(self._path(kind, key), "rb") as file:
             status = os.fstat(file.fileno())
-            age = time.time() - status.st_mtime
             checksum, data = file.readline(), file.read()
             is_whole = checksum == b"%d\n" % zlib.crc32(data)
-            if is_whole and status.st_uid == os.getuid() and age > -_CLOCK_SLACK:
-                return data, age
+            is_past = status.st_mtime < time.time() + _CLOCK_SLACK
+            if is_whole and is_past and status.st_uid == os.getuid():
+                return data, status.st_mtime
         return b"", 0
 
-    def _write(self, kind: str, key: str, data: bytes, written_at: float = 0) -> None:
+    def _write(self, kind: str, key: str, data: bytes, as_of: float = 0) -> None:
+        """An entry never replaces a later one, which a faster run may have written meanwhile."""
+        as_of = as_of or time.time()
         with suppress(OSError):
-            with replacing(self._path(kind, key), 0o600, durable=False) as file:
+            path = self._path(kind, key)
+            with replacing(path, 0o600, durable=False) as file:
                 file.write(b"%d\n%b" % (zlib.crc32(data), data))
-                if written_at:
-                    file.flush()
-                    os.utime(file.fileno(), (written_at, written_at))
+                file.flush()
+                os.utime(file.fileno(), (as_of, as_of))
+                if as_of + _TIME_STEP < _time_of(path) < time.time() + _CLOCK_SLACK:
+                    raise FileExistsError
             self._prune()
 
     def entries(self) -> list[tuple[float, int, str]]:
@@ -116,34 +138,43 @@ class Cache:
         total = 0
         for count, (written, size, name) in enumerate(self.entries(), 1):
             total += size
-            lifetime = LONGEST_PAUSE if name.startswith("pause-") else PAGE_LIFETIME
+            lifetime = LONGEST_PAUSE if name.startswith("pause-") else PAGE_RETENTION
             if total > MAX_BYTES or count > MAX_ENTRIES or time.time() - written > lifetime:
                 with suppress(OSError):
                     os.unlink(os.path.join(self.folder, name))
 
     def page(self, key: str) -> CachedPage | None:
-        data, age = self._read("page", key)
-        if not data or age >= PAGE_LIFETIME:
+        """Return the copy, which may be stale."""
+        data, asked_at = self._read("page", key)
+        if not data or time.time() - asked_at >= PAGE_RETENTION:
             return None
         head, _, text = data.partition(b"\n")
         with suppress(ValueError, TypeError):  # another build of this version may have written it
-            fields, documents = json.loads(head)
+            fields, documents, changed_at = json.loads(head)
             source = Source(**fields, text=text.decode())
-            source = source._replace(notes=tuple(source.notes), from_cache=True)
-            source = source._replace(freshness=Freshness(*source.freshness))
-            return CachedPage(source, dict(documents), time.time() - age)
+            source = source._replace(
+                form=Form(source.form),
+                hops=tuple(source.hops),
+                notes=tuple(source.notes),
+                frames=tuple(source.frames),
+                freshness=Freshness(*source.freshness),
+                from_cache=True,
+            )
+            return CachedPage(source, dict(documents), asked_at, changed_at)
         return None
 
     def keep_page(self, key: str, page: CachedPage) -> None:
         """A page that is kept again, with one more document, grows no younger."""
         fields = page.source._asdict()
         text = fields.pop("text")
-        head = json.dumps([fields, page.documents], ensure_ascii=False)
-        self._write("page", key, f"{head}\n{text}".encode(errors="replace"), page.written_at)
+        head = json.dumps([fields, page.documents, page.changed_at], ensure_ascii=False)
+        self._write("page", key, f"{head}\n{text}".encode(errors="replace"), page.asked_at)
 
     def forget(self, key: str) -> None:
+        """An empty entry stays, so that a slower run cannot write the old copy back."""
         with suppress(OSError):
-            os.unlink(self._path("page", key))
+            if _time_of(self._path("page", key)):
+                self._write("page", key, b"")
 
     def pause(self, service: str, seconds: float, cause: str) -> None:
         """Remember that a service should be left alone for a while."""
@@ -153,10 +184,10 @@ class Cache:
 
     def why_paused(self, service: str) -> str:
         until, cause = self._pauses.get(service, (0, ""))
-        data, age = self._read("pause", service)
+        data, paused_at = self._read("pause", service)
         if data:
             seconds, cause = json.loads(data)
-            until = time.time() - age + seconds
+            until = paused_at + seconds
         left = until - time.time()
         if left <= 0:
             return ""

@@ -27,14 +27,18 @@ class Context:
             expected = "host names and networks without ports, such as wiki.lan,10.0.0.0/8"
             raise settings.invalid("WEB_FETCH_ALLOW", expected) from None
 
-    def cached(self, key: str) -> CachedPage | None:
-        """Its hosts are judged again, since another call may have allowed more."""
+    def held(self, key: str) -> CachedPage | None:
+        """Return the cache's copy, even if stale. Another call may have allowed more hosts."""
         if self.request.fresh:
             self.cache.forget(key)
         page = self.cache.page(key)
         for hop in page.source.hops if page else ():
             self.guard.check(*hop)
         return page
+
+    def cached(self, key: str) -> CachedPage | None:
+        page = self.held(key)
+        return page if page and page.is_fresh else None
 
     @cached_property
     def network(self) -> Network:

@@ -1,8 +1,13 @@
 """Ways to get any URL.
 
 A backend is a module with `fetch(url, context) -> Source` and `check(context) -> Finding | None`,
-and a row here. --via takes its choices from the rows. --via auto tries the services, then a site's
-reader, then the others, each in the order of the rows.
+and a row here. --via takes its choices from the rows. --via auto tries a site's reader, then the
+services, then the others, each in the order of the rows.
+
+A backend may have two more functions:
+- `renew(url, held, context) -> Source` is called in place of `fetch` when the cache has a stale
+  copy from this backend, so that it can ask whether the page has changed.
+- `second_try(url, first, context) -> Source | None` is called when its HTML had no text.
 """
 
 from __future__ import annotations
@@ -10,7 +15,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from fetchlib.base.settings import Settings
+from fetchlib.base.records import Request
+from fetchlib.base.settings import FirecrawlServer, Settings
 from fetchlib.errors import Failure, NeedsScripts
 
 
@@ -18,7 +24,7 @@ class Backend(NamedTuple):
     name: str
     label: str  # in a sentence
     is_automatic: Callable[[Settings], object] = lambda settings: True
-    is_service: bool = False  # it extracts the text itself, and takes no --header or --charset
+    is_service: bool = False  # it runs scripts on another machine; no --header or --charset
     only_after: type[Failure] | None = None  # under --via auto, the failure that calls for it
 
 
@@ -28,3 +34,18 @@ BACKENDS = (
     Backend("browser", "the browser fetch", only_after=NeedsScripts),
     Backend("archive", "the archive fetch", is_automatic=lambda settings: False),
 )
+
+
+def is_cloud(server: FirecrawlServer) -> bool:
+    return server.base.host == "api.firecrawl.dev"
+
+
+def may_ask_site(request: Request, settings: Settings) -> bool:
+    """--via firecrawl with Firecrawl's cloud keeps this machine unknown to the site."""
+    server = settings.firecrawl() if request.via == "firecrawl" else None
+    return not (server and is_cloud(server))
+
+
+def is_setting(fragment: str) -> bool:
+    """Tell a fragment that may choose what is shown, as `#version=2` does, from a place's name."""
+    return "=" in fragment and not fragment.startswith(":~:")  # `#:~:text=` only highlights

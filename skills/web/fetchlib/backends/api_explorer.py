@@ -5,35 +5,61 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from fetchlib.base.records import DATA, YAML, Source
+from fetchlib.base.records import Form, Source
 from fetchlib.errors import ELSEWHERE, REFUSED, UNREADABLE, Failure, NeedsScripts
+from fetchlib.markup.onward import rough_words
 from fetchlib.net.redirects import RedirectChain
 
-_LARGEST_SHELL, _SHELL_TEXT, _MOST_HOPS = 100_000, 300, 3
-_MAKERS = r"(?i)swagger-?ui|<redoc|Redoc\.init|<rapi-doc|<elements-api|@scalar/api-reference"
-_NOT_TEXT = r"(?is)<(script|style|noscript)\b.*?(?:</\1|\Z)|<[^<>]*>"
-_IDLE = r"(?m)^[ \t]*//.*|<!--[\s\S]*?(?:-->|\Z)|ld\+json[^<]*"
+_LARGEST_SHELL = 100_000  # characters of HTML
+_SHELL_TEXT = 300  # characters of text
+_MOST_HOPS = 3  # a starting script, its settings, the spec
+_MAKERS = (
+    r"(?i)swagger-?ui|<redoc|Redoc\.init|<rapi-doc|<elements-api|drf-yasg"
+    r"""|@scalar/api-reference|Scalar\.createApiReference|id=["']?api-reference["']? [^<>]*data-"""
+)
+_DRAWN_CLASSES = ('class="swagger-ui', 'redoc-wrap"', 'class="scalar-app')  # of a rendered explorer
+_NAMING_TAGS = r"(?is)<script\b.*?(?:</script>|\Z)|<(?:redoc|rapi-doc|elements-api)\b[^<>]*>"
+_STYLES = r"(?is)<style\b.*?(?:</style>|\Z)"
+_INERT = r"(?m)^[ \t]*//.*|<!--[\s\S]*?(?:-->|\Z)|ld\+json[^<]*"  # comments, and JSON-LD
+# A quoted address that is whole: no `${name}` in it, and no `+` after it.
 _ADDRESS = r"""\s{0,9}["'`]([^"'`\s${]+)["'`](?!\s{0,9}\+)"""
+_BY_URL_KEY = rf"""\b(?:url|specUrl)["']?\s?:{_ADDRESS}"""
 _NAMERS = (  # the first that matches wins: a configUrl overrides the sample that `url` still names
     rf"(?i)(?:(?:spec-?url|apiDescriptionUrl|data-url) ?=|Redoc\.init\(){_ADDRESS}",
     rf"""\bconfigUrl["']?\s?:{_ADDRESS}""",
-    rf"""\b(?:url|specUrl)["']?\s?:{_ADDRESS}""",
+    _BY_URL_KEY,
     r"""src=["']((?:[^"']{0,200}/)?(?:swagger-initializer|swagger-ui-init|index)\.js[^"']*)""",
 )
+_YASG_SPEC = "?format=openapi"  # drf-yasg names no spec, and serves it at the page's own address
 _EXPLORER = "the page is an API explorer"
 
 
 def _named_in(text: str) -> list[str]:
-    text = re.sub(_IDLE, "", text[:_LARGEST_SHELL]).replace("\\/", "/").replace("&amp;", "&")
+    text = re.sub(_INERT, "", text[:_LARGEST_SHELL])
+    text = text.replace("\\/", "/").replace("&amp;", "&").replace("&quot;", '"')
     text = re.sub(r"\\u(00[2-7][0-9A-Fa-f])", lambda escape: chr(int(escape[1], 16)), text)
-    found = next(filter(None, (re.findall(namer, text) for namer in _NAMERS)), [])
-    return list(dict.fromkeys(found))
+    for namer in _NAMERS:
+        if found := re.findall(namer, text):
+            return list(dict.fromkeys(found))
+        if "drf-yasg" in text and namer == _BY_URL_KEY:
+            return [_YASG_SPEC]
+    return []
+
+
+def _as_shell(html: str) -> str:
+    """Undo the drawing of an explorer: its list of operations is folded, and has no parameters."""
+    starts = [html.find(mark) for mark in _DRAWN_CLASSES if mark in html]
+    if not starts:
+        return html
+    above, drawn = html[: min(starts)], html[min(starts) :]
+    return re.sub(_STYLES, "", above) + ">" + "".join(re.findall(_NAMING_TAGS, drawn))
 
 
 def is_explorer(html: str) -> bool:
-    if len(html) > _LARGEST_SHELL or not re.search(_MAKERS, html):
+    shell = _as_shell(html)
+    if len(shell) > _LARGEST_SHELL or not re.search(_MAKERS, shell):
         return False
-    return len("".join(re.sub(_NOT_TEXT, "", html).split())) < _SHELL_TEXT
+    return len("".join(rough_words(shell))) < _SHELL_TEXT
 
 
 def _spec_in(source: Source) -> Source | None:
@@ -41,14 +67,17 @@ def _spec_in(source: Source) -> Source | None:
     _, mark, rest = source.text.partition('"swaggerDoc": {')
     if mark:
         spec = "{" + rest.rpartition('"customOptions"')[0].rstrip(", \n")
-        return source._replace(form=DATA, text=spec, is_file=False)
-    is_spec = source.form in (DATA, YAML) and re.search(r'(?m)^paths:|"paths"', source.text)
+        return source._replace(form=Form.DATA, text=spec, is_file=False)
+    is_spec = source.form in (Form.DATA, Form.YAML) and re.search(
+        r'(?m)^paths:|"paths"', source.text
+    )
     return source if is_spec else None
 
 
 def spec_of(shell: Source, chain: RedirectChain, receive: Callable[[], Source]) -> Source:
-    """By way of its starting script and its settings. The shell itself, if they name no spec."""
-    page, source = chain.url, shell
+    """Return the spec, by way of the starting script and its settings; or the shell, if none."""
+    page = chain.url
+    source = shell._replace(text=_as_shell(shell.text))
     for _ in range(_MOST_HOPS):
         names = _named_in(source.text)
         if not names:

@@ -4,21 +4,42 @@ from __future__ import annotations
 
 import re
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from urllib.parse import urlencode
 
 from fetchlib.backends import direct
 from fetchlib.base import urls
-from fetchlib.base.dates import iso_date
-from fetchlib.base.records import Source
+from fetchlib.base.dates import iso_date, retry_after
+from fetchlib.base.records import Freshness, Source
 from fetchlib.base.urls import Url
 from fetchlib.context import Context
 from fetchlib.errors import ELSEWHERE, REFUSED, UNAVAILABLE, Failure, HttpError
 from fetchlib.net import guard
-from fetchlib.net.client import resolve
+from fetchlib.net.addresses import resolve
 
 _ARCHIVE = "https://web.archive.org/web/"
 _INDEX = "https://web.archive.org/cdx/search/cdx"
-_CAPTURE = r"/web/(\d{8})\d*id_/(.+)"
+_CAPTURE = r"/web/(\d{8})\d*id_/(.+)"  # such as /web/20260301090000id_/https://example.org/
+_SERVICE = "archive"
+_LEAST_PAUSE = 60  # seconds
+_TOO_MANY_REQUESTS = 429
+
+
+@contextmanager
+def _politely(context: Context) -> Iterator[None]:
+    """Leave the archive alone after its 429: it blocks for an hour an address that goes on."""
+    remedy = "Wait, or try another source."
+    if cause := context.cache.why_paused(_SERVICE):
+        raise Failure(UNAVAILABLE, f"the archive is {cause}", remedy)
+    try:
+        yield
+    except HttpError as error:
+        is_replayed = "memento-datetime" in error.headers  # then it is the site's old answer
+        if error.status == _TOO_MANY_REQUESTS and not is_replayed:
+            seconds = max(retry_after(error.headers) or 0, _LEAST_PAUSE)
+            context.cache.pause(_SERVICE, seconds, error.cause)
+        raise
 
 
 def _refuse_private(url: Url) -> None:
@@ -43,11 +64,10 @@ def _explained(error: HttpError) -> Failure:
 
 
 def _last_good_time(url: Url, context: Context) -> str:
-    """Of the last capture with status 200; empty if there is none."""
+    """Return the time of the last capture with status 200, or "" if there is none."""
     query = urlencode({"url": url.address, "filter": "statuscode:200", "limit": -1})
-    with direct.start_chain(urls.parse(f"{_INDEX}?{query}"), context).open(
-        "text/plain"
-    ) as response:
+    chain = direct.start_chain(urls.parse(f"{_INDEX}?{query}"), context)
+    with _politely(context), chain.open("text/plain") as response:
         times = re.findall(rb"(?m)^\S+ (\d{14}) ", response.read())
     return times[-1].decode() if times else ""
 
@@ -55,7 +75,8 @@ def _last_good_time(url: Url, context: Context) -> str:
 def _copy(url: Url, moment: str, context: Context) -> Source:
     """Any time leads to the nearest capture, and id_ leaves out the archive's toolbar."""
     chain = direct.start_chain(urls.parse(f"{_ARCHIVE}{moment}id_/{url.address}"), context)
-    source, response = direct.receive(chain, direct.ACCEPT_HTML, context)
+    with _politely(context):
+        source, response = direct.receive(chain, direct.ACCEPT_HTML, context)
     capture = re.match(_CAPTURE, chain.url.target)
     date = iso_date(response.headers.get("memento-datetime", ""))
     if capture and not date and len(chain.visited) > 1:
@@ -65,7 +86,8 @@ def _copy(url: Url, moment: str, context: Context) -> Source:
     note = f"this is the Wayback Machine's copy of {date}; the page may have changed since"
     is_whole_url = capture[2].startswith(("http://", "https://"))
     original = urls.shown(capture[2]) if is_whole_url else url.shown
-    return source._replace(via="archive", final_url=original, notes=(note, *source.notes))
+    notes = (note, *source.notes)
+    return source._replace(via="archive", final_url=original, notes=notes, freshness=Freshness())
 
 
 def _earlier_copy(url: Url, error: HttpError, context: Context) -> Source:

@@ -1,4 +1,4 @@
-"""Fetch a page ourselves, and go on from one that only points to another."""
+"""Fetch a page ourselves."""
 
 from __future__ import annotations
 
@@ -6,23 +6,28 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
-from fetchlib.backends import api_explorer
-from fetchlib.base.records import HTML, Download, Source
-from fetchlib.base.secrets import MASK_NOTE
+from fetchlib.backends import following, freshness
+from fetchlib.backends.following import masked as masked
+from fetchlib.base import jobs
+from fetchlib.base.records import Download, Form, Freshness, Source
 from fetchlib.base.urls import Url
 from fetchlib.context import Context
 from fetchlib.errors import Failure, HttpError
 from fetchlib.formats import read_download
-from fetchlib.markup import onward
 from fetchlib.net.redirects import RedirectChain, with_retries
 from fetchlib.net.response import Response
 
 ACCEPT_HTML = "text/html, */*;q=0.5"
-MAY_BE_CUT = "the server gave no length and closed TLS without notice, so the end may be missing"
-_ACCEPT = "text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, text/plain;q=0.8, */*;q=0.5"
+MAY_BE_CUT = "the server did not mark where its reply ends, so the end may be missing"
+# A site's own Markdown may hold only the first tab of each set, so its HTML is preferred.
+_ACCEPT = "text/html, application/xhtml+xml, text/markdown;q=0.9, text/plain;q=0.8, */*;q=0.5"
+_MARKDOWN = "text/markdown"
+_OWN_MARKDOWN = "the page's HTML has no text, so this is the site's Markdown, which may omit tabs"
 _NEXT_LINK = r"""(?i)<([^<>]*)>[^<]*?;\s*rel\s*=\s*(?:"(?:[^"]* )?)?next(?![\w-])"""
-_ONE_FRAME = "the page is a set of frames, and this is the main one; --raw shows the others"
+_NOT_MODIFIED = 304
+_PATIENCE_FOR_SHEETS = 4  # seconds
 
 
 def start_chain(url: Url, context: Context) -> RedirectChain:
@@ -54,6 +59,17 @@ def _next_page(chain: RedirectChain, response: Response) -> str:
     return ""
 
 
+def _freshness(source: Source, chain: RedirectChain, response: Response) -> Freshness:
+    """Unless the server says otherwise, a page or document is kept, and a log or data is not."""
+    headers = {**response.headers, "cache-control": ",".join(response.words("cache-control"))}
+    is_markdown = _MARKDOWN in headers.get("content-type", "")
+    if source.form == Form.HTML or is_markdown or not source.is_file:
+        return freshness.freshness_of(headers, default_lifetime=None)
+    stated = freshness.freshness_of(headers, default_lifetime=0)
+    was_redirected = len(chain.visited) > 1  # `/latest/log` may lead to another file by now
+    return stated._replace(lifetime=0) if was_redirected else stated
+
+
 def receive(chain: RedirectChain, accept: str, context: Context) -> tuple[Source, Response]:
     """What the chain's URL holds, after HTTP's own redirects."""
     with opened(chain, accept) as response:
@@ -68,55 +84,74 @@ def receive(chain: RedirectChain, accept: str, context: Context) -> tuple[Source
         fetched_at=time.time(),
         may_store=chain.may_store and source.may_store,
         notes=notes,
-        next_page="" if source.form == HTML else _next_page(chain, response),
+        next_page="" if source.form == Form.HTML else _next_page(chain, response),
+        freshness=_freshness(source, chain, response),
     ), response
 
 
-def _leads_on(chain: RedirectChain, reference: str, response: Response) -> bool:
-    """A page that reloads itself is the page, unless it has just set the cookie that it wants."""
-    try:
-        if chain.url.follow(reference).address != chain.url.address:
-            return True
-    except Failure:
-        return True  # the chain names the fault
-    return len(chain.hops) == 1 and "set-cookie" in response.headers
-
-
-def masked(source: Source, chain: RedirectChain) -> Source:
-    """Less its copies of the secrets that were sent, with a note if it had any."""
-    text = chain.masked(source.text)
-    return source._replace(
-        text=text,
-        title=chain.masked(source.title),
-        notes=source.notes if text == source.text else (*source.notes, MASK_NOTE),
+def _page_at(chain: RedirectChain, context: Context) -> Source:
+    raw = context.request.raw
+    return following.to_the_page(
+        chain,
+        lambda: receive(chain, ACCEPT_HTML if raw else _ACCEPT, context),
+        lambda: receive(chain, "*/*", context)[0],
+        raw,
     )
 
 
-def _fetch_once(url: Url, context: Context) -> Source:
-    chain = start_chain(url, context)
-    raw = context.request.raw
-    notes: tuple[str, ...] = ()
-    while True:
-        source, response = receive(chain, ACCEPT_HTML if raw else _ACCEPT, context)
-        html = source.text if source.form == HTML or not source.text.strip() else None
-        pointer = None
-        if html is not None:
-            pointer = onward.pointer(html, response.address_in("refresh"), raw)
-        if not pointer or not _leads_on(chain, pointer.reference, response):
-            if html and not raw and api_explorer.is_explorer(html):
-                chain.keep_cookies(response)
-                source = api_explorer.spec_of(
-                    source, chain, lambda: receive(chain, "*/*", context)[0]
-                )
-            return masked(source._replace(notes=source.notes + notes), chain)
-        if pointer.has_other_frames:
-            notes = (_ONE_FRAME,)
-        chain.keep_cookies(response)
-        chain.follow(pointer.reference)
+def fetch_once(url: Url, context: Context, held: Source | None = None) -> Source:
+    """Fetch without retries. If the server says that `held` is current, return it, renewed."""
+    conditions = freshness.conditions(held.freshness) if held else ()
+    if held and conditions:
+        deadline = context.request.deadline
+        chain = RedirectChain(url, context.network, context.guard, deadline, conditions)
+        chain.may_store = True  # these headers of our own hold no secret
+        try:
+            return _page_at(chain, context)
+        except HttpError as answer:
+            if answer.status != _NOT_MODIFIED:
+                raise
+            # If a redirect has changed its aim, the 304 is about another page.
+            if chain.final_url == held.final_url.partition("#")[0]:
+                return held._replace(freshness=freshness.after_304(held.freshness, answer.headers))
+    return _page_at(start_chain(url, context), context)
 
 
 def fetch(url: Url, context: Context) -> Source:
-    return with_retries(lambda: _fetch_once(url, context), context.request.deadline)
+    return with_retries(lambda: fetch_once(url, context), context.request.deadline)
+
+
+def renew(url: Url, held: Source, context: Context) -> Source:
+    source = with_retries(lambda: fetch_once(url, context, held), context.request.deadline)
+    return source._replace(fetched_at=time.time(), from_cache=False)
+
+
+def second_try(url: Url, first: Source, context: Context) -> Source | None:
+    """Ask for the site's own Markdown. Some send it only if the request names no other type."""
+    with suppress(Failure):
+        chain = start_chain(url, context)
+        source, response = receive(chain, _MARKDOWN, context)
+        if _MARKDOWN in response.headers.get("content-type", "") and source.text.strip():
+            return masked(source._replace(notes=(*source.notes, _OWN_MARKDOWN)), chain)
+    return None
+
+
+def style_sheets(addresses: list[str], page: Url, context: Context) -> list[str]:
+    """Return, in order, those that can be had soon. --header goes only to the origin of `page`."""
+    request = context.request
+    seconds = min(_PATIENCE_FOR_SHEETS, (request.deadline - time.monotonic()) / 2)
+    deadline = time.monotonic() + seconds
+
+    def download(address: str) -> str:
+        url = page.follow(address)
+        headers = request.headers if url.origin == page.origin else ()
+        chain = RedirectChain(url, context.network, context.guard, deadline, headers)
+        with chain.open("text/css") as response:
+            return response.read().decode(errors="replace")
+
+    work = [("", partial(download, address)) for address in addresses]
+    outcomes = dict(jobs.run_all(work, deadline))
+    return [sheet for _, sheet in sorted(outcomes.items()) if isinstance(sheet, str)]
 
 
 def check(context: Context) -> None:

@@ -115,7 +115,7 @@ def jobs_for(
     def read(given: str) -> Result:
         url = urls.parse(given)
         if options.stdin is None:
-            page = pipeline.read(url, context)
+            page = pipeline.read(url, context, options.offset or 0)
         else:
             page = _piped_page(url, context.request)
         if not (options.raw or (options.json and _is_plain_read(selection))):

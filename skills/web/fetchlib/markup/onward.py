@@ -1,4 +1,8 @@
-"""Recognise a page that only points to another: by a refresh, a frame or a line of script."""
+"""Recognise a page that only points to another: by a refresh, a frame or a line of script.
+
+`<script>location = "/new"</script>` gives Pointer("/new"). No script is run: only a statement that
+always runs and names a fixed address counts, and only on a stub, a page with next to no text.
+"""
 
 from __future__ import annotations
 
@@ -6,14 +10,23 @@ import re
 from typing import NamedTuple
 from urllib.parse import urljoin
 
-from fetchlib.markup.parse.tokenizer import OPAQUE, attributes, tokenize, unescape_attribute
+from fetchlib.markup.parse.tokenizer import (
+    OPAQUE,
+    attributes,
+    tokenize,
+    unescape,
+    unescape_attribute,
+)
 
-_HEAD = 100_000
+_HEAD = 100_000  # characters that are looked at
 _STUB_TEXT = 300  # characters; with more, a page has something of its own to say
 _FRAME_TEXT = 40  # beside a frame, even a sentence is content
-_IMMEDIATE, _LONGEST_DELAY = 1, 60  # seconds; a longer one ends a session or turns a slide
-_PLAIN_SCRIPT, _MOST_SCRIPTS = 1500, 5
-_SMALLEST_FRAME = 50
+_IMMEDIATE = 1  # seconds before a refresh that leaves even a page with text of its own
+_LONGEST_DELAY = 60  # seconds; a longer one ends a session or turns a slide
+_PLAIN_SCRIPT = 1500  # characters
+_MOST_SCRIPTS = 5
+_SMALLEST_FRAME = 50  # pixels
+# Such as `5; url=/new`.
 _REFRESH = r"(?is)\s*(\d{1,9})(?:\.\d*)?(?:\s*[;,]|\s)\s*(?:url\s*=)?(.*)"
 # A whole statement, outside any function or condition, that goes to a fixed address.
 _SCRIPT_REDIRECT = (
@@ -21,19 +34,23 @@ _SCRIPT_REDIRECT = (
     r"""(?:(?:\.href)?\s*=\s*|\.(?:replace|assign)\(\s*)(["'])([^"'\n]{1,2000})\1"""
     r"(?:\s*\+\s*[\w.]*location\.(?:hash|search)){0,2}\s*\)?[ \t]*(?:[;,\n}]|$)"
 )
+# What may stand around it without making it conditional: a timer, `onload`, a comment.
 _WRAPPER = (
     r"(?:window\.)?(?:setTimeout\s*\(|onload\s*=)\s*(?:function\s*\(\)|\(\)\s*=>)\s*\{?"
     r"|<!--|(?<![^\s;])/\*[\s\S]*?\*/"
 )
+# Such as `setTimeout("location = '/new'", 500)`.
 _TIMER_OF_TEXT = r"""(?:window\.)?setTimeout\s*\(\s*(["'])(.*?)\1\s*,"""
 _LONG_TIMER = r",\s*\d{6}|\*\s*60|60\s*\*"  # so many milliseconds are minutes
-_MAIN_FRAME, _SIDE_FRAME = "main|content|body|class|right", "nav|menu|toc|top|head|foot|left|list"
+_MAIN_FRAME = "main|content|body|class|right"
+_SIDE_FRAME = "nav|menu|toc|top|head|foot|left|list"
 _NOT_SHOWN = ("noscript", "noframes", "template")
+_NOT_TEXT = r"(?is)<(script|style|noscript)\b.*?(?:</\1[^<>]*>|\Z)|<[^<>]*>"
 
 
 class Pointer(NamedTuple):
     reference: str
-    has_other_frames: bool = False
+    other_frames: tuple[str, ...] = ()  # where the reference is to one frame of a set
 
 
 class _Glance:
@@ -60,7 +77,8 @@ class _Glance:
             if inside is not None:
                 hidden_by = tag if tag in _NOT_SHOWN else ""
                 self._note(tag, inside)
-        self.text_size += len(html) > _HEAD and _STUB_TEXT  # what was not read counts as text
+        if len(html) > _HEAD:
+            self.text_size += _STUB_TEXT  # what was not read counts as text
 
     def _note(self, tag: str, inside: str) -> None:
         if tag == "meta" and "refresh" in inside.lower():
@@ -77,8 +95,13 @@ class _Glance:
             self.scripts.append(unescape_attribute(attributes(inside).get("onload", "")))
 
 
+def rough_words(html: str) -> list[str]:
+    """Return the words outside tags, scripts and styles, without the cost of parsing."""
+    return unescape(re.sub(_NOT_TEXT, " ", html)).split()
+
+
 def is_shown_frame(attrs: dict[str, str]) -> bool:
-    """Not a counter or a helper of some script."""
+    """Tell a frame that a reader sees from a hit counter or a script's helper."""
     sizes = [attrs.get(name, "").removesuffix("px") for name in ("width", "height")]
     if any(size.isdecimal() and int(size[:9]) < _SMALLEST_FRAME for size in sizes):
         return False
@@ -130,10 +153,13 @@ def _by_frame(glance: _Glance) -> Pointer | None:
         name = f"{attrs.get('name', '')} {attrs.get('id', '')} {attrs['src'][-40:]}".lower()
         return bool(re.search(_MAIN_FRAME, name)) - bool(re.search(_SIDE_FRAME, name))
 
-    source = unescape_attribute(max(reversed(frames), key=merit)["src"])
-    if re.search("(?i)captcha|_Incapsula_|challenge", source):
+    def address(attrs: dict[str, str]) -> str:
+        return _resolved(unescape_attribute(attrs["src"]), glance.base)
+
+    main = max(reversed(frames), key=merit)
+    if re.search("(?i)captcha|_Incapsula_|challenge", main["src"]):
         return None  # a bot wall, which the extractor names
-    return Pointer(_resolved(source, glance.base), len(frames) > 1)
+    return Pointer(address(main), tuple(address(frame) for frame in frames if frame is not main))
 
 
 def _resolved(reference: str, base: str) -> str:

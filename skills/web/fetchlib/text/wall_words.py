@@ -103,10 +103,15 @@ CONSENT_BUTTON = (
 )
 CONSENT_PATH = r"(?i)[/.](?:consent|cookiewall|privacy-?gate|zustimmung|guce)\b"
 
+_LOADING = "loading|please wait|로딩|불러오는|加载|読み込み"
+# Such as `Loading prices…`, as a whole line, a cell, or the value after a colon.
+PLACEHOLDER = (
+    rf"(?im)(?:^|[:|] )[-*#_ ]{{0,9}}(?:{_LOADING})[\w ]{{0,24}}(?:\.{{3}}|…)[*_ ]*(?:\||$)"
+)
 WAITING_NOTICE = (
     r"(?i)(?:enable|turn on|requires?|needs?|without|activate|support) javascript"
     r"|javascript (?:is |must be |to be )?(?:dis|en|req|not|need)"
-    r"|^\W*(?:loading|please wait|로딩|불러오는|加载|読み込み)"
+    rf"|^\W*(?:{_LOADING})"
     r"|(?:자바스크립트|javascript)\S{0,2} ?(?:활성|사용|有効)|启用 ?javascript"
 )
 

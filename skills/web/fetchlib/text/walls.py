@@ -12,11 +12,13 @@ from fetchlib.errors import NeedsScripts, StandIn
 from fetchlib.markdown.inline import without_links
 from fetchlib.text import wall_words as words
 
-LONGEST_STAND_IN = 3000
-_LONGEST_BOT_WALL = 1500
-_A_PAGE, _A_PARAGRAPH, _A_SENTENCE = 1200, 450, 170  # characters
-_A_LABEL = 45
-_PAYWALL_NOTICE = 400
+LONGEST_STAND_IN = 3000  # characters
+_LONGEST_BOT_WALL = 1500  # characters
+_A_PAGE = 1200  # bytes of UTF-8, which measure what is said in any script about alike
+_A_PARAGRAPH = 450  # bytes
+_A_SENTENCE = 170  # bytes
+_A_LABEL = 45  # bytes
+_PAYWALL_NOTICE = 400  # characters
 PAYWALL_NOTE = "this seems to be only a teaser: the page says that the rest is for subscribers"
 _LOGIN_REMEDY = "If the user gave you a cookie or token, use --header; or try another source."
 
@@ -51,7 +53,7 @@ def is_bot_wall(title: str, text: str, html: str = "") -> bool:
 
 
 def _prose_size(page: Glimpse) -> int:
-    """Labels and buttons say nothing."""
+    """Count the bytes of the lines that are longer than a label or a button."""
     sizes = (len(line.encode()) for line in page.lines if line != page.headline)
     return sum(size for size in sizes if size > _A_LABEL)
 
@@ -114,6 +116,12 @@ def is_waiting_notice(text: str) -> bool:
     return len(text) < 300 and re.search(words.WAITING_NOTICE, text) is not None
 
 
+def is_still_loading(markdown: str) -> bool:
+    """Tell whether a line or a value outside code is a placeholder, as in "Price: Loading…"."""
+    prose = "".join(markdown.split("```")[::2])
+    return re.search(words.PLACEHOLDER, prose) is not None
+
+
 def is_paywall_notice(text: str) -> bool:
     return len(text) < _PAYWALL_NOTICE and any(
         map(text.lower().__contains__, words.PAYWALL_PHRASES)
@@ -121,7 +129,7 @@ def is_paywall_notice(text: str) -> bool:
 
 
 def refuse_markdown(url: str, title: str, markdown: str) -> None:
-    """The same judgement, on what another extractor made of a page."""
+    """Refuse a wall or an error page that we have only as another extractor's Markdown."""
     if len(markdown) > 10 * LONGEST_STAND_IN or "```" in markdown:
         return
     text = without_links(markdown)

@@ -1,0 +1,70 @@
+"""A page that has been read, and the step from its source to its document."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from fetchlib import hints
+from fetchlib.base import jobs
+from fetchlib.base.records import Form, Request, Source
+from fetchlib.base.urls import Url
+from fetchlib.markdown.inline import Link
+from fetchlib.text.document import Document, from_source
+
+# A page with the usual parts. Converting it loads the modules, weights and patterns that they need.
+_SAMPLE = """<title>A page</title><meta name="author" content="A Writer">
+<style>.a{display:none}</style><nav><a href="/a">Home</a></nav><main><h1>A page</h1>
+<p>It has <b>a sentence</b> &amp; <a href="b">a link</a>,
+from <time datetime="2026-01-02">2 May</time>.
+<button>Copy</button><ul><li><code>An item</code></ul>
+<pre>A line of code</pre><table><tr><th>A<th>B<tr><td>1<td>2</table></main>"""
+
+Converter = Callable[[Source, Request], Document]
+
+
+class Page(NamedTuple):
+    url: Url
+    source: Source
+    document: Document
+    setbacks: tuple[str, ...] = ()  # why each earlier way did not serve
+
+    @property
+    def notes(self) -> list[str]:
+        return [*hints.on_move(self.url, self.source), *self.source.notes, *self.document.notes]
+
+    def with_note(self, note: str) -> Page:
+        return self._replace(source=self.source._replace(notes=(*self.source.notes, note)))
+
+    def without_source_text(self) -> Page:
+        return self._replace(source=self.source._replace(text=""))
+
+
+def convert(source: Source, request: Request) -> Document:
+    document = _converted(source, request)
+    if request.with_links and source.frames:
+        frames = [Link(address, "Frame") for address in source.frames]
+        return document._replace(links=[*frames, *document.links])
+    return document
+
+
+def _converted(source: Source, request: Request) -> Document:
+    if source.form != Form.HTML or request.raw:
+        return from_source(source, request)
+    from fetchlib.extract import extract
+
+    with jobs.turn(request.deadline):
+        return extract(
+            source.text,
+            source.final_url,
+            request.full,
+            request.links,
+            request.with_rest,
+            with_links=request.with_links,
+        )
+
+
+def warm_up() -> None:
+    from fetchlib.extract import extract
+
+    extract(_SAMPLE, "https://example.org/")
