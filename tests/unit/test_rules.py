@@ -126,7 +126,7 @@ ROWS = {
     "a footnote of two paragraphs": Row(page(MARK.format("[a]"), after="<aside chance=0 id=n1><p>Salt halves it<p>So does sand</aside>"), ("Salt halves it", "So does sand")),
     "a footnote after its number": Row(page(MARK.format("*"), after="<div chance=0><div><a name=n1>(1)</a></div><p>Salt halves it<div><a name=n2>(2)</a></div><p>Never cited</div>"), ("Salt halves it",), ("Never cited",)),
     "a link down the page is no mark": Row(page(MARK.format("our offer"), after="<div chance=0 id=n1>Join today</div>"), (), ("Join today",)),
-    "a value that is a link": Row(page(f"<div chance=0><div>Maker:</div><div class=related><a href=/m>{SUMMARY}</a></div></div>", head=PRODUCT), (SUMMARY,)),
+    "a value that is a link": Row(page(f"<div>Maker:</div><div class=related chance=0><a href=/m>{SUMMARY}</a></div>", head=PRODUCT), (SUMMARY,)),
     "a line shorter than its mark": Row(page("<div class=popup chance=0>Sold out</div>", head=PRODUCT), ("Sold out",)),
     "a button that states something": Row(page("<div chance=0><button disabled>Sold out</button></div><div chance=0><button>Is it safe?</button></div>"), ("Sold out", "Is it safe?")),
     "an entry named like a promotion": Row(page(f"<section id=subscribe>{prose(1, 30)}<div chance=0>Added in: v2</div></section>"), ("Added in: v2",)),
