@@ -162,16 +162,6 @@ search_in() {
   assert_within_budget "$output"
 }
 
-@test "--via firecrawl searches v2, then v1 on an older server" {
-  serve /new/v2/search <<<'{"success":true,"data":{"web":[{"url":"https://a.example/","title":"New","description":"From v2"}]}}'
-  serve /old/v1/search <<<'{"success":true,"data":[{"url":"https://a.example/","title":"Old","description":"From v1"}]}'
-  FIRECRAWL_API_URL=$STUB/new/v2 FIRECRAWL_API_KEY=fc-secret run -0 web_search x --via firecrawl --time week --limit 7
-  assert_contains "$output" "From v2" "(firecrawl)"
-  assert_equal "$(requests 'r[0]["json"]["tbs"], r[0]["json"]["limit"], r[0]["headers"]["Authorization"]')" "qdr:w 7 Bearer fc-secret"
-  FIRECRAWL_API_URL=$STUB/old run -0 web_search x --via firecrawl
-  assert_contains "$output" "From v1"
-}
-
 @test "Firecrawl is offered only where configured, and never chosen silently" {
   run -69 search_in degraded x
   assert_lacks "$output" firecrawl
@@ -179,13 +169,6 @@ search_in() {
   assert_contains "$output" "--via firecrawl"
   assert_equal "$(requests 'sum("/fc" in x["path"] for x in r)')" 0
   run -64 web_search x --via firecrawl
-}
-
-@test "a Firecrawl refusal is an outage that does not repeat the key" {
-  serve /fc/v2/search 401 <<<'{"success":false,"error":"bad token fc-secret"}'
-  FIRECRAWL_API_URL=$STUB/fc FIRECRAWL_API_KEY=fc-secret run -69 web_search x --via firecrawl
-  assert_contains "$output" "HTTP 401" FIRECRAWL_API_KEY
-  assert_lacks "$output" fc-secret
 }
 
 @test "bad arguments are 64, with a next step" {

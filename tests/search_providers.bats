@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# web_search.py --via web, over TLS to the stub. tests/unit/test_provider_*.py have each provider's traps.
+# web_search.py and its providers, through the stub. tests/unit/test_provider_*.py have each provider's traps.
 
 load helpers
 
@@ -55,4 +55,38 @@ providers() {
   printf '%x\r\n%s\r\n' ${#event} "$event" | serve search.parallel.ai/mcp 200 "Content-Type: text/event-stream" "Transfer-Encoding: chunked"
   run -0 web_search lamp --via parallel --urls
   assert_equal "$output" https://example.org/a
+}
+
+@test "--via firecrawl searches v2, then v1 on an older server" {
+  serve /new/v2/search <<<'{"success":true,"data":{"web":[{"url":"https://a.example/","title":"New","description":"From v2"}]}}'
+  serve /old/v1/search <<<'{"success":true,"data":[{"url":"https://a.example/","title":"Old","description":"From v1"}]}'
+  FIRECRAWL_API_URL=$STUB/new/v2 FIRECRAWL_API_KEY=fc-secret run -0 web_search x --via firecrawl --time week --limit 7
+  assert_contains "$output" "From v2" "(firecrawl)"
+  assert_equal "$(requests 'r[0]["json"]["tbs"], r[0]["json"]["limit"], r[0]["headers"]["Authorization"]')" "qdr:w 7 Bearer fc-secret"
+  FIRECRAWL_API_URL=$STUB/old run -0 web_search x --via firecrawl
+  assert_contains "$output" "From v1"
+}
+
+@test "a Firecrawl refusal is an outage that does not repeat the key" {
+  serve /fc/v2/search 401 <<<'{"success":false,"error":"bad token fc-secret"}'
+  FIRECRAWL_API_URL=$STUB/fc FIRECRAWL_API_KEY=fc-secret run -69 web_search x --via firecrawl
+  assert_contains "$output" "HTTP 401" FIRECRAWL_API_KEY
+  assert_lacks "$output" fc-secret
+}
+
+@test "a self-hosted Firecrawl is sent the language, with a note that it may ignore the filters" {
+  serve /fc/v2/search <<<'{"success":true,"data":{"web":[{"url":"https://a.example/"}]}}'
+  FIRECRAWL_API_URL=$STUB/fc run -0 --separate-stderr web_search x --via firecrawl --time week --lang ko
+  assert_contains "$stderr" "may ignore --time and --lang"
+  assert_equal "$(requests 'r[0]["json"]["lang"]')" ko
+}
+
+@test "--via developer asks the cloud's index, without the key of a self-hosted server" {
+  certificate api.firecrawl.dev
+  export SSL_CERT_FILE=$STUB_DIR/cert.pem FAKE_DNS=api.firecrawl.dev=$PUBLIC
+  serve /v2/search/developer <<<'{"success": true, "coverage": {"issue": "ok"},
+    "results": [{"url": "https://example.org/7", "title": "Retries", "passages": [{"text": "Set `retries`."}]}]}'
+  FIRECRAWL_API_URL=$STUB/fc FIRECRAWL_API_KEY=fc-secret run -0 web_search --via developer repo:acme/quill retry
+  assert_contains "$output" $'1. Retries\n   https://example.org/7\n   > Set retries.\n   (developer)'
+  assert_equal "$(requests '[(x["json"]["repos"], "fc-secret" in str(x)) for x in r]')" "[(['acme/quill'], False)]"
 }

@@ -35,7 +35,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, partial
 from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection, IncompleteRead
 from ipaddress import ip_address, ip_network
 from itertools import chain, islice, zip_longest
@@ -1286,8 +1286,7 @@ def read_page(page: str) -> Reply:
         elif name:
             working.append(name)
     extras = _page_extras(page)
-    is_cut = page.count("<article") > page.count("</article>")
-    is_cut = is_cut or ("<html" in page and "</html>" not in page)
+    is_cut = any(page.count(f"<{tag}") > page.count(f"</{tag}>") for tag in ("article", "html"))
     if is_cut and not reply.hits:
         raise Transient(_CUT_OFF)
     if not (reply.hits or reply.unusable or failed or extras or "dialog-error" in page):
@@ -2484,6 +2483,7 @@ def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
         description="Search the web through SearXNG, or with no server: --via web or sites.",
         epilog="exit: 0 done (zero hits too), 64 bad arguments or settings, 69 search is down",
         allow_abbrev=False,
+        formatter_class=partial(argparse.HelpFormatter, width=100),  # or it loads shutil to measure
     )
     add = parser.add_argument
     add_form = parser.add_mutually_exclusive_group().add_argument
