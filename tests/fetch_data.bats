@@ -84,6 +84,13 @@ script() { serve "$1" 200 "Content-Type: application/javascript"; }
   assert_contains "$output" "## 4.18.0" "but failed" "does not reach back to 4.0.0"
 }
 
+@test "--find over many URLs prints the best page, though it is the last" {
+  for number in $(seq 45); do yes "The lamp number $number is lit at dusk." | head -90 | text "/$number.txt"; done
+  { yes "The lamp is lit at dusk." | head -150 && printf '\nThe lamp burns whale oil.\n'; } | text /last.txt
+  run -0 web_fetch $SITE/{{1..45},last}.txt --find "which oil does the lamp burn"
+  assert_contains "$output" "burns whale oil" "[not shown] 45 pages"
+}
+
 @test "flags that do not go together, and --download -, say what to do" {
   run -64 web_fetch $SITE/ --section a --section b --offset 9
   assert_contains "$output" "give that one alone"

@@ -18,7 +18,7 @@ from fetchlib.research import folder
 from fetchlib.research.citations import Citations
 from fetchlib.research.matching import CitedPage
 from fetchlib.text import paging
-from fetchlib.text.structure import Structure
+from fetchlib.text.structure import structure_of
 
 TAGS = "p div pre code table tr td th ul ol li dl dd h1 h2 a b img br blockquote math sup details noscript script main".split()
 ATTRIBUTES = [
@@ -154,7 +154,7 @@ class Properties(unittest.TestCase):
                 (well_formed, True),
                 ("\n".join(rng.choices(LINES, k=40)), False),
             ):
-                structure, room, start = Structure(text), rng.choice([1, 7, 60, 400]), 0
+                structure, room, start = structure_of(text), rng.choice([1, 7, 60, 400]), 0
                 while start < len(text):
                     end = paging.cut(structure, start, len(text), room)
                     self.assertTrue(start < end <= min(start + room, len(text)), seed)

@@ -18,12 +18,15 @@ from fetchlib.context import Context
 from fetchlib.errors import CANNOT_WRITE, USAGE, Failure, misuse
 from fetchlib.formats import read_download
 from fetchlib.output import report, rewritings, views
-from fetchlib.output.parts import Selection
+from fetchlib.output.parts import Selection, listed
 from fetchlib.output.report import Result
 from fetchlib.pipeline import Page
 from fetchlib.text.document import Wanted, of_text
 
 _MAX_SETBACKS = 4
+_MOST_ANSWERS = 12  # pages whose passages one --find prints
+_OUTRANKED = "other pages match better"
+_COLLECT_AFTER = 50_000  # new objects; at Python's 700, it walks the pages read so far too often
 _MOST_PAGES = 10  # of one changelog, for a range of versions
 
 
@@ -94,6 +97,7 @@ def session(options: Options) -> Iterator[tuple[list[Target], Selection, Context
         cause = "--via firecrawl needs FIRECRAWL_API_URL or FIRECRAWL_API_KEY"
         raise Failure(USAGE, cause, "Set one, or drop the flag.")
     if len(wanted) > 1 or options.crawl:
+        gc.set_threshold(_COLLECT_AFTER)
         gc.enable()
     with context.at_exit:
         yield wanted, selection, context
@@ -160,6 +164,21 @@ def print_results(results: Sequence[Result], options: Options, selection: Select
     return _exit_code(results)
 
 
+def _only_the_best(results: list[Result]) -> list[Result]:
+    """Keep the passages of the best pages, wherever in a long list of URLs they stand.
+
+    All would get too little space, and cutting them to size would take longer than reading them.
+    """
+    found = {index: result.view for index, result in enumerate(results) if result.view}
+    ranked = sorted(found, key=lambda at: (bool(found[at].beside_the_point), -found[at].coverage))
+    kept = list(results)
+    for index in ranked[_MOST_ANSWERS:]:
+        reason = found[index].beside_the_point or _OUTRANKED
+        view = listed(lambda _: "", reason)._replace(beside_the_point=reason)
+        kept[index] = results[index]._replace(view=view)
+    return kept
+
+
 def run(options: Options) -> int:
     with session(options) as (wanted, selection, context):
         work = jobs_for(wanted, options, context, selection)
@@ -172,4 +191,6 @@ def run(options: Options) -> int:
         from fetchlib.output.found import by_merit
 
         results = by_merit(results, selection)
+        if selection.is_budgeted:
+            results = _only_the_best(results)
     return print_results(results, options, selection)

@@ -8,16 +8,18 @@ from fetchlib.base.records import Download, Form, Request, Source
 from fetchlib.errors import UNREADABLE, Failure
 from fetchlib.formats import charset
 
-_OPENING = 2048
+_OPENING = 2048  # bytes or characters that tell what a file is
 _CONTROL_BYTES = bytes([*range(8), *range(14, 27), *range(28, 32)])
 _MAGIC = (b"\x89PNG", b"GIF8", b"\xff\xd8\xff", b"PK\x03\x04", b"\x1f\x8b", b"\x7fELF")
-_HTML_OPENING = (
-    rb"(?is)[^<\w]*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?"
-    rb"<(?:!doctype html|html|head|body|title|meta|p|div|h1)[\s>]"
-)
-_FEED_OPENING = (
-    r"(?:\s*<(?:!--(?:[^-]|-(?!->))*--|(?!!--)[?!][^>]*)>)*\s*<(?:rss|feed|rdf:RDF)[\s>]"
-)
+_HTML_OPENING = rb"""(?isx)
+    [^<\w]* (?: <\?xml[^>]*> \s* )? (?: <!--.*?--> \s* )?
+    < (?: !doctype\ html | html | head | body | title | meta | p | div | h1 ) [\s>]
+"""
+_FEED_OPENING = r"""(?x)
+    (?: \s* < (?: !-- (?: [^-] | -(?!->) )* --         # a comment
+                | (?!!--) [?!] [^>]* ) > )*            # a declaration
+    \s* < (?: rss | feed | rdf:RDF ) [\s>]
+"""
 _UNTYPED = ("", "application/octet-stream")
 _PROSE_ENDINGS = ("", *"md markdown mdx txt text rst adoc html htm php pdf".split())
 _FILE_KINDS = {  # the endings of a name, and of a media type
@@ -38,7 +40,7 @@ _OPENINGS = {
 
 
 def media_type(content_type: str) -> str:
-    """Such as `image/png`. Anything else that a server puts there is dropped."""
+    """Return a type such as `image/png`. Anything else that a server puts there is dropped."""
     kind = content_type.partition(";")[0].strip().lower()
     return kind if re.fullmatch(r"[a-z]{1,12}/[a-z0-9.+_-]{1,80}", kind) else ""
 
@@ -52,7 +54,7 @@ def _is_binary(download: Download, forced_charset: str) -> bool:
         return True
     opening = download.data[:_OPENING]
     controls = len(opening) - len(opening.translate(None, _CONTROL_BYTES))
-    if controls * 30 <= len(opening) + 60:
+    if controls <= 2 + len(opening) / 30:  # a log has a few
         return False
     return not charset.is_utf16(opening, download.content_type, forced_charset)
 

@@ -1,4 +1,4 @@
-"""What a text is divided by: headings, the entries of a reference, and code blocks."""
+"""The headings and code blocks of Markdown, and what a heading's line says without its marks."""
 
 from __future__ import annotations
 
@@ -12,11 +12,20 @@ from fetchlib.base.sections import LONGEST_TITLE, Section
 from fetchlib.markdown.inline import without_links
 
 _LONGEST_SOURCE = 6000  # characters
-_STARRED = r"(?<!\\)(\*{1,3})(?=[^\s*,)])((?:\\\*|[^*]){1,300}?)(?<=[^\s\\(])(\1|\*{1,2})"
-_UNDERSCORED = r"(?<![\w\\`])_(?![_\s])((?:\\_|[^_`]){1,300})(?<=[^\s\\])_(?!\w)"
+_STARRED = r"""(?x)
+    (?<!\\) (\*{1,3}) (?=[^\s*,)])        # not the stars of f(*, a) or f(*)
+    ( (?: \\\* | [^*] ){1,300}? )
+    (?<=[^\s\\(]) ( \1 | \*{1,2} )        # fewer may close, as in ***kwargs*
+"""
+_UNDERSCORED = r"""(?x)
+    (?<![\w\\`]) _ (?![_\s])              # _word_, but not max_age or __init__
+    ( (?: \\_ | [^_`] ){1,300} )
+    (?<=[^\s\\]) _ (?!\w)
+"""
 _TRAILER = r"(?:\[source\]|(?<!\b[A-Z])#{1,6})$"  # Sphinx's link, or an anchor, but not the # of C#
 _DECLARERS = ("class", "exception", "struct", "enum", "type", "property", "const", "PRAGMA")
 _OPTION = r"(?<![\w-])--?\w[\w-]*"
+_AFTER_NAME = r"[(=<\[]|: | → "  # parameters, a default or a type
 
 
 def _without_emphasis(match: re.Match[str]) -> str:
@@ -25,7 +34,7 @@ def _without_emphasis(match: re.Match[str]) -> str:
 
 
 def unmarked(line: str) -> str:
-    """A line without Markdown's marks, but with the stars of `*args`."""
+    """Return a title without Markdown's marks, but with the stars of `*args`."""
     line = without_links(line)
     if "*" in line:
         line = re.sub(_STARRED, _without_emphasis, line)
@@ -38,10 +47,11 @@ def unmarked(line: str) -> str:
 
 
 def _names_in(term: str) -> list[str]:
+    """Return what a term defines: options, a list of names, or the name in a signature."""
     if term.startswith("-"):
         spellings = dict.fromkeys(term.replace("[no-]", prefix) for prefix in ("", "no-"))
         return re.findall(_OPTION, " ".join(spellings))
-    head = re.split(r"[(=<\[]|: | → ", term)[0]
+    head = re.split(_AFTER_NAME, term)[0]
     words = head.replace(",", " ").split()
     if len(words) == head.count(",") + 1:
         return [word.strip("*&:;") or word for word in words]  # one name, or a list of them
@@ -51,6 +61,8 @@ def _names_in(term: str) -> list[str]:
 
 
 class Fence(NamedTuple):
+    """A code block: where it starts and ends with its marks, and without them."""
+
     start: int
     code_start: int
     code_end: int

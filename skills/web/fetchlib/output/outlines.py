@@ -15,13 +15,15 @@ from fetchlib.text.versions import version_of, versions_in
 
 _AFTER_A_MISS = 1200  # characters of candidates for a name that no section has
 _NEIGHBOURS = 3  # releases on either side
+_OPERATION_LEVEL = 3
 _GROUPS_SHARE = 5  # the names of an API's tags take at most one part in so many
 
 
 def _operations(every: list[Section], offset: int, hint: str) -> View:
-    """An API's operations in order. Where they do not fit, its groups are named too."""
+    """List an API's operations in order. Where they do not fit, its groups are named too."""
     operations = [heading for heading in every if heading.start >= offset]
-    groups = dict.fromkeys(h.parent.title for h in operations if h.parent and h.parent.level < 3)
+    parents = filter(None, (operation.parent for operation in operations))
+    groups = dict.fromkeys(parent.title for parent in parents if parent.level < _OPERATION_LEVEL)
     tag_names = ", ".join(group for group in groups if not group.startswith("/"))
 
     def part(max_chars: int) -> Part:

@@ -21,6 +21,8 @@ class Selection(NamedTuple):
 
 
 class Part(NamedTuple):
+    """A view, cut to one size."""
+
     content: str
     printed: str  # the content as text output shows it
     offset: int = 0
@@ -40,6 +42,8 @@ class View(NamedTuple):
 
 
 def listed(rows: Callable[[int], str], hint: str) -> View:
+    """Make a view of a list. `rows` writes as much of it as fits a number of characters."""
+
     def part(max_chars: int) -> Part:
         text = rows(max_chars)
         return Part(text, text, hint=hint)

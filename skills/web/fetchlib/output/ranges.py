@@ -24,7 +24,7 @@ def _with_tab(structure: Structure, start: int, printed: str) -> str:
 
 
 def pages(document: Document, span: Span, what: str = "page", with_rest: bool = False) -> View:
-    """`with_rest` outlines what a cut leaves, for a reader who has not chosen a place yet."""
+    """Give a span from its start. With `with_rest`, a part that is cut lists the later headings."""
     structure, text, (start, stop) = document.structure, document.text, span
 
     def part(max_chars: int) -> Part:
@@ -112,7 +112,7 @@ def _hint_among_others(part: Part) -> str:
 
 
 def together(views: Mapping[str, View]) -> View:
-    """Sections by the user's names for them. The short ones are whole, and the others share."""
+    """Give several sections, each under its name. The short ones are whole; the others share."""
     flags = {name: shell.flag("--section", name) for name in views}
 
     def part(max_chars: int) -> Part:
@@ -131,7 +131,7 @@ def together(views: Mapping[str, View]) -> View:
 
 
 def followed_by(view: View, document: Document, others: Sequence[Section]) -> View:
-    """After the view, each of the others that fits whole. The rest are named."""
+    """Add to a view each of the other sections that fits whole, and name the rest."""
 
     def part(max_chars: int) -> Part:
         first = view.part(max_chars)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import time
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from fetchlib.base.records import Source
@@ -13,10 +14,16 @@ from fetchlib.errors import Failure
 from fetchlib.output.parts import Part, Selection, View
 from fetchlib.text.document import Document
 
-MAX_BYTES, MAX_LINES = 26_500, 1950  # leaves room for diagnostics, which pi merges in
-SAVED, ALREADY_SAVED, SKIPPED = "saved", "already saved", "skipped"
+# Both are a little under what pi shows, since it merges the diagnostics in.
+MAX_BYTES = 26_500
+MAX_LINES = 1950
+# The status of a page that was to be saved.
+SAVED = "saved"
+ALREADY_SAVED = "already saved"
+SKIPPED = "skipped"
+_MOST_UNSHOWN = 30  # pages without an answer that each get a line
 _LEAST_USEFUL = 300  # characters of a page
-_LONGEST_FIELD = 2000
+_LONGEST_FIELD = 2000  # characters
 
 
 class Result(NamedTuple):
@@ -69,7 +76,7 @@ def _outcome(result: Result) -> tuple[str, str]:
 
 
 def _brief(result: Result, limit: int, with_quote: bool) -> str:
-    """The one line of a failure, of a saved page, or of a page that is not shown."""
+    """Return the one line of a failure, of a saved page, or of a page that is not shown."""
     status, detail = _outcome(result)
     line = f"[{status}] {one_line(result.url, limit)}"
     if detail:
@@ -113,7 +120,7 @@ def _notes(result: Result, part: Part, is_one_of_many: bool) -> list[str]:
 
 
 def _has_moved_on(result: Result) -> bool:
-    """Its header then has something to say, even over no text."""
+    """Tell whether it moved or has a next page, which its header says even over no text."""
     assert result.source and result.document
     is_moved = result.url.partition("#")[0] != result.source.final_url.partition("#")[0]
     return is_moved or bool(result.document.next_page)
@@ -179,7 +186,7 @@ def _fits(output: str) -> bool:
 
 
 def largest_that_fits(render: Callable[[int], str], low: int, high: int) -> str:
-    """The output for the largest number that fits, else for `low`."""
+    """Return the output for the largest number that fits, or else for `low`."""
     output = render(high)
     if _fits(output):
         return output
@@ -201,20 +208,40 @@ def as_json(results: Sequence[Result], selection: Selection) -> str:
     return render(selection.max_chars)
 
 
+def _is_only_unshown(result: Result) -> bool:
+    """Tell whether a page has no answer, and nothing else must be said of it."""
+    if not (result.view and result.view.beside_the_point and result.document):
+        return False
+    return not (result.notes or result.document.next_page)
+
+
 def as_text(results: Sequence[Result], selection: Selection) -> str:
+    is_one_of_many = len(results) > 1
+    closing = []
+    unshown = sum(map(_is_only_unshown, results))
+    if selection.is_budgeted and unshown > _MOST_UNSHOWN:  # their lines would crowd out the answers
+        results = [result for result in results if not _is_only_unshown(result)]
+        reason = "no line holds the text" if selection.grep else "they match less, or not at all"
+        closing.append(f"[not shown] {unshown} pages -> {reason}; --json lists them")
     count = len(results)
+
+    @cache
+    def page(index: int, max_chars: int) -> str:
+        view = results[index].view
+        assert view
+        return _page(results[index], view.part(max_chars), is_one_of_many)
 
     def render(max_chars: int, shown: int = count, line_limit: int = _LONGEST_FIELD) -> str:
         parts = []
         for index, result in enumerate(results):
             view = result.view
-            if view and index < shown and (count == 1 or not view.beside_the_point):
-                parts.append(_page(result, view.part(max_chars), count > 1))
+            if view and index < shown and not (is_one_of_many and view.beside_the_point):
+                parts.append(page(index, max_chars))
             else:
                 parts.append(_brief(result, line_limit, with_quote=index < shown))
         if any(result.view for result in results[shown:]):
             parts.append("[Too many pages for one output: ask for fewer URLs, or use --save DIR]")
-        return "\n".join(parts)
+        return "\n".join(parts + closing)
 
     if not selection.is_budgeted:
         return render(selection.max_chars)

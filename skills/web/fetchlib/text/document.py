@@ -14,7 +14,10 @@ from fetchlib.errors import ELSEWHERE, UNREADABLE, Failure
 from fetchlib.markdown.inline import Link, links_in, without_links
 from fetchlib.text.structure import Structure, structure_of
 
-_STATED_TITLE = r"""(?:---\n(?:.*\n){0,20}?title: *["']?(.*?)["']?\n|\s*# (.*))"""
+_STATED_TITLE = r"""(?x)
+    ---\n (?:.*\n){0,20}? title:\ * ["']? (.*?) ["']? \n      # in the front matter
+  | \s* \#\ (.*)                                               # a heading that opens the text
+"""
 
 
 class Document(NamedTuple):
@@ -73,7 +76,7 @@ def _web_links(text: str, base: str) -> list[Link]:
 
 
 def _anchors(source: Source, text: str) -> dict[str, int]:
-    """A source counts in lines, since offsets move when link targets are dropped."""
+    """Turn a source's anchors into offsets. It gives lines, which stay when link targets go."""
     if not source.anchor_lines:
         return {}
     starts = [0, *(match.end() for match in re.finditer("\n", text))]

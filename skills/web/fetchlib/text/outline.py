@@ -3,23 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 from fetchlib.base.sections import ENTRY_LEVEL, Section
-from fetchlib.text.names import is_member as is_member  # until find imports it from there
 
 _COUNT_ROW = 30  # characters for the row that counts what is not shown
 _LEAST_HEADINGS = 3
 
 Row = Callable[[Section], str]
-
-
-def short_title(section: Section) -> str:  # until find asks the section
-    return section.short_title
-
-
-def named(structure: Any, name: str) -> Any:  # until find asks the structure
-    return structure.named(name)
 
 
 def that_fit(sections: list[Section], row: Row, max_chars: int) -> list[Section]:

@@ -1,14 +1,20 @@
-"""Cut text into parts that join to exactly the whole."""
+"""Cut text into parts that join to exactly the whole.
+
+`cut` chooses where a part ends: between paragraphs if it can, else after a line, a sentence or a
+word, and before a code block rather than inside it. Where a block must be cut, `balanced` closes
+it in the one part and opens it again in the next, for printing only.
+"""
 
 from __future__ import annotations
 
 from fetchlib.text.structure import Structure
 
 _SEPARATORS = ("\n\n", "\n", ". ", "。", " ")  # the best first
-_SLACK = 4  # the line breaks after a heading
+_SLACK = 4  # characters: the line breaks after a heading
 
 
 def _boundary(structure: Structure, earliest: int, end: int) -> int:
+    """Return the best place for a cut between two offsets."""
     for separator in _SEPARATORS:
         found = structure.text.rfind(separator, earliest, end)
         if found >= 0:
@@ -21,7 +27,7 @@ def _boundary(structure: Structure, earliest: int, end: int) -> int:
 
 
 def cut(structure: Structure, start: int, stop: int, max_chars: int) -> int:
-    """Where the part that begins at `start` ends: at a block's edge, if its second half has one."""
+    """Return the end of the part from `start`: a block's edge, if its second half has one."""
     end = start + max_chars
     if end >= stop:
         return stop
@@ -40,7 +46,7 @@ def cut(structure: Structure, start: int, stop: int, max_chars: int) -> int:
 
 
 def balanced(structure: Structure, start: int, end: int) -> str:
-    """The part, with a code block that was cut opened again or closed."""
+    """Return the part, with a code block that was cut opened again or closed."""
     text = structure.text
     first, last = structure.fence_around(start), structure.fence_around(end)
     opening = ""

@@ -211,8 +211,6 @@ class Structure:
 
     # Until every caller uses the names above.
     headings = property(lambda self: self.sections)
-    heading_over = section_at
-    headings_between = sections_between
 
     # From a name to its sections, and back
 
@@ -274,7 +272,9 @@ class Structure:
         size = f"{end - start:,} of {len(self.text):,} characters"
         if self.is_prose or end <= start or self.text.count("\n") <= 1:
             return size
-        return f"{size}, lines {self.line_at(start)}-{self.line_at(end - 1)}"
+        first = self.text.count("\n", 0, start) + 1  # far quicker than `line_at`, for one use
+        last = first + self.text.count("\n", start, end - 1)
+        return f"{size}, lines {first}-{last}"
 
     def opening(self, section: Section) -> str:
         """Return what must stand before a section's text, to tell it from others of its group."""
@@ -303,7 +303,8 @@ class Structure:
             if distance and len(longer) > _LONGEST_CAPTION and not parent.is_entry:
                 break
             caption = longer
-        return caption
+        release = next((one.short_title for one in trail if one.is_release), "")
+        return caption if release[: _LONGEST_PARENT // 3] in caption else f"{release} > {caption}"
 
     def whereabouts(self, offset: int) -> str:
         """Return the titles over an offset: the nearest three, and always that of its release."""
