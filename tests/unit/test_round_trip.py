@@ -153,6 +153,9 @@ class Marks(unittest.TestCase):
             ("Yes!<a href=/s> Send</a>", f"Yes! [Send]({BASE}s)"),
         )
 
+    def test_a_sign_in_the_text_does_not_pair_with_one_of_ours(self):
+        self.check(("`q and <code>-</code>", "\\`q and `-`"), ("<i>a*b</i>", "*a\\*b*"))
+
     def test_the_title_of_a_box_is_no_heading(self):
         self.check(
             ("<div class=note><h3 class=title>Scope</h3><p>a</div>", "**Scope**\n\na"),

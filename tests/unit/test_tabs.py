@@ -40,6 +40,41 @@ class Tabs(Rows):
         )
         self.check(*((html, PAIRED) for html in pages))
 
+    def test_keys_go_before_position(self):
+        swapped = "<div class='pane active' {}>two</div><div class=pane {}>one</div>"
+        for label_a, label_b, panel_a, panel_b in (
+            ("data-tab=l", "data-tab=m", "data-pane=l", "data-pane=m"),
+            ("onclick=show('l')", "onclick=show('m')", "id=l", "id=m"),
+            ("id=tab-l", "id=tab-m", "id=pane-l", "id=pane-m"),
+            ("", "", "data-lang=a", "data-lang=b"),
+        ):
+            row = f"<ul class=tabs><li {label_a}>A<li {label_b}>B</ul>"
+            html = f"{row}<div><div>{swapped.format(panel_b, panel_a)}</div></div>"
+            self.check((html, "[tab] **B**\n\ntwo\n\n[tab] **A**\n\none" + END))
+
+    def test_keys_that_count_from_other_numbers_are_no_keys(self):
+        row = "<ul class=tabs><li class=on data-n=1>A<li data-n=2>B<li data-n=3>C</ul>"
+        panels = "".join(f"<div class=tab-pane data-n={n}>text{n}</div>" for n in range(3))
+        self.assertIn("**A**\n\ntext0", markdown_of(row + panels, BASE))
+
+    def test_boxes_that_carry_their_own_label(self):
+        pages = (
+            "<x-tabs><dl hidden><dt>A<dd>one<dt>B<dd>two</dl></x-tabs>",
+            "<x-tabs><x-tab label=A>one</x-tab><x-tab label=B hidden>two</x-tab></x-tabs>",
+            "<div class=tab-pane data-title=A>one</div><div class=tab-pane data-title=B>two</div>",
+        )
+        self.check(*((html, PAIRED) for html in pages))
+
+    def test_variants(self):
+        systems = PAIRED.replace("A", "For mac").replace("B", "For windows")
+        self.check(
+            ("<div class='tool mac'>one</div><div class='tool windows'>two</div>", systems),
+            ("<p data-os=mac>one<p data-os=windows hidden>two", systems),
+            ("<div data-moniker='v6 v7'>one</div>", "[tab] **For v6, v7**\n\none" + END),
+            ("<div data-version=2>one</div><div data-version=2>two</div>", "one\n\ntwo"),
+            ("<p data-os=a><button>a</button><p data-os=b><button>b</button>", "a\n\nb"),
+        )
+
     def test_a_label_is_no_line_of_code(self):
         panels = "<pre role=tabpanel>one</pre><pre role=tabpanel hidden>two</pre>"
         self.check(
@@ -124,6 +159,24 @@ class Code(Rows):
             (f"<pre><code class=language-js>{lines}</code></pre>", CODE + "\n\nNo f."),
             (f"<pre>{versions}</pre>", CODE + "\n\n```ts\nh()\ni()\n```"),
             ("<pre><span>$ </span><code>ls</code></pre>", "```\n$ ls\n```"),
+        )
+
+    def test_a_listing_in_a_script(self):
+        script = "<script type={} class='brush: js'><![CDATA[f()\ng()]]></script>"
+        self.check((script.format("syntaxhighlighter"), CODE), (script.format("module"), ""))
+
+    def test_headings_inside_a_pre(self):
+        heading = "<span class=h2><a href=#s>1</a>.  Long</span>\n    <span class=h2>title</span>"
+        self.check(
+            (f"<pre>a\n{heading}\n\n  b</pre>", "```\na\n```\n\n## 1. Long title\n\n```\n  b\n```"),
+            ("<pre>tag <span class=h2>b</span></pre>", "```\ntag b\n```"),
+        )
+
+    def test_a_fixed_field_shows_its_value(self):
+        self.check(
+            ("Run<input readonly value='npm i'>once", "Run `npm i` once"),
+            ("a<input value=b><input readonly type=password value=c>", "a"),
+            ("a<input readonly hidden value=b><input disabled type=submit value=c>", "a"),
         )
 
     def test_code_in_a_div(self):

@@ -52,7 +52,7 @@ _MISREAD_IN_LINE = rf"""(?x)
   | \*(?=[^\s*][^*\n]{{0,200}}(?<=\S)\*)                # the first sign of *a*
   | \*(?=\*[^\s*][^*\n]{{0,200}}\*\*)                   # of **a**
   | (?<!\w)_(?=[^\s_][^\n]{{0,200}}?(?<=\S)_(?!\w))     # of _a_
-  | `(?=[^\n]{{0,200}}`)                                # of `a`
+  | `                                                   # any, as it may pair with one of ours
   | ~(?=~[^\s~][^~]{{0,200}}~~)                         # of ~~a~~
   | \](?=\()                                            # the middle of [a](b)
   | <(?=/?(?:{_HTML_TAGS})[\s/>]|!--)                   # <div> or <!--

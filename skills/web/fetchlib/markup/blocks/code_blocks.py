@@ -39,7 +39,7 @@ LANGUAGES = {
     "json jsx php sql swift toml tsx xml".split()
     for name in names.split("/")
 }
-_CODE_CLASSES = frozenset("code code-block codeblock hljs terminal".split())
+_CODE_CLASSES = frozenset("code code-block codeblock hljs mermaid plantuml terminal".split())
 _NOT_CODE = frozenset("button svg select iframe textarea".split())
 _DEEPEST_GUTTER = 8
 _MOST_SIBLINGS = 7
@@ -246,7 +246,7 @@ def language(box: Element) -> str:
         match = re.search(_LANGUAGE, attrs.get("class", ""))
         name = attrs.get("data-language") or attrs.get("data-lang") or (match[1] if match else "")
         if not name and place is box:
-            name = attrs.get("lang", "")
+            name = "mermaid" if "mermaid" in attrs.get("class", "") else attrs.get("lang", "")
         name = name.lower()
         if place.parent and re.fullmatch(r"[\w+#.-]{1,20}", name) and name != "en":
             return "" if name in _NO_LANGUAGE else name

@@ -27,7 +27,7 @@ STRIKE_ATTRIBUTES = ("data-strike", "data-a-strike", "data-strikethrough")
 
 _CODE_WORDS = (
     "code codeblock console editor example fragment highlight hljs lang language lines listing "
-    "mono snippet source terminal"
+    "mermaid mono plantuml snippet source terminal"
 )
 _PRICE_STATE = "old|was|compare|compare-?at|original|previous|former|before|crossed"
 # A purpose, the words of a class name that may show it, and the pattern that decides. Words are

@@ -25,15 +25,21 @@ UNPARSED = " "  # the one attribute of an <svg>, which holds the text of all the
 # An attribute that no page can write. It is on the lines that we add to a set of tabs.
 TAB_LINE = " tab line"
 TAB_LABEL = "label"  # its value on a label
-_VOID = frozenset("base br hr img input meta".split())
+_VOID = frozenset("area base br frame hr img input meta".split())
 _SELF_CLOSING = ("/", " /", '"/')
 _ROOT_TAGS = ("html", "head", "body")
 _MAX_ROOT_TAGS = 10
 # The rest are void, and nothing reads them.
-_NO_ELEMENT = frozenset("area col embed frame input link param source track wbr".split()).union(
-    _ROOT_TAGS
+_NO_ELEMENT = frozenset("col embed input link param source track wbr".split()).union(_ROOT_TAGS)
+# These may say which version or system a passage is for.
+VARIANT_ATTRIBUTES = tuple(
+    f"data-{name}" for name in "moniker pivot platform os version edition sdk framework".split()
 )
-_LISTED = ("itemprop", "aria-controls", "role", "data-cfemail", "data-checked", "data-list")
+# `Tree.with_attribute` lists the elements that have one of these.
+_LISTED = (
+    *("itemprop", "aria-controls", "role", "data-cfemail", "data-checked", "data-list"),
+    *VARIANT_ATTRIBUTES,
+)
 _INDEXED = frozenset({"id", *_LISTED})
 _TABLE_PARTS = frozenset("table caption tbody thead tfoot tr td th".split())
 _ENDED_BY_BLOCKS = frozenset({"p", *HEADINGS})
@@ -169,6 +175,11 @@ class Tree:
                 element.parent = None
 
 
+def _may_show_text(field: str) -> bool:
+    """Whether an <input> with these attributes may tell the reader something."""
+    return "checkbox" in field or "readonly" in field.lower() or "disabled" in field
+
+
 class _Builder:
     """Keeps the stack of open elements, and each tag's depths so that it is never searched."""
 
@@ -195,7 +206,7 @@ class _Builder:
                         self._block_depths.pop()
                 elif tag:
                     self._end(tag)
-            elif tag not in _NO_ELEMENT or (tag == "input" and "checkbox" in inside):
+            elif tag not in _NO_ELEMENT or (tag == "input" and _may_show_text(inside)):
                 self._start(tag, inside)
             elif tag in _ROOT_TAGS and self._root_tags < _MAX_ROOT_TAGS:
                 self._root_tags += 1

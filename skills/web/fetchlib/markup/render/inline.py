@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -20,6 +21,8 @@ def _emphasised(text: str, style: int, before: str, after: str) -> str:
         return text
     if "\n" in text or not any(map(str.isalnum, text)):
         return text
+    if "*" in text:
+        text = re.sub(r"(?<!\\)\*", r"\\*", text)  # or it would end the emphasis
     mark = "**" if style & BOLD else "*"
     return wrapped(text, mark, mark)
 

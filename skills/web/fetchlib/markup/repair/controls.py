@@ -12,7 +12,7 @@ _TICKED, _UNTICKED = "[x] ", "[ ] "
 _TASK_WORDS = ("task", "todo", "to-do", "checklist")
 _ITEM_STATES = {"true": _TICKED, "checked": _TICKED, "false": _UNTICKED, "unchecked": _UNTICKED}
 _NEAR = 5  # levels between a box and its list item or cell
-_MOST_CHOICES = 40
+_TEXT_FIELDS = ("", "text", "url", "email", "tel", "number", "search")
 # Lists that steer the site or fill in a form, and say nothing about the page's subject.
 _STEERING = (
     "sort|order|lang|locale|translat|countr|currenc|month|year|archive|categor|cat\\b|qty|quantity"
@@ -84,10 +84,16 @@ def choices(select: Element) -> str:
     names = " ".join(map(select.get, ("name", "id", "class", "aria-label", "onchange")))
     if re.search(_STEERING, names.lower().replace("border", "")):
         return ""
-    options = _options(select)
-    if len(options) > _MOST_CHOICES:
-        options[_MOST_CHOICES:] = [f"and {len(options) - _MOST_CHOICES:,} more"]
-    return " / ".join(options)
+    return " / ".join(_options(select))
+
+
+def show_fixed_values(tree: Tree) -> None:
+    """A field that cannot be edited is there to be read or copied, as an install command is."""
+    for field in tree.by_tag["input"]:
+        is_fixed = "readonly" in field.attrs or "disabled" in field.attrs
+        if is_fixed and field.get("type").lower() in _TEXT_FIELDS and field.get("value").strip():
+            field.tag = "code"
+            field.children = [" " + " ".join(field.get("value").split()) + " "]
 
 
 def text_to_copy(area: Element) -> str:

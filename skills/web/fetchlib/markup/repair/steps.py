@@ -1,4 +1,8 @@
-"""Put into the tree what a browser's scripts, style sheets and layout would."""
+"""Put into the tree what a browser's scripts, style sheets and layout would.
+
+`complete` lists the repairs in their order. Each starts with a cheap test here, and loads its
+module only for a page that needs it.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +10,7 @@ import re
 from functools import partial
 from itertools import takewhile
 
-from fetchlib.markup.parse.tree import Element, Tree
+from fetchlib.markup.parse.tree import VARIANT_ATTRIBUTES, Element, Tree
 from fetchlib.markup.repair.visibility import Visibility
 
 _REACT_SWAP = r"""\$R([CS])\(\s*["']([^"']{1,80})["']\s*,\s*["']([^"']{1,80})["']"""
@@ -93,10 +97,16 @@ def place_streamed_chunks(tree: Tree) -> None:
 
 def _label_tab_panels(tree: Tree, visibility: Visibility) -> None:
     boxes = tree.by_tag["div"] + tree.by_tag["ul"] + tree.by_tag["nav"]
-    named = [box for box in boxes if "tab" in box.attrs.get("class", "").lower()]
+    classes = [box.attrs.get("class", "").lower() for box in boxes]
+    named = [box for box, names in zip(boxes, classes) if "tab" in names or "windows" in names]
+    for tag, elements in tree.by_tag.items():
+        if "-" in tag and "tab" in tag and "table" not in tag:
+            named += elements
     has_role = any(box.attrs.get("role") == "tab" for box in tree.with_attribute["role"])
+    has_variants = any(tree.with_attribute[name] for name in VARIANT_ATTRIBUTES)
     buttons = tree.by_tag["button"]
-    if named or has_role or len({button.parent for button in buttons}) < len(buttons):
+    has_row_of_buttons = len({button.parent for button in buttons}) < len(buttons)
+    if named or has_role or has_variants or has_row_of_buttons:
         from fetchlib.markup.repair.tabs import label_panels
 
         label_panels(tree, visibility, named)
@@ -152,6 +162,66 @@ def _restore_address(element: Element) -> None:
     element.children = [bytes(byte ^ key for byte in hidden).decode(errors="replace")]
 
 
+def _restore_addresses(tree: Tree) -> None:
+    for element in tree.with_attribute["data-cfemail"]:
+        _restore_address(element)
+
+
+def _fill_shadow_slots(tree: Tree) -> None:
+    if any("shadowroot" in "".join(template.attrs) for template in tree.by_tag["template"]):
+        from fetchlib.markup.repair.shadow_dom import fill_slots
+
+        fill_slots(tree)
+
+
+def _apply_sheets(tree: Tree) -> None:
+    css = "".join([sheet.text() for sheet in tree.by_tag["style"]])
+    if any(style in css for style in _TELLING_STYLES):
+        from fetchlib.markup.repair.styling import apply_sheets
+
+        apply_sheets(tree)
+
+
+def _is_listing(script: Element) -> bool:
+    kind, names = script.attrs.get("type", ""), script.attrs.get("class", "")
+    if kind == "text/plain":
+        return "brush:" in names or "language-" in names
+    return kind == "syntaxhighlighter"
+
+
+def _repair_listings(tree: Tree) -> None:
+    scripts = list(filter(_is_listing, tree.by_tag["script"]))
+    rows = {box.parent: None for box in tree.by_tag["div"] if box.children == ["/"]}
+    if not (scripts or rows or tree.by_tag["pre"]):
+        return
+    from fetchlib.markup.repair import listings
+
+    for script in scripts:
+        listings.open_script(script)
+    for row in filter(None, rows):
+        listings.join_path(row)
+    for pre in tree.by_tag["pre"][:]:
+        listings.split_at_headings(tree, pre)
+
+
+def _part_captions_from_code(tree: Tree) -> None:
+    if tree.by_tag["pre"]:
+        from fetchlib.markup.repair.captions import part_from_code
+
+        for pre in tree.by_tag["pre"]:
+            if pre.tag == "pre":
+                part_from_code(pre)
+
+
+def _read_controls(tree: Tree) -> None:
+    listed = tree.with_attribute
+    if tree.by_tag["input"] or listed["data-checked"] or listed["data-list"]:
+        from fetchlib.markup.repair import controls
+
+        controls.mark_tasks(tree)
+        controls.show_fixed_values(tree)
+
+
 def complete(tree: Tree, visibility: Visibility, depth: int = 0) -> None:
     """The repairs that the meaning depends on. `depth` counts the frames around this tree."""
     if tree.is_repaired:
@@ -159,27 +229,13 @@ def complete(tree: Tree, visibility: Visibility, depth: int = 0) -> None:
     tree.is_repaired = True
     _mark_entries(tree)
     _label_notices(tree)
-    for element in tree.with_attribute["data-cfemail"]:
-        _restore_address(element)
-    if any("shadowroot" in "".join(template.attrs) for template in tree.by_tag["template"]):
-        from fetchlib.markup.repair.shadow_dom import fill_slots
-
-        fill_slots(tree)
-    css = "".join([sheet.text() for sheet in tree.by_tag["style"]])
-    if any(style in css for style in _TELLING_STYLES):
-        from fetchlib.markup.repair.styling import apply_sheets
-
-        apply_sheets(tree)
+    _restore_addresses(tree)
+    _fill_shadow_slots(tree)
+    _apply_sheets(tree)
+    _repair_listings(tree)
     _label_tab_panels(tree, visibility)
-    for pre in tree.by_tag["pre"]:
-        from fetchlib.markup.repair.captions import part_from_code
-
-        part_from_code(pre)
-    listed = tree.with_attribute
-    if tree.by_tag["input"] or listed["data-checked"] or listed["data-list"]:
-        from fetchlib.markup.repair.controls import mark_tasks
-
-        mark_tasks(tree)
+    _part_captions_from_code(tree)
+    _read_controls(tree)
     if depth < _DEEPEST_FRAME and any("srcdoc" in frame.attrs for frame in tree.by_tag["iframe"]):
         from fetchlib.markup.repair.frames import open_inline_frames
 
