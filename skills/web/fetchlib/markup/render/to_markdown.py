@@ -171,7 +171,7 @@ class _Writer:
     def leave_tabs(self, block: Block) -> str:
         """The line which says that a block no longer stands under the last label, or ""."""
         tabs, depth = self.open_tabs, len(self.open_tabs)
-        while tabs and tabs[-1].panel not in block.element.ancestors():
+        while tabs and tabs[-1].panel not in (block.element, *block.element.ancestors()):
             tabs.pop()
         if len(tabs) == depth or _is_tab_label(block):
             return ""
