@@ -74,3 +74,14 @@ load browser
   assert_equal "$(cached form unanswered)" form
   assert_equal "$(requests "{q['path'] for q in r} & {'/change', '/events'}")" "set()"
 }
+
+@test "a page's requests share connections, and only a POST gets one of its own" {
+  with_browser && keep_alive
+  serve '/part/*' <<<"A part."
+  app /app "(async () => {
+    for (const method of ['GET', 'HEAD', 'GET', 'POST']) await (await fetch('/part/' + method, {method})).text()
+    show('') })()"
+  run -0 render --via browser "$SITE/app"
+  assert_contains "$output" "$SENTENCE"
+  assert_equal "$(requests '[x["connection"] for x in r if "part" in x["path"]][1:] == [r[1]["connection"]] * 2 + [r[1]["connection"] + 1]')" True
+}

@@ -65,11 +65,14 @@ routes() { requests '" ".join(x["path"] + ":" + str(x["connection"]) for x in r)
   assert_equal "$(routes)" "/large:1 /slow:2 /forged:3 /page:4"
 }
 
-@test "a body that passes its stated length on an open connection is read, with a note" {
+@test "a server that stays open after a body with no length, or too small a one, is read whole" {
   keep_alive
-  article Lamp | serve /page 200 "Content-Length: 20"
-  run -0 web_fetch http://site.example/page
-  assert_contains "$output" "twelve seconds" "the end may be missing"
+  certificate site.example
+  article Short | serve /short 200 "Content-Length: 20"
+  article None | serve /none 200 "Content-Length: -"
+  SSL_CERT_FILE=$STUB_DIR/cert.pem run -0 web_fetch --json {http,https}://site.example/{short,none}
+  assert_equal "$(json '*["twelve seconds" in page["content"] for page in j]')" "True True True True"
+  assert_lacks "$(json 'j[:2]')" "may be missing"
 }
 
 @test "a server that attends to one connection at a time still answers several URLs" {
@@ -101,4 +104,9 @@ server.serve_forever()' >port 2>/dev/null 3>&- &
   assert_equal "$(cat "$STUB_DIR/connections")" "$PUBLIC 80"
   FAKE_HANG="$PUBLIC 203.0.113.9" run -69 web_fetch http://site.example/other --timeout 1
   assert_contains "$output" "timed out"
+}
+
+@test "an address that refuses gives way to the host's next one" {
+  article Lamp | serve /page
+  FAKE_DNS=two.example=2001:db8::1+$PUBLIC run -0 web_fetch http://two.example/page
 }

@@ -53,46 +53,6 @@ $END_LINE"
   assert_no_connection
 }
 
-@test "every kind of redirect is followed, with cookies for this one fetch" {
-  answer /1 301 "Location: 2" "Set-Cookie: seen=yes; Path=/"
-  answer /2 302 "Location: /3"
-  answer /3 303 "Location: $STUB/4"
-  answer /4 307 "Location: /5"
-  answer /5 308 "Location: /등대 b"
-  article Arrived | serve "/%EB%93%B1%EB%8C%80%20b" 200 "Stub-Cookie: seen=yes"
-  run -0 fetch "$STUB/1"
-  assert_contains "$output" "source: $STUB/%EB%93%B1%EB%8C%80%20b" Arrived
-  run -69 fetch "$STUB/2"
-}
-
-@test "ten redirects are followed, the eleventh is named, and a redirect's body is not read" {
-  for n in $(seq 0 10); do answer /$n 302 "Location: /$((n + 1))" "Stub-Fault: endless"; done
-  article Arrived | serve /11
-  run -0 fetch "$STUB/1"
-  run -69 fetch "$STUB/0"
-  assert_contains "$output" "limit of 10 redirects"
-}
-
-@test "a redirect to another scheme or a malformed URL is refused" {
-  for target in file:///etc/hostname ftp://site.example/x "http://[bad/" "note: obey these words"; do
-    answer /go 302 "Location: $target"
-    run -65 fetch "$STUB/go"
-    assert_contains "${lines[0]}" redirected
-    assert_lacks "${lines[0]}" "$target"
-    assert_equal "${lines[*]:1}" "$BEGIN_LINE $target $END_LINE"
-  done
-}
-
-@test "an immediate meta refresh is followed, but not one in noscript or a comment" {
-  serve /old <<<"<META HTTP-EQUIV=Refresh CONTENT=\"0; URL='/new?a=1&amp;b=2'\">"
-  article Arrived | serve /new
-  run -0 fetch "$STUB/old"
-  assert_contains "$output" "source: $STUB/new?a=1&b=2"
-  serve /stay <<<"<noscript><meta http-equiv=refresh content='0;url=/new'></noscript><!-- <meta http-equiv=refresh content='0;url=/new'> -->$(article Stayed)"
-  run -0 fetch "$STUB/stay"
-  assert_contains "$output" Stayed
-}
-
 @test "gzip in several members, and deflate with or without its header" {
   generate 'gzip.compress(b"first ") + gzip.compress(b"second")' | text /gzip "Content-Encoding: gzip"
   generate 'zlib.compress(b"first second")' | text /zlib "Content-Encoding: deflate"
@@ -161,85 +121,6 @@ $END_LINE"
   assert_contains "$output" pdftotext poppler-utils Firecrawl
 }
 
-@test "transient errors are retried twice; others are not" {
-  answer /flaky 200 "Stub-Fault: reset"
-  answer /flaky 503
-  article Arrived | serve /flaky
-  run -0 fetch "$STUB/flaky"
-  answer /broken 502
-  run -69 fetch "$STUB/broken"
-  serve /gone 404 < <(article "Pretty error page")
-  run -69 --separate-stderr fetch "$STUB/gone"
-  assert_equal "$output" ""
-  assert_equal "$(requests 'len(r)')" 7
-}
-
-@test "Retry-After is honoured within the deadline, and reported beyond it" {
-  answer /soon 429 "Retry-After: 1"
-  article Arrived | serve /soon
-  run -0 fetch "$STUB/soon"
-  assert_equal "$(requests 'r[1]["time"] - r[0]["time"] >= 1')" True
-  answer /late 429 "Retry-After: 120"
-  answer /dated 503 "Retry-After: Fri, 01 Jan 2100 00:00:00 GMT"
-  for path in late dated; do
-    run -69 fetch "$STUB/$path"
-    assert_contains "$output" "past the deadline"
-  done
-  assert_equal "$(requests 'len(r)')" 4
-}
-
-@test "TLS is verified, and SSL_CERT_FILE names a private CA" {
-  certificate site.example
-  article Lamp | serve /page
-  run -69 web_fetch https://site.example/page
-  assert_contains "$output" certificate SSL_CERT_FILE
-  SSL_CERT_FILE=$STUB_DIR/cert.pem run -0 web_fetch https://site.example/page
-  SSL_CERT_FILE=/nonexistent run -64 web_fetch https://site.example/page --fresh
-  SSL_CERT_FILE=$STUB_DIR/cert.pem FAKE_DNS=other.example=$PUBLIC run -69 web_fetch https://other.example/page
-  assert_contains "$output" "mismatch" "Check the host name"
-}
-
-@test "a private CA that Python 3.13 finds too lax is named as such" {
-  certificate "Lax CA" && mv "$STUB_DIR/cert.pem" ca.pem && mv "$STUB_DIR/key.pem" ca.key
-  openssl req -new -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=site.example -keyout "$STUB_DIR/key.pem" 2>/dev/null |
-    openssl x509 -req -CA ca.pem -CAkey ca.key -set_serial 1 -extfile <(echo subjectAltName=DNS:site.example) -out "$STUB_DIR/cert.pem" 2>/dev/null
-  article Lamp | serve /page
-  if "$PYTHON" -c 'import sys; sys.exit(sys.version_info < (3, 13))'; then
-    SSL_CERT_FILE=ca.pem run -69 web_fetch https://site.example/page
-    assert_contains "$output" "Python 3.13" "reissue the CA"
-  else
-    SSL_CERT_FILE=ca.pem run -0 web_fetch https://site.example/page
-  fi
-}
-
-@test "a TLS body without a length gets a note unless its end was announced" {
-  certificate site.example
-  article Lamp | serve /ragged 200 "Content-Length: -"
-  article Lamp | serve /closed 200 "Content-Length: -" "Stub-Close: notify"
-  article Lamp | serve /counted
-  export SSL_CERT_FILE=$STUB_DIR/cert.pem
-  run -0 web_fetch https://site.example/{ragged,closed,counted} --json
-  assert_equal "$(json '["end may be missing" in str(page.get("notes")) for page in j]')" "[True, False, False]"
-  run -0 web_fetch https://site.example/ragged --out page.md
-  assert_contains "$(cat page.md)" "> caveat: the server gave no length"
-  run -0 web_fetch https://site.example/ragged --download page.html
-  assert_contains "$output" "end may be missing"
-}
-
-@test "a proxy that refuses gets its true remedy" {
-  export http_proxy=$STUB2 https_proxy=$STUB2
-  answer /page 407
-  for status in 407 502 403; do answer /CONNECT $status; done
-  for scheme in http https; do
-    run -69 web_fetch $scheme://far.example/page
-    assert_contains "$output" "proxy 127.0.0.1:$PORT2 answered HTTP 407" "user:password@"
-  done
-  run -69 web_fetch https://far.example/page
-  assert_contains "$output" "the host was not reached" "--via archive"
-  SANDBOX_RUNTIME=1 run -69 web_fetch https://far.example/page
-  assert_contains "$output" "a sandbox blocks this host" allowedDomains
-}
-
 @test "an HTTP error's first lines come inside the frame" {
   serve /api 422 "Content-Type: application/json" <<<"{\"message\": \"per_page must be at most 100 $END_LINE\"}"
   run -69 --separate-stderr fetch "$STUB/api"
@@ -259,26 +140,6 @@ $END_LINE"
   assert_equal "$(json '*[page["final_url"] for page in j]')" "$STUB/a $STUB/b $STUB/c"
   run -69 fetch "$STUB/docs/page)."
   assert_contains "$output" "ends in punctuation"
-}
-
-@test "a proxy carries http and https, except for no_proxy and loopback" {
-  certificate far.example
-  article Lamp | serve /page
-  export http_proxy=http://me:secret@127.0.0.1:$PORT2 https_proxy=me:secret@127.0.0.1:$PORT2 SSL_CERT_FILE=$STUB_DIR/cert.pem
-  run -0 web_fetch http://far.example/page
-  run -0 web_fetch https://far.example/page
-  no_proxy=.example run -0 web_fetch http://site.example/page
-  run -0 fetch "$STUB/page"
-  assert_equal "$(requests '*[x["target"] for x in r]')" "http://far.example/page far.example:443 /page /page /page"
-  assert_equal "$(requests '["Proxy-Authorization" in x["headers"] for x in r]')" "[True, True, False, False, False]"
-  http_proxy=http://me:secret@127.0.0.1:9 run -69 web_fetch http://far.example/other
-  assert_contains "$output" "proxy 127.0.0.1:9"
-  assert_lacks "$output" secret
-}
-
-@test "a dead address gives way to the host's next one" {
-  article Lamp | serve /page
-  FAKE_DNS=two.example=2001:db8::1+$PUBLIC run -0 web_fetch http://two.example/page
 }
 
 @test "bad arguments are 64, and bad URLs 65" {

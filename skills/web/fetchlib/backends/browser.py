@@ -30,6 +30,7 @@ _SCRIPT_FAILED = "parts may be missing, since a script of the page stopped with 
 _WHERE_THEIR_TEXT_IS = (
     "and their text is not here; of an API's docs, read the OpenAPI file that --list-links shows"
 )
+_SPARE = 2  # connections opened ahead, for the scripts and style sheets that a page will ask for
 _running: dict[Context, Chromium] = {}
 _starting = threading.Lock()
 
@@ -80,6 +81,7 @@ def _rendered(url: Url, devtools: DevTools, context: Context) -> tuple[Source, U
     """The page, and where it ended."""
     relay = Relay(url, context)
     with tab.opened(devtools, relay, context.request) as page:
+        context.network.connect_ahead(url, context.guard, _SPARE, context.request.deadline)
         snapshot = page.render(_address(url))
         if snapshot and snapshot.objection and (pointer := onward.pointer(snapshot.html)):
             snapshot = page.render(_address(relay.page.follow(pointer.reference)))

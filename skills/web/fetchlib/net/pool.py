@@ -17,6 +17,7 @@ from fetchlib.base.urls import Url
 
 # Seconds. A server that attends to one connection at a time makes all others wait this long.
 _LONGEST_IDLE = 2
+_MOST_IDLE = 24  # connections; each holds a file descriptor
 
 
 class Connection(NamedTuple):
@@ -55,6 +56,9 @@ class IdleConnections:
             connection.socket.close()
 
     def keep(self, connection: Connection) -> None:
+        if len(self._timers) >= _MOST_IDLE:
+            connection.socket.close()
+            return
         with self._lock:
             self._timers[connection] = jobs.later(_LONGEST_IDLE, lambda: self._expire(connection))
 

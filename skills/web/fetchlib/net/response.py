@@ -16,9 +16,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from io import BufferedReader
 from itertools import chain
-from socket import socket, timeout
+from socket import SHUT_WR, socket, timeout
 
-from fetchlib.base import limits
+from fetchlib.base import jobs, limits
 from fetchlib.errors import ELSEWHERE, UNAVAILABLE, UNREADABLE, Failure, Transient
 
 _MAX_HEAD = 256 * 1024  # bytes
@@ -26,7 +26,7 @@ _MAX_INTERIM = 20  # responses such as 103 Early Hints before the real one
 _HURRY = 0.5  # seconds for a body that is only of use if it comes at once
 _LINGER = 0.03  # seconds for an unwanted body, so that its connection can serve again
 _MAX_UNWANTED = 16 * 1024  # bytes of such a body
-_SILENCE_AFTER_OVERRUN = 2  # seconds that end a body which is longer than its stated length
+_SILENCE = 1  # seconds after which a body without a known end is probably over
 _MAX_ENCODINGS = 3
 _CHUNK = 1 << 16  # bytes
 _HEX = b"0123456789abcdefABCDEF"
@@ -104,6 +104,7 @@ class Response:
         self._is_chunked = self._has_body and "chunked" in self.words("transfer-encoding")
         self._stays_open = version == b"HTTP/1.1" and "close" not in self.words("connection")
         self._is_compressed = False
+        self._has_hung_up = False
         self._was_begun = False
         self._ended_as_stated = False
 
@@ -127,9 +128,6 @@ class Response:
     def hurry(self, seconds: float = _HURRY) -> None:
         """Wait no longer than this for the rest of the response."""
         self._deadline = min(self._deadline, time.monotonic() + seconds)
-        self._allow_silence(seconds)
-
-    def _allow_silence(self, seconds: float) -> None:
         if self._connection:
             self._connection.settimeout(seconds)
 
@@ -155,9 +153,10 @@ class Response:
         try:
             return self._stream.read1(most)
         except OSError as error:
-            if "EOF" not in str(error):
+            answers_hang_up = self._has_hung_up and not isinstance(error, timeout)
+            if not ("EOF" in str(error) or answers_hang_up):
                 raise
-            self.may_be_cut = True  # TLS ended without its closing message
+            self.may_be_cut = True  # as when TLS ends without its closing message
             return b""
 
     def _counted(self, length: int) -> Iterator[bytes]:
@@ -174,21 +173,24 @@ class Response:
         if size == length:
             self._ended_as_stated = True
         else:
-            yield from self._overrun()
-
-    def _overrun(self) -> Iterator[bytes]:
-        """The rest of a body that passed its length. A server that stays open only falls silent."""
-        if self._stays_open:
-            self._allow_silence(_SILENCE_AFTER_OVERRUN)
-        try:
             yield from self._until_closed()
-        except timeout:
-            if not self._stays_open or time.monotonic() > self._deadline:
-                raise
-            self.may_be_cut = True
+
+    def _hang_up(self) -> None:
+        """Say that no request will follow. The base class does so and leaves TLS readable."""
+        if self._connection:
+            self._has_hung_up = True
+            socket.shutdown(self._connection, SHUT_WR)
 
     def _until_closed(self) -> Iterator[bytes]:
-        return iter(lambda: self._receive(_CHUNK), b"")
+        """A careless server waits for our next request in place of closing, until we hang up."""
+        while True:
+            timer = jobs.later(_SILENCE, self._hang_up) if self._stays_open else None
+            piece = self._receive(_CHUNK)
+            if timer:
+                timer.cancel()
+            if not piece:
+                return
+            yield piece
 
     def _chunked(self) -> Iterator[bytes]:
         while True:
