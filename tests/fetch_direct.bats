@@ -16,7 +16,7 @@ via: direct
 The lamp turns once in twelve seconds.
 $END_LINE"
   assert_equal "$stderr" ""
-  assert_contains "$(requests 'r[0]["headers"]["User-Agent"][:10], r[0]["headers"]["Accept"][:14]')" "web-skill/ text/markdown,"
+  assert_contains "$(requests 'r[0]["headers"]["User-Agent"][:10], r[0]["headers"]["Accept"][:10]')" "web-skill/ text/html,"
   assert_contains "$(requests 'r[0]["headers"]["User-Agent"]')" "; ops@site.example)"
 }
 

@@ -36,7 +36,7 @@ load helpers
   run -0 web_fetch https://site.example/{ragged,closed,counted} --json
   assert_equal "$(json '["end may be missing" in str(page.get("notes")) for page in j]')" "[True, False, False]"
   run -0 web_fetch https://site.example/ragged --out page.md
-  assert_contains "$(cat page.md)" "> caveat: the server gave no length"
+  assert_contains "$(cat page.md)" "> caveat: the server did not mark where its reply ends"
   run -0 web_fetch https://site.example/ragged --download page.html
   assert_contains "$output" "end may be missing"
 }

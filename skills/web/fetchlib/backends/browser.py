@@ -8,6 +8,7 @@ from contextlib import suppress
 from urllib.parse import quote
 
 from fetchlib.backends import direct
+from fetchlib.backends.following import masked
 from fetchlib.base.records import Finding, Form, Request, Source
 from fetchlib.base.secrets import masked_url
 from fetchlib.base.urls import Url
@@ -104,7 +105,7 @@ def fetch(url: Url, context: Context) -> Source:
         source, final = _rendered(url, devtools, context)
     route = chain.masked(masked_url(final.route), in_prose=False)
     source = source._replace(final_url=chain.masked_address(final) + route, fetched_at=time.time())
-    return direct.masked(source, chain)
+    return masked(source, chain)
 
 
 def check(context: Context) -> Finding:

@@ -9,79 +9,44 @@ from __future__ import annotations
 
 import re
 from base64 import b64encode
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
+from functools import cache
 from html import unescape
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from fetchlib.base.sanitize import TERMINAL_CODE, UNSEEN, clean
+from fetchlib.base.mapped import Mapped
+from fetchlib.base.sanitize import TERMINAL_CODE, UNSEEN
 
-# Each may be escaped twice, as in JSON within JSON, or a URL within a URL.
-_AFTER_BACKSLASH = r"""
-    \\{1,4} (?: (?P<code> ud[89ab][0-9a-f]{2} \\{1,4} ud[c-f][0-9a-f]{2}  # \ud83d\udd11
-                        | u[0-9a-f]{4} | u\{[0-9a-f]{1,5}\}               # \u0061, \u{61}
-                        | x[0-9a-f]{2} )                                  # \x61
-              | (?P<mark> [\W_] ) )                                       # \/, \_
+_ESCAPE = r"""
+      \\ud[89ab][0-9a-f]{2} \\ud[c-f][0-9a-f]{2}                 # \ud83d\udd11
+    | \\u[0-9a-f]{4} | \\u\{[0-9a-f]{1,5}\} | \\x[0-9a-f]{2}     # \u0061 \u{61} \x61
+    | \\[\W_]                                                    # \/ \_
+    | %[0-7][0-9a-f] | %[c-f][0-9a-f] (?:%[89ab][0-9a-f]){1,3}   # %61 %EA%B0%92
+    | &\#\d{1,7};? | &\#x[0-9a-f]{1,6};? | &\w{1,30};            # &#97; &#x61; &sol;
 """
-_PERCENT = r"""(?P<percent>
-      %(?:25)? [0-7][0-9a-f]                                 # %61, %2561
-    | %(?:25)? [c-f][0-9a-f] (?:%(?:25)?[89ab][0-9a-f]){1,3} # %EA%B0%92
-)"""
-_ENTITY = r"""
-    (?:&|\\u0026) (?:amp;)?
-    (?P<entity> \#\d{1,7};? | \#x[0-9a-f]{1,6};? | \w{1,30}; )  # &#97;, &#x61;, &sol;
-"""
-_TERMINAL_CODE_IN_JSON = r"\\u001b \[ [0-9;?]{0,40} [a-z]"  # \u001b[31m
-_ESCAPE = "(?xi)" + "|".join(
-    [_ENTITY, TERMINAL_CODE, _TERMINAL_CODE_IN_JSON, _AFTER_BACKSLASH, _PERCENT, UNSEEN]
-)
+_MAY_START_ONE = r"(?=[^ -$'-\[\]-~]|.\x08)"  # passes over plain ASCII quickly
+_ESCAPE_OR_UNSEEN = f"{_MAY_START_ONE}(?:(?xi:{_ESCAPE})|{TERMINAL_CODE}|{UNSEEN})"
 _TAG = "<[^<>]{1,200}>"
+_MOST_LAYERS = 3  # of escapes, as of HTML in JSON in a URL
 _NEVER_IN_A_WORD = 16  # characters from which a value is no part of a longer word by chance
 
 
-def _decoded(escape: re.Match[str]) -> str:
-    """What a reader would see in its place."""
-    if escape["code"]:
-        halves = (chr(int(digits, 16)) for digits in re.findall("[0-9a-fA-F]+", escape["code"]))
-        meant = "".join(halves).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-    elif escape["percent"]:
-        meant = unquote(unquote(escape["percent"]))
-    elif escape["entity"]:
-        meant = unescape("&" + escape["entity"])
-    else:
-        meant = escape["mark"] or ""
-    return clean(meant)
+@cache
+def _decoded(escape: str) -> str:
+    """Return what it stands for, which for a tag, a terminal code or an unseen mark is nothing."""
+    if "\x08" in escape or escape[0] not in "\\%&":
+        return ""
+    if escape[0] == "%":
+        return unquote(escape)
+    if escape[0] == "&":
+        return unescape(escape)
+    halves = "".join(chr(int(digits, 16)) for digits in re.findall("(?i)[0-9a-f]+", escape))
+    return halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace") or escape[1]
 
 
 def _lower(text: str) -> str:
     return text.replace("İ", "I").lower()  # the one letter that would become two
-
-
-class _Decoding:
-    """A text in lower case with the matches of a pattern decoded, and the way back."""
-
-    def __init__(self, original: str, pattern: str) -> None:
-        # For each escape: where it starts and ends in the decoded text, and ends in the original.
-        self._starts = [-1]
-        self._ends = [0]
-        self._original_ends = [0]
-        pieces = []
-        for escape in re.finditer(pattern, original) if pattern else ():
-            before, meant = original[self._original_ends[-1] : escape.start()], _decoded(escape)
-            pieces += [before, meant]
-            self._starts.append(self._ends[-1] + len(before))
-            self._ends.append(self._starts[-1] + len(meant))
-            self._original_ends.append(escape.end())
-        self.text = _lower("".join(pieces) + original[self._original_ends[-1] :])
-
-    def _after(self, escape: int, offset: int) -> int:
-        return self._original_ends[escape] + max(offset - self._ends[escape], 0)
-
-    def original_range(self, start: int, end: int) -> range:
-        last_before = bisect_right(self._ends, start) - 1
-        last_within = bisect_left(self._starts, end) - 1
-        return range(self._after(last_before, start), self._after(last_within, end))
 
 
 class _Spelling(NamedTuple):
@@ -110,18 +75,34 @@ def _spellings(lead: str, value: str) -> Iterator[_Spelling]:
                 yield _Spelling("", spelt.replace("+", "-").replace("/", "_"), True)
 
 
-def _copies(decoding: _Decoding, spelling: _Spelling) -> Iterator[range]:
+def _places(lower_text: str, spelling: _Spelling) -> Iterator[range]:
     wanted = _lower(spelling.lead + spelling.value)
-    start = decoding.text.find(wanted)
+    start = lower_text.find(wanted)
     while start >= 0:
         end = start + len(wanted)
-        following = decoding.text[end : end + 1]
+        following = lower_text[end : end + 1]
         if spelling.may_run_on or not (following.isascii() and following.isalnum()):
-            yield decoding.original_range(start + len(spelling.lead), end)
-        start = decoding.text.find(wanted, end)
+            yield range(start + len(spelling.lead), end)
+        start = lower_text.find(wanted, end)
 
 
-def _with_masks(text: str, copies: list[range], mask: str) -> str:
+def _copies(original: str, spellings: set[_Spelling], patterns: list[str]) -> Iterator[range]:
+    """Search the text as it is, and again after the matches of each pattern are decoded."""
+    text = original
+    for done in range(len(patterns) + 1):
+        if done:
+            earlier, text = text, re.sub(patterns[done - 1], lambda match: _decoded(match[0]), text)
+            if text == earlier:
+                return
+        lower_text = _lower(text)
+        if places := [place for spelling in spellings for place in _places(lower_text, spelling)]:
+            traced = Mapped(original)  # this is slow, so it waits until there is a find
+            for pattern in patterns[:done]:
+                traced = traced.replaced(pattern, _decoded)
+            yield from (range(*traced.origin(place.start, place.stop)) for place in places)
+
+
+def _with_masks(text: str, copies: Iterable[range], mask: str) -> str:
     """Tags within a copy stay, since they may open or close something."""
     pieces, position = [], 0
     for copy in sorted(copies, key=lambda copy: copy.start):
@@ -135,14 +116,7 @@ def _with_masks(text: str, copies: list[range], mask: str) -> str:
 def without_copies(text: str, secrets: Iterable[tuple[str, str]], mask: str) -> str:
     """Each secret is a lead that must stand before it, which may be empty, and a value."""
     spellings = {spelling for secret in secrets for spelling in _spellings(*secret)}
-
-    def copies_in(original: str, pattern: str) -> list[range]:
-        decoding = _Decoding(original, pattern)
-        return [copy for spelling in spellings for copy in _copies(decoding, spelling)]
-
-    text = _with_masks(text, copies_in(text, ""), mask)
-    text = _with_masks(text, copies_in(text, _ESCAPE), mask)
-    # A copy may be split by tags. Tracing each tag is slow, so they are first just removed.
-    if "<" in text and copies_in(re.sub(_TAG, "", text), _ESCAPE):
-        text = _with_masks(text, copies_in(text, f"{_ESCAPE}|{_TAG}"), mask)
+    layers = [_ESCAPE_OR_UNSEEN] * _MOST_LAYERS
+    for patterns in (layers, [_TAG, *layers]):  # a copy may be inside a tag, or be split by tags
+        text = _with_masks(text, _copies(text, spellings, patterns), mask)
     return text

@@ -25,8 +25,7 @@ from fetchlib.base.settings import Settings
 from fetchlib.base.urls import Url
 from fetchlib.errors import REFUSED, UNAVAILABLE, Failure
 from fetchlib.net import diagnose, guard, proxies
-from fetchlib.net.addresses import race
-from fetchlib.net.addresses import resolve as resolve  # noqa: PLC0414
+from fetchlib.net.addresses import race, resolve
 from fetchlib.net.pool import Connection, IdleConnections
 from fetchlib.net.response import Response
 
