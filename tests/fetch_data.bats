@@ -42,7 +42,7 @@ script() { serve "$1" 200 "Content-Type: application/javascript"; }
 }
 
 @test "the next page of an API is named, from the cache too, and --grep says that it was not searched" {
-  serve /list 200 "Content-Type: application/json" 'Link: </list?page=9>; rel="last", </list?page_token=a,b>; rel=next' <<<'[1]'
+  serve /list 200 "Content-Type: application/json" "Cache-Control: max-age=60" 'Link: </list?page=9>; rel="last", </list?page_token=a,b>; rel=next' <<<'[1]'
   run -0 web_fetch $SITE/list
   assert_contains "$output" "next page: $SITE/list?page_token=a,b"
   run -0 web_fetch $SITE/list --grep 7
@@ -61,7 +61,7 @@ script() { serve "$1" 200 "Content-Type: application/javascript"; }
 
 @test "--grep counts for each URL, looks outside the main text, and prints no empty frame" {
   { article Lamp && echo "<footer><a href=/a>Terms of the harbour</a></footer>"; } | serve /page
-  printf 'calm\ncalm\n' | text /a.log
+  printf 'calm\ncalm\n' | text /a.log "Cache-Control: max-age=60"
   run -0 web_fetch $SITE/{page,a.log} --grep harbour
   assert_contains "$output" "1 of them outside the main text" "Terms of the harbour" 'a.log -> no line holds "harbour"'
   run -0 web_fetch $SITE/{page,a.log} --grep calm --json

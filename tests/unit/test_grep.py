@@ -62,7 +62,7 @@ class Grep(unittest.TestCase):
         self.assertEqual(part(page, grep=("sea",)).content, "[B | offset 15]\n  ## B\n» sea")
 
     def test_any_run_of_a_pages_visible_words_is_found(self):
-        words = "lamp C:\\Temp *args a*b _x_ max_age [1] [a](b) <b> &lt; 등대 é a|b # - 2. !".split()
+        words = "lamp C:\\Temp *args a*b _x_ max_age [1] [a](b) `q` <b> &lt; 등대 é a|b # - 2. !".split()
         tags = ["b", "i", "code", "s", 'a href="/a_(b)"', "span", "span"]
         frames = ["<p>{}</p>", "<ul><li>{}</ul>", "<blockquote>{}</blockquote>", "<h2>{}</h2>"]
         frames += ["<table><tr><th>k<th>v<tr><td>k<td>{}</table>"]
@@ -83,7 +83,7 @@ class Grep(unittest.TestCase):
         page = of_text("# T\n\n## A\n\nsea\n\n## B\n\n| k | v |\n| --- | --- |\n| a | 1 |\n| sea | 2 |", "html")  # fmt: skip
         self.assertEqual(
             part(page, grep=("sea",), sections=("B",)).content,
-            "[T > B | offset 56]\n  | k | v |\n» | sea | 2 |",
+            "[B | offset 56]\n  | k | v |\n» | sea | 2 |",
         )
         table = file("a.csv", 'id,note\n1,calm\n2,"rough\nsea"\n')
         self.assertEqual(part(table, grep=("sea",)).content, '1- id,note\n3: 2,"rough\nsea"')

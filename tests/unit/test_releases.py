@@ -107,6 +107,16 @@ class Ranges(unittest.TestCase):
         for title in ("## {} Scope of it\n", "Figure {}\n", "Added in version {}\n"):
             self.assertEqual(changelog(title, ["1.1", "1.2", "2.1", "2.2"]).structure.releases, [])
 
+    def test_a_post_without_a_version_is_in_no_release(self):
+        page = changelog("## {} · 2024-01-02\n", ["v2.0.0", "nightly", "v1.0.0"])
+        self.assertEqual(items(section(page, "1.0..2.0")), ["v2.0.0"])
+
+    def test_falling_prices_are_no_releases(self):
+        text = "# Lamps\n\n" + "".join(
+            f"## Pay {price}\n\nA lamp.\n\n" for price in ("9.8", "7.5", "4.2")
+        )
+        self.assertEqual(of_text(text, "html").structure.releases, [])
+
     def test_a_question_names_releases(self):
         for question, wanted in (
             ("what broke in 3.0?", ["3.0.0", "3.0.0-rc.1"]),

@@ -27,6 +27,7 @@ _MAX_SETBACKS = 4
 _MOST_ANSWERS = 12  # pages whose passages one --find prints
 _OUTRANKED = "other pages match better"
 _COLLECT_AFTER = 50_000  # new objects; at Python's 700, it walks the pages read so far too often
+_MAY_GO_ON = "the next page may have more of this range"
 _MOST_PAGES = 10  # of one changelog, for a range of versions
 
 
@@ -48,32 +49,33 @@ def _with_further_releases(page: Page, names: Sequence[str], context: Context) -
     """Append the next pages of a changelog, for as long as they may have more of a range."""
     from fetchlib.text.release_ranges import may_go_on
 
-    pages = [page.document]
-    notes = list(page.document.notes)
-    origin = urls.parse(page.source.final_url).authority
+    last = page.document
+    if not (last.structure.releases and all(map(last.structure.group, names))):
+        return page
+    texts, notes = [last.text], list(last.notes)
+    origin = urls.parse(page.source.final_url).origin
+    deadline = context.request.deadline - context.request.timeout / 10  # leaves time to print
     seen = {page.source.final_url}
-    while pages[-1].next_page and any(may_go_on(pages[-1].structure, name) for name in names):
-        address = pages[-1].next_page
+    next_page = last.next_page
+    while next_page and any(may_go_on(last.structure, name) for name in names):
         try:
-            url = urls.parse(address)
-            if len(pages) == _MOST_PAGES or url.authority != origin or address in seen:
-                notes.append("the next page may have more of this range; ask it in the same way")
+            url = urls.parse(next_page)
+            if len(texts) == _MOST_PAGES or url.origin != origin or next_page in seen:
+                notes.append(f"{_MAY_GO_ON}; ask it in the same way")
                 break
-            further = jobs.run_one(partial(pipeline.read, url, context), _soon(context.request))
+            further = jobs.run_one(partial(pipeline.read, url, context), deadline)
         except Failure as failure:
-            notes.append(f"the next page may have more of this range, but failed: {failure.cause}")
+            notes.append(f"{_MAY_GO_ON}, but failed: {failure.cause}")
             break
-        seen.add(address)
-        pages.append(rewritings.as_a_whole(further.document, Wanted(address, context.request)))
+        seen.add(next_page)
+        last = rewritings.as_a_whole(further.document, Wanted(next_page, context.request))
+        texts.append(last.text)
+        notes += [note for note in further.notes if note not in notes]
+        next_page = last.next_page
     else:
-        pages[-1] = pages[-1]._replace(next_page="")  # it has nothing of the range
-    whole = of_text("\n\n".join(one.text for one in pages), page.document.form, page.document.title)
-    return page._replace(document=whole._replace(next_page=pages[-1].next_page, notes=notes))
-
-
-def _soon(request: Request) -> float:
-    """Return a deadline that leaves time to print what was read before."""
-    return request.deadline - request.timeout / 10
+        next_page = ""  # it has nothing of the range
+    whole = of_text("\n\n".join(texts), page.document.form, page.document.title)
+    return page._replace(document=whole._replace(next_page=next_page, notes=notes))
 
 
 def _check_origins(wanted: list[Target]) -> None:

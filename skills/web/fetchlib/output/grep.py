@@ -100,7 +100,11 @@ class _Lines:
         return hits
 
     def title(self, offset: int) -> str:
-        return "" if self.base else self.structure.whereabouts(offset)
+        if self.base:
+            return ""
+        caption = self.structure.caption(self.structure.owner(offset))
+        tab = self.structure.tab_over(offset).replace("**", "")
+        return " > ".join(filter(None, [caption, tab]))
 
     def shown(self, start: int, end: int, is_match: bool) -> str:
         first, last = self.around(start, end)

@@ -48,7 +48,8 @@ def _read(document: Document, section: Section, offset: int | None) -> View:
     if not (section.is_operation and section.pointer):
         return view
     view = ranges.followed_by(view, document, document.structure.used_by(section))
-    return view._replace(notes=(*view.notes, _YAML_SPEC_NOTE))
+    notes = [_YAML_SPEC_NOTE] if document.form == Form.YAML else []
+    return view._replace(notes=(*view.notes, *notes))
 
 
 def _as_answer(view: View) -> View:

@@ -31,7 +31,13 @@ _USUAL_WORD = rf"v|ver|versions?|release[sd]?|rev|st|nd|rd|th|{_DATE_WORD}|버�
 _SURE_SIGN = r"(?i)\b(?:v\d|version|release|changes|버전|릴리스|(?:19|20)\d\d\b)"
 _NUMBERED_THING = r"fig|figure|table|example|listing|section|chapter|step|exercise|rule|표|그림"
 _REMARK = r"\b(?:added|changed|deprecated|removed|since|available|requires?|bump|updated?)\b"
-_SECTION_NUMBER = r"\W*(?:[A-Z]\.)?[\d.]+\.?\s+(?=[A-Z]\D{0,30}\d\.\d)"  # E.1. Release 15.4
+_CHANGELOG = r"(?i)change|release|news\b|history|what.s new|변경|릴리스"
+_PLAINLY_A_RELEASE = r"(?i)\b(?:(?:19|20)\d\d\b|v\d|(?<!in )version \d|release \d|\d\.\d+\.\d)"
+_OPENING = 500  # characters that say what a text is
+# The number of the section itself, in "E.1. Release 15.4".
+_SECTION_NUMBER = (
+    r"\W*(?:[A-Z]\.)?[\d.]+(?:(?<=\.)\s+(?=\D{1,30}\d\.\d)|\s+(?=(?:Release|Version) \d))"
+)
 _LEADS_TO = r"(?i)\W*(?:and|to|->|→)\W*v?"  # Changes between 3.0.1 and 3.0.2
 _MAY_HAVE_VERSION = r"\d(?:\.\d|(?<=\b[vV]\d)|(?<=(?i:sion|ease|with) \d))"
 _SHORT_LINE = rf"\n(?=[^\n]{{0,70}}?{_MAY_HAVE_VERSION})( {{0,8}}[^\s|][^\n]{{0,150}})(?![^\n])"
@@ -122,7 +128,7 @@ def _is_remark(release: Release) -> bool:
     rest = shape_of(release.section.title.partition(release.written)[2])
     if line.lstrip().startswith(("- ", "* ")) and release.shape and not release.is_sure:
         return True
-    if line.endswith((".", ",")) and len(line.split()) > _LONGEST_SHAPE:
+    if line.endswith((".", ",")) and (len(line.split()) > _LONGEST_SHAPE or release.shape):
         return True
     if rest.count(" ") >= _LONGEST_SHAPE and release.shape and not release.is_sure:
         return True
@@ -190,7 +196,7 @@ def _arrange(releases: Sequence[Release], headings: Sequence[Section]) -> None:
 
     Generators give a patch a lower heading than a major release, and "Bug Fixes" the same one.
     """
-    if any(map(_holds, releases, releases[1:])):
+    if releases[0].is_post or any(map(_holds, releases, releases[1:])):
         return
     level = min(release.section.level for release in releases)
     first, last = releases[0].section.start, releases[-1].section.start
@@ -216,14 +222,27 @@ def _without_repeats(releases: Sequence[Release]) -> Iterator[Release]:
             last = release
 
 
+def _is_changelog(text: str, releases: Sequence[Release]) -> bool:
+    """Prices and ratings run in one direction too, so something more must speak of releases."""
+    titles = [release.section.title for release in releases]
+    plain = sum(re.search(_PLAINLY_A_RELEASE, title) is not None for title in titles)
+    if 2 * plain > len(titles) or (releases and releases[0].section.start == 0):
+        return True
+    return re.search(_CHANGELOG, text[:_OPENING]) is not None
+
+
 def find(text: str, headings: list[Section], is_ours: bool) -> list[Release]:
     """Return the releases in the order of the text, and make `headings` a tree of them.
 
     With `is_ours`, the text was HTML, whose releases are all headings or none.
     """
     releases = _among_headings(headings)
+    if not _is_changelog(text, releases):
+        releases = []
     if not (releases and is_ours) and not re.match(_GIT_LOG, text):
         lines = _among_lines(text, releases, headings)
+        if not (releases or _is_changelog(text, lines)):
+            return []
         levels = [one.section.level for one in releases]
         first = min((release.section.start for release in lines), default=0)
         above = [heading.level + 1 for heading in headings if heading.start < first]

@@ -249,11 +249,11 @@ class Structure:
 
     def readable(self, start: int, end: int) -> str:
         """Return a part as a passage shows it."""
-        return self.text[start:end]
+        return self.legible(self.text[start:end])
 
-    def legible(self, line: str) -> str:
-        """Return a line as --grep shows it."""
-        return line
+    def legible(self, part: str) -> str:
+        """Return a part of the text with what only a machine needs taken out."""
+        return part
 
     def plain(self) -> Mapped:
         """Return the text as a reader takes it in: without marks, escapes or wrapped lines."""
@@ -305,14 +305,6 @@ class Structure:
             caption = longer
         release = next((one.short_title for one in trail if one.is_release), "")
         return caption if release[: _LONGEST_PARENT // 3] in caption else f"{release} > {caption}"
-
-    def whereabouts(self, offset: int) -> str:
-        """Return the titles over an offset: the nearest three, and always that of its release."""
-        section = self.section_at(offset)
-        lineage = section.lineage() if section else []
-        shown = [one for one in lineage[:-3] if one.is_release] + lineage[-3:]
-        titles = [*(one.short_title for one in shown), self.tab_over(offset).replace("**", "")]
-        return " > ".join(filter(None, titles))
 
     # Outlines
 

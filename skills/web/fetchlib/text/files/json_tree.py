@@ -51,7 +51,7 @@ def _after_punctuation(text: str, position: int) -> int:
 
 
 def root_of(text: str) -> Node | None:
-    """None unless the text is one JSON object or array."""
+    """Return None unless the text is one JSON object or array."""
     start = len(text) - len(text.lstrip())
     if not text.startswith(("{", "["), start):
         return None
@@ -84,7 +84,7 @@ def _letters(match: re.Match[str]) -> str:
 
 
 def readable(part: str) -> str:
-    """The same JSON on one line, with letters in place of their \\u escapes."""
+    """Return the same JSON on one line, with letters in place of their \\u escapes."""
     if "\n" in part:
         part = " ".join(filter(None, map(str.strip, part.split("\n"))))
     if "\\u" in part:
@@ -167,14 +167,8 @@ class JsonStructure(KeyedStructure):
     def records(self, start: int, end: int) -> list[Span]:
         return [(start, end)]
 
-    def readable(self, start: int, end: int) -> str:
-        return readable(self.text[start:end])
-
-    def legible(self, line: str) -> str:
-        return readable(line)
-
-    def whereabouts(self, offset: int) -> str:
-        return one_line(self.owner(offset).label)
+    def legible(self, part: str) -> str:
+        return readable(part)
 
     def opening(self, section: Section) -> str:
         return f"{one_line(section.label, _LONGEST_POINTER)}: "
