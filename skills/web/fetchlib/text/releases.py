@@ -239,7 +239,11 @@ def find(text: str, headings: list[Section], is_ours: bool) -> list[Release]:
     releases = _among_headings(headings)
     if not _is_changelog(text, releases):
         releases = []
-    if not (releases and is_ours) and not re.match(_GIT_LOG, text):
+    if is_ours:
+        may_have_lines = not releases and re.search(rf"{_CHANGELOG}|\d\.\d", text[:_OPENING])
+    else:
+        may_have_lines = not re.match(_GIT_LOG, text)
+    if may_have_lines:
         lines = _among_lines(text, releases, headings)
         if not (releases or _is_changelog(text, lines)):
             return []
