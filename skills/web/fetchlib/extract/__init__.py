@@ -18,12 +18,11 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from fetchlib.extract import byline, omissions, partial, rules
-from fetchlib.extract.assemble import document_of
+from fetchlib.extract.assemble import ExtractOptions, document_of
 from fetchlib.extract.marks import with_marks
 from fetchlib.extract.model.chances import Model, load
 from fetchlib.extract.model.scores import Scores, score
 from fetchlib.extract.next_page import next_page
-from fetchlib.extract.options import ExtractOptions
 from fetchlib.extract.page import Reading
 from fetchlib.extract.relations import Relations
 from fetchlib.extract.rules import story

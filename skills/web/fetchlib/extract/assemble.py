@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from itertools import groupby
+from typing import NamedTuple
 
 from fetchlib.base.records import Form
-from fetchlib.extract.options import ExtractOptions
 from fetchlib.extract.page import Reading
 from fetchlib.markup.blocks.block import IMAGE, Block
 from fetchlib.markup.render.to_markdown import render
@@ -14,6 +14,13 @@ from fetchlib.text.document import Document, of_text
 _MUCH_LEFT_OUT = 1000  # characters
 _MUCH_SHARE = 0.3  # of the page's text
 _ANCHOR_REACH = 3  # blocks
+
+
+class ExtractOptions(NamedTuple):
+    full: bool  # all visible text, and not the main content alone
+    links: bool  # links keep their targets
+    with_rest: bool  # the visible text that was left out is rendered too
+    with_links: bool  # every link of the page is listed
 
 
 def _with_rest(

@@ -18,6 +18,7 @@ _LARGEST_PANEL = 2500  # text size
 _LARGEST_STRIP = 250  # text size of a box that needs no labels, such as "7.3.1 • Public"
 _LONGEST_LABEL = 30  # text size
 _FEWEST_FACTS = 2
+_SHARE_OF_FACTS = 1 / 6  # of a panel's lines; the others are labels and links
 _LABELLED = re.compile(r"[^:：.]{2,30}[:：] ?[^\s/]")  # as in "Licence: ISC"
 
 # How far from the title a price may be, in blocks.
@@ -47,46 +48,34 @@ def _boxes_beside(choice: Choice, extent: Extent) -> Iterator[Group]:
 
 
 def _is_fact(choice: Choice, index: int) -> bool:
-    """Whether the block is a label with its value, or a short value below its label."""
+    """Whether the block is a table, a label with its value, or a short value below its label."""
     layout = choice.layout
-    block = layout.blocks[index]
+    block, above = layout.blocks[index], layout.blocks[index - 1]
     if block.kind == TABLE:
         return True
-    if layout.sizes[index] > SENTENCE or block.level:
+    if layout.sizes[index] > SENTENCE or block.level or choice.is_link(index):
         return False
-    if choice.is_link(index):
-        return False
-    if _LABELLED.match(block.text):
-        return True
-    above = layout.blocks[index - 1]
-    is_label = above.level or above.is_term or above.text[-1] in ":："
     is_pair = layout.leaves[index].parent.span() == range(index - 1, index + 1)
+    is_label = above.level or above.is_term or above.text[-1] in ":：" or is_pair
     is_short = layout.sizes[index - 1] < _LONGEST_LABEL and not choice.is_link(index - 1)
-    return bool(is_label or is_pair) and is_short
+    return bool((is_label and is_short) or _LABELLED.match(block.text))
 
 
 def _is_panel(choice: Choice, extent: Extent, box: Group, lines: list[int]) -> bool:
-    layout = choice.layout
-    size = sum(layout.sizes[index] for index in lines)
-    is_framed = extent.frame.index > 0 and box.start in extent.frame.span()
-    if not 0 < size < _LARGEST_PANEL or "<header" in box.names and not is_framed:
-        return False
-    if any("©" in layout.blocks[index].text for index in box.span()):
-        return False
-    if not is_framed and choice.odd_regions[lines[0]] & regions_named("footer header"):
+    """`lines` are the blocks of the box that lie in no menu, form or the like."""
+    size = sum(choice.layout.sizes[index] for index in lines)
+    if not 0 < size < _LARGEST_PANEL or any("©" in choice.layout.blocks[i].text for i in lines):
         return False
     facts = sum(_is_fact(choice, index) for index in lines)
-    if facts >= _FEWEST_FACTS and facts * 6 >= len(lines):
-        return is_framed or not extent.genre.is_story
-    if not is_framed or all(map(choice.is_link, lines)):
-        return False
-    if extent.genre.is_story:
+    has_facts = facts >= max(_FEWEST_FACTS, len(lines) * _SHARE_OF_FACTS)
+    if not (extent.frame.index and box.start in extent.frame.span()):
+        is_the_sites = choice.odd_regions[lines[0]] & regions_named("footer header")
+        return has_facts and not is_the_sites and not extent.genre.is_story
+    is_strip = size < _LARGEST_STRIP and not all(map(choice.is_link, lines))
+    if extent.genre.is_story:  # only its own aside or footer, which may hold a correction
         is_credit = any(choice.odd_regions[index] & REGIONS["byline"] for index in lines)
-        is_own = (
-            not {"<aside", "<footer"}.isdisjoint(box.names) and "<article" in extent.frame.names
-        )
-        return is_own and not is_credit and size < _LARGEST_STRIP
-    return size < _LARGEST_STRIP
+        is_strip &= bool(box.names & {"<aside", "<footer"}) and not is_credit
+    return has_facts or is_strip
 
 
 def keep_panels(choice: Choice, extent: Extent) -> None:

@@ -16,6 +16,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from fetchlib.extract.groups import SHORT_PAGE, Group, PageLayout
+from fetchlib.extract.relations import CHROME
 from fetchlib.extract.rules.choice import Choice
 
 _BODY_SHARE = 0.9  # of the likely text
@@ -121,6 +122,15 @@ def _head_start(choice: Choice, first: int, frame: Group, title: int) -> int:
     return box.start if box.index and top - box.start <= _LINES_ABOVE_TITLE else top
 
 
+def _over_plain_lines(choice: Choice, start: int) -> int:
+    """Move the start up over a few lines of no menu. A generated title is often a mere <div>."""
+    highest = max(start - _LINES_ABOVE_TITLE, 0)
+    for index in reversed(range(highest, start)):
+        if choice.is_link(index) or choice.odd_regions[index] & CHROME:
+            return index + 1
+    return highest
+
+
 def extent_of(choice: Choice) -> Extent:
     relations = choice.relations
     genre = _genre(choice)
@@ -132,6 +142,6 @@ def extent_of(choice: Choice) -> Extent:
     likely = [index for index in body.span() if choice.kept[index]]
     text = range(likely[0], likely[-1] + 1)
     start = _head_start(choice, text.start, frame, title)
-    if body.index and genre is Genre.DOCUMENT:
-        start = min(start, body.start)
+    if genre is Genre.DOCUMENT:
+        start = _over_plain_lines(choice, min(start, body.start) if body.index else start)
     return Extent(genre, title, frame, body, range(start, body.end), text)
