@@ -11,7 +11,7 @@ from fetchlib.extract.relations import ALL_LINKS, CHROME, REGIONS, regions_named
 from fetchlib.extract.rules.choice import Choice
 from fetchlib.extract.rules.extent import Extent
 from fetchlib.extract.rules.reasons import Reason
-from fetchlib.markup.blocks.block import TABLE
+from fetchlib.markup.blocks.block import CODE, TABLE
 
 _NO_FACTS = regions_named("nav comments related promotion overlay filters form")
 _LARGEST_PANEL = 2500  # text size
@@ -48,17 +48,20 @@ def _boxes_beside(choice: Choice, extent: Extent) -> Iterator[Group]:
 
 
 def _is_fact(choice: Choice, index: int) -> bool:
-    """Whether the block is a table, a label with its value, or a short value below its label."""
+    """Whether the block is code, a table, a label with its value, or a value below its label."""
     layout = choice.layout
     block, above = layout.blocks[index], layout.blocks[index - 1]
-    if block.kind == TABLE:
+    if block.kind in (TABLE, CODE):
         return True
-    if layout.sizes[index] > SENTENCE or block.level or choice.is_link(index):
+    if layout.sizes[index] > SENTENCE or block.level:
         return False
-    is_pair = layout.leaves[index].parent.span() == range(index - 1, index + 1)
-    is_label = above.level or above.is_term or above.text[-1] in ":：" or is_pair
+    is_label = above.is_term or above.text[-1] in ":："
+    if not choice.is_link(index):  # a link below a heading is as likely a menu's
+        is_pair = layout.leaves[index].parent.span() == range(index - 1, index + 1)
+        is_label = is_label or is_pair or above.level > 0
     is_short = layout.sizes[index - 1] < _LONGEST_LABEL and not choice.is_link(index - 1)
-    return bool((is_label and is_short) or _LABELLED.match(block.text))
+    is_labelled = _LABELLED.match(block.text) and not block.runs[0].link
+    return bool((is_label and is_short) or is_labelled)
 
 
 def _is_panel(choice: Choice, extent: Extent, box: Group, lines: list[int]) -> bool:

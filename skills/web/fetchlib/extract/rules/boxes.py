@@ -115,16 +115,16 @@ class Boxes:
         return [group.index > 0 for group in self._relations.nearest(named)]
 
     def is_line_of_text(self, box: Group) -> bool:
-        """Whether it is simple, and stands between likely blocks in the same element as they do."""
-        is_between = box.start in self.extent.text
-        is_in_text = is_between and self._likely_shares[box.parent.index] > _TEXT_SHARE
+        """Whether it is simple, and shares its element with likely blocks. A list may end them."""
+        is_placed = box.start in self.extent.text or not _LISTS.isdisjoint(box.names)
+        is_in_text = is_placed and self._likely_shares[box.parent.index] > _TEXT_SHARE
         return is_in_text and self.is_simple(box)
 
     def is_part(self, box: Group) -> bool:
         """Whether it is an item, term or cell of something that would seem whole without it."""
         if _PARTS.isdisjoint(box.names):
             return False
-        return self._likely_shares[box.parent.index] > 0 or self.is_line_of_text(box.parent)
+        return self._likely_shares[box.parent.index] > 0 or self.is_simple(box.parent)
 
     def opens_section(self, box: Group) -> bool:
         """Whether it is simple, and comes right after a likely heading."""

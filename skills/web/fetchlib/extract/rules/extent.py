@@ -20,7 +20,7 @@ from fetchlib.extract.relations import CHROME
 from fetchlib.extract.rules.choice import Choice
 
 _BODY_SHARE = 0.9  # of the likely text
-_LEVELS_TO_TITLE = 3  # from the body up to an element that holds the title too
+_LEVELS_TO_TITLE = 5  # from the body up to an element that holds the title too
 _LONGEST_HEAD = 40  # blocks from the title to the first likely one
 _LINES_ABOVE_TITLE = 3
 _FEWEST_CODE_ELEMENTS = 3
@@ -109,7 +109,7 @@ def _frame(choice: Choice, body: Group, genre: Genre, title: int) -> Group:
     mains = [group for group in landmarks if _is_landmark(group)]
     titled = [group for group in around[:_LEVELS_TO_TITLE] if title in group.span()]
     if genre.is_story:
-        return (articles or titled or around)[0]
+        return (articles or titled or mains or around)[0]
     return (mains or articles or titled or around)[0]
 
 

@@ -30,7 +30,7 @@ class Limits(NamedTuple):
     head: float  # any other box, between the title and the text
     between: float
     tail: float
-    short_gap: int  # text size up to which a guess between printed blocks is taken back
+    short_gap: int  # text size up to which a guess is taken back
 
 
 # Each is as low as the corpus's word F1 allows. News has the most clutter that reads like text.
@@ -60,6 +60,8 @@ _LONGEST_PAGER = 300  # text size
 def _is_menu(boxes: Boxes, box: Group, limits: Limits) -> bool:
     if boxes.is_table_of_contents(box):
         return True
+    if boxes.extent.genre.is_story and box.end <= boxes.extent.title and boxes.is_links(box):
+        return True  # the article's categories
     if not boxes.regions(box) & REGIONS["nav"] or boxes.is_part(box):
         return False
     if "<nav" in box.names:
@@ -116,12 +118,12 @@ def _is_unlikely(boxes: Boxes, box: Group, limits: Limits) -> bool:
     text = boxes.extent.text
     if boxes.regions(box) & REGIONS["caption"] or "<figure" in box.names:
         limit = limits.caption
-    elif box.start < text.start:
-        limit = limits.head
-    elif box.start >= text.stop:
-        limit = limits.tail
+    elif boxes.is_line_of_text(box):
+        return False
+    elif box.start in text:
+        limit = limits.between
     else:
-        limit = 0 if boxes.is_line_of_text(box) else limits.between
+        limit = limits.head if box.start < text.start else limits.tail
     if boxes.chance(box) >= limit or not _NOTICE_NAMES.isdisjoint(box.names):
         return False
     return not (boxes.is_part(box) or boxes.opens_section(box))
@@ -162,12 +164,12 @@ def keep_short_guesses(choice: Choice, extent: Extent) -> None:
     """Print a gap that is hardly longer than its mark would be, or is the value of a label."""
     blocks, sizes = choice.layout.blocks, choice.layout.sizes
     kept = choice.kept_indexes()
-    for above, below in zip(kept, kept[1:]):
+    for above, below in zip([-1, *kept], [*kept, len(blocks)]):
         if below == above + 1:
             continue
         gap = range(above + 1, below)
         longest = LIMITS[extent.genre].short_gap
-        if blocks[above].text.endswith((":", "：")) or blocks[above].is_term:
+        if above >= 0 and (blocks[above].text[-1] in ":：" or blocks[above].is_term):
             longest *= _VALUE_OF_LABEL
         guessed = [index for index in gap if choice.reasons[index] in _GUESSES]
         if sum(sizes[index] for index in guessed) <= longest:
