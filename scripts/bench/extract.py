@@ -23,7 +23,7 @@ from fetchlib.errors import Failure
 from fetchlib.extract import extract
 from fetchlib.extract.model import chances, weights
 from fetchlib.text.document import Document
-from fetchlib.text.structure import Structure
+from fetchlib.text.structure import structure_of
 from scripts import corpus
 
 RIGHT_FACT = 0.8  # the word F1 from which a title, author or date counts as right
@@ -63,7 +63,7 @@ def checks(sample: corpus.Sample, page: Document) -> list[tuple[str, bool]]:
             score = corpus.overlap(corpus.words(got[name]), corpus.words(wanted))
             results.append((name, score.f1 >= RIGHT_FACT))
     if sample.kind == "documentation":
-        fences = Structure(page.text).fences
+        fences = structure_of(page.text).fences
         fenced = [page.text[fence.code_start : fence.code_end - 1] for fence in fences]
         results += [("code blocks", is_intact(code, fenced)) for code in code_in_main_text(sample)]
     return results

@@ -1,5 +1,6 @@
 import unittest
 
+from fetchlib.base.records import Form
 from fetchlib.errors import Failure
 from fetchlib.extract.links import links_of
 from fetchlib.markdown.inline import Link
@@ -17,7 +18,7 @@ def links(html):
 
 
 def listed(page_links, max_chars=8000, **asked):
-    document = of_text("Text.", "text")._replace(links=page_links)
+    document = of_text("Text.", Form.TEXT)._replace(links=page_links)
     return link_list.links_of(document, Selection(max_chars, **asked)).part(max_chars)
 
 
@@ -25,6 +26,7 @@ class LinksOfAPage(unittest.TestCase):
     def test_target_and_text(self):
         for html, expected in (
             ('<nav hidden><a href="../a?x=1&amp;y=2#b">The <b>A</b>\n page</a></nav>', [("https://site.example/a?x=1&y=2#b", "The A page")]),
+            ('<frameset><frame src="toc.html" title="Contents"></frameset><map><area href="b" alt="North"></map>', [(DOCS + "toc.html", "Contents"), (DOCS + "b", "North")]),
             ('<a href="a"><img alt="Logo"></a>', [(DOCS + "a", "Logo")]),
             ('<a href="a" aria-label="Next"><svg><path d="M1"/></svg></a>', [(DOCS + "a", "Next")]),
             ('<a href="a"><h3>Title</h3><p>Teaser</p></a>', [(DOCS + "a", "Title Teaser")]),

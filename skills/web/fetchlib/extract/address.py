@@ -17,6 +17,7 @@ from fetchlib.markup.parse.tree import Tree
 _HEAD = 200_000  # characters of HTML in which <link> tags are looked for
 _LONGEST_URL = 500  # characters
 _LINKS_SAMPLED = 200
+_FEWEST_OWN_LINKS = 10  # fewer may as well be a list of references
 
 
 def head_links(html: str, relation: str) -> Iterator[str]:
@@ -43,5 +44,7 @@ def stated_url(html: str, tree: Tree, metadata: Metadata) -> str:
         return url[:_LONGEST_URL]
     links = tree.by_tag["a"][:_LINKS_SAMPLED]
     hosts = Counter(host_of(link.attrs.get("href", "")[:_LONGEST_URL]) for link in links)
-    commonest = max(hosts, key=hosts.__getitem__, default="")
-    return f"http://{commonest or 'site.invalid'}/page"
+    for host, count in hosts.most_common(1):
+        if host and count >= _FEWEST_OWN_LINKS:
+            return f"http://{host}/page"
+    return "http://site.invalid/page"

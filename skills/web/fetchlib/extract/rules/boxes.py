@@ -122,7 +122,7 @@ class Boxes:
 
     def is_part(self, box: Group) -> bool:
         """Whether it is an item, term or cell of something that would seem whole without it."""
-        if _PARTS.isdisjoint(box.names):
+        if _PARTS.isdisjoint(box.names) or not _LISTS.isdisjoint(box.names):
             return False
         return self._likely_shares[box.parent.index] > 0 or self.is_simple(box.parent)
 
