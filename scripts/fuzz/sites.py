@@ -10,7 +10,7 @@ from pathlib import Path
 from fetchlib.errors import Failure
 from fetchlib.markdown.nest import nested
 from fetchlib.sites.github.common import as_shown
-from fetchlib.text.structure import Structure
+from fetchlib.text.structure import structure_of
 
 _STUBS = runpy.run_path(str(Path(__file__).resolve().parents[2] / "tests/unit/site_replies.py"))
 
@@ -44,5 +44,5 @@ def feed(data: bytes) -> None:
             assert "\n" not in source.title + source.author + "".join(source.notes)
         return
     body = nested(as_shown(text, "https://site.example/a/", "https://site.example"), 2)
-    headings = Structure(f"## a\n\n{body}\n\n## z").headings
+    headings = structure_of(f"## a\n\n{body}\n\n## z").sections
     assert [heading.title for heading in headings if heading.level <= 2] == ["a", "z"]

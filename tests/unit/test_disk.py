@@ -10,10 +10,10 @@ from unittest import mock
 
 from fetchlib import cache
 from fetchlib.base import atomic
-from fetchlib.base.records import TEXT, Source
+from fetchlib.base.records import Form, Source
 from fetchlib.errors import Failure
 
-SOURCE = Source(TEXT, "등대\nLamp", "http://site.example/", "direct", notes=("a note",))
+SOURCE = Source(Form.TEXT, "등대\nLamp", "http://site.example/", "direct", notes=("a note",))
 PAGE = cache.CachedPage(SOURCE, {}, 0)
 
 

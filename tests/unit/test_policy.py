@@ -13,7 +13,7 @@ from fetchlib import hints, pipeline
 from fetchlib.backends import BACKENDS, Backend
 from fetchlib.backends.firecrawl.service import fields_for
 from fetchlib.base import urls
-from fetchlib.base.records import TEXT, Request, Source
+from fetchlib.base.records import Form, Request, Source
 from fetchlib.base.settings import FirecrawlServer
 from fetchlib.errors import DeadHost, Failure, HttpError, Transient
 from fetchlib.net import diagnose, redirects
@@ -142,7 +142,7 @@ class NextSteps(unittest.TestCase):
             ("http://site.example/", f"{SITE}/", False),
             ("https://short.example/x", f"{SITE}/", False),
         ):
-            notes = hints.on_move(urls.parse(asked), Source(TEXT, "", final))
+            notes = hints.on_move(urls.parse(asked), Source(Form.TEXT, "", final))
             self.assertEqual(bool(notes), is_noted, asked)
 
 
@@ -186,7 +186,7 @@ class Age(unittest.TestCase):
             (True, "via: direct, cached 64 s ago\n"),
         ):
             source = Source(
-                TEXT, "Lamp", SITE, "direct", (), time.time() - 64, from_cache=from_cache
+                Form.TEXT, "Lamp", SITE, "direct", (), time.time() - 64, from_cache=from_cache
             )
             document, selection = pipeline.convert(source, Request(0)), Selection(100)
             result = report.Result(SITE, None, source, document, views.choose(document, selection))

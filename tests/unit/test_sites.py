@@ -27,7 +27,7 @@ from fetchlib.markdown.nest import nested
 from fetchlib.markdown.read import post_facts, scan
 from fetchlib.sites.github.common import as_shown
 from fetchlib.text.document import from_source
-from fetchlib.text.structure import Structure
+from fetchlib.text.structure import structure_of
 
 # fmt: off
 CLAIMS = {
@@ -300,5 +300,5 @@ class Bodies(unittest.TestCase):
         choose = random.Random(1)
         for _ in range(3000):
             body = "".join(choose.choices(pieces, k=choose.randint(1, 14)))
-            headings = Structure(f"## a\n\n{nested(body, 2)}\n\n## z").headings
+            headings = structure_of(f"## a\n\n{nested(body, 2)}\n\n## z").sections
             self.assertEqual([h.title for h in headings if h.level <= 2], ["a", "z"], repr(body))

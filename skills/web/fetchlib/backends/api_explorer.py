@@ -15,7 +15,8 @@ _SHELL_TEXT = 300  # characters of text
 _MOST_HOPS = 3  # a starting script, its settings, the spec
 _MAKERS = (
     r"(?i)swagger-?ui|<redoc|Redoc\.init|<rapi-doc|<elements-api|drf-yasg"
-    r"""|@scalar/api-reference|Scalar\.createApiReference|id=["']?api-reference["']? [^<>]*data-"""
+    r"|@scalar/api-reference|Scalar\.createApiReference"
+    r"""|id=["']?api-reference["']? [^<>]{0,99}data-"""
 )
 _DRAWN_CLASSES = ('class="swagger-ui', 'redoc-wrap"', 'class="scalar-app')  # of a rendered explorer
 _NAMING_TAGS = r"(?is)<script\b.*?(?:</script>|\Z)|<(?:redoc|rapi-doc|elements-api)\b[^<>]*>"
@@ -46,8 +47,11 @@ def _named_in(text: str) -> list[str]:
     return []
 
 
-def _as_shell(html: str) -> str:
-    """Undo the drawing of an explorer: its list of operations is folded, and has no parameters."""
+def _as_shell(page: Source) -> str:
+    """Undo a browser's drawing of an explorer, whose operations are folded and lack parameters."""
+    html = page.text
+    if page.via == "direct" or "__redoc_state" in html:  # drawn by the site, it names no spec
+        return html
     starts = [html.find(mark) for mark in _DRAWN_CLASSES if mark in html]
     if not starts:
         return html
@@ -55,8 +59,8 @@ def _as_shell(html: str) -> str:
     return re.sub(_STYLES, "", above) + ">" + "".join(re.findall(_NAMING_TAGS, drawn))
 
 
-def is_explorer(html: str) -> bool:
-    shell = _as_shell(html)
+def is_explorer(page: Source) -> bool:
+    shell = _as_shell(page)
     if len(shell) > _LARGEST_SHELL or not re.search(_MAKERS, shell):
         return False
     return len("".join(rough_words(shell))) < _SHELL_TEXT
@@ -77,7 +81,7 @@ def _spec_in(source: Source) -> Source | None:
 def spec_of(shell: Source, chain: RedirectChain, receive: Callable[[], Source]) -> Source:
     """Return the spec, by way of the starting script and its settings; or the shell, if none."""
     page = chain.url
-    source = shell._replace(text=_as_shell(shell.text))
+    source = shell._replace(text=_as_shell(shell))
     for _ in range(_MOST_HOPS):
         names = _named_in(source.text)
         if not names:

@@ -65,7 +65,7 @@ def to_the_page(
         pointer = onward.pointer(source.text, refresh, raw)
         if pointer and not _leads_on(chain, pointer.reference, response):
             pointer = None
-        if not pointer and (raw or not api_explorer.is_explorer(source.text)):
+        if not pointer and (raw or not api_explorer.is_explorer(source)):
             break
         was_pointed_to = True
         if response:

@@ -13,7 +13,7 @@ from importlib import import_module
 from typing import NamedTuple, cast
 
 from fetchlib import hints
-from fetchlib.backends import BACKENDS, Backend, may_ask_site
+from fetchlib.backends import BACKENDS, may_ask_site
 from fetchlib.base import jobs
 from fetchlib.base.records import Form, Request, Source
 from fetchlib.base.urls import Url
@@ -41,10 +41,6 @@ class Way(NamedTuple):
     is_service: bool = False
     only_after: type[Failure] | None = None
     held: Source | None = None  # the stale copy that this way gave
-
-    @classmethod
-    def of(cls, backend: Backend) -> Way:
-        return cls(backend.name, backend.label, None, backend.is_service, backend.only_after)
 
     def fetch(self, url: Url, context: Context) -> Source:
         if self.site:
@@ -98,10 +94,14 @@ def ways_for(url: Url, context: Context) -> list[Way]:
     readers = list(_readers(url, request))[:1]
     if request.via != "auto":
         named = next(row for row in BACKENDS if row.name == request.via)
-        return [*readers, Way.of(named)._replace(only_after=None)]
+        return [*readers, Way(named.name, named.label, is_service=named.is_service)]
     takes_service = not (request.raw or request.headers or request.charset)
     rows = [row for row in BACKENDS if takes_service or not row.is_service]
-    ways = [Way.of(row) for row in rows if row.is_automatic(context.settings)]
+    ways = [
+        Way(row.name, row.label, None, row.is_service, row.only_after)
+        for row in rows
+        if row.is_automatic(context.settings)
+    ]
     services = [way for way in ways if way.is_service and not way.only_after]
     own = [way for way in ways if not (way.is_service or way.only_after)]
     later = [way for way in ways if way.only_after and not request.raw]
@@ -151,7 +151,7 @@ class Search:
             return source
         final = self._url.follow(source.final_url)
         for reader in _readers(final, self._context.request, source.text[:_HEAD]):
-            if any(attempt.way.name == reader.name for attempt in self._failed):
+            if any(attempt.way == reader for attempt in self._failed):
                 continue
             try:
                 better = reader.fetch(final, self._context)
@@ -190,9 +190,8 @@ class Search:
         from fetchlib.backends.direct import style_sheets
 
         addresses = linked_sheets.own_sheets(source.text, source.final_url)
-        if not may_ask_site(context.request, context.settings):
-            addresses = []
-        sheets = style_sheets(addresses, self._url, context)
+        may_ask = may_ask_site(context.request, context.settings)
+        sheets = style_sheets(addresses, self._url, context) if may_ask else []
         html = linked_sheets.with_sheets(source.text, sheets)
         if html != source.text:
             source = source._replace(text=html)
@@ -221,16 +220,15 @@ class Search:
             jobs.while_waiting(warm_up)
         for way in ways:
             expected = way.only_after or ()
-            unexpected = [each for each in self._failed if not isinstance(each.failure, expected)]
-            if way.only_after and len(unexpected) == len(self._failed):
+            if expected and not any(isinstance(each.failure, expected) for each in self._failed):
                 continue
-            known = len(self._failed)
             try:
                 page = self._page_by(way)
             except Failure as failure:
                 self._failed.append(_Attempt(way, failure))
                 continue
-            return page._replace(setbacks=_setbacks(unexpected + self._failed[known:]))
+            unexpected = [each for each in self._failed if not isinstance(each.failure, expected)]
+            return page._replace(setbacks=_setbacks(unexpected))
         raise _combined(self._url, self._failed, self._context)
 
 

@@ -4,7 +4,7 @@ A TITLE must be a whole heading, or a whole part of the window's title. A PHRASE
 visitor. These are compiled only for short pages.
 """
 
-BOT_TITLE = (
+BOT_TITLE = (  # Just a moment...
     r"just a moment|one moment,? please|attention required|access denied"
     r"|access to this page has been denied|are you (?:a )?(?:human|robot)|robot or human"
     r"|(?:security|bot|robot|browser|human) (?:check(?:point)?|verification)"
@@ -28,16 +28,16 @@ BOT_PHRASE = (
     r"|사람인지 확인|로봇이 아닙니다|자동입력 방지|비정상적인 접근|验证您是真人|请完成安全验证"
     r"|人間であることを確認"
 )
-BOT_MACHINERY = (
+BOT_MACHINERY = (  # names in the HTML of the usual walls
     r"_cf_chl_opt|challenge-form|captcha-delivery\.com|px-captcha|_Incapsula_Resource"
     r"|awswaf\.com|anubis_challenge"
 )
 CAPTCHA_WIDGET = r"challenge-platform|cf-turnstile|[gh]-(?:re)?captcha|validateCaptcha"
 
-_STATUS = (
+_STATUS = (  # HTTP Error 404
     r"(?:(?:http |status )?(?:error|fehler|erreur|errore?|ошибка|błąd)? ?(?:40[034]|410|50[0234]))"
 )
-_ERROR_WORDS = (
+_ERROR_WORDS = (  # The page you are looking for could not be found
     r"(?:(?:the|this|that|requested|we) ){0,2}"
     r"(?:page|file|article|document|content|post|product|resource|url|site)? ?"
     r"(?:you.{0,30}(?:looking for|requested) )?"
@@ -56,11 +56,11 @@ _ERROR_WORDS = (
     r"|页面(?:不存在|未找到)|找不到(?:页面|网页|網頁)|الصفحة غير موجودة|halaman tidak ditemukan"
     r"|không tìm thấy trang"
 )
-ERROR_TITLE = (
+ERROR_TITLE = (  # Oops! 404 - Page not found
     rf"(?:(?:oops|sorry|whoops|uh.oh|error|죄송합니다|抱歉)\W+)?"
     rf"(?:{_STATUS}(?: error)?(?:\W+(?:{_ERROR_WORDS}))?|(?:{_ERROR_WORDS})(?:\W+{_STATUS})?)"
 )
-ERROR_PHRASE = (
+ERROR_PHRASE = (  # It may have been moved.
     r"(?i)(?:page|content|article|url) (?:that )?you(?: are|.re| were| have)? "
     r"(?:looking for|requested|tried|trying)|(?:we|sorry,?) .{0,12}(?:can.?n?.t|could ?n.t) find"
     r"|requested (?:url|page|resource)\b.{0,80}(?:not|n.t) (?:be )?found|back to (?:the )?home"
@@ -70,14 +70,14 @@ ERROR_PHRASE = (
     r"|página que (?:busca|est|você)|pagina che"
 )
 
-LOGIN_TITLE = (
+LOGIN_TITLE = (  # Sign in to Acme
     r"(?:please |member |user |account )?(?:log|sign)[ -]?(?:in|on)(?: required| page)?"
     r"(?: (?:to|with|or|/) .{1,40})?|authentication required|welcome back|anmeld(?:en|ung)"
     r"|einloggen|connexion|se connecter|iniciar sesi[oó]n|entrar|accedi|inloggen|zaloguj się"
     r"|logowanie|giriş yap|вход(?: в .{1,30})?|войти|авторизация|σύνδεση|(?:회원 ?)?로그인"
     r"|ログイン|(?:用户)?登录|登入|تسجيل الدخول"
 )
-LOGIN_PHRASE = (
+LOGIN_PHRASE = (  # You must be logged in to see this.
     r"(?i)(?:must|need to|have to|please) (?:be )?(?:log|sign)(?:ged|ed)?[ -]?in"
     r"|(?:log|sign)[ -]?in to (?:continue|view|see|access|read)"
     r"|로그인이 필요|로그인 후 이용|ログインが必要|ログインしてください|请先?登录"
@@ -86,7 +86,7 @@ LOGIN_PHRASE = (
 PASSWORD = r"(?i)passwor[dt]|mot de passe|contraseña|senha|hasło|пароль|비밀번호|パスワード|密码"
 LOGIN_PATH = r"(?i)[/.](?:log[-_]?[io]n|sign[-_]?in|sso|authwall|servicelogin)\b"
 
-CONSENT_TITLE = (
+CONSENT_TITLE = (  # Before you continue to Acme
     r"before you (?:continue|go).{0,40}|we (?:value|respect|care about) your privacy"
     r"|your privacy(?: choices| matters)?|(?:cookie|privacy) (?:consent|gate|wall)"
     r"|bevor sie .{0,50}|avant d.accéder .{0,40}|antes de (?:ir|continuar).{0,40}"
@@ -108,7 +108,7 @@ _LOADING = "loading|please wait|로딩|불러오는|加载|読み込み"
 PLACEHOLDER = (
     rf"(?im)(?:^|[:|] )[-*#_ ]{{0,9}}(?:{_LOADING})[\w ]{{0,24}}(?:\.{{3}}|…)[*_ ]*(?:\||$)"
 )
-WAITING_NOTICE = (
+WAITING_NOTICE = (  # You need to enable JavaScript to run this app.
     r"(?i)(?:enable|turn on|requires?|needs?|without|activate|support) javascript"
     r"|javascript (?:is |must be |to be )?(?:dis|en|req|not|need)"
     rf"|^\W*(?:{_LOADING})"

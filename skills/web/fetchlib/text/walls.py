@@ -1,6 +1,7 @@
 """Recognise what stands in for a page: a bot wall, an error page, a login form or a consent wall.
 
-Each needs two signs on a short page, since any one of them also occurs on honest pages.
+Each needs two signs on a short page, since any one of them also occurs on honest pages. The title
+"Sign in" over a password field is a wall; the same title over a long guide is not.
 """
 
 from __future__ import annotations

@@ -31,6 +31,7 @@ _SHARE_FOR_FILE = 0.8  # of the time that is left, which the own copy of a file 
 _SAME_PAGE = 2 / 3  # share of the own copy's words that the scrape must have too
 # A server of one's own takes any key, and one like `self-hosted` is also a word on pages.
 _REAL_KEY = r"fc-|.{20}"
+# Such as <a href="install">, whose target depends on the page's folder.
 _RELATIVE_LINK = r'<a\s[^<>]{0,300}?href="(?![/#"]|[\w+.-]{1,20}:)'
 _MAY_HAVE_MOVED = (
     "Firecrawl does not tell of redirects; if there was one, some links here are wrong"
@@ -68,7 +69,7 @@ def _is_same_page(own: Source, scraped: Source) -> bool:
 
 
 def _has_shadow_roots(own: Source) -> bool:
-    return "<template" in own.text and re.search(_DECLARED_ROOT, own.text) is not None
+    return re.search(_DECLARED_ROOT, own.text) is not None
 
 
 class _Visit:
@@ -140,9 +141,8 @@ class _Visit:
         chain = self._chain
         if own.final_url != chain.final_url and not is_cloud(self._server):
             chain.follow(own.final_url)
-            scraped = scraped._replace(
-                final_url=own.final_url + secrets.masked_url(chain.url.route)
-            )
+            route = secrets.masked_url(chain.url.route)
+            scraped = scraped._replace(final_url=own.final_url + route)
         if _has_shadow_roots(own):
             scraped = scraped._replace(notes=(*scraped.notes, _ROOTS_MISSING))
         return scraped._replace(
@@ -154,6 +154,7 @@ class _Visit:
         )
 
     def _alone(self, scraped: Source, has_moved: bool) -> Source:
+        """Return the scrape with what must be assumed where the site told us nothing."""
         if scraped.is_file:
             return scraped._replace(freshness=Freshness(lifetime=0))
         knows_address = has_moved or is_cloud(self._server) or "<base " in scraped.text
@@ -163,23 +164,14 @@ class _Visit:
 
     def page(self) -> Source:
         asked = self._chain.url
-        try:
-            scraped = self._scraped()
-        except reply.Garbled:
-            own = None if self._is_forced else self.own_copy(is_file=True)
-            if own:
-                return own
-            raise
+        scraped = self._scraped()
         if scraped.form != Form.HTML and not scraped.is_file:  # Firecrawl's own Markdown
             return scraped
         has_moved = self._chain.url.address != asked.address
         own = self.own_copy(scraped.is_file)
         if not own:
             return self._alone(scraped, has_moved)
-        is_data = own.form not in (
-            Form.HTML,
-            Form.TEXT,
-        )  # mislabelled, or the spec of an API explorer
+        is_data = own.form not in (Form.HTML, Form.TEXT)  # mislabelled, or an explorer's spec
         is_same = _is_same_page(own, scraped)
         is_better = is_data or (is_same and (own.form != Form.HTML or _has_shadow_roots(own)))
         if is_better and not self._is_forced:

@@ -4,7 +4,7 @@
 
     a web page          the DOM after scripts, already decoded       it is read by our own reader
     JSON, text, a feed  bare, or in the <pre> of Chromium's viewer   it is unwrapped
-    XML, a binary       Chromium's XML viewer, or bytes as letters   it is of no use: Garbled
+    XML, a binary       Chromium's XML viewer, or bytes as letters   it is refused
     PDF, Office, video  HTML made from the Markdown                  the Markdown is taken
 """
 
@@ -40,9 +40,8 @@ _LOST = "\ufffd"
 _MOST_LOST = 0.1  # share of the characters
 
 
-class Garbled(Failure):
-    def __init__(self, cause: str = "it garbles this kind of file") -> None:
-        super().__init__(UNREADABLE, cause, "Try --via direct.")
+def _garbled(cause: str = "it garbles this kind of file") -> Failure:
+    return Failure(UNREADABLE, cause, "Try --via direct.")
 
 
 def first(record: Reply, *keys: str) -> str:
@@ -75,7 +74,7 @@ def _notes_on_letters(html: str, content_type: str) -> list[str]:
     if html.isascii():
         return []
     if html.count(_LOST) > len(html) * _MOST_LOST:
-        raise Garbled("it could not decode the page")
+        raise _garbled("it could not decode the page")
     in_header = re.search(_CHARSET, content_type)
     in_page = re.search(_CHARSET, "".join(re.findall(r"<meta\b[^<>]*", html[:_OPENING])))
     if in_header and in_page and charset.codec_of(in_header[1]) != charset.codec_of(in_page[1]):
@@ -90,7 +89,7 @@ def _notes_on_letters(html: str, content_type: str) -> list[str]:
 
 def _web_page(html: str, content_type: str) -> Source:
     if re.search(_FILE_AS_PAGE, html[:_OPENING]):
-        raise Garbled
+        raise _garbled()
     notes = _notes_on_letters(html, content_type)
     if ".attachShadow(" in html:
         notes.append(_SHADOW_TEXT)
@@ -99,7 +98,7 @@ def _web_page(html: str, content_type: str) -> Source:
 
 def _file(raw: str, kind: str, url: str, request: Request) -> Source:
     if _XML_VIEWER in raw[:_OPENING]:
-        raise Garbled
+        raise _garbled()
     wrapped = re.match(_TEXT_VIEWER, raw)
     text = unescape(wrapped[1]) if wrapped else raw
     return plain.read(_as_download(text, kind, url), request._replace(charset="utf-8"))

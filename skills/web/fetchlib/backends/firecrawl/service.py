@@ -31,8 +31,8 @@ _PAUSE_AFTER_429 = 60  # seconds
 _CHECK_PATIENCE = 10  # seconds
 _LARGEST_REPLY = 5 * limits.MAX_PAGE  # it holds the page twice, and JSON's escapes add to both
 _NOWHERE = "https://web-skill-check.invalid/"  # no such name can exist, so no site is asked
-_OPTIONAL_KEYS = ("maxAge", "skipTlsVerification", "proxy", "waitFor")
 _V2_KEYS = ("maxAge", "skipTlsVerification", "proxy")  # v1's defaults are what we want
+_OPTIONAL_KEYS = (*_V2_KEYS, "waitFor")
 _TIMED_OUT = 408
 _ACCOUNT_REMEDIES = {
     401: "Check FIRECRAWL_API_KEY.",
@@ -190,9 +190,9 @@ def _about_key(server: FirecrawlServer, context: Context, deadline: float) -> st
     if is_cloud(server):
         return "key accepted"
     keyless = _Client(server._replace(key=""), context, deadline).scrape({})
-    return (
-        "key accepted" if keyless.status in (401, 403) else "it needs no key, and ignores this one"
-    )
+    if keyless.status in (401, 403):
+        return "key accepted"
+    return "it needs no key, and ignores this one"
 
 
 def check(server: FirecrawlServer, context: Context, where: str) -> Finding:
