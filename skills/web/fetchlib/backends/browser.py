@@ -31,7 +31,7 @@ _SCRIPT_FAILED = "parts may be missing, since a script of the page stopped with 
 _WHERE_THEIR_TEXT_IS = (
     "and their text is not here; of an API's docs, read the OpenAPI file that --list-links shows"
 )
-_SPARE = 2  # connections opened ahead, for the scripts and style sheets that a page will ask for
+_AHEAD = 3  # connections opened while the browser starts, for the page and its scripts
 _running: dict[Context, Chromium] = {}
 _starting = threading.Lock()
 
@@ -82,7 +82,6 @@ def _rendered(url: Url, devtools: DevTools, context: Context) -> tuple[Source, U
     """The page, and where it ended."""
     relay = Relay(url, context)
     with tab.opened(devtools, relay, context.request) as page:
-        context.network.connect_ahead(url, context.guard, _SPARE, context.request.deadline)
         snapshot = page.render(_address(url))
         if snapshot and snapshot.objection and (pointer := onward.pointer(snapshot.html)):
             snapshot = page.render(_address(relay.page.follow(pointer.reference)))
@@ -100,6 +99,7 @@ def _rendered(url: Url, devtools: DevTools, context: Context) -> tuple[Source, U
 def fetch(url: Url, context: Context) -> Source:
     context.guard.check(url.host, resolve(url.host))  # a refusal needs no browser
     devtools = _devtools(program.find(context.settings), context)
+    context.network.connect_ahead(url, context.guard, _AHEAD, context.request.deadline)
     chain = direct.start_chain(url, context)
     with chain.masking_failures():
         source, final = _rendered(url, devtools, context)
