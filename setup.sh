@@ -128,7 +128,7 @@ back_up() {
   folder=$(cd "$3" && pwd -P)/$BACKUPS
   announce "move $1 ($2) to $folder" || return 0
   must mkdir -p "$folder"
-  backup=$(must mktemp -d "$folder/$(date +%Y%m%d-%H%M%S).XXXX")
+  backup=$(must mktemp -d "$folder/$(date +%Y%m%d-%H%M%S).XXXXXX")
   must mv "$1" "$backup/"
   printf 'moved %s (%s) to %s\n' "$1" "$2" "$backup/$(basename "$1")"
 }
