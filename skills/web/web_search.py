@@ -153,7 +153,14 @@ class Reply(NamedTuple):
     def note_on_engines(self) -> Note:
         """Engines' names and reasons are the server's words, so our own line only counts them."""
         count = counted(len(self.failed_engines), "engine")
-        return Note(f"{count} failed", _some(self.failed_engines))
+        return Note(f"{count} failed", one_line(", ".join(self.failed_engines)))
+
+    def as_degraded(self) -> Degraded:
+        reason, words = self.note_on_engines()
+        if self.working_engines:
+            reason += f"; {len(self.working_engines)} answered, with no hits"
+            words += f"; no hits from {', '.join(self.working_engines)}"
+        return Degraded(reason, self, words)
 
 
 class Endpoint(NamedTuple):
@@ -479,7 +486,6 @@ _LONGEST_ENTRY = 9999  # characters
 _FIRECRAWL_CLOUD = "https://api.firecrawl.dev"
 _DEFAULT_INSTANCE = "http://127.0.0.1:8888"
 _LAST_PORT = 65535
-_LONGEST_MARK = _DAY
 _CLOCK_SLACK = 2  # seconds by which a file system's clock may be ahead
 
 
@@ -520,9 +526,9 @@ class Settings:
         if name not in KNOWN:
             from difflib import get_close_matches
 
-            meant = "".join(get_close_matches(name.upper(), KNOWN, 1, likeness))
+            meant = get_close_matches(name.upper(), KNOWN, 1, likeness)
             if meant:
-                self.warnings.append(f"{name} in {place} is not a setting; did you mean {meant}?")
+                self.warnings += [f"{name} in {place} is not a setting; did you mean {meant[0]}?"]
 
     def get(self, *spellings: str) -> str:
         found = [os.environ.get(name, "").strip() for name in spellings]
@@ -648,8 +654,8 @@ class Cache:
         return self.folder and f"{self.folder}/mark-{zlib.crc32(subject.encode()):08x}"
 
     def mark(self, subject: str, seconds: float) -> None:
-        """Mark the subject for this long. 0 seconds lifts the mark."""
-        seconds = min(seconds, _LONGEST_MARK)
+        """Mark the subject for this long, or a day at most. 0 seconds lifts the mark."""
+        seconds = min(seconds, _DAY)
         self._ends[subject] = time.time() + seconds
         with suppress(OSError), open(self._path(subject), "w") as file:
             os.chmod(file.name, 0o600)
@@ -660,7 +666,7 @@ class Cache:
         with suppress(OSError, ValueError), open(self._path(subject)) as file:
             written = os.fstat(file.fileno()).st_mtime
             if written < time.time() + _CLOCK_SLACK:
-                end = max(end, written + min(float(file.read()), _LONGEST_MARK))
+                end = max(end, written + min(float(file.read()), _DAY))
         return max(end - time.time(), 0)
 
 
@@ -692,6 +698,8 @@ _LAX_CA_REMEDY = (
     "Python 3.13 and later refuse a certificate that breaks RFC 5280: reissue the CA with keyUsage,"
     " critical basicConstraints and key identifiers, or run this with an older Python"
 )
+_TLS_REMEDIES = dict.fromkeys(_STRICT_FAULTS, _LAX_CA_REMEDY)
+_TLS_REMEDIES |= dict.fromkeys(_SITE_FAULTS, "check the host name and the clock")
 _CODEX_REMEDY = (
     'ask the user to allow it (Codex: sandbox_mode = "workspace-write", and '
     "network_access = true under [sandbox_workspace_write])"
@@ -718,11 +726,8 @@ class Response:
         self.status = status
         self.headers = headers  # by lower-case name; repeated ones are joined by commas
         self.text = body.decode("utf-8-sig", "replace")
+        self.json = Json.parse(self.text)
         self.notes: list[Note] = []
-
-    @cached_property
-    def json(self) -> Json:
-        return Json.parse(self.text)
 
     def complaint(self) -> str:
         """The server's own words on what is wrong: from its JSON, or its plain text."""
@@ -919,15 +924,6 @@ def _unreachable(error: OSError, endpoint: Endpoint, proxy: Endpoint | None) -> 
     return Failure(cause, remedy)
 
 
-def _refused_certificate(error: ssl.SSLCertVerificationError) -> Failure:
-    cause = f"its TLS certificate was refused ({one_line(error.verify_message)})"
-    if error.verify_code in _STRICT_FAULTS:
-        return Failure(cause, _LAX_CA_REMEDY)
-    if error.verify_code in _SITE_FAULTS:
-        return Failure(cause, "check the host name and the clock")
-    return Failure(cause, "for a private CA, set SSL_CERT_FILE")
-
-
 def explain(error: OSError, endpoint: Endpoint, proxy: Endpoint | None) -> Failure:
     """Why an exchange failed and what would help, without quoting the server."""
     in_codex_sandbox = os.environ.get("CODEX_SANDBOX_NETWORK_DISABLED") == "1"
@@ -937,7 +933,9 @@ def explain(error: OSError, endpoint: Endpoint, proxy: Endpoint | None) -> Failu
     if proxy and refusal:
         return proxy_refusal(proxy, int(refusal[1]))
     if isinstance(error, ssl.SSLCertVerificationError):
-        return _refused_certificate(error)
+        cause = f"its TLS certificate was refused ({one_line(error.verify_message)})"
+        remedy = _TLS_REMEDIES.get(error.verify_code, "for a private CA, set SSL_CERT_FILE")
+        return Failure(cause, remedy)
     if isinstance(error, socket.gaierror) or error.errno in _UNREACHED:
         return _unreachable(error, endpoint, proxy)
     if isinstance(error, (ConnectionError, ssl.SSLEOFError)):
@@ -1072,7 +1070,6 @@ class Network:
 # ---- Reading replies -----------------------------------------------------------------------------
 
 _MOST_RESULTS = 200
-_MOST_ENGINES = 10  # that are named
 
 
 class Json:
@@ -1146,20 +1143,6 @@ def rpc_reply(stream: str) -> str:
 
 def counted(number: int | None, noun: str) -> str:
     return "" if number is None else f"{number} {noun}" + ("" if number == 1 else "s")
-
-
-def _some(names: Sequence[str]) -> str:
-    more = len(names) - _MOST_ENGINES
-    listed = ", ".join(field(name, _ENGINES) for name in names[:_MOST_ENGINES])
-    return listed + (f" and {more} more" if more > 0 else "")
-
-
-def engines_to_blame(reply: Reply) -> Degraded:
-    reason, words = reply.note_on_engines()
-    if reply.working_engines:
-        reason += f"; {len(reply.working_engines)} answered, with no hits"
-        words += f"; no hits from {_some(reply.working_engines)}"
-    return Degraded(reason, reply, words)
 
 
 def elements(page: str, tag: str, class_name: str = "") -> list[tuple[str, str]]:
@@ -1320,7 +1303,7 @@ def _without_hits(reply: Reply, timing: str, options: Options) -> Reply:
     look_ups = _LOOK_UPS - set(options.engines.split(","))
     working = [name for name in answered if name not in failed | look_ups]
     if failed:
-        raise engines_to_blame(reply._replace(working_engines=working))
+        raise reply._replace(working_engines=working).as_degraded()
     if working or (not answered and "total;" not in timing):
         return reply
     if reply.extras:
@@ -1517,11 +1500,8 @@ def _hackernews_hit(story: Json, home: str) -> Hit:
     number = story["objectID"].text
     url = f"{home}/item?id={number}" if re.fullmatch("[0-9]+", number) else ""
     date = _date(story["created_at_i"].number) or iso_date(story["created_at"].text)
-    facts = [
-        counted(story["points"].number, "point"),
-        counted(story["num_comments"].number, "comment"),
-        date,
-    ]
+    points = counted(story["points"].number, "point")
+    facts = [points, counted(story["num_comments"].number, "comment"), date]
     excerpt = web_url(story["url"].text) or without_tags(story["story_text"].text)
     return make_hit(story["title"].text, url, _snippet(facts, excerpt), date)
 
@@ -1603,7 +1583,6 @@ _BRAVE_COUNTRIES = (
     "AR AT AU BE BR CA CH CL CN DE DK ES FI FR GB HK ID IN IT JP KR MX MY NL NO NZ PH PL PT RU SA "
     "SE TR TW US ZA"
 ).split()
-_FIRECRAWL_FILTERS = {"tbs": "--time", "lang": "--lang"}
 _NEWER_MCP = "2026-07-28"  # the revision whose headers a strict server demands
 _RPC_WRONG_REVISION = -32022
 _RPC_BAD_ARGUMENTS = -32602
@@ -1693,16 +1672,16 @@ def _provider_hit(hit: Json, home: str) -> Hit:
 
 def _brave_results(response: Response) -> Json:
     """With no hits there is no `web`. Beside keys that we do not know, that proves nothing."""
-    record = response.json
-    is_bare = set(record.members) <= {"type", "query", "mixed"}
-    return Json([]) if is_bare and record["type"].text == "search" else record["web.results"]
+    is_bare = set(response.json.members) <= {"type", "query", "mixed"}
+    is_search = response.json["type"].text == "search"
+    return Json([]) if is_bare and is_search else response.json["web.results"]
 
 
 def _exa_results(response: Response) -> Json:
     """With no hits there is no `results`. A list under another name would be a new shape."""
-    record = response.json
-    is_bare = not record["results"] and not any(each.items for each in record.members.values())
-    return Json([]) if is_bare and record["requestId"].text else record["results"]
+    has_list = any(member.items for member in response.json.members.values())
+    is_bare = response.json["requestId"] and not (has_list or response.json["results"])
+    return Json([]) if is_bare else response.json["results"]
 
 
 def _call_tool(network: Network, endpoint: Endpoint, path: str, fields: Fields) -> Response:
@@ -1744,9 +1723,8 @@ def _tool_reply(response: Response) -> Response:
 def _ask_firecrawl(network: Network, server: Endpoint, path: str, fields: Fields) -> Response:
     """An old server has no v2, and any server refuses a key that it does not know."""
     notes = []
-    filters = joined(" and ", [flag for key, flag in _FIRECRAWL_FILTERS.items() if key in fields])
-    if server.url != _FIRECRAWL_CLOUD and filters:
-        notes.append(f"a self-hosted Firecrawl may ignore {filters}; check the hits")
+    if server.url != _FIRECRAWL_CLOUD and ("tbs" in fields or "lang" in fields):
+        notes.append("a self-hosted Firecrawl may ignore --time and --lang; check the hits")
     if server.url == _FIRECRAWL_CLOUD and fields.pop("lang", ""):
         notes.append("--lang does not apply to the hits of firecrawl, except for its region")
     response = network.request(server, path, fields)
@@ -1789,76 +1767,104 @@ class Service(NamedTuple):
 
 # A compressed stream could not be read before its end.
 _MCP = (("Accept", "application/json, text/event-stream"), ("Accept-Encoding", "identity"))
-# A row has the address, then how it is asked and read, then its key and headers, then its limits.
+_mcp_service = partial(Service, send=_call_tool, headers=_MCP)
 SERVICES = {
     "tavily": Service(
         "https://api.tavily.com/search",
-        _tavily_fields, send=Network.request,
-        keys=("TAVILY_API_KEY",), keyless=(("X-Tavily-Access-Mode", "keyless"),),
-        most=20, checks_dates=True,
+        _tavily_fields,
+        send=Network.request,
+        keys=("TAVILY_API_KEY",),
+        keyless=(("X-Tavily-Access-Mode", "keyless"),),
+        most=20,
+        checks_dates=True,
     ),
-    "exa": Service(  # its plain tool answers in text, where a page could forge the next hit
+    "exa": _mcp_service(  # its plain tool answers in text, where a page could forge the next hit
         "https://mcp.exa.ai/mcp?tools=web_search_advanced_exa#web_search_advanced_exa",
-        _exa_fields, _exa_results, send=_call_tool,
-        keys=("EXA_API_KEY",), key_header="x-api-key", headers=_MCP,
+        _exa_fields,
+        _exa_results,
+        keys=("EXA_API_KEY",),
+        key_header="x-api-key",
         spacing=0.6,
     ),
-    "parallel": Service(
+    "parallel": _mcp_service(
         "https://search.parallel.ai/mcp#web_search",
-        _parallel_fields, send=_call_tool,
-        keys=("PARALLEL_API_KEY",), headers=_MCP,
+        _parallel_fields,
+        keys=("PARALLEL_API_KEY",),
         checks_dates=True,
     ),
     "brave": Service(
         "https://api.search.brave.com/res/v1/web/search"
         "?result_filter=web&text_decorations=false&spellcheck=false",
-        _brave_fields, _brave_results,
-        keys=("BRAVE_SEARCH_API_KEY", "BRAVE_API_KEY"), key_header="X-Subscription-Token",
-        headers=(("Accept", "application/json"),), keyless=None,
-        most=20, last_page=10, spacing=1.1,
+        _brave_fields,
+        _brave_results,
+        keys=("BRAVE_SEARCH_API_KEY", "BRAVE_API_KEY"),
+        key_header="X-Subscription-Token",
+        headers=(("Accept", "application/json"),),
+        keyless=None,
+        most=20,
+        last_page=10,
+        spacing=1.1,
     ),
     "firecrawl": Service(
-        "/v2/search",  # on the server that the settings name
-        _firecrawl_fields, send=_ask_firecrawl,
-        keys=("FIRECRAWL_API_KEY",),
+        "/v2/search", _firecrawl_fields, send=_ask_firecrawl, keys=("FIRECRAWL_API_KEY",)
     ),
     "developer": Service(
         f"{_FIRECRAWL_CLOUD}/v2/search/developer",
-        _developer_fields, send=Network.request,
+        _developer_fields,
+        send=Network.request,
         keys=("FIRECRAWL_API_KEY",),
     ),
     "github": Service(
         "https://api.github.com/search/issues",
-        _github_fields, "items", _github_hit, home="https://github.com",
+        _github_fields,
+        "items",
+        _github_hit,
+        home="https://github.com",
         keys=("WEB_GITHUB_TOKEN",),
         headers=(("Accept", "application/vnd.github+json"), ("X-GitHub-Api-Version", "2022-11-28")),
     ),
     "stackoverflow": Service(
         "https://api.stackexchange.com/2.3/search/advanced"
         "?site=stackoverflow&sort=relevance&order=desc&filter=withbody",
-        _stackoverflow_fields, "items", _stackoverflow_hit, home="https://stackoverflow.com",
+        _stackoverflow_fields,
+        "items",
+        _stackoverflow_hit,
+        home="https://stackoverflow.com",
         last_page=25,
     ),
     "hackernews": Service(
         "https://hn.algolia.com/api/v1/search?tags=story",
-        _hackernews_fields, "hits", _hackernews_hit, home="https://news.ycombinator.com",
+        _hackernews_fields,
+        "hits",
+        _hackernews_hit,
+        home="https://news.ycombinator.com",
     ),
     "wikipedia": Service(
         "https://{lang}.wikipedia.org/w/rest.php/v1/search/page",
-        _wikipedia_fields, "pages", _wikipedia_hit, home="https://{lang}.wikipedia.org",
+        _wikipedia_fields,
+        "pages",
+        _wikipedia_hit,
+        home="https://{lang}.wikipedia.org",
     ),
     "mdn": Service(
         "https://developer.mozilla.org/api/v1/search",
-        _mdn_fields, "documents", _mdn_hit, home="https://developer.mozilla.org",
+        _mdn_fields,
+        "documents",
+        _mdn_hit,
+        home="https://developer.mozilla.org",
         last_page=10,
     ),
     "arxiv": Service(
         "https://export.arxiv.org/api/query?sortBy=relevance",
-        _arxiv_fields, _arxiv_results, _arxiv_hit, home="https://arxiv.org",
+        _arxiv_fields,
+        _arxiv_results,
+        _arxiv_hit,
+        home="https://arxiv.org",
         headers=(("Accept", "application/atom+xml"),),
-        throttled=(406, 429), spacing=3,
+        throttled=(406, 429),
+        spacing=3,
     ),
-}  # fmt: skip
+}
 PROVIDERS = [name for name, service in SERVICES.items() if not service.home]
 SOURCES = [name for name, service in SERVICES.items() if service.home]
 _DEEPEST_HIT = 1000
@@ -1944,12 +1950,12 @@ def _with_caveats(reply: Reply, record: Json) -> Reply:
     failed = [f"{part}: {coverage[part].text}" for part in coverage if part not in working + unused]
     reply = reply._replace(failed_engines=failed, working_engines=working)
     if failed and not reply.hits:
-        raise engines_to_blame(reply)
+        raise reply.as_degraded()
     absent = [repo for repo in record["repos"].items if repo["indexed"].value is False]
     if absent:
         names = [joined(" ", (each.text for each in repo.members.values())) for repo in absent]
         text = "a repository is not in the index, so nothing in it was found; try --via github"
-        notes.append(Note(text, _some(names)))
+        notes.append(Note(text, one_line(", ".join(names))))
     elif unused and not working and not reply.hits:
         raise Degraded("no part of the index was searched", reply)
     warnings = [each.text or each["message"].text for each in record["warnings"].items]
@@ -1994,7 +2000,7 @@ def send_within_quota(network: Network, endpoint: Endpoint, fields: Fields, quer
         if service.spacing:
             cache.mark(quota, service.spacing)
     response = service.send(network, endpoint, re.sub("^https://[^/]*", "", service.url), fields)
-    wait = min(quota_wait(endpoint.name, response, query), _LONGEST_MARK)
+    wait = min(quota_wait(endpoint.name, response, query), _DAY)
     if wait > cache.seconds_left(quota):
         cache.mark(quota, wait)
     is_refused = response.status != 200 or response.complaint()
@@ -2003,13 +2009,6 @@ def send_within_quota(network: Network, endpoint: Endpoint, fields: Fields, quer
     if wait and is_refused and (response.signs(_THROTTLED, query) or not has_own_fault):
         raise _quota_spent(endpoint, wait, response.complaint())
     return response
-
-
-def _may_drop_hits(service: Service, options: Options) -> bool:
-    """Whether our filter has work to do. It has none where the service takes a list of hosts."""
-    lists = [each for each in service.fields("x", options).values() if isinstance(each, list)]
-    sites = [*options.sites, *options.not_sites]
-    return any("/" in site or site not in chain(*lists) for site in sites)
 
 
 def ask_service(network: Network, endpoint: Endpoint, query: str, options: Options) -> Reply:
@@ -2024,8 +2023,11 @@ def ask_service(network: Network, endpoint: Endpoint, query: str, options: Optio
         deepest = service.most + options.limit - 1
     _at_most(options.page, min(service.last_page, deepest // options.limit), "pages")
     wanted = asked = skipped + options.limit
-    # A service that has pages counts them in this number, so a larger one would skip hits.
-    if (skipped or options.page == 1) and _may_drop_hits(service, options):
+    # Our filter has nothing to drop where the service is given the sites as a list of whole hosts.
+    lists = [each for each in service.fields(query, options).values() if isinstance(each, list)]
+    hosts = {site for site in chain(*lists) if "/" not in site}
+    may_drop_hits = not hosts.issuperset([*options.sites, *options.not_sites])
+    if may_drop_hits and (skipped or options.page == 1):  # a longer later page would skip hits
         asked *= _SPARE
     fields = service.fields(query, options._replace(limit=min(asked, service.most)))
     fields = {key: value for key, value in fields.items() if value not in (None, "", [])}
@@ -2348,7 +2350,7 @@ class Report:
             if unable:
                 yield Note(f"--{flag} does not apply to the hits of {', '.join(unable)}")
         asked = dict.fromkeys(reply.service for reply in self.replies)
-        sources = [name for name in asked if name in SOURCES]
+        sources = [name for name in asked if name in (*SOURCES, "developer")]
         unseen = {reply.service for reply in self.replies if reply.hits}.intersection(sources)
         unseen -= {hit.engine for hit, _ in self.found}
         if unseen and len(self.found) == self.options.limit:
@@ -2356,8 +2358,6 @@ class Report:
         is_by_setting = self.settings.get("WEB_SEARCH_VIA") or self.options.fallback
         if sources and (is_by_setting or not self.found):
             yield Note(f"this covered {', '.join(sources)}, not the web")
-        if "developer" in asked and not self.found:
-            yield Note("this covered issues, pull requests and manuals, not the web")
 
     def next_steps(self) -> Iterator[str]:
         """Sentences for the agent when nothing answered."""
@@ -2412,7 +2412,7 @@ def search(network: Network, options: Options, settings: Settings) -> int:
     if any(failure.status is Status.BLOCKED for failure in failures):
         say("Rewording will not help. Tell the user that the sandbox or proxy is in the way.")
     elif any(isinstance(failure, Misuse) for failure in failures):
-        say("Change the query as asked above. If it fails again, tell the user what failed.")
+        say("Not all of this is an outage: follow the advice above. If that fails, tell the user.")
     elif options.via[0] in SOURCES:
         say("No source answered. Try later or --via searxng, or tell the user.")
     else:

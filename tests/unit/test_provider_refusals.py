@@ -127,7 +127,7 @@ class Refusals(Searches):
     def test_a_refusal_beside_an_outage_still_advises_other_words(self):
         self.start_afresh(tavily=reply({"detail": {"error": "Too long"}}, 400))
         self.run_search("lamp --via web", 69)
-        self.assertIn("Change the query", self.err)
+        self.assertRegex(self.err, "(?s)reword it.*follow the advice above")
 
     def test_a_complaint_that_quotes_the_query_shows_nothing_about_quota_or_key(self):
         for query in ("film credits", "nginx rate-limit", "throttle", "rotate api key"):

@@ -164,7 +164,7 @@ class Requests(Searches):
         own, cloud = {"FIRECRAWL_API_URL": "http://10.0.0.2:3002"}, {"FIRECRAWL_API_KEY": KEY}
         table = [
             (own, "--time week --lang ko", "ko", "may ignore --time and --lang"),
-            (own, "--time week", None, "may ignore --time;"),
+            (own, "--time week", None, "may ignore --time"),
             (own, "", None, "^$"),
             (cloud, "--time week", None, "^$"),
             (cloud, "--lang ko", None, "--lang does not apply"),
