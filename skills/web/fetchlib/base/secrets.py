@@ -69,7 +69,7 @@ def is_credential(header_name: str) -> bool:
 
 
 def _is_distinct(value: str) -> bool:
-    """A password such as `test` or `password` is also a word, and masking that would alter data."""
+    """Whether it may be masked anywhere. `password` is also a word, which a page must keep."""
     return len(value) >= _DISTINCT and not (value.isalpha() and len(value) < 2 * _DISTINCT)
 
 

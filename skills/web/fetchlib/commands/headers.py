@@ -8,8 +8,8 @@ import re
 from fetchlib.base.sanitize import one_line
 from fetchlib.errors import USAGE, Failure
 
-_MAX_FILE = 64 * 1024
-_NAME = r"[!#$%&'*+.^_`|~0-9A-Za-z-]{1,100}"
+_MAX_FILE = 64 * 1024  # characters
+_NAME = r"[!#$%&'*+.^_`|~0-9A-Za-z-]{1,100}"  # X-Api-Key
 _OURS = ("host", "connection", "content-length", "transfer-encoding", "accept-encoding", "range")
 _FORM = "Write it like --header 'Authorization: Bearer TOKEN', or put such lines in a @FILE."
 

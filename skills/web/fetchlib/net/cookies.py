@@ -1,4 +1,4 @@
-"""Cookies for one chain of redirects. These modules are slow to load, and seldom needed."""
+"""Cookies for one chain of redirects. It is a file apart since http.cookiejar is slow to load."""
 
 from __future__ import annotations
 

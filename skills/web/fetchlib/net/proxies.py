@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import socket
 from contextlib import suppress
 from ipaddress import ip_address, ip_network
@@ -12,6 +11,7 @@ from fetchlib.base.settings import Settings
 from fetchlib.base.urls import Url
 from fetchlib.errors import USAGE, Failure
 from fetchlib.net import diagnose
+from fetchlib.net.response import Response
 
 
 def configured(settings: Settings, scheme: str) -> Url | None:
@@ -28,7 +28,7 @@ def configured(settings: Settings, scheme: str) -> Url | None:
 
 
 def is_exempt(host: str, port: int, no_proxy: str) -> bool:
-    """web_search.py has a copy."""
+    """Whether the no_proxy list names the host. web_search.py has a copy."""
     for entry in no_proxy.lower().replace(",", " ").split():
         suffix = "." + entry.lstrip("*.")
         if entry == "*" or f".{host}".endswith(suffix) or f".{host}:{port}".endswith(suffix):
@@ -41,17 +41,10 @@ def is_exempt(host: str, port: int, no_proxy: str) -> bool:
 
 def tunnel(connection: socket.socket, proxy: Url, url: Url, headers: dict[str, str]) -> None:
     """Have the proxy at the other end of the connection open a way to the URL's host."""
-    from http.client import HTTPConnection, HTTPException
-
-    client = HTTPConnection(proxy.host, proxy.port)
-    client.set_tunnel(url.host, url.port, headers)
-    client._create_connection = lambda *_: connection  # type: ignore[attr-defined]
-    try:
-        client.connect()
-    except HTTPException:
-        raise ConnectionResetError from None
-    except OSError as error:
-        status = re.match(r"Tunnel connection failed: (\d+)", str(error))
-        if status:
-            raise diagnose.proxy_refusal(proxy, int(status[1])) from None
-        raise
+    place = f"[{url.host}]:{url.port}" if ":" in url.host else f"{url.host}:{url.port}"
+    fields = "".join(f"{name}: {value}\r\n" for name, value in {"Host": place, **headers}.items())
+    connection.sendall(f"CONNECT {place} HTTP/1.1\r\n{fields}\r\n".encode())
+    with connection.makefile("rb") as stream:
+        status = Response(None, stream, deadline=0).status  # the body is never read
+    if status // 100 != 2:
+        raise diagnose.proxy_refusal(proxy, status)
