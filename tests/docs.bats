@@ -7,10 +7,11 @@ blocks() { awk -v fence="\`\`\`$1" '$0 == "```" { inside = 0 } inside { print } 
 follow() { bash -e -o pipefail -c "$1"; }
 
 example_org() {
-  certificate example.org,DNS:api.github.com,DNS:api.tavily.com
+  certificate example.org,DNS:api.firecrawl.dev,DNS:api.tavily.com
   serve api.tavily.com/search <<<'{"results": [{"url": "https://example.org/faq", "title": "Stashing"}]}'
-  serve /search/issues <"$ROOT/tests/pages/sources/github" # the other sites do not resolve
-  export FAKE_DNS="example.org=$PUBLIC api.github.com=$PUBLIC api.tavily.com=$PUBLIC"
+  serve api.firecrawl.dev/v2/search/developer <<<'{"results": [{"url": "https://example.org/faq", "title": "Missed heartbeats"}]}'
+  printf '## 5.1.0\n\nWorkers nap.\n\n## 4.2.1\n\nJobs queue.\n' | serve /changelog 200 "Content-Type: text/markdown"
+  export FAKE_DNS="example.org=$PUBLIC api.firecrawl.dev=$PUBLIC api.tavily.com=$PUBLIC"
   export SSL_CERT_FILE=$STUB_DIR/cert.pem SEARXNG_URL=$STUB/s
   serve /manual <"$ROOT/tests/pages/manual.html"
   article Questions "A failed job is retried, within the memory limit." | serve /faq
@@ -44,8 +45,8 @@ example_org() {
 @test "the web skill's commands work" {
   example_org
   run -0 follow "$(blocks sh "$SKILL/SKILL.md" | sed "s|python3 web_|python3 '$SKILL'/web_|g")"
-  assert_contains "$output" "| heartbeat | 17 |" "## Retries (offset" "2. Title of faq" "(github, " "- [the manual](" "3 pages"
-  assert_lacks "$output" "[failed]" "no section" "past the end"
+  assert_contains "$output" "| heartbeat | 17 |" "## Retries (offset" "2. Title of faq" "1. Missed heartbeats" "Workers nap." "- [the manual](" "3 pages"
+  assert_lacks "$output" "[failed]" "no section" "past the end" "Jobs queue."
   [ "$(wc -l <"$SKILL/SKILL.md")" -lt 85 ]
 }
 
