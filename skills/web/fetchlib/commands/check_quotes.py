@@ -14,7 +14,7 @@ from fetchlib.research.check import PROBLEMS, Outcome, Problem, check
 from fetchlib.research.library import Library, read_text
 
 _MAX_BYTES = 25_000
-_LONGEST_LINK = 300
+_LONGEST_LINK = 300  # characters
 _MEND = "Copy the page's own words; link a saved page by its URL, or by its path from this file."
 _HEED = "For each warning, read the page's sentence and mend the claim if it differs."
 _FORM = '"exact words" ([title](web/page.md))'

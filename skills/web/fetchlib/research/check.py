@@ -33,7 +33,7 @@ PROBLEMS = {
     "wordless": "not checked, since it has no words",
 }
 _FARTHEST = 800  # characters between two parts of a quotation
-_UNCHECKED_SHOWN = 50
+_UNCHECKED_SHOWN = 50  # characters
 _MOST_FIGURES = 50  # of one sentence that are looked for in their place
 
 
@@ -51,6 +51,17 @@ class Outcome(NamedTuple):
     failures: list[Problem]
     warnings: list[Problem]
     unchecked: list[Problem]
+
+
+class _CitedSource(NamedTuple):
+    link: str  # as it is shown
+    page: CitedPage
+
+
+class _Doubted(NamedTuple):
+    kinds: list[str]  # keys of PROBLEMS
+    link: str
+    placing: Placing
 
 
 def _doubts(placing: Placing, quotation: str) -> list[str]:
@@ -78,9 +89,12 @@ class _Check:
     def _line(self, offset: int) -> int:
         return bisect_left(self._line_ends, offset) + 1
 
-    def _sources(self, links: list[ReportLink]) -> list[tuple[str, CitedPage]]:
-        pages = self._library.pages
-        return [(urls.shown(link.target), page) for link in links for page in pages(link.target)]
+    def _sources(self, links: list[ReportLink]) -> list[_CitedSource]:
+        return [
+            _CitedSource(urls.shown(link.target), page)
+            for link in links
+            for page in self._library.pages(link.target)
+        ]
 
     def link(self, link: ReportLink) -> None:
         if _is_citation(link) and not link.is_note_mark and not self._library.paths(link.target):
@@ -99,22 +113,22 @@ class _Check:
         shown = one_line(quotation.text, _UNCHECKED_SHOWN)
         self.unchecked.append(Problem(line, kind if quotation.is_paired else "unpaired", "", shown))
 
-    def _compare(self, text: str, line: int, sources: list[tuple[str, CitedPage]]) -> None:
-        """One of its pages must hold it, and one place without a doubt settles it."""
-        doubted: tuple[list[str], str, Placing] | None = None
+    def _compare(self, text: str, line: int, sources: list[_CitedSource]) -> None:
+        """A quotation passes if any of its pages has it in any place that raises no doubt."""
+        doubted: _Doubted | None = None
         for link, page in sources:
             for placing in page.placings(text):
                 kinds = _doubts(placing, text)
                 if not kinds:
                     return
-                if not doubted or ("distant" in doubted[0] and "distant" not in kinds):
-                    doubted = kinds, link, placing
+                if not doubted or ("distant" in doubted.kinds and "distant" not in kinds):
+                    doubted = _Doubted(kinds, link, placing)
         if doubted:
             kinds, link, (token_text, spans) = doubted
             nearest = token_text.sentences(spans)
             self.warnings += [Problem(line, kind, link, one_line(text), nearest) for kind in kinds]
         elif sources:
-            link, page, nearest = _nearest(text, sources)
+            (link, page), nearest = _nearest(text, sources)
             kind = "cut" if page.has_inside_words(text) else "absent"
             self.failures.append(Problem(line, kind, link, one_line(text), nearest))
 
@@ -131,11 +145,11 @@ class _Check:
         line, said = self._line(claim.start), one_line(without_links(claim.sentence))
         held = [page.figures for _, page in sources]
         if absent := [each for each in stated if all(map(each.readings.isdisjoint, held))]:
-            link, _, nearest = _nearest(text, sources)
+            (link, _), nearest = _nearest(text, sources)
             shown = one_line("; ".join(text[figure.start : figure.end] for figure in absent))
             self.warnings.append(Problem(line, "figure", link, said, nearest, shown))
         elif len(sources) == 1:
-            link, token_text = sources[0][0], sources[0][1].token_text
+            link, token_text = sources[0].link, sources[0].page.token_text
             for figure in stated[:_MOST_FIGURES]:
                 if span := other_figure.in_place_of(figure, text, said, token_text):
                     nearest, shown = token_text.sentences([span]), text[figure.start : figure.end]
@@ -147,10 +161,11 @@ def _is_citation(link: ReportLink) -> bool:
     return not re.match(r"(?i)#|mailto:", link.target)
 
 
-def _nearest(text: str, sources: list[tuple[str, CitedPage]]) -> tuple[str, CitedPage, str]:
-    found = [(page.nearest(text), link, page) for link, page in sources]
-    (_, sentences), link, page = max(found, key=lambda each: each[0][0])
-    return link, page, sentences
+def _nearest(text: str, sources: list[_CitedSource]) -> tuple[_CitedSource, str]:
+    """Return the source that has the sentences most like a text, and those sentences."""
+    nearest = {source: source.page.nearest(text) for source in sources}
+    best = max(sources, key=lambda source: nearest[source].likeness)
+    return best, nearest[best].sentences
 
 
 def check(report: str, library: Library) -> Outcome:

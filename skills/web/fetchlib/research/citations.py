@@ -1,4 +1,9 @@
-"""Find the quotations and cited sentences of a report, and which links vouch for each."""
+"""Find the quotations and cited sentences of a report, and which links vouch for each.
+
+In `It "never blocks" ([FAQ](faq.md)), even at 5 GB.` the quotation is "never blocks", and its link
+is the next one in the same sentence. The rest of that sentence is a *claim*, whose figures are
+checked. A block quote is credited by links at its end, or by one that opens the next paragraph.
+"""
 
 from __future__ import annotations
 
@@ -10,32 +15,40 @@ from typing import NamedTuple
 
 from fetchlib.research import marks
 from fetchlib.research.report_links import MASK, ReportLink, ReportLinks, blank
+from fetchlib.text.structure import Span
 from fetchlib.text.words import CLOSING_MARKS, LATIN_END, OTHER_END
 
 _QUOTE_MARKER = r"^ {0,8}(?:[-*+] )?(?:> ?)+"
 _STARTS_PARAGRAPH = r"\s*(?:[-*+] |\d+[.)] |#|\|)"
-_NEW_SENTENCE = r"[.!?。]\s+[^\W\da-z]"
+_NEW_SENTENCE = r"[.!?。]\s+[^\W\da-z]"  # but not ". (", where the link may still follow
 _NAMES_SOURCE = r"(?i)(?:source|see|from|per|출처)\W*$"
 _LONGEST_GAP = 200  # characters from a quotation to its link
 _MOST_LINKS = 10  # of one quotation or sentence
 # Words such as "— Ada Lovelace, " or "Source: " before a block quote's link are not quoted.
-_CREDIT = (
-    r"(?i)(?:\n[> ]*(?:[—–]|--?)[^\n]{0,100}|(?<=[.!?”\"]) (?:[—–]|--)[^\n.]{0,60}"
-    r"|\(?(?:source|출처): ?|\()$"
-)
-_LONGEST_CREDIT = 120
+_CREDIT = r"""(?xi) (?:
+      \n [> ]* (?:[—–]|--?) [^\n]{0,100}          # a line that starts with a dash
+    | (?<=[.!?”"]) [ ] (?:[—–]|--) [^\n.]{0,60}   # a dash after the last sentence
+    | \(? (?:source|출처): [ ]?
+    | \(
+) $"""
+_LONGEST_CREDIT = 120  # characters
 _AFTER_CLOSING_LINK = 40  # characters; with more, the link is one of the quoted page's own
-_CREDIT_LEAD, _CREDIT_TAIL, _BARE_LEAD = 60, 80, 4  # around the link of the paragraph after
+# The paragraph after a block quote credits it if it is short, or starts with its link.
+_CREDIT_LEAD = 60  # characters before the link of a short one
+_CREDIT_TAIL = 80  # characters after that link
+_BARE_LEAD = 4  # characters before a link that starts one, such as a dash
 # A sentence takes along the links that follow its full stop: at once, in brackets, or last of all.
 _LINKS_AFTER = rf"{MASK}+|\s?\((?:\w{{1,9}}:? )?{MASK}[{MASK},; ]*\)\.?|\s{MASK}+\.?$"
 _SENTENCE_END = (
     rf"{LATIN_END}[{CLOSING_MARKS}]{{0,4}}(?:{_LINKS_AFTER})?(?=\s+[^\sa-z]|\s*$)|{OTHER_END}"
 )
 # Numbers that say where something stands, and claim nothing.
-_NO_CLAIM = (
-    r"\A\s*(?:#+ +[\d.]*|\d+[.)] |\| *\d+ *(?=\|))|https?://\S+|\[\^?\d+\]|\(\d\)"
-    r"|(?i:\b(?:pp?\.|pages?|sections?|chapters?|tables?|fig(?:\.|ures?)|lines?)|§) ?\d[\d.–-]*"
-)
+_NO_CLAIM = r"""(?x)
+      \A\s* (?: \#+[ ]+[\d.]* | \d+[.)][ ] | \|[ ]*\d+[ ]*(?=\|) )  # of a heading, item or row
+    | https?://\S+ | \[\^?\d+\] | \(\d\)
+    | (?i: \b(?:pp?\.|pages?|sections?|chapters?|tables?|fig(?:\.|ures?)|lines?) | § )
+      [ ]? \d[\d.–-]*                                               # pp. 3–5
+"""
 
 
 class Quotation(NamedTuple):
@@ -46,7 +59,7 @@ class Quotation(NamedTuple):
 
 
 class Claim(NamedTuple):
-    """A sentence with a link, less its links and quotations."""
+    """A sentence with a link. `text` is the sentence without its links and quotations."""
 
     start: int
     text: str
@@ -82,7 +95,7 @@ class Citations:
         self._paragraphs = list(_paragraphs(self._masked))
         self._paragraph_starts = [paragraph.start for paragraph in self._paragraphs]
         self._quoted_links: set[ReportLink] = set()  # a quoted page's own links cite nothing
-        self._quoted: list[marks.Span] = []
+        self._quoted: list[Span] = []
         found = [*self._in_prose(), *self._in_block_quotes()]
         found += self._in_link_texts()
         self.quotations = sorted(found)
@@ -99,7 +112,7 @@ class Citations:
         return self._paragraphs[bisect_right(self._paragraph_starts, position) - 1]
 
     def _cited_after(self, position: int) -> list[ReportLink]:
-        """The next link of the same sentence, and those right beside it."""
+        """Return the next link of the same sentence, and those right beside it."""
         found: list[ReportLink] = []
         end = self._paragraph_at(position - 1).end
         for link in self._links.between(position, end, _MOST_LINKS):
@@ -115,7 +128,7 @@ class Citations:
         return found
 
     def _cited_within(self, start: int, end: int) -> list[ReportLink]:
-        """A note's mark just inside the closing mark, or a link that is the whole quotation."""
+        """Return a footnote's mark at the quotation's end, or a link that is all of it."""
         links = self._links.between(start, end)
         is_one_link = len(links) == 1 and not self._masked[start:end].strip(MASK + " *_.,")
         if is_one_link:
@@ -129,7 +142,7 @@ class Citations:
         return Quotation(position, beside, [], is_paired=False)
 
     def _between_marks(self, paragraphs: list[_Paragraph]) -> list[Quotation]:
-        pairs = marks.Pairs(self._masked, [paragraph[:2] for paragraph in paragraphs])
+        pairs = marks.Pairs(self._masked, [(one.start, one.end) for one in paragraphs])
         found = list(map(self._lone, pairs.lone))
         for start, end in pairs.quoted:
             links = self._cited_after(end + 1) or self._cited_within(start, end)
@@ -151,9 +164,9 @@ class Citations:
                     yield self._quotation(start + opening, start + closing, links)
 
     def _closing_links(self, quote: _Paragraph) -> list[ReportLink]:
-        """Those side by side at the end of a block quote."""
+        """Return the links that stand side by side at the end of a block quote."""
         links: list[ReportLink] = []
-        for link in self._links.between(quote.start, quote.end)[: -_MOST_LINKS - 1 : -1]:
+        for link in reversed(self._links.between(quote.start, quote.end)[-_MOST_LINKS:]):
             if links and self._masked[link.end : links[0].start].strip(" ,;()"):
                 break
             links.insert(0, link)
@@ -162,7 +175,7 @@ class Citations:
         return []
 
     def _credited_by(self, following: _Paragraph | None) -> list[ReportLink]:
-        """The link that opens the paragraph after a block quote, or is most of it."""
+        """Return the link that opens the paragraph after a block quote, or is most of it."""
         if not following or following.is_quoted:
             return []
         for link in self._links.between(following.start, following.end, 1):
@@ -192,9 +205,10 @@ class Citations:
                 yield from self._block_quote(paragraph, following)
 
     def _own_words(self) -> str:
-        """The report with its links and quotations blanked."""
+        """Return the report with its links and quotations blanked."""
         text, parts, position = self._links.text, [], 0
-        for start, end in sorted([*self._quoted, *(link[:2] for link in self._links.all)]):
+        links = [(link.start, link.end) for link in self._links.all]
+        for start, end in sorted(self._quoted + links):
             start = max(start, position)
             parts += [text[position:start], blank(text[start:end])]
             position = max(end, position)
@@ -203,8 +217,10 @@ class Citations:
     def claims(self) -> Iterator[Claim]:
         own_words = self._own_words()
         for start, end, is_quoted in self._paragraphs:
+            if is_quoted:
+                continue
             stops = re.compile(_SENTENCE_END).finditer(self._masked, start, end)
-            for stop in () if is_quoted else [*(stop.end() for stop in stops), end]:
+            for stop in [*(stop.end() for stop in stops), end]:
                 links = self._links.between(start, stop, _MOST_LINKS)
                 links = [link for link in links if link not in self._quoted_links]
                 if links:

@@ -1,4 +1,8 @@
-"""The figures and dates of a text, each in every way that it can be read."""
+"""The figures and dates of a text, each in every way that it can be read.
+
+A *reading* is a plain string. `1.000` has the readings "1.000" and "1000". `3 May 2024` has
+"2024/5/3", with 0 for a part that is not given. A figure holds if the page has any of its readings.
+"""
 
 from __future__ import annotations
 
@@ -21,20 +25,24 @@ _MONTHS = {
     for number, names in enumerate(_MONTH_NAMES.split("|"), 1)
     for name in names.split()
 }
+# A month's name, but not the verb in "may 5 users log in".
 _MONTH = rf"(?<![^\W\d])(?P<month>(?!may\s\d\d?\b(?!,))(?i:{'|'.join(_MONTHS)}))\b\.?"
 _YEAR = r"(?P<year>[12]\d{3})(?!\d)"
 _DAY = r"(?P<day>[0-3]?\d)(?![\d%]|[.,:]\d)(?:st|nd|rd|th|er)?"
 _NO_DIGIT_BEFORE = r"(?<![\d.,])"
 # The fuller forms first. A date is blanked once it is read.
 _DATES = (
+    # 2024-05-03; 2024년 5월 3일; 03/05/2024, in either order
     rf"{_NO_DIGIT_BEFORE}{_YEAR}(?P<mark>[-/.]) ?(?P<month>[01]?\d)(?P=mark) ?{_DAY}",
     rf"{_NO_DIGIT_BEFORE}(?:{_YEAR} ?[년年] ?)?(?P<month>[01]?\d) ?[월月](?: ?{_DAY} ?[일日])?",
     rf"{_NO_DIGIT_BEFORE}(?P<day>[0-3]?\d)(?P<mark>[-/.])(?P<either>[0-3]?\d)(?P=mark){_YEAR}",
+    # May 3, 2024; 3rd of May 2024; May 2024; May 3
     rf"{_MONTH}\s{_DAY},?\s{_YEAR}",
     rf"{_NO_DIGIT_BEFORE}{_DAY}\.?[\s-](?:of |de )?(?!may\b){_MONTH}(?:,?[\s-](?:de )?{_YEAR})?",
     rf"{_MONTH},?\s(?:of |de )?{_YEAR}",
     rf"{_MONTH}\s{_DAY}",
 )
+# 3. toukokuuta 2024
 _FOREIGN_DATE = rf"\b(?P<day>[0-3]?\d)\.?\s(?:de )?[^\W\d]{{3,12}}\s(?:de )?{_YEAR}"
 
 _SCALES = {
@@ -46,12 +54,13 @@ _SCALES = {
     **dict.fromkeys(["B", "bn", "billion"], 10**9),
     **dict.fromkeys(["trillion", "조"], 10**12),
 }
-_NUMBER = (
-    r"(?P<digits>(?<![\d.,])[1-9]\d{0,2}(?:[ '’]\d{3}){1,9}(?!\d)(?:[.,]\d+)?"
-    r"|(?:(?<![\w.])\.)?\d+(?:[.,:]\d+)*)"
-    r"(?:(?P<scale>[kKMB]\b|bn\b|\s(?i:thousand|[mb]illion|trillion)|[백천]?만|[천억조千万萬億亿]))?"
-)
-_LONGEST_NUMBER = 40
+_NUMBER = r"""(?x)
+    (?P<digits> (?<![\d.,]) [1-9]\d{0,2} (?:[ '’]\d{3}){1,9} (?!\d) (?:[.,]\d+)?   # 1 000 000,5
+              | (?:(?<![\w.])\.)? \d+ (?:[.,:]\d+)* )                              # .5, 1,000, 9:30
+    (?P<scale> [kKMB]\b | bn\b | \s(?i:thousand|[mb]illion|trillion)
+             | [백천]?만 | [천억조千万萬億亿] )?
+"""
+_LONGEST_NUMBER = 40  # characters
 _SMALL_WORDS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
     "fifteen sixteen seventeen eighteen nineteen"
@@ -91,7 +100,7 @@ def _date_readings(match: re.Match[str]) -> set[str]:
 
 
 def _dates(text: str) -> tuple[list[Figure], str]:
-    """They, and the text without them."""
+    """Return the dates in the text, and the text with them blanked."""
     found = []
 
     def take(match: re.Match[str]) -> str:
@@ -132,12 +141,12 @@ def _readings(match: re.Match[str]) -> set[str]:
 
 
 def _with_unit(values: set[str], unit: str) -> set[str]:
-    """So that `64K` is found in `64 kB`."""
+    """Return readings such as "64k", by which `64K` is found in `64 kB`."""
     return {value + unit[:1].lower() for value in values}
 
 
 def stated_in(claim: str) -> list[Figure]:
-    """Digits that are part of a name, as in `sqlite3` or `UTF-8`, state nothing."""
+    """Return a claim's figures and dates. Digits in a name, as in `UTF-8`, are none."""
     found, rest = _dates(claim)
     for match in re.finditer(_NUMBER, rest):
         lead = rest[max(match.start() - 3, 0) : match.start()]
@@ -162,7 +171,8 @@ def _implied_by_number(match: re.Match[str]) -> Iterator[str]:
 def _implied_by_dates(text: str, years: set[str]) -> Iterator[str]:
     for figure in _dates(text)[0]:
         for year, month, day in (reading.split("/") for reading in figure.readings):
-            for known in years if year == "0" else [year]:  # a page need not repeat its year
+            possible_years = years if year == "0" else {year}  # a page need not repeat its year
+            for known in possible_years:
                 yield from (_date(known, month, day), _date(known, month, 0))
             yield from (_date(0, month, day), _date(0, month, 0), year)
     for match in re.finditer(_FOREIGN_DATE, text):
@@ -172,7 +182,7 @@ def _implied_by_dates(text: str, years: set[str]) -> Iterator[str]:
 
 
 def held_by(text: str) -> set[str]:
-    """Every reading that a page's plain text bears out."""
+    """Return every reading that a page's plain text bears out."""
     held: set[str] = set()
     for match in re.finditer(_NUMBER, text):
         held.update(_readings(match), _implied_by_number(match))

@@ -6,6 +6,7 @@ import os
 import re
 from contextlib import suppress
 from functools import cached_property
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from fetchlib.base import secrets, urls
@@ -32,6 +33,11 @@ def read_text(path: str, limit: int) -> str:
     return text
 
 
+class _SavedFile(NamedTuple):
+    path: str
+    has_id: bool  # its header tells it from pages whose URL differs only in a secret
+
+
 class Library:
     """Saved pages are looked for in the report's folder and up to three levels below."""
 
@@ -42,15 +48,15 @@ class Library:
         self._pages: dict[str, CitedPage] = {}
 
     @cached_property
-    def _saved(self) -> dict[str, list[tuple[str, bool]]]:
-        """By each name of a page: its path, and whether it can be told from others like it."""
-        saved: dict[str, list[tuple[str, bool]]] = {}
+    def _saved(self) -> dict[str, list[_SavedFile]]:
+        """The saved pages, under each spelling of their URL."""
+        saved: dict[str, list[_SavedFile]] = {}
         for path in folder.markdown_files(self._home):
             with suppress(OSError):
                 header = folder.header_of(path)
                 spellings = filter(None, map(header.get, ("source", "final_url")))
                 for key in saved_page.keys_in(header).union(map(urls.identity, spellings)):
-                    saved.setdefault(key, []).append((path, "source_id" in header))
+                    saved.setdefault(key, []).append(_SavedFile(path, "source_id" in header))
         return saved
 
     def _by_url(self, target: str) -> list[str]:
@@ -61,10 +67,10 @@ class Library:
         whole = url.address + url.route
         for key in (saved_page.key_of(url), urls.identity(whole), urls.identity(url.address)):
             if key in self._saved:
-                return [path for path, _ in self._saved[key]]
+                return [file.path for file in self._saved[key]]
         # A page that has an id would have been found by it, so it was saved with another secret.
         masked = self._saved.get(urls.identity(secrets.masked_url(whole)), [])
-        return [path for path, has_id in masked if not has_id]
+        return [file.path for file in masked if not file.has_id]
 
     def _by_path(self, target: str) -> list[str]:
         for name in (target, unquote(target.partition("#")[0])):
@@ -74,7 +80,7 @@ class Library:
         return []
 
     def paths(self, target: str) -> list[str]:
-        """Empty for a page that was never saved."""
+        """Return the files that a link names: none for a page that was never saved."""
         if target not in self._paths:
             find = self._by_url if re.match(r"(?i)https?://", target) else self._by_path
             self._paths[target] = find(target)

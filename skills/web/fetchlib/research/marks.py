@@ -1,10 +1,17 @@
-"""Pair the quotation marks of a text, so that none is passed over."""
+"""Pair the quotation marks of a text, so that none is passed over.
+
+The marks are read from left to right with a stack of open ones. A mark closes the top of the stack
+if it can, and else opens a quotation if its neighbours allow. In `"it's 'ok'" and 5"`, the outer
+pair is one quotation, the apostrophe and the inch mark are nothing, and no mark is left alone.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
+
+from fetchlib.text.structure import Span
 
 # Each opening mark, and those that close it.
 _CLOSERS = {
@@ -15,9 +22,8 @@ _SINGLE = "'‘‚’"
 _MARK = "[\"“”„«»「」『』'‘’‚]"
 _BEFORE_OPENING = "([{*_—–\"“‘'"
 _MOST_PARAGRAPHS = 20  # of one quotation
+_DEEPEST = 3  # open marks that a closing one is tried against
 _POSSESSIVE = r"(?<=s)['’] [a-z][^'‘’\n]{0,300}\S['’](?![A-Za-z])"  # 'the users' files'
-
-Span = tuple[int, int]
 
 
 class _Opening(NamedTuple):
@@ -70,14 +76,14 @@ class Pairs:
         return mark in _CLOSERS and not (mark in _SINGLE and before.isalnum())
 
     def _give_up(self, paragraph: int) -> None:
-        """On marks open since this paragraph. An open `'` is mostly an apostrophe, as in 'tis."""
+        """Count marks open since this paragraph as lone. An open `'` is an apostrophe: 'tis."""
         marks = [each for each in self._open if self._text[each.position] != "'"]
         self.lone += [each.position for each in marks if each.paragraph <= paragraph]
         self._open = [each for each in marks if each.paragraph > paragraph]
 
     def _closes(self, position: int) -> bool:
-        """An apostrophe that seemed to open something does not keep the mark around it open."""
-        for depth in range(len(self._open) - 1, max(len(self._open) - 4, -1), -1):
+        """Close an open mark if this one can. Single marks above it may have been apostrophes."""
+        for depth in reversed(range(len(self._open))[-_DEEPEST:]):
             opener = self._text[self._open[depth].position]
             if self._text[position] in _CLOSERS[opener] and self._may_close(position):
                 del self._open[depth + 1 :]

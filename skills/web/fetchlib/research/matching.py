@@ -1,4 +1,9 @@
-"""Find where a page has a quotation's whole words and numbers, or what comes nearest."""
+"""Find where a page has a quotation's whole words and numbers, or what comes nearest.
+
+Each distinct token of the page gets one character as its code, so "to be or not to be" is coded as
+`ABCDAB`, and `str.find` searches it by whole tokens. A *place* is an index into that coded text. A
+quotation has one *part* for each stretch between its ellipses, and the parts must come in order.
+"""
 
 from __future__ import annotations
 
@@ -16,10 +21,11 @@ from fetchlib.base.sanitize import one_line
 from fetchlib.errors import USAGE, Failure
 from fetchlib.research import figures, saved_page, words
 from fetchlib.research.words import LETTER
+from fetchlib.text.structure import Span
 from fetchlib.text.words import CLOSING_MARKS, HANGUL, LATIN_END, OTHER_END
 
 _NEAR = 12  # characters on each side of a quotation's edge
-_EDGE = "\0"
+_EDGE = "\0"  # put where a quotation starts or ends, for the patterns below
 _IN_WORD = rf"(?:{LETTER}|\d)"
 # The syllables that start a Korean particle or ending, which a quotation may leave out.
 _KOREAN_ENDING = (
@@ -27,18 +33,19 @@ _KOREAN_ENDING = (
     "하한할함합했해히되된될됨됩됐돼시받적지게면기음습었았겠어아여니네죠자려러거더든던데므없있"
 )
 _INSIDE_NUMBER = (
-    rf"\d[,^/]?{_EDGE}[,^/]?\d",
-    rf"(?<!\d)\d{{1,3}} ?{_EDGE} ?\d{{3}}(?!\d)",  # 100 000
+    rf"\d[,^/]?{_EDGE}[,^/]?\d",  # 1|5, 1,|500, 2|^8
+    rf"(?<!\d)\d{{1,3}} ?{_EDGE} ?\d{{3}}(?!\d)",  # 100| 000
 )
 _CUT_END = (
-    rf"{_IN_WORD}{_EDGE}(?:_?{_IN_WORD}|\+\+|['’]t\b)",
+    rf"{_IN_WORD}{_EDGE}(?:_?{_IN_WORD}|\+\+|['’]t\b)",  # safe|ty, C|++, can|'t
+    # 5|%, 5| million, 5|만
     rf"\d{_EDGE}(?:\^[-(]| ?%|\s(?:thousand|[mb]illion|trillion)|[십백천만억조十百千万萬億亿])",
-    rf"[{HANGUL}]{_EDGE}(?![{_KOREAN_ENDING}])[{HANGUL}]",
+    rf"[{HANGUL}]{_EDGE}(?![{_KOREAN_ENDING}])[{HANGUL}]",  # a noun, and not before a particle
     *_INSIDE_NUMBER,
 )
 _CUT_START = (
-    rf"{_IN_WORD}_?{_EDGE}{_IN_WORD}",
-    rf"(?:^|[\s(])-{_EDGE}[$€£]?\d",
+    rf"{_IN_WORD}_?{_EDGE}{_IN_WORD}",  # un|safe
+    rf"(?:^|[\s(])-{_EDGE}[$€£]?\d",  # -|5
     *_INSIDE_NUMBER,
 )
 
@@ -48,15 +55,15 @@ SENTENCE_END = re.compile(
     rf"|{OTHER_END}|\n\n|(?<=\|)\n"
 )
 _SENTENCE_REACH = 600  # characters on each side
-_LONGEST_SHOWN = 1500
-_MOST_PLACES = 200
-_MOST_CUT_COPIES = 1000
+_LONGEST_SHOWN = 1500  # characters
+_MOST_PLACES = 200  # that are tried for one quotation
+_MOST_CUT_COPIES = 1000  # that are passed over for starting or ending inside a word
 _ABSENT = "\0"  # the code of a token that the page lacks
-_MOST_COMPARED, _ANCHORS = 60, 5  # tokens of a text whose like is looked for
-_LEAST_TELLING = 3  # tokens
+_MOST_COMPARED = 60  # tokens of a text whose like is looked for
+_ANCHORS = 5  # its rarest tokens, around which the page is compared with it
+_SLACK = 3  # tokens by which that like may be longer on each side
+_SHORTEST_COMPARED = 3  # tokens
 _FACTS = ("source", "final_url", "author", "published", "fetched")  # a report may state these
-
-Span = tuple[int, int]
 
 
 def _matches(patterns: tuple[str, ...], text: str, position: int) -> bool:
@@ -67,6 +74,16 @@ def _matches(patterns: tuple[str, ...], text: str, position: int) -> bool:
 def _is_cut(text: str, start: int, end: int) -> bool:
     """Whether it starts or ends inside a word or a number."""
     return _matches(_CUT_START, text, start) or _matches(_CUT_END, text, end)
+
+
+class _Resemblance(NamedTuple):
+    likeness: float
+    span: Span
+
+
+class Nearest(NamedTuple):
+    likeness: float
+    sentences: str
 
 
 class TokenText:
@@ -97,7 +114,7 @@ class TokenText:
         return self.starts[place], self.ends[place + size - 1]
 
     def copies(self, part: str, start: int = 0, end: int | None = None) -> Iterator[int]:
-        """Where it stands. With `end`, those before it, the last first."""
+        """Yield a part's places from `start` on, or else backwards from `end`."""
         place = self.coded.find(part, start) if end is None else self.coded.rfind(part, 0, end)
         while place >= 0:
             yield place
@@ -113,7 +130,7 @@ class TokenText:
         return None
 
     def in_order(self, parts: Sequence[str], start: int = 0) -> list[int]:
-        """The first place of each part after the one before, for as many as have one."""
+        """Return the first place of each part after the one before, until one has none."""
         places = []
         for part in parts:
             place = self._whole_copy(part, start)
@@ -131,7 +148,7 @@ class TokenText:
         return places[::-1]
 
     def placings(self, parts: Sequence[str]) -> Iterator[list[Span]]:
-        """For each copy of the longest part, the nearest copies of the others."""
+        """Yield the spans of each copy of the longest part and the nearest of the others."""
         earliest = self.in_order(parts)
         if not parts or len(earliest) < len(parts):
             return
@@ -149,20 +166,21 @@ class TokenText:
     def _counts(self) -> Counter[str]:
         return Counter(self.coded)
 
-    def most_like(self, part: str) -> tuple[float, Span] | None:
-        """Where most of these tokens stand together, the rare ones counting most."""
+    def most_like(self, part: str) -> _Resemblance | None:
+        """Find where most of these tokens stand together, the rare ones counting most."""
         part = part[:_MOST_COMPARED]
         weights = {code: self._counts[code] ** -0.25 for code in part if code != _ABSENT}
-        best = None
+        best: _Resemblance | None = None
         for anchor in sorted(weights, key=weights.__getitem__, reverse=True)[:_ANCHORS]:
             for place in islice(self.copies(anchor), _MOST_PLACES):
-                start = max(place - part.index(anchor) - _LEAST_TELLING, 0)
-                near = self.coded[start : start + len(part) + 2 * _LEAST_TELLING]
+                start = max(place - part.index(anchor) - _SLACK, 0)
+                near = self.coded[start : start + len(part) + 2 * _SLACK]
                 pairs = [at for at in range(len(near) - 1) if near[at : at + 2] in part]
                 likeness = sum(weights[code] for code in weights if code in near) + len(pairs) / 2
-                if not best or likeness > best[0]:
+                if not best or likeness > best.likeness:
                     first = start + pairs[0] if pairs else place
-                    best = likeness, self.span(first, pairs[-1] - pairs[0] + 2 if pairs else 1)
+                    size = pairs[-1] - pairs[0] + 2 if pairs else 1
+                    best = _Resemblance(likeness, self.span(first, size))
         return best
 
     @cached_property
@@ -183,7 +201,7 @@ class TokenText:
         return max([earliest, *before]), after.end() if after else latest
 
     def sentences(self, spans: Sequence[Span]) -> str:
-        """The whole sentences that these stretches are in, to be shown."""
+        """Return the whole sentences that hold these spans, as they are shown."""
         joined: list[Span] = []
         for start, end in map(self.sentence_around, spans):
             if joined and start <= joined[-1][1]:
@@ -222,7 +240,8 @@ class CitedPage:
 
     def placings(self, quotation: str) -> Iterator[Placing]:
         has_index = re.search(r"\w\[\d+\](?!\()", quotation)  # argv[1] is not argv[2]
-        for with_asides in (True,) if has_index else (False, True):
+        attempts = (True,) if has_index else (False, True)
+        for with_asides in attempts:
             token_text = self._with_asides if with_asides else self.token_text
             parts = list(map(token_text.encoded, words.parts_of(quotation, with_asides)))
             spans = None
@@ -232,22 +251,23 @@ class CitedPage:
                 return
 
     def _first_missing(self, parts: list[str]) -> str:
-        return "".join(parts[len(self.token_text.in_order(parts)) :][:1])
+        found = len(self.token_text.in_order(parts))
+        return parts[found] if found < len(parts) else ""
 
     def has_inside_words(self, quotation: str) -> bool:
-        """For one that it does not hold: whether an edge is the fault."""
+        """Whether a quotation that failed is in the page, but starts or ends inside a word."""
         parts = list(map(self.token_text.encoded, words.parts_of(quotation)))
         missing = self._first_missing(parts)
         is_there = missing != "" and missing in self.token_text.coded
         return is_there and not self.token_text.in_order([missing])
 
-    def nearest(self, text: str) -> tuple[float, str]:
-        """The sentences most like the part of a text that the page lacks, and how like they are."""
+    def nearest(self, text: str) -> Nearest:
+        """Find the sentences that are most like the part of a text that the page lacks."""
         token_text = self.token_text
         parts = list(map(token_text.encoded, words.parts_of(text)))
         missing = self._first_missing(parts)
-        if len(missing) < _LEAST_TELLING:
+        if len(missing) < _SHORTEST_COMPARED:
             missing = "".join(parts)
         fault = max(missing.find(_ABSENT) - _MOST_COMPARED // 2, 0)
         best = token_text.most_like(missing[fault:])
-        return (best[0], token_text.sentences([best[1]])) if best else (0, "")
+        return Nearest(best.likeness, token_text.sentences([best.span])) if best else Nearest(0, "")

@@ -1,5 +1,7 @@
-"""Find where a page has a claim's words with another figure. A long page has most small numbers
-somewhere, so that it has the claim's figure proves little.
+"""Find where a page has a claim's words with another figure.
+
+A long page has most small numbers somewhere, so finding the claim's figure on it proves little.
+For "jobs are kept for 7 days", this finds the page's "jobs are kept for 9 days".
 """
 
 from __future__ import annotations
@@ -10,17 +12,20 @@ from itertools import islice
 
 from fetchlib.research import figures
 from fetchlib.research.figures import Figure
-from fetchlib.research.matching import Span, TokenText
+from fetchlib.research.matching import TokenText
 from fetchlib.research.words import tokens_of
+from fetchlib.text.structure import Span
 
-_BESIDE, _LEAST_BESIDE = 4, 5  # tokens on each side of a figure, and on both together
+_BESIDE = 4  # tokens on each side of a figure that are compared
+_LEAST_BESIDE = 5  # tokens on both sides together
 _REACH = 200  # characters of the claim on each side
 _LONGEST_SENTENCE = 2000  # characters
 _LONGEST_FIGURE = 6  # tokens
 _MARGIN = 12  # characters, for the rest of a date or a scale such as `million`
 _MOST_COPIES = 200
 _NEAR_UNIT = 30  # characters
-_LEAST_SHARED, _LEAST_TELLING = 2, 4  # words that a sentence shares with the claim; their letters
+_LEAST_SHARED = 2  # words that a sentence on the same matter shares with the claim
+_SHORTEST_SHARED = 4  # letters of such a word
 _NO_UNITS = frozenset("a an and are as at by for from in is of on or the to was were with".split())
 
 
@@ -30,7 +35,7 @@ def _holds(page: TokenText, span: Span, margin: int, figure: Figure) -> bool:
 
 
 def _between(page: TokenText, before: str, after: str) -> Iterator[Span]:
-    """Each short stretch that has these tokens on its two sides."""
+    """Yield each short stretch that has these tokens on its two sides."""
     for place in islice(page.copies(before or after), _MOST_COPIES):
         start = place + len(before)
         if not before:
@@ -57,29 +62,30 @@ def _among_same_words(
 
 
 def _before_same_unit(figure: Figure, unit: str, claim: list[str], page: TokenText) -> Span | None:
-    """`100 pages`, where a sentence on the same matter has `1000 pages` and none has the figure."""
+    """For `100 pages`, find `1000 pages` in a sentence on the same matter, if none has 100."""
     places = list(islice(page.copies(page.encoded([unit])), _MOST_COPIES))
     if unit in _NO_UNITS or not unit.isalpha() or len(places) == _MOST_COPIES:
         return None
-    telling = {word for word in claim if len(word) >= _LEAST_TELLING and word.isalpha()} - {unit}
+    topics = {word for word in claim if len(word) >= _SHORTEST_SHARED and word.isalpha()} - {unit}
     shared: dict[Span, int] = {}
     for place in filter(None, places):
         span = page.span(place - 1, 2)
         if page.text[span[0]].isdigit():
             sentence = page.sentence_around(span)
-            shared[sentence] = len(telling.intersection(tokens_of(page.text[slice(*sentence)])))
+            shared[sentence] = len(topics.intersection(tokens_of(page.text[slice(*sentence)])))
     best = max(shared, key=shared.__getitem__, default=None)
     if not best or shared[best] < _LEAST_SHARED or _holds(page, best, 0, figure):
         return None
     if any(_holds(page, page.span(place, 1), _NEAR_UNIT, figure) for place in places):
         return None
-    return best[0], best[1] - 1
+    start, end = best
+    return start, end - 1  # inside the sentence, so that the next one is not shown too
 
 
 def _in_own_quotation(
     figure: Figure, unit: str, claim: str, sentence: str, page: TokenText
 ) -> Span | None:
-    """`It is 4 GB: "the default is 1 GB"`, where the page has no `4 GB`."""
+    """For `It is 4 GB: "the default is 1 GB"`, find the quoted words if the page has no 4 GB."""
     if unit in _NO_UNITS or not unit.isalpha():
         return None
     places = list(islice(page.copies(page.encoded([unit])), _MOST_COPIES))
@@ -96,7 +102,10 @@ def _in_own_quotation(
 
 
 def in_place_of(figure: Figure, claim: str, sentence: str, page: TokenText) -> Span | None:
-    """`sentence` is the claim with its quotations."""
+    """Return where the page has another figure in its place.
+
+    `sentence` is the claim with its quotations.
+    """
     before = tokens_of(claim[max(figure.start - _REACH, 0) : figure.start])
     after = tokens_of(claim[figure.end : figure.end + _REACH])
     span = _among_same_words(figure, before, after, page)

@@ -1,4 +1,8 @@
-"""The links and footnotes of a report, and its text with them masked."""
+"""The links and footnotes of a report, and its text with them masked.
+
+Masking keeps every offset: `see [a](b.md)` becomes "see " and nine MASK characters. A footnote's
+mark counts as a link to whatever the footnote cites.
+"""
 
 from __future__ import annotations
 
@@ -6,21 +10,24 @@ import re
 from bisect import bisect_left
 from typing import NamedTuple
 
-from fetchlib.text.structure import Structure
+from fetchlib.text.structure import structure_of
 
 MASK = "\ue000"  # stands for a link or a code span, so that their quotation marks are not read
 _CODE = r"``[^\n]{1,500}?``|`[^`\n]{1,500}`"
 _LABEL = r"\[(?P<label>(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,20000})\]"
+# (page.md), (<my page.md>) or (page.md "A title")
 _TARGET = (
     r"\(\s*(?:<(?P<bracketed>[^<>\n]{1,2100})>|(?P<bare>(?:[^()\n\"]|\([^()\s]{0,200}\)){1,2100}))"
     r'(?:"[^"\n]{0,300}"\s*)?\)'
 )
 _NOTE_NAME = r"\[\^(?P<note>[^\[\]\s]{1,99})\]"
+_AUTOMATIC = r"<(?P<automatic>https?://[^<>\s]{1,2100})>"
+_REFERENCE = r"(?<!\d\])\[(?P<reference>[^\[\]^]{0,99})\]"  # [FAQ][faq], but not [1][2]
+_NUMBERED = r"(?<=[^\[\d]\d\])\[(?P<numbered>\w{1,99})\]"  # [Python 3][py]
 _LINK = re.compile(
-    rf"{_CODE}|{_NOTE_NAME}|<(?P<automatic>https?://[^<>\s]{{1,2100}})>"
-    rf"|(?P<image>!?){_LABEL}(?:{_TARGET}|(?<!\d\])\[(?P<reference>[^\[\]^]{{0,99}})\]"
-    r"|(?<=[^\[\d]\d\])\[(?P<numbered>\w{1,99})\])?"
+    rf"{_CODE}|{_NOTE_NAME}|{_AUTOMATIC}|(?P<image>!?){_LABEL}(?:{_TARGET}|{_REFERENCE}|{_NUMBERED})?"
 )
+# [faq]: faq.md "A title"
 _DEFINITION = r"""(?m)^ {0,3}\[([^\[\]\n^]{1,99})\]: *<?([^\s<>]+)>?(?: +["'(].*)?$"""
 _FOOTNOTE = rf"(?m)^ {{0,3}}{_NOTE_NAME}:(?P<body>.*(?:\n{{1,2}}(?: {{2}}|\t).*)*)"
 _BARE_SOURCE = rf"https?://[^\s<>{MASK}]+|(?<!\S)[^\s{MASK}\"“(]{{1,500}}\.md\b"
@@ -28,7 +35,7 @@ _WRITTEN_MARKS = {
     "&quot;": '"', "＂": '"', "&ldquo;": "“", "&rdquo;": "”",
     "<q>": "“", "</q>": "”", "<blockquote>": "“", "</blockquote>": "”",
 }  # fmt: skip
-_MOST_PER_NOTE = 10
+_MOST_PER_NOTE = 10  # links
 
 
 class ReportLink(NamedTuple):
@@ -38,13 +45,19 @@ class ReportLink(NamedTuple):
     is_note_mark: bool = False  # then the link itself is in the footnote
 
 
+class LinkText(NamedTuple):
+    start: int
+    end: int
+    link: ReportLink
+
+
 def blank(text: str) -> str:
     return re.sub(r"[^\n]", " ", text)
 
 
 def _without_code_blocks(text: str) -> str:
     parts, position = [], 0
-    for fence in Structure(text).fences:
+    for fence in structure_of(text).fences:
         parts += [text[position : fence.start], blank(text[fence.start : fence.end])]
         position = fence.end
     return "".join(parts) + text[position:]
@@ -63,7 +76,7 @@ def _without_end_punctuation(url: str) -> str:
 
 
 class ReportLinks:
-    """Both texts have the offsets of the report."""
+    """`text` is the report without code blocks, and `masked` is that without links too."""
 
     def __init__(self, report: str) -> None:
         text = _with_plain_marks(_without_code_blocks(report))
@@ -72,7 +85,7 @@ class ReportLinks:
         footnotes = list(re.finditer(_FOOTNOTE, text))
         self.text = re.sub(_FOOTNOTE, self._as_list_item, text)
         self.all: list[ReportLink] = []
-        self.labels: list[tuple[int, int, ReportLink]] = []
+        self.labels: list[LinkText] = []
         self._note_marks: list[re.Match[str]] = []
         self.masked = _LINK.sub(self._mask, self.text)
         self._starts = [link.start for link in self.all]
@@ -92,7 +105,7 @@ class ReportLinks:
         elif target and not match["image"]:
             self.all.append(ReportLink(*match.span(), target.strip()))
             if label:
-                self.labels.append((*match.span("label"), self.all[-1]))
+                self.labels.append(LinkText(*match.span("label"), self.all[-1]))
         is_plain_text = label is not None and not target
         return match[0] if is_plain_text else MASK * len(match[0])
 

@@ -7,8 +7,9 @@ import unicodedata
 from collections.abc import Iterator
 
 from fetchlib.base.sanitize import clean
+from fetchlib.markdown import write
 from fetchlib.markdown.inline import without_links
-from fetchlib.text.structure import Structure
+from fetchlib.text.structure import structure_of
 from fetchlib.text.words import HANGUL, UNSPACED, VOWEL_SIGNS
 
 # Private characters, which keep in the plain text what its marks said.
@@ -18,10 +19,11 @@ STRIKE, UNSTRIKE, HEADING = "\ue001", "\ue002", "\ue003"
 _BY_CHARACTER = UNSPACED + HANGUL
 LETTER = rf"(?:[^\W\d_{_BY_CHARACTER}]|[{VOWEL_SIGNS}])"
 _TOKEN = re.compile(
-    rf"{LETTER}+|[{_BY_CHARACTER}]"
-    r"|(?:(?<![\w.])\.)?\d+(?:[.,:]\d+)*"
-    r"|(?<![\w)%-])-(?=[$€£]?\d)"
-    r"|[%$€£¥₩<≤≥≠±]|(?<=\w)(?:\+\+|#)|(?<=[\w ] )>"
+    rf"""(?x) {LETTER}+ | [{_BY_CHARACTER}]
+    | (?:(?<![\w.])\.)? \d+ (?:[.,:]\d+)*       # .5, 1,000.5, 9:30
+    | (?<![\w)%-]) - (?=[$€£]?\d)               # a minus, but not the dash of 3-5
+    | [%$€£¥₩<≤≥≠±] | (?<=\w)(?:\+\+|\#)        # signs that change a meaning; C++, C#
+    | (?<=[\w ][ ]) >                           # "more than", but not the mark of a quotation"""
 )
 _THOUSANDS = re.compile(r"([1-9]\d{3,30}|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?")
 _ELLIPSIS = r"\. ?\. ?\."
@@ -30,17 +32,17 @@ _STRUCK = r"(?s)(?<![\\~])~~(?=[^\s~])((?:(?!~~|\n\n).)*)(?<=\S)~~"
 _BULLET = r"(?m)^[ \t>]{0,40}(?:[-*+:] )"
 # What a reader passes over, and a quotation may leave out.
 _ASIDES = (
-    (r"(?m)\n{0,3}^\[page \d+\]$\n{0,3}", "\n"),
-    (r"(?m)^[ \t>]{0,40}\d{1,3}[.)] ", "\n"),
-    (r"\[(?:\^[\w-]{1,40}|(?:note )?\d{1,3}(?:[,–-] ?\d{1,3}){0,9})\]", ""),
-    (r"(?:(?<=[.,;:])|(?<=[a-z]{4}))\^(?:\d{1,3}\b|\([\d,– -]{1,30}\))", ""),
+    (r"(?m)\n{0,3}^\[page \d+\]$\n{0,3}", "\n"),  # a PDF's page mark
+    (r"(?m)^[ \t>]{0,40}\d{1,3}[.)] ", "\n"),  # an item's number
+    (r"\[(?:\^[\w-]{1,40}|(?:note )?\d{1,3}(?:[,–-] ?\d{1,3}){0,9})\]", ""),  # [^a], [3, 4]
+    (r"(?:(?<=[.,;:])|(?<=[a-z]{4}))\^(?:\d{1,3}\b|\([\d,– -]{1,30}\))", ""),  # shown.^12
 )
 
 
 def _without_code_marks(markdown: str) -> str:
     """In code, `#` starts no heading and `~~` strikes nothing out."""
     parts, position = [], 0
-    for fence in Structure(markdown).fences:
+    for fence in structure_of(markdown).fences:
         code = markdown[fence.code_start : fence.code_end]
         code = f"\n{code}".replace("\n#", "\n #").replace("~~", "~")
         parts += [markdown[position : fence.start], code]
@@ -49,14 +51,17 @@ def _without_code_marks(markdown: str) -> str:
 
 
 def plain(markdown: str, with_asides: bool = False) -> str:
-    """Without Markdown's marks. Asides are note marks, page marks and the numbers of a list."""
+    """Remove Markdown's marks. Asides are note marks, page marks and the numbers of a list."""
     text = re.sub(f"[{STRIKE}-{HEADING}]", "", clean(markdown))
+    if write.may_hold_own_line(text):  # our marks are not the page's words
+        text = re.sub(write.OWN_LINE, lambda mark: mark["label"] or "", text)
     text = re.sub(r"(?<!\])\[(\d{1,3})\]\([^()\s]{0,2000}\)", r"[\1]", _without_code_marks(text))
     text = without_links(text)
     text = re.sub(_RAISED_DIGITS, r"^\g<0>", text)
     text = unicodedata.normalize("NFKC", text)
-    for aside, replacement in () if with_asides else _ASIDES:
-        text = re.sub(aside, replacement, text)
+    if not with_asides:
+        for aside, replacement in _ASIDES:
+            text = re.sub(aside, replacement, text)
     text = re.sub(r"(?m)^#{1,6} (.*)", rf"\n{HEADING}\1\n", re.sub(_BULLET, "\n", text))
     text = re.sub(r"(?m)^[ \t]{0,40}(?:> ?)+", "", text)
     text = re.sub(_STRUCK, rf"{STRIKE}\1{UNSTRIKE}", re.sub(r"</?(?:del|s|strike)>", "~~", text))
@@ -76,7 +81,7 @@ def _groups(number: re.Match[str], start: int) -> Iterator[tuple[str, int, int]]
 
 
 def tokens(text: str) -> Iterator[tuple[str, int, int]]:
-    """Each word, number and sign of a plain text, with its start and end."""
+    """Yield each word, number and sign of a plain text, with its start and end."""
     for match in _TOKEN.finditer(text):
         token = match[0]
         number = _THOUSANDS.fullmatch(token) if token[0].isdigit() else None
@@ -91,7 +96,7 @@ def tokens_of(text: str) -> list[str]:
 
 
 def parts_of(quotation: str, with_asides: bool = False) -> list[list[str]]:
-    """The tokens of each stretch between ellipses."""
+    """Return the tokens of each stretch between ellipses."""
     quotation = re.sub(r"(?<!\w)\[([^\W\d])\](?=[^\W\d])", r"\1", quotation)  # [T]he
     stretches = re.split(_ELLIPSIS, plain(quotation, with_asides))
     return list(filter(None, map(tokens_of, stretches)))
