@@ -15,10 +15,10 @@ import numpy as np
 
 from fetchlib.find import ranking, weights
 from fetchlib.find.matches import Matches
-from fetchlib.find.passages import WHOLE_SIZE
 from fetchlib.find.question import Question
 from fetchlib.find.regions import page_title, regions_of
 from fetchlib.find.signals import Evidence, Signals
+from fetchlib.find.units import WHOLE_SIZE
 from fetchlib.output.parts import Part
 from scripts import SKILL
 from scripts.bench import find, find_cases

@@ -304,7 +304,7 @@ class Absence(unittest.TestCase):
     def test_a_missing_name_is_named_and_little_is_printed(self):
         for question in ("DATA_UPLOAD_MAX_SIZE", "what is the default of DATA_UPLOAD_MAX_SIZE?"):
             found = part(self.PAGE, find=(question,), is_budgeted=False)
-            self.assertRegex(found.hint, 'lacks "DATA_UPLOAD_MAX_SIZE", .*--crawl')
+            self.assertRegex(found.hint, 'lacks "DATA_UPLOAD_MAX_SIZE"; .*unlikely.*--crawl')
             self.assertLessEqual(len(found.content), 500)
 
     def test_one_missing_word_of_many_is_named_and_costs_no_passages(self):

@@ -1,87 +1,131 @@
-"""What a question asks for that the documents do not have."""
+"""What a question asks for that the documents lack, and whether they are likely to answer it.
+
+The *strength* of a match is the mean of two shares of the question's terms: those that the best
+unit has, with its titles, and those that are anywhere. "export as PDF" is weak on a page that
+has "export" in one place and no "PDF". The caller's guesses count here, but are never named.
+"""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from fetchlib.find.matches import Matches
+from fetchlib.find.matches import Matches, Worths, best_of
 from fetchlib.find.question import RELATED, searchable
+from fetchlib.find.relevance import term_weights
+from fetchlib.find.units import WHOLE_SIZE
 from fetchlib.text.names import is_member
 from fetchlib.text.words import is_paired, script_of, terms
 
-_NAME_WEIGHT, _FEW_WORDS = 5, 3  # in words
-_MOST_LACKING = 0.7  # of the question, before the documents count as beside the point
-# These count as one word: a file or host of the user's own, and a brand such as GitHub.
-_NO_IDENTIFIER = r"[\w.]+\.[a-z]{1,4}|.*/.*|(?:foo|my|example)_.*|(?:i|mac|[A-Z][a-z]+)[A-Z]+[a-z]*"
-_SAMPLES, _SAMPLE_SIZE = 20, 1000  # regions and characters that tell a page's script
+# Strengths below which an answer is unlikely, as measured by scripts/bench/find.py.
+_WEAK = 0.54  # of the question's own words
+_WEAK_WITH_GUESSES = 0.68  # of those and the guesses together
+_STRONG = 0.64  # of its own words, so that wrong guesses do not matter
+_MOST_SPLIT = 20  # regions that are searched for the best unit
+_FEW_WORDS = 3  # beside a name; with more, as in a pasted error, the name is often the user's own
+_NO_IDENTIFIER = r"""(?x)
+      [\w.]+\.[a-z]{1,4} | .*/.* | (?:foo|my|example)_.*   # a file, host or name of the user's own
+    | (?:i|mac|[A-Z][a-z]+) [A-Z]+[a-z]*                  # a brand, such as GitHub or macOS
+"""
+_SAMPLES = 20  # regions that tell a page's script
+_SAMPLE_SIZE = 1000  # characters of each
+
+
+class Scripts(NamedTuple):
+    asked: str
+    written: str
 
 
 class Absence(NamedTuple):
     question: str
+    words: list[str]  # that no document has, as the user wrote them
+    strength: float
     is_total: bool  # nothing matches
-    words: list[str]  # as the user wrote them
-    is_decisive: bool = False  # too little of the question is there for an answer
-    lacks_name: bool = False
-    scripts: tuple[str, str] | None = None  # of the question and of the documents, if they differ
+    is_weak: bool
+    lacks_name: bool  # the question is about a name that is not there
+    scripts: Scripts | None  # if the question's differs, and no guess makes up for that
 
 
 def _has_text(matches: Matches, pattern: re.Pattern[str]) -> bool:
-    texts = (text for one in matches.regions for text in (one.titles[0], one.text))
-    return any(pattern.search(searchable(text)) for text in (*matches.page_titles, *texts))
+    texts = (*matches.page_titles, *matches.all_titles, *(one.text for one in matches.regions))
+    return any(pattern.search(searchable(text)) for text in texts)
 
 
 def _has_name(matches: Matches, name: str) -> bool:
+    """An entry may define it in other letters, as `--[no-]verify` does `--no-verify`."""
     if _has_text(matches, matches.question.names[name]):
         return True
-    return any(region.section and is_member(name, region.section) for region in matches.titled)
+    sections = (one.section for one in matches.regions if matches.in_title(one.titles[0]).best)
+    return any(one and (name in one.names or is_member(name, one)) for one in sections)
 
 
-def _presence(word: str, found: dict[str, float]) -> float:
-    """From 0 to 1. A run of Chinese holds many words, so it can be there in part."""
+def _has_word(word: str, found: dict[str, float]) -> bool:
+    """A run of Chinese holds many words, so a part of it is enough. So is a synonym."""
     worths = [found.get(term, 0) for term in terms(word)]
-    if is_paired(word):
-        return min(2 * sum(worths) / len(worths), 1)
-    return 1 if worths[0] >= RELATED else worths[0]
+    return any(worths) if is_paired(word) else worths[0] > 0 or min(worths[1:] or [0]) >= RELATED
 
 
-def _scripts(matches: Matches, lacking: list[str]) -> tuple[str, str] | None:
-    """Only if the documents have none of the question's words in that script."""
+def _other_scripts(matches: Matches, lacking: list[str]) -> Scripts | None:
+    """Return none if the documents have any of the question's words in its own script."""
     asked = script_of("".join(word for word in lacking if not word.isascii()) or "".join(lacking))
-    had = (word for word in matches.question.words if word not in lacking)
-    had_scripts = set(map(script_of, had))
-    if not asked or asked in had_scripts or (had_scripts and asked == "Latin"):  # such as a name
+    had = {script_of(word) for word in matches.question.words if word not in lacking}
+    if not asked or asked in had or (had and asked == "Latin"):  # such as a name among Korean
         return None
     step = len(matches.regions) // _SAMPLES + 1
     sample = (searchable(one.text[:_SAMPLE_SIZE]) for one in matches.regions[::step])
     written = script_of("".join(sample))
-    return (asked, written) if written and written != asked else None
+    return Scripts(asked, written) if written and written != asked else None
+
+
+def _strength(matches: Matches, weights: Sequence[float]) -> float:
+    """`weights` has one for each term, or for the first few."""
+
+    def share(*several: Worths) -> float:
+        worths = best_of(*several)
+        had = sum(weight * worths.get(term, 0) for term, weight in enumerate(weights))
+        return had / (sum(weights) or 1)
+
+    # No unit has more than its region, so most regions need not be split.
+    most = {one: share(own.best, matches.in_trail(one)) for one, own in matches.in_region.items()}
+    best = 0.0
+    for region in sorted(most, key=most.__getitem__, reverse=True)[:_MOST_SPLIT]:
+        if most[region] > best:
+            in_trail = matches.in_trail(region)
+            units = matches.in_units(region, WHOLE_SIZE).values()
+            best = max(best, share(in_trail), *(share(one.best, in_trail) for one in units))
+    return (best + share(matches.found)) / 2
 
 
 def absence(matches: Matches) -> Absence:
     question = matches.question
     found = {question.terms[place]: worth for place, worth in matches.found.items()}
-    presence = {word: _presence(word, found) for word in question.topic_words()}
-    weights = dict.fromkeys(presence, 1)
-    # Among many words, as in a pasted error, a name is often the user's own.
-    name_weight = _NAME_WEIGHT if len(presence) <= _FEW_WORDS else 1
-    for name in question.names:
-        presence[name] = _has_name(matches, name)
-        weights[name] = 1 if re.fullmatch(_NO_IDENTIFIER, name) else name_weight
-    for phrase, pattern in question.phrases.items():
-        presence[phrase] = (phrase in question.names and presence[phrase]) or _has_text(
-            matches, pattern
-        )
-        weights.setdefault(phrase, 1)
-    lacking = [word for word in presence if not presence[word]]
-    lacking.sort(key=lambda word: -weights[word])
-    missing = sum(weight * (1 - presence[word]) for word, weight in weights.items())
-    is_decisive = bool(lacking) and missing >= _MOST_LACKING * sum(weights.values())
-    scripts = _scripts(matches, lacking)
-    if any(term in found for term in question.guessed):  # the answer may be in those words
-        is_decisive = False
-        if scripts:
-            lacking, scripts = [word for word in lacking if script_of(word) != scripts[0]], None
-    lacks_name = any(weights[word] == _NAME_WEIGHT for word in lacking)
-    is_total = not found and not any(presence.values())
-    return Absence(question.text, is_total, lacking, is_decisive, lacks_name, scripts)
+    topics = question.topic_words()
+    names = [name for name in question.names if not _has_name(matches, name)]
+    own_phrases = question.phrases.keys() - question.names.keys()
+    phrases = sorted(one for one in own_phrases if not _has_text(matches, question.phrases[one]))
+    lacking = [*names, *(word for word in topics if not _has_word(word, found)), *phrases]
+    scripts = _other_scripts(matches, lacking)
+    weights = term_weights(question)
+    if scripts and found.keys() & question.guessed:  # the guesses are the question, translated
+        lacking = [word for word in lacking if script_of(word) != scripts.asked]
+        for place, term in enumerate(question.asked):
+            if script_of(term) == scripts.asked:
+                weights[place] = 0
+        scripts = None
+    strength = _strength(matches, weights)
+    is_weak = strength < _WEAK
+    if question.guessed:
+        own_strength = _strength(matches, weights[: len(question.asked)])
+        is_weak = strength < _WEAK_WITH_GUESSES and own_strength < _STRONG
+    has_phrase = len(phrases) < len(own_phrases)
+    identifiers = [name for name in names if not re.fullmatch(_NO_IDENTIFIER, name)]
+    return Absence(
+        question.text,
+        lacking,
+        strength,
+        is_total=not (found or has_phrase),
+        is_weak=(is_weak and not has_phrase and not matches.releases),
+        lacks_name=bool(identifiers) and len(topics) <= _FEW_WORDS,
+        scripts=scripts,
+    )

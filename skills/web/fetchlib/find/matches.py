@@ -1,26 +1,35 @@
-"""Where a question's terms are in the regions of all documents, and what each term weighs."""
+"""Where a question's terms are in the regions of all documents, and what each term weighs.
+
+A term is known by its place in the question. For "retry limit", the text "Retries: see the cap"
+has the worths {0: 1, 1: 0.4}, since "cap" is only a synonym. `cover` turns worths into a share of
+the question, in which a rare term counts most.
+"""
 
 from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
+from fetchlib.find.blocks import Unit
 from fetchlib.find.question import Question, searchable
 from fetchlib.find.regions import Region
 from fetchlib.find.relevance import rarity, term_weights
+from fetchlib.find.units import units_of
+from fetchlib.find.vocabulary import VAGUE
+from fetchlib.text.words import terms, without_stop_words, words
 
 Worths = dict[int, float]  # by a term's place in the question
 _USUAL_BLOCK = 500  # characters
-_LENGTH_PENALTY = 0.6
+_LENGTH_PENALTY = 0.6  # BM25's b
 
 
 class TermCounts(NamedTuple):
     best: Worths  # 1 for the term itself, and less for a related word
-    total: Worths
-    size: int
+    total: Worths  # the sum over all its occurrences
+    size: int  # characters of the text
 
 
 def best_of(*several: Worths) -> Worths:
@@ -40,14 +49,50 @@ class Matches:
         self.regions = regions
         self.page_titles = titles
         self.in_title = cache(self.count)
+        self.in_units = cache(self._in_units)
         self.in_page_title = [self.in_title(title).best for title in titles]
         self.in_region = {region: self.count(region.text) for region in regions}
-        self.titled = [one for one in regions if self.in_title(one.titles[0]).best]
-        above = (self.in_title(title).best for one in regions for title in one.titles[1:])
-        own = (counts.best for counts in self.in_region.values())
-        titled = (self.in_title(region.titles[0]).best for region in self.titled)
-        self.found = best_of(*self.in_page_title, *filter(None, [*above, *own, *titled]))
+        self.found = best_of(
+            *self.in_page_title,
+            *(counts.best for counts in self.in_region.values()),
+            *(self.in_title(title).best for title in self.all_titles),
+        )
         self.weights = self._weights()
+
+    @cached_property
+    def all_titles(self) -> set[str]:
+        return {title for region in self.regions for title in region.titles}
+
+    @cached_property
+    def releases(self) -> list[Region]:
+        """The regions that open the releases whose versions the question names."""
+        if not any(map(str.isdigit, self.question.text)):
+            return []
+        from fetchlib.text.release_ranges import releases_named
+
+        named = set()
+        for structure in {one.structure for one in self.regions}:
+            named.update(releases_named(structure, self.question.text))
+        return [one for one in self.regions if one.section in named and one.opens_section]
+
+    @cached_property
+    def title_fits(self) -> list[float]:
+        """For each page, the share of the words that set its title apart which the question has.
+
+        Among the pages of uv's manual, "docker" is all of "Using uv in Docker | uv".
+        """
+        titles = [set(without_stop_words(words(title.lower()))) for title in self.page_titles]
+        holders = Counter(word for title in titles for word in title)
+        fits = []
+        for title in titles:
+            own = [word for word in title if holders[word] <= len(titles) / 2 and len(word) > 1]
+            own = [word for word in own if not (word.isdigit() or VAGUE.issuperset(terms(word)))]
+            worths = [max(self.in_title(word).best.values(), default=0) for word in own]
+            fits.append(sum(worths) / max(len(worths), 1))
+        return fits
+
+    def _in_units(self, region: Region, whole_size: int) -> dict[Unit, TermCounts]:
+        return {unit: self.count(unit.text) for unit in units_of(region, whole_size)}
 
     def count(self, text: str) -> TermCounts:
         text = searchable(text)
@@ -60,13 +105,11 @@ class Matches:
         return TermCounts(best, total, len(text))
 
     def _weights(self) -> list[float]:
-        """They grow with a term's rarity among blocks, and add up to 1."""
-        spread: Worths = defaultdict(float)
+        """Return each term's weight. They grow with its rarity among blocks, and add up to 1."""
+        spread: Worths = defaultdict(float)  # the blocks that have it, as estimated from its count
         count = 1.0
-        for counts in (
-            *self.in_region.values(),
-            *(self.in_title(s.titles[0]) for s in self.titled),
-        ):
+        in_titles = (self.in_title(region.titles[0]) for region in self.regions)
+        for counts in (*self.in_region.values(), *(one for one in in_titles if one.best)):
             blocks = max(counts.size / _USUAL_BLOCK, 1)
             count += blocks
             for term, total in counts.total.items():
@@ -79,15 +122,15 @@ class Matches:
         return [weight / total for weight in weights]
 
     def cover(self, worths: Worths) -> float:
-        """The share of the question that these terms make up."""
+        """Return the share of the question that these terms make up."""
         return sum([self.weights[term] * worth for term, worth in worths.items()])
 
     def density(self, counts: TermCounts, usual_size: int) -> float:
-        """BM25, on a scale from 0 to 1."""
+        """Return BM25, on a scale from 0 to 1."""
         damping = 1 - _LENGTH_PENALTY + _LENGTH_PENALTY * counts.size / usual_size
         return self.cover({term: n / (n + damping) for term, n in counts.total.items()})
 
     def in_trail(self, region: Region) -> Worths:
-        """The terms of its title, of those above it, and of the page's."""
+        """Return the terms of its title, of those above it, and of the page's."""
         titles = (self.in_title(title).best for title in region.titles)
         return best_of(self.in_page_title[region.document], *titles)

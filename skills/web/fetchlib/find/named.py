@@ -6,7 +6,8 @@ The first of these that gives any section decides:
 2. It is about names alone, and entries define them: "work_mem default", "-r".
 3. A heading has all its terms: "what are the breaking changes", for "Breaking changes in v5".
 
-Only the question's own words count here, and the caller's guesses do not.
+A release of a changelog is named by its version, and the rest of the question may name a heading
+in it. Only the question's own words count here, and the caller's guesses do not.
 """
 
 from __future__ import annotations
@@ -25,6 +26,7 @@ from fetchlib.text.words import terms, words
 
 _SYMBOL = r"(?<![^\s`])[$%&|<>=!~^*+@#\\][!-_a-~]{0,20}(?![^\s`])"  # && or $?, as a word of its own
 _SYMBOL_REACH = 200  # characters of a question that are searched for symbols
+_ABOUT_A_RELEASE = "change changelog new notes release upgrade version between since"
 _FEW_TERMS = 2  # so few are in many a signature by chance
 _SAME_NAME = 2
 _OTHER_SPELLING = 1
@@ -86,18 +88,22 @@ def _best_and_namesakes(found: list[Region], chance: Mapping[Region, float]) -> 
 
 
 def named_regions(
-    matches: Matches, chances: Mapping[Unit, float], among: Sequence[Region], version: str
+    matches: Matches, chances: Mapping[Unit, float], among: Sequence[Region], releases: list[Region]
 ) -> list[Region]:
-    """Return the regions that open the named sections.
-
-    `version` has the words of the question that chose a release, which no heading need repeat.
-    """
+    """Return the regions that open the named sections. `releases` are named by their versions."""
     question = matches.question
     chance: dict[Region, float] = defaultdict(float)
     for unit, share in chances.items():
         chance[unit.region] += share
     titled = [one for one in among if matches.in_title(one.titles[0]).best and one.opens_section]
-    wanted = [place for place, term in enumerate(question.asked) if term not in terms(version)]
+    wanted = list(range(len(question.asked)))
+    if releases:  # "breaking changes in 3.0" names the heading "Breaking changes" of that release
+        about = {*terms(_ABOUT_A_RELEASE), *terms(" ".join(one.titles[0] for one in releases))}
+        about |= {f"v{term}" for term in about}  # the v3 of v3.0
+        wanted = [term for term in wanted if question.asked[term] not in about]
+        if not wanted:
+            return releases
+        titled = [one for one in titled if any(r.section in one.trail[1:] for r in releases)]
 
     def has_every_term(region: Region) -> bool:
         worths = matches.in_title(region.titles[0]).best
@@ -121,4 +127,4 @@ def subject_of(matches: Matches, named: Sequence[Region]) -> Region | None:
         return None
     in_titles = matches.in_trail(named[0])
     beyond = [term for place, term in enumerate(matches.question.asked) if place not in in_titles]
-    return named[0] if VAGUE.issuperset(beyond) else None
+    return named[0] if VAGUE.issuperset(beyond) or named == matches.releases else None

@@ -23,13 +23,13 @@ from fetchlib.find.printing import Origin
 from fetchlib.find.question import questions_of
 from fetchlib.find.ranking import Ranking
 from fetchlib.find.regions import page_title, regions_of
+from fetchlib.find.units import WHOLE_SIZE
 from fetchlib.text.document import Document
 
-__all__ = ["MAP_TITLE", "SEPARATOR", "WHOLE_SIZE", "Finder", "Origin"]
+__all__ = ["MAP_TITLE", "SEPARATOR", "Finder", "Origin"]
 
 MAP_TITLE = "[Also likely:]"
-WHOLE_SIZE = 900  # characters up to which a block is not cut
-_WHOLE_SHARE = 0.45  # of a question's budget, if that is less
+_WHOLE_SHARE = 0.45  # of a question's budget: the most that a block may take without being cut
 _LEAST_WHOLE_SIZE = 60  # characters
 _MAP_SHARE = 0.06  # of the budget, kept free for the map
 _MAP_SIZE = 400  # characters that are kept free at most

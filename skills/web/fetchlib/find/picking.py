@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fetchlib.find import printing
-from fetchlib.find.blocks import Unit
+from fetchlib.find.blocks import Unit, visible_size
 from fetchlib.find.printing import Origin
 from fetchlib.find.question import searchable
 from fetchlib.find.ranking import Ranking
@@ -204,11 +204,12 @@ class Picker:
     def _add_best(self, ranking: Ranking, allowance: int, is_last_try: bool) -> bool:
         """Add the sections that a question names, or its best unit. Tell whether it has any now."""
         floor = self.left - allowance
-        for regions in (ranking.releases, ranking.named):
-            wholes = [whole for whole in map(whole_section, regions) if whole.text]
-            added = [whole for whole in wholes if self.add(whole, self.left - floor)]
-            if added:
-                return True
+        size = sum(visible_size(whole_section(one).text) + _LABEL_SIZE for one in ranking.releases)
+        regions = ranking.releases if 0 < size < allowance else ranking.named
+        wholes = [whole for whole in map(whole_section, regions) if whole.text]
+        added = [whole for whole in wholes if self.add(whole, self.left - floor)]
+        if added:
+            return True
         if ranking.subject and self._add_overview(ranking.subject, ranking, allowance):
             return True
         best = next(ranking.in_order(), None)

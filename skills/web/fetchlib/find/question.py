@@ -37,7 +37,7 @@ _NAME = r"""(?x) (?<![\w-]) (?:
     | [A-Za-z]+[+\#]+\w*          # C++, C#, N+1
     | \w+(?=\(\))                 # get, in get()
 )"""
-_NO_NAME = r"e\.g|i\.e|[\d.]+|[A-Za-z]+/[A-Za-z]+"  # such as 1.5 and and/or
+_NO_NAME = r"e\.g|i\.e|v?[\d.]+x?|[A-Za-z]+/[A-Za-z]+"  # such as v1.5 and and/or
 _MARKDOWN_MARKS = r"[\\*`]{0,4}"
 _QUOTED = r'["“]([^"”]+)["”]'
 _ASKS_NUMBER = r"""(?xi)
@@ -100,7 +100,7 @@ class _HitsByWord(dict[bytes, tuple[TermHit, ...]]):
                 self._loose[other].append(TermHit(place, worth))
         # Most words stand for no term, and this says so without stemming them.
         forms = (*wanted, *self._loose, *map(str.lower, compounds))
-        self._starts = re.compile("|".join({re.escape(form[:_FIRST_LETTERS]) for form in forms}))
+        self.starts = re.compile("|".join({re.escape(form[:_FIRST_LETTERS]) for form in forms}))
 
     def _hits(self, term: str) -> Sequence[TermHit]:
         loose = self._loose.get(term, [])
@@ -120,7 +120,7 @@ class _HitsByWord(dict[bytes, tuple[TermHit, ...]]):
         word = token.decode()
         lower = word.lower()
         hits = self._joined.get(word.removesuffix("s"), ())
-        if not hits and (self._starts.search(lower) or lower in IRREGULAR or not word.isascii()):
+        if not hits and (self.starts.search(lower) or lower in IRREGULAR or not word.isascii()):
             hits = tuple(hit for term in terms(word) for hit in self._hits(term))
         self[token] = hits
         return hits
@@ -145,6 +145,7 @@ def _name_pattern(name: str) -> re.Pattern[str]:
     """-r is not -R, but work_mem is WORK_MEM. Markdown's marks may stand between its parts."""
     flags = re.ASCII | re.IGNORECASE if len(name) > 2 else re.ASCII
     first, *others = map(re.escape, re.findall(r"[A-Za-z0-9]+|.", name))
+    others = [r" ?\+ ?" if part == r"\+" and name[-1] != "+" else part for part in others]  # N + 1
     letter = "[A-Za-z0-9-]" if name.startswith("-") else "[A-Za-z0-9]"
     # Neither a letter nor the `x_` of a longer name may come before it. That is tested after the
     # first part, since a pattern that starts with plain text is searched for much faster.
@@ -221,6 +222,10 @@ class Question:
         wanted = set(self.asked) - vocabulary.VAGUE - vocabulary.ABOUT_A_NAME
         outside = dict.fromkeys(without_stop_words(words(text)))
         return [word for word in outside if terms_of_word(word)[0] in wanted]
+
+    def may_be_in(self, text: str) -> bool:
+        """A quick test, which most short texts fail."""
+        return not text.isascii() or bool(self._hits.starts.search(text.lower()))
 
     def hits_in(self, text: str) -> Iterator[tuple[TermHit, ...]]:
         """For each word of a searchable text, give the terms that it stands for."""

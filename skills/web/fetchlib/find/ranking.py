@@ -9,25 +9,27 @@ from __future__ import annotations
 
 import heapq
 import math
+import re
 from collections.abc import Iterator, Mapping
-from itertools import count
+from itertools import count, islice
 from typing import NamedTuple
 
 from fetchlib.find import weights
 from fetchlib.find.blocks import Unit, UnitKind, visible_size
 from fetchlib.find.matches import Matches
 from fetchlib.find.named import named_regions, subject_of
+from fetchlib.find.question import searchable
 from fetchlib.find.regions import Region
 from fetchlib.find.signals import Evidence, Signals
-from fetchlib.find.units import units_of
+from fetchlib.text.versions import versions_in
 
 # These weights are set rather than fitted, since the benchmarks have too few such cases.
 SET_WEIGHTS = {
     "phrases": 8,
     "quoted": 5,
     "name": 1,
-    "page_title": 1,
-    "page_density": 4,
+    "page_title": 1.5,
+    "page_density": 2,
     "is_left_out": -2,
     "is_menu": -2,
 }
@@ -43,6 +45,7 @@ _USUAL_SIZE = 500  # characters
 _UNIT_COST = 50  # characters that any unit is taken to cost besides its text
 _NEW_PASSAGE_COST = 120  # more, for a label and a change of subject
 _SIZE_POWER = 0.6  # under 1, since a long unit is more often a whole answer
+_FITTING_TITLE = 0.75  # the share of a page's title that the question must have
 _BEST_OF_NAMED = 3  # units of a long named section that come before its start
 
 
@@ -65,6 +68,23 @@ def _chances(candidates: dict[Unit, Signals]) -> dict[Unit, float]:
     return {unit: odd / total for unit, odd in odds.items()}
 
 
+def _in_or_about_releases(matches: Matches) -> list[Region]:
+    """Leave out what a changelog says of other releases than those that the question names."""
+    if not matches.releases:
+        return matches.regions
+    releases = {one.section for one in matches.releases}
+    changelogs = {one.document for one in matches.releases}
+    versions = "|".join(re.escape(one[0]) for one in versions_in(matches.question.text))
+    mention = re.compile(rf"(?<![\d.])(?:{versions})(?!\d)")
+    return [
+        one
+        for one in matches.regions
+        if one.document not in changelogs
+        or not releases.isdisjoint(one.trail)
+        or mention.search(searchable(one.text))
+    ]
+
+
 class Ranking:
     """One question's units. `whole_size` is the size up to which a block is not cut."""
 
@@ -72,15 +92,17 @@ class Ranking:
         self._matches = matches
         self.question = matches.question
         self.whole_size = whole_size
-        self.releases: list[Region] = []
-        regions, version = matches.regions, ""
+        regions = _in_or_about_releases(matches)
+        self.has_left_out_releases = len(regions) < len(matches.regions)
         self._evidence = Evidence(matches, regions, whole_size)
-        candidates = self._evidence.candidates()
-        self.chances = _chances(candidates)
-        self.named = named_regions(matches, self.chances, regions, version)
+        self.chances = _chances(self._evidence.candidates())
+        # In "TLS 1.3", the best unit shows that the version is not that of a release.
+        best = next(iter(self.chances), None)
+        self.releases = matches.releases
+        if best and not any(one.section in best.region.trail for one in matches.releases):
+            self.releases = []
+        self.named = named_regions(matches, self.chances, regions, self.releases)
         self.subject = subject_of(matches, self.named)
-        # Unlike chances, this compares one page with another.
-        self.coverage = max((signals["count"] for signals in candidates.values()), default=0)
 
     def _neighbours(self, unit: Unit) -> Iterator[tuple[Unit, float]]:
         """Yield the units that a reader of this one may need too, each with how often."""
@@ -101,9 +123,9 @@ class Ranking:
 
     def _of_named(self, region: Region) -> Iterator[Offer]:
         """Yield the units that have the question's other words, and then all from the start."""
-        matches, units = self._matches, units_of(region, self.whole_size)
-        in_title = matches.in_title(region.titles[0]).best.keys()
-        best = [unit for unit in units if matches.count(unit.text).best.keys() - in_title]
+        counted = self._matches.in_units(region, self.whole_size)
+        units, in_title = list(counted), self._matches.in_title(region.titles[0]).best.keys()
+        best = [unit for unit in units if counted[unit].best.keys() - in_title]
         best.sort(key=lambda unit: -self.chances.get(unit, 0))
         yield from map(Offer, [*best[:_BEST_OF_NAMED], *units[:1]])
         yield from map(Offer, units[1:], units)
@@ -121,7 +143,16 @@ class Ranking:
             return
         for region in self.named:
             yield from self._of_named(region)
-        yield from self._by_merit(self.chances, _BESIDE_NAMED if self.named else _LEAST_SHARE)
+        offers = self._by_merit(self.chances, _BESIDE_NAMED if self.named else _LEAST_SHARE)
+        yield from islice(offers, 1)
+        yield from self._of_fitting_page()
+        yield from offers
+
+    def _of_fitting_page(self) -> list[Offer]:
+        """Return the best unit of the pages whose titles fit the question, however unlikely."""
+        fits = self._matches.title_fits
+        units = (unit for unit in self.chances if fits[unit.region.document] >= _FITTING_TITLE)
+        return list(map(Offer, islice(units, 1)))
 
     def _by_merit(self, chances: Mapping[Unit, float], least_share: float) -> Iterator[Offer]:
         """Yield the best unit, and then what adds most for its size, until the rest is unlikely."""

@@ -80,10 +80,10 @@ class Relevance:
         """Return the bits of the terms and names that the text has. Synonyms do not count."""
         found = 0
         for question in self._asked:
-            for hits in set(question.hits_in(text)):
-                for hit in hits:
-                    if hit.worth >= RELATED:
-                        found |= self._bits[question.terms[hit.term]]
+            if question.may_be_in(text):
+                hits = (hit for some in set(question.hits_in(text)) for hit in some)
+                had = {question.terms[hit.term] for hit in hits if hit.worth >= RELATED}
+                found |= sum(self._bits[term] for term in had)
         if found and self._names:
             folded = text.casefold()
             found |= sum(bit for name, bit in self._names.items() if name in folded)

@@ -1,6 +1,8 @@
 """What speaks for a unit as the answer to a question. The ranking weighs these signals.
 
 Most are a share of the question, from 0 to 1, so that one weight suits long and short questions.
+A rough score first narrows the regions, and then their units, to those that are worth measuring.
+In a list of options, an example that fits the question also speaks for the options that it uses.
 """
 
 from __future__ import annotations
@@ -16,25 +18,30 @@ from fetchlib.find.blocks import Unit, UnitKind
 from fetchlib.find.matches import Matches, TermCounts, Worths, best_of
 from fetchlib.find.question import searchable
 from fetchlib.find.regions import Region
-from fetchlib.find.units import units_of
 from fetchlib.markdown.inline import link_share
 from fetchlib.text.words import words
 
 Signals = dict[str, float]
-_REGIONS, _UNITS = 80, 100  # the best of each get a closer look
+_REGIONS = 80  # the best by their rough score are split into units
+_UNITS = 100  # the best by their rough score are measured
+_PHRASE = 3  # what a quoted phrase adds to a rough score
 _MOST_TEXT = 200_000  # characters of those regions, unless they are fewer than ten
 _REFERRERS = 20  # the best units, whose mention of an option speaks for it
-_NEAR, _EARLY = 5, 6  # words
-_USUAL_UNIT, _USUAL_REGION, _USUAL_PAGE = 350, 900, 7500  # characters
+_NEAR = 5  # words between two terms that are near each other
+_EARLY = 6  # words at the start of a unit
+_USUAL_UNIT = 350  # characters
+_USUAL_REGION = 900  # characters
+_USUAL_PAGE = 7500  # characters
 # These weigh otherwise for an option, whose first words say what it does.
 _OF_OPTIONS = ("early", "opens", "opens_titled", "size", "section_size")
-_OPTION = re.compile(r"-(?<![\w-]-)-?[A-Za-z][\w-]*")
+_OPTION = re.compile(r"-(?<![\w-]-)-?[A-Za-z][\w-]*")  # -r, --no-cache
+# A number, but not a citation such as [3].
 _NUMBER = re.compile(r"(?<![\w\[.-])\d+(?![\d,]*\])|\b(?:one|two|three|four|five|ten|zero)\b")
 _FENCED = re.compile(r"(?s)```.*?(?:```|$)")
 
 
 def _scale(count: float) -> float:
-    """About 1 for a large count."""
+    """Return a logarithm that is about 1 for a count of 50."""
     return math.log(1 + count) / 4
 
 
@@ -78,26 +85,29 @@ class Evidence:
         title = matches.cover(matches.in_title(region.titles[0]).best)
         placed = matches.cover(best_of(counts.best, matches.in_trail(region)))
         phrases = self._phrases_in(region.text) if self._question.phrases else 0
-        return title + placed + matches.density(counts, _USUAL_REGION) + 3 * phrases
+        density = matches.density(counts, _USUAL_REGION)
+        return title + placed + density + matches.title_fits[region.document] + _PHRASE * phrases
 
     def _split(self, region: Region) -> None:
-        matches, units = self._matches, units_of(region, self._whole_size)
-        self.units[region] = units
+        matches = self._matches
+        counted = matches.in_units(region, self._whole_size)
+        self._counts.update(counted)
+        units = self.units[region] = list(counted)
         self.before.update(zip(units[1:], units))
         self.after.update(zip(units, units[1:]))
         title = matches.in_title(region.titles[0]).best
         of_region = matches.density(matches.in_region[region], _USUAL_REGION)
-        for unit in units:
-            counts = self._counts[unit] = matches.count(unit.text)
+        of_region += matches.title_fits[region.document]
+        for unit, counts in counted.items():
             phrases = self._phrases_in(unit.text)
             is_placed = matches.in_trail(region) if unit is units[0] else title and not unit.needs
             if counts.best or phrases or is_placed:
                 cover = matches.cover(best_of(counts.best, title))
                 density = matches.density(counts, _USUAL_UNIT)
-                self._rough[unit] = cover + density + of_region + 3 * phrases
+                self._rough[unit] = cover + density + of_region + _PHRASE * phrases
 
     def _referrals(self) -> dict[Region, float]:
-        """An example that fits the question names the option that answers it."""
+        """Return how strongly the best units mention each option, and split those options too."""
         referred: dict[Region, float] = defaultdict(float)
         options = {
             (region.document, name): region
@@ -105,7 +115,7 @@ class Evidence:
             if _is_option(region)
             for name in _OPTION.findall(region.titles[0].replace("\\", ""))
         }
-        for unit in self._best[:_REFERRERS] if options else ():
+        for unit in self._best[:_REFERRERS]:
             named = (options.get((unit.region.document, n)) for n in _OPTION.findall(unit.text))
             others = [one for one in dict.fromkeys(named) if one and one is not unit.region]
             self.mentioned[unit] = others
@@ -129,7 +139,7 @@ class Evidence:
         return matches.density(TermCounts({}, total, size), _USUAL_PAGE)
 
     def _share_of(self, title: str) -> float:
-        """How much of a title the question has."""
+        """Return how much of a title the question has."""
         parts = [word for word in words(title) if len(word) > 1 and not word.isdigit()]
         found = filter(None, self._question.hits_in(" ".join(parts)))
         return sum(max(hit.worth for hit in hits) for hits in found) / max(len(parts), 1)
@@ -146,7 +156,7 @@ class Evidence:
             "above": cover(best_of(*(matches.in_title(one).best for one in region.titles[1:]))),
             "section_density": matches.density(counts, _USUAL_REGION),
             "section_size": _scale(counts.size / _USUAL_UNIT),
-            "page_title": cover(matches.in_page_title[region.document]),
+            "page_title": matches.title_fits[region.document],
             "page_density": self._of_page(region.document),
             "is_entry": region.is_entry,
         }
@@ -158,7 +168,7 @@ class Evidence:
         return signals
 
     def _of_order(self, text: str, title: str) -> Signals:
-        """Terms that stand early, near each other, or just as in the question."""
+        """Measure the terms that stand early, near each other, or just as in the question."""
         weights, triples = self._matches.weights, self._question.triples
         hits = [(at, hit) for at, some in enumerate(self._question.hits_in(text)) for hit in some]
         near: dict[frozenset[int], float] = {}
@@ -214,7 +224,7 @@ class Evidence:
         }
 
     def candidates(self) -> dict[Unit, Signals]:
-        """The best units, and the openings of their regions."""
+        """Return the signals of the best units, and of the first unit of each of their regions."""
         regions = dict.fromkeys([*(unit.region for unit in self._best), *self._referred])
         of_region = {region: self._of_region(region) for region in regions}
         openings = (unit for one in regions if one.trail for unit in self.units[one][:1])

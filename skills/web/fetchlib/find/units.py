@@ -24,6 +24,7 @@ from fetchlib.find.regions import Region
 from fetchlib.text.structure import Span
 from fetchlib.text.words import ends_sentence
 
+WHOLE_SIZE = 900  # characters; a small budget calls for less
 _SHORT = 45  # characters of a line that says nothing alone
 _BOLD_LINE = re.compile(r" *(?:\w+\. |\[tab\] )?\*\*[^\n*]{1,100}\*\*")  # 3. **Limits**
 _CAPTION = re.compile(r"[\w ]{1,20}")  # Warning

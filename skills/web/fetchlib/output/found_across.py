@@ -7,14 +7,20 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from fetchlib.find.passages import SEPARATOR, Finder, Origin
-from fetchlib.output.found import LITTLE, is_unanswered, what_is_missing
+from fetchlib.output.found import (
+    is_unanswered,
+    joined,
+    not_searched,
+    size_worth_printing,
+    what_is_missing,
+)
 from fetchlib.output.parts import Part, View
 from fetchlib.text.document import Document
 
 
 class Findings(NamedTuple):
     views: list[tuple[int, View]]  # a document's place in the list given, and its passages
-    note: str  # names the telling words that every document lacks; "" if there are none
+    note: str  # says what every document lacks, if anything
 
 
 def found_across(
@@ -24,8 +30,9 @@ def found_across(
     origins: Sequence[Origin] = (),
     elsewhere: str = "other pages",
     expect: Sequence[str] = (),
+    is_budgeted: bool = True,
 ) -> Findings:
-    """The documents that have a passage among the best, the best document first.
+    """Return the documents that have a passage among the best, the best document first.
 
     `max_chars` bounds the passages of all documents together, with their labels and the map. So
     does the argument of each view's `part`: give every view the same number, as `output.report`
@@ -33,8 +40,7 @@ def found_across(
     `elsewhere` ends its advice to "try other words, or ...". `expect` is parallel to `questions`.
     """
     finder = Finder(documents, questions, origins=origins, expect=expect)
-    if all(is_unanswered(one, is_budgeted=False) for one in finder.absences):
-        max_chars = min(max_chars, LITTLE)
+    max_chars = min(max_chars, size_worth_printing(finder.absences, is_budgeted))
     passages = cache(finder.passages)
 
     def part(document: int, in_all: int) -> Part:
@@ -45,7 +51,8 @@ def found_across(
     answering = dict.fromkeys(passage.document for passage in passages(max_chars))
     views = [(document, View(partial(part, document))) for document in answering]
     note = what_is_missing(finder.absences, "no page has")
-    is_foreign = all(one.scripts for one in finder.absences)
-    return Findings(
-        views, f"{note}; try other words, or {elsewhere}" if note and not is_foreign else note
-    )
+    if note and not all(one.scripts for one in finder.absences):
+        note = f"{note}; try other words, or {elsewhere}"
+    if any(map(is_unanswered, finder.absences)):
+        note = joined(note, not_searched(documents))
+    return Findings(views, note)
