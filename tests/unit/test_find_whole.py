@@ -6,19 +6,83 @@ import re
 import shlex
 import unittest
 
-from test_find import FILLER, part, passages, sections
+from finding import BEASTS, CODE, FILLER, PADDING, first, part, passages, sections
 
 from fetchlib.find.passages import MAP_TITLE, Finder, Origin
 from fetchlib.find.regions import regions_of
 from fetchlib.find.units import units_of
 from fetchlib.text.document import of_text
 
-PADDING = sections(*((f"Other {n}", FILLER * 12) for n in range(8)))
-CODE = "```sh\nquill undo --soft <1>\n```"
 
+class Passages(unittest.TestCase):
+    def test_a_passage_shows_that_its_list_or_section_goes_on(self):
+        items = [f"- The {name} is one of the many beasts of the coast" for name in BEASTS]
+        page = sections(("Coast", "\n".join(items)))
+        for question, body in [
+            ("seal", f"{items[0]}\n…"),
+            ("otter", f"…\n{items[1]}\n…"),
+            ("walrus", f"…\n{items[2]}"),
+        ]:
+            with self.subTest(question):
+                self.assertEqual(passages(page, question, max_chars=80)[0].split("]\n")[1], body)
 
-def first(text, question, **asked):
-    return passages(sections(("Use", text)) + PADDING, question, **asked)[0]
+    def test_a_title_in_bold_comes_with_its_text_or_not_at_all(self):
+        page = "# Limits\n\n" + "".join(
+            f"{n}. **Maximum Number Of {things}**\n\n   There is room for {n}000 of them, all told.\n"
+            for n, things in enumerate(["Tables In A Join", "Rows In A Table", "Pages"], 1)
+        )
+        (found,) = passages(page, "maximum number of rows in a table", max_chars=130)
+        self.assertRegex(found, r"Rows In A Table\*\*\s+There is room for 2000")
+        self.assertEqual(found.count("**Maximum"), 1, found)
+
+    def test_links_keep_their_targets_only_where_they_are_the_point(self):
+        page = sections(
+            ("Files", "- [Linux build](https://x.example/l)\n- [Mac build](https://x.example/m)"),
+            (
+                "Help",
+                "Before you report a crash, read the [guide](https://x.example/g) to its end.",
+            ),
+        )
+        self.assertIn("[Mac build](https://x.example/m)", passages(page, "mac")[0])
+        self.assertIn("read the guide to its end", passages(page, "crash")[0])
+
+    def test_a_pdf_passage_names_its_own_page(self):
+        page = "[page 1]\n\nThe walrus sleeps all day.\n\n[page 2]\n\nThe walrus hunts at night."
+        self.assertRegex(
+            passages(page, "walrus hunts")[0], r"^\[page 2, offset \d+\]\n…\nThe walrus hunts"
+        )
+        self.assertIn("(page 2, offset ", part(page, outline=True).content)
+
+    def test_a_sentence_runs_on_over_the_blank_lines_of_scanned_text(self):
+        page = f"{FILLER * 30}\n\nIn that winter the ferry to the island was\n\nstopped for ninety days. {FILLER * 30}"
+        self.assertIn("was\n\nstopped for ninety days", passages(page, "ferry", max_chars=120)[0])
+
+    def test_a_very_long_row_gives_its_start_and_the_sentence(self):
+        page = f"| Name | Use |\n| --- | --- |\n| lamp | {FILLER * 90}It burns oil. |"
+        self.assertRegex(
+            passages(page, "oil", max_chars=300)[0], r"(?s)Name.*\| lamp .*….*burns oil"
+        )
+
+    def test_a_post_is_named_by_its_author(self):
+        page = "# Crash\n\n" + sections(
+            ("ann · 2024-01-02", FILLER), ("bob · 2024-01-03", "Downgrade to 3.1.")
+        )
+        self.assertIn("[bob · 2024-01-03 | ", passages(page, "downgrade")[0])
+
+    def test_source_code_keeps_its_indentation(self):
+        code = "def a():\n    pass\n\n\ndef walrus():\n    if x. Y:\n        return 1"
+        self.assertIn(code[code.index("def w") :], passages(code, "walrus", form="data")[0])
+
+    def test_any_text_stays_within_any_budget_with_balanced_fences(self):
+        bits = ["## tide\n\n", "a_b\n: tide. ", "\n\n", "\n\n```\ntide\n\nx\n```\n\n", "\n- tide ", FILLER, "Tide is high. ",
+                "\n\n| tide | b |\n| --- | --- |\n| 1 | tide |\n\n", "[tide](https://x.example/) ", "\n\n-x\n: y\n\n"]  # fmt: skip
+        chance = random.Random(1)
+        for _ in range(150):
+            page, size = "".join(chance.choices(bits, k=30)), chance.choice([1, 30, 120, 400, 3000])
+            content = part(page, size, find=("tide", "a_b")).content
+            self.assertLessEqual(len(content), size, page)
+            self.assertTrue(content, page)
+            self.assertEqual(content.count("```") % 2 if size > 100 else 0, 0, page)
 
 
 class Whole(unittest.TestCase):
@@ -127,6 +191,43 @@ class Whole(unittest.TestCase):
         found = passages(json.dumps(rows), "walrus", form="data")
         self.assertEqual([one.split()[0] for one in found], ["[/100", "[/200", "[/300", "[/400"])
 
+    def test_code_that_fits_the_budget_is_never_cut(self):
+        steps = [f"- step: number {n} of the run\n" for n in range(80)]
+        steps[3] = steps[70] = "- step: feed the walrus\n"
+        code = "```yaml\n" + "\n".join(steps) + "```"
+        self.assertIn(code, first(f"{FILLER}\n\n{code}", "walrus"))
+        found = part(sections(("Walrus food", FILLER * 30), ("Run", code)), find=("walrus food",))
+        self.assertNotIn("- step", found.content)
+        self.assertIn("--section Run", found.content)
+
+    def test_a_label_comes_with_its_value(self):
+        facts = [f"Part {n}\n\nSteel, {n}.5 mm" for n in range(200)]
+        for place in range(100, 106):
+            for pair in ("Weight\n\n523 g", "Weight (net)\n\n523.0 g"):
+                sheet = "\n\n".join([*facts[:place], pair, *facts[place:]])
+                self.assertIn(pair, first(sheet, "weight", max_chars=300))
+
+    def test_a_bold_line_reaches_only_the_block_below(self):
+        text = f"**Deprecated**\n\nThe old way is gone, and for good.\n\n{FILLER * 9}\n\n"
+        self.assertNotIn("Deprecated", first(f"{text}Feed the walrus.", "walrus", max_chars=150))
+
+    def test_text_after_the_tabs_is_not_under_a_tab(self):
+        tab = f"[tab] **ESM**\n\nThe seal is loaded by this line of the file here.\n\n{FILLER * 12}"
+        text = f"{tab}\n\n[end of tabs]\n\n{FILLER * 12}\n\nThe seal needs no loading at all."
+        self.assertRegex(
+            first(text, "seal", max_chars=300), r"(?s)ESM.*\[end of tabs\].*no loading"
+        )
+
+    def test_each_question_gets_a_fair_share(self):
+        page = sections(
+            *((f"{beast} {n}", f"The {beast} sleeps. {FILLER * size}") for beast, size in [("seal", 11), ("otter", 2)] for n in range(9))
+        )  # fmt: skip
+        found = passages(page, "seal sleeps", "otter sleeps")
+        sizes = [
+            sum(len(one) for one in found if one.startswith(f"[{b}")) for b in ("seal", "otter")
+        ]
+        self.assertGreater(min(sizes), 1000, sizes)
+
 
 class Map(unittest.TestCase):
     TITLES = ["Plain", "It's $(odd) `one`", "Twice", "Twice", "--force", "5.6", "5.6.1"]
@@ -136,8 +237,8 @@ class Map(unittest.TestCase):
         shown, _, lines = part(self.PAGE, 900, find=("walrus",)).content.partition(MAP_TITLE)
         seen = re.findall(r"Walrus \d", shown)
         for line in lines.strip().split("\n"):
-            flag, value, *_ = shlex.split(line)
-            asked = {"offset": int(value)} if flag == "--offset" else {"sections": (value,)}
+            _, name, *offset = shlex.split(line)
+            asked = {"section": name, "offset": int(offset[1]) if offset else None}
             seen += re.findall(r"Walrus \d", part(self.PAGE, **asked).content)[:1]
         self.assertEqual(sorted(seen), [f"Walrus {n}" for n in range(7)])
 
@@ -150,22 +251,8 @@ class Map(unittest.TestCase):
             *_, lines = Finder(documents, ["walrus"], origins=[origin]).passages(900)
             self.assertTrue(lines.text.startswith(f"{MAP_TITLE}\n{start}"), lines.text)
 
-
-class OtherScript(unittest.TestCase):
-    KOREAN = "수강료는 개강 전에 전액 환불됩니다. " * 200
-
-    def test_it_is_named_in_place_of_the_advice_to_try_other_words(self):
-        for page, question, says in [
-            (PADDING, "환불 규정", "in Korean script and the text in Latin script"),
-            (PADDING, "story 환불 규정은 무엇", "in Korean script and the text in Latin script"),
-            (PADDING, "возврат денег", "in Cyrillic script"),
-            (self.KOREAN, "refund policy", "in Latin script and the text in Korean script"),
-        ]:
-            with self.subTest(question):
-                hint = part(page, find=(question,)).hint
-                self.assertIn(says, hint)
-                self.assertNotIn("other words", hint)
-
-    def test_a_missing_word_of_the_same_script_is_not(self):
-        for page, question in [(PADDING, "café"), (self.KOREAN, "주차"), (self.KOREAN, "API 환불")]:
-            self.assertNotIn("script", part(page, find=(question,)).hint, question)
+    def test_a_pages_words_are_quoted_even_after_a_hash(self):
+        page = "".join(f"$(walrus {n}); `x` | it's. {FILLER * 70}\n\n" for n in range(30))
+        lines = part(page, 2000, find=("walrus",)).content.partition(f"{MAP_TITLE}\n")[2]
+        for line in lines.split("\n"):
+            self.assertRegex(line, r"""^--offset \d+  # '(?:[^']|'"'"')*'$""")

@@ -19,9 +19,9 @@ from fetchlib.text.names import is_member
 from fetchlib.text.words import is_paired, script_of, terms
 
 # Strengths below which an answer is unlikely, as measured by scripts/bench/find.py.
-_WEAK = 0.54  # of the question's own words
-_WEAK_WITH_GUESSES = 0.68  # of those and the guesses together
-_STRONG = 0.64  # of its own words, so that wrong guesses do not matter
+_WEAK = 0.52  # of the question's own words
+_WEAK_WITH_GUESSES = 0.66  # of those and the guesses together
+_STRONG = 0.66  # of its own words, so that wrong guesses do not matter
 _MOST_SPLIT = 20  # regions that are searched for the best unit
 _FEW_WORDS = 3  # beside a name; with more, as in a pasted error, the name is often the user's own
 _NO_IDENTIFIER = r"""(?x)
@@ -37,10 +37,19 @@ class Scripts(NamedTuple):
     written: str
 
 
+class Strength(NamedTuple):
+    in_best_unit: float
+    anywhere: float
+
+    @property
+    def mean(self) -> float:
+        return (self.in_best_unit + self.anywhere) / 2
+
+
 class Absence(NamedTuple):
     question: str
     words: list[str]  # that no document has, as the user wrote them
-    strength: float
+    strength: Strength
     is_total: bool  # nothing matches
     is_weak: bool
     lacks_name: bool  # the question is about a name that is not there
@@ -78,7 +87,7 @@ def _other_scripts(matches: Matches, lacking: list[str]) -> Scripts | None:
     return Scripts(asked, written) if written and written != asked else None
 
 
-def _strength(matches: Matches, weights: Sequence[float]) -> float:
+def _strength(matches: Matches, weights: Sequence[float]) -> Strength:
     """`weights` has one for each term, or for the first few."""
 
     def share(*several: Worths) -> float:
@@ -94,7 +103,7 @@ def _strength(matches: Matches, weights: Sequence[float]) -> float:
             in_trail = matches.in_trail(region)
             units = matches.in_units(region, WHOLE_SIZE).values()
             best = max(best, share(in_trail), *(share(one.best, in_trail) for one in units))
-    return (best + share(matches.found)) / 2
+    return Strength(best, share(matches.found))
 
 
 def absence(matches: Matches) -> Absence:
@@ -114,10 +123,10 @@ def absence(matches: Matches) -> Absence:
                 weights[place] = 0
         scripts = None
     strength = _strength(matches, weights)
-    is_weak = strength < _WEAK
+    is_weak = strength.mean < _WEAK
     if question.guessed:
         own_strength = _strength(matches, weights[: len(question.asked)])
-        is_weak = strength < _WEAK_WITH_GUESSES and own_strength < _STRONG
+        is_weak = strength.mean < _WEAK_WITH_GUESSES and own_strength.mean < _STRONG
     has_phrase = len(phrases) < len(own_phrases)
     identifiers = [name for name in names if not re.fullmatch(_NO_IDENTIFIER, name)]
     return Absence(

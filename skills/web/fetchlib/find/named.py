@@ -99,7 +99,6 @@ def named_regions(
     wanted = list(range(len(question.asked)))
     if releases:  # "breaking changes in 3.0" names the heading "Breaking changes" of that release
         about = {*terms(_ABOUT_A_RELEASE), *terms(" ".join(one.titles[0] for one in releases))}
-        about |= {f"v{term}" for term in about}  # the v3 of v3.0
         wanted = [term for term in wanted if question.asked[term] not in about]
         if not wanted:
             return releases

@@ -39,11 +39,11 @@ _PREVIOUS = 0.1
 _FIRST_OF_REGION = 0.1
 _MENTIONED_OPTIONS = 0.1
 # The least chance that is worth printing, as a share of the best, for a unit of the usual size.
-_LEAST_SHARE = 0.01
+_LEAST_SHARE = 0.02
 _BESIDE_NAMED = 0.25  # the same, when the question names a section
 _USUAL_SIZE = 500  # characters
 _UNIT_COST = 50  # characters that any unit is taken to cost besides its text
-_NEW_PASSAGE_COST = 120  # more, for a label and a change of subject
+_NEW_PASSAGE_COST = 300  # more, for a label and a change of subject
 _SIZE_POWER = 0.6  # under 1, since a long unit is more often a whole answer
 _FITTING_TITLE = 0.75  # the share of a page's title that the question must have
 _BEST_OF_NAMED = 3  # units of a long named section that come before its start
@@ -118,8 +118,9 @@ class Ranking:
             yield evidence.after[unit], _NEXT
         if unit in evidence.before:
             yield evidence.before[unit], _PREVIOUS
-            if unit.region.trail:
-                yield evidence.units[unit.region][0], _FIRST_OF_REGION
+            first = evidence.units[unit.region][0]
+            if unit.region.trail and not first.text.startswith("**"):  # it would pass for a label
+                yield first, _FIRST_OF_REGION
 
     def _of_named(self, region: Region) -> Iterator[Offer]:
         """Yield the units that have the question's other words, and then all from the start."""

@@ -19,8 +19,8 @@ _VERY_LITTLE = 500  # characters, when the name that is asked about is not there
 _SHORT_PAGE = 3000  # characters
 _MOST_WORDS = 6  # that a note names
 _LONGEST_WORD = 80  # characters
-_NEARLY_AS_GOOD = 0.8  # of the best page's strength
-_FAR_WORSE = 0.5  # of the same
+_NEARLY_AS_GOOD = 0.7  # of the share of the question that the best page's best unit has
+_FAR_WORSE = 0.4  # of the same
 _LITTLE_IN_COMMON = "no passage has much of the question; to see its best, fetch this URL alone"
 _CRAWL = "to search the site under this URL's folder, add --crawl"
 _EXPECT = "add --expect with the words that the answer would use"
@@ -87,6 +87,8 @@ def _next_steps(finder: Finder, document: Document, selection: Selection) -> str
     if not doubted:
         return ""
     steps = [not_searched([document])]
+    if document.next_page:
+        steps.append("the next page was not searched")
     if document.omitted and document.left_out and not selection.sections:
         steps.append(f"--full also shows {document.omitted} outside the main text")
     if not any(selection.expect):
@@ -133,8 +135,8 @@ def found_in(
         opening = _how_to_read_on(document) if most == sys.maxsize else ""
         return Part(content, content, hint=joined(opening, narrowed, advice))
 
-    strength = max(one.strength for one in finder.absences)
-    return View(part, coverage=strength, beside_the_point=missing if most < sys.maxsize else "")
+    coverage = max(one.strength.in_best_unit for one in finder.absences)
+    return View(part, coverage=coverage, beside_the_point=missing if most < sys.maxsize else "")
 
 
 def _bounded(view: View, most: int) -> View:

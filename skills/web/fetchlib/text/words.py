@@ -156,6 +156,8 @@ def terms_of_word(word: str) -> tuple[str, ...]:
         return _korean_terms(word) if word[0] >= HANGUL[0] else _unspaced_terms(word)
     if len(word) > _LONGEST_WORD:
         return (word.casefold(),)
+    if word[0] in "vV" and word[1:].isdigit():  # v2 is version 2
+        return (word[1:],)
     if not word.isascii():
         return (_stem(_without_accents(word).casefold()),)
     parts = [] if word.islower() or word.isupper() else re.findall(_CAMEL_PART, word)

@@ -1,0 +1,85 @@
+"""What --find says when the answer is not there."""
+
+import unittest
+
+from finding import PADDING, part, sections
+
+from fetchlib.output.found_across import found_across
+from fetchlib.text.document import of_text
+
+
+class Absence(unittest.TestCase):
+    PAGE = sections(
+        *(
+            (f"Part {n}", f"The data upload number {n} has a max size in memory. " * 3)
+            for n in range(40)
+        )
+    )
+
+    def test_a_missing_name_is_named_and_little_is_printed(self):
+        for question in ("DATA_UPLOAD_MAX_SIZE", "what is the default of DATA_UPLOAD_MAX_SIZE?"):
+            found = part(self.PAGE, find=(question,), is_budgeted=False)
+            self.assertRegex(found.hint, 'lacks "DATA_UPLOAD_MAX_SIZE"; .*unlikely.*--crawl')
+            self.assertLessEqual(len(found.content), 500)
+
+    def test_one_missing_word_of_many_is_named_and_costs_no_passages(self):
+        found = part(self.PAGE, find=("max size of a data upload like photo.png",))
+        self.assertIn('the page lacks "photo.png"', found.hint)
+        self.assertGreater(len(found.content), 2000)
+
+    def test_what_the_page_has_is_never_said_to_be_missing(self):
+        for question, page in [
+            ("installation", "# T\n\nA.\n\n## Installation\n\n### Linux\n\nUnpack it."),
+            ("walrus", "# Walrus\n\nUnpack it."),
+            ("checksum", "| File | Checksum |\n| --- | --- |\n| Unpack it. | 1 |"),
+            ("work_mem", "Unpack it. Then raise work\\_mem."),
+            ("--dry-run", "Unpack it. Pass \\--dry\\-run."),
+            ("N+1", "Unpack it. That takes N + 1 queries."),
+            ("v1.2", "Unpack it. It came in 1.2."),
+            ("--no-verify", "# T\n\n--[no-]verify\n: Unpack it."),
+            ("os.getcwd", "Unpack it. Call _`os.`**getcwd**_."),
+        ]:
+            with self.subTest(question):
+                found = part(page, find=(question,))
+                self.assertNotRegex(found.hint, "lacks|no match")
+                self.assertIn("Unpack it.", found.content)
+
+    def test_a_name_is_not_found_inside_a_longer_one(self):
+        page = "Raise max_work_mem, max\\_work\\_mem or work_mem_limit."
+        self.assertIn('lacks "work_mem"', part(page, find=("work_mem",)).hint)
+
+    def test_a_question_is_echoed_as_typed(self):
+        self.assertIn('no match for "zz;yy"', part(self.PAGE, find=("zz;yy",)).hint)
+
+    def test_a_weak_best_passage_is_called_unlikely_and_little_is_printed(self):
+        found = part(self.PAGE, find=("encrypt the upload with a password",))
+        self.assertRegex(found.hint, "unlikely.*--expect")
+        self.assertLessEqual(len(found.content), 1200)
+        self.assertNotIn("unlikely", part(self.PAGE, find=("max size of an upload",)).hint)
+
+    def test_text_that_was_not_searched_is_named(self):
+        page = of_text(self.PAGE, "text")._replace(omitted="900 characters of comments")
+        note = "900 characters of comments outside the main text were not searched"
+        self.assertIn(note, part(page, find=("walrus",)).hint)
+        self.assertIn(note, found_across([page], ["walrus"], 900).note)
+        self.assertNotIn(note, part(page, find=("upload",)).hint)
+
+
+class OtherScript(unittest.TestCase):
+    KOREAN = "수강료는 개강 전에 전액 환불됩니다. " * 200
+
+    def test_it_is_named_in_place_of_the_advice_to_try_other_words(self):
+        for page, question, says in [
+            (PADDING, "환불 규정", "in Korean script and the text in Latin script"),
+            (PADDING, "story 환불 규정은 무엇", "in Korean script and the text in Latin script"),
+            (PADDING, "возврат денег", "in Cyrillic script"),
+            (self.KOREAN, "refund policy", "in Latin script and the text in Korean script"),
+        ]:
+            with self.subTest(question):
+                hint = part(page, find=(question,)).hint
+                self.assertIn(says, hint)
+                self.assertNotIn("other words", hint)
+
+    def test_a_missing_word_of_the_same_script_is_not(self):
+        for page, question in [(PADDING, "café"), (self.KOREAN, "주차"), (self.KOREAN, "API 환불")]:
+            self.assertNotIn("script", part(page, find=(question,)).hint, question)
