@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from fetchlib.base.records import DATA, TEXT
+from fetchlib.base.records import Form
 from fetchlib.base.sanitize import clean
 from fetchlib.output import views
 from fetchlib.output.parts import Selection
@@ -32,7 +32,7 @@ def feed(data: bytes) -> None:
         asked._replace(sections=(question,)),
         asked._replace(sections=(question,), find=(question, text[-20:] + "x")),
     )
-    for form in (TEXT, DATA):
+    for form in (Form.TEXT, Form.DATA):
         document = of_text(text, form)
         for selection in selections:
             assert len(views.choose(document, selection).part(_MAX_CHARS).content) <= _MAX_CHARS

@@ -27,7 +27,7 @@ def sections(*pairs):
 
 
 def titles(text):
-    return [heading.title for heading in of_text(text, "text").structure.headings]
+    return [heading.title for heading in of_text(text, "text").structure.sections]
 
 
 def settings(filler):
