@@ -13,7 +13,8 @@ from fetchlib.base.sanitize import one_line
 from fetchlib.extract.threads import marks
 from fetchlib.extract.threads.declared import Facts, letters
 from fetchlib.extract.threads.marks import Mark, labels
-from fetchlib.extract.threads.posts import Post, Role, outwards, role
+from fetchlib.extract.threads.posts import Post
+from fetchlib.extract.threads.signs import Role, outwards, role
 from fetchlib.markup.blocks.block import Block
 from fetchlib.markup.parse.tree import Element
 from fetchlib.markup.repair.visibility import Visibility

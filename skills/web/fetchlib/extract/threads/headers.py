@@ -9,8 +9,9 @@ from collections import Counter
 from fetchlib.extract.threads.declared import letters
 from fetchlib.extract.threads.facts import DATE_TEXT
 from fetchlib.extract.threads.marks import LONGEST_LINE, labels
-from fetchlib.extract.threads.posts import Post, is_prose, outwards
+from fetchlib.extract.threads.posts import Post
 from fetchlib.extract.threads.reader import Thread
+from fetchlib.extract.threads.signs import is_prose, outwards
 from fetchlib.markdown.write import DEEPEST_LEVEL, POST_LEVEL, escaped, imitates_post
 from fetchlib.markup.blocks.block import IMAGE, PARAGRAPH, Block, Run, mark
 from fetchlib.markup.parse.tree import Element

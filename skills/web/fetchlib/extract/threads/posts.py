@@ -1,284 +1,239 @@
-"""Where each post starts and ends, and which part of it the author wrote.
+"""Find where each post starts and ends, where the page does not declare it.
 
-Unless the page declares it, a post is the smallest element around both a mark and some prose.
-Its like are posts too, or a guest's words would be credited to the author above.
+A post is the smallest element that holds both a mark and some prose (signs.py explains these):
+
+    <div class=post>                                 widened, to take in the score
+      <b class=votes>7</b>
+      <div class=main>                               the smallest around both
+        <a class=nick>ann</a>                        a mark
+        <p>The pump runs for a minute and ...</p>    prose
+      </div>
+    </div>
+    <div class=post> a guest: Thanks! </div>         a post too, since it looks like one
+
+A page has several series of marks: names, dates, the names of those who liked a post. Each series
+gives a set of posts, and `by_structure` takes the best set. `completed` then adds the posts with a
+form of their own, such as a question above its answers.
 """
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left
-from collections import Counter, defaultdict
-from functools import lru_cache
-from itertools import accumulate
-from operator import mul
+from collections import Counter
+from typing import NamedTuple
 
-from fetchlib.extract.relations import REGIONS
-from fetchlib.extract.rules.choice import Choice
 from fetchlib.extract.threads.declared import Facts
-from fetchlib.extract.threads.marks import Mark
-from fetchlib.markup.blocks.block import HEADING, IMAGE, Block
+from fetchlib.extract.threads.signs import LIKELY, REACH, Signs, count_in, look, outwards, role
 from fetchlib.markup.parse.tree import HEADINGS, Element
 
-_LEAST_PROSE = 40  # bytes
-_LIKELY = 0.4  # the chance from which a block counts as text
-_TEASERS = REGIONS["related"] | REGIONS["promotion"]
-_REPLY_OR_FORM = REGIONS["comments"] | REGIONS["form"] | REGIONS["byline"]
-_REACH = 30  # levels between a block and its post
+PARTS_OF_A_TEXT = frozenset(HEADINGS).union("p ul ol li pre blockquote a span".split())
 _LARGEST_FRAME = 60  # blocks; a name further from the text is not its author's
-_ROLES_TRIED = 12
-_EVENNESS = 0.8  # under 1, so that many posts count for more than one of the same size
-_PARTS_OF_A_TEXT = frozenset(HEADINGS).union("p ul ol li pre blockquote a span".split())
-
-Role = tuple[tuple[str, str], tuple[str, str]]
+_EVENNESS = 0.8  # an exponent under 1, so that many posts count for more than one of their size
 
 
 class Post:
     def __init__(self, roots: list[Element], body: Element | None = None) -> None:
-        self.roots = roots  # several siblings, where it has no element of its own
-        self.start, self.end = roots[0].start, roots[-1].end
-        self.body = body
+        self.roots = roots  # one element, or several siblings where it has none of its own
+        self.start = roots[0].start
+        self.end = roots[-1].end
+        self.body = body  # the part that the author wrote, if that is known
         self.own: list[int] = []  # its blocks, without those of the replies inside it
-        self.has_own_form = False
+        self.has_own_form = False  # it does not look like the other posts
+        self.is_comment = False  # on a question or an answer
         self.facts = Facts()
-        self.line = ""
+        self.line = ""  # the words of its heading
 
 
-@lru_cache(maxsize=500)
-def _first_name(names: str) -> str:
-    return re.sub(r"\d+", "", names.strip().partition(" ")[0][:80])
+class _Merit(NamedTuple):
+    """How good a set of posts is. An earlier field goes before a later one."""
+
+    has_several: bool
+    prose: int  # how much they hold, and how evenly
+    filled: int  # posts that say something, less twice the empty ones
 
 
-def shape(element: Element) -> tuple[str, str]:
-    return element.tag, _first_name(element.attrs.get("class") or element.attrs.get("id", ""))
+def _first_mark(element: Element, marks: list[int]) -> int:
+    """The first of the marks in an element that holds some."""
+    return marks[bisect_left(marks, element.start)]
 
 
-def role(element: Element) -> Role:
-    return shape(element), shape(element.parent or element)
+def _smallest_with_prose(
+    signs: Signs, marks: list[int], within: range, more_than: int = 0
+) -> set[Element]:
+    """For each mark, the smallest element around it with prose among the blocks `within`.
 
-
-def outwards(element: Element) -> list[Element]:
-    return [element, *element.ancestors(_REACH)]
-
-
-def is_prose(block: Block) -> bool:
-    unlinked = (text for text, _, link in block.runs if not link)
-    return block.kind not in (HEADING, IMAGE) and len("".join(unlinked).encode()) >= _LEAST_PROSE
-
-
-def _count(places: list[int], element: Element) -> int:
-    return bisect_left(places, element.end) - bisect_left(places, element.start)
-
-
-def _innermost(elements: set[Element]) -> set[Element]:
-    return elements - {above for element in elements for above in element.ancestors(_REACH)}
-
-
-class PostFinder:
-    def __init__(
-        self, blocks: list[Block], choice: Choice, marks: list[Mark], says_thread: bool
-    ) -> None:
-        self.blocks = blocks
-        self._places = sorted({mark.place for mark in marks})
-        by_role = defaultdict(set)
-        for mark in marks:
-            by_role[shape(mark.element), shape(blocks[mark.place].element)].add(mark.place)
-        self._roles = sorted(map(sorted, by_role.values()), key=len, reverse=True)[:_ROLES_TRIED]
-        judged = choice.layout.blocks
-        self.title = blocks.index(judged[choice.relations.title])
-        chance_of = {b: max(c, keep / 2) for b, c, keep in zip(judged, choice.chances, choice.kept)}
-        if says_thread:  # the model takes replies for an article's comments
-            regions = zip(judged, choice.relations.regions)
-            replies = [b for b, mask in regions if mask & _REPLY_OR_FORM == REGIONS["comments"]]
-            chance_of.update({b: max(chance_of[b], 0.5) for b in replies if is_prose(b)})
-        self.chances = [chance_of.get(block, 0.0) for block in blocks]
-        no_text = {block for block, odd in zip(judged, choice.odd_regions) if odd & _TEASERS}
-        no_text.update(blocks[index] for index in self._places)
-        no_text.update(block for block in judged if block.text == blocks[self.title].text)
-        self._texts = [
-            i for i, c in enumerate(self.chances) if c > _LIKELY and blocks[i] not in no_text
-        ]
-        self._sizes = [0] * len(blocks)
-        self._prose = [index for index in self._texts if is_prose(blocks[index])]
-        for index in self._prose:
-            self._sizes[index] = len(blocks[index].text)
-        self._prose_before = [0, *accumulate(self._sizes)]
-        lengths = [len(block.text) for block in blocks]
-        self._length_before = [0, *accumulate(lengths)]
-        self._likely_before = [0.0, *accumulate(map(mul, lengths, self.chances))]
-
-    def prose(self, start: int, end: int) -> int:
-        return self._prose_before[end] - self._prose_before[start]
-
-    def could_be_a_post(self, element: Element) -> bool:
-        return self.prose(element.start, element.end) > 0 and _count(self._places, element) > 0
-
-    def _around(self, places: list[int], start: int, end: int, least: int = 0) -> set[Element]:
-        """For each mark, the smallest element with some of the prose from `start` to `end`."""
-        found = set()
-        for place in places:
-            for element in outwards(self.blocks[place].element):
-                if self.prose(max(element.start, start), min(element.end, end)) > least:
-                    found.add(element)
-                    break
-        return _innermost(found)
-
-    def _widened(self, element: Element, places: list[int]) -> Element:
-        """The score and the mark of acceptance often lie beside the element with the text."""
-        is_reply = shape(element)[1] and shape(element) in map(shape, element.ancestors(_REACH))
-        texts = self._texts if is_reply else self._prose  # its parent's text may be short
-        for above in element.ancestors(_REACH):
-            has_more = _count(texts, above) > _count(texts, element)
-            has_others = _count(places, above) > _count(places, element)
-            if has_more or has_others or above.start <= self.title < above.end:
+    One that holds another of them is left out: its mark is the page's, and no post's.
+    """
+    found = set()
+    for mark in marks:
+        for element in outwards(signs.blocks[mark].element):
+            start, end = max(element.start, within.start), min(element.end, within.stop)
+            if signs.prose_between(start, end) > more_than:
+                found.add(element)
                 break
-            element = above
-        return element
+    return found - {outer for element in found for outer in element.ancestors(REACH)}
 
-    def _like(self, examples: set[Element], places: list[int]) -> set[Element]:
-        roles = set(map(role, examples))
-        parents = {element.parent for element in examples}
-        taken = {places[bisect_left(places, element.start)] for element in examples}
-        found, seen = set(), set(examples)
-        for index in self._texts + places:
-            for element in outwards(self.blocks[index].element):
-                if element in seen:
-                    break
-                seen.add(element)
-                is_nested = shape(element)[1] and _count(self._places, element)
-                if role(element) in roles and (element.parent in parents or is_nested):
-                    first = places[bisect_left(places, element.start) :][:1]
-                    if not _count(places, element) or taken.isdisjoint(first):
-                        found.add(element)
-                        break
-        return found
 
-    def _runs(self, places: list[int], parent: Element) -> list[Post]:
-        """Without elements of their own, posts run from each mark to the next."""
-        runs: list[list[Element]] = []
-        for child in parent.child_elements():
-            if _count(places, child):
-                runs.append([child])
-            elif runs and child.end > child.start:
-                runs[-1].append(child)
-        posts = list(map(Post, runs))
-        # Prose above the first mark may mean that each name stands below its text.
-        is_clear = len(posts) > 1 and not self.prose(parent.start, posts[0].start)
-        return posts if is_clear else []
+def _widened(signs: Signs, element: Element, marks: list[int]) -> Element:
+    """The largest element around it that adds no text, no mark and not the page's title."""
+    is_nested = look(element).name and look(element) in map(look, element.ancestors(REACH))
+    texts = signs.texts if is_nested else signs.prose  # the post around a reply may be short
+    for outer in element.ancestors(REACH):
+        adds_text = count_in(outer, texts) > count_in(element, texts)
+        adds_mark = count_in(outer, marks) > count_in(element, marks)
+        if adds_text or adds_mark or outer.start <= signs.title < outer.end:
+            break
+        element = outer
+    return element
 
-    def _with_short_ones(self, around: set[Element], places: list[int]) -> set[Element]:
-        """A reply of a few words has no prose, so the element around it may be its parent's."""
-        by_mark = {places[bisect_left(places, element.start)]: element for element in around}
-        for usual, count in Counter(map(shape, around)).most_common(1):
-            for place in places if usual[1] and count > 1 else ():
-                above = outwards(self.blocks[place].element)
-                own = next((e for e in above if shape(e) == usual and _count(self._texts, e)), None)
-                if own and places[bisect_left(places, own.start)] == place:
-                    by_mark[place] = own
-        return set(by_mark.values())
 
-    def _marked_by(self, places: list[int]) -> list[Post]:
-        around = self._around(places, 0, len(self.blocks))
-        if len(around) == 1 and (runs := self._runs(places, *around)):
-            return runs
-        around = self._with_short_ones(around, places)
-        examples = {self._widened(element, places) for element in around}
-        named = {element for element in around if shape(element)[1]}
-        like = {self._widened(e, places) for e in self._like(examples | named, places)}
-        return [Post([element]) for element in examples | like]
+def _lookalikes(signs: Signs, examples: set[Element], marks: list[int]) -> set[Element]:
+    """The other elements in the role of the examples, such as a guest's post, which has no mark.
 
-    def _merit(self, posts: list[Post]) -> tuple[bool, int, int]:
-        sizes = [sum(map(self._sizes.__getitem__, post.own)) for post in self._owning(posts)]
-        # Between equals, the one that tells more short posts apart and has fewer empty ones.
-        says = [any(self.chances[i] > _LIKELY / 2 for i in post.own) for post in posts]
-        count = says.count(True) - 2 * says.count(False)
-        return len(posts) > 1, int(sum(size**_EVENNESS for size in sizes)), count
+    Without them, the guest's words would stand under the name above.
+    """
+    roles = set(map(role, examples))
+    parents = {example.parent for example in examples}
+    used_marks = {_first_mark(example, marks) for example in examples}
 
-    def _owning(self, posts: list[Post]) -> list[Post]:
-        """In order, and each with its own blocks."""
-        posts = sorted(posts, key=lambda post: (post.start, -post.end))
-        owners: list[Post | None] = [None] * len(self.blocks)
-        for post in posts:
-            post.own = []
-            owners[post.start : post.end] = [post] * (post.end - post.start)
-        for index, owner in enumerate(owners):
-            if owner:
-                owner.own.append(index)
-        return [post for post in posts if post.own]
+    def is_like_them(element: Element) -> bool:
+        if role(element) not in roles:
+            return False
+        if count_in(element, marks) and _first_mark(element, marks) in used_marks:
+            return False  # it is a part of an example, or a box around one
+        may_be_nested = look(element).name and count_in(element, signs.marks)
+        return element.parent in parents or bool(may_be_nested)
 
-    def by_structure(self) -> list[Post]:
-        return max(map(self._marked_by, self._roles), key=self._merit, default=[])
+    found, seen = set(), set(examples)
+    for index in signs.texts + marks:
+        for element in outwards(signs.blocks[index].element):
+            if element in seen:
+                break
+            seen.add(element)
+            if is_like_them(element):
+                found.add(element)
+                break
+    return found
 
-    def by_texts(self, texts: list[range]) -> list[Post]:
-        posts = []
-        for text in texts:
-            holders = (e for e in outwards(self.blocks[text.start].element) if e.end >= text.stop)
-            if body := next((e for e in holders if e.tag not in _PARTS_OF_A_TEXT), None):
-                posts.append(Post([self._widened(body, [])], body))
+
+def _from_mark_to_mark(signs: Signs, parent: Element, marks: list[int]) -> list[Post]:
+    """Posts with no element of their own: each is a child with a mark, and those up to the next."""
+    groups: list[list[Element]] = []
+    for child in parent.child_elements():
+        if count_in(child, marks):
+            groups.append([child])
+        elif groups and child.end > child.start:
+            groups[-1].append(child)
+    if len(groups) < 2:
+        return []
+    if signs.prose_between(parent.start, groups[0][0].start):
+        return []  # each name may stand below its text
+    return [Post(group) for group in groups]
+
+
+def _with_short_replies(signs: Signs, found: set[Element], marks: list[int]) -> set[Element]:
+    """A reply of a few words has no prose, so its mark has led to the post around it.
+
+    Give each mark the nearest element that looks as most posts do, if that holds any text.
+    """
+    by_mark = {_first_mark(element, marks): element for element in found}
+    usual, times = Counter(map(look, found)).most_common(1)[0]
+    if usual.name and times > 1:
+        for mark in marks:
+            alike = (one for one in outwards(signs.blocks[mark].element) if look(one) == usual)
+            own = next((one for one in alike if count_in(one, signs.texts)), None)
+            if own and _first_mark(own, marks) == mark:
+                by_mark[mark] = own
+    return set(by_mark.values())
+
+
+def _marked_by(signs: Signs, marks: list[int]) -> list[Post]:
+    """The posts that one series of marks gives."""
+    smallest = _smallest_with_prose(signs, marks, range(len(signs.blocks)))
+    if not smallest:
+        return []
+    if len(smallest) == 1 and (posts := _from_mark_to_mark(signs, next(iter(smallest)), marks)):
         return posts
+    smallest = _with_short_replies(signs, smallest, marks)
+    elements = {_widened(signs, element, marks) for element in smallest}
+    examples = elements | {element for element in smallest if look(element).name}
+    elements |= {_widened(signs, one, marks) for one in _lookalikes(signs, examples, marks)}
+    return [Post([element]) for element in elements]
 
-    def _between(self, start: int, end: int) -> list[Post]:
-        """Posts with a form of their own: a question, or an answer among comments."""
-        places = self._places[bisect_left(self._places, start) : bisect_left(self._places, end)]
-        below_title = self.title if start <= self.title < end else start
-        least = 0 if start else self.prose(below_title, end) // 2
-        posts = []
-        for element in self._around(places, below_title, end, least):
-            post = Post([self._widened(element, self._places if start else [])])
-            post.start, post.end = max(post.start, start), min(post.end, end)
-            post.has_own_form = True
-            others = sum(chance <= _LIKELY for chance in self.chances[post.start : post.end])
-            if others < _LARGEST_FRAME and element.start >= start:
-                posts.append(post)
-        return posts
 
-    def completed(self, found: list[Post]) -> list[Post]:
-        """In order, with the posts between them, and each with its own blocks and its body."""
-        posts = sorted(found, key=lambda post: (post.start, -post.end))
-        if len(posts) > 1 and posts[0].end >= posts[-1].end:
-            posts[0].end = posts[1].start  # the opening post's element is the whole thread's
-        ends = accumulate([0, *(post.end for post in posts)], max)
-        starts = [*(post.start for post in posts), len(self.blocks)]
-        for start, end in list(zip(ends, starts)):
-            posts += self._between(start, end)
-        posts = self._owning(posts)
-        self._find_bodies(posts)
-        return posts
+def _in_order(posts: list[Post]) -> list[Post]:
+    """A post comes before the replies inside it."""
+    return sorted(posts, key=lambda post: (post.start, -post.end))
 
-    def _parts(self, post: Post, usual: list[set[int]]) -> dict[Role, Element]:
-        """The elements that could be its body: they hold neither its name nor its date."""
-        own = set(post.own)
-        marked = sorted(min(own & places) for places in usual if own & places)
-        marked = marked or sorted(own.intersection(self._places))[:1]
-        parts: dict[Element, None] = {}
-        for index in post.own:
-            for element in outwards(self.blocks[index].element):
-                is_part = element.end - element.start < len(own) and element.end - 1 in own
-                if element in parts or not is_part or _count(marked, element):
-                    break
-                parts[element] = None
-        ranked = sorted(parts, key=lambda part: self._gain(part, 0))
-        return {role(element): element for element in ranked if element.tag not in _PARTS_OF_A_TEXT}
 
-    def _gain(self, part: Element, cost: float) -> float:
-        likely = self._likely_before[part.end] - self._likely_before[part.start]
-        return likely - cost * (self._length_before[part.end] - self._length_before[part.start])
+def _share_out_blocks(posts: list[Post], count: int) -> list[Post]:
+    """Give each block to the innermost post around it. Return those that got any, in order."""
+    posts = _in_order(posts)
+    owners: list[Post | None] = [None] * count
+    for post in posts:
+        post.own = []
+        owners[post.start : post.end] = [post] * (post.end - post.start)
+    for index, owner in enumerate(owners):
+        if owner:
+            owner.own.append(index)
+    return [post for post in posts if post.own]
 
-    def _find_bodies(self, posts: list[Post]) -> None:
-        """The part that, over all posts, holds the most likely text and the least else."""
-        usual = [set(places) for places in self._roles if len(places) * 3 > len(posts) * 2]
-        parts = {post: self._parts(post, usual) for post in posts}
-        counts = Counter(its_role for own in parts.values() for its_role in own)
-        gains: defaultdict[Role, float] = defaultdict(float)
-        for own in parts.values():
-            for its_role, element in own.items():
-                gains[its_role] += self._gain(element, _LIKELY) * (counts[its_role] > 1)
-        # Answers and comments may each have a kind of body.
-        for _ in range(2):
-            best = max(
-                (r for own in parts.values() for r in own), key=gains.__getitem__, default=None
-            )
-            if best and gains[best] > 0:
-                for post in [post for post in parts if best in parts[post]]:
-                    post.body = post.body or parts[post][best]
-                    del parts[post]
+
+def _merit(signs: Signs, posts: list[Post]) -> _Merit:
+    _share_out_blocks(posts, len(signs.blocks))
+    sizes = [sum(signs.prose_sizes[index] for index in post.own) for post in posts]
+    filled = sum(any(signs.chances[index] > LIKELY / 2 for index in post.own) for post in posts)
+    return _Merit(
+        has_several=len(posts) > 1,
+        prose=int(sum(size**_EVENNESS for size in sorted(sizes))),
+        filled=filled - 2 * (len(posts) - filled),
+    )
+
+
+def by_structure(signs: Signs) -> list[Post]:
+    candidates = (_marked_by(signs, marks) for marks in signs.series)
+    return max(candidates, key=lambda posts: _merit(signs, posts), default=[])
+
+
+def by_texts(signs: Signs, texts: list[range]) -> list[Post]:
+    """The posts around texts that JSON-LD has declared. Each text is a range of blocks."""
+    posts = []
+    for text in texts:
+        for body in outwards(signs.blocks[text.start].element):
+            if body.end >= text.stop and body.tag not in PARTS_OF_A_TEXT:
+                posts.append(Post([_widened(signs, body, [])], body))
+                break
+    return posts
+
+
+def _in_gap(signs: Signs, gap: range) -> list[Post]:
+    """The posts among blocks that no post has yet: a question, or an answer among comments."""
+    marks = signs.marks[bisect_left(signs.marks, gap.start) : bisect_left(signs.marks, gap.stop)]
+    below_title = range(signs.title, gap.stop) if signs.title in gap else gap
+    # The top of the page has one post at most. It holds most of the prose there, and any marks.
+    is_top = gap.start == 0
+    more_than = signs.prose_between(below_title.start, gap.stop) // 2 if is_top else 0
+    posts = []
+    for element in _smallest_with_prose(signs, marks, below_title, more_than):
+        post = Post([_widened(signs, element, [] if is_top else signs.marks)])
+        post.start = max(post.start, gap.start)
+        post.end = min(post.end, gap.stop)
+        post.has_own_form = True
+        frame = sum(chance <= LIKELY for chance in signs.chances[post.start : post.end])
+        if frame < _LARGEST_FRAME and element.start >= gap.start:
+            posts.append(post)
+    return posts
+
+
+def completed(signs: Signs, found: list[Post]) -> list[Post]:
+    """Return these posts and those in the gaps between them, in order and with their blocks."""
+    posts = _in_order(found)
+    if len(posts) > 1 and posts[0].end >= posts[-1].end:
+        posts[0].end = posts[1].start  # the opening post's element is the whole thread's
+    others: list[Post] = []
+    covered = 0  # the end of the posts so far
+    for post in posts:
+        others += _in_gap(signs, range(covered, post.start))
+        covered = max(covered, post.end)
+    others += _in_gap(signs, range(covered, len(signs.blocks)))
+    return _share_out_blocks(posts + others, len(signs.blocks))

@@ -10,9 +10,11 @@ from fetchlib.extract.page import Reading
 from fetchlib.extract.rules.choice import Choice
 from fetchlib.extract.rules.story import ARTICLE_SIZE, is_article
 from fetchlib.extract.threads import declared, facts
+from fetchlib.extract.threads.bodies import find_bodies
 from fetchlib.extract.threads.declared import Facts
 from fetchlib.extract.threads.marks import BY_LINK, labels, names_in, sureness
-from fetchlib.extract.threads.posts import Post, PostFinder, outwards, shape
+from fetchlib.extract.threads.posts import Post, by_structure, by_texts, completed
+from fetchlib.extract.threads.signs import Signs, look, outwards
 from fetchlib.markdown.write import post_line
 from fetchlib.markup.blocks.block import Block
 from fetchlib.markup.parse.tree import Element
@@ -30,26 +32,26 @@ class Thread(NamedTuple):
     left_out: list[int]  # the blocks of what the page declares to be comments on an answer
 
 
-def _posts(finder: PostFinder, scopes: dict[Element, Element], texts: list[range]) -> list[Post]:
+def _posts(signs: Signs, scopes: dict[Element, Element], texts: list[range]) -> list[Post]:
     in_microdata = [
         Post([e], text if text.end > text.start else None) for e, text in scopes.items()
     ]
     if len(in_microdata) > 1:
         return in_microdata
-    by_structure = finder.by_structure()
+    found = by_structure(signs)
     starts = sorted(text.start for text in texts)
     # JSON-LD may list only some posts, so it leads only where the structure fails to part them.
-    parted = {bisect_left(starts, post.end) for post in by_structure}
+    parted = {bisect_left(starts, post.end) for post in found}
     if len(parted) < 2 <= len(texts):
-        return finder.by_texts(texts)
-    return by_structure if len(by_structure) > 1 else in_microdata or by_structure
+        return by_texts(signs, texts)
+    return found if len(found) > 1 else in_microdata or found
 
 
 def _is_comment(element: Element) -> bool:
     return "comment" in labels(element) or declared.kind(element) == "Comment"
 
 
-def _frame(post: Post, roots: set[Element], finder: PostFinder) -> facts.Frame:
+def _frame(post: Post, roots: set[Element], signs: Signs) -> facts.Frame:
     """The elements that the site put around a post's text. Comments on it cease to be its own."""
     comments: set[int] = set()
     has_comments = not any(map(_is_comment, post.roots))
@@ -60,9 +62,9 @@ def _frame(post: Post, roots: set[Element], finder: PostFinder) -> facts.Frame:
         is_below = (
             element.start >= post.body.end
             if post.body
-            else finder.prose(post.start, element.start) > 0
+            else signs.prose_between(post.start, element.start) > 0
         )
-        is_comment = finder.could_be_a_post(element) or (has_comments and _is_comment(element))
+        is_comment = signs.could_be_a_post(element) or (has_comments and _is_comment(element))
         if is_below and is_comment:
             comments.update(range(element.start, min(element.end, post.end)))
             return True
@@ -72,10 +74,12 @@ def _frame(post: Post, roots: set[Element], finder: PostFinder) -> facts.Frame:
     nodes = [node for root in outer for node in (root, *root.walk(is_foreign))]
     post.own = [index for index in post.own if index not in comments]
     elements = [node for node in nodes if not isinstance(node, str)]
-    textless = {element for element in elements if not finder.prose(element.start, element.end)}
+    textless = {
+        element for element in elements if not signs.prose_between(element.start, element.end)
+    }
     textless.difference_update(post.body.ancestors() if post.body else ())
     inside = set(elements)
-    own = [finder.blocks[i] for i in post.own if post.body or not finder.prose(i, i + 1)]
+    own = [signs.blocks[i] for i in post.own if post.body or not signs.prose_between(i, i + 1)]
     return facts.Frame(elements, [b for b in own if b.runs and b.element in inside], textless)
 
 
@@ -95,8 +99,8 @@ def _replies_to(post: Post, earlier: Post) -> bool:
     if post.start < root.end or not root.parent or post.start >= root.parent.end:
         return post.start < root.end
     around = outwards(post.body or post.roots[0])
-    inner = [shape(element) for element in around if element.start >= root.end]
-    return shape(root.parent) in inner[:-1] and inner[-1] != shape(root)
+    inner = [look(element) for element in around if element.start >= root.end]
+    return look(root.parent) in inner[:-1] and inner[-1] != look(root)
 
 
 def _write_lines(thread: Thread) -> None:
@@ -127,11 +131,11 @@ def _is_list_of_teasers(blocks: list[Block], posts: list[Post]) -> bool:
     return len(set(titles.values())) * 2 > len(posts) > 2
 
 
-def _is_the_content(choice: Choice, finder: PostFinder, thread: Thread) -> bool:
+def _is_the_content(choice: Choice, signs: Signs, thread: Thread) -> bool:
     """As opposed to the comments under an article."""
     alike = [post for post in thread.posts if not post.has_own_form]
-    in_posts = sum(finder.prose(index, index + 1) for post in alike for index in post.own)
-    total = finder.prose(0, len(thread.blocks))
+    in_posts = sum(signs.prose_between(index, index + 1) for post in alike for index in post.own)
+    total = signs.prose_between(0, len(thread.blocks))
     if len({post.facts.author for post in thread.posts}) < 2 or in_posts < total * _LEAST_SHARE:
         return False
     return total - in_posts <= ARTICLE_SIZE or not is_article(choice)
@@ -157,16 +161,17 @@ def thread_of(page: Reading, choice: Choice, says_thread: bool) -> Thread | None
         for comment in [scope for scope in scopes if declared.kind(scope) == "Comment"]:
             left_out += range(comment.start, comment.end)
             del scopes[comment]
-    finder = PostFinder(blocks, choice, marks, says_thread)
-    found = _posts(finder, scopes, list(linked))
-    posts = finder.completed(found) if found else []
+    signs = Signs(blocks, choice, marks, says_thread)
+    found = _posts(signs, scopes, list(linked))
+    posts = completed(signs, found) if found else []
+    find_bodies(signs, posts)
     roots = {root for post in posts for root in post.roots}
-    facts.read({post: _frame(post, roots, finder) for post in posts}, linked, page.visibility)
-    thread = Thread(blocks, finder.chances, finder.title, posts, left_out)
+    facts.read({post: _frame(post, roots, signs) for post in posts}, linked, page.visibility)
+    thread = Thread(blocks, signs.chances, signs.title, posts, left_out)
     profiles = sum(bool(sureness(mark.element) & BY_LINK) for mark in marks)
     if not _are_posts([post.facts for post in posts], says_thread, profiles):
         return None
     if not (scopes or linked) and _is_list_of_teasers(blocks, posts):
         return None
     _write_lines(thread)
-    return thread if says_thread or _is_the_content(choice, finder, thread) else None
+    return thread if says_thread or _is_the_content(choice, signs, thread) else None
