@@ -161,7 +161,7 @@ class Answers(unittest.TestCase):
             ],
         )
 
-    def test_declared_comments_are_left_out_with_a_note(self):
+    def test_declared_comments_stand_under_their_own_authors(self):
         def scope(kind, name, text, inner=""):
             return (
                 f'<div itemprop="{kind.lower()}" itemscope itemtype="https://schema.org/{kind}"><div itemprop="text"><p>{text}</p></div>'
@@ -170,7 +170,8 @@ class Answers(unittest.TestCase):
 
         answer = scope("Answer", "dieter", TEXTS[1], scope("Comment", "zed", self.REMARK * 5))
         read = page(scope("Question", "ann", TEXTS[0], answer))
+        comment = ("zed · score 3 · comment · reply to dieter", (self.REMARK * 5).strip())
         self.assertEqual(
-            sections(read.text), [("ann · score 3", TEXTS[0]), ("dieter · score 6", TEXTS[1])]
+            sections(read.text),
+            [("ann · score 3", TEXTS[0]), ("dieter · score 6", TEXTS[1]), comment],
         )
-        self.assertIn("comments", read.omitted)

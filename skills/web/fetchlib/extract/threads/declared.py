@@ -17,8 +17,9 @@ from fetchlib.markup.parse.tree import Element
 
 _POST_TYPES = ("Question", "Answer", "Comment", "DiscussionForumPosting", "SocialMediaPosting")
 _TEXT_KEYS = ("text", "articleBody")
-_SHORTEST, _OPENING = 12, 60  # letters by which a text is known
-_MOST_OF_IT = 0.7
+_SHORTEST = 12  # letters by which the candidates for a text are found
+_OPENING = 60  # letters that must then be the same
+_MOST_OF_IT = 0.7  # the share of a declared text that is surely on the page
 _MOST_ALIKE = 20  # blocks with one opening
 
 

@@ -12,15 +12,15 @@ from fetchlib.base.dates import MONTHS, iso_date
 from fetchlib.base.sanitize import one_line
 from fetchlib.extract.threads import marks
 from fetchlib.extract.threads.declared import Facts, letters
-from fetchlib.extract.threads.marks import Mark, labels
+from fetchlib.extract.threads.marks import LONGEST_DATED_LINE, Mark, labels
 from fetchlib.extract.threads.posts import Post
 from fetchlib.extract.threads.signs import Role, outwards, role
 from fetchlib.markup.blocks.block import Block
 from fetchlib.markup.parse.tree import Element
 from fetchlib.markup.repair.visibility import Visibility
 
-_DATED_LINE = 90
-_LONGEST_NAME, _LONGEST_DATE = 50, 45
+_LONGEST_NAME = 50  # characters
+_LONGEST_DATE = 45  # characters
 _NEAR = 40  # nodes
 _LEAD_IN = r"(?i)^(?:(?:originally )?(?:posted|written|started|submitted|asked|answered) )?by:? "
 _NO_NAME = (
@@ -191,7 +191,7 @@ def _stated_dates(element: Element) -> Iterator[tuple[int, str]]:
 
 def dates_in(blocks: list[Block]) -> Iterator[Mark]:
     for index, block in enumerate(blocks):
-        if len(block.text) >= _DATED_LINE or not block.runs or marks.is_quoted(block):
+        if len(block.text) >= LONGEST_DATED_LINE or not block.runs or marks.is_quoted(block):
             continue
         if any(e.tag == "time" for e in block.inline) or re.search(DATE_TEXT, block.text):
             yield Mark(index, block.element)
@@ -201,7 +201,7 @@ def _date(frame: Frame) -> str:
     """A date that could be read two ways stays as the page wrote it."""
     found = [(rank, text, e) for e in frame.elements for rank, text in _stated_dates(e)]
     for line in frame.lines:
-        stated = re.search(DATE_TEXT, line.text) if len(line.text) < _DATED_LINE else None
+        stated = re.search(DATE_TEXT, line.text) if len(line.text) < LONGEST_DATED_LINE else None
         if stated and not _leads_to_another_date(line.text[: stated.start()]):
             has_hour = re.search(r"\d:\d\d", line.text)  # the day of joining has none
             found.append((3 if has_hour else 4, stated[0], line.element))

@@ -11,7 +11,7 @@ from fetchlib.extract.threads.facts import DATE_TEXT
 from fetchlib.extract.threads.marks import LONGEST_LINE, labels
 from fetchlib.extract.threads.posts import Post
 from fetchlib.extract.threads.reader import Thread
-from fetchlib.extract.threads.signs import is_prose, outwards
+from fetchlib.extract.threads.signs import LIKELY, is_prose, outwards
 from fetchlib.markdown.write import DEEPEST_LEVEL, POST_LEVEL, escaped, imitates_post
 from fetchlib.markup.blocks.block import IMAGE, PARAGRAPH, Block, Run, mark
 from fetchlib.markup.parse.tree import Element
@@ -19,7 +19,8 @@ from fetchlib.markup.parse.tree import Element
 _SIGNATURE = r"signature|\bsig\b"
 _FILLER = 25  # letters of a button, or beside a name and a date
 _SURE = 0.6  # the chance that text outside the posts needs
-_QUOTED, _CUT = 80, " […]"
+_QUOTED = 80  # characters that are left of a quotation
+_CUT = " […]"
 
 
 def _within(post: Post, block: Block, pattern: str) -> Element | None:
@@ -48,14 +49,23 @@ def _stays(post: Post, index: int, block: Block, was_kept: bool, is_repeated: bo
 
 
 def _kept(thread: Thread, chosen: set[Block]) -> list[bool]:
+    """Whether each block is printed.
+
+    Outside the posts, what was chosen stays under the title, where a ticket has its state. Between
+    posts it stays if it may be an event. Elsewhere are other threads, so only sure prose stays.
+    """
     blocks, first = thread.blocks, thread.posts[0].start
-    kept = [b in chosen and c > _SURE and is_prose(b) for b, c in zip(blocks, thread.chances)]
-    kept = [keep and b.text != blocks[thread.title].text for keep, b in zip(kept, blocks)]
-    lead = range(thread.title + 1, first)  # an opening post that bears no mark
-    if any(kept[index] for index in lead):
-        kept[lead.start : first] = [blocks[index] in chosen for index in lead]
-    else:
-        kept[lead.start : first] = [thread.chances[index] > _SURE for index in lead]
+    last = max(post.end for post in thread.posts)
+    kept = []
+    for index, (block, chance) in enumerate(zip(blocks, thread.chances)):
+        if block not in chosen or block.text == blocks[thread.title].text:
+            kept.append(False)
+        elif thread.title < index < first:
+            kept.append(True)
+        elif first <= index < last:
+            kept.append(chance > LIKELY or is_prose(block))
+        else:
+            kept.append(chance > _SURE and is_prose(block))
     copies = Counter(blocks[index].text for post in thread.posts for index in post.own)
     for post in thread.posts:
         for index in post.own:
@@ -63,8 +73,6 @@ def _kept(thread: Thread, chosen: set[Block]) -> list[bool]:
             kept[index] = _stays(post, index, block, block in chosen, copies[block.text] > 1)
     if thread.title in thread.posts[0].own and blocks[thread.title].level:
         kept[first : thread.title] = [False] * (thread.title - first)
-    for index in thread.left_out:
-        kept[index] = False
     kept[thread.title] = blocks[thread.title] in chosen
     return kept
 

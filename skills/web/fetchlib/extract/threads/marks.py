@@ -10,19 +10,26 @@ from typing import NamedTuple
 from fetchlib.extract.page import Reading
 from fetchlib.extract.rules.choice import Choice
 from fetchlib.markup.blocks.block import QUOTATION, Block
-from fetchlib.markup.parse.tree import Element
+from fetchlib.markup.parse.tree import Element, Tree
 
-BY_CLASS, BY_LINK, BY_MICRODATA = 1, 2, 4  # how surely it is a name; class and link add up
-LONGEST_LINE = 160
+# How surely an element is a name. Those for a class and a link add up.
+BY_CLASS = 1
+BY_LINK = 2
+BY_MICRODATA = 4
+LONGEST_LINE = 160  # characters of a line that names a person
+LONGEST_DATED_LINE = 90  # characters
 _REACH = 25  # blocks between the text and its author's name
-_FEWEST_NAMES = 3  # on a page that does not call itself a thread
+_FEWEST_MARKS = 2  # on a page that does not call itself a thread
 _ONE_TEXT = 0.9  # the share of the kept text from which it is a single writer's
 _THREAD_TYPES = ("discussionforumposting", "qapage", "socialmediaposting")
 _ARTICLE_TYPES = ("newsarticle", "blogposting")
-_THREAD_URL_PARTS = (
-    "thread forum viewtopic /topic/ topic= /t/ /question /comments/ /discussion /issues/ /pull/ "
-    "/item?id= /board bbs".split()
+_THREAD_URL = (
+    r"thread(?!ing)|forum|viewtopic|/topic/|topic=|/t/|/question|/comments/|/discussion"
+    r"|/issues/.|/pull/.|/item\?id=|/board|bbs"
 )
+_BOARD_WORDS = ("forum", "thread", "viewtopic", "bbs", "/board")  # in a board's links
+_POST_ID = r"(?:js-)?(?:p|pid|post|msg|message|reply)(?:[-_]?(?:message|content))?[-_]?\d+"  # p17
+_TIMESTAMP = r"\d{4}[-./]\d\d?[-./]\d|\d\d?[-./]\d\d?[-./]\d{4}|\d{4}.{1,5}\d:\d\d"
 _HINTS = ("aut", "user", "creator", "poster", "nick", "writer", "member", "commenter", "name")
 _PERSON_CLASS = (
     r"author|autor|user[-_]?(?:name|link|details)|creator|poster(?!-)|nick|writer|commenter"
@@ -42,14 +49,25 @@ class Mark(NamedTuple):
     element: Element
 
 
+def _is_on_a_board(tree: Tree) -> bool:
+    """Old boards state no address, but they number their posts and link to their other pages."""
+    numbered = (name for name in tree.by_id if name[-1:].isdigit())
+    if sum(re.fullmatch(_POST_ID, name) is not None for name in numbered) < 2:
+        return False
+    addresses = " ".join(link.attrs.get("href", "") for link in tree.by_tag["a"]).lower()
+    return sum(map(addresses.count, _BOARD_WORDS)) > 1
+
+
 def calls_itself_a_thread(page: Reading) -> bool:
+    """By its HTML alone, since a page must read the same at any URL."""
     types = page.metadata.types
     if not types.isdisjoint(_THREAD_TYPES):
         return True
     if any(e.attrs["itemprop"] == "upvoteCount" for e in page.tree.with_attribute["itemprop"]):
         return True
-    url = page.url[:500].lower().rstrip("/")
-    return types.isdisjoint(_ARTICLE_TYPES) and any(map(url.__contains__, _THREAD_URL_PARTS))
+    if not types.isdisjoint(_ARTICLE_TYPES):
+        return False
+    return re.search(_THREAD_URL, page.stated_url.lower()) is not None or _is_on_a_board(page.tree)
 
 
 def labels(element: Element) -> str:
@@ -104,14 +122,33 @@ def names_in(blocks: list[Block], indexes: range) -> Iterator[Mark]:
                 yield Mark(index, element)
 
 
+def _parts_the_text(choice: Choice, places: list[int]) -> bool:
+    if len(places) < _FEWEST_MARKS:
+        return False
+    stretches = map(range, [0, *places], [*places, len(choice.kept)])
+    return max(map(choice.kept_size, stretches)) < choice.kept_size() * _ONE_TEXT
+
+
+def _near_the_text(choice: Choice) -> range:
+    kept = choice.kept_indexes()
+    return range(max(kept[0] - _REACH, 0), min(kept[-1] + _REACH, len(choice.kept)))
+
+
+def _is_timestamp(line: Block) -> bool:
+    has_time = any(element.tag == "time" for element in line.inline)
+    return has_time or re.search(_TIMESTAMP, line.text) is not None
+
+
+def has_timestamps(choice: Choice) -> bool:
+    """Whether several short lines with a date in figures, or with an hour, part the text."""
+    blocks = choice.layout.blocks
+    short = (i for i in _near_the_text(choice) if len(blocks[i].text) < LONGEST_DATED_LINE)
+    return _parts_the_text(choice, [index for index in short if _is_timestamp(blocks[index])])
+
+
 def names_people(choice: Choice) -> bool:
-    """Several names, which part the text. A product's reviews are not what its page is for."""
+    """Whether several names or dates part the text. A product's page is not for its reviews."""
     if "product" in choice.relations.kinds:
         return False
-    kept, count = choice.kept_indexes(), len(choice.kept)
-    near = range(max(kept[0] - _REACH, 0), min(kept[-1] + _REACH, count))
-    places = sorted({name.place for name in names_in(choice.layout.blocks, near)})
-    if len(places) < _FEWEST_NAMES:
-        return False
-    stretches = map(range, [0, *places], [*places, count])
-    return max(map(choice.kept_size, stretches)) < choice.kept_size() * _ONE_TEXT
+    names = names_in(choice.layout.blocks, _near_the_text(choice))
+    return _parts_the_text(choice, sorted({name.place for name in names})) or has_timestamps(choice)

@@ -12,7 +12,7 @@ from fetchlib.extract.rules.story import ARTICLE_SIZE, is_article
 from fetchlib.extract.threads import declared, facts
 from fetchlib.extract.threads.bodies import find_bodies
 from fetchlib.extract.threads.declared import Facts
-from fetchlib.extract.threads.marks import BY_LINK, labels, names_in, sureness
+from fetchlib.extract.threads.marks import BY_LINK, has_timestamps, labels, names_in, sureness
 from fetchlib.extract.threads.posts import Post, by_structure, by_texts, completed
 from fetchlib.extract.threads.signs import Signs, look, outwards
 from fetchlib.markdown.write import post_line
@@ -21,7 +21,8 @@ from fetchlib.markup.parse.tree import Element
 
 _LEAST_SHARE = 0.5  # of the prose, on a page that does not call itself a thread
 _NEAR_THE_TITLE = 12  # blocks
-_OPENING, _A_TITLE = 3, 25  # blocks of a teaser, and bytes of its title
+_TEASER_OPENING = 3  # blocks
+_SHORTEST_TITLE = 25  # bytes
 
 
 class Thread(NamedTuple):
@@ -114,6 +115,7 @@ def _write_lines(thread: Thread) -> None:
             above.pop()
         more = [f"reply to {other.facts.author}" for other in above[-1:] if other.facts.author]
         if post in comments and (has_answers or declared.kind(first.roots[0]) == "Question"):
+            post.is_comment = True
             more.insert(0, "comment")
         post.line = post_line(*post.facts, more) or "(no name)"
         above.append(post)
@@ -123,9 +125,13 @@ def _is_list_of_teasers(blocks: list[Block], posts: list[Post]) -> bool:
     """Each opens with a title of its own that leads to a page of its own."""
     titles = {}
     for post in posts:
-        texts = [blocks[index] for index in post.own if blocks[index].runs][:_OPENING]
+        texts = [blocks[index] for index in post.own if blocks[index].runs][:_TEASER_OPENING]
         for text, _, link in (run for block in texts for run in block.runs):
-            if link and len(text.encode()) > _A_TITLE and not re.search(facts.DATE_TEXT, text):
+            if (
+                link
+                and len(text.encode()) > _SHORTEST_TITLE
+                and not re.search(facts.DATE_TEXT, text)
+            ):
                 titles[text] = link.get("href").partition("#")[0]
                 break
     return len(set(titles.values())) * 2 > len(posts) > 2
@@ -153,21 +159,16 @@ def _are_posts(stated: list[Facts], says_thread: bool, profiles: int) -> bool:
 def thread_of(page: Reading, choice: Choice, says_thread: bool) -> Thread | None:
     blocks = page.blocks
     marks = list(names_in(blocks, range(len(blocks))))
-    if says_thread:
+    if says_thread or has_timestamps(choice):
         marks += facts.dates_in(blocks)
     scopes, linked = declared.scopes(page), declared.linked(page)
-    left_out: list[int] = []
-    if "Answer" in map(declared.kind, scopes):
-        for comment in [scope for scope in scopes if declared.kind(scope) == "Comment"]:
-            left_out += range(comment.start, comment.end)
-            del scopes[comment]
     signs = Signs(blocks, choice, marks, says_thread)
     found = _posts(signs, scopes, list(linked))
     posts = completed(signs, found) if found else []
     find_bodies(signs, posts)
     roots = {root for post in posts for root in post.roots}
     facts.read({post: _frame(post, roots, signs) for post in posts}, linked, page.visibility)
-    thread = Thread(blocks, signs.chances, signs.title, posts, left_out)
+    thread = Thread(blocks, signs.chances, signs.title, posts, [])
     profiles = sum(bool(sureness(mark.element) & BY_LINK) for mark in marks)
     if not _are_posts([post.facts for post in posts], says_thread, profiles):
         return None
