@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154  # bats sets $stderr
 
 load helpers
+load browser
 
 SITE=http://site.example
 OLD="Last-Modified: Sun, 01 Mar 2020 09:00:00 GMT"
@@ -145,4 +146,14 @@ now() {
     assert_contains "$output" "${pair#*:}"
   done
   assert_equal "$(requests '*[x["json"]["url"][19:] for x in r]')" "/page /page#version=1 /page#version=2"
+}
+
+@test "a page that the browser drew for one fragment is not the copy for another" {
+  with_browser
+  serve /app <<<'<div id=root></div><script>root.innerHTML = "<h1>Lamps</h1><p>These are the notes on the lamp, as of " + location.hash + " of the manual.</p>"</script>'
+  for version in 1 2 1; do
+    run -0 render "$SITE/app#version=$version"
+    assert_contains "$output" "as of #version=$version"
+  done
+  assert_contains "$output" cached
 }

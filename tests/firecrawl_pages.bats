@@ -139,16 +139,6 @@ scrapes() { requests 'sum("scrape" in x["path"] for x in r)'; }
   assert_contains "$output" '`head` (body)' "API explorer"
 }
 
-@test "a Redoc page that the site has drawn itself is read as a page" {
-  scraping
-  serve /api <<<"<title>API</title><div class=\"sc-1 redoc-wrap\"><h1>Lamps</h1>$(printf "<p>%s. $PARAGRAPH</p>" {1..5})</div>
-    <script>const __redoc_state = {\"url\": \"/v1\"}; Redoc.hydrate(__redoc_state)</script><script src=redoc.js></script><i id=swagger-ui></i>"
-  for via in direct firecrawl; do
-    run -0 web_fetch $SITE/api --via $via
-    assert_contains "$output" "$PARAGRAPH"
-  done
-}
-
 @test "a page that was read too early is scraped again with more time, or said to be unfinished" {
   scraping
   loading() { article Tides "$PARAGRAPH</p><p>High water: $1" && echo '<script src=app.js></script>'; }

@@ -28,7 +28,7 @@ def _is_reddit(url: Url) -> bool:
 
 
 def refuse_login_page(url: Url, source: Source) -> None:
-    """Reddit sends a reader without an account to this page, which has status 200."""
+    """Reddit redirects a reader without an account to its login page, which has status 200."""
     if _is_reddit(url) and ".reddit.com/login" in source.final_url.partition("?")[0]:
         raise StandIn("the URL led to a login page")
 

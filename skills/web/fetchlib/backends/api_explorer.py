@@ -50,7 +50,7 @@ def _named_in(text: str) -> list[str]:
 def _as_shell(page: Source) -> str:
     """Undo a browser's drawing of an explorer, whose operations are folded and lack parameters."""
     html = page.text
-    if page.via == "direct" or "__redoc_state" in html:  # drawn by the site, it names no spec
+    if page.via == "direct":  # what a site has drawn itself is whole
         return html
     starts = [html.find(mark) for mark in _DRAWN_CLASSES if mark in html]
     if not starts:

@@ -9,7 +9,6 @@ from contextlib import contextmanager, suppress
 from functools import partial
 
 from fetchlib.backends import following, freshness
-from fetchlib.backends.following import masked as masked
 from fetchlib.base import jobs
 from fetchlib.base.records import Download, Form, Freshness, Source
 from fetchlib.base.urls import Url
@@ -132,7 +131,7 @@ def second_try(url: Url, first: Source, context: Context) -> Source | None:
         chain = start_chain(url, context)
         source, response = receive(chain, _MARKDOWN, context)
         if _MARKDOWN in response.headers.get("content-type", "") and source.text.strip():
-            return masked(source._replace(notes=(*source.notes, _OWN_MARKDOWN)), chain)
+            return following.masked(source._replace(notes=(*source.notes, _OWN_MARKDOWN)), chain)
     return None
 
 

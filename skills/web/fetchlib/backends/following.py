@@ -9,11 +9,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 
-from fetchlib.backends import api_explorer
 from fetchlib.base.records import Form, Source
 from fetchlib.base.secrets import MASK_NOTE
 from fetchlib.errors import Failure
-from fetchlib.markup import onward
 from fetchlib.net.redirects import RedirectChain
 from fetchlib.net.response import Response
 
@@ -61,6 +59,9 @@ def to_the_page(
         source, response = get_page()
         if source.form != Form.HTML and source.text.strip():
             break
+        from fetchlib.backends import api_explorer  # only now, so that the request is sent sooner
+        from fetchlib.markup import onward
+
         refresh = response.address_in("refresh") if response else ""
         pointer = onward.pointer(source.text, refresh, raw)
         if pointer and not _leads_on(chain, pointer.reference, response):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from importlib import import_module
 from typing import NamedTuple
 
 from fetchlib import hints
@@ -13,11 +14,13 @@ from fetchlib.markdown.inline import Link
 from fetchlib.text.document import Document, from_source
 
 # A page with the usual parts. Converting it loads the modules, weights and patterns that they need.
-_SAMPLE = """<title>A page</title><meta name="author" content="A Writer">
-<style>.a{display:none}</style><nav><a href="/a">Home</a></nav><main><h1>A page</h1>
-<p>It has <b>a sentence</b> &amp; <a href="b">a link</a>,
-from <time datetime="2026-01-02">2 May</time>.
-<button>Copy</button><ul><li><code>An item</code></ul>
+_SAMPLE = """<title>A page | A site</title><meta name="author" content="A Writer">
+<style>.a{display:none} .b{color:red}</style><nav><a href="/a">Home</a> <a href="/a.pdf">2</a></nav>
+<main><h1>A page</h1><p class="author">By A. Writer, updated May 2, 2026
+<p>It has <b>a sentence</b> &eacute;&#8217; <a href="b">a link</a> and $5 * ~2_a,
+from <time datetime="2026-01-02">2 May</time>. <img src="a.png" alt="A picture">
+<i class="icon-check"></i><h2>A part</h2><button role="tab">One</button>
+<button role="tab">Two</button><select><option>A</select><ul><li><code>An item</code></ul>
 <pre>A line of code</pre><table><tr><th>A<th>B<tr><td>1<td>2</table></main>"""
 
 Converter = Callable[[Source, Request], Document]
@@ -67,4 +70,5 @@ def _converted(source: Source, request: Request) -> Document:
 def warm_up() -> None:
     from fetchlib.extract import extract
 
-    extract(_SAMPLE, "https://example.org/")
+    import_module("fetchlib.backends.api_explorer")
+    _ = extract(_SAMPLE, "https://example.org/").structure.sections

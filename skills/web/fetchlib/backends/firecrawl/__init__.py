@@ -57,7 +57,7 @@ def _refuse_private(url: Url, addresses: list[str], server: FirecrawlServer) -> 
 
 
 def _digest(source: Source) -> str:
-    """It is of the words alone, since the tags of many pages have a new nonce each time."""
+    """Sum up the words alone, since the tags of many pages have a new nonce each time."""
     words = " ".join(rough_words(source.text))
     return f"{len(words)} {zlib.crc32(words.encode(errors='replace'))}"
 
