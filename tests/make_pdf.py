@@ -1,6 +1,8 @@
 """Write a PDF from text on standard input. A form feed starts a page, and spaces set the places.
 
-usage: make_pdf.py [rotated | sideways | locked]
+A cell that starts with = is large, one with ~ is struck out, and one with _ is underlined.
+
+usage: make_pdf.py [rotated | sideways | inverted | locked]
 """
 
 import re
@@ -9,16 +11,21 @@ import sys
 FONT = "<< /Type /Font /Subtype /Type1 /BaseFont /Courier >>"
 LOCK = f"""/ID [<00> <00>]
 /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{"11" * 32}> /U <{"22" * 32}> >>"""
+TURNS = {"sideways": "0 1 -1 0 800 0 cm", "inverted": "-1 0 0 -1 800 800 cm"}
+RISES = {"~": 2.5, "_": -1.5}
 
 
-def drawing(page, is_sideways):
-    commands = ["0 1 -1 0 800 0 cm"] if is_sideways else []
+def drawing(page, mode):
+    commands = [TURNS.get(mode, "")]
     for row, line in enumerate(page.split("\n")):
         for cell in re.finditer(r"\S+(?: \S+)*", line):
             size = 18 if cell[0].startswith("=") else 10
-            text = re.sub(r"([()\\])", r"\\\1", cell[0].lstrip("="))
+            text = re.sub(r"([()\\])", r"\\\1", cell[0].lstrip("=~_"))
             place = f"{40 + 6 * cell.start()} {740 - 12 * row}"
             commands.append(f"BT /F {size} Tf {place} Td ({text}) Tj ET")
+            if cell[0][0] in RISES:
+                line = f"0 {RISES[cell[0][0]]} {6 * len(text)} 0.5 re f"
+                commands.append(f"q 1 0 0 1 {place} cm {line} Q")
     return "\n".join(commands)
 
 
@@ -29,7 +36,7 @@ def document(pages, mode):
         f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>",
     ]
     for page in pages:
-        stream = drawing(page, mode == "sideways")
+        stream = drawing(page, mode)
         objects.append(
             f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 800 800] /Contents {len(objects) + 2} 0 R"
             f" /Rotate {90 if mode == 'rotated' else 0} /Resources << /Font << /F {FONT} >> >> >>"

@@ -33,11 +33,45 @@ table() {
 @test "a table keeps its rows and empty cells, also on a page that is turned" {
   needs pdftotext
   local turn
-  for turn in upright rotated sideways; do
+  for turn in upright rotated sideways inverted; do
     table | make_pdf "$turn" | serve "/$turn"
     run -0 fetch "$STUB/$turn"
     assert_contains "$output" "$(table)"
   done
+}
+
+fees() { printf '%s\n' "Berth for one night   ~30 euros   45 euros" "Payable at the office   _on arrival"; }
+
+only_pdftotext() {
+  local program
+  for program in pdftocairo pdfinfo pdftohtml; do
+    printf '#!/bin/sh\necho %s >>"%s/ran"\nexit 1\n' "$program" "$PWD" >"../bin/$program"
+    chmod +x "../bin/$program"
+  done
+}
+
+@test "struck text is marked and underlined text is not, with no program but pdftotext" {
+  needs pdftotext
+  only_pdftotext
+  local turn
+  for turn in upright rotated sideways inverted; do
+    fees | make_pdf "$turn" | serve "/$turn"
+    run -0 fetch "$STUB/$turn"
+    assert_contains "$output" "~~30 euros~~  45 euros" "  on arrival"
+    assert_lacks "$output" "not marked"
+  done
+  [ ! -e ran ]
+}
+
+@test "a file that only poppler can open needs pdftocairo for its strikes, and says so without it" {
+  needs pdftotext
+  needs pdftocairo
+  fees | make_pdf | sed 's/^0000000009 /0000000001 /' | serve /misindexed
+  run -0 fetch "$STUB/misindexed"
+  assert_contains "$output" "~~30 euros~~"
+  only_pdftotext
+  run -0 fetch --fresh "$STUB/misindexed"
+  assert_contains "$output" " 30 euros" "text that is struck out is not marked"
 }
 
 @test "a PDF that is locked, cut off or without text is 70 with the cause" {

@@ -1,10 +1,14 @@
-"""Reading order and CPU time on PDFs, beside pdftotext's own two modes.
+"""Reading order, table rows and CPU time on PDFs, beside pdftotext's own two modes.
 
-usage: python -m scripts.bench.pdf FILE.pdf...
+usage: python -m scripts.bench.pdf [--misses] FILE.pdf...
 
-TeX draws its text in reading order, which `pdftotext -raw` keeps. The score is the share of that
-text's pairs of neighbouring words, in Latin letters or figures, that are also neighbours in a
-tool's text of the same page. Only the first pages of each file are read.
+Rows: where FILE-str.xml gives a file's tables, as in the ICDAR 2013 table competition, a row is
+kept whole if one line of a tool's text holds its cells in order. Cells that wrap or span rows are
+not asked for. --misses prints the rows that `pdftotext -layout` keeps and web_fetch does not.
+
+Order, for the other files: TeX draws its text in reading order, which `pdftotext -raw` keeps. The
+score is the share of that text's pairs of neighbouring words, in Latin letters or figures, that are
+also neighbours in a tool's text of the same page. Only the first pages of each file are scored.
 """
 
 from __future__ import annotations
@@ -13,23 +17,50 @@ import os
 import re
 import subprocess
 import sys
+import time
 import unicodedata
-from collections import Counter
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+from xml.etree import ElementTree
 
-from fetchlib.formats.pdf import pages
+from fetchlib.base.records import Download, Request
+from fetchlib.errors import Failure
+from fetchlib.formats import pdf
 
-PAGES = 8
+SCORED_PAGES = 8
+LAYOUT = "pdftotext -layout"
+OURS = "web_fetch"
 
 
-def pdftotext(path: str, *mode: str) -> str:
-    command = ["pdftotext", "-q", "-l", str(PAGES), *mode, path, "-"]
-    return subprocess.run(command, capture_output=True).stdout.decode(errors="replace")
+class TableRow(NamedTuple):
+    path: str
+    page: int  # from 0
+    cells: list[str]
+
+
+def pdftotext(path: str, *mode: str) -> list[str]:
+    done = subprocess.run(["pdftotext", "-q", *mode, path, "-"], capture_output=True)
+    return done.stdout.decode(errors="replace").split("\f")[:-1]
 
 
 def ours(path: str) -> list[str]:
-    outputs = (pdftotext(path, "-bbox", *mode).split("\n") for mode in ((), ("-nodiag",)))
-    return [page.text for page in pages.read(*outputs)[1]]
+    try:
+        source = pdf.read(
+            Download(Path(path).read_bytes(), "", ""), Request(time.monotonic() + 300)
+        )
+    except Failure:
+        return []
+    text = re.sub(r"\]\([^ )]*\)", "", source.text)  # the targets of links
+    return re.split(r"(?m)^\[page \d+\]$", text)[1:]
+
+
+TOOLS: dict[str, Callable[[str], list[str]]] = {
+    "pdftotext": pdftotext,
+    LAYOUT: lambda path: pdftotext(path, "-layout"),
+    OURS: ours,
+}
 
 
 def pairs(text: str) -> Counter[tuple[str, str]]:
@@ -39,30 +70,60 @@ def pairs(text: str) -> Counter[tuple[str, str]]:
     return Counter(zip(words, words[1:]))
 
 
-TOOLS: dict[str, Callable[[str], list[str]]] = {
-    "pdftotext": lambda path: pdftotext(path).split("\f"),
-    "pdftotext -layout": lambda path: pdftotext(path, "-layout").split("\f"),
-    "web_fetch": ours,
-}
+def letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text))
 
 
-def main(paths: list[str]) -> None:
-    truths = {path: list(map(pairs, pdftotext(path, "-raw").split("\f")[:-1])) for path in paths}
-    total = sum(sum(page.values()) for truth in truths.values() for page in truth)
-    print(f"{len(paths)} files, {sum(map(len, truths.values()))} pages")
+def labels_of(path: str) -> Path:
+    return Path(path.removesuffix(".pdf") + "-str.xml")
+
+
+def table_rows(path: str) -> Iterator[TableRow]:
+    for region in ElementTree.parse(labels_of(path)).iter("region"):
+        rows = defaultdict(list)
+        for cell in sorted(region.iter("cell"), key=lambda cell: int(cell.attrib["start-col"])):
+            row, text = cell.attrib["start-row"], cell.findtext("content", "").strip()
+            if letters(text) and "\n" not in text and cell.get("end-row", row) == row:
+                rows[row].append(letters(text))
+        page = int(region.attrib["page"]) - 1
+        yield from (TableRow(path, page, cells) for cells in rows.values() if len(cells) > 1)
+
+
+def is_whole(row: TableRow, texts: dict[str, list[str]]) -> bool:
+    page = "".join(texts[row.path][row.page : row.page + 1])
+    return any(re.search(".*".join(row.cells), letters(line)) for line in page.split("\n"))
+
+
+def main(paths: list[str], shows_misses: bool) -> None:
+    rows = [row for path in paths if labels_of(path).exists() for row in table_rows(path)]
+    orders = {
+        path: list(map(pairs, pdftotext(path, "-raw", "-l", str(SCORED_PAGES))))
+        for path in paths
+        if not labels_of(path).exists()
+    }
+    total = sum(sum(page.values()) for pages in orders.values() for page in pages)
+    print(f"{len(paths)} files, {total:,} pairs, {len(rows):,} rows")
+    texts = {}
     for name, tool in TOOLS.items():
         started = sum(os.times()[:4])
-        texts = {path: tool(path) for path in paths}
+        texts[name] = {path: tool(path) for path in paths}
         spent = sum(os.times()[:4]) - started
         found = sum(
             sum((truth & pairs(text)).values())
-            for path in paths
-            for truth, text in zip(truths[path], texts[path])
+            for path in orders
+            for truth, text in zip(orders[path], texts[name][path])
         )
-        print(f"{name:18} {found / max(total, 1):.3f} of pairs, {spent:.1f} s of CPU")
+        whole = sum(is_whole(row, texts[name]) for row in rows)
+        order = found / max(total, 1)
+        print(f"{name:18} {order:.3f} of pairs, {whole:,} rows kept whole, {spent:.1f} s of CPU")
+    if shows_misses:
+        for row in rows:
+            if is_whole(row, texts[LAYOUT]) and not is_whole(row, texts[OURS]):
+                print(f"{Path(row.path).name} page {row.page + 1}: {' | '.join(row.cells)}")
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
+    files = [argument for argument in sys.argv[1:] if argument != "--misses"]
+    if not files:
         sys.exit(__doc__)
-    main(sys.argv[1:])
+    main(files, "--misses" in sys.argv)

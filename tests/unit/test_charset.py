@@ -2,7 +2,7 @@
 
 import unittest
 
-from fetchlib.base.records import DATA, HTML, TEXT, Download, Request
+from fetchlib.base.records import Download, Form, Request
 from fetchlib.errors import Failure
 from fetchlib.formats import plain
 from fetchlib.formats.excerpt import first_lines
@@ -73,13 +73,13 @@ class Charsets(unittest.TestCase):
 class Forms(unittest.TestCase):
     def test_forms(self):
         for data, content_type, path, form in (
-            (b"<!DOCTYPE html><p>a", "", "/", HTML),
-            (b"\xef\xbb\xbf\n<!-- a -->\n<HTML lang=en>", "application/octet-stream", "/", HTML),
-            (b"header: vector<int>", "", "/", TEXT),
-            (b"<p>a", "text/plain", "/", TEXT),
-            (b'{"a": "<p>"}', "text/html", "/", DATA),
+            (b"<!DOCTYPE html><p>a", "", "/", Form.HTML),
+            (b"\xef\xbb\xbf\n<!-- a -->\n<HTML lang=en>", "application/octet-stream", "/", Form.HTML),
+            (b"header: vector<int>", "", "/", Form.TEXT),
+            (b"<p>a", "text/plain", "/", Form.TEXT),
+            (b'{"a": "<p>"}', "text/html", "/", Form.DATA),
             (b"# a comment", "text/plain", "/a.py", "code"),
-            (b"# A heading", "text/plain", "/a.md", TEXT),
+            (b"# A heading", "text/plain", "/a.md", Form.TEXT),
         ):
             self.assertEqual(read(data, content_type, path=path).form, form, data)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from fetchlib.base.limits import COMPOUND_FILE
-from fetchlib.base.records import DATA, HTML, Download, Request
+from fetchlib.base.records import Download, Form, Request
 from fetchlib.errors import Failure
 from fetchlib.formats import read_download
 from fetchlib.formats.office.number_formats import shown
@@ -285,8 +285,8 @@ class Readings(unittest.TestCase):
             "Error:\n```\nline 1\nKeyError: 'a'\n```",
         )
         self.assertEqual(read(data, raw=True).text, data.decode())
-        self.assertEqual(read(b'{"needs": ["nbformat"]}').form, DATA)
-        self.assertEqual(read(b"<html><p>A viewer.", "a.ipynb").form, HTML)
+        self.assertEqual(read(b'{"needs": ["nbformat"]}').form, Form.DATA)
+        self.assertEqual(read(b"<html><p>A viewer.", "a.ipynb").form, Form.HTML)
 
 
 class Refusals(unittest.TestCase):

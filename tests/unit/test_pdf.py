@@ -1,15 +1,20 @@
 """The layout of a PDF's words. Pages are drawn as text: a character is 5 points by 12."""
 
 import html
+import random
 import re
 import textwrap
 import unittest
 
+from fetchlib.base.records import Form
 from fetchlib.formats.pdf import links, pages
-from fetchlib.text.structure import Structure
+from fetchlib.formats.pdf.drawings import Drawing
+from fetchlib.formats.pdf.words import Box
+from fetchlib.text.structure import structure_of
 
 LEFT = "the harbour workshop keeps these notes for anyone who has to look after the pumps through the long winter, and they are revised each autumn after the last of the visiting boats has gone away to the south for the rest of the year, when the quay is quiet again"
 RIGHT = "when in doubt you should stop the pump, close both valves and write down what you saw, since most faults turn out to be weed in the strainer and take no more than ten minutes to clear with a stiff brush and a bucket of clean water from the tap"
+KOREAN = "항구의 작업장은 겨울 내내 펌프를 돌보는 사람을 위해 이 기록을 남기며 해마다 가을에 고쳐 쓴다".split()
 TABLE = """\
 Model          Litres         Watts          Crowns         Weight
 Tern           40             60             84             12
@@ -43,8 +48,11 @@ def drawn(page, height=10):
     return words
 
 
-def page_of(words):
-    return pages.read([*words, "</page>"])[1][0]
+def page_of(words, lines=(), level_words=()):
+    drawing, reader = Drawing(is_unknown=True), pages.Reader()
+    drawing.lines = [Box(*line) for line in lines]
+    reader.add("".join(words), drawing, "".join(level_words))
+    return reader.pages()[0]
 
 
 def text_of(page):
@@ -96,6 +104,97 @@ class Columns(unittest.TestCase):
         for table in (TABLE, ERRORS, WRAPPED_CELLS):
             self.assertEqual(text_of(table), table)
 
+    def test_a_gutter_that_is_little_wider_than_a_space(self):
+        words = []
+        for start, text in ((0, LEFT), (178.9, RIGHT)):
+            for row, line in enumerate(textwrap.wrap(text, 34)[:7]):
+                letter = 170 / len(line)
+                for found in re.finditer("[^ ]+", line):
+                    words.append((row, start + letter * found.start(), found[0], letter))
+        page = page_of([word(x, 12 * row, text, 10, size) for row, x, text, size in sorted(words)])
+        self.assertIn(opening(LEFT), page.text)
+
+    def test_ragged_korean_columns_are_read_in_turn(self):
+        rng = random.Random(1)
+        texts = [" ".join(rng.choices(KOREAN, k=90)) for _ in range(2)]
+        self.assertIn(opening(texts[0]), text_of(side_by_side(*texts)))
+
+
+class TablesAcrossGutters(unittest.TestCase):
+    def ledger(self, rng, case, kinds):
+        def cell(kind):
+            phrase = textwrap.wrap(" ".join(rng.sample(LEFT.split(), rng.randint(4, 8))), 34)[0]
+            return f"{case(phrase):38}" if kind == "p" else f"{rng.randrange(9999):<8}"
+
+        return "\n".join("".join(map(cell, kinds)).rstrip() for _ in range(30))
+
+    def test_long_tables_of_phrases_keep_their_rows(self):
+        for seed in range(40):
+            rng = random.Random(seed)
+            case = rng.choice((str.upper, str.title, str.capitalize))
+            table = self.ledger(rng, case, rng.choice(("nnpnp", "pp", "npp", "ppn", "pnnnp")))
+            self.assertEqual(text_of(table), table, seed)
+
+    def test_a_ledger_below_columns_of_prose(self):
+        table = self.ledger(random.Random(1), str.capitalize, "ppn")
+        found = text_of(f"{side_by_side(LEFT, RIGHT)}\n\n\n{table}")
+        for part in (table, opening(LEFT), opening(RIGHT)):
+            self.assertIn(part, found)
+
+    def test_a_table_does_not_take_the_gutters_of_the_page_before(self):
+        reader, table = pages.Reader(), self.ledger(random.Random(2), str.upper, "pnn")
+        for page in (side_by_side(LEFT, RIGHT), table):
+            reader.add("".join(drawn(page)), Drawing())
+        self.assertEqual(reader.pages()[1].text, table)
+
+    def test_rules_tell_a_table_whose_cells_are_all_prose(self):
+        page = side_by_side(f"{LEFT} {LEFT}", f"{RIGHT} {RIGHT}")
+        rules = [(0, top, 360, top) for top in (-1, 59, 119, 191)]
+        self.assertEqual(page_of(drawn(page), rules).text.split(), page.split())
+        self.assertIn(opening(LEFT), page_of(drawn(page), [rules[0], rules[-1]]).text)
+
+
+class Strikes(unittest.TestCase):
+    def test_which_lines_strike(self):
+        plain = "The fee is 30 45 euros a day"
+        for lines, expected in (
+            ([(55, 5, 65, 5)], "The fee is ~~30~~ 45 euros a day"),
+            ([(55, 5, 70, 5)], "The fee is ~~30~~ 45 euros a day"),
+            ([(0, 5, 30, 5), (30, 5, 65, 5)], "~~The fee is 30~~ 45 euros a day"),
+            ([(55, 4, 65, 4), (55, 6, 65, 6)], "The fee is ~~30~~ 45 euros a day"),
+            ([(55, 5, 60, 5)], "The fee is ~~3~~0 45 euros a day"),
+            ([(55, 9, 65, 9)], plain),  # an underline
+            ([(55, 1, 65, 1)], plain),
+            ([(-60, 5, 300, 5)], plain),  # a rule that runs on
+            ([(60, -9, 60, 20)], plain),
+        ):
+            self.assertEqual(page_of(drawn(plain), lines).text, expected)
+
+    def test_each_line_and_cell_has_its_own_marks(self):
+        page = page_of(drawn("Tern     40\nSkua     60"), [(0, 5, 55, 5), (0, 17, 20, 17)])
+        self.assertEqual(page.text.split(), ["~~Tern~~", "~~40~~", "~~Skua~~", "60"])
+
+    def test_the_bar_of_a_fraction_is_no_strike(self):
+        self.assertEqual(page_of([word(0, 0, "12", 14, 2)], [(0, 7, 4, 7)]).text, "12")
+
+
+class UpsideDown(unittest.TestCase):
+    def inverted(self, page):
+        found = (
+            (row, m)
+            for row, line in enumerate(page.split("\n"))
+            for m in re.finditer("[^ ]+", line)
+        )
+        return [word(400 - 5 * m.end(), 700 - 12 * row, m[0]) for row, m in found]
+
+    def test_a_page(self):
+        for page in (opening(LEFT), TABLE):
+            self.assertEqual(page_of(self.inverted(page)).text, page)
+
+    def test_one_line_of_a_page(self):
+        page = page_of(drawn(opening(LEFT)) + self.inverted("Answer: the red valve"))
+        self.assertEqual(page.text, f"{opening(LEFT)}\n\nAnswer: the red valve")
+
 
 class Lines(unittest.TestCase):
     def test_hyphens(self):
@@ -142,8 +241,8 @@ class Lines(unittest.TestCase):
     def test_slanted_text_is_set_apart_and_level_words_stay(self):
         first, *rest = drawn("The fee is 111")
         slanted = [word(70 + 5 * n, -6 * n, letter) for n, letter in enumerate("DRAFT")]
-        all_words = [*slanted[::-1], first, *rest, word(0, 50, "7", 20), "</page>"]
-        page = pages.read(all_words, [*rest, "</page>"])[1][0]
+        all_words = [*slanted[::-1], first, *rest, word(0, 50, "7", 20)]
+        page = page_of(all_words, level_words=rest)
         self.assertEqual(page.text.split("\n")[0], "The fee is 111")
         self.assertEqual(page.with_slanted().split()[4:], ["7", "Slanted", "text:", "DRAFT"])
 
@@ -169,7 +268,7 @@ class Lines(unittest.TestCase):
 
     def test_a_numbered_item_is_no_heading_among_numbered_sections(self):
         text = "[page 1]\n\n# 1 Pumps\n\n1.1 Small Pumps\n\n7. Close the Valve\n\n# 2 Lamps"
-        titles = [heading.title for heading in Structure(text).headings]
+        titles = [heading.title for heading in structure_of(text, Form.PAGED).sections]
         self.assertEqual(titles, ["1 Pumps", "1.1 Small Pumps", "2 Lamps"])
 
     def test_japanese_lines_are_joined(self):

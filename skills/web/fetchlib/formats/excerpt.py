@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from fetchlib.base.records import HTML, Download, Request
+from fetchlib.base.records import Download, Form, Request
 from fetchlib.base.sanitize import one_line
 from fetchlib.errors import Failure
 from fetchlib.formats import plain
@@ -47,7 +47,7 @@ def first_lines(body: Download, masked: Callable[[str], str]) -> str:
     try:
         source = plain.read(body, Request(deadline=0))
         text = masked(source.text)
-        lines = _lines_of_page(text) if source.form == HTML else text.splitlines()
+        lines = _lines_of_page(text) if source.form is Form.HTML else text.splitlines()
     except Failure:
         return ""
     shown = [one_line(line, _CHARACTERS) for line in lines if any(map(str.isalnum, line))]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from fetchlib.base.records import TEXT, Download, Request, Source
+from fetchlib.base.records import Download, Form, Request, Source
 from fetchlib.base.replies import Reply
 from fetchlib.base.sanitize import clean
 from fetchlib.formats import plain
@@ -75,4 +75,4 @@ def read(download: Download, request: Request) -> Source:
     is_notebook = notebook["cells"].items and (is_named or notebook["nbformat"])
     if request.raw or not is_notebook:
         return plain.read(download, request)
-    return Source(TEXT, "\n\n".join(filter(None, _blocks(notebook, download.url))))
+    return Source(Form.TEXT, "\n\n".join(filter(None, _blocks(notebook, download.url))))

@@ -14,7 +14,7 @@ from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
 from fetchlib.base.limits import MAX_PAGE, MEGABYTE
-from fetchlib.base.records import TEXT, Source
+from fetchlib.base.records import Form, Source
 from fetchlib.base.sanitize import one_line
 from fetchlib.errors import UNREADABLE, Failure, TimedOut, over_limit
 from fetchlib.formats import charset, xml_tree
@@ -94,7 +94,7 @@ class Conversion:
             cause = f"the file has no text, only {counts}" if counts else "the file has no text"
             raise Failure(UNREADABLE, cause, _DOWNLOAD)
         notes = (*self.notes, f"left out: {counts}") if counts else tuple(self.notes)
-        return Source(TEXT, text, title=one_line(title), author=one_line(author), notes=notes)
+        return Source(Form.TEXT, text, title=one_line(title), author=one_line(author), notes=notes)
 
 
 class Package(Conversion):

@@ -1,36 +1,34 @@
-"""A PDF's text, page by page, from the words and places that pdftotext finds."""
+"""A PDF's text, page by page.
+
+pdftotext gives the words and their places, and pages.py lays them out. survey.py adds what
+pdftotext does not tell: lines that strike words out, links, slanted text and forms.
+"""
 
 from __future__ import annotations
 
-import re
 import time
 from collections.abc import Iterator
 from contextlib import closing
 
-from fetchlib.base.records import TEXT, Download, Request, Source
+from fetchlib.base.records import Download, Form, Request, Source
 from fetchlib.errors import UNREADABLE, Failure
 from fetchlib.formats.pdf import links, pages, poppler
+from fetchlib.formats.pdf.survey import LevelPages, Survey
 
 _WORDS = "pdftotext -bbox -enc UTF-8 - -"
-_STRAIGHT_WORDS = "pdftotext -nodiag -bbox -enc UTF-8 - -"
 _OUT_OF_TIME = "time ran out after page {}, so the later pages are missing; raise --timeout"
 _FORM = "this PDF has a form, whose ticks and typed values may be missing; look at the file itself"
+_UNSEEN_STRIKES = (
+    "from page {} on, text that is struck out is not marked: "
+    "this file needs pdftocairo for that, which is missing, failed or ran out of time"
+)
 _RESERVE = 0.25  # the share of the time that is kept for mending and searching the text
 _LISTED_RANGES = 20
 _TAIL = 4096  # bytes that hold the end mark
 
 
-def _in_time(lines: Iterator[str], last_moment: float, troubles: set[str]) -> Iterator[str]:
-    """The first pages of a very long file are of more use than a timeout."""
-    for line in lines:
-        if "<page " in line and time.monotonic() > last_moment:
-            troubles.add(_OUT_OF_TIME)
-            return
-        yield line
-
-
 def _listed(numbers: list[int]) -> str:
-    """Such as `pages 2, 5-9`."""
+    """Write page numbers as in `pages 2, 5-9`."""
     ranges: list[list[int]] = []
     for number in numbers:
         if ranges and ranges[-1][-1] == number - 1:
@@ -54,13 +52,25 @@ def _notes_on_pages(printed: list[pages.PrintedPage]) -> Iterator[str]:
         yield "slanted text, such as a watermark, is below its page's text, and may be jumbled"
 
 
+def _read_pages(data: bytes, survey: Survey, deadline: float, troubles: set[str]) -> pages.Reader:
+    """Stop early if time runs out: the first pages of a long file are of more use than none."""
+    last_moment = deadline - (deadline - time.monotonic()) * _RESERVE
+    reader = pages.Reader()
+    output = poppler.output(_WORDS, data, deadline, troubles)
+    with closing(output), closing(LevelPages(data, deadline)) as level:
+        for number, (page, drawing) in enumerate(zip(pages.split(output), survey.drawings()), 1):
+            if time.monotonic() > last_moment:
+                troubles.add(_OUT_OF_TIME)
+                break
+            reader.add(page, drawing, level.page(number) if drawing.may_slant else "")
+    return reader
+
+
 def read(download: Download, request: Request) -> Source:
     troubles: set[str] = set()
-    last_moment = request.deadline - (request.deadline - time.monotonic()) * _RESERVE
-    lines = poppler.output(_WORDS, download.data, request.deadline, troubles)
-    straight = poppler.optional(_STRAIGHT_WORDS, download.data, request.deadline)
-    with closing(lines), closing(straight):
-        title, printed = pages.read(_in_time(lines, last_moment, troubles), straight)
+    survey = Survey(download.data, request.deadline)
+    reader = _read_pages(download.data, survey, request.deadline, troubles)
+    printed = reader.pages()
     if b"%%EOF" not in download.data[-_TAIL:]:
         troubles.add(poppler.DAMAGED)
     if not any(page.text for page in printed):
@@ -71,8 +81,14 @@ def read(download: Download, request: Request) -> Source:
         raise Failure(UNREADABLE, cause, poppler.OTHER_READERS)
     notes = [trouble.format(len(printed)) for trouble in sorted(troubles)]
     notes += _notes_on_pages(printed)
-    about = "".join(poppler.optional("pdfinfo -", download.data, request.deadline))
-    notes += [_FORM] if re.search(r"(?m)^Form: +(?!none)\w", about) else []
-    texts = links.added([page.with_slanted() for page in printed], download.data, request.deadline)
+    if survey.first_unseen:
+        notes.append(_UNSEEN_STRIKES.format(survey.first_unseen))
+    if survey.has_form():
+        notes.append(_FORM)
+    other_links = survey.other_links()
+    texts = [
+        links.with_links(page.with_slanted(), other_links.get(number) or page.links)
+        for number, page in enumerate(printed, 1)
+    ]
     text, is_whole = pages.joined(texts), _OUT_OF_TIME not in troubles
-    return Source(TEXT, text, title=title, notes=tuple(notes), may_store=is_whole)
+    return Source(Form.PAGED, text, title=reader.title, notes=tuple(notes), may_store=is_whole)

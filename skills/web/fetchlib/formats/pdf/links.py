@@ -1,49 +1,79 @@
-"""The targets of a PDF's links, which its text does not show."""
+"""The targets of a PDF's links, which its text does not show.
+
+A link is a box on the page with a URL. The words in the box become its label: `[here](URL)`.
+"""
 
 from __future__ import annotations
 
 import html
 import re
-import time
 from collections import defaultdict
-from collections.abc import Iterable
 
 from fetchlib.base.sanitize import one_line
 from fetchlib.formats.pdf import poppler
+from fetchlib.formats.pdf.drawings import LinkBox
+from fetchlib.formats.pdf.words import Box, Word, letters_between
 from fetchlib.markup.render.targets import Targets
 
-_LISTED = r"(?i) *(\d{1,9}) +Annotation +((?:https?://|ftp://|mailto:)(.*))"
+_WEB_ADDRESS = r"(?i)(?:https?://|ftp://|mailto:)(.*)"
 _MOST_ON_A_PAGE = 1000
-_SHARE_FOR_WORDS = 0.3  # of the time that is left
 
 
-def _unprinted(texts: list[str], output: Iterable[str]) -> dict[int, dict[str, str]]:
-    """From `pdfinfo -url`: each page's URLs, as yet without their words."""
-    printed = dict(enumerate(("".join(text.split()) for text in texts), 1))
+def _words_in(box: Box, words: list[Word]) -> str:
+    inside = []
+    for word in words:
+        if box.top < word.top + word.height / 2 < box.bottom:
+            places = letters_between(word, box.left, box.right)
+            inside.append(word.text[places.start : places.stop])
+    return " ".join(inside)
+
+
+def _add(labels: dict[str, str], url: str, words: str) -> None:
+    """Of a link that comes in pieces, as on two lines, the longest piece is enough."""
+    if len(labels) < _MOST_ON_A_PAGE:
+        labels[url] = max(labels.get(url, ""), one_line(re.sub(r"[\[\]]", "", words)), key=len)
+
+
+def labelled(links: list[LinkBox], words: list[Word]) -> dict[str, str]:
+    """Return the words of each URL on a page."""
+    labels: dict[str, str] = {}
+    for link in links[:_MOST_ON_A_PAGE]:
+        _add(labels, link.url, _words_in(link.box, words))
+    return labels
+
+
+def from_poppler(data: bytes, deadline: float) -> dict[int, dict[str, str]]:
+    """Like `labelled`, for each page by its number, of a file that only poppler can read."""
     pages: dict[int, dict[str, str]] = defaultdict(dict)
-    for link in filter(None, (re.match(_LISTED, row) for row in output)):
-        number, url, address = int(link[1]), link[2], link[3].rstrip("/")
-        if address not in printed.get(number, address) and len(pages[number]) < _MOST_ON_A_PAGE:
-            pages[number][url] = ""
+    for row in poppler.lines("pdfinfo -url -", data, deadline):
+        if link := re.match(r" *(\d{1,9}) +Annotation +(.*)", row):
+            _add(pages[int(link[1])], link[2], "")
+    if not pages:
+        return pages
+    labels: dict[str, str] = {}
+    command = f"pdftohtml -xml -i -stdout -f {min(pages)} -l {max(pages)} - -"
+    for row in poppler.lines(command, data, deadline):
+        if page := re.match(r'<page number="(\d{1,9})', row):
+            labels = pages[int(page[1])]
+        for url, inner in re.findall(r'<a href="([^"]*)">(.{0,999}?)</a>', row):
+            _add(labels, html.unescape(url), html.unescape(re.sub(r"<[^<>]*>", "", inner)))
     return pages
 
 
-def _add_words(pages: dict[int, dict[str, str]], output: Iterable[str]) -> None:
-    """From `pdftohtml -xml`. Of a link that comes in pieces, the longest is enough."""
-    links: dict[str, str] = {}
-    for row in output:
-        if page := re.match(r'<page number="(\d{1,9})', row):
-            links = pages[int(page[1])]
-        for target, inner in re.findall(r'<a href="([^"]*)">(.{0,999}?)</a>', row):
-            url, words = html.unescape(target), html.unescape(re.sub(r"<[^<>]*>|[\[\]]", "", inner))
-            if url in links:
-                links[url] = max(links[url], one_line(words), key=len)
+def _unprinted(text: str, labels: dict[str, str]) -> dict[str, str]:
+    """Return the links to the web whose address the page does not spell out."""
+    printed = "".join(text.split()) if labels else ""
+    addresses = {url: re.match(_WEB_ADDRESS, url) for url in labels}
+    return {
+        url: labels[url] for url, a in addresses.items() if a and a[1].rstrip("/") not in printed
+    }
 
 
-def with_links(text: str, links: dict[str, str]) -> str:
-    """In place if the words stand only once and no cell would shift; else below the text."""
-    uses, rest = " ".join(links.values()), []
-    for url, words in links.items():
+def with_links(text: str, labels: dict[str, str]) -> str:
+    """Put a link in place if its words occur once and no cell would shift, else below the text."""
+    labels = _unprinted(text, labels)
+    uses, rest = " ".join(labels.values()), []
+    for url, words in labels.items():
         target = Targets("").resolve(url)
         before, _, after = text.partition(words or "\0")
         is_single = words and text.count(words) == uses.count(words) == 1
@@ -55,12 +85,3 @@ def with_links(text: str, links: dict[str, str]) -> str:
         else:
             rest.append(f"[{words or 'link'}]({target})")
     return f"{text}\n\nLinks: {', '.join(rest)}" if rest else text
-
-
-def added(texts: list[str], data: bytes, deadline: float) -> list[str]:
-    pages = _unprinted(texts, poppler.optional("pdfinfo -url -", data, deadline))
-    if pages:
-        command = f"pdftohtml -xml -i -stdout -f {min(pages)} -l {max(pages)} - -"
-        end = time.monotonic() + (deadline - time.monotonic()) * _SHARE_FOR_WORDS
-        _add_words(pages, poppler.optional(command, data, end))
-    return [with_links(text, pages[number]) for number, text in enumerate(texts, 1)]

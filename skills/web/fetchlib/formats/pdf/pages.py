@@ -1,4 +1,10 @@
-"""From the output of `pdftotext -bbox` to the text of each page."""
+"""From the output of `pdftotext -bbox` to the text of each page.
+
+That output has a line for each word, such as `<word xMin="72.0" ... yMax="84.0">Tern</word>`.
+A page's words are turned upright (turns.py), marked where struck (strikes.py), put in reading
+order (columns.py) and set as lines (lines.py). Broken words (breaks.py) and headings are judged
+last, by the whole file.
+"""
 
 from __future__ import annotations
 
@@ -11,33 +17,46 @@ from unicodedata import normalize
 from fetchlib.base.limits import MAX_PAGE
 from fetchlib.base.sanitize import clean, one_line
 from fetchlib.errors import over_limit
-from fetchlib.formats.pdf import breaks, columns, direction
+from fetchlib.formats.pdf import breaks, columns, direction, links, strikes, turns
+from fetchlib.formats.pdf.drawings import Drawing
+from fetchlib.formats.pdf.gutters import gutters_of
 from fetchlib.formats.pdf.lines import MINUS, PrintedLine, lines_of, texts_of
-from fetchlib.formats.pdf.words import Word, fitted, without_leaders, without_slanted, word_at
+from fetchlib.formats.pdf.words import (
+    Box,
+    Word,
+    cells_of,
+    fitted,
+    letters_of,
+    without_leaders,
+    word_at,
+)
 from fetchlib.text.structure import page_mark
 
 _PLACE = r'"(-?[0-9]{1,7}\.[0-9]+)"'
-_WORD = re.compile(f"<word xMin={_PLACE} yMin={_PLACE} xMax={_PLACE} yMax={_PLACE}>([^<]*)")
+_WORD = re.compile(f"<word xMin={_PLACE} yMin={_PLACE} xMax={_PLACE} yMax={_PLACE}>([^<]+)")
 # Ligatures, Arabic letters in their joined shapes, and radicals that stand for Chinese characters.
 _SHAPES = re.compile("[\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]+")
+_NOT_PLAIN = re.compile("[^!-~]")
 _NO_LETTER = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f]")
 _TEX_LIGATURES = dict(enumerate(("ff", "fi", "fl", "ffi", "ffl"), 0x1B))  # in its bitmap fonts
 _GARBLED = 0.15  # the share of such characters; formulas and bullets use a few
-_LEAST_GARBLED = 20
+_LEAST_GARBLED = 20  # characters
+_LARGEST_PAGE = 10 * MAX_PAGE  # bytes of pdftotext's output
 
 
 class PrintedPage(NamedTuple):
     text: str
     is_garbled: bool
     slanted: str
+    links: dict[str, str]  # the words of each URL
 
     def with_slanted(self) -> str:
         return f"{self.text}\n\nSlanted text: {self.slanted}" if self.slanted else self.text
 
 
 def _legible(text: str) -> str:
-    """A sign without a name may be an operator, so it leaves a trace."""
+    """Remove what is invisible. A sign that has no name may be an operator, so it becomes �."""
     if text.endswith("\xad"):
         text = text[:-1] + "-"
     if re.search("[a-z]{2}", text):
@@ -45,28 +64,33 @@ def _legible(text: str) -> str:
     return " ".join(clean(_CONTROL.sub("\ufffd", text)).split())
 
 
-def _cleaned(words: list[Word]) -> Iterator[Word]:
-    """What is unseen goes first, so that it cannot hide a mark from the later steps."""
-    for word in words:
-        if not (word.text.isascii() and word.text.isprintable()):
-            word = word._replace(text=_legible(word.text))
-        if word.text.strip():
-            yield word
+def _cleaned(words: list[Word]) -> list[Word]:
+    """Remove invisible characters early, so that they cannot hide a mark from the later steps."""
+    odd = {text for text in {word.text for word in words} if _NOT_PLAIN.search(text)}
+    legible = {text: _legible(text) for text in odd}
+    changed = {text: new for text, new in legible.items() if new != text}
+    if not changed:
+        return words
+    words = [w._replace(text=changed[w.text]) if w.text in changed else w for w in words]
+    return [word for word in words if word.text]
 
 
 def _is_garbled(text: str) -> bool:
     return len(_NO_LETTER.findall(text)) > max(_GARBLED * len(text), _LEAST_GARBLED)
 
 
-def _lines(words: list[Word], gutters: list[float]) -> tuple[list[PrintedLine], list[float]]:
-    """A page that runs from right to left is read in a mirror."""
-    letters = "".join([word.text for word in words])
+def _lines(group: turns.Upright, earlier: list[float]) -> tuple[list[PrintedLine], list[float]]:
+    """Return the lines and the gutters. Text that runs from right to left is read in a mirror."""
+    words, drawn = strikes.marked(group.words, group.lines), group.lines
+    letters = letters_of(words)
     has_leftward = direction.has_leftward(letters)
     is_mirrored = has_leftward and direction.is_mostly_leftward(letters)
     if is_mirrored:
         words = [word_at(-w.right, w.top, -w.left, w.bottom, w.text[::-1]) for w in reversed(words)]
-    regions, gutters = columns.regions(words, gutters)
-    lines = [line for rows in regions for line in lines_of(rows)]
+        drawn = [Box(-line.right, line.top, -line.left, line.bottom) for line in drawn]
+    cells = cells_of(words)
+    gutters = gutters_of(cells, earlier)
+    lines = [line for rows in columns.regions(cells, gutters, drawn) for line in lines_of(rows)]
     if has_leftward:
         texts = direction.in_reading_order([line.text for line in lines], is_mirrored)
         lines = [line._replace(text=text) for line, text in zip(lines, texts)]
@@ -79,48 +103,69 @@ def _plain(line: PrintedLine) -> PrintedLine:
     return line._replace(text=_SHAPES.sub(lambda shapes: normalize("NFKC", shapes[0]), line.text))
 
 
-def _pages(output: Iterable[str]) -> Iterator[list[str]]:
-    rows, size = [], 0
-    for row in output:
-        rows.append(row)
-        size += max(len(row) - row.find(">") - len("</word>"), 0)
-        if size > MAX_PAGE:
+def split(output: Iterable[bytes]) -> Iterator[str]:
+    """Cut pdftotext's output, which comes in runs of whole lines, into pages."""
+    waiting = bytearray()
+    for run in output:
+        *ends, rest = run.split(b"</page>")
+        for end in ends:
+            yield (waiting + end).decode(errors="replace")
+            waiting.clear()
+        waiting += rest
+        if len(waiting) > _LARGEST_PAGE:
             raise over_limit("20 MB of text")
-        if "</page>" in row:
-            yield rows
-            rows = []
 
 
-def _words(rows: Iterable[str]) -> Iterator[Word]:
-    for match in filter(None, map(_WORD.search, rows)):
-        left, top, right, bottom, text = match.groups()
-        text = html.unescape(text) if "&" in text else text
-        yield word_at(float(left), float(top), float(right), float(bottom), text)
+def _words(page: str) -> list[Word]:
+    return [
+        word_at(
+            float(x0), float(y0), float(x1), float(y1), html.unescape(text) if "&" in text else text
+        )
+        for x0, y0, x1, y1, text in _WORD.findall(page)
+    ]
 
 
-def read(output: Iterable[str], straight: Iterable[str] = ()) -> tuple[str, list[PrintedPage]]:
-    """The title and the pages. `straight` is the same output without slanted text."""
-    title = ""
-    pages: list[list[PrintedLine]] = []
-    garbled: list[bool] = []
-    asides: list[str] = []
-    gutters: list[float] = []
-    shrinkage: dict[float, int] = {}
-    straight_pages = _pages(straight)
-    for rows in _pages(output):
-        title = title or "".join(row for row in rows if row.startswith("<title>"))
-        kept = next(straight_pages, rows)
-        words, aside = without_slanted(list(_words(kept)), sorted(_words(set(rows) - set(kept))))
-        asides.append(_legible(aside))
-        garbled.append(_is_garbled("".join([word.text for word in words])))
-        words = fitted(without_leaders(list(_cleaned(words))), shrinkage)
-        lines, gutters = _lines(words, gutters)
-        pages.append(list(map(_plain, lines)))
-    texts = texts_of(breaks.mended(pages))
-    # Manuals print the hyphens of options as minus signs, which no shell accepts.
-    texts = [text.replace(MINUS, "-") for text in texts]
-    title = one_line(html.unescape(title.removeprefix("<title>").partition("<")[0]))
-    return title, list(map(PrintedPage, texts, garbled, asides))
+class Reader:
+    """Takes the pages one by one, and gives their texts at the end."""
+
+    def __init__(self) -> None:
+        self.title = ""
+        self._size = 0  # characters
+        self._pages: list[PrintedPage] = []  # as yet without their text
+        self._lines: list[list[PrintedLine]] = []
+        self._gutters: list[float] = []
+        self._shrinkage: dict[float, int] = {}
+
+    def add(self, page: str, drawing: Drawing, level_page: str = "") -> None:
+        """`level_page` is the same page from -nodiag, if it may have slanted text."""
+        if not self._pages:
+            title = page.partition("<title>")[2].partition("<")[0]
+            self.title = one_line(html.unescape(title))
+        words, slanted = _words(page), ""
+        if level_page:
+            kept = _words(level_page)
+            words, slanted = turns.without_slanted(kept, sorted(set(words) - set(kept)))
+        letters = letters_of(words)
+        self._size += len(letters) + len(words)
+        if self._size > MAX_PAGE:
+            raise over_limit("20 MB of text")
+        words = fitted(without_leaders(_cleaned(words)), self._shrinkage)
+        lines: list[PrintedLine] = []
+        groups = turns.upright_groups(words, drawing)
+        for group in groups:
+            is_main = 2 * len(group.words) > len(words)
+            found, gutters = _lines(group, self._gutters if is_main else [])
+            self._gutters = gutters if is_main else self._gutters
+            lines += map(_plain, found)
+        self._lines.append(lines)
+        labels = links.labelled(drawing.links, words)
+        self._pages.append(PrintedPage("", _is_garbled(letters), _legible(slanted), labels))
+
+    def pages(self) -> list[PrintedPage]:
+        texts = texts_of(breaks.mended(self._lines))
+        # Manuals print the hyphens of options as minus signs, which no shell accepts.
+        texts = [text.replace(MINUS, "-") for text in texts]
+        return [page._replace(text=text) for page, text in zip(self._pages, texts)]
 
 
 def joined(texts: list[str]) -> str:

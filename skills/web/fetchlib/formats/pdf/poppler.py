@@ -6,7 +6,7 @@ import re
 import subprocess
 import threading
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from contextlib import suppress
 from typing import IO
 
@@ -29,7 +29,7 @@ _COMPLAINTS = {
     rb"Missing language pack": _NO_FONT_DATA,
     rb"(?i)flate stream|LZW stream|Weird page contents|Kid object|Failed to create page": DAMAGED,
 }
-_TIME_TO_END_IT = 0.1
+_TIME_TO_END_IT = 0.1  # seconds
 
 
 def timed_out() -> Failure:
@@ -44,8 +44,11 @@ def _listen(errors: IO[bytes], troubles: set[str]) -> None:
 
 def output(
     command: str, data: bytes, deadline: float, troubles: set[str]
-) -> Generator[str, None, None]:
-    """A program's lines as they come, since places take twenty times the room of the text."""
+) -> Generator[bytes, None, None]:
+    """Yield a program's output in runs of whole lines, and add its complaints to `troubles`.
+
+    It is not gathered, since the places of words take twenty times the room of their text.
+    """
     pipe = subprocess.PIPE
     try:
         child = subprocess.Popen(command.split(), stdin=pipe, stdout=pipe, stderr=pipe)
@@ -60,7 +63,8 @@ def output(
     try:
         with suppress(BrokenPipeError), child.stdin:
             child.stdin.write(memoryview(data)[data.find(b"%PDF-") :])
-        yield from (line.decode(errors="replace") for line in child.stdout)
+        while start := child.stdout.read1():  # type: ignore[attr-defined]
+            yield start if start.endswith(b"\n") else start + child.stdout.readline()
         child.wait()
         listener.join(max(end - time.monotonic(), 0))
     finally:
@@ -76,7 +80,12 @@ def output(
         raise Failure(UNREADABLE, cause, OTHER_READERS)
 
 
-def optional(command: str, data: bytes, deadline: float) -> Generator[str, None, None]:
-    """What only adds to the text may be missing, too old or too slow."""
+def optional(command: str, data: bytes, deadline: float) -> Generator[bytes, None, None]:
+    """Like `output`, but silent if the program is missing, too old or too slow."""
     with suppress(Failure):
         yield from output(command, data, deadline, set())
+
+
+def lines(command: str, data: bytes, deadline: float) -> Iterator[str]:
+    for run in optional(command, data, deadline):
+        yield from run.decode(errors="replace").split("\n")

@@ -1,24 +1,47 @@
-"""A PDF's words with their boxes, and how they make cells and rows."""
+"""A PDF's words with their boxes, and how they make cells and rows.
+
+A *cell* is a run of words with only spaces between them, and a *row* is the cells that stand at one
+height. A line of prose is a row of one cell, and `Tern    40 litres` is a row of two.
+Places are in points from the top left of the page.
+"""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from itertools import groupby
-from math import dist
+from bisect import bisect
+from collections import Counter, defaultdict
+from itertools import accumulate, groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 # Shares of the type's height.
-_CELL_GAP = 0.9  # a wider gap is more than a space
+CELL_GAP = 0.9  # a wider gap is more than a space
+_NARROW_GUTTER = 0.6
+_NARROW_COLUMN = 8
+APART = 1.0  # between rows that do not belong together
 _SHARED_HEIGHT = 0.45  # of two words on one line
-_NEXT_LINE = 2.5
-_ASCENT = 0.7
-_SLANTED_SPACE = 0.1
+_ASCENT = 0.7  # above the baseline
 
-_USUAL_TALLNESS, _TALL = 2.3, 4  # a type's height over the width of its letters
-_TELLING_WORDS, _MOST_TYPES = 4, 200
+# A type's height over the width of its letters.
+_USUAL_TALLNESS = 2.3
+_TOO_TALL = 4
+
+_LEAST_SAMPLES = 4  # words of different widths, from which a type's tallness is judged
+_MOST_TYPES = 200
 _LEADER_DOTS = 5
-_OPEN_CHAINS = 50
-_TELLING_LETTERS, _TURNED = 4, 1.8  # a word this long is turned if so much higher than wide
+_GUTTER_LINES = 4
+_MORE_THAN_A_SPACE = 1.4  # times the gap before
+_JOINED = 1  # points between two pieces of one drawn line
+# Rough widths in a proportional font, where other small letters and figures have 1.
+_WIDTHS = dict.fromkeys("ijl.,:;'|", 0.5) | dict.fromkeys("frtI!()[]/-", 0.65)
+_WIDTHS |= dict.fromkeys("ABCDEFGHKLNOPQRSTUVXYZw", 1.35) | dict.fromkeys("mMW%@", 1.65)
+_FIRST_WIDE = "\u2e80"  # the letters of East Asia, which start here, have a width of 2
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
 
 
 class Word(NamedTuple):
@@ -30,7 +53,7 @@ class Word(NamedTuple):
     text: str
 
 
-Cell = list[Word]  # words with only spaces between them
+Cell = list[Word]
 Row = list[Cell]
 
 
@@ -39,8 +62,43 @@ def word_at(left: float, top: float, right: float, bottom: float, text: str) -> 
     return Word(left, top, right, bottom, height if height > 1 else 1, text)
 
 
+def level_lines(pieces: list[Box]) -> list[Box]:
+    """Return the lines that run across the page, from the top down, with their pieces joined."""
+    level = [box for box in pieces if box.right - box.left > box.bottom - box.top]
+    level.sort(key=lambda box: (round(box.top + box.bottom, 1), box.left))
+    lines = level[:1]
+    for box in level[1:]:
+        last = lines[-1]
+        if abs(box.top - last.top) < _JOINED and last.left <= box.left <= last.right + _JOINED:
+            lines[-1] = last._replace(right=max(last.right, box.right))
+        else:
+            lines.append(box)
+    return lines
+
+
+def letters_of(words: list[Word]) -> str:
+    return "".join(map(attrgetter("text"), words))
+
+
+def letter_widths(text: str) -> list[float]:
+    return [_WIDTHS.get(letter, 1 if letter < _FIRST_WIDE else 2) for letter in text]
+
+
+def letters_between(word: Word, left: float, right: float) -> range:
+    """Return the places in the word's text of the letters whose middles lie in this stretch."""
+    if right <= word.left or left >= word.right:
+        return range(0)
+    widths = letter_widths(word.text)
+    scale = (word.right - word.left) / sum(widths)
+    ends = accumulate(widths)
+    middles = [word.left + scale * (end - width / 2) for end, width in zip(ends, widths)]
+    return range(bisect(middles, left), bisect(middles, right))
+
+
 def without_leaders(words: list[Word]) -> list[Word]:
     """The dots that lead from an entry to its page number are only a gap."""
+    if "." * _LEADER_DOTS not in letters_of(words):
+        return words
     kept: list[Word] = []
     for is_dots, group in groupby(words, lambda word: not word.text.strip(".")):
         run = list(group)
@@ -50,23 +108,23 @@ def without_leaders(words: list[Word]) -> list[Word]:
 
 
 def fitted(words: list[Word], shrinkage: dict[float, int]) -> list[Word]:
-    """Some fonts claim several times their height, which would run their lines together.
+    """Shrink the boxes of fonts that claim several times their height, and so run lines together.
 
-    `shrinkage` is by height, and is added to, so that all pages of a file are treated alike.
+    `shrinkage` gives the factor for each height. It is added to, so that all pages are alike.
     """
-    heights = [round(word.height, 1) for word in words]
-    widths: dict[float, list[float]] = defaultdict(list)
-    for height, word in zip(heights, words):
-        if height not in shrinkage:
-            widths[height].append(word.right - word.left)
-    for height, found in widths.items():
-        is_upright = len({round(width) for width in found}) >= _TELLING_WORDS
+    heights = {height: round(height, 1) for height in set(map(attrgetter("height"), words))}
+    new_types: dict[float, list[Word]] = defaultdict(list)
+    for word in words:
+        if heights[word.height] not in shrinkage:
+            new_types[heights[word.height]].append(word)
+    for height, samples in new_types.items():
+        widths = [word.right - word.left for word in samples]
+        is_upright = len(set(map(round, widths))) >= _LEAST_SAMPLES
         if is_upright and len(shrinkage) < _MOST_TYPES:
-            letters = sum(len(word.text) for own, word in zip(heights, words) if own == height)
-            tallness = height * letters / max(sum(found), 1)
-            shrinkage[height] = round(tallness / _USUAL_TALLNESS) if tallness > _TALL else 1
-    factors = [shrinkage.get(height, 1) for height in heights]
-    return [_shrunk(word, by) if by > 1 else word for word, by in zip(words, factors)]
+            tallness = height * len(letters_of(samples)) / max(sum(widths), 1)
+            shrinkage[height] = round(tallness / _USUAL_TALLNESS) if tallness > _TOO_TALL else 1
+    factors = {exact: shrinkage.get(height, 1) for exact, height in heights.items()}
+    return [_shrunk(w, factors[w.height]) if factors[w.height] > 1 else w for w in words]
 
 
 def _shrunk(word: Word, factor: int) -> Word:
@@ -80,7 +138,7 @@ def middle(values: list[float]) -> float:
 
 
 def typical(words: list[Word]) -> Word:
-    """The longest word, which is no bullet or raised figure."""
+    """Return the longest word, since that is no bullet or raised figure."""
     sizes = [len(word.text) for word in words]
     return words[sizes.index(max(sizes))]
 
@@ -93,19 +151,36 @@ def _is_beside(word: Word, other: Word) -> bool:
 
 
 def cells_of(words: list[Word]) -> list[Cell]:
-    """pdftotext gives the words of one line of one block in turn."""
-    cells = [words[:1]] if words else []
-    for last, word in zip(words, words[1:]):
+    """Join neighbours. pdftotext gives the words of a cell one after the other.
+
+    A narrow gutter is little wider than a space, so it is known by the many lines that share it.
+    """
+    starts = [0]
+    narrow: dict[int, list[int]] = defaultdict(list)  # words after such a gap, by their left edge
+    last_gap = 0.0
+    for at, (last, word) in enumerate(zip(words, words[1:]), 1):
         height = word.height if word.height > last.height else last.height
-        if -height < word.left - last.right < _CELL_GAP * height and _is_beside(word, last):
-            cells[-1].append(word)
-        else:
-            cells.append([word])
-    return cells
+        gap = (word.left - last.right) / height
+        if not -1 < gap < CELL_GAP or (word.top != last.top and not _is_beside(word, last)):
+            starts.append(at)
+            gap = 0
+        elif (
+            gap > _NARROW_GUTTER
+            and gap > _MORE_THAN_A_SPACE * last_gap
+            and last.right - words[starts[-1]].left > _NARROW_COLUMN * height
+        ):
+            narrow[round(word.left)].append(at)
+        last_gap = gap
+    edges = Counter(round(words[at].left) for at in starts if narrow)
+    for edge, shared in narrow.items():
+        if edges[edge] + len(shared) >= _GUTTER_LINES:
+            starts += shared
+    starts.sort()
+    return [words[start:end] for start, end in zip(starts, [*starts[1:], None])] if words else []
 
 
 def rows_of(cells: list[Cell]) -> list[Row]:
-    """From the top down. The cells of a row are in no order."""
+    """Return the rows from the top down. The cells of a row are in no order."""
     placed = sorted(zip(map(typical, cells), cells), key=lambda pair: pair[0].top + pair[0].bottom)
     rows: list[Row] = []
     first = None
@@ -119,70 +194,6 @@ def rows_of(cells: list[Cell]) -> list[Row]:
 
 
 def gap_above(row: Row, above: Row) -> float:
-    """As a share of the type's height."""
+    """Return the space between two rows, as a share of the type's height."""
     word = typical(row[0])
     return (word.top - max(typical(cell).bottom for cell in above)) / word.height
-
-
-def _distance(word: Word, before: Word) -> float:
-    """Between their boxes, as a share of the type's height."""
-    gaps = (word.left - before.right, word.top - before.bottom, before.top - word.bottom)
-    return max(gaps) / word.height
-
-
-def _spelt(chain: list[Word]) -> str:
-    spaces = (" " if gap > _SLANTED_SPACE else "" for gap in map(_distance, chain[1:], chain))
-    return "".join(space + piece.text for space, piece in zip(["", *spaces], chain))
-
-
-def without_slanted(kept: list[Word], dropped: list[Word]) -> tuple[list[Word], str]:
-    """The level words, and the slanted text, which pdftotext cuts into pieces in no order.
-
-    Its -nodiag also drops the next level word, which is alone, or as high as the level words.
-    """
-    heights = {round(word.height, 3) for word in kept} if dropped else ()
-    chains: list[list[Word]] = []
-    for piece in dropped:
-        if len(piece.text) > 1 and round(piece.height, 3) in heights:
-            continue
-        near = [c for c in chains[-_OPEN_CHAINS:] if _distance(piece, c[-1]) < _CELL_GAP]
-        if near:
-            min(near, key=lambda chain: dist(chain[-1][:2], piece[:2])).append(piece)
-        else:
-            chains.append([piece])
-    chains = [chain for chain in chains if len(chain) > 1]
-    slanted = {piece for chain in chains for piece in chain}
-    level = [word for word in dropped if word not in slanted]
-    return kept + level, "; ".join(dict.fromkeys(map(_spelt, chains)))
-
-
-def _goes_downward(word: Word, after: Word) -> int:
-    """A vote. In text that runs down the page, the next line is to the left."""
-    if word.left == after.left:
-        return 1 if after.top > word.top else -1
-    if abs(after.left - word.left) < _NEXT_LINE * (word.right - word.left):
-        return 1 if after.left < word.left else -1
-    return 0
-
-
-def upright_and_turned(words: list[Word]) -> tuple[list[Word], list[Word]]:
-    """The words that run across the page, and those that run up or down it, laid flat.
-
-    A short word's shape does not tell, so it goes with the long ones on its line or of its type.
-    """
-    long = [word for word in words if len(word.text) >= _TELLING_LETTERS]
-    telling = [word for word in long if word.height > _TURNED * (word.right - word.left)]
-    if not telling:
-        return words, []
-    is_whole_page = 2 * len(telling) > len(long)
-
-    def kind(word: Word) -> tuple[float, float]:
-        return 0 if is_whole_page else word.left, round(word.right - word.left, 1)
-
-    kinds = set(map(kind, telling))
-    turned = [word for word in words if kind(word) in kinds]
-    if sum(map(_goes_downward, turned, turned[1:])) > 0:
-        flat = [word_at(w.top, -w.right, w.bottom, -w.left, w.text) for w in turned]
-    else:
-        flat = [word_at(-w.bottom, w.left, -w.top, w.right, w.text) for w in turned]
-    return [word for word in words if kind(word) not in kinds], flat
