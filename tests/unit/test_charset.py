@@ -74,7 +74,12 @@ class Forms(unittest.TestCase):
     def test_forms(self):
         for data, content_type, path, form in (
             (b"<!DOCTYPE html><p>a", "", "/", Form.HTML),
-            (b"\xef\xbb\xbf\n<!-- a -->\n<HTML lang=en>", "application/octet-stream", "/", Form.HTML),
+            (
+                b"\xef\xbb\xbf\n<!-- a -->\n<HTML lang=en>",
+                "application/octet-stream",
+                "/",
+                Form.HTML,
+            ),
             (b"header: vector<int>", "", "/", Form.TEXT),
             (b"<p>a", "text/plain", "/", Form.TEXT),
             (b'{"a": "<p>"}', "text/html", "/", Form.DATA),

@@ -124,7 +124,13 @@ def answers_in(
 
     documents = [result.document for result in results if result.document]
     found = found_across(
-        documents, selection.find, selection.max_chars, origins, elsewhere, selection.expect
+        documents,
+        selection.find,
+        selection.max_chars,
+        origins,
+        elsewhere,
+        selection.expect,
+        selection.is_budgeted,
     )
     shown = [results[place]._replace(view=view) for place, view in found.views]
     return shown, [found.note] if found.note else []

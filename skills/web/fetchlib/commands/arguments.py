@@ -94,9 +94,7 @@ def _parser() -> _Parser:
     )
     many("--grep", metavar="TEXT", help="every line that holds this, and their count; repeatable")
     switch("--outline", help="list the headings, definitions, keys or API operations")
-    many(
-        "--section", metavar="HEADING", help="a heading, name, 'GET /path', /pointer or 1.2..2.0"
-    )
+    many("--section", metavar="HEADING", help="a heading, name, 'GET /path', /pointer or 1.2..2.0")
     switch("--list-links", help="list the page's links, menus too; with --find, the matching ones")
     number("--max-chars", help="bound on each page: 8000, or 3000 with --find; 0 for none")
     number("--offset", help="start at this character; if negative, from the end")

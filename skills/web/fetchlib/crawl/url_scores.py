@@ -36,7 +36,7 @@ _EDITION = rf"{_LANGUAGE}|v?\d{{1,2}}(?:\.(?:\d+|x))+|v\d+|dev|nightly"
 _PAGE_ENDINGS = ("", "html", "htm", "xhtml", "shtml", "php", "asp", "aspx", "jsp", "md", "mdx")
 # Factors on the score of such pages.
 _SIDE_PAGE = 0.5
-_COPIED_PAGE = 0.2
+_COPIED_PAGE = 0.1
 _OTHER_EDITION = 0.4
 _FILE = 0.6
 _WITH_QUERY = 0.8
