@@ -64,7 +64,9 @@ load browser
     fetch('http://other.example/foreign').catch(() => {}); missing()"
   answer /foreign
   app /unanswered "fetch('http://nowhere.example/').catch(() => show(''))"
-  run -0 render --via browser --json "$SITE"/{form,refused,unanswered}
+  serve /cut 200 "Content-Length: -" <<<"<main><h1>Lighthouse</h1><p>$SENTENCE Its dose of oil is 1"
+  run -0 render --via browser --json "$SITE"/{form,refused,unanswered,cut}
+  assert_contains "$(json "j[3]['notes']")" "1 whose end may be missing"
   assert_contains "$(json "j[0]['content']")" "outer root is closed" "inner one, says the keeper." "comes to 42 euros in all" \
     "[x] Fill the oil" "[ ] Trim the wick" "Gull (selected)" "by air [x] sea" "Wind from the west"
   assert_lacks "$(json "j[0]")" Unseen "may be missing"

@@ -113,6 +113,7 @@ SCROLL = """(async timeAllowed => {
   const isPane = element => element.scrollHeight > element.clientHeight + 50 && !isMenu(element)
     && /auto|scroll/.test(getComputedStyle(element).overflowY);
   const panes = [...state.texts].flatMap(root => [...root.querySelectorAll("*")].filter(isPane));
+  const page = document.scrollingElement ?? document.documentElement;
 
   const removed = new Set();
   const watcher = new MutationObserver(changes => {
@@ -145,9 +146,9 @@ SCROLL = """(async timeAllowed => {
 
   const changedAt = state.changedAt;
   try {
-    for (const pane of [...panes, document.scrollingElement]) {
+    for (const pane of [...panes, page]) {
       const screen = Math.min(pane.clientHeight, innerHeight) * 0.9;
-      if (pane != document.scrollingElement) pane.scrollIntoView({behavior: "instant"});
+      if (pane != page) pane.scrollIntoView({behavior: "instant"});
       await moveTo(pane, pane.scrollTop - screen);
       const end = pane.scrollHeight;  // what is added meanwhile is for the next call
       while (pane.scrollTop < end && await moveTo(pane, pane.scrollTop + screen)) {

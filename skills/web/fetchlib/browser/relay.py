@@ -189,13 +189,17 @@ class Relay:
             is_redirect = response.status in REDIRECTS and "location" in response.headers
             if is_redirect or asked.method == "HEAD":
                 return Relayed(response.status, fields, b"")
-            if not asked.is_page:
-                return Relayed(response.status, fields, self._body(response))
-            if response.status >= 300 or "x-amzn-waf-action" in response.headers:
-                raise http_error(response)
-            if "no-store" in response.words("cache-control"):
-                self.may_store = False
-            return Relayed(response.status, fields, response.read())
+            body = self._page_body(response) if asked.is_page else self._body(response)
+            if response.may_be_cut:
+                self.miss("whose end may be missing")
+            return Relayed(response.status, fields, body)
+
+    def _page_body(self, response: Response) -> bytes:
+        if response.status >= 300 or "x-amzn-waf-action" in response.headers:
+            raise http_error(response)
+        if "no-store" in response.words("cache-control"):
+            self.may_store = False
+        return response.read()
 
     def _body(self, response: Response) -> bytes:
         pieces = []
