@@ -61,6 +61,12 @@ class Forms(unittest.TestCase):
             with self.subTest(name):
                 self.assertEqual(sections(page(f"<div>{thread(form)}</div>").text), wanted)
 
+    def test_the_url_changes_nothing(self):
+        for name, form in FORMS.items():
+            with self.subTest(name):
+                body = f"<div>{thread(form)}</div>"
+                self.assertEqual(page(body, "http://site.example/page").text, page(body).text)
+
     def test_a_short_reply_inside_its_parents_text_is_its_own(self):
         def said(n, text, replies=""):
             return f'<div class="comment"><a href="/user/{n}">{NAMES[n]}</a> 2025-03-01<div><p>{text}</p>{replies}</div></div>'

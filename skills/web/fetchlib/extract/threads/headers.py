@@ -48,6 +48,12 @@ def _stays(post: Post, index: int, block: Block, was_kept: bool, is_repeated: bo
     return was_kept and not _restates(block, post.facts.author)
 
 
+def _may_be_said(post: Post, block: Block) -> bool:
+    """Whether it has words outside links, and is more than the post's name and date."""
+    has_words = any(not run.link and re.search(r"[^\W\d]{2}|\+1", run.text) for run in block.runs)
+    return has_words and bool(post.facts.author) and not _restates(block, post.facts.author)
+
+
 def _kept(thread: Thread, chosen: set[Block]) -> list[bool]:
     """Whether each block is printed.
 
@@ -71,6 +77,11 @@ def _kept(thread: Thread, chosen: set[Block]) -> list[bool]:
         for index in post.own:
             block = blocks[index]
             kept[index] = _stays(post, index, block, block in chosen, copies[block.text] > 1)
+        if not (post.has_own_form or any(kept[index] for index in post.own)):
+            # A post of a few words, which the model took for part of the frame.
+            for index in post.own:
+                block = blocks[index]
+                kept[index] = copies[block.text] == 1 and _may_be_said(post, block)
     if thread.title in thread.posts[0].own and blocks[thread.title].level:
         kept[first : thread.title] = [False] * (thread.title - first)
     kept[thread.title] = blocks[thread.title] in chosen
