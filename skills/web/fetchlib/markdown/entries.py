@@ -15,7 +15,8 @@ from collections.abc import Callable, Iterator
 from itertools import takewhile
 from typing import Optional
 
-from fetchlib.markdown.headings import ENTRY_LEVEL, Fence, Heading, unmarked
+from fetchlib.base.sections import ENTRY_LEVEL
+from fetchlib.markdown.headings import Fence, Heading, unmarked
 from fetchlib.markdown.write import LINE_PREFIX, is_table_row
 
 _MOST_TERMS = 12  # above one definition
@@ -139,7 +140,7 @@ def _is_bare_term(line: str) -> bool:
 
 
 def _bare_terms(text: str, in_code: InCode) -> Iterator[Heading]:
-    """Nothing says where such an entry ends, so it runs to the next."""
+    """Yield the names on lines of their own. Nothing ends such an entry but the next."""
     for match in re.finditer(_TERM_LINES, text):
         terms = list(takewhile(_is_bare_term, match[1].split("\n")))
         start = match.start(1)
@@ -149,7 +150,7 @@ def _bare_terms(text: str, in_code: InCode) -> Iterator[Heading]:
 
 
 def _bold_terms(text: str, in_code: InCode) -> list[Heading]:
-    """All lines in bold, or none: one that was passed over would seem part of the entry before."""
+    """Take all bold lines as terms, or none. One left out would seem part of the entry before."""
     found = [
         Heading(ENTRY_LEVEL, match[1].rstrip(), match.start(1), match.end(1) - 1)
         for match in re.finditer(_BOLD_LINES, text)

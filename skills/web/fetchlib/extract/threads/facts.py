@@ -1,4 +1,10 @@
-"""What a post states about itself, read from its frame: the elements around its text."""
+"""What a post states about itself, read from its frame: the elements around its text.
+
+    <a class=nick>bob</a> Joined: 2019 <time datetime=2025-03-02> <b class=votes>9</b>
+
+gives the author bob, the date 2025-03-02 and the score 9. A frame has other names and dates too,
+so each candidate is ranked by how it is stated. A fact that stays in doubt is left empty.
+"""
 
 from __future__ import annotations
 
@@ -38,16 +44,18 @@ _POST_DATE = r"(?i)post|date|sent|on:|writ|publi|작성|등록|发表|发布|д�
 _A_DURATION = r"read|^[\d:]+$"  # "6 min read", or a video's length
 _DATE_CLASS = r"date|time(?!line)|\bage\b|\bago\b|posted|created"
 DATE_TEXT = (
-    r"(?:\d{4}[-./년年] ?\d\d?[-./월月] ?\d\d?|\d\d?[-./]\d\d?[-./]\d{2,4}"
-    rf"|(?:\d\d?\w{{0,2}} )?\b(?i:{'|'.join(MONTHS)})[a-z]{{0,6}}\.?,? "
-    r"(?:\d\d?\w{0,2},? )?\d{4}"
-    r"|\d\d?\.? [^\W\d]{3,10}\.? [12]\d{3}|\d+ (?:min(?:ute)?|hour|day|week|month|year)s? ago)"
+    r"(?:\d{4}[-./년年] ?\d\d?[-./월月] ?\d\d?"  # 2025-03-01, 2025년 3월 1
+    r"|\d\d?[-./]\d\d?[-./]\d{2,4}"  # 1.3.25
+    rf"|(?:\d\d?\w{{0,2}} )?\b(?i:{'|'.join(MONTHS)})[a-z]{{0,6}}\.?,? "  # 1st March 2025,
+    r"(?:\d\d?\w{0,2},? )?\d{4}"  # or Mar. 1, 2025
+    r"|\d\d?\.? [^\W\d]{3,10}\.? [12]\d{3}"  # 1. März 2025
+    r"|\d+ (?:min(?:ute)?|hour|day|week|month|year)s? ago)"
 )
 _SCORE_CLASS = (
     r"score|votes?[-_]?(?:count|total|num|value)|\bvotes\b|upvotes|likes?[-_]?count|-likes"
 )
 _OF_THE_PERSON = r"reputation|karma|user|profile|author|member"
-_NUMBER = r"[-−]?\d(?:[\d,.]{0,9}\d)?[kKM]?(?![\d%])"
+_NUMBER = r"[-−]?\d(?:[\d,.]{0,9}\d)?[kKM]?(?![\d%])"  # -3, 1,204, 1.2k
 _ACCEPTED_CLASS = (
     r"(?<!un)(?<!not-)(?<!has-)accepted|(?:best|correct|chosen)[-_]?(?:answer|reply)"
     r"|(?:--|is-?)solution|(?:comment|reply)[-_]solved"
@@ -70,7 +78,7 @@ def _is_unspoken(element: Element) -> bool:
 
 
 def text_of(element: Element, skip: Callable[[Element], bool] = _is_unspoken) -> str:
-    """Its opening only, so that asking each of many nested elements stays linear."""
+    """The start of its text. All of it, for each of many nested elements, would be quadratic."""
     nodes = islice(element.walk(skip), _NEAR)
     return one_line(" ".join([node[:200] for node in nodes if isinstance(node, str)]))
 
@@ -94,7 +102,7 @@ def _person(element: Element) -> str:
 
 
 def _is_another_person(near: list[Element], name: str) -> bool:
-    """Such as an editor, or the one who is answered."""
+    """Whether the name is an editor's, or that of the one who is answered."""
     for around in near:
         if re.search(r"edit(?!able)|react|parent|reply-?to", labels(around)):
             return True
@@ -105,7 +113,7 @@ def _is_another_person(near: list[Element], name: str) -> bool:
 
 
 def _is_borne_out(name: str, element: Element, line: Block, pictures: str) -> bool:
-    """With no word for it in the markup, an avatar, an address or its place may tell a name."""
+    """Whether an avatar, a link's address or its place shows that unmarked words are a name."""
     key = letters(name).casefold()
     if len(key) > 2 and (key in pictures or letters(element.get("href")).casefold().endswith(key)):
         return True
@@ -114,13 +122,17 @@ def _is_borne_out(name: str, element: Element, line: Block, pictures: str) -> bo
     )
 
 
-def _names(frame: Frame) -> dict[Role, tuple[int, str]]:
-    """The name in each role, and how surely it is one. None where two lines disagree."""
-    found: dict[Role, tuple[int, str]] = {}
+class _Name(NamedTuple):
+    sureness: int  # as `marks.sureness` gives it
+    text: str  # empty where two lines of the post disagree
+
+
+def _names(frame: Frame) -> dict[Role, _Name]:
+    """The name in each role of a post's frame."""
+    found: dict[Role, _Name] = {}
     line_of = {element: line for line in frame.lines[::-1] for element in marks.elements_of(line)}
-    pictures = " ".join(
-        letters(e.get("alt")[:80]) for e in frame.elements[:300] if e.tag == "img"
-    ).casefold()
+    images = [element for element in frame.elements[:300] if element.tag == "img"]
+    pictures = " ".join(letters(image.get("alt")[:80]) for image in images).casefold()
     first_line: dict[Role, Block | None] = {}
     for element in frame.elements:
         sureness, line = marks.sureness(element), line_of.get(element)
@@ -130,26 +142,32 @@ def _names(frame: Frame) -> dict[Role, tuple[int, str]]:
             continue
         if sureness or (line and _is_borne_out(name, element, line, pictures)):
             its_role = role(element)
-            is_another_line = first_line.setdefault(its_role, line) is not line
-            if found.setdefault(its_role, (sureness, name))[1] != name and is_another_line:
-                found[its_role] = (sureness, "")
+            first = found.setdefault(its_role, _Name(sureness, name))
+            if first_line.setdefault(its_role, line) is not line and first.text != name:
+                found[its_role] = _Name(sureness, "")
     return found
 
 
-def _authors(names: list[dict[Role, tuple[int, str]]]) -> list[str]:
-    """The name in a role that most posts fill, and not all alike, as they would a label."""
+def _authors(names: list[dict[Role, _Name]]) -> list[str]:
+    """Choose each post's author from its names.
+
+    The best role is one that most posts fill, and with different names: "Member" in every post is
+    a label. A post without that role takes its surest name, if it has just one.
+    """
     filled = Counter(its_role for own in names for its_role in own)
-    variety = Counter(r for r, _ in {(r, name) for own in names for r, (_, name) in own.items()})
+    distinct = {(its_role, name.text) for own in names for its_role, name in own.items()}
+    variety = Counter(its_role for its_role, _ in distinct)
+    common = {its_role for its_role in filled if filled[its_role] * 2 > len(names) > 1}
     authors = []
     for own in names:
-        usual = [r for r in own if filled[r] * 2 > len(names) > 1 and (own[r][0] or variety[r] > 1)]
-        best = max(usual, key=lambda r: (variety[r] > 1, own[r][0]), default=None)
-        surest = max((sureness for sureness, _ in own.values()), default=0)
-        others = {name for sureness, name in own.values() if sureness == surest > 0}
-        if best:
-            authors.append(own[best][1])
+        usual = [one for one in own if one in common and (own[one].sureness or variety[one] > 1)]
+        if usual:
+            best = max(usual, key=lambda one: (variety[one] > 1, own[one].sureness))
+            authors.append(own[best].text)
         else:
-            authors.append(others.pop() if len(others) == 1 else "")
+            surest = max((name.sureness for name in own.values()), default=0)
+            texts = {name.text for name in own.values() if name.sureness == surest > 0}
+            authors.append(texts.pop() if len(texts) == 1 else "")
     return authors
 
 
@@ -159,7 +177,7 @@ def _leads_to_another_date(lead_in: str) -> bool:
 
 
 def _is_another_date(near: list[Element], date: str) -> bool:
-    """Such as the day of an edit, or the day that the author joined."""
+    """Whether it is the day of an edit, or the day that the author joined."""
     own = text_of(near[0])
     for around in near:
         if re.search(_OTHER_DATE_CLASS, labels(around)):
@@ -171,7 +189,7 @@ def _is_another_date(near: list[Element], date: str) -> bool:
 
 
 def _stated_dates(element: Element) -> Iterator[tuple[int, str]]:
-    """Each with its rank: the lower, the surer."""
+    """Yield (rank, date). The lower the rank, the surer; `_date` gives plain lines 3 and 4."""
     attrs = element.attrs
     machine_form = element.get("datetime") or element.get("content") or element.get("title")
     if attrs.get("itemprop") in ("dateCreated", "datePublished"):

@@ -37,7 +37,7 @@ def _restates(block: Block, author: str) -> bool:
 
 
 def _stays(post: Post, index: int, block: Block, was_kept: bool, is_repeated: bool) -> bool:
-    """A body stays whole, however short. Of the frame, only prose that no other post has."""
+    """A body stays whole, however short. Of the frame, only prose stays that no other post has."""
     if _within(post, block, _SIGNATURE):
         return False
     if post.body and post.body.start <= index < post.body.end:
@@ -94,7 +94,7 @@ def _cut(block: Block) -> None:
 
 
 def _shorten_quotations(thread: Thread, kept: list[bool]) -> set[int]:
-    """The opening of what is printed whole above tells what is meant. Returns the other blocks."""
+    """Cut each quotation of an earlier post to its opening. Return the blocks that this drops."""
     above: set[str] = set()
     needless = set()
     for post in thread.posts:
@@ -121,7 +121,7 @@ def _heading(text: str, before: Block) -> Block:
 
 
 def _header(post: Post, blocks: list[Block], first: int) -> Block:
-    """The post's own headings go below it, and it leaves the list that holds the posts."""
+    """Make a post's heading. Its own headings sink, and it leaves any list of posts."""
     header = _heading(post.line, blocks[first])
     around = set(outwards(post.body or post.roots[0]))
     for index in post.own:
@@ -138,7 +138,7 @@ def _header(post: Post, blocks: list[Block], first: int) -> Block:
 
 
 def _headers(thread: Thread, kept: list[bool]) -> dict[int, Block]:
-    """Wherever the writer changes, so that no text stands under another's name."""
+    """A heading for each block at which the writer changes, by the block's index."""
     blocks = thread.blocks
     owners = {index: post for post in thread.posts for index in post.own}
     headers: dict[int, Block] = {}

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from fetchlib.extract.page import Reading
 from fetchlib.extract.rules.choice import Choice
-from fetchlib.markup.blocks.block import QUOTATION, Block
+from fetchlib.markdown.write import QUOTATION
+from fetchlib.markup.blocks.block import Block
 from fetchlib.markup.parse.tree import Element, Tree
 
 # How surely an element is a name. Those for a class and a link add up.
@@ -71,7 +72,7 @@ def calls_itself_a_thread(page: Reading) -> bool:
 
 
 def labels(element: Element) -> str:
-    """What the site's makers called it."""
+    """Its classes and test id, in lower case."""
     attrs = element.attrs
     hook = attrs.get("data-testid") or attrs.get("data-role", "")
     return f"{attrs.get('class', '')[:300]} {hook[:80]}".lower()
@@ -92,7 +93,7 @@ def sureness(element: Element) -> int:
 
 
 def is_control(element: Element, box: Element) -> bool:
-    """Such as "Find all posts", or the list of those who liked a post."""
+    """Whether it is a link such as "Find all posts", or one of those who liked a post."""
     if re.search(_AN_ACCOUNT_PAGE, element.attrs.get("href", "")[:200]):
         return True
     return re.search(_A_CONTROL, f"{labels(element)} {labels(box)}") is not None
@@ -103,7 +104,7 @@ def is_quoted(block: Block) -> bool:
 
 
 def elements_of(block: Block) -> list[Element]:
-    """Those that may say what a short line is."""
+    """The elements in and around a short line, whose classes may say what it is."""
     if len(block.text) > LONGEST_LINE or not block.runs:
         return []
     elements = [block.element, *block.inline[:12]]

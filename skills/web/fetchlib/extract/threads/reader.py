@@ -1,4 +1,9 @@
-"""Read a page as a thread, or find that it is none."""
+"""Read a page as a thread, or find that it is none.
+
+`thread_of` gathers the signs, takes the posts that the page declares or else finds them
+(posts.py), finds their bodies (bodies.py), and reads author, date and score from the frame around
+each body (facts.py). Last it checks that these are posts, and not teasers or an article's comments.
+"""
 
 from __future__ import annotations
 
@@ -78,14 +83,15 @@ def _frame(post: Post, roots: set[Element], signs: Signs) -> facts.Frame:
     textless = {
         element for element in elements if not signs.prose_between(element.start, element.end)
     }
-    textless.difference_update(post.body.ancestors() if post.body else ())
+    if post.body:
+        textless.difference_update(post.body.ancestors())
     inside = set(elements)
     own = [signs.blocks[i] for i in post.own if post.body or not signs.prose_between(i, i + 1)]
     return facts.Frame(elements, [b for b in own if b.runs and b.element in inside], textless)
 
 
 def _state(thread: Thread) -> str:
-    """Of an issue or a pull request."""
+    """The state of an issue or a pull request, such as "closed", if it has one."""
     for block in thread.blocks[thread.title : thread.title + _NEAR_THE_TITLE]:
         for element in (block.element, *block.inline):
             text = facts.text_of(element) if re.search("state|status", labels(element)) else ""
@@ -95,10 +101,12 @@ def _state(thread: Thread) -> str:
 
 
 def _replies_to(post: Post, earlier: Post) -> bool:
-    """It lies in that post, or beside it in a wrapper that it has a smaller copy of."""
+    """Whether it lies in that post, or beside it in a box like the one around that post."""
     root = earlier.roots[-1]
-    if post.start < root.end or not root.parent or post.start >= root.parent.end:
-        return post.start < root.end
+    if post.start < root.end:
+        return True
+    if not root.parent or post.start >= root.parent.end:
+        return False
     around = outwards(post.body or post.roots[0])
     inner = [look(element) for element in around if element.start >= root.end]
     return look(root.parent) in inner[:-1] and inner[-1] != look(root)
@@ -122,11 +130,11 @@ def _write_lines(thread: Thread) -> None:
 
 
 def _is_list_of_teasers(blocks: list[Block], posts: list[Post]) -> bool:
-    """Each opens with a title of its own that leads to a page of its own."""
+    """Whether most of them open with a long link, each to another page."""
     titles = {}
     for post in posts:
         texts = [blocks[index] for index in post.own if blocks[index].runs][:_TEASER_OPENING]
-        for text, _, link in (run for block in texts for run in block.runs):
+        for text, _, link in [run for block in texts for run in block.runs]:
             if (
                 link
                 and len(text.encode()) > _SHORTEST_TITLE
@@ -138,7 +146,7 @@ def _is_list_of_teasers(blocks: list[Block], posts: list[Post]) -> bool:
 
 
 def _is_the_content(choice: Choice, signs: Signs, thread: Thread) -> bool:
-    """As opposed to the comments under an article."""
+    """Whether the posts are what the page is for, and not the comments under an article."""
     alike = [post for post in thread.posts if not post.has_own_form]
     in_posts = sum(signs.prose_between(index, index + 1) for post in alike for index in post.own)
     total = signs.prose_between(0, len(thread.blocks))

@@ -1,9 +1,14 @@
-"""Read a code block as its author typed it, from whatever a highlighter made of it."""
+"""Read a code block as its author typed it, from whatever a highlighter made of it.
+
+Class names tell line numbers, buttons and hover hints, which are left out. A line may end in a
+newline, a <br>, the edge of an element, or two of these at once; `_Reader` makes each one break.
+"""
 
 from __future__ import annotations
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from fetchlib.base.sanitize import clean
 from fetchlib.markup.parse.tree import BLOCK_TAGS, Element, Hides
@@ -13,7 +18,7 @@ _GUTTER_NAME = (
     r"|ln-numbers|blob-num|gl)(?:\s|$)"
 )
 _CONTROL_NAME = r"(?:^|[\s_-])(?:copy|clipboard|toolbar)"
-_HINT_NAME = (
+_HINT_NAME = (  # "popup", "tooltip-text"; not "has-popup", which is the word that it explains
     r"(?<!has-)(?<!with-)(?:popup|popover)(?!-(?:trigger|target|anchor))"
     r"|(?:tooltip|hover)[-_]{0,2}(?:text|content|body|box|info|card)"
     r"|twoslash-(?:completion-list|meta-line)|(?:^|\s)ttc(?:\s|$)"
@@ -21,10 +26,23 @@ _HINT_NAME = (
 _LINE_NAME = r"(?:^|\s)(?:code-?|token-|ec-|cm-|view-|ace_)?line(?:\s|$)"
 _REMOVED_NAME = r"(?:^|[\s_-])(?:remove|removed|deleted|deletion|del)(?:-line)?(?:\s|$)"
 _ADDED_NAME = r"(?:^|[\s_-])(?:add|added|inserted|insertion|addition|ins)(?:-line)?(?:\s|$)"
-_GUTTER, _CONTROL, _HINT, _LINE, _REMOVED, _ADDED = (1 << bit for bit in range(6))
-_NAMES = (_GUTTER_NAME, _CONTROL_NAME, _HINT_NAME, _LINE_NAME, _REMOVED_NAME, _ADDED_NAME)
+# The bits of `_traits`. They are plain integers, since a listing has a span for every word.
+_GUTTER = 1
+_CONTROL = 2
+_HINT = 4
+_LINE = 8
+_REMOVED = 16
+_ADDED = 32
+_NAMES = {
+    _GUTTER: _GUTTER_NAME,
+    _CONTROL: _CONTROL_NAME,
+    _HINT: _HINT_NAME,
+    _LINE: _LINE_NAME,
+    _REMOVED: _REMOVED_NAME,
+    _ADDED: _ADDED_NAME,
+}
 _CHANGE_TAGS = {"del": "-", "s": "-", "strike": "-", "ins": "+"}
-_LANGUAGE = (
+_LANGUAGE = (  # "language-py", "brush: py", "sourceCode py"
     r"(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush:\s*|sourceCode\s+(?!sourceCode))"
     r"([\w+#.-]{1,20})"
 )
@@ -52,7 +70,7 @@ def _traits(names: str) -> int:
     if len(names) < 2:
         return 0
     names = names.lower()
-    return sum(1 << bit for bit, pattern in enumerate(_NAMES) if re.search(pattern, names))
+    return sum(bit for bit, pattern in _NAMES.items() if re.search(pattern, names))
 
 
 def stands_alone(code: Element) -> bool:
@@ -157,14 +175,22 @@ def _change(element: Element, traits: int) -> str:
     return "+" if traits & _ADDED else _CHANGE_TAGS.get(element.tag, "")
 
 
+class _EndOfLine(NamedTuple):
+    start: int  # the number of parts before the line
+
+
+class _EndOfChange(NamedTuple):
+    start: int
+    sign: str
+
+
 class _Reader:
     def __init__(self, box: Element, hides: Hides) -> None:
         self.parts = ["\n"]
         self.changes: list[tuple[int, int, str]] = []  # ranges of parts, with their signs
         self._hides = hides
         self._keeps_spaces = box.tag in ("pre", "code", "xmp") or _is_typed_text(box)
-        # A number ends a line, and a pair a change, that began after so many parts.
-        self._pending: list[Element | str | int | tuple[int, str]] = list(box.children[::-1])
+        self._pending: list[Element | str | _EndOfLine | _EndOfChange] = list(box.children[::-1])
         self._line_ended = False  # by an element's edge; a newline next is the same line break
         self._is_in_change = False
 
@@ -174,10 +200,10 @@ class _Reader:
             node = pending.pop()
             if isinstance(node, str):
                 self._add(node)
-            elif isinstance(node, int):
-                self._line_ended |= len(parts) == node or not parts[-1].endswith("\n")
-            elif isinstance(node, tuple):
-                self.changes.append((node[0], len(parts), node[1]))
+            elif isinstance(node, _EndOfLine):
+                self._line_ended |= len(parts) == node.start or not parts[-1].endswith("\n")
+            elif isinstance(node, _EndOfChange):
+                self.changes.append((node.start, len(parts), node.sign))
                 self._is_in_change = False
             elif node.tag == "br":
                 is_between_lines = self._line_ended and not self._keeps_spaces
@@ -205,13 +231,13 @@ class _Reader:
                 self.parts.append("\n")
             self._line_ended = False
             if element.children or element.tag != "div" or traits & _LINE:
-                self._pending.append(len(self.parts))
+                self._pending.append(_EndOfLine(len(self.parts)))
         elif element.tag in ("td", "th") and self.parts[-1][-1:].isalnum():
             self._add(" ")
         sign = "" if self._is_in_change else _change(element, traits)
         if sign:
             self._is_in_change = True
-            self._pending.append((len(self.parts), sign))
+            self._pending.append(_EndOfChange(len(self.parts), sign))
         self._pending += element.children[::-1]
 
     def _add_script(self, element: Element) -> None:

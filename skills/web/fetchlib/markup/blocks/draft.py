@@ -1,28 +1,48 @@
-"""What has been read of the next block."""
+"""Collect the runs of the next block while `flatten` walks through its elements."""
 
 from __future__ import annotations
+
+from enum import Enum, auto
+from typing import NamedTuple
 
 from fetchlib.base.sanitize import clean, is_clean
 from fetchlib.markup.blocks.block import LINE_BREAK, MONOSPACE, SPACE, Run
 from fetchlib.markup.parse.tree import Element, Hides
 
-RAISED, LOWERED, PICTURE, ICON = range(4)
 LABELS = frozenset({"title", "aria-label"})
 _AFTER_A_FIELD = tuple(
     "string integer number boolean object array enum float nullable required optional".split()
 )
-_CONTEXT_RUNS, _CONTEXT = 6, 60  # how much of the text on each side is looked at
+# How much of the text on each side of a deferred element is looked at.
+_CONTEXT_RUNS = 6
+_CONTEXT = 60  # characters of each run
 
-# Something whose wording depends on the text around it: its place among the runs, which of the
-# four it is, the element, and the style and the link around it.
-Pending = tuple[int, int, Element, int, "Element | None"]
+
+class Deferred(Enum):
+    """Its wording depends on the text around it: a raised 95 may be "^95", "[95]" or ".95"."""
+
+    RAISED = auto()
+    LOWERED = auto()
+    PICTURE = auto()
+    ICON = auto()
+
+
+_SCRIPTS = (Deferred.RAISED, Deferred.LOWERED)
+
+
+class _Pending(NamedTuple):
+    place: int  # among the runs
+    kind: Deferred
+    element: Element
+    style: int
+    link: Element | None
 
 
 class Draft:
     def __init__(self, hides: Hides) -> None:
         self._hides = hides
         self.runs: list[Run] = []
-        self.pending: list[Pending] = []
+        self.pending: list[_Pending] = []
         self.pictures: list[tuple[Element, str]] = []  # with their labels
         self.inline: list[Element] = []
         # What the open elements mean for text.
@@ -32,13 +52,13 @@ class Draft:
     def add(self, text: str) -> None:
         self.runs.append(Run(text, self.style, self.link))
 
-    def defer(self, kind: int, element: Element) -> None:
-        self.pending.append((len(self.runs), kind, element, self.style, self.link))
+    def defer(self, kind: Deferred, element: Element) -> None:
+        self.pending.append(_Pending(len(self.runs), kind, element, self.style, self.link))
 
     def note_empty(self, element: Element) -> None:
         """An empty element is there for a style sheet to draw an icon or a break in."""
         if element.tag in ("i", "span") and not LABELS.isdisjoint(element.attrs):
-            self.defer(ICON, element)
+            self.defer(Deferred.ICON, element)
         elif self.last_character() == "." and not self.style & MONOSPACE:
             self.runs.append(SPACE)
 
@@ -46,7 +66,7 @@ class Draft:
         return self.runs[-1].text[-1:] if self.runs else ""
 
     def break_line(self) -> bool:
-        """False if the line is empty, so that the break ends a paragraph."""
+        """Add a line break. Return False for a second in a row, which ends the paragraph."""
         for run in reversed(self.runs):
             if run is LINE_BREAK:
                 return False
@@ -56,7 +76,7 @@ class Draft:
         return True
 
     def part_from_neighbour(self, text: str, left: Element, right: Element, box: Element) -> None:
-        """Neighbouring elements with no space between them are often set apart by CSS alone."""
+        """Add a space where CSS alone parts two elements, as in `<b>id</b><i>string</i>`."""
         before, _, link_before = self.runs[-1]
         last, first = before[-1:], text[:1]
         if not (last.isalnum() and (first.isalnum() or first in "$€£")):
@@ -90,13 +110,14 @@ class Draft:
         old = self.runs[:]
         self.runs.clear()
         done = 0
-        stops = [place for place, kind, *_ in self.pending if kind in (RAISED, LOWERED)][::-1]
+        # The text after a superscript or subscript ends at the next one.
+        stops = [one.place for one in reversed(self.pending) if one.kind in _SCRIPTS]
         for place, kind, element, style, link in self.pending:
             self.runs += old[done:place]
             done = place
             before = "".join([run.text[-_CONTEXT:] for run in self.runs[-_CONTEXT_RUNS:]])
             stop = place + _CONTEXT_RUNS
-            if kind in (RAISED, LOWERED):
+            if kind in _SCRIPTS:
                 stops.pop()
                 stop = min([stop, *stops[-1:]])
             after = "".join([run.text[:_CONTEXT] for run in old[place:stop]])
@@ -107,18 +128,18 @@ class Draft:
         self.pending.clear()
 
     def _words(
-        self, kind: int, element: Element, before: str, after: str
+        self, kind: Deferred, element: Element, before: str, after: str
     ) -> tuple[str, Element | None]:
-        if kind in (RAISED, LOWERED):
+        if kind in _SCRIPTS:
             from fetchlib.markup.blocks import raised
 
-            words = raised.written(element, kind == RAISED, before, after, self._hides)
+            words = raised.written(element, kind is Deferred.RAISED, before, after, self._hides)
             return words, raised.link_in(element)
         words = ""
         if before or after:
             from fetchlib.markup.blocks import icons
 
             words = icons.as_word(element, before, after, self._hides)
-        if kind == PICTURE and not words:
+        if kind is Deferred.PICTURE and not words:
             self.pictures.append((element, element.get("alt")))
         return words, None

@@ -1,9 +1,17 @@
-"""Flatten the visible part of a tree into blocks."""
+"""Flatten the visible part of a tree into blocks.
+
+The tree is walked once, with a stack, since pages nest deeper than Python may recurse. Text goes
+into a draft, and the edge of any block-level element ends the draft as a block:
+
+    <li>Use <b>oil</b><p>Not fat</p></li>   ->   "- Use **oil**" and "  Not fat"
+
+A table's cells are first read as ordinary blocks. At its end, `tables` may replace them with one.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from fetchlib.base.sanitize import clean
 from fetchlib.errors import over_limit
@@ -21,15 +29,7 @@ from fetchlib.markup.blocks.block import (
     Run,
 )
 from fetchlib.markup.blocks.draft import Draft
-from fetchlib.markup.blocks.elements import (
-    END_BLOCK,
-    ENTER,
-    ENTER_STRUCK,
-    NOTABLE_ATTRIBUTES,
-    NOTABLE_TAGS,
-    READ_CODE,
-    SpecialReader,
-)
+from fetchlib.markup.blocks.elements import NOTABLE_ATTRIBUTES, NOTABLE_TAGS, Action, SpecialReader
 from fetchlib.markup.blocks.lists import Markers
 from fetchlib.markup.parse.tree import BLOCK_TAGS, HEADINGS, Element, Tree
 from fetchlib.markup.repair import steps
@@ -39,7 +39,8 @@ if TYPE_CHECKING:
     from fetchlib.markup.blocks.tables import Collector
 
 MAX_BLOCKS = 150_000
-_MAX_INDENT = 12
+_MAX_INDENT = 12  # levels
+_new_tuple = tuple.__new__  # makes a named tuple in half the time, which counts in the inner loop
 _LONGEST_HEADING = 100  # characters of a paragraph inside it
 _STYLES = {
     **dict.fromkeys(("b", "strong"), BOLD),
@@ -55,21 +56,23 @@ _ROLES = {
     "deletion": "del",
 }
 _STRUCTURES = frozenset("li dd blockquote ul ol table tr".split())
-# What lies between the last text and the next: nothing, an end tag, or a start tag after that.
-_ADJOINING, _AFTER_END, _IN_NEIGHBOUR = range(3)
+# What lies between the last text and the next. These are plain integers, for the innermost loop.
+_ADJOINING = 0  # nothing, or start tags
+_AFTER_END = 1  # an end tag
+_IN_NEIGHBOUR = 2  # an end tag, and then a start tag
 
-# An open element, the tag that it acts as, its unread children, and what to restore at its end:
-# the style, the link, the box, the heading level and the containers.
-_Open = tuple[
-    Element,
-    str,
-    Iterator["Element | str"],
-    int,
-    "Element | None",
-    Element,
-    int,
-    tuple[Container, ...],
-]
+
+class _Open(NamedTuple):
+    """An element that is being read, and the state to restore at its end."""
+
+    element: Element
+    tag: str  # the one that it acts as
+    unread: Iterator[Element | str]  # its children
+    style: int
+    link: Element | None
+    box: Element
+    level: int
+    containers: tuple[Container, ...]
 
 
 class _Flattener:
@@ -82,7 +85,7 @@ class _Flattener:
         self._markers = Markers()
         self._tables: list[Collector] = []
         root = tree.root
-        self._stack: list[_Open] = [(root, "body", iter(root.children), 0, None, root, 0, ())]
+        self._stack = [_Open(root, "body", iter(root.children), 0, None, root, 0, ())]
         # What the open elements mean for the next block.
         self._box = root
         self._level = 0
@@ -91,17 +94,16 @@ class _Flattener:
     def read(self) -> None:
         stack, draft, runs = self._stack, self._draft, self._draft.runs
         plain_classes = self._special.plain_classes
-        new_tuple = tuple.__new__  # makes a Run in half the time of Run(...)
         between, holder = _ADJOINING, self._box  # the element around the last text
         while stack:
-            for node in stack[-1][2]:
+            for node in stack[-1].unread:
                 if isinstance(node, str):
                     if runs or not node.isspace():
                         if between == _IN_NEIGHBOUR and runs:
-                            draft.part_from_neighbour(node, holder, stack[-1][0], self._box)
+                            draft.part_from_neighbour(node, holder, stack[-1].element, self._box)
                         fields = (node.replace("\n", " "), draft.style, draft.link)
-                        runs.append(new_tuple(Run, fields))
-                        holder = stack[-1][0]
+                        runs.append(_new_tuple(Run, fields))
+                        holder = stack[-1].element
                     between = _ADJOINING
                     continue
                 # Most elements are plainly ordinary, and a closer look at each would be slow.
@@ -123,18 +125,18 @@ class _Flattener:
                 between = between or _AFTER_END
 
     def _open_special(self, element: Element) -> bool:
-        """False if the element has been dealt with as a whole."""
+        """Return whether it was opened. If not, it has been dealt with as a whole."""
         action = self._special.read(element)
-        if action == ENTER:
+        if action is Action.ENTER:
             self._open(element)
             return True
-        if action == ENTER_STRUCK:
+        if action is Action.ENTER_STRUCK:
             self._open(element)
             self._draft.style |= STRUCK
             return True
-        if action == END_BLOCK:
+        if action is Action.END_BLOCK:
             self._end_block()
-        elif action == READ_CODE:
+        elif action is Action.READ_CODE:
             self._add_code(element)
         return False
 
@@ -142,18 +144,9 @@ class _Flattener:
         draft, tag = self._draft, element.tag
         if "role" in element.attrs:
             tag = _ROLES.get(element.attrs["role"], tag)
-        self._stack.append(
-            (
-                element,
-                tag,
-                iter(element.children),
-                draft.style,
-                draft.link,
-                self._box,
-                self._level,
-                self._containers,
-            )
-        )
+        unread, link = iter(element.children), draft.link
+        fields = (element, tag, unread, draft.style, link, self._box, self._level, self._containers)
+        self._stack.append(_new_tuple(_Open, fields))
         if tag in BLOCK_TAGS or (tag == "button" and self._is_between_blocks()):
             if draft.runs or draft.pending or draft.pictures:
                 self._end_block()

@@ -9,17 +9,19 @@ from fetchlib.markup.parse.tokenizer import attributes, unescape
 from fetchlib.markup.parse.tree import UNPARSED, Element, Hides
 from fetchlib.markup.repair.visibility import FOR_SCREEN_READERS
 
-_TICK, _CROSS = "✓", "✗"
-_LONGEST_WORD, _LONGEST_CELL = 40, 120  # characters of a label
-_TALLEST_ICON = 64
+_TICK = "✓"
+_CROSS = "✗"
+_LONGEST_WORD = 40  # characters of a label in a sentence
+_LONGEST_CELL = 120  # characters of a label in a table
+_TALLEST_ICON = 64  # pixels
 _MOST_NODES = 40
 _SETS = "fa|bi|icons?|ico|glyphicon|lucide|mdi|ti|octicon|feather|dashicons|i|svg|tabler"
 _VARIANTS = "circle|square|lg|sm|o|mark|icon|fill|filled|solid|alt|green|red|outline|bold|\\d+"
-_SIGN_NAME = (
-    rf"(?:^|[\s#/])(?:(?:{_SETS})[-_]+){{0,2}}(?:(?:circle|square|green|red)[-_])?"
-    r"(?:(check|checkmark|tick|yes|(?<=[-_])ok)|times|xmark|cross|no|(?<=[-_])(?:x|close|ban))"
-    rf"(?:[-_]+(?:{_VARIANTS})){{0,3}}(?:\.(?:png|gif|svg|webp|jpg))?(?=\s|$)"
-)
+_SIGN_NAME = rf"""(?x)                              # "fa-circle-check-solid", "/img/no.png"
+    (?:^|[\s\#/]) (?:(?:{_SETS})[-_]+){{0,2}} (?:(?:circle|square|green|red)[-_])?
+    (?: (?P<tick> check|checkmark|tick|yes|(?<=[-_])ok)
+      | times|xmark|cross|no|(?<=[-_])(?:x|close|ban) )
+    (?:[-_]+(?:{_VARIANTS})){{0,3}} (?:\.(?:png|gif|svg|webp|jpg))? (?=\s|$)"""
 # Without one of these the pattern cannot match, and need not be compiled.
 _SIGN_HINTS = "check tick yes ok times xmark cross no -x _x close ban".split()
 _STATE = r"(?i)(?:yes|no|(?:not |un)?(?:included|supported|available)|excluded|warning|deprecated)"
@@ -55,7 +57,7 @@ def _sign(element: Element) -> str:
     match = re.search(_SIGN_NAME, words) if any(hint in words for hint in _SIGN_HINTS) else None
     if not match:
         return ""
-    return _TICK if match[1] else _CROSS
+    return _TICK if match["tick"] else _CROSS
 
 
 def of_cell(cell: Element, hides: Hides) -> str:

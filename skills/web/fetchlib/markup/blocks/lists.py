@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from fetchlib.markup.blocks.block import BULLET, DEFINITION, QUOTATION, Container
+from fetchlib.markdown.write import BULLET, DEFINITION, QUOTATION
+from fetchlib.markup.blocks.block import Container
 from fetchlib.markup.parse.tree import Element
 
 _NAMED_STYLE = r"(lower|upper)-?(alpha|latin|roman)|list-style(?:-type)?:\s*(decimal)"
@@ -42,9 +43,12 @@ def _type_of(element: Element) -> str:
     """As the `type` attribute spells it: 1, a, A, i or I; or "" if the element does not say."""
     words = f"{element.attrs.get('class', '')} {element.attrs.get('style', '')}".lower()
     is_named = "lower" in words or "upper" in words or "decimal" in words
-    for case, system, decimal in re.findall(_NAMED_STYLE, words)[-1:] if is_named else ():
+    if is_named and (styles := re.findall(_NAMED_STYLE, words)):
+        case, system, decimal = styles[-1]
+        if decimal:
+            return "1"
         letter = "i" if system == "roman" else "a"
-        return "1" if decimal else letter.upper() if case == "upper" else letter
+        return letter.upper() if case == "upper" else letter
     stated = element.attrs.get("type", "")
     return stated if stated in ("1", "a", "A", "i", "I") else ""
 

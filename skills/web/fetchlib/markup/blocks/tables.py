@@ -1,4 +1,8 @@
-"""Tell data tables from layout tables, and make one block of each data table."""
+"""Tell data tables from layout tables, and make one block of each data table.
+
+A table is layout if a cell holds too much for one line: another table, a listing, several
+paragraphs. Its cells then stay the ordinary blocks that they were read as.
+"""
 
 from __future__ import annotations
 

@@ -21,7 +21,8 @@ _RESPONSES = ("review", "comment", "answer")  # their author and date are not th
 _NOT_THE_SUBJECT = frozenset(
     "website organization person imageobject videoobject breadcrumblist".split()
 ).union(_RESPONSES)
-_LONGEST_TITLE, _LONGEST_AUTHOR = 300, 120
+_LONGEST_TITLE = 300  # characters
+_LONGEST_AUTHOR = 120  # characters
 
 
 def _linked_data(tree: Tree) -> list[dict[str, Any]]:

@@ -16,7 +16,7 @@ from typing import Any
 from fetchlib.markup.parse.tree import Tree
 
 _PUSH = "self.__next_f.push("
-_ROW_START = re.compile(rb"([0-9a-f]{0,8}):(?:T([0-9a-f]{1,8}),)?")
+_ROW_START = re.compile(rb"([0-9a-f]{0,8}):(?:T([0-9a-f]{1,8}),)?")  # "1a:", or "1a:T2f0,"
 _REFERENCE = re.compile(r"\$[L@]?([0-9a-f]{1,8})")
 _TAG = re.compile(r"[a-z][a-z0-9]{0,11}")
 _HAS_MARKUP = re.compile(r"</(?:p|li|h[1-6]|td|pre)>|<br ?/?>")
@@ -24,10 +24,11 @@ _NOT_CONTENT = frozenset("script style title meta link nav footer head svg templ
 _KEPT_PROPS = {"href": "href", "alt": "alt", "className": "class", "colSpan": "colspan"}
 _BODY_KEY = re.compile(r"(?i)(?:body|content|html|text|markdown|description|article)$")
 _ELSEWHERE_KEY = re.compile(
-    r"(?i)i18n|messages|translation|locale|footer|menu|nav|related|recommend|seo|meta|cookie|consent"
+    r"(?i)i18n|messages|translation|locale|footer|menu|nav|related|recommend|seo|meta"
+    r"|cookie|consent"
 )
-_LEAST_BODY = 200
-_DEEPEST = 150
+_LEAST_BODY = 200  # bytes
+_DEEPEST = 150  # levels
 
 
 def _as_html(text: str) -> str:

@@ -13,9 +13,14 @@ from itertools import islice
 
 # Every branch ends in something optional, so no input makes the engine go back and try again.
 _TOKEN = re.compile(
-    r"([^<]*)(?:<(?:(/?)([a-zA-Z][^\s/>]*)"
-    r"""([^>=]*(?:=\s*(?:"[^"]*"|'[^']*'|[^\s>]*)[^>=]*){0,500}[^>]*)>?"""
-    r"""|(!--)|[!?/][^>]*>?|())|\Z)"""
+    r"""([^<]*)                                 # the text before it
+    (?: < (?: (/?) ([a-zA-Z][^\s/>]*)           # a tag's slash and name
+              ([^>=]* (?: =\s* (?:"[^"]*"|'[^']*'|[^\s>]*) [^>=]* ){0,500} [^>]*) >?  # attributes
+            | (!--)                             # the start of a comment
+            | [!?/][^>]*>?                      # <!doctype html> and the like
+            | () )                              # a lone "<", which is text
+      | \Z )""",
+    re.VERBOSE,
 )
 _ATTRIBUTE = re.compile(r"""([^\s/=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?""")
 _COMMENT_END = re.compile(r"--!?>")
@@ -28,7 +33,8 @@ _COMMON_REFERENCES = {
     "&#39;": "'",
     "&#x27;": "'",
 }
-_MAX_ATTRIBUTES, _MAX_VALUE = 500, 20_000
+_MAX_ATTRIBUTES = 500
+_MAX_VALUE = 20_000  # characters
 _TAG_ENDINGS = ("", "/", " /", " ")
 
 # What these hold is not markup. That of <svg> and <select> is, but icons and options make up much

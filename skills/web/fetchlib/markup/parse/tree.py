@@ -1,4 +1,9 @@
-"""Build a tree from HTML, supplying the end tags that authors leave out."""
+"""Build a tree from HTML, supplying the end tags that authors leave out.
+
+`<ul><li>a<li>b</ul>` gives two items, as in a browser. This is not all of HTML's algorithm: no
+element is moved or copied. While it builds, it lists the elements by tag, id and a few attributes,
+so that later steps need not walk the tree.
+"""
 
 from __future__ import annotations
 

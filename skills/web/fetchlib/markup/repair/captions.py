@@ -48,7 +48,7 @@ def _move_messages(pre: Element, code: Element) -> bool:
 
 
 def _open_frame(pre: Element) -> list[Element]:
-    """A <pre> that holds more than one program is only a frame. Gives the boxes of code."""
+    """Return the boxes of code. A <pre> with captions or several programs becomes a <div>."""
     versions = [child for child in pre.child_elements() if "language-" in child.get("class")]
     if len(versions) < 2 or not all("\n" in version.short_text() for version in versions):
         code = pre.find("code")
@@ -85,7 +85,9 @@ def _drop_badge(pre: Element) -> None:
     """The fence names the language, so no line before it need do that."""
     header = _header(pre)
     words = _worded(header) if header and header.tag in ("div", "span", "figcaption") else []
-    for badge in words if len(words) <= 2 else ():
+    if len(words) > 2:
+        return  # more than a badge and a file name
+    for badge in words:
         name, stated = badge.short_text().strip().lower(), language(pre)
         is_named = "lang" in badge.get("class") and name.isalnum()
         if stated:

@@ -8,7 +8,8 @@ from collections import Counter, defaultdict
 from fetchlib.markup.parse.tokenizer import attributes, tokenize, unescape
 from fetchlib.markup.parse.tree import Element, Tree
 
-_TICKED, _UNTICKED = "[x] ", "[ ] "
+_TICKED = "[x] "
+_UNTICKED = "[ ] "
 _TASK_WORDS = ("task", "todo", "to-do", "checklist")
 _ITEM_STATES = {"true": _TICKED, "checked": _TICKED, "false": _UNTICKED, "unchecked": _UNTICKED}
 _NEAR = 5  # levels between a box and its list item or cell
@@ -32,7 +33,7 @@ def _put_before_text(item: Element, mark: str) -> None:
 
 
 def _shows_states(group: list[tuple[Element, Element]]) -> bool:
-    """Unlike the boxes of a filter, or those that fold a menu."""
+    """Whether the checkboxes, each with its item, are a task list, and not a filter or a menu."""
     box, item = group[0]
     names = (box.get("class") + item.get("class")).lower()
     if "toggle" in names or "nav" in names or "hidden" in box.attrs:

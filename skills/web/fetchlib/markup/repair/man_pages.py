@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from fetchlib.markup.parse.tree import Element, Tree
 
-_LONGEST_TERM = 200
+_LONGEST_TERM = 200  # characters
 _BULLETS = ("•", "·", "*", "o", "-", "+", "—", "–")
 
 
@@ -33,19 +33,16 @@ def _reads_as_term(paragraph: Element) -> bool:
 
 
 def _starts_as_definition(indented: Element) -> bool:
-    """Not an example, a list or a run of further entries."""
-    for first in _parts(indented)[:1]:
-        if isinstance(first, str):
-            return not first.lstrip().startswith("•")
-        return first.tag not in ("pre", "dl") and not _is_indented(first)
-    return False
+    """Whether it starts with text, and not with an example, a list or further entries."""
+    first = next(iter(_parts(indented)), "")
+    if isinstance(first, str):
+        return bool(first) and not first.lstrip().startswith("•")
+    return first.tag not in ("pre", "dl") and not _is_indented(first)
 
 
 def _last_definition(element: Element) -> Element | None:
-    for last in _parts(element)[-1:] if element.tag == "dl" else ():
-        if not isinstance(last, str) and last.tag == "dd":
-            return last
-    return None
+    last = next(reversed(_parts(element)), "") if element.tag == "dl" else ""
+    return last if not isinstance(last, str) and last.tag == "dd" else None
 
 
 def _pair_indented(parent: Element) -> None:

@@ -251,7 +251,8 @@ class PanelFinder:
         """The boxes after the row, then those in the first of them, and so on inwards."""
         most = len(row.labels) + 1  # so that one box too many shows
         boxes = self._next_boxes(row, most)
-        for _ in range(_NEAR if row.is_called_tabs() else 2):
+        depth = _NEAR if row.is_called_tabs() else 2
+        for _ in range(depth):
             if not boxes:
                 return
             if boxes[0].attrs and _kind(boxes[0]) == _kind(row.labels[0]):

@@ -1,20 +1,28 @@
-"""Decide what a reader can see, at once or after a click on a tab, an accordion or an arrow."""
+"""Decide what a reader can see, at once or after a click on a tab, an accordion or an arrow.
+
+An attribute, a class, a style or a small style sheet gives an element its `_State`. A closed one
+still counts as visible if it is a panel or a slide: `<div class=faq-answer hidden>` is read, and
+`<div class=error hidden>` is not.
+"""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
+from enum import Enum, auto
 
 from fetchlib.markup.parse.tree import MAX_DEPTH, NEVER_SHOWN, Element, Tree
 
-_ZERO = r"\s*:\s*(?:0(?:\.0{1,9})?|\.0{1,9})(?:px|pt|r?em|%)?\s*(?:[;!]|$)"
+_ZERO = r"\s*:\s*(?:0(?:\.0{1,9})?|\.0{1,9})(?:px|pt|r?em|%)?\s*(?:[;!]|$)"  # ": 0.0px;"
 _REMOVED = r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))"
-_OUT_OF_SIGHT = (
+_OUT_OF_SIGHT = (  # "left: -9999px", "clip: rect(0, 0, 0, 0)"
     r"(?<![\w-])(?:(?:left|top|right|text-indent|margin-left)\s*:\s*-(?:\d{4}|999|\d{3}r?em)"
     r"|clip\s*:\s*rect\(\s*[01](?:px)?[\s,]+[01](?:px)?[\s,]"
     r"|clip-path\s*:\s*inset\((?:50|100)%|transform\s*:\s*scale\(0\))"
 )
+# A font of a pixel or less, or no colour
 _NO_INK = rf"(?<![\w-])(?:font-size(?:{_ZERO}|\s*:\s*(?:1|0?\.\d+)p[xt])|color\s*:\s*transparent)"
+# An opacity under 0.05
 _SEE_THROUGH = r"(?<![\w-])opacity\s*:\s*(?:0|0?\.0(?:[0-4]\d{0,9})?)%?\s*(?:[;!]|$)"
 _NO_ROOM = rf"(?<![\w-])(?:max-)?(?:height|width){_ZERO}"
 _ANIMATED = "transform transition animat will-change data-w-id framer fade reveal aos".split()
@@ -29,14 +37,23 @@ FOR_SCREEN_READERS = frozenset(
     "a11y-hidden".split()
 )
 _HIDING_CLASSES = frozenset({"hidden", "d-none", "is-hidden"})
+# "md:block" or "d-lg-flex" shows on a wide screen what "hidden" hides on a narrow one.
 _SHOWN_WHEN_WIDE = r":(?:block|flex|grid|inline|table|contents)|\bd-\w\w-(?!none)"
 _SIMPLE_SELECTOR = r"[a-z0-9]*([.#][\w-]+)"
 # Only small sheets are read: a framework's thousands of rules describe states that scripts switch.
-_LARGEST_SHEET, _MOST_CSS = 5000, 20_000
+_LARGEST_SHEET = 5000  # characters
+_MOST_CSS = 20_000  # characters
 _LEAST_HEADED_SLIDES = 3
 
-# What a style or a class does to an element. A click may open what is closed.
-_SHOWN, _CLOSED, _GONE, _FADED, _INKLESS = range(5)
+
+class _State(Enum):
+    """What a style or a class does to an element."""
+
+    SHOWN = auto()
+    CLOSED = auto()  # a click may open it
+    GONE = auto()
+    FADED = auto()  # closed, unless it is about to fade in
+    INKLESS = auto()  # gone, unless its children have ink of their own
 
 
 def without_comments(css: str) -> str:
@@ -55,21 +72,21 @@ def _plain(style: str) -> str:
     return style.lower()
 
 
-def _effect(style: str) -> int:
+def _effect(style: str) -> _State:
     """Each pattern is compiled and tried only if a word of it is there."""
     if ("none" in style or "visibility" in style) and re.search(_REMOVED, style):
-        return _CLOSED
+        return _State.CLOSED
     is_displaced = ":-" in style.replace(" ", "") or "clip" in style or "scale" in style
     if is_displaced and re.search(_OUT_OF_SIGHT, style):
-        return _CLOSED
+        return _State.CLOSED
     if "overflow" in style and "padding" not in style and re.search(_NO_ROOM, style):
-        return _CLOSED
+        return _State.CLOSED
     if "opacity" in style and re.search(_SEE_THROUGH, style) and not _is_animated(style):
-        return _FADED
+        return _State.FADED
     may_lack_ink = "font-size" in style or "transparent" in style
     if may_lack_ink and "background-clip" not in style and re.search(_NO_INK, style):
-        return _INKLESS
-    return _SHOWN
+        return _State.INKLESS
+    return _State.SHOWN
 
 
 def _is_animated(words: str) -> bool:
@@ -91,8 +108,9 @@ def _hidden_by_style_sheets(tree: Tree) -> set[str]:
     for rule in css.split("}"):
         selectors, _, style = rule.rpartition("{")
         depth += rule.count("{") - 1
-        effect = _effect(_plain(style)) if depth == 0 else _SHOWN
-        if effect and not (effect == _FADED and _is_animated(selectors.lower())):
+        effect = _effect(_plain(style)) if depth == 0 else _State.SHOWN
+        is_entering = effect is _State.FADED and _is_animated(selectors.lower())
+        if effect is not _State.SHOWN and not is_entering:
             simple = (re.fullmatch(_SIMPLE_SELECTOR, one.strip()) for one in selectors.split(","))
             hidden.update(match[1] for match in simple if match)
     mentions = Counter(re.findall(r"[.#][\w-]+", css) if hidden else ())
@@ -100,7 +118,7 @@ def _hidden_by_style_sheets(tree: Tree) -> set[str]:
 
 
 def _start_of_classes(parent: Element) -> str:
-    """Only so much, since each of its children may ask."""
+    """The start of its class attribute. All of a long one, for each child, would be slow."""
     return parent.attrs.get("class", "")[:500].lower()
 
 
@@ -117,8 +135,8 @@ class Visibility:
         self._closed_classes = _HIDING_CLASSES.union(
             name[1:] for name in self._selectors if name[0] == "."
         )
-        self._by_class = {"": _SHOWN}
-        self._by_style = {"": _SHOWN}
+        self._by_class = {"": _State.SHOWN}
+        self._by_style = {"": _State.SHOWN}
         self._controlled = {
             name
             for control in tree.with_attribute["aria-controls"]
@@ -133,52 +151,52 @@ class Visibility:
         if element.tag == "dialog":
             return "open" not in element.attrs
         state = self._state(element)
-        if state == _SHOWN or element in self._revealed:
+        if state == _State.SHOWN or element in self._revealed:
             return False
-        return state == _GONE or not (self._is_panel(element) or self._is_slide(element))
+        return state == _State.GONE or not (self._is_panel(element) or self._is_slide(element))
 
     def is_closed(self, element: Element) -> bool:
-        return self._state(element) != _SHOWN or element.attrs.get("aria-hidden") == "true"
+        return self._state(element) != _State.SHOWN or element.attrs.get("aria-hidden") == "true"
 
     def shows_class(self, names: str) -> bool:
         """True if only its tag or another attribute could hide an element of these classes."""
-        return self._state_of_classes(names) == _SHOWN
+        return self._state_of_classes(names) == _State.SHOWN
 
-    def _state(self, element: Element) -> int:
+    def _state(self, element: Element) -> _State:
         attrs = element.attrs
         if "hidden" in attrs or (self._selectors and "#" + attrs.get("id", "") in self._selectors):
-            return _CLOSED
+            return _State.CLOSED
         state = self._state_of_classes(attrs.get("class", ""))
-        if state == _SHOWN and "style" in attrs:
+        if state == _State.SHOWN and "style" in attrs:
             return self._state_of_style(element)
         return state
 
-    def _state_of_classes(self, names: str) -> int:
+    def _state_of_classes(self, names: str) -> _State:
         if names in self._by_class:
             return self._by_class[names]
         classes = names.split()
-        state = _SHOWN
+        state = _State.SHOWN
         if not self._closed_classes.isdisjoint(classes) and not re.search(_SHOWN_WHEN_WIDE, names):
-            state = _CLOSED
+            state = _State.CLOSED
         is_unseen = not FOR_SCREEN_READERS.isdisjoint(classes)
         if is_unseen and "not-sr-only" not in names.replace("focus:not-sr-only", ""):
-            state = _GONE
+            state = _State.GONE
         self._by_class[names] = state
         return state
 
-    def _state_of_style(self, element: Element) -> int:
+    def _state_of_style(self, element: Element) -> _State:
         style = element.attrs["style"]
         if style not in self._by_style:
             self._by_style[style] = _effect(_plain(element.get("style")))
         effect = self._by_style[style]
-        if effect == _FADED:
+        if effect == _State.FADED:
             is_entering = _is_animated(" ".join([*element.attrs, element.get("class")]))
-            return _SHOWN if is_entering else _CLOSED
-        if effect == _INKLESS:
+            return _State.SHOWN if is_entering else _State.CLOSED
+        if effect == _State.INKLESS:
             # A zero size on a wrapper only closes the gaps between children that set their own.
             children = element.child_elements()
             is_wrapper = any("class" in child.attrs or "style" in child.attrs for child in children)
-            return _SHOWN if is_wrapper or element.tag == "img" else _GONE
+            return _State.SHOWN if is_wrapper or element.tag == "img" else _State.GONE
         return effect
 
     def _is_panel(self, element: Element) -> bool:
@@ -210,13 +228,13 @@ class Visibility:
         names = f"{_kind(element)[1].lower()} {_start_of_classes(parent)}"
         if any(word in names for word in _SLIDE_WORDS):
             return True
-        if len(series) < _LEAST_HEADED_SLIDES or self._state(series[0]) != _SHOWN:
+        if len(series) < _LEAST_HEADED_SLIDES or self._state(series[0]) != _State.SHOWN:
             return False
-        is_one_at_a_time = self._state(series[1]) != _SHOWN != self._state(series[-1])
+        is_one_at_a_time = self._state(series[1]) != _State.SHOWN != self._state(series[-1])
         return is_one_at_a_time and all(part.find("h2", "h3") for part in (series[0], element))
 
     def reveal_page_wrapper(self, visible_size: int) -> bool:
-        """Some sites hide the page until their scripts have run. True if it is now shown."""
+        """Show a page that is hidden until its scripts have run. Return whether it was."""
         by_tag = self._tree.by_tag
         landmarks = by_tag["main"][:1] + by_tag["h1"][:1]
         middles = [

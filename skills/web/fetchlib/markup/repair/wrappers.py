@@ -6,9 +6,11 @@ import re
 
 from fetchlib.markup.parse.tree import BLOCK_TAGS, NEVER_SHOWN, Element, Hides, Tree
 
-_SMALLEST_PAGE, _SMALLEST_BOARD = 500, 250
+_SMALLEST_PAGE = 500  # characters
+_SMALLEST_BOARD = 250  # characters of a hidden table
 _SENTENCE = 50  # bytes of UTF-8, so that a sentence in Chinese counts too
-_ARTICLE, _TITLED_ARTICLE = 300, 100
+_ARTICLE = 300  # bytes of visible prose, with which the page is not hidden
+_TITLED_ARTICLE = 100  # the same, where a title or an <article> is visible
 # How many times the visible text a wrapper must hold, by the element that it was found through.
 _LEAST_RATIOS = {"main": 0.5, "h1": 0.5, "p": 3, "a": 3}
 _UNREAD = NEVER_SHOWN | {"svg", "select", "textarea", "iframe"}
@@ -50,7 +52,7 @@ def _needed(subject: Element, visible_size: int) -> float:
 def page_wrappers(
     tree: Tree, hidden: dict[Element, list[Element]], hides: Hides, visible_size: int
 ) -> set[Element]:
-    """Which to show, of the hidden elements around each of some telling elements."""
+    """Return the wrappers to show. `hidden` has those around the <main>, the <h1> and so on."""
     sizes = {subject: _size(wrappers[-1]) for subject, wrappers in hidden.items() if wrappers}
     large = [subject for subject in sizes if sizes[subject] > _needed(subject, visible_size)]
     if not large:
