@@ -240,7 +240,8 @@ def find(text: str, headings: list[Section], is_ours: bool) -> list[Release]:
     if not _is_changelog(text, releases):
         releases = []
     if is_ours:
-        may_have_lines = not releases and re.search(rf"{_CHANGELOG}|\d\.\d", text[:_OPENING])
+        sign = re.search(rf"{_CHANGELOG}|\d\.\d", text[:_OPENING])
+        may_have_lines = bool(sign) and not releases
     else:
         may_have_lines = not re.match(_GIT_LOG, text)
     if may_have_lines:
