@@ -3,7 +3,8 @@
     python -m scripts.bench.find_baseline --under DIR --fetch
 
 It reads the same Markdown. A passage is a paragraph with the code that follows it, and the best
-passages that fit are printed. Words are folded and not stemmed; guesses are joined to the question.
+passages that fit are printed. It has the skill's stems and stop words, and a passage counts the
+words of its heading as its own. Guesses are joined to the question.
 """
 
 from __future__ import annotations
@@ -15,6 +16,7 @@ from collections import Counter
 from functools import lru_cache
 from statistics import mean
 
+from fetchlib.text.words import terms, without_stop_words, words
 from scripts import corpus
 from scripts.bench import find_cases
 
@@ -26,20 +28,24 @@ _BLOCK = r"(?ms)^ *```.*?^ *```|\S.*?(?=\n\n|\n *```|\Z)"  # fenced code, or a p
 @lru_cache(maxsize=4)
 def passages_of(markdown: str) -> list[tuple[str, Counter[str]]]:
     """Return each passage with the count of its words."""
-    passages: list[str] = []
+    passages: list[tuple[str, Counter[str]]] = []
+    heading = ""
     for block in re.findall(_BLOCK, corpus.without_link_targets(markdown)):
-        if passages and block.lstrip().startswith("```"):
-            passages[-1] += f"\n{block}"
+        if block.startswith("#"):
+            heading = block
+        elif passages and block.lstrip().startswith("```"):
+            text, counts = passages.pop()
+            passages.append((f"{text}\n{block}", counts + Counter(terms(block))))
         else:
-            passages.append(block)
-    return [(passage, Counter(corpus.words(passage))) for passage in passages]
+            passages.append((block, Counter(terms(f"{heading} {block}"))))
+    return passages
 
 
 def best_passages(markdown: str, question: str, max_chars: int) -> str:
     passages = passages_of(markdown)
     usual_size = mean(sum(counts.values()) for _, counts in passages)
     scores = [0.0] * len(passages)
-    for word in set(corpus.words(question)):
+    for word in set(terms(" ".join(without_stop_words(words(question))))):
         holders = [place for place, (_, counts) in enumerate(passages) if word in counts]
         rarity = math.log(1 + (len(passages) - len(holders) + 0.5) / (len(holders) + 0.5))
         for place in holders:

@@ -1,6 +1,8 @@
 """Fit the weights of find/ranking.py, and print what they answer on manuals held out of the fit.
 
-Needs numpy. The questions on articles and on settings are never fitted on.
+    python -m scripts.train.fit_find --under DIR --fetch --people FIND --debian --write
+
+Needs numpy. Only the sets in IMPORTANCE are fitted on.
 """
 
 from __future__ import annotations
@@ -24,9 +26,21 @@ from scripts import SKILL
 from scripts.bench import find, find_cases
 from scripts.bench.find_cases import Case, plain
 
-FOLDS, STEPS, STEP_SIZE, MOMENTUM, PENALTY = 5, 300, 0.5, 0.9, 0.3
+FOLDS = 5
+STEPS = 300
+STEP_SIZE = 0.5
+MOMENTUM = 0.9
+PENALTY = 0.3  # on the square of each weight
 # Short answers on papers and manual pages must not outvote the whole answers.
-IMPORTANCE = {"papers": 0.5, "manuals": 0.7, "articles": 0, "settings": 0}
+IMPORTANCE = {
+    "whole-answers": 1,
+    "whole-answers, with `expect`": 0.7,
+    "find_manuals": 1,
+    "find_manuals, with `expect`": 0.7,
+    "references": 1,
+    "manuals": 0.7,
+    "papers": 0.5,
+}
 # All signals but these can only speak for a unit.
 MAY_FALL = ("size", "is_", "has_", "links", "depth", "section_size", "option_", "opens")
 
@@ -53,8 +67,8 @@ def example(case: Case, cache: Path | None) -> Example:
 
 
 def fit(examples: list[Example]) -> dict[str, float]:
-    """The weights that make the right units likeliest, by gradient descent."""
-    examples = [one for one in examples if any(one.is_right) and IMPORTANCE.get(one.case.kind, 1)]
+    """Return the weights that make the right units likeliest, by gradient descent."""
+    examples = [one for one in examples if any(one.is_right)]
     rows = [signals for one in examples for signals in one.signals]
     names = sorted({name for signals in rows for name in signals}.difference(ranking.SET_WEIGHTS))
     table = np.array([[signals.get(name, 0) for name in names] for signals in rows], float)
@@ -62,7 +76,7 @@ def fit(examples: list[Example]) -> dict[str, float]:
     is_right = np.concatenate([one.is_right for one in examples])
     sizes = [len(one.signals) for one in examples]
     starts = [0, *accumulate(sizes[:-1])]
-    importance = np.repeat([IMPORTANCE.get(one.case.kind, 1) for one in examples], sizes)
+    importance = np.repeat([IMPORTANCE[one.case.kind] for one in examples], sizes)
 
     def shares(odds: np.ndarray) -> np.ndarray:
         of_each: np.ndarray = odds / np.repeat(np.add.reduceat(odds, starts), sizes)
@@ -100,7 +114,8 @@ def main() -> None:
     find_cases.add_options(parser)
     parser.add_argument("--write", action="store_true", help="fit on all, and write weights.py")
     options = parser.parse_args()
-    examples = [example(case, options.cache) for case in find_cases.load(options)]
+    cases = [case for case in find_cases.load(options) if case.kind in IMPORTANCE]
+    examples = [example(case, options.cache) for case in cases]
     if options.write:
         write(fit(examples))
     find.print_counts(held_out(examples, options.cache), options.cache, options.misses)

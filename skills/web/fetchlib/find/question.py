@@ -212,7 +212,6 @@ class Question:
         lower = [word.lower() for word in every]
         self.triples = set(zip(lower, lower[1:], lower[2:]))  # a pasted message has many in common
         self._hits = _HitsByWord(self.asked, self.guessed, _compounds(every))
-        self._bounds = vocabulary.bounds(self.words)
 
     def topic_words(self) -> list[str]:
         """Return the words outside its names that say what it is about."""
@@ -229,8 +228,6 @@ class Question:
 
     def hits_in(self, text: str) -> Iterator[tuple[TermHit, ...]]:
         """For each word of a searchable text, give the terms that it stands for."""
-        for bound in self._bounds:
-            text = bound.wording.sub(f" {bound.word} ", text)
         return map(self._hits.__getitem__, text.encode(errors="ignore").translate(_SPACED).split())
 
 

@@ -33,7 +33,7 @@ _USUAL_UNIT = 350  # characters
 _USUAL_REGION = 900  # characters
 _USUAL_PAGE = 7500  # characters
 # These weigh otherwise for an option, whose first words say what it does.
-_OF_OPTIONS = ("early", "opens", "opens_titled", "size", "section_size")
+_OF_OPTIONS = ("early", "opens", "size", "section_size")
 _OPTION = re.compile(r"-(?<![\w-]-)-?[A-Za-z][\w-]*")  # -r, --no-cache
 # A number, but not a citation such as [3].
 _NUMBER = re.compile(r"(?<![\w\[.-])\d+(?![\d,]*\])|\b(?:one|two|three|four|five|ten|zero)\b")
@@ -70,7 +70,6 @@ class Evidence:
                 left -= min(region.end - region.start, _MOST_TEXT // 10)
                 self._split(region)
         self._best = heapq.nlargest(_UNITS, self._rough, key=self._rough.__getitem__)
-        self._option_share = sum(map(_is_option, matches.regions)) / max(len(rough), 1)
         self._referred = self._referrals()
 
     def _phrases_in(self, text: str) -> int:
@@ -158,11 +157,9 @@ class Evidence:
             "section_size": _scale(counts.size / _USUAL_UNIT),
             "page_title": matches.title_fits[region.document],
             "page_density": self._of_page(region.document),
-            "is_entry": region.is_entry,
         }
         if _is_option(region):  # what is used most has a letter of its own
             signals["is_option"] = 1
-            signals["among_options"] = self._option_share
             signals["has_letter"] = any(len(name) == 2 for name in names)
             signals["referred"] = math.sqrt(min(self._referred.get(region, 0), 2))
         return signals
@@ -183,7 +180,6 @@ class Evidence:
         return {
             "near": sum(near.values()),
             "early": self._matches.cover(dict(sorted(hit for at, hit in hits if at < _EARLY))),
-            "verbatim": verbatim,
             "quoted": verbatim**2,  # a pasted message, which a few shared words are not
         }
 
@@ -194,8 +190,7 @@ class Evidence:
         matches, region, cover = self._matches, unit.region, self._matches.cover
         counts, text = self._counts[unit], searchable(unit.text)
         needed = (matches.in_title(region.structure.text[slice(*one)]).best for one in unit.needs)
-        titled = best_of(counts.best, matches.in_title(region.titles[0]).best, *needed)
-        placed = best_of(titled, matches.in_trail(region))
+        placed = best_of(counts.best, matches.in_trail(region), *needed)
         before, after = self._beside(unit, self.before), self._beside(unit, self.after)
         prose = _FENCED.sub("", text)
         links = link_share(unit.text) if "](" in unit.text else 0
@@ -203,10 +198,7 @@ class Evidence:
             **self._of_order(text, searchable(region.titles[0])),
             "density": matches.density(counts, _USUAL_UNIT),
             "in_prose": cover(counts.best if prose == text else matches.count(prose).best),
-            "with_title": cover(titled),
             "count": sum(placed.values()) / max(len(self._question.terms), 1),
-            "first_term": titled.get(0, 0),
-            "before": cover(before),
             "after": cover(after),
             "around": cover(best_of(placed, before, after)),
             "name": self._names_in(text),
@@ -214,7 +206,6 @@ class Evidence:
             "number": self._question.asks_number and bool(_NUMBER.search(prose)),
             "size": _scale(min(len(prose), 2 * _USUAL_UNIT) + 20),
             "opens": unit not in self.before,
-            "opens_titled": unit not in self.before and cover(matches.in_trail(region)),
             "has_code": prose != text,
             "is_row": unit.kind == UnitKind.TABLE,
             "links": links,

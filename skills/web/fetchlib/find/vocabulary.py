@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import re
 from functools import cache
-from typing import NamedTuple
 
 from fetchlib.text.words import terms
 
@@ -24,12 +22,6 @@ ABOUT_A_NAME = frozenset(
         "default value option flag setting parameter argument function method class command "
         "variable directive example syntax usage signature meaning work set"
     )
-)
-
-# How a page states a bound without the word that a question has for it.
-_BOUNDS = (
-    ("max maximum limit", r"(?:[Uu]p to|[Aa]t most|[Nn]ot? more than|not exceed) (?=\d)"),
-    ("min minimum", r"(?:[Aa]t least|[Nn]ot? (?:less|fewer) than) (?=\d)"),
 )
 
 # Short and long forms of one word, which count nearly in full.
@@ -81,24 +73,9 @@ location place path, same identical equal duplicate
 """
 
 
-class Bound(NamedTuple):
-    wording: re.Pattern[str]  # such as "up to", before a number
-    word: str  # the question's word for it, such as "limit"
-
-
 @cache
 def _groups(table: str) -> list[list[str]]:
     return list(map(terms, table.split(",")))
-
-
-def bounds(asked: list[str]) -> list[Bound]:
-    """Return the kinds of bound that these words ask for."""
-    found = []
-    for names, wording in _BOUNDS:
-        word = next((word for word in asked if word.lower() in names.split()), "")
-        if word:
-            found.append(Bound(re.compile(wording), word))
-    return found
 
 
 def _beside(term: str, table: str) -> set[str]:
@@ -110,5 +87,5 @@ def same(term: str) -> set[str]:
 
 
 def alike(term: str) -> set[str]:
-    """The terms that may be written in its place."""
+    """Return the terms that may be written in its place."""
     return {other for form in (term, *same(term)) for other in _beside(form, _ALIKE)}
