@@ -35,6 +35,7 @@ class Absence(unittest.TestCase):
             ("work_mem", "Unpack it. Then raise work\\_mem."),
             ("--dry-run", "Unpack it. Pass \\--dry\\-run."),
             ("N+1", "Unpack it. That takes N + 1 queries."),
+            ("unpack temp", "Unpack it. Use C:\\temp."),
             ("v1.2", "Unpack it. It came in 1.2."),
             ("--no-verify", "# T\n\n--[no-]verify\n: Unpack it."),
             ("os.getcwd", "Unpack it. Call _`os.`**getcwd**_."),

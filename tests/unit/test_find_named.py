@@ -180,4 +180,6 @@ class Releases(unittest.TestCase):
         self.assertEqual(re.findall(r"Gone in (\d+)", found), ["310", "300", "200", "130", "120"])
 
     def test_the_version_of_something_else_is_still_found(self):
-        self.assertIn("Speaks TLS 1.3", part(self.log(15), find=("TLS 1.3",)).content)
+        found = part(self.log(15), find=("TLS 1.3",))
+        self.assertIn("Speaks TLS 1.3", found.content)
+        self.assertNotIn("other releases", found.hint)

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from fetchlib.find.matches import Matches, Worths, best_of
-from fetchlib.find.question import RELATED, searchable
+from fetchlib.find.question import searchable
 from fetchlib.find.relevance import term_weights
 from fetchlib.find.units import WHOLE_SIZE
 from fetchlib.text.names import is_member
@@ -69,10 +69,12 @@ def _has_name(matches: Matches, name: str) -> bool:
     return any(one and (name in one.names or is_member(name, one)) for one in sections)
 
 
-def _has_word(word: str, found: dict[str, float]) -> bool:
+def _has_word(matches: Matches, word: str, found: dict[str, float]) -> bool:
     """A run of Chinese holds many words, so a part of it is enough. So is a synonym."""
-    worths = [found.get(term, 0) for term in terms(word)]
-    return any(worths) if is_paired(word) else worths[0] > 0 or min(worths[1:] or [0]) >= RELATED
+    if is_paired(word):
+        return any(term in found for term in terms(word))
+    # The `temp` of `C:\temp` was taken for a tab and "emp".
+    return terms(word)[0] in found or any(f"\\{word}" in one.text for one in matches.regions)
 
 
 def _other_scripts(matches: Matches, lacking: list[str]) -> Scripts | None:
@@ -113,7 +115,7 @@ def absence(matches: Matches) -> Absence:
     names = [name for name in question.names if not _has_name(matches, name)]
     own_phrases = question.phrases.keys() - question.names.keys()
     phrases = sorted(one for one in own_phrases if not _has_text(matches, question.phrases[one]))
-    lacking = [*names, *(word for word in topics if not _has_word(word, found)), *phrases]
+    lacking = [*names, *(word for word in topics if not _has_word(matches, word, found)), *phrases]
     scripts = _other_scripts(matches, lacking)
     weights = term_weights(question)
     if scripts and found.keys() & question.guessed:  # the guesses are the question, translated

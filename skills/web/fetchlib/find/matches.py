@@ -8,6 +8,7 @@ the question, in which a rare term counts most.
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache, cached_property
@@ -18,7 +19,8 @@ from fetchlib.find.question import Question, searchable
 from fetchlib.find.regions import Region
 from fetchlib.find.relevance import rarity, term_weights
 from fetchlib.find.units import units_of
-from fetchlib.find.vocabulary import VAGUE
+from fetchlib.find.vocabulary import ABOUT_A_RELEASE, VAGUE
+from fetchlib.text.structure import Structure
 from fetchlib.text.words import terms, without_stop_words, words
 
 Worths = dict[int, float]  # by a term's place in the question
@@ -71,9 +73,20 @@ class Matches:
         from fetchlib.text.release_ranges import releases_named
 
         named = set()
-        for structure in {one.structure for one in self.regions}:
-            named.update(releases_named(structure, self.question.text))
+        for document, structure in {(one.document, one.structure) for one in self.regions}:
+            releases = releases_named(structure, self.question.text)
+            if releases and not self._is_others_version(structure, document, releases[0].title):
+                named.update(releases)
         return [one for one in self.regions if one.section in named and one.opens_section]
+
+    def _is_others_version(self, structure: Structure, document: int, release: str) -> bool:
+        """Whether the changelog has the question's version as that of another thing: "TLS 1.3"."""
+        own = terms(f"{ABOUT_A_RELEASE} {self.page_titles[document]} {release}")
+        for thing, version in re.findall(r"(\w+) v?(\d[\d.]*\d)", self.question.text[:200]):
+            is_other = without_stop_words([thing]) and terms(thing)[0] not in own
+            if is_other and re.search(rf"(?i)\b{thing}\W{{0,4}}v?{version}", structure.text):
+                return True
+        return False
 
     @cached_property
     def title_fits(self) -> list[float]:

@@ -20,13 +20,12 @@ from fetchlib.find.blocks import Unit
 from fetchlib.find.matches import Matches
 from fetchlib.find.question import Question
 from fetchlib.find.regions import Region
-from fetchlib.find.vocabulary import VAGUE
+from fetchlib.find.vocabulary import ABOUT_A_RELEASE, VAGUE
 from fetchlib.text.names import is_member
 from fetchlib.text.words import terms, words
 
 _SYMBOL = r"(?<![^\s`])[$%&|<>=!~^*+@#\\][!-_a-~]{0,20}(?![^\s`])"  # && or $?, as a word of its own
 _SYMBOL_REACH = 200  # characters of a question that are searched for symbols
-_ABOUT_A_RELEASE = "change changelog new notes release upgrade version between since"
 _FEW_TERMS = 2  # so few are in many a signature by chance
 _SAME_NAME = 2
 _OTHER_SPELLING = 1
@@ -98,7 +97,7 @@ def named_regions(
     titled = [one for one in among if matches.in_title(one.titles[0]).best and one.opens_section]
     wanted = list(range(len(question.asked)))
     if releases:  # "breaking changes in 3.0" names the heading "Breaking changes" of that release
-        about = {*terms(_ABOUT_A_RELEASE), *terms(" ".join(one.titles[0] for one in releases))}
+        about = {*terms(ABOUT_A_RELEASE), *terms(" ".join(one.titles[0] for one in releases))}
         wanted = [term for term in wanted if question.asked[term] not in about]
         if not wanted:
             return releases

@@ -88,10 +88,11 @@ class Finder:
 
     def _map(self, rankings: list[Ranking], picker: Picker) -> str:
         lines = [MAP_TITLE]
+        printed = {line for one in picker.passages() for line in one.text.split("\n")}
         for unit in islice(_in_turns([_unprinted(one, picker) for one in rankings]), _MAP_LINES):
             line = printing.map_line(unit, self._origins[unit.region.document])
             fits = len("\n".join([*lines, line])) <= picker.left - len(SEPARATOR)
-            if fits and line not in lines:
+            if fits and line not in lines and line not in printed:
                 lines.append(line)
         return "\n".join(lines) if lines[1:] else ""
 

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import heapq
 import math
-import re
 from collections.abc import Iterator, Mapping
 from itertools import count, islice
 from typing import NamedTuple
@@ -18,10 +17,8 @@ from fetchlib.find import weights
 from fetchlib.find.blocks import Unit, UnitKind, visible_size
 from fetchlib.find.matches import Matches
 from fetchlib.find.named import named_regions, subject_of
-from fetchlib.find.question import searchable
 from fetchlib.find.regions import Region
 from fetchlib.find.signals import Evidence, Signals
-from fetchlib.text.versions import versions_in
 
 # These weights are set rather than fitted, since the benchmarks have too few such cases.
 SET_WEIGHTS = {
@@ -68,20 +65,16 @@ def _chances(candidates: dict[Unit, Signals]) -> dict[Unit, float]:
     return {unit: odd / total for unit, odd in odds.items()}
 
 
-def _in_or_about_releases(matches: Matches) -> list[Region]:
+def _without_other_releases(matches: Matches) -> list[Region]:
     """Leave out what a changelog says of other releases than those that the question names."""
     if not matches.releases:
         return matches.regions
     releases = {one.section for one in matches.releases}
     changelogs = {one.document for one in matches.releases}
-    versions = "|".join(re.escape(one[0]) for one in versions_in(matches.question.text))
-    mention = re.compile(rf"(?<![\d.])(?:{versions})(?!\d)")
     return [
         one
         for one in matches.regions
-        if one.document not in changelogs
-        or not releases.isdisjoint(one.trail)
-        or mention.search(searchable(one.text))
+        if one.document not in changelogs or not releases.isdisjoint(one.trail)
     ]
 
 
@@ -92,11 +85,11 @@ class Ranking:
         self._matches = matches
         self.question = matches.question
         self.whole_size = whole_size
-        regions = _in_or_about_releases(matches)
+        regions = _without_other_releases(matches)
         self.has_left_out_releases = len(regions) < len(matches.regions)
         self._evidence = Evidence(matches, regions, whole_size)
         self.chances = _chances(self._evidence.candidates())
-        # In "TLS 1.3", the best unit shows that the version is not that of a release.
+        # Among many pages, a release comes first only if no other page answers better.
         best = next(iter(self.chances), None)
         self.releases = matches.releases
         if best and not any(one.section in best.region.trail for one in matches.releases):

@@ -19,7 +19,7 @@ from fetchlib.find.matches import Matches, TermCounts, Worths, best_of
 from fetchlib.find.question import searchable
 from fetchlib.find.regions import Region
 from fetchlib.markdown.inline import link_share
-from fetchlib.text.words import words
+from fetchlib.text.words import ends_sentence, words
 
 Signals = dict[str, float]
 _REGIONS = 80  # the best by their rough score are split into units
@@ -194,6 +194,7 @@ class Evidence:
         before, after = self._beside(unit, self.before), self._beside(unit, self.after)
         prose = _FENCED.sub("", text)
         links = link_share(unit.text) if "](" in unit.text else 0
+        is_bare_list = unit.kind == UnitKind.LIST and not ends_sentence(text)
         return {
             **self._of_order(text, searchable(region.titles[0])),
             "density": matches.density(counts, _USUAL_UNIT),
@@ -210,7 +211,7 @@ class Evidence:
             "is_row": unit.kind == UnitKind.TABLE,
             "links": links,
             "is_left_out": region.searched.is_left_out,
-            "is_menu": region.searched.is_left_out * links,
+            "is_menu": max(links, is_bare_list) if region.searched.is_left_out else 0,
             "depth_in_page": unit.start / len(region.structure.text),
         }
 

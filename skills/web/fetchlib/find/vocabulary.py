@@ -24,6 +24,9 @@ ABOUT_A_NAME = frozenset(
     )
 )
 
+# What is asked about a release as a whole.
+ABOUT_A_RELEASE = "change changelog new notes release upgrade version between since"
+
 # Short and long forms of one word, which count nearly in full.
 _SAME = """
 env environment, var variable, dir directory folder, db database, repo repository, dev development,
