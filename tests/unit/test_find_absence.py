@@ -81,6 +81,10 @@ class OtherScript(unittest.TestCase):
                 self.assertIn(says, hint)
                 self.assertNotIn("other words", hint)
 
+    def test_the_endings_of_a_korean_question_do_not_make_it_unlikely(self):
+        self.assertNotIn("unlikely", part(self.KOREAN, find=("수강료를 환불받았었습니까",)).hint)
+        self.assertIn("unlikely", part(self.KOREAN, find=("주차 요금을 환불받습니까",)).hint)
+
     def test_a_missing_word_of_the_same_script_is_not(self):
         for page, question in [(PADDING, "café"), (self.KOREAN, "주차"), (self.KOREAN, "API 환불")]:
             self.assertNotIn("script", part(page, find=(question,)).hint, question)

@@ -193,7 +193,7 @@ class Whole(unittest.TestCase):
 
     def test_code_that_fits_the_budget_is_never_cut(self):
         steps = [f"- step: number {n} of the run\n" for n in range(80)]
-        steps[3] = steps[70] = "- step: feed the walrus\n"
+        steps[3] = steps[70] = "- step: give the walrus food\n"
         code = "```yaml\n" + "\n".join(steps) + "```"
         self.assertIn(code, first(f"{FILLER}\n\n{code}", "walrus"))
         found = part(sections(("Walrus food", FILLER * 30), ("Run", code)), find=("walrus food",))

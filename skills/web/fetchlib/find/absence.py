@@ -89,6 +89,17 @@ def _other_scripts(matches: Matches, lacking: list[str]) -> Scripts | None:
     return Scripts(asked, written) if written and written != asked else None
 
 
+def _weights_without_endings(matches: Matches) -> list[float]:
+    """What a page lacks of a Korean word after its first two syllables is mostly its ending."""
+    question = matches.question
+    korean = (word for word in question.words if script_of(word) == "Korean")
+    later = {term for word in korean for term in terms(word)[1:]}
+    return [
+        0 if term in later and place not in matches.found else weight
+        for place, (term, weight) in enumerate(zip(question.terms, term_weights(question)))
+    ]
+
+
 def _strength(matches: Matches, weights: Sequence[float]) -> Strength:
     """`weights` has one for each term, or for the first few."""
 
@@ -117,7 +128,7 @@ def absence(matches: Matches) -> Absence:
     phrases = sorted(one for one in own_phrases if not _has_text(matches, question.phrases[one]))
     lacking = [*names, *(word for word in topics if not _has_word(matches, word, found)), *phrases]
     scripts = _other_scripts(matches, lacking)
-    weights = term_weights(question)
+    weights = _weights_without_endings(matches)
     if scripts and found.keys() & question.guessed:  # the guesses are the question, translated
         lacking = [word for word in lacking if script_of(word) != scripts.asked]
         for place, term in enumerate(question.asked):

@@ -56,6 +56,9 @@ class Evidence:
         self._matches = matches
         self._question = matches.question
         self._whole_size = whole_size
+        # The terms of a Korean question must not drown its guesses on an English page.
+        terms = enumerate(matches.question.terms)
+        self._term_count = sum(place in matches.found or t.isascii() for place, t in terms) or 1
         self._counts: dict[Unit, TermCounts] = {}
         self._rough: dict[Unit, float] = {}
         self._of_page = cache(self._page_density)
@@ -99,8 +102,9 @@ class Evidence:
         of_region += matches.title_fits[region.document]
         for unit, counts in counted.items():
             phrases = self._phrases_in(unit.text)
-            is_placed = matches.in_trail(region) if unit is units[0] else title and not unit.needs
-            if counts.best or phrases or is_placed:
+            # Titles speak for a region's first unit, and its own title for all whole blocks.
+            by_titles = matches.in_trail(region) if unit is units[0] else title and not unit.needs
+            if counts.best or phrases or by_titles:
                 cover = matches.cover(best_of(counts.best, title))
                 density = matches.density(counts, _USUAL_UNIT)
                 self._rough[unit] = cover + density + of_region + _PHRASE * phrases
@@ -199,7 +203,7 @@ class Evidence:
             **self._of_order(text, searchable(region.titles[0])),
             "density": matches.density(counts, _USUAL_UNIT),
             "in_prose": cover(counts.best if prose == text else matches.count(prose).best),
-            "count": sum(placed.values()) / max(len(self._question.terms), 1),
+            "count": sum(placed.values()) / self._term_count,
             "after": cover(after),
             "around": cover(best_of(placed, before, after)),
             "name": self._names_in(text),

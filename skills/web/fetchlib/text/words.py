@@ -64,7 +64,7 @@ _STOP_WORDS = frozenset(
         "than that the their them then there these they this to us versus vs was we were what "
         "when where which who why will with would you your "
         "무엇 무엇인가 무엇인가요 뭔가요 어떻게 어떤 언제 어디 어디서 얼마 얼마나 얼마인가요 왜 "
-        "하나요 인가요 있나요 되나요 누가 누구 몇 "
+        "하나요 인가요 있나요 되나요 누가 누구 누구인가요 언제인가요 몇 알려줘 알려주세요 "
         "wie warum wann welche welcher ist ich kann pourquoi quel quelle quels combien quand est "
         "qué cómo cuál cuánto cuándo dónde como qual quanto quando perché "
         "как что какой какая какие сколько когда где почему ли"
