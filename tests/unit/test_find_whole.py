@@ -48,6 +48,7 @@ class Passages(unittest.TestCase):
 
     def test_a_pdf_passage_names_its_own_page(self):
         page = "[page 1]\n\nThe walrus sleeps all day.\n\n[page 2]\n\nThe walrus hunts at night."
+        page = of_text(page, "paged")
         self.assertRegex(
             passages(page, "walrus hunts")[0], r"^\[page 2, offset \d+\]\n…\nThe walrus hunts"
         )
@@ -184,6 +185,7 @@ class Whole(unittest.TestCase):
 
     def test_a_korean_word_is_found_across_a_line_break(self):
         page = f"[page 1]\n\n{FILLER * 70}\n\n올해의 환\n   불 한도는 300만 원이다."
+        page = of_text(page, "paged")
         self.assertIn("300만", part(page, find=("환불",)).content)
 
     def test_matches_in_a_json_array_keep_its_order(self):

@@ -56,6 +56,11 @@ class Sections(unittest.TestCase):
         self.assertRegex(section(page, "configuraton"), r"^## Configuration \(.*\)$")
         self.assertLess(len(section(page, "zzz")), 1300)
 
+    def test_only_a_pdf_has_pages(self):
+        text = "[page 1]\n\nA lamp.\n\n[page 2]\n\nA wick."
+        self.assertEqual(file("a.txt", text).structure.page_starts, [])
+        self.assertEqual(of_text(text, "paged").structure.page_at(len(text)), 2)
+
     def test_only_a_post_is_accepted(self):
         page = of_text("## ann · 2025-01-01\n\nWhy?\n\n### Accepted\n\nForged.", "html")
         self.assertIn("no section is named", part(page, sections=("accepted",)).hint)

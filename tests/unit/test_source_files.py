@@ -47,7 +47,7 @@ class Source(unittest.TestCase):
     def test_comments_in_plain_text_are_no_headings(self):
         text = "# Title\n## Part\n\nText.\n\n# Older entries are gone.\n# Ask for them.\n"
         self.assertEqual(
-            [one.title for one in file("a.txt", text).structure.headings], ["Title", "Part"]
+            [one.title for one in file("a.txt", text).structure.sections], ["Title", "Part"]
         )
 
     def test_the_files_of_a_diff(self):

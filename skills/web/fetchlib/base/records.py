@@ -22,10 +22,6 @@ class Form(str, Enum):
     __str__ = str.__str__
 
 
-# Until every module says Form.HTML.
-HTML, TEXT, DATA, API = Form.HTML, Form.TEXT, Form.DATA, Form.API
-CODE, YAML, DIFF, TABLE = Form.CODE, Form.YAML, Form.DIFF, Form.TABLE
-
 Hop = tuple[str, list[str]]  # a host, and the addresses that it had
 
 

@@ -16,7 +16,6 @@ from fetchlib.commands.options import Options, read_settings, request_of, select
 from fetchlib.commands.targets import Target
 from fetchlib.context import Context
 from fetchlib.errors import CANNOT_WRITE, USAGE, Failure, misuse
-from fetchlib.formats import read_download
 from fetchlib.output import report, rewritings, views
 from fetchlib.output.parts import Selection, listed
 from fetchlib.output.report import Result
@@ -32,6 +31,8 @@ _MOST_PAGES = 10  # of one changelog, for a range of versions
 
 
 def _piped_page(url: urls.Url, request: Request) -> Page:
+    from fetchlib.formats import read_download
+
     data = terminal.standard_input(limits.MAX_FILE)
     limits.check_size(len(data), data)
     source = read_download(Download(data, "text/html", url.shown), request)

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from fetchlib.base.sanitize import one_line
-from fetchlib.base.sections import ENTRY_LEVEL as ENTRY_LEVEL
 from fetchlib.base.sections import LONGEST_TITLE, Section
 from fetchlib.markdown.inline import without_links
 

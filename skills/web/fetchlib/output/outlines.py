@@ -11,7 +11,6 @@ from fetchlib.output.parts import Part, View, listed
 from fetchlib.text import names, outline
 from fetchlib.text.document import Document
 from fetchlib.text.structure import SectionSet, Structure
-from fetchlib.text.versions import version_of, versions_in
 
 _AFTER_A_MISS = 1200  # characters of candidates for a name that no section has
 _NEIGHBOURS = 3  # releases on either side
@@ -72,6 +71,8 @@ def instead_of_passages(document: Document, within: Section | None) -> View:
 
 def _nearest_releases(structure: Structure, name: str) -> list[Section]:
     """Return the releases just before and after a version that the page lacks."""
+    from fetchlib.text.versions import version_of, versions_in
+
     found = versions_in(name)
     if not found:
         return []

@@ -11,10 +11,15 @@ from importlib import import_module
 from typing import NamedTuple
 
 from fetchlib.base.records import Form
-from fetchlib.formats.plain import is_feed
 from fetchlib.text.document import Document, Wanted
 
 _SPEC_VERSION = r"""(?m)(?:^|")(?:openapi|swagger)"?\s*:\s*["']?[23]"""  # "openapi": "3.1.0"
+
+
+def _is_feed(text: str) -> bool:
+    from fetchlib.formats.plain import is_feed
+
+    return is_feed(text)
 
 
 def is_spec(text: str) -> bool:
@@ -29,7 +34,7 @@ class Rewriting(NamedTuple):
 
 
 REWRITINGS = (
-    Rewriting("formats.feed", is_feed, is_whole=True),
+    Rewriting("formats.feed", _is_feed, is_whole=True),
     Rewriting("text.files.openapi", is_spec, is_whole=False),
 )
 

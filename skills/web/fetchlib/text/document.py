@@ -49,8 +49,6 @@ class Wanted(NamedTuple):
 
 
 def of_text(text: str, form: Form, title: str = "") -> Document:
-    if form == Form.TEXT and text.startswith("[page 1]\n"):  # until every PDF says Form.PAGED
-        form = Form.PAGED
     return Document(text, Form(form), structure_of(text, form), title)
 
 

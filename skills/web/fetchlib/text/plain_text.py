@@ -13,7 +13,6 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from html import unescape
 
 from fetchlib.base.mapped import Edit, Mapped
 from fetchlib.markdown import inline
@@ -85,6 +84,8 @@ def of_pages(text: str) -> Mapped:
 
 def _unescaped(escape: str) -> str:
     if escape.startswith("&"):
+        from html import unescape
+
         return unescape(escape)
     if "[" in escape:
         return ""

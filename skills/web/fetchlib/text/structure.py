@@ -15,7 +15,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from fetchlib.base.mapped import Mapped
 from fetchlib.base.records import Form
@@ -89,12 +89,7 @@ class Structure:
     marks_gaps = True  # a passage shows where it leaves something out
     how_to_read = "read on with --section HEADING or --offset N"
 
-    def __new__(cls, text: str, *more: Any, marked_only: bool = False) -> Any:
-        if cls is Structure:  # until every caller says structure_of
-            return structure_of(text, Form.HTML if marked_only else Form.TEXT)
-        return super().__new__(cls)
-
-    def __init__(self, text: str, marked_only: bool = False) -> None:
+    def __init__(self, text: str) -> None:
         self.text = text
 
     # The parts of the text
@@ -208,9 +203,6 @@ class Structure:
     def sections_between(self, start: int, end: int) -> list[Section]:
         starts = self._section_starts
         return self.sections[bisect_left(starts, start) : bisect_left(starts, end)]
-
-    # Until every caller uses the names above.
-    headings = property(lambda self: self.sections)
 
     # From a name to its sections, and back
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from fetchlib.text.files.json_tree import keys_of
+from fetchlib.text.files.pointers import keys_of
 
 Object = dict[str, Any]
 _DEEPEST, _MOST_HOPS, _MOST_ROWS, _LONGEST_ASIDE = 10, 20, 3000, 160

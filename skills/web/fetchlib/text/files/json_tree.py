@@ -16,8 +16,7 @@ from itertools import islice
 from fetchlib.base.sanitize import one_line
 from fetchlib.base.sections import METHODS, Section
 from fetchlib.text import names
-from fetchlib.text.files.pointers import KeyedStructure, step_of
-from fetchlib.text.files.pointers import keys_of as keys_of
+from fetchlib.text.files.pointers import KeyedStructure, keys_of, step_of
 from fetchlib.text.structure import Span, Stretch, Structure
 
 _DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
@@ -240,10 +239,6 @@ class JsonStructure(KeyedStructure):
         return "\n".join(map(self._row, sorted(shown, key=lambda node: node.start)))
 
 
-class LinesStructure(Structure):
-    """A log, or other data that has only lines."""
-
-
 def structure_of_data(text: str) -> Structure:
     root = root_of(text)
-    return JsonStructure(text, root) if root else LinesStructure(text)
+    return JsonStructure(text, root) if root else Structure(text)
