@@ -128,7 +128,7 @@ def paragraph(lines: str) -> str:
     """Escape the starts of lines that would be read as another kind of block."""
     if "\n" in lines or not lines[:1].isalpha():
         lines = re.sub(_MISREAD_AT_LINE_START, r"\g<0>\\", lines)
-    return without_own_lines(lines)
+    return without_own_lines(lines) if "[" in lines else lines
 
 
 def is_table_row(line: str) -> bool:

@@ -98,7 +98,7 @@ class Block:
     def is_term(self) -> bool:
         """Part of a term, signature or option that a definition follows."""
         box = self.element
-        is_in_term = "dt" in (box.tag, (box.parent or box).tag)
+        is_in_term = box.tag == "dt" or (box.parent or box).tag == "dt"
         return is_in_term and self.kind == PARAGRAPH and not self.is_mark
 
 

@@ -148,13 +148,12 @@ class _Writer:
             return marker + self._table_or_code(block)
         if block.kind == IMAGE:
             return first + self._picture(block)
-        return first + self._paragraph(block).replace("\n", "\n" + rest)
+        text = self._paragraph(block)
+        return first + text.replace("\n", "\n" + rest) if first else text
 
     def _paragraph(self, block: Block) -> str:
-        if _is_tab_label(block):
-            return self._enter_tab(block)
         if block.is_mark or TAB_LINE in block.element.attrs:
-            return block.text
+            return self._enter_tab(block) if _is_tab_label(block) else block.text
         if block.is_term:
             # In a signature, the stars of italics would pass for those of *args.
             return write.term(self.inline(block.runs, ~ITALIC))

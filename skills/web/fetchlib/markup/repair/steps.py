@@ -95,12 +95,18 @@ def place_streamed_chunks(tree: Tree) -> None:
     _place_marko_chunks(tree)
 
 
+def _may_name_tabs(names: str) -> bool:
+    names = names.lower()
+    return names.count("tab") > names.count("table") or "windows" in names
+
+
 def _label_tab_panels(tree: Tree, visibility: Visibility) -> None:
     boxes = tree.by_tag["div"] + tree.by_tag["ul"] + tree.by_tag["nav"]
-    classes = [box.attrs.get("class", "").lower() for box in boxes]
-    named = [box for box, names in zip(boxes, classes) if "tab" in names or "windows" in names]
+    classes = [box.attrs.get("class", "") for box in boxes]
+    telling = {names for names in set(classes) if _may_name_tabs(names)}
+    named = [box for box, names in zip(boxes, classes) if names in telling] if telling else []
     for tag, elements in tree.by_tag.items():
-        if "-" in tag and "tab" in tag and "table" not in tag:
+        if "-" in tag and _may_name_tabs(tag):
             named += elements
     has_role = any(box.attrs.get("role") == "tab" for box in tree.with_attribute["role"])
     has_variants = any(tree.with_attribute[name] for name in VARIANT_ATTRIBUTES)

@@ -213,13 +213,16 @@ class PanelFinder:
 
     def _by_key(self, row: TabRow, keys_of: _KeysOf) -> Pairs:
         """A label's words count as a key too, for `<div data-lang=python>` under "Python"."""
+        if not (row.is_called_tabs() or keys_of is _keys):
+            return {}  # mere buttons need a whole key
         labels_by_key = _owners(
             {
                 label: keys_of(control_of(label)) | {label.short_text().strip().casefold()}
                 for label in row.labels
             }
         )
-        groups = deque([self._next_boxes(row, MOST_NODES)])  # of siblings
+        most = 2 * len(row.labels)  # further boxes would be another set's
+        groups = deque([self._next_boxes(row, most)])  # of siblings
         for _ in range(_MOST_BOXES_OPENED):
             if not groups:
                 break
@@ -227,7 +230,7 @@ class PanelFinder:
             pairs = _matched(labels_by_key, siblings, keys_of)
             if len(pairs) > 1 and self._keys_hold(row, pairs, siblings):
                 return {label: pairs[label] for label in row.labels if label in pairs}
-            groups += (_possible_panels(box.children, MOST_NODES) for box in siblings[:2])
+            groups += (_possible_panels(box.children, most) for box in siblings[:2])
         return {}
 
     def _keys_hold(self, row: TabRow, pairs: Pairs, siblings: list[Element]) -> bool:
