@@ -135,6 +135,8 @@ ROWS = {
     "references that end an article": Row(f"{ARTICLE}<div><h1>Light</h1>{prose(30)}<h3 chance=0>References</h3><ul chance=0><li><a href=//other.example/1>The survey of 1903</a><li><a href=/2>Our commit</a></ul></div>", ("References", "The survey", "Our commit")),
     "an article's categories": Row(f"{ARTICLE}<div><div chance=0><a href=/c>Harbours and lighthouses of the north</a></div><h1>Light</h1></div><div>{prose(30)}</div>", (), ("Harbours", "left out")),
     "a title that is a mere div": Row(f"<nav chance=0><a href=/>Front page</a></nav><div chance=0>Lamp Member List</div><div>{prose(30)}</div>", ("Lamp Member List",), ("Front page",)),
+    "a reply inside a post": Row("<h1>Lamps</h1><div>" + post("ann", 0.99) + post("bo", 0.99)[:-6] + f"<div class=reply chance=0.2>{SUMMARY}.</div></div>" + post("cy", 0.99) + "</div>", (SUMMARY,)),
+    "a manual's section on comments": Row(f"<article><h1>Types</h1>{prose(30)}<section id=type-comments><h2>Comments</h2>{prose(1, 40)}</section></article>", ("found 40 cracks",)),
     "a panel of facts": Row(f"{ARTICLE}<article><h1>Light</h1><div>{prose(30)}</div><div chance=0><h3>Version</h3><p>7.3.1<h3>Licence</h3><p>Zlib<ul class=share><li>Mail this</ul></div></article>", ("### Version\n\n7.3.1", "Zlib"), ("Mail this",)),
     "a panel outside <main>": Row(f"<div><main><h1>Light</h1>{prose(30)}</main><aside chance=0><p>Severity: high<p>Fixed in: 2.1</aside></div>", ("Severity: high", "Fixed in: 2.1")),
     "a picture's caption in news": Row(page("<figure chance=0><figcaption>The tower at dusk</figure>", head=NEWS), ("[left out: 1 line]",), ("at dusk",)),

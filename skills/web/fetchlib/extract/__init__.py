@@ -19,13 +19,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from fetchlib.extract import byline, omissions, partial, rules
 from fetchlib.extract.assemble import ExtractOptions, document_of
+from fetchlib.extract.groups import SENTENCE, text_size
 from fetchlib.extract.marks import with_marks
 from fetchlib.extract.model.chances import Model, load
 from fetchlib.extract.model.scores import Scores, score
 from fetchlib.extract.next_page import next_page
 from fetchlib.extract.page import Reading
 from fetchlib.extract.relations import Relations
-from fetchlib.extract.rules import story
 from fetchlib.extract.rules.choice import Choice
 from fetchlib.extract.rules.reasons import Fate, Reason
 from fetchlib.extract.threads.marks import calls_itself_a_thread, names_people
@@ -97,17 +97,18 @@ def _as_thread(thread: Thread, chosen: _Chosen) -> _Chosen:
     visible, shown = with_headers(thread, chosen.shown)
     printed, reasons = set(shown), chosen.reasons
     in_posts = {thread.blocks[index] for post in thread.posts for index in post.own}
+    said = {block.text for block in shown}
     for block, reason in reasons.items():
         if block in printed:
             reasons[block] = reason if reason.is_printed else Reason.POST
         elif block in in_posts:
-            reasons[block] = Reason.POST_FRAME
+            is_text = reason is Reason.LIKELY and text_size(block.text) > SENTENCE
+            is_lost = is_text and block.text not in said
+            reasons[block] = Reason.NO_POST if is_lost else Reason.POST_FRAME
         elif reason is Reason.ILLUSTRATION:
             reasons[block] = Reason.DECORATION
         elif reason.is_printed:
             reasons[block] = Reason.NO_POST
-    for index in thread.left_out:
-        reasons[thread.blocks[index]] = Reason.OUTSIDE
     return _Chosen(visible, shown, chosen.notes, reasons)
 
 
@@ -115,14 +116,13 @@ def _main_content(page: Reading, relations: Relations, scores: Scores) -> _Chose
     choice = Choice(relations, scores.chances)
     says_thread = calls_itself_a_thread(page)
     thread = _thread(page, choice, says_thread)
-    if not (says_thread or thread):
-        story.drop_comments(choice)
-    rules.settle(choice)
+    rules.settle(choice, is_thread=says_thread or thread is not None)
     reasons = rules.reasons_by_block(choice)
     shown = [block for block, reason in reasons.items() if reason.is_printed]
     notes = [partial.paywall_note(page, shown, scores.likely)]
     if says_thread or thread:
-        notes.append(partial.replies_note(page, len(thread.posts) if thread else 0))
+        posts = [post for post in thread.posts if not post.is_comment] if thread else []
+        notes.append(partial.replies_note(page, len(posts)))
     chosen = _Chosen(page.blocks, shown, notes, reasons)
     return _as_thread(thread, chosen) if thread else chosen
 

@@ -9,9 +9,10 @@ from __future__ import annotations
 
 from fetchlib.extract.rules import beside, copies, footnotes, furniture, labels
 from fetchlib.extract.rules.choice import Choice
-from fetchlib.extract.rules.extent import extent_of
+from fetchlib.extract.rules.extent import Genre, extent_of, genre_of
 from fetchlib.extract.rules.images import illustrations
 from fetchlib.extract.rules.reasons import Reason
+from fetchlib.extract.rules.story import drop_comments
 from fetchlib.markup.blocks.block import IMAGE, Block
 
 # In order: the extent, then what belongs to it from outside, then what follows from those.
@@ -30,10 +31,15 @@ RULES = (
 )
 
 
-def settle(choice: Choice) -> None:
+def settle(choice: Choice, is_thread: bool) -> None:
     """Amend the model's choice by each rule in turn."""
+    genre = Genre.THREAD if is_thread else genre_of(choice)
+    if not is_thread:
+        drop_comments(choice, is_document=genre is Genre.DOCUMENT)
+    if genre in (Genre.DOCUMENT, Genre.OTHER):  # the model knows their bounds less well
+        choice.widen()
     likeliest = choice.kept_indexes()
-    extent = extent_of(choice)
+    extent = extent_of(choice, genre)
     for rule in RULES:
         rule(choice, extent)
     if not any(choice.kept):

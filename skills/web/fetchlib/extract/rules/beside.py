@@ -9,7 +9,7 @@ from fetchlib.extract.groups import SENTENCE, Group, first_target
 from fetchlib.extract.prices import has_price
 from fetchlib.extract.relations import ALL_LINKS, CHROME, REGIONS, regions_named
 from fetchlib.extract.rules.choice import Choice
-from fetchlib.extract.rules.extent import Extent
+from fetchlib.extract.rules.extent import Extent, Genre
 from fetchlib.extract.rules.reasons import Reason
 from fetchlib.markup.blocks.block import CODE, TABLE
 
@@ -73,8 +73,10 @@ def _is_panel(choice: Choice, extent: Extent, box: Group, lines: list[int]) -> b
     has_facts = facts >= max(_FEWEST_FACTS, len(lines) * _SHARE_OF_FACTS)
     if not (extent.frame.index and box.start in extent.frame.span()):
         is_the_sites = choice.odd_regions[lines[0]] & regions_named("footer header")
-        return has_facts and not is_the_sites and not extent.genre.is_story
+        return has_facts and not is_the_sites and extent.genre in (Genre.DOCUMENT, Genre.OTHER)
     is_strip = size < _LARGEST_STRIP and not all(map(choice.is_link, lines))
+    if extent.genre is Genre.THREAD:
+        return has_facts
     if extent.genre.is_story:  # only its own aside or footer, which may hold a correction
         is_credit = any(choice.odd_regions[index] & REGIONS["byline"] for index in lines)
         is_strip &= bool(box.names & {"<aside", "<footer"}) and not is_credit

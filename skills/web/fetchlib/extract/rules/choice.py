@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import compress
 
 from fetchlib.extract.groups import SHORT_PAGE, first_target
@@ -11,11 +11,10 @@ from fetchlib.extract.relations import CHROME, MOSTLY_LINKS, REGIONS, Relations,
 from fetchlib.extract.rules.reasons import Reason
 
 _PEER_WEIGHT = 0.4  # blocks in one role tend to share a fate
-# How many stray characters one lost character is worth. The model knows an article's bounds
-# best. On other pages the cut is made wider, except where the markup names furniture.
+# How many stray characters one lost character is worth, in the first cut and in a wider one.
 _RECALL_WEIGHT = 0.85
 _WIDE_RECALL_WEIGHT = 3.0
-_MENUS = regions_named("nav footer")
+_MENUS = regions_named("nav footer aside")
 
 
 def _best_cut(chances: list[float], sizes: list[int], recall_weight: float) -> list[bool]:
@@ -31,23 +30,21 @@ def _best_cut(chances: list[float], sizes: list[int], recall_weight: float) -> l
     return [chance >= least for chance in chances]
 
 
-def _site_frame(relations: Relations) -> list[int]:
-    """Return the menus and footers outside <main>, or anywhere if the page has little else.
+def _site_frame(relations: Relations) -> Iterator[int]:
+    """Yield the links of menus outside <main>, or anywhere if the page has little else.
 
-    Where the content is a line or two, the model may prefer them to it.
+    Where the content is a line or two, the model may prefer them to it, and the small print too.
     """
-    regions = relations.regions
+    layout, regions = relations.layout, relations.regions
     plain = [index for index, region in enumerate(regions) if not region & CHROME]
     has_main = any(regions[index] & REGIONS["main"] for index in plain)
-    is_short = 0 < sum(relations.layout.sizes[index] for index in plain) < SHORT_PAGE
-    if not (has_main or is_short):
-        return []
-    indexes = []
-    for index, (region, links) in enumerate(zip(regions, relations.link_shares)):
-        is_menu = region & _MENUS or (region & REGIONS["aside"] and links > MOSTLY_LINKS)
-        if is_menu and not region & REGIONS["main"]:
-            indexes.append(index)
-    return indexes
+    if not (has_main or 0 < sum(layout.sizes[index] for index in plain) < SHORT_PAGE):
+        return
+    for index, region in enumerate(regions):
+        if region & _MENUS and not region & REGIONS["main"]:
+            is_small_print = layout.total < SHORT_PAGE and not region & REGIONS["aside"]
+            if is_small_print or relations.link_shares[index] > MOSTLY_LINKS:
+                yield index
 
 
 class Choice:
@@ -66,12 +63,13 @@ class Choice:
         # The regions that the content itself lies in say nothing against a block.
         self.usual_regions = Counter(compress(relations.regions, self.kept)).most_common(1)[0][0]
         self.odd_regions = [region & ~self.usual_regions for region in relations.regions]
-        if "article" not in relations.kinds:
-            plausible = _best_cut(self.chances, self.layout.sizes, _WIDE_RECALL_WEIGHT)
-            for index in compress(range(len(plausible)), plausible):
-                if not self.odd_regions[index] & CHROME:
-                    self.kept[index] = True
         self.reasons = [Reason.LIKELY if is_kept else Reason.OUTSIDE for is_kept in self.kept]
+
+    def widen(self) -> None:
+        """Also take the less likely blocks, except where the markup names furniture."""
+        plausible = _best_cut(self.chances, self.layout.sizes, _WIDE_RECALL_WEIGHT)
+        indexes = compress(range(len(plausible)), plausible)
+        self.keep([i for i in indexes if not self.odd_regions[i] & CHROME], Reason.LIKELY)
 
     def keep(self, indexes: Iterable[int], reason: Reason) -> None:
         """A block that is kept already holds on to its first reason."""

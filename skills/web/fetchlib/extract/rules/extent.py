@@ -41,7 +41,8 @@ class Genre(Enum):
     DOCUMENT = "a manual, or a plain page"
     NEWS = "a page that calls itself a news article"
     ARTICLE = "any other article"
-    OTHER = "a shop, a list, a thread or the like"
+    THREAD = "a page of posts"
+    OTHER = "a shop, a list or the like"
 
     @property
     def is_story(self) -> bool:
@@ -67,7 +68,7 @@ def _is_generated(layout: PageLayout) -> bool:
     return any(link.attrs.get("class") == _PERMALINK for link in layout.tree.by_tag["a"])
 
 
-def _genre(choice: Choice) -> Genre:
+def genre_of(choice: Choice) -> Genre:
     layout, kinds = choice.layout, choice.relations.kinds
     by_tag = layout.tree.by_tag
     if _is_generated(layout):
@@ -131,9 +132,8 @@ def _over_plain_lines(choice: Choice, start: int) -> int:
     return highest
 
 
-def extent_of(choice: Choice) -> Extent:
+def extent_of(choice: Choice, genre: Genre) -> Extent:
     relations = choice.relations
-    genre = _genre(choice)
     body = relations.holder(relations.running_total(choice.kept), _BODY_SHARE)
     title = _title(choice)
     frame = _frame(choice, body, genre, title)

@@ -39,6 +39,7 @@ LIMITS = {
     Genre.DOCUMENT: Limits(0.1,  0,    0,      0,    0,      0,   50),
     Genre.OTHER:    Limits(0.2,  0.08, 0,      0,    0.03,   0.1, 50),
     Genre.ARTICLE:  Limits(0.3,  0.15, 0,      0.03, 0.05,   0.2, 20),
+    Genre.THREAD:   Limits(0.3,  0.2,  0,      0,    0.15,   0.3, 0),
     Genre.NEWS:     Limits(0.5,  0.35, 0.3,    0.2,  0.25,   0.4, 0),
 }  # fmt: skip
 _GUESSES = (Reason.NAMED, Reason.TEASERS, Reason.UNLIKELY, Reason.GAP)
@@ -90,6 +91,8 @@ def _is_named(boxes: Boxes, box: Group, limits: Limits) -> bool:
     if boxes.chance(box) >= limits.named:
         return False
     regions = boxes.regions(box)
+    if boxes.extent.genre is Genre.THREAD:
+        regions &= ~REGIONS["comments"]
     if boxes.extent.genre is not Genre.DOCUMENT:
         return bool(regions & _SUSPECT)
     # A section's id, such as "cookie-objects", names a region too, so a manual needs more signs.

@@ -31,7 +31,7 @@ class Reason(Enum):
     GAP = Fate.MARKED, "it is outside the extent, but between printed blocks"
     COMMENT = Fate.MARKED, "it is a comment on an article"
     REPEAT = Fate.MARKED, "it is in a box that only repeats text from above"
-    NO_POST = Fate.MARKED, "the page is a thread, and it belongs to no post"
+    NO_POST = Fate.MARKED, "the page is a thread, and it seems to be the text of no post"
 
     MENU = Fate.FURNITURE, "it is a menu, a pager or a table of contents"
     CONTROL = Fate.FURNITURE, "it is a button, a field's label, or a box for sharing or an ad"

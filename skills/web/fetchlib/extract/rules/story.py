@@ -9,6 +9,7 @@ from fetchlib.extract.rules.reasons import Reason
 ARTICLE_SIZE = 1200  # text size; under a shorter text, the comments may be what the page is for
 _SURE = 0.7  # a chance
 _COMMENTS = REGIONS["comments"]
+_ARTICLE = REGIONS["article"]
 
 
 def is_article(choice: Choice) -> bool:
@@ -19,21 +20,24 @@ def is_article(choice: Choice) -> bool:
         return False
     size = 0
     for own_size, chance, region in zip(choice.layout.sizes, choice.chances, relations.regions):
-        is_story = (is_stated or region & REGIONS["article"]) and not region & _COMMENTS
+        is_story = (is_stated or region & _ARTICLE) and not region & _COMMENTS
         if is_story and chance > _SURE:
             size += own_size
     return size > ARTICLE_SIZE
 
 
-def drop_comments(choice: Choice) -> None:
-    """Call it before the extent is found, so that the comments do not widen that."""
-    if not is_article(choice):
+def drop_comments(choice: Choice, is_document: bool) -> None:
+    """Call it before the extent is found, so that the comments do not widen that.
+
+    A manual may have a section named "comments", so there they must lie outside the <article>.
+    """
+    if not is_article(choice) or (is_document and not choice.usual_regions & _ARTICLE):
         return
+    spared = _ARTICLE if is_document else 0
     regions = choice.relations.regions
-    comments = [index for index, region in enumerate(regions) if region & _COMMENTS]
-    if choice.kept_size() > sum(
-        choice.layout.sizes[index] for index in comments if choice.kept[index]
-    ):
-        choice.drop([index for index in comments if choice.kept[index]], Reason.COMMENT)
+    comments = [i for i, region in enumerate(regions) if region & _COMMENTS and not region & spared]
+    likely = [index for index in comments if choice.kept[index]]
+    if len(likely) < sum(choice.kept):
+        choice.drop(likely, Reason.COMMENT)
         for index in comments:
             choice.chances[index] = 0.0

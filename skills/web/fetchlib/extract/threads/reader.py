@@ -35,7 +35,6 @@ class Thread(NamedTuple):
     chances: list[float]
     title: int
     posts: list[Post]
-    left_out: list[int]  # the blocks of what the page declares to be comments on an answer
 
 
 def _posts(signs: Signs, scopes: dict[Element, Element], texts: list[range]) -> list[Post]:
@@ -176,7 +175,7 @@ def thread_of(page: Reading, choice: Choice, says_thread: bool) -> Thread | None
     find_bodies(signs, posts)
     roots = {root for post in posts for root in post.roots}
     facts.read({post: _frame(post, roots, signs) for post in posts}, linked, page.visibility)
-    thread = Thread(blocks, signs.chances, signs.title, posts, [])
+    thread = Thread(blocks, signs.chances, signs.title, posts)
     profiles = sum(bool(sureness(mark.element) & BY_LINK) for mark in marks)
     if not _are_posts([post.facts for post in posts], says_thread, profiles):
         return None
