@@ -137,6 +137,7 @@ ROWS = {
     "a title that is a mere div": Row(f"<nav chance=0><a href=/>Front page</a></nav><div chance=0>Lamp Member List</div><div>{prose(30)}</div>", ("Lamp Member List",), ("Front page",)),
     "a reply inside a post": Row("<h1>Lamps</h1><div>" + post("ann", 0.99) + post("bo", 0.99)[:-6] + f"<div class=reply chance=0.2>{SUMMARY}.</div></div>" + post("cy", 0.99) + "</div>", (SUMMARY,)),
     "a manual's section on comments": Row(f"<article><h1>Types</h1>{prose(30)}<section id=type-comments><h2>Comments</h2>{prose(1, 40)}</section></article>", ("found 40 cracks",)),
+    "operations below a summary": Row(f"<div><div><h1>Tides</h1>{prose(1)}</div><div chance=0>{each('<div><button aria-expanded=false><div>GET</div><div>/harbours/{n}</div></button></div>', 200)}</div></div><footer chance=0>© Works</footer>", ("/harbours/200",), ("Works", "left out")),
     "a panel of facts": Row(f"{ARTICLE}<article><h1>Light</h1><div>{prose(30)}</div><div chance=0><h3>Version</h3><p>7.3.1<h3>Licence</h3><p>Zlib<ul class=share><li>Mail this</ul></div></article>", ("### Version\n\n7.3.1", "Zlib"), ("Mail this",)),
     "a panel outside <main>": Row(f"<div><main><h1>Light</h1>{prose(30)}</main><aside chance=0><p>Severity: high<p>Fixed in: 2.1</aside></div>", ("Severity: high", "Fixed in: 2.1")),
     "a picture's caption in news": Row(page("<figure chance=0><figcaption>The tower at dusk</figure>", head=NEWS), ("[left out: 1 line]",), ("at dusk",)),

@@ -21,6 +21,7 @@ from fetchlib.extract.rules.choice import Choice
 
 _BODY_SHARE = 0.9  # of the likely text
 _LEVELS_TO_TITLE = 5  # from the body up to an element that holds the title too
+_MUCH = 0.5  # times the frame's text
 _LONGEST_HEAD = 40  # blocks from the title to the first likely one
 _LINES_ABOVE_TITLE = 3
 _FEWEST_CODE_ELEMENTS = 3
@@ -101,6 +102,13 @@ def _is_landmark(group: Group) -> bool:
     return any(one.tag == "main" or one.get("role") == "main" for one in group.elements)
 
 
+def _misses_much(choice: Choice, frame: Group) -> bool:
+    """Whether much plain text lies below the frame, as an API's operations below its summary."""
+    below = range(frame.end, len(choice.kept))
+    plain = [i for i in below if not (choice.odd_regions[i] & CHROME or choice.is_link(i))]
+    return sum(choice.layout.sizes[i] for i in plain) > choice.layout.size(frame) * _MUCH
+
+
 def _frame(choice: Choice, body: Group, genre: Genre, title: int) -> Group:
     around = _outwards(body)
     likely = choice.kept_indexes()
@@ -111,7 +119,11 @@ def _frame(choice: Choice, body: Group, genre: Genre, title: int) -> Group:
     titled = [group for group in around[:_LEVELS_TO_TITLE] if title in group.span()]
     if genre.is_story:
         return (articles or titled or mains or around)[0]
-    return (mains or articles or titled or around)[0]
+    frame = (mains or articles or titled or around)[0]
+    is_plain = genre is Genre.DOCUMENT or choice.layout.total < SHORT_PAGE
+    if is_plain and not (mains or articles) and _misses_much(choice, frame):
+        return around[-1]
+    return frame
 
 
 def _head_start(choice: Choice, first: int, frame: Group, title: int) -> int:
@@ -144,4 +156,7 @@ def extent_of(choice: Choice, genre: Genre) -> Extent:
     start = _head_start(choice, text.start, frame, title)
     if genre is Genre.DOCUMENT:
         start = _over_plain_lines(choice, min(start, body.start) if body.index else start)
-    return Extent(genre, title, frame, body, range(start, body.end), text)
+    end = body.end
+    while not body.index and end > text.stop and choice.odd_regions[end - 1] & CHROME:
+        end -= 1  # the body is the whole page, and this is the site's footer
+    return Extent(genre, title, frame, body, range(start, end), text)

@@ -98,6 +98,8 @@ def _is_named(boxes: Boxes, box: Group, limits: Limits) -> bool:
     # A section's id, such as "cookie-objects", names a region too, so a manual needs more signs.
     if boxes.lists_chapters(box) or boxes.is_part(box):
         return False
+    if "<form" not in box.names:
+        regions &= ~REGIONS["form"]  # a button may be the title of a folded entry
     if box.start in boxes.extent.text:
         return bool(regions & _SUSPECT) and len(box.span()) > 1 and not boxes.says_something(box)
     is_own_footer = boxes.choice.usual_regions & REGIONS["article"] and boxes.says_something(box)

@@ -31,11 +31,14 @@ def drop_comments(choice: Choice, is_document: bool) -> None:
 
     A manual may have a section named "comments", so there they must lie outside the <article>.
     """
-    if not is_article(choice) or (is_document and not choice.usual_regions & _ARTICLE):
+    if not is_article(choice) or (is_document and not choice.layout.tree.by_tag["article"]):
         return
-    spared = _ARTICLE if is_document else 0
-    regions = choice.relations.regions
-    comments = [i for i, region in enumerate(regions) if region & _COMMENTS and not region & spared]
+    masks = choice.relations.group_regions
+    inner = _COMMENTS | _ARTICLE if is_document else _COMMENTS
+    comments: list[int] = []
+    for group in choice.layout.groups:
+        if masks[group.index] & _COMMENTS and not masks[group.parent.index] & inner:
+            comments += group.span()
     likely = [index for index in comments if choice.kept[index]]
     if len(likely) < sum(choice.kept):
         choice.drop(likely, Reason.COMMENT)
