@@ -1,4 +1,8 @@
-"""Rejoin the words that a PDF's line ends break. A hyphen that carries meaning stays."""
+"""Rejoin the words that a PDF's line ends break. A hyphen that carries meaning stays.
+
+`impel-` and `ler` become `impeller`, while `--max-` and `retries` keep their hyphen. In doubt, the
+document's own spelling elsewhere decides.
+"""
 
 from __future__ import annotations
 
@@ -7,17 +11,16 @@ import re
 from fetchlib.formats.pdf.lines import PrintedLine
 
 _LETTERS = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-_UNSPACED = re.compile("[\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f]")  # Chinese and Japanese
 _HYPHENS = ("-", "\u2010")
 _OPENERS = "([\"'“‘«„"
 # Parts that make a compound where the document itself gives no hint.
 _FIRST_PARTS = frozenset("well self non high low long short read built cross third user".split())
 _LAST_PARTS = frozenset("based like only free specific known level time term wide".split())
 _CONJUNCTIONS = frozenset("and or und oder bzw. och og en et ou".split())  # pre- and post-war
-_SHORTEST_PART = 4  # shorter ones are words by chance, as in for-mat
+_SHORTEST_PART = 4  # letters; shorter ones are words by chance, as in for-mat
 _INDENT = 4  # columns by which a paragraph's first line may start later than its second
 _FULL_LINE = 20  # characters
-_LONGEST_JOINED = 1000
+_LONGEST_JOINED = 1000  # characters
 
 
 def _indent(text: str) -> int:
@@ -53,8 +56,15 @@ def _is_hyphenated(above: str) -> bool:
     return above.endswith(_HYPHENS) and above[-2:-1].isalnum()
 
 
+def _is_unspaced(sign: str) -> bool:
+    """Whether it is Chinese or Japanese: a mark or kana, a Han character, or a wide form."""
+    return (
+        "\u3001" <= sign <= "\u30ff" or "\u3400" <= sign <= "\u9fff" or "\uff01" <= sign <= "\uff9f"
+    )
+
+
 def _breaks_unspaced(above: PrintedLine, line: PrintedLine) -> bool:
-    if not (_UNSPACED.match(above.text[-1]) and _UNSPACED.match(line.text.lstrip())):
+    if not (_is_unspaced(above.text[-1]) and _is_unspaced(line.text.lstrip()[:1])):
         return False
     is_alike = abs(above.height - line.height) < 0.1 * line.height
     is_full = above.is_full and _FULL_LINE < len(above.text) < _LONGEST_JOINED

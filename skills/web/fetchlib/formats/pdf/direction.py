@@ -1,4 +1,9 @@
-"""Hebrew and Arabic. A PDF holds their letters as they are drawn, from left to right."""
+"""Hebrew and Arabic. A PDF holds their letters as they are drawn, from left to right.
+
+*Leftward* letters are those that are read from right to left. A page of them is laid out in a
+mirror, which puts its columns, cells and letters in order, but reverses figures and Latin words:
+`1,250` comes as `052,1`. Those are turned back here. On other pages, the leftward runs are turned.
+"""
 
 from __future__ import annotations
 
@@ -10,7 +15,10 @@ _LEFTWARD = "\u0590-\u065f\u066d-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 _RIGHTWARD = "A-Za-z\xc0-\xd6\xd8-\xf6\xf8-\u058f\u0900-\u1fff\u3040-\ud7ff"
 _NUMBER = f"[{_DIGITS}]+(?:[.,:/\u066b\u066c-][{_DIGITS}]+)*"
 _BRACKETS = str.maketrans("()[]{}«»", ")(][}{»«")
-_LAM, _WAW, _ALEF, _ALEFS = "\u0644", "\u0648", "\u0627", "\u0622\u0623\u0625\u0627"
+_LAM = "\u0644"
+_WAW = "\u0648"
+_ALEF = "\u0627"
+_ALEFS = "\u0622\u0623\u0625\u0627"  # with and without marks
 _CELL = r"\S+(?: \S+)*"
 
 
@@ -19,7 +27,7 @@ def has_leftward(text: str) -> bool:
 
 
 def is_mostly_leftward(text: str) -> bool:
-    """Such pages quote much in Latin letters, while others quote little in theirs."""
+    """A quarter is enough, since Hebrew and Arabic pages quote much in Latin letters."""
     return 3 * len(re.findall(f"[{_LEFTWARD}]", text)) > len(re.findall(f"[{_RIGHTWARD}]", text))
 
 
@@ -46,7 +54,7 @@ def _turn_quoted_leftward(cell: str) -> str:
 
 
 def _turn_rightward(part: str, brackets: dict[int, int]) -> str:
-    """A stretch without leftward letters, from a mirrored line."""
+    """Turn back a stretch of a mirrored line that has no leftward letters."""
     if not re.search(f"[{_RIGHTWARD}]", part):
         return _turn_numbers(part).translate(brackets)
     # Signs that touch a command or a path belong to it. A sentence's own punctuation does not.

@@ -21,8 +21,10 @@ from typing import Any, NamedTuple
 from fetchlib.formats.pdf.objects import File
 from fetchlib.formats.pdf.words import Box
 
-# A run of text, or a picture that is written into the program.
-_SKIPPED = re.compile(rb"(?s)B(?<![\w/]B)(?:T\b.*?(?:\sET\b|\Z)|I\s.*?(?:\sEI\b|\Z))")
+# These start with their letters, not with the look-behind, so that they are quick to find.
+_TEXT_START = re.compile(rb"BT\b(?<![\w/]BT)")
+_TEXT_END = re.compile(rb"ET\b(?<=\sET)")
+_PICTURE = re.compile(rb"(?s)BI\s(?<![\w/]BI\s).*?(?:\sEI\b|\Z)")  # one written into the program
 # The operators that we run, with the number of operands that we need of each.
 _STATE = {b"q": 0, b"Q": 0, b"cm": 6, b"w": 1, b"BT": 0}
 _PATH = {b"m": 2, b"l": 2, b"c": 2, b"v": 2, b"y": 2, b"re": 4}
@@ -66,6 +68,13 @@ class _Matrix(NamedTuple):
 class LinkBox(NamedTuple):
     url: str
     box: Box
+
+
+def _tokens(program: bytes) -> list[bytes]:
+    """Return the operands and operators, with a bare BT in place of each run of text."""
+    *with_text, last = _TEXT_END.split(program)
+    between = b" BT ".join([*(_TEXT_START.split(part, 1)[0] for part in with_text), last])
+    return _PICTURE.sub(b" ", between).replace(b"/", b" /").split()
 
 
 def _text_directions(program: bytes) -> set[Point]:
@@ -152,7 +161,7 @@ class _Painter:
             painter.run(file.stream(form), file.get(form, "Resources") or resources)
 
     def run(self, program: bytes, resources: Any) -> None:
-        tokens = _SKIPPED.sub(b" BT ", program).replace(b"/", b" /").split()
+        tokens = _tokens(program)
         places = compress(count(), map(_OPERANDS.__contains__, tokens))
         for done, at in enumerate(places):
             if not done % _STEPS_UNTIMED and time.monotonic() > self._deadline:

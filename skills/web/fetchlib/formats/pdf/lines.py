@@ -1,4 +1,8 @@
-"""Write a PDF's rows as text, with cells kept apart and headings marked."""
+"""Write a PDF's rows as text, with cells kept apart and headings marked.
+
+A cell is set at the column of text that matches its place on the page, so the cells of a table line
+up as in `pdftotext -layout`. A short paragraph in larger type than the body becomes a heading.
+"""
 
 from __future__ import annotations
 
@@ -10,17 +14,28 @@ from typing import NamedTuple
 
 from fetchlib.formats.pdf.words import Row, Word, middle, typical
 
-# Each is a share of the type's height.
-_TOUCHING, _WIDE_GAP, _PARAGRAPH_GAP, _SCRIPT_SHIFT = 0.1, 1.0, 0.45, 0.2
-_SMALLER, _HEADING, _MAIN_HEADING = 0.85, 1.15, 1.5
+# Shares of the type's height.
+_TOUCHING = 0.1  # a narrower gap is no space
+_WIDE_GAP = 1.0  # between cells
+_PARAGRAPH_GAP = 0.45  # more than between lines
+_SCRIPT_SHIFT = 0.2  # of a raised figure
 _RAGGED = 2.5  # by which a full line may fall short of the margin
-_LONGEST_HEADING, _LONGEST_NUMBER, _WIDEST_LINE = 150, 12, 200
-_ALIGNED_ROWS, _MORE_THAN_A_SPACE = 3, 1.2
-_BODY_SHARE = 0.7  # of all text is no larger than the body's
+# One type's height over another's.
+_SMALLER = 0.85
+_HEADING = 1.15
+_MAIN_HEADING = 1.5
+# Characters.
+_LONGEST_HEADING = 150
+_LONGEST_NUMBER = 12  # of a section
+_WIDEST_LINE = 200
+
+_ALIGNED_ROWS = 3  # whose cells start at one place, to make it the edge of a column
+_MORE_THAN_A_SPACE = 1.2  # times the gap before
+_BODY_SHARE = 0.7  # of all text, which is no larger than the body's type
 _NOT_A_TITLE = (".", ",", ";", "-", "。")
 MINUS = "\u2212"
 _ORDINALS = ("st", "nd", "rd", "th")
-_SECTION_NUMBER = r"[\dA-Z]{1,3}(?:\.\d{1,3}){1,5}"
+_SECTION_NUMBER = r"[\dA-Z]{1,3}(?:\.\d{1,3}){1,5}"  # such as 4.2 or A.1.3
 
 
 class PrintedLine(NamedTuple):
@@ -28,14 +43,13 @@ class PrintedLine(NamedTuple):
     height: float
     after_gap: bool
     cells: int
-    last_cell: int  # the column at which it starts
-    is_full: bool
+    last_cell: int  # the column of text at which it starts
+    is_full: bool  # it reaches the margin
 
 
 def _joint(before: Word, word: Word) -> str:
-    """What stands between two words that are no cells of a table."""
-    gap = word.left - before.right
-    if gap >= _TOUCHING * word.height or gap >= _TOUCHING * before.height:
+    """Return what goes between two words that nearly touch, such as ^ before a raised figure."""
+    if word.left - before.right >= _TOUCHING * before.height:
         return " "
     last = before.text[-1]
     takes_script = last.isalnum() or last == ")"
@@ -50,8 +64,9 @@ def _joint(before: Word, word: Word) -> str:
     return " " if last.isdigit() and word.text[0].isdigit() else ""
 
 
-def _is_apart(before: Word, word: Word) -> bool:
-    return word.left - before.right > _WIDE_GAP * before.height
+def _wide_gaps(row: list[Word]) -> list[bool]:
+    """For each word but the first, whether it starts a cell."""
+    return [b.left - a.right > _WIDE_GAP * a.height for a, b in zip(row, row[1:])]
 
 
 def _is_crowded_cell(words: list[Word], index: int) -> bool:
@@ -70,7 +85,7 @@ class _Setter:
         widths = [(word.right - word.left) / len(word.text) for row in rows for word in row]
         self._letter = max(middle(widths), 1)
         self._margin = min(row[0].left for row in rows)
-        self._apart = [list(map(_is_apart, row, row[1:])) for row in rows]
+        self._apart = [_wide_gaps(row) for row in rows]
         starts = (compress(row[1:], apart) for row, apart in zip(rows, self._apart))
         edges = Counter(round(word.left) for words in starts for word in words)
         self._edges = {edge for edge, count in edges.items() if count >= _ALIGNED_ROWS}
@@ -79,7 +94,7 @@ class _Setter:
         return min(round((word.left - self._margin) / self._letter), _WIDEST_LINE)
 
     def text(self, number: int, row: list[Word]) -> tuple[str, list[int]]:
-        """The row's text, and the columns at which its cells start."""
+        """Return the row's text, and the columns at which its cells start."""
         starts = [self._column(row[0])]
         text = " " * starts[0] + row[0].text
         for index, is_apart in enumerate(self._apart[number], 1):
@@ -88,6 +103,8 @@ class _Setter:
             if is_apart or (is_aligned and _is_crowded_cell(row, index)):
                 starts.append(max(self._column(word), len(text) + 2))
                 text += " " * (starts[-1] - len(text)) + word.text
+            elif word.left - row[index - 1].right >= _TOUCHING * word.height:
+                text += " " + word.text
             else:
                 text += _joint(row[index - 1], word) + word.text
         return text, starts
@@ -111,7 +128,7 @@ def lines_of(region: list[Row]) -> list[PrintedLine]:
 
 
 def _heading(lines: list[PrintedLine], body_height: float) -> str:
-    """Large lines as a Markdown heading, if they read like one."""
+    """Return large lines as a Markdown heading, or "" if they do not read like one."""
     words = " ".join(word for line in lines for word in line.text.split())
     if len(words) > _LONGEST_HEADING or words.endswith(_NOT_A_TITLE):
         return ""
@@ -163,7 +180,7 @@ def _page_text(lines: list[PrintedLine], body_height: float) -> str:
 
 
 def _body_height(pages: list[list[PrintedLine]]) -> float:
-    """Not the commonest, which may be that of code or references."""
+    """Return the height of the body's type. The commonest may be that of code or references."""
     sizes: Counter[float] = Counter()
     for line in (line for page in pages for line in page):
         sizes[round(line.height, 1)] += len(line.text.strip())

@@ -13,6 +13,7 @@ from __future__ import annotations
 
 import re
 import zlib
+from collections.abc import Callable
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -24,12 +25,13 @@ UNUSUAL = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, 
 _TOKEN = re.compile(
     rb"""
       (?P<name>      /[^\s/<>\[\]()%]* )
+    | (?P<numbers>   \[ [-+.\d\s]* \] )
     | (?P<open>      << | \[ )
     | (?P<close>     >> | \] )
     | (?P<reference> \d{1,10} ) \s+ \d{1,5} \s+ R
     | (?P<number>    [-+.\d]+ )
     | (?P<string>    \( | <[^<>]*> )
-    | (?P<word>      [a-z]+ )
+    | (?P<word>      [a-z]+ )  # null, or a truth value, of which we need none
     | %[^\r\n]*
     """,
     re.VERBOSE,
@@ -49,6 +51,19 @@ class _Packed(NamedTuple):
 
     stream: int
     position: int
+
+
+def _number(written: bytes) -> float:
+    return float(written) if b"." in written else int(written)
+
+
+_VALUES: dict[str, Callable[[bytes], Any]] = {
+    "name": lambda written: written[1:].decode("latin-1"),
+    "number": _number,
+    "numbers": lambda written: list(map(_number, written[1:-1].split())),
+    "reference": lambda written: _Reference(int(written)),
+    "word": lambda _: None,
+}
 
 
 def _unescaped(escape: re.Match[bytes]) -> bytes:
@@ -74,12 +89,8 @@ def _parse(data: bytes, at: int) -> tuple[Any, int]:
     items: list[Any] = []
     while token := _TOKEN.search(data, at):
         kind, at = token.lastgroup, token.end()
-        if kind == "name":
-            items.append(token[0][1:].decode("latin-1"))
-        elif kind == "number":
-            items.append(float(token[0]) if b"." in token[0] else int(token[0]))
-        elif kind == "reference":
-            items.append(_Reference(int(token[kind])))
+        if kind and kind in _VALUES:
+            items.append(_VALUES[kind](token[kind]))
         elif kind == "open":
             outer.append(items)
             items = []
@@ -89,8 +100,6 @@ def _parse(data: bytes, at: int) -> tuple[Any, int]:
         elif kind == "string":
             string, at = _string(data, token)
             items.append(string)
-        elif kind == "word":
-            items.append(token[0] == b"true" or None)
         if items and not outer:
             return items[0], at
     raise ValueError("an object has no end")

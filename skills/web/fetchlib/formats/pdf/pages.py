@@ -11,11 +11,13 @@ from __future__ import annotations
 import html
 import re
 from collections.abc import Iterable, Iterator
+from itertools import repeat
+from operator import sub
 from typing import NamedTuple
-from unicodedata import normalize
+from unicodedata import is_normalized, normalize
 
 from fetchlib.base.limits import MAX_PAGE
-from fetchlib.base.sanitize import clean, one_line
+from fetchlib.base.sanitize import clean, is_clean, one_line
 from fetchlib.errors import over_limit
 from fetchlib.formats.pdf import breaks, columns, direction, links, strikes, turns
 from fetchlib.formats.pdf.drawings import Drawing
@@ -35,10 +37,9 @@ from fetchlib.text.structure import page_mark
 _PLACE = r'"(-?[0-9]{1,7}\.[0-9]+)"'
 _WORD = re.compile(f"<word xMin={_PLACE} yMin={_PLACE} xMax={_PLACE} yMax={_PLACE}>([^<]+)")
 # Ligatures, Arabic letters in their joined shapes, and radicals that stand for Chinese characters.
-_SHAPES = re.compile("[\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]+")
-_NOT_PLAIN = re.compile("[^!-~]")
-_NO_LETTER = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
-_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f]")
+_SHAPES = "[\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]+"
+_NO_LETTER = "[\0-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]"
+_CONTROL = "[\0-\x08\x0b-\x1f\x7f-\x9f]"
 _TEX_LIGATURES = dict(enumerate(("ff", "fi", "fl", "ffi", "ffl"), 0x1B))  # in its bitmap fonts
 _GARBLED = 0.15  # the share of such characters; formulas and bullets use a few
 _LEAST_GARBLED = 20  # characters
@@ -61,22 +62,20 @@ def _legible(text: str) -> str:
         text = text[:-1] + "-"
     if re.search("[a-z]{2}", text):
         text = text.translate(_TEX_LIGATURES)
-    return " ".join(clean(_CONTROL.sub("\ufffd", text)).split())
+    return " ".join(clean(re.sub(_CONTROL, "\ufffd", text)).split())
 
 
 def _cleaned(words: list[Word]) -> list[Word]:
     """Remove invisible characters early, so that they cannot hide a mark from the later steps."""
-    odd = {text for text in {word.text for word in words} if _NOT_PLAIN.search(text)}
-    legible = {text: _legible(text) for text in odd}
-    changed = {text: new for text, new in legible.items() if new != text}
-    if not changed:
-        return words
-    words = [w._replace(text=changed[w.text]) if w.text in changed else w for w in words]
-    return [word for word in words if word.text]
+    if not is_clean(letters_of(words)):
+        words = [w if is_clean(w.text) else w._replace(text=_legible(w.text)) for w in words]
+    return [word for word in words if word.text.strip()]
 
 
 def _is_garbled(text: str) -> bool:
-    return len(_NO_LETTER.findall(text)) > max(_GARBLED * len(text), _LEAST_GARBLED)
+    if text.isprintable() and "\ufffd" not in text:
+        return False
+    return len(re.findall(_NO_LETTER, text)) > max(_GARBLED * len(text), _LEAST_GARBLED)
 
 
 def _lines(group: turns.Upright, earlier: list[float]) -> tuple[list[PrintedLine], list[float]]:
@@ -98,9 +97,11 @@ def _lines(group: turns.Upright, earlier: list[float]) -> tuple[list[PrintedLine
 
 
 def _plain(line: PrintedLine) -> PrintedLine:
-    if line.text.isascii():
+    if is_normalized("NFKC", line.text):
         return line
-    return line._replace(text=_SHAPES.sub(lambda shapes: normalize("NFKC", shapes[0]), line.text))
+    return line._replace(
+        text=re.sub(_SHAPES, lambda shapes: normalize("NFKC", shapes[0]), line.text)
+    )
 
 
 def split(output: Iterable[bytes]) -> Iterator[str]:
@@ -117,12 +118,15 @@ def split(output: Iterable[bytes]) -> Iterator[str]:
 
 
 def _words(page: str) -> list[Word]:
-    return [
-        word_at(
-            float(x0), float(y0), float(x1), float(y1), html.unescape(text) if "&" in text else text
-        )
-        for x0, y0, x1, y1, text in _WORD.findall(page)
-    ]
+    """Built a field at a time, which is twice as fast as a word at a time."""
+    found = _WORD.findall(page)
+    if not found:
+        return []
+    *places, texts = zip(*found)
+    left, top, right, bottom = (list(map(float, column)) for column in places)
+    heights = [height if height > 1 else 1 for height in map(sub, bottom, top)]
+    plain = [html.unescape(text) if "&" in text else text for text in texts]
+    return list(map(tuple.__new__, repeat(Word), zip(left, top, right, bottom, heights, plain)))
 
 
 class Reader:

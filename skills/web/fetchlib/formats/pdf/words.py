@@ -139,6 +139,8 @@ def middle(values: list[float]) -> float:
 
 def typical(words: list[Word]) -> Word:
     """Return the longest word, since that is no bullet or raised figure."""
+    if len(words) == 1:
+        return words[0]
     sizes = [len(word.text) for word in words]
     return words[sizes.index(max(sizes))]
 
