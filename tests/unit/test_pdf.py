@@ -246,6 +246,12 @@ class Lines(unittest.TestCase):
         self.assertEqual(page.text.split("\n")[0], "The fee is 111")
         self.assertEqual(page.with_slanted().split()[4:], ["7", "Slanted", "text:", "DRAFT"])
 
+    def test_a_page_stays_if_pdftotext_takes_all_of_it_for_slanted(self):
+        page = f"{opening(LEFT)}\n7\n 8"
+        slanted = [word(70 + 20 * n, 60 - 20 * n, c, 30, 20) for n, c in enumerate("DRAFT")]
+        found = page_of(slanted + drawn(page), level_words=["<page>"])
+        self.assertEqual((found.text, found.slanted), (page, "DRAFT"))
+
     def test_link_targets(self):
         url = "https://a.example/x"
         for text, words, expected in (

@@ -147,8 +147,7 @@ class Reader:
             self.title = one_line(html.unescape(title))
         words, slanted = _words(page), ""
         if level_page:
-            kept = _words(level_page)
-            words, slanted = turns.without_slanted(kept, sorted(set(words) - set(kept)))
+            words, slanted = turns.without_slanted(words, _words(level_page))
         letters = letters_of(words)
         self._size += len(letters) + len(words)
         if self._size > MAX_PAGE:

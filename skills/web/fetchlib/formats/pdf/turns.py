@@ -3,7 +3,7 @@
 pdftotext gives each word's box, but not the way in which it runs. A long word in a tall, narrow box
 runs sideways. Words come in reading order, so those that follow each other leftwards or upwards
 are upside down. Each such group is turned upright and then laid out like any other text.
-Slanted text, such as a watermark, is what `pdftotext -nodiag` leaves out.
+Slanted text, such as a watermark, is sought among what `pdftotext -nodiag` leaves out.
 """
 
 from __future__ import annotations
@@ -17,9 +17,11 @@ from fetchlib.formats.pdf.words import CELL_GAP, Box, Word, word_at
 
 # Shares of the type's height.
 _NEXT_LINE = 2.5  # the farthest that the next line of a paragraph lies
+_TOUCHING = 0.02
 _SLANTED_SPACE = 0.1  # a wider gap between slanted letters is a space
 
 _OPEN_CHAINS = 50  # slanted texts that a piece may continue
+_USUAL_LOSS = 6  # level words that -nodiag drops
 _SHORT_WORD = 2  # letters
 _LONG_WORD = 4  # letters
 _SIDEWAYS = 1.8  # times higher than wide, for a long word
@@ -43,27 +45,47 @@ def _spelt(chain: list[Word]) -> str:
     return "".join(space + piece.text for space, piece in zip(["", *spaces], chain))
 
 
-def without_slanted(kept: list[Word], dropped: list[Word]) -> tuple[list[Word], str]:
-    """Return the level words and the slanted text, given what -nodiag keeps and drops.
+def _is_step(before: Word, piece: Word) -> bool:
+    """Whether two pieces touch but are shifted, as the letters of a slanted word are."""
+    is_shifted = piece.left != before.left and piece.top != before.top
+    return is_shifted and abs(_distance(piece, before)) < _TOUCHING
 
-    Slanted text comes in pieces, which are chained by nearness. -nodiag also drops the next level
-    word by mistake. That one is known because it is alone, or as high as the level words.
+
+def _doubtful(words: list[Word], kept: set[Word]) -> list[Word]:
+    """Return, from left to right, the words that -nodiag drops and that nothing shows to be level.
+
+    It also drops a level word or two, and sometimes the whole page after a watermark. Those have a
+    neighbour on their line, or the height of words that do. Slanted letters may have that height
+    too, so single ones stay in doubt unless many level words were dropped.
     """
-    heights = {round(word.height, 3) for word in kept}
+    level = kept.union(*(pair for pair in zip(words, words[1:]) if _is_next_to(*pair)))
+    heights = {round(word.height, 3) for word in level}
+    is_sound = len(level) - len(kept) <= _USUAL_LOSS
+    return [
+        piece
+        for piece in sorted(set(words) - level)
+        if round(piece.height, 3) not in heights or (is_sound and len(piece.text) == 1)
+    ]
+
+
+def without_slanted(words: list[Word], kept: list[Word]) -> tuple[list[Word], str]:
+    """Return the level words and the slanted text. `kept` are the words that -nodiag gives.
+
+    Slanted text comes in pieces of a few letters, which are chained by nearness.
+    """
     chains: list[list[Word]] = []
-    for piece in dropped:
-        if len(piece.text) > 1 and round(piece.height, 3) in heights:
-            continue
+    for piece in _doubtful(words, set(kept)):
         near = [c for c in chains[-_OPEN_CHAINS:] if _distance(piece, c[-1]) < CELL_GAP]
         if near:
             corner = piece.left, piece.top
             min(near, key=lambda chain: dist((chain[-1].left, chain[-1].top), corner)).append(piece)
         else:
             chains.append([piece])
-    chains = [chain for chain in chains if len(chain) > 1]
+    chains = [chain for chain in chains if any(map(_is_step, chain, chain[1:]))]
     slanted = {piece for chain in chains for piece in chain}
-    level = [word for word in dropped if word not in slanted]
-    return kept + level, "; ".join(dict.fromkeys(map(_spelt, chains)))
+    return [word for word in words if word not in slanted], "; ".join(
+        dict.fromkeys(map(_spelt, chains))
+    )
 
 
 def _sideways(words: list[Word]) -> set[Word]:
