@@ -53,6 +53,8 @@ DEVELOPMENT = (
     ),
     Manual("YARD", "yard-doc", "**/doc/YARD/**/*.html", with_id("content")),
     Manual("by hand", "sqlite3-doc", "**/sqlite3/*.html", BODY, named("nosearch")),
+    Manual("Doxygen", "libjsoncpp-doc", "**/class_*.html", *DOXYGEN),
+    Manual("Texinfo", "zsh-doc", "**/html/*.html", *TEXINFO),
 )
 # These are only scored. Move one up before reading its misses.
 HELD_OUT = (
@@ -61,10 +63,10 @@ HELD_OUT = (
     Manual("Sphinx", "python-sqlalchemy-doc", "**/html/[co]*/*.html", with_id("docs-body")),
     Manual("DocBook", "valgrind", "**/html/*.html", *DOCBOOK),
     Manual("DocBook", "debian-reference-en", "**/ch*.en.html", *DOCBOOK),
-    Manual("Doxygen", "libjsoncpp-doc", "**/class_*.html", *DOXYGEN),
+    Manual("Doxygen", "libcppunit-doc", "**/class_*.html", *DOXYGEN),
     Manual("Javadoc", "gradle-doc", "**/org/gradle/api/*/[A-Z]*.html", *JAVADOC),
     Manual("mdBook", "rust-doc", "**/html/reference/*/*.html", "//main"),
-    Manual("Texinfo", "zsh-doc", "**/html/*.html", *TEXINFO),
+    Manual("Texinfo", "maxima-doc", "**/html/maxima_[0-9]*.html", *TEXINFO),
     Manual(
         "MkDocs", "python-djangorestframework-doc", "**/html/*/*/*.html", with_id("main-content")
     ),

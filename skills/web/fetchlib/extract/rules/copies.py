@@ -13,21 +13,21 @@ from fetchlib.extract.groups import SENTENCE
 from fetchlib.extract.rules.choice import Choice
 from fetchlib.extract.rules.extent import Extent, Genre
 from fetchlib.extract.rules.reasons import Reason
-from fetchlib.markup.blocks.block import CODE
+from fetchlib.markup.blocks.block import CODE, TABLE
 
 _SMALLEST_LAYOUT = 300  # text size
 _FEWEST_BLOCKS = 3  # in a layout
 
 
 def _is_layout(choice: Choice, original: list[int], copy: list[int]) -> bool:
-    """Cells in a row may be equal, and so may a command's input and its output."""
+    """Cells or tables in a row may be equal, and so may a command's input and its output."""
     blocks, peers = choice.layout.blocks, choice.relations.peers
     first, second = blocks[original[0]], blocks[copy[0]]
     if len(copy) == 1 and first.level:
         return first.level == second.level
     if len(copy) == 1 and peers[original[0]] == peers[copy[0]]:
         return False
-    prose = [index for index in copy if blocks[index].kind != CODE]
+    prose = [index for index in copy if blocks[index].kind not in (CODE, TABLE)]
     return sum(choice.layout.sizes[index] for index in prose) > SENTENCE
 
 

@@ -21,7 +21,7 @@ from fetchlib.extract.rules.choice import Choice
 
 _BODY_SHARE = 0.9  # of the likely text
 _LEVELS_TO_TITLE = 5  # from the body up to an element that holds the title too
-_MUCH = 0.5  # times the frame's text
+_MUCH = 0.5  # times the frame's text; on a short page, any is much
 _LONGEST_HEAD = 40  # blocks from the title to the first likely one
 _LINES_ABOVE_TITLE = 3
 _FEWEST_CODE_ELEMENTS = 3
@@ -106,7 +106,8 @@ def _misses_much(choice: Choice, frame: Group) -> bool:
     """Whether much plain text lies below the frame, as an API's operations below its summary."""
     below = range(frame.end, len(choice.kept))
     plain = [i for i in below if not (choice.odd_regions[i] & CHROME or choice.is_link(i))]
-    return sum(choice.layout.sizes[i] for i in plain) > choice.layout.size(frame) * _MUCH
+    much = 0 if choice.layout.total < SHORT_PAGE else choice.layout.size(frame) * _MUCH
+    return sum(choice.layout.sizes[i] for i in plain) > much
 
 
 def _frame(choice: Choice, body: Group, genre: Genre, title: int) -> Group:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from fetchlib.extract.address import host_of
 from fetchlib.extract.groups import Group, first_target, is_sentence
+from fetchlib.extract.prices import has_price
 from fetchlib.extract.relations import REGIONS, regions_named
 from fetchlib.extract.rules.boxes import Boxes
 from fetchlib.extract.rules.choice import Choice
@@ -43,7 +44,7 @@ LIMITS = {
     Genre.NEWS:     Limits(0.5,  0.35, 0.3,    0.2,  0.25,   0.4, 0),
 }  # fmt: skip
 _GUESSES = (Reason.NAMED, Reason.TEASERS, Reason.UNLIKELY, Reason.GAP)
-_VALUE_OF_LABEL = 4  # after a label, a gap may be this many times as long
+_LONGER_FOR_A_VALUE = 4  # times `short_gap`
 _SUSPECT = regions_named("nav comments related promotion overlay filters form")
 # The names of warnings and subtitles, which are short, boxed and never furniture.
 _NOTICE_NAMES = frozenset(
@@ -166,18 +167,20 @@ def mark_gaps(choice: Choice, extent: Extent) -> None:
 
 
 def keep_short_guesses(choice: Choice, extent: Extent) -> None:
-    """Print a gap that is hardly longer than its mark would be, or is the value of a label."""
+    """Print a gap that is hardly longer than its mark, or that has a label's value or a price."""
     blocks, sizes = choice.layout.blocks, choice.layout.sizes
     kept = choice.kept_indexes()
     for above, below in zip([-1, *kept], [*kept, len(blocks)]):
         if below == above + 1:
             continue
         gap = range(above + 1, below)
-        longest = LIMITS[extent.genre].short_gap
-        if above >= 0 and (blocks[above].text[-1] in ":：" or blocks[above].is_term):
-            longest *= _VALUE_OF_LABEL
         guessed = [index for index in gap if choice.reasons[index] in _GUESSES]
-        if sum(sizes[index] for index in guessed) <= longest:
+        size, longest = sum(sizes[index] for index in guessed), LIMITS[extent.genre].short_gap
+        if size > longest * _LONGER_FOR_A_VALUE:
+            continue
+        has_label = above >= 0 and (blocks[above].text[-1] in ":：" or blocks[above].is_term)
+        is_offer = not extent.genre.is_story and any(has_price(blocks[i].text) for i in guessed)
+        if size <= longest or has_label or is_offer:
             choice.keep(guessed, Reason.SHORT)
 
 
