@@ -26,6 +26,7 @@ FORMS = {
     '<div class="postbody"><p class="author">von <span class="username">{name}</span> » 2025-03-0{day} 10:00</p><div class="content">{text}</div><div class="signature">Fair winds and a following sea to all who read this.</div></div></div>',
     "name below": '<div class="c"><div class="t"><p>{text}</p></div><div class="f"><a href="/u/{n}">{name}</a> <span>2025-03-0{day}</span></div></div>',
     "no element": '<div class="head"><a href="/user/{n}">{name}</a> 2025-03-0{day} 10:00</div><div class="text">{text}</div>',
+    "name in a toolbar": '<div class="comment"><div class="t"><p>{text}</p></div><div class="comment-controls"><a class="author" href="/users/{n}/">{name}</a> <span>2025-03-0{day}</span></div></div>',
     "terms": '<dt><span class="name">{name}</span> <span class="date">2025/03/0{day} 10:00</span></dt><dd>{text}</dd>',
     "avatar only": '<div class="x1a"><img alt="{name}" src="/a.png"><div class="x2b">{name}</div><div class="x3c">2025-03-0{day} 10:00</div><div class="x4d"><p>{text}</p></div></div>',
     "korean board": '<article id="c_{n}"><header><span class="sv_member">{name}</span> <span class="bo_vc_hdinfo"><time datetime="2025-03-0{day}T10:00">25-03-0{day}</time></span></header>'

@@ -99,11 +99,6 @@ def _own_lines(text: str, fences: Sequence[Fence]) -> Iterator[re.Match[str]]:
             yield line
 
 
-def is_own_line(line: str) -> bool:
-    """Whether a line outside code is one of our bracketed marks, and not the page's words."""
-    return write.may_hold_own_line(line) and re.fullmatch(write.OWN_LINE, line) is not None
-
-
 def tabs(text: str, fences: Sequence[Fence]) -> list[TabPanel]:
     """In order, and without overlap: after a nested set, the outer label is written again."""
     lines = _own_lines(text, fences)

@@ -37,7 +37,10 @@ _NO_NAME = (
 _NOT_THE_NAME = (
     r"mention|avatar|title|rank|badge|date|time|flair|count|quote|edit|status|hidden|sr-"
 )
-_OTHER_PERSON = r"(?i)edit|modif|\blike[ds]|react|thank|repl(?:y|ied|ying) to|last (?:post|reply)|@"
+_OTHER_PERSON = (  # the words before a name
+    r"(?i)edit|modif|updated|\blike[ds]|react|thank|@"
+    r"|repl(?:y|ied|ying) to|last (?:post|reply)"
+)
 _OTHER_DATE = r"(?i)edit|join|regist|since|seen|activ|modif|updat|last|가입|수정|注册"
 _OTHER_DATE_CLASS = r"edit(?!or|target|able)|join|regist|modif|updat|last-?(?:seen|activ|post)"
 _POST_DATE = r"(?i)post|date|sent|on:|writ|publi|작성|등록|发表|发布|дата|投稿"
@@ -68,9 +71,9 @@ class Frame(NamedTuple):
     lines: list[Block]
     textless: set[Element]  # those of its elements that hold none of the post's text
 
-    def around(self, element: Element) -> list[Element]:
+    def around(self, element: Element, levels: int = 2) -> list[Element]:
         """The element, and those close around it that may say what it is."""
-        return [element, *filter(self.textless.__contains__, element.ancestors(2))]
+        return [element, *filter(self.textless.__contains__, element.ancestors(levels))]
 
 
 def _is_unspoken(element: Element) -> bool:
@@ -138,7 +141,7 @@ def _names(frame: Frame) -> dict[Role, _Name]:
         sureness, line = marks.sureness(element), line_of.get(element)
         is_shown = line is not None and not marks.is_control(element, line.element)
         name = _person(element) if is_shown or sureness == marks.BY_MICRODATA else ""
-        if not name or _is_another_person(frame.around(element), name):
+        if not name or _is_another_person(frame.around(element, 3), name):
             continue
         if sureness or (line and _is_borne_out(name, element, line, pictures)):
             its_role = role(element)

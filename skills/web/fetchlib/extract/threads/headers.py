@@ -8,7 +8,7 @@ from collections import Counter
 
 from fetchlib.extract.threads.declared import letters
 from fetchlib.extract.threads.facts import DATE_TEXT
-from fetchlib.extract.threads.marks import LONGEST_LINE, labels
+from fetchlib.extract.threads.marks import LONGEST_LINE, labels, names_in
 from fetchlib.extract.threads.posts import Post
 from fetchlib.extract.threads.reader import Thread
 from fetchlib.extract.threads.signs import LIKELY, is_prose, outwards
@@ -43,6 +43,8 @@ def _stays(post: Post, index: int, block: Block, was_kept: bool, is_repeated: bo
     if post.body and post.body.start <= index < post.body.end:
         is_button = len(block.text) < _FILLER and "expand" in labels(block.element)
         return not is_button and (was_kept or block.kind != IMAGE)
+    if not post.facts.author and any(names_in([block], range(1))):
+        return True  # the heading does not say it
     if post.body and (is_repeated or not is_prose(block)):
         return False
     return was_kept and not _restates(block, post.facts.author)
@@ -52,6 +54,12 @@ def _may_be_said(post: Post, block: Block) -> bool:
     """Whether it has words outside links, and is more than the post's name and date."""
     has_words = any(not run.link and re.search(r"[^\W\d]{2}|\+1", run.text) for run in block.runs)
     return has_words and bool(post.facts.author) and not _restates(block, post.facts.author)
+
+
+def _is_toolbar(block: Block) -> bool:
+    """Whether it is a row such as "edit flag delete": links, with no date and no sentence."""
+    links = {run.link for run in block.runs if run.link}
+    return len(links) > 1 and not re.search(r"[\d.,:。]", block.text)
 
 
 def _kept(thread: Thread, chosen: set[Block]) -> list[bool]:
@@ -69,7 +77,7 @@ def _kept(thread: Thread, chosen: set[Block]) -> list[bool]:
         elif thread.title < index < first:
             kept.append(True)
         elif first <= index < last:
-            kept.append(chance > LIKELY or is_prose(block))
+            kept.append((is_prose(block) or chance > LIKELY) and not _is_toolbar(block))
         else:
             kept.append(chance > _SURE and is_prose(block))
     copies = Counter(blocks[index].text for post in thread.posts for index in post.own)

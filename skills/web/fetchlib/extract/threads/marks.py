@@ -36,7 +36,8 @@ _PERSON_CLASS = (
     r"author|autor|user[-_]?(?:name|link|details)|creator|poster(?!-)|nick|writer|commenter"
     r"|(?:member|display|profile)[-_]?name|(?<![\w-])(?:[a-z]*user|\w+_member)(?![\w-])"
 )
-_A_CONTROL = r"mention|button|btn|control|action-?bar|reactions?-?bar|footer|usergroup"
+_A_CONTROL = r"mention|button|btn|reactions?-?bar|usergroup"
+_A_TOOLBAR = r"control|action-?bar|footer"  # a comment may have its author's name there
 _AN_ACCOUNT_PAGE = r"(?i)log-?in|sign-?(?:in|up)|regist|reset|remind|lostpw|password"
 _PROFILE = re.compile(
     r"(?i)/(?:users?|members?|memberlist|profile?s?|people|u)[/.?]|/[~@]|\bu(?:=|id[-=])\d"
@@ -96,7 +97,10 @@ def is_control(element: Element, box: Element) -> bool:
     """Whether it is a link such as "Find all posts", or one of those who liked a post."""
     if re.search(_AN_ACCOUNT_PAGE, element.attrs.get("href", "")[:200]):
         return True
-    return re.search(_A_CONTROL, f"{labels(element)} {labels(box)}") is not None
+    names = f"{labels(element)} {labels(box)}"
+    if re.search(_A_TOOLBAR, names) and sureness(element) != BY_CLASS + BY_LINK:
+        return True
+    return re.search(_A_CONTROL, names) is not None
 
 
 def is_quoted(block: Block) -> bool:
