@@ -65,7 +65,9 @@ def is_one_call_away(case: Case, output: str, cache: Path | None) -> bool:
 
 def breaks_off(output: str) -> bool:
     """Whether a passage ends at a colon, or has a gap after one."""
-    return bool(re.search(r":\s*(?:…|\n\n\[.*offset \d+\]|\n\n\[Also|\Z)", output))
+    return bool(
+        re.search(r":\s*(?:…|\n\n\[.*offset \d+\]|\n\n\[Also|\Z)", output.partition(MAP_TITLE)[0])
+    )
 
 
 def print_counts(parts: Iterable[tuple[Case, Part]], cache: Path | None, with_misses: bool) -> None:

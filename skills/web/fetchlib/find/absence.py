@@ -20,8 +20,8 @@ from fetchlib.text.words import is_paired, script_of, terms
 
 # Strengths below which an answer is unlikely, as measured by scripts/bench/find.py.
 _WEAK = 0.52  # of the question's own words
-_WEAK_WITH_GUESSES = 0.66  # of those and the guesses together
-_STRONG = 0.66  # of its own words, so that wrong guesses do not matter
+_WEAK_WITH_GUESSES = 0.65  # of those and the guesses together
+_STRONG = 0.72  # of its own words, so that wrong guesses do not matter
 _MOST_SPLIT = 20  # regions that are searched for the best unit
 _FEW_WORDS = 3  # beside a name; with more, as in a pasted error, the name is often the user's own
 _NO_IDENTIFIER = r"""(?x)
@@ -51,7 +51,7 @@ class Absence(NamedTuple):
     words: list[str]  # that no document has, as the user wrote them
     strength: Strength
     is_total: bool  # nothing matches
-    is_weak: bool
+    weakness: float  # by how much its strength falls short; 0 if it does not
     lacks_name: bool  # the question is about a name that is not there
     scripts: Scripts | None  # if the question's differs, and no guess makes up for that
 
@@ -136,10 +136,10 @@ def absence(matches: Matches) -> Absence:
                 weights[place] = 0
         scripts = None
     strength = _strength(matches, weights)
-    is_weak = strength.mean < _WEAK
+    weakness = _WEAK - strength.mean
     if question.guessed:
         own_strength = _strength(matches, weights[: len(question.asked)])
-        is_weak = strength.mean < _WEAK_WITH_GUESSES and own_strength.mean < _STRONG
+        weakness = min(_WEAK_WITH_GUESSES - strength.mean, _STRONG - own_strength.mean)
     has_phrase = len(phrases) < len(own_phrases)
     identifiers = [name for name in names if not re.fullmatch(_NO_IDENTIFIER, name)]
     return Absence(
@@ -147,7 +147,7 @@ def absence(matches: Matches) -> Absence:
         lacking,
         strength,
         is_total=not (found or has_phrase),
-        is_weak=(is_weak and not has_phrase and not matches.releases),
+        weakness=0 if has_phrase or matches.releases else max(weakness, 0),
         lacks_name=bool(identifiers) and len(topics) <= _FEW_WORDS,
         scripts=scripts,
     )

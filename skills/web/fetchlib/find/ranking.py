@@ -36,7 +36,7 @@ _PREVIOUS = 0.1
 _FIRST_OF_REGION = 0.1
 _MENTIONED_OPTIONS = 0.1
 # The least chance that is worth printing, as a share of the best, for a unit of the usual size.
-_LEAST_SHARE = 0.02
+_LEAST_SHARE = 0.01
 _BESIDE_NAMED = 0.25  # the same, when the question names a section
 _USUAL_SIZE = 500  # characters
 _UNIT_COST = 50  # characters that any unit is taken to cost besides its text

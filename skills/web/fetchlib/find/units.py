@@ -133,7 +133,7 @@ def _value(unit: Unit, following: Unit) -> list[Span]:
     label, value = _last_line(unit), following.text.partition("\n")[0]
     if max(visible_size(label), visible_size(value)) >= _SHORT or ends_sentence(label):
         return []
-    if unit.region.structure.fence_around(following.start + 1):
+    if value.endswith(":") or unit.region.structure.fence_around(following.start + 1):
         return []
     has_figure = re.search(r"\d", value) and not re.search(r"\d", label)
     is_prose = unit.kind == following.kind == UnitKind.PROSE
