@@ -36,6 +36,11 @@ def _restates(block: Block, author: str) -> bool:
     return rest != block.text and sum(map(str.isalpha, rest)) < _FILLER
 
 
+def _is_linked_title(block: Block) -> bool:
+    is_long_link = len(block.text) >= _FILLER and all(run.link for run in block.runs[:1])
+    return is_long_link and any("title" in labels(one) for one in outwards(block.element)[:3])
+
+
 def _stays(post: Post, index: int, block: Block, was_kept: bool, is_repeated: bool) -> bool:
     """A body stays whole, however short. Of the frame, only prose stays that no other post has."""
     if _within(post, block, _SIGNATURE):
@@ -45,6 +50,8 @@ def _stays(post: Post, index: int, block: Block, was_kept: bool, is_repeated: bo
         return not is_button and (was_kept or block.kind != IMAGE)
     if not post.facts.author and any(names_in([block], range(1))):
         return True  # the heading does not say it
+    if not is_repeated and _is_linked_title(block):
+        return True  # in a forum's search results, each post names its thread
     if post.body and (is_repeated or not is_prose(block)):
         return False
     return was_kept and not _restates(block, post.facts.author)
