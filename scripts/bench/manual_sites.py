@@ -55,6 +55,8 @@ DEVELOPMENT = (
     Manual("by hand", "sqlite3-doc", "**/sqlite3/*.html", BODY, named("nosearch")),
     Manual("Doxygen", "libjsoncpp-doc", "**/class_*.html", *DOXYGEN),
     Manual("Texinfo", "zsh-doc", "**/html/*.html", *TEXINFO),
+    Manual("Doxygen", "libcppunit-doc", "**/class_*.html", *DOXYGEN),
+    Manual("by hand", "postfix-doc", "**/html/*README.html", BODY),
 )
 # These are only scored. Move one up before reading its misses.
 HELD_OUT = (
@@ -63,7 +65,7 @@ HELD_OUT = (
     Manual("Sphinx", "python-sqlalchemy-doc", "**/html/[co]*/*.html", with_id("docs-body")),
     Manual("DocBook", "valgrind", "**/html/*.html", *DOCBOOK),
     Manual("DocBook", "debian-reference-en", "**/ch*.en.html", *DOCBOOK),
-    Manual("Doxygen", "libcppunit-doc", "**/class_*.html", *DOXYGEN),
+    Manual("Doxygen", "libyaml-doc", "**/html/[gs]*.html", *DOXYGEN),
     Manual("Javadoc", "gradle-doc", "**/org/gradle/api/*/[A-Z]*.html", *JAVADOC),
     Manual("mdBook", "rust-doc", "**/html/reference/*/*.html", "//main"),
     Manual("Texinfo", "maxima-doc", "**/html/maxima_[0-9]*.html", *TEXINFO),
@@ -77,5 +79,5 @@ HELD_OUT = (
         "Erlang", "erlang-doc", "**/stdlib*/doc/html/*.html", with_id("content"), named("footer")
     ),
     Manual("Nim", "nim-doc", "**/html/*.html", with_id("content")),
-    Manual("by hand", "postfix-doc", "**/html/*README.html", BODY),
+    Manual("LaTeX2HTML", "gnuplot-doc", "**/htmldocs/node*.html", BODY, named("navigation")),
 )

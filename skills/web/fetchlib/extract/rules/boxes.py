@@ -103,6 +103,9 @@ class Boxes:
         count = box.end - box.start
         if count == 1 or _LISTS.isdisjoint(box.names):
             return False
+        above = self.layout.blocks[box.start - 1].text
+        if above.endswith(":") and len(above) > _SHORTEST_SENTENCE:
+            return False  # the list completes a sentence
         return self._signposts_before[box.end] - self._signposts_before[box.start] == count
 
     def lists_chapters(self, box: Group) -> bool:

@@ -85,10 +85,17 @@ def genre_of(choice: Choice) -> Genre:
 
 
 def _title(choice: Choice) -> int:
+    """Return the headline's index, else that of a line named "title" just above the text."""
     index = choice.relations.title
     block = choice.layout.blocks[index]
     is_stated = block.text.lower() in choice.layout.metadata.window_title.lower()
-    return index if index or block.level or is_stated else -1
+    if index or block.level or is_stated:
+        return index
+    first = choice.kept.index(True)
+    for leaf in choice.layout.leaves[max(first - _LINES_ABOVE_TITLE, 0) : first]:
+        if "title" in leaf.names | leaf.parent.names:
+            return leaf.start
+    return -1
 
 
 def _outwards(group: Group) -> list[Group]:
