@@ -49,8 +49,8 @@ class Entries(unittest.TestCase):
         rows = ["::", "$ @", "^", "- + (unary)", ": (range)", "%xyz% |>", "* /", "= (assignment)"]
         listing = "".join(f"      {row}\n" for row in rows)
         text = f"The order of precedence of the operators is\n\n{listing}{FILLER * 20}"
-        for page in (text, f"[page 1]\n\n{text}"):
-            self.assertEqual(titles(page), [])
+        for page in (of_text(text, "text"), of_text(f"[page 1]\n\n{text}", "paged")):
+            self.assertEqual(page.structure.sections, [])
             found = passages(page, "operator precedence", max_chars=300)[0]
             self.assertIn(" ".join(rows), " ".join(found.split()))
 
