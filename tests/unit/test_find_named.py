@@ -9,6 +9,7 @@ from finding import FILLER, PADDING, part, passages, sections, settings, titles
 from fetchlib.extract import extract
 from fetchlib.find.passages import MAP_TITLE
 from fetchlib.find.picking import CHILDREN_TITLE
+from fetchlib.text.document import of_text
 
 
 class Entries(unittest.TestCase):
@@ -172,14 +173,19 @@ class Releases(unittest.TestCase):
             for question in ("breaking changes in 3.0", "v3.0.0 breaking changes"):
                 found = part(self.log(filler), find=(question,))
                 self.assertEqual(re.findall(r"Gone in (\d+)", found.content), ["300"])
-                self.assertIn("other releases", found.hint)
+                self.assertIn("only the question's releases", found.hint)
                 self.assertNotRegex(found.hint, "lacks|unlikely")
 
     def test_without_one_the_heading_is_printed_for_every_release(self):
         found = part(self.log(15), find=("breaking changes",)).content
         self.assertEqual(re.findall(r"Gone in (\d+)", found), ["310", "300", "200", "130", "120"])
 
+    def test_those_that_do_not_fit_are_counted(self):
+        self.assertNotIn("fit", part(self.log(15), find=("breaking changes",)).hint)
+        found = part(self.log(15), 150, find=("breaking changes",))
+        self.assertIn(f"{5 - found.content.count('Gone')} sections that the question", found.hint)
+
     def test_the_version_of_something_else_is_still_found(self):
         found = part(self.log(15), find=("TLS 1.3",))
         self.assertIn("Speaks TLS 1.3", found.content)
-        self.assertNotIn("other releases", found.hint)
+        self.assertNotIn("only the question's releases", found.hint)

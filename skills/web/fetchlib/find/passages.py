@@ -23,7 +23,7 @@ from fetchlib.find.printing import Origin
 from fetchlib.find.question import questions_of
 from fetchlib.find.ranking import Ranking
 from fetchlib.find.regions import page_title, regions_of
-from fetchlib.find.units import WHOLE_SIZE
+from fetchlib.find.units import WHOLE_SIZE, whole_section
 from fetchlib.text.document import Document
 
 __all__ = ["MAP_TITLE", "SEPARATOR", "Finder", "Origin"]
@@ -79,6 +79,7 @@ class Finder:
         self._origins = origins or [Origin()] * len(documents)
         self._matches = [Matches(one, regions, titles) for one in questions_of(questions, expect)]
         self._ranked = cache(lambda size: [Ranking(one, size) for one in self._matches])
+        self._picked = cache(self._pick)
         self.absences = list(map(absence, self._matches))
 
     def rankings(self, max_chars: int) -> list[Ranking]:
@@ -104,13 +105,24 @@ class Finder:
                 picker.add(offer.unit, picker.left)
         return picker.passages()
 
+    def _pick(self, max_chars: int) -> Picker:
+        picker = Picker(max_chars, self._origins)
+        spare = min(int(max_chars * _MAP_SHARE), _MAP_SIZE) if max_chars >= _LEAST_FOR_MAP else 0
+        picker.fill(self.rankings(max_chars), spare)
+        return picker
+
+    def named_but_cut(self, max_chars: int) -> int:
+        """Count the sections that the questions name, and that are not printed whole."""
+        named = {region for ranking in self.rankings(max_chars) for region in ranking.named}
+        wholes = [whole for whole in map(whole_section, named) if whole.text]
+        return sum(not self._picked(max_chars).has(whole) for whole in wholes)
+
     def passages(self, max_chars: int) -> list[Passage]:
         """Return the best first, and the map last. Joined by SEPARATOR, they fit in `max_chars`."""
-        rankings, picker = self.rankings(max_chars), Picker(max_chars, self._origins)
-        has_map = max_chars >= _LEAST_FOR_MAP
-        picker.fill(rankings, spare=min(int(max_chars * _MAP_SHARE), _MAP_SIZE) if has_map else 0)
+        picker = self._picked(max_chars)
         passages = picker.passages()
-        others = self._map(rankings, picker) if has_map and passages else ""
+        has_map = passages and max_chars >= _LEAST_FOR_MAP
+        others = self._map(self.rankings(max_chars), picker) if has_map else ""
         if not others:
             return passages
         last_page = list(dict.fromkeys(passage.document for passage in passages))[-1]

@@ -25,7 +25,6 @@ _FAR_WORSE = 0.4  # of the same
 _LITTLE_IN_COMMON = "no passage has much of the question; to see its best, fetch this URL alone"
 _CRAWL = "to search the site under this URL's folder, add --crawl"
 _EXPECT = "add --expect with the words that the answer would use"
-_RELEASES = "other releases than the question's are left out; --section A..B gives a range"
 
 
 def _quoted(words: Sequence[str]) -> str:
@@ -61,6 +60,17 @@ def what_is_missing(absences: Sequence[Absence], lacks: str) -> str:
             f"the question is in {asked} script and the text in {written} script, and nothing is "
             "translated: add --expect with the words of the answer in the text's language"
         )
+    return joined(*facts)
+
+
+def what_is_cut(finder: Finder, max_chars: int) -> str:
+    """Say where the passages are less than the question names."""
+    facts = []
+    if cut := finder.named_but_cut(max_chars):
+        count = "a section" if cut == 1 else f"{cut} sections"
+        facts.append(f"{count} that the question names did not fit whole; raise --max-chars")
+    if any(ranking.has_left_out_releases for ranking in finder.rankings(max_chars)):
+        facts.append("only the question's releases were searched; --section A..B gives a range")
     return joined(*facts)
 
 
@@ -132,9 +142,8 @@ def found_in(
             what = "this is the outline" if instead.content else ""
             return instead._replace(hint=joined(advice, what))
         content = SEPARATOR.join(passage.text for passage in finder.passages(size))
-        narrowed = _RELEASES if any(ranking.has_left_out_releases for ranking in rankings) else ""
         opening = _how_to_read_on(document) if most == sys.maxsize else ""
-        return Part(content, content, hint=joined(opening, narrowed, advice))
+        return Part(content, content, hint=joined(opening, what_is_cut(finder, size), advice))
 
     coverage = max(one.strength.in_best_unit for one in finder.absences)
     return View(part, coverage=coverage, beside_the_point=missing if most < sys.maxsize else "")

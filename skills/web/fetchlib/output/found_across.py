@@ -12,6 +12,7 @@ from fetchlib.output.found import (
     joined,
     not_searched,
     size_worth_printing,
+    what_is_cut,
     what_is_missing,
 )
 from fetchlib.output.parts import Part, View
@@ -55,4 +56,4 @@ def found_across(
         note = f"{note}; try other words, or {elsewhere}"
     if any(map(is_unanswered, finder.absences)):
         note = joined(note, not_searched(documents))
-    return Findings(views, note)
+    return Findings(views, joined(what_is_cut(finder, max_chars), note))

@@ -13,7 +13,9 @@ from fetchlib.text.structure import structure_of
 from fetchlib.text.words import HANGUL, UNSPACED, VOWEL_SIGNS
 
 # Private characters, which keep in the plain text what its marks said.
-STRIKE, UNSTRIKE, HEADING = "\ue001", "\ue002", "\ue003"
+STRIKE = "\ue001"  # struck text starts
+UNSTRIKE = "\ue002"  # it ends
+HEADING = "\ue003"  # a heading starts
 
 # Scripts whose spacing varies are compared character by character.
 _BY_CHARACTER = UNSPACED + HANGUL
