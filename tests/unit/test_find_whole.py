@@ -203,11 +203,11 @@ class Whole(unittest.TestCase):
         self.assertIn("--section Run", found.content)
 
     def test_a_label_comes_with_its_value(self):
-        facts = [f"Part {n}\n\nSteel, {n}.5 mm" for n in range(200)]
-        for place in range(100, 106):
+        facts = "\n\n".join(f"Part {n}\n\nSteel, {n}.5 mm" for n in range(100))
+        for size in range(1, 45, 4):
             for pair in ("Weight\n\n523 g", "Weight (net)\n\n523.0 g"):
-                sheet = "\n\n".join([*facts[:place], pair, *facts[place:]])
-                self.assertIn(pair, first(sheet, "weight", max_chars=300))
+                sheet = f"{FILLER}\n\n{'x' * size}.\n\n{pair}\n\n{FILLER * 9}\n\n{facts}"
+                self.assertIn(pair, first(sheet, "weight", max_chars=150))
 
     def test_a_bold_line_reaches_only_the_block_below(self):
         text = f"**Deprecated**\n\nThe old way is gone, and for good.\n\n{FILLER * 9}\n\n"
