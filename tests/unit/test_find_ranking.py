@@ -136,7 +136,7 @@ class AcrossDocuments(unittest.TestCase):
         )
         pages = {
             "Using quill with Lambda": sections(
-                *((f"Layer {n}", layers.format(n)) for n in range(40))
+                *((f"Layer {n}", layers.format(n)) for n in range(140))
             ),
             "Using quill in Docker": "Copy the lock file first, and then the sources.",
             "Using quill in tests": FILLER,

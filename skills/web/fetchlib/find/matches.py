@@ -25,6 +25,7 @@ from fetchlib.text.words import terms, without_stop_words, words
 
 Worths = dict[int, float]  # by a term's place in the question
 _USUAL_BLOCK = 500  # characters
+_FITTING_TITLE = 0.75  # the share of a page's title that the question must have
 _LENGTH_PENALTY = 0.6  # BM25's b
 
 
@@ -103,6 +104,9 @@ class Matches:
             worths = [max(self.in_title(word).best.values(), default=0) for word in own]
             fits.append(sum(worths) / max(len(worths), 1))
         return fits
+
+    def has_fitting_title(self, document: int) -> bool:
+        return self.title_fits[document] >= _FITTING_TITLE
 
     def _in_units(self, region: Region, whole_size: int) -> dict[Unit, TermCounts]:
         return {unit: self.count(unit.text) for unit in units_of(region, whole_size)}

@@ -25,8 +25,8 @@ SET_WEIGHTS = {
     "phrases": 8,
     "quoted": 5,
     "name": 1,
-    "page_title": 1.5,
-    "page_density": 2,
+    "page_title": 0.7,
+    "page_density": 3.5,
     "is_left_out": -2,
     "is_menu": -2,
 }
@@ -42,7 +42,6 @@ _USUAL_SIZE = 500  # characters
 _UNIT_COST = 50  # characters that any unit is taken to cost besides its text
 _NEW_PASSAGE_COST = 300  # more, for a label and a change of subject
 _SIZE_POWER = 0.6  # under 1, since a long unit is more often a whole answer
-_FITTING_TITLE = 0.75  # the share of a page's title that the question must have
 _BEST_OF_NAMED = 3  # units of a long named section that come before its start
 
 
@@ -144,8 +143,8 @@ class Ranking:
 
     def _of_fitting_page(self) -> list[Offer]:
         """Return the best unit of the pages whose titles fit the question, however unlikely."""
-        fits = self._matches.title_fits
-        units = (unit for unit in self.chances if fits[unit.region.document] >= _FITTING_TITLE)
+        fits = self._matches.has_fitting_title
+        units = (unit for unit in self.chances if fits(unit.region.document))
         return list(map(Offer, islice(units, 1)))
 
     def _by_merit(self, chances: Mapping[Unit, float], least_share: float) -> Iterator[Offer]:

@@ -24,6 +24,7 @@ from fetchlib.text.words import ends_sentence, words
 Signals = dict[str, float]
 _REGIONS = 80  # the best by their rough score are split into units
 _UNITS = 100  # the best by their rough score are measured
+_OF_FITTING_PAGE = 5  # regions
 _PHRASE = 3  # what a quoted phrase adds to a rough score
 _MOST_TEXT = 200_000  # characters of those regions, unless they are fewer than ten
 _REFERRERS = 20  # the best units, whose mention of an option speaks for it
@@ -73,7 +74,17 @@ class Evidence:
                 left -= min(region.end - region.start, _MOST_TEXT // 10)
                 self._split(region)
         self._best = heapq.nlargest(_UNITS, self._rough, key=self._rough.__getitem__)
+        self._include_fitting_page(rough)
         self._referred = self._referrals()
+
+    def _include_fitting_page(self, rough: dict[Region, float]) -> None:
+        """Measure some units of a page whose title fits the question, however low they stand."""
+        fitting = [one for one in rough if self._matches.has_fitting_title(one.document)]
+        for region in heapq.nlargest(_OF_FITTING_PAGE, fitting, key=rough.__getitem__):
+            if region not in self.units:
+                self._split(region)
+            matching = (unit for unit in self.units[region] if unit in self._rough)
+            self._best += heapq.nlargest(1, matching, key=self._rough.__getitem__)
 
     def _phrases_in(self, text: str) -> int:
         return sum(bool(one.search(searchable(text))) for one in self._question.phrases.values())
@@ -88,7 +99,7 @@ class Evidence:
         placed = matches.cover(best_of(counts.best, matches.in_trail(region)))
         phrases = self._phrases_in(region.text) if self._question.phrases else 0
         density = matches.density(counts, _USUAL_REGION)
-        return title + placed + density + matches.title_fits[region.document] + _PHRASE * phrases
+        return title + placed + density + _PHRASE * phrases
 
     def _split(self, region: Region) -> None:
         matches = self._matches
@@ -99,7 +110,6 @@ class Evidence:
         self.after.update(zip(units, units[1:]))
         title = matches.in_title(region.titles[0]).best
         of_region = matches.density(matches.in_region[region], _USUAL_REGION)
-        of_region += matches.title_fits[region.document]
         for unit, counts in counted.items():
             phrases = self._phrases_in(unit.text)
             # Titles speak for a region's first unit, and its own title for all whole blocks.
