@@ -85,17 +85,18 @@ def genre_of(choice: Choice) -> Genre:
 
 
 def _title(choice: Choice) -> int:
-    """Return the headline's index, else that of a line named "title" just above the text."""
+    """Return the headline's index. A line named "title" above the text beats a minor heading."""
     index = choice.relations.title
     block = choice.layout.blocks[index]
     is_stated = block.text.lower() in choice.layout.metadata.window_title.lower()
-    if index or block.level or is_stated:
-        return index
+    headline = index if index or block.level or is_stated else -1
     first = choice.kept.index(True)
+    if 0 <= headline <= first or block.level == 1:
+        return headline
     for leaf in choice.layout.leaves[max(first - _LINES_ABOVE_TITLE, 0) : first]:
         if "title" in leaf.names | leaf.parent.names:
             return leaf.start
-    return -1
+    return headline
 
 
 def _outwards(group: Group) -> list[Group]:
