@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Office files, EPUB and notebooks through the whole command. unit/test_documents.py has the detail.
+# Office files, EPUB and notebooks through the whole command. The unit tests have the detail.
 
 load helpers
 

@@ -29,13 +29,13 @@ _WEB_LABELS = {
 _TEXT_CODECS = tuple("utf-8 utf-16 iso8859 cp koi8 euc_ gb big5 iso2022_jp mac-".split())
 _CHARSET = rb"""charset\s*=\s*["']?\s*([\w.:-]{1,40})"""
 _XML_ENCODING = rb"""\s*<\?xml[^>]{0,99}encoding=["']([\w.-]{1,40})"""
-_HEAD = 65536
+_HEAD = 65536  # bytes in which a meta tag is sought
 _LOST = "\ufffd"
 _REMEDY = "name the right one with --charset NAME, such as windows-1252, windows-1251 or euc-kr"
 
 
 def codec_of(label: str) -> str:
-    """The codec for a label, or "" for one that is unknown or no character set, such as rot13."""
+    """Return a label's codec, or "" if it is unknown or no character set, such as rot13."""
     name = label.strip().lower().replace("_", "-")
     name = next((wide for wide, labels in _WEB_LABELS.items() if name in labels.split()), name)
     try:
@@ -73,7 +73,7 @@ def is_utf16(data: bytes, content_type: str, forced: str) -> bool:
 
 
 def decode(data: bytes, content_type: str, is_html: bool, forced: str) -> tuple[str, list[str]]:
-    """The text, and a note for each doubt about it."""
+    """Return the text, and a note for each doubt about it."""
     by_mark = next((codec for mark, codec in _BOMS if data.startswith(mark)), "")
     in_header, in_page = _in_header(content_type), _in_page(data, is_html)
     label = forced or by_mark or in_header or in_page

@@ -16,17 +16,17 @@ from fetchlib.markup.parse.tokenizer import attributes
 _VOID = "area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr"
 # To an HTML parser, <title/> or <script/> is a start tag that swallows the chapter.
 _SELF_CLOSED = rf"<(?!(?:{_VOID})\b)([A-Za-z][\w:-]{{0,30}})((?:\s[^<>]*)?)/>"
-_TELLING_RULE = "vertical-align|line-through|relative|list-style"
+_MEANINGFUL_RULE = "vertical-align|line-through|relative|list-style"
 _NOTE_MARK = r"(?s)<a(?=[^<>]*(?:noteref|footnote-ref))(\s[^<>]*)>(.{1,200}?)</a>"
-# An element with an id, the tags that open with it, and its first word.
-_NOTE_START = (
-    r"""<(?:aside|div|p|section)(?=\s)[^<>]*\sid=["']([^"'<>]+)["'][^<>]{0,999}>"""
-    r"(?:\s*<(?:p|span|a|sup)\b[^<>]*>){0,5}\s*([^<\s]* ?)"
-)
+_NOTE_START = r"""(?x)
+    <(?:aside|div|p|section)(?=\s) [^<>]* \sid=["']([^"'<>]+)["'] [^<>]{0,999}>  # <aside id="n1">
+    (?: \s* <(?:p|span|a|sup)\b[^<>]*> ){0,5}                                    # <p><sup>
+    \s* ([^<\s]*\ ?)                                                             # its first word
+"""
 
 
 def _chapters(book: Element, part: str) -> Iterator[tuple[str, str]]:
-    """The name and type of each."""
+    """Yield the name and media type of each chapter."""
     items = {item.get("id"): item for item in book.findall("manifest/item")}
     for entry in book.findall("spine/itemref"):
         item = items.get(entry.get("idref"), Element(""))
@@ -40,15 +40,15 @@ class _Book:
         self._marks: dict[tuple[str, str], str] = {}  # of the notes cited so far, by part and id
 
     def _sheet(self, name: str) -> str:
-        """Not all its rules: what a sheet hides, such as a note, a reader shows on a tap."""
+        """Return the rules that raise, strike or number text. Those that hide notes are dropped."""
         if name not in self._sheets and self._package.has(name):
             rules = self._package.text(name).replace("<", "").split("}")
-            kept = (rule.rpartition("{") for rule in rules if re.search(_TELLING_RULE, rule))
+            kept = (rule.rpartition("{") for rule in rules if re.search(_MEANINGFUL_RULE, rule))
             self._sheets[name] = "".join(f"{a.rpartition('{')[2]}{{{b}}}" for a, _, b in kept)
         return self._sheets.get(name, "")
 
     def _with_note_marks(self, html: str, name: str) -> str:
-        """A reader raises the marks, and needs none at the notes, which it shows in place."""
+        """Raise each note's mark and repeat it at the note, as a reading app would."""
 
         def raised(link: re.Match[str]) -> str:
             part, _, key = attributes(link[1]).get("href", "").partition("#")

@@ -13,15 +13,17 @@ from fetchlib.markup.blocks.flatten import flatten
 from fetchlib.markup.parse.tree import Element, parse
 from fetchlib.markup.repair.visibility import Visibility
 
-_LINES, _CHARACTERS = 8, 500
+_LINES = 8
+_CHARACTERS = 500
 # What the usual servers and frameworks say of a missing page adds nothing to its status.
-_STOCK = (
-    r"(?i)\W*(?:(?:error|response|code|http|status|message|detail|404|page|file|not|found)\W+)*"
-    r"(?:error|response|404|found)\W*|(?:nginx|openresty|apache)(?:/.*| server at .*)?"
-    r"|cannot get /\S*"
-    r"|the requested (?:url|resource)(?: \S+)? was not found on th(?:is|e) server\b.*"
-    r"|error code explanation: .*nothing matches the given uri\."
-)
+_STOCK = r"""(?ix)
+    \W* (?: (?:error|response|code|http|status|message|detail|404|page|file|not|found) \W+ )*
+        (?:error|response|404|found) \W*                         # Error 404: page not found
+  | (?:nginx|openresty|apache) (?: /.* | \ server\ at\ .* )?     # nginx/1.24
+  | cannot\ get\ /\S*
+  | the\ requested\ (?:url|resource) (?:\ \S+)? \ was\ not\ found\ on\ th(?:is|e)\ server\b.*
+  | error\ code\ explanation:\ .*nothing\ matches\ the\ given\ uri\.
+"""
 _FURNITURE = ("nav", "header", "footer", "aside")
 
 
@@ -32,12 +34,12 @@ def _is_furniture(element: Element | None) -> bool:
 
 
 def _lines_of_page(html: str) -> list[str]:
-    """From the first heading on, without menus."""
+    """Return the page's blocks from the first heading on, without menus."""
     tree = parse(html)
     blocks = [
         block
         for block in flatten(tree, Visibility(tree))[0]
-        if not all(link for _, _, link in block.runs) and not _is_furniture(block.element)
+        if not all(run.link for run in block.runs) and not _is_furniture(block.element)
     ]
     first = next((index for index, block in enumerate(blocks) if block.level), 0)
     return [block.text for block in blocks[first:]]

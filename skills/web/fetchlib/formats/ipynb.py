@@ -17,7 +17,7 @@ _OUTPUT_LEVEL = 2  # an output's headings sink below the notebook's sections
 
 
 def _text(field: Reply) -> str:
-    """It is one string, or a list of lines."""
+    """Return a text that is stored as one string or as a list of lines."""
     return field.text or "".join(line.text for line in field.items)
 
 
@@ -34,10 +34,11 @@ def _result(data: Reply, url: str) -> str:
     text = _text(data["text/plain"])
     is_stand_in = not text or (text.startswith("<") and text.endswith(">"))  # such as <HTML object>
     rich = _text(data["text/markdown"]) or _text(data["text/latex"])
-    if not rich and (is_stand_in or "<table" in _text(data["text/html"])):
+    is_converted = not rich and (is_stand_in or "<table" in _text(data["text/html"]))
+    if is_converted:
         rich = markdown_of(_text(data["text/html"]), url)
     if rich:
-        return f"Output:\n\n{nested(without_embedded_data(rich), _OUTPUT_LEVEL)}"
+        return f"Output:\n\n{nested(without_embedded_data(rich), _OUTPUT_LEVEL, is_converted)}"
     return _printed("Output", text) or "Output: not text, and not shown."
 
 

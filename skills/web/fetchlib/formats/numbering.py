@@ -1,8 +1,13 @@
-"""The numbers of lists and headings, which Word and Hangul files do not store."""
+"""The numbers of lists and headings, which Word and Hangul files do not store.
+
+A list has a pattern for each level, such as `%1.%2)`, in which %1 is the count of the first level.
+Each paragraph advances its own level's count and restarts the deeper ones.
+"""
 
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from fetchlib.formats.symbol_fonts import TICKS, in_font
 from fetchlib.formats.xml_tree import number
@@ -10,7 +15,7 @@ from fetchlib.formats.xml_tree import number
 Level = dict[str, str]  # by Word's names: start, numFmt, lvlText, lvlRestart, pStyle, isLgl, font
 
 LEVELS = 10
-_LONGEST_LABEL = 100
+_LONGEST_LABEL = 100  # characters
 _ALPHABETS = {
     "lowerLetter": "abcdefghijklmnopqrstuvwxyz",
     "upperLetter": "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
@@ -18,7 +23,7 @@ _ALPHABETS = {
     "ganada": "가나다라마바사아자차카타파하",
     "chosung": "ㄱㄴㄷㄹㅁㅂㅅㅇㅈㅊㅋㅌㅍㅎ",
 }
-# These end, and digits take over.
+# Past the end of these, digits are used.
 _SERIES = {
     "decimalEnclosedCircle": "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳",
     "syllable": "가나다라마바사아자차카타파하거너더러머버서어저처커터퍼허",
@@ -33,8 +38,18 @@ _ROMAN = (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1)
 _LARGEST_SPELT = 3999
 
 
+class Label(NamedTuple):
+    text: str  # such as "2.1)", or "-" for a bullet
+    depth: int  # from 0
+
+
+class ListDefinition(NamedTuple):
+    scheme: str  # lists of one scheme count on together
+    levels: list[Level]
+
+
 def numeral(count: int, form: str) -> str:
-    """`form` is Word's name for it, where it has one. One that is not known gives digits."""
+    """Write a count in a form such as lowerRoman. An unknown form gives digits."""
     if not 0 < count <= _LARGEST_SPELT:
         return str(count)
     if form in _ALPHABETS:
@@ -53,9 +68,9 @@ def numeral(count: int, form: str) -> str:
 
 class Numbering:
     def __init__(self) -> None:
-        self.lists: dict[str, tuple[str, list[Level]]] = {}  # each one's scheme, and all its levels
-        self.restarts: dict[tuple[str, int], int] = {}
-        self._counts: dict[str, dict[int, int]] = {}  # lists of one scheme count on together
+        self.lists: dict[str, ListDefinition] = {}
+        self.restarts: dict[tuple[str, int], int] = {}  # first counts, by list and depth
+        self._counts: dict[str, dict[int, int]] = {}  # by scheme and depth
 
     def _count(self, key: str, depth: int) -> dict[int, int]:
         scheme, levels = self.lists[key]
@@ -69,18 +84,18 @@ class Numbering:
                 counts.pop(inner, None)
         return counts
 
-    def next_label(self, key: str, stated_depth: str, style: str = "") -> tuple[str, int] | None:
-        """The label and depth of a paragraph that is in a list."""
+    def next_label(self, key: str, stated_depth: str, style: str = "") -> Label | None:
+        """Count a paragraph, and return its label if it is in a list."""
         if key not in self.lists or key == "0":
             return None
-        levels = self.lists[key][1]
+        levels = self.lists[key].levels
         by_style = next((n for n, level in enumerate(levels) if level.get("pStyle") == style), 0)
         depth = min(max(number(stated_depth, by_style), 0), LEVELS - 1)
         level, counts = levels[depth], self._count(key, depth)
         pattern = level.get("lvlText", "-")[:_LONGEST_LABEL].strip()
         if level.get("numFmt") == "bullet":
             sign = in_font(pattern, level.get("font", ""))
-            return (sign if sign in TICKS else "-"), depth
+            return Label(sign if sign in TICKS else "-", depth)
 
         def figure(match: re.Match[str]) -> str:
             index = int(match[1]) - 1
@@ -89,4 +104,5 @@ class Numbering:
                 return ""
             return numeral(counts.get(index, 1), "" if level.get("isLgl") == "1" else form)
 
-        return re.sub("%(10|[1-9])" if depth == LEVELS - 1 else "%([1-9])", figure, pattern), depth
+        place = "%(10|[1-9])" if depth == LEVELS - 1 else "%([1-9])"
+        return Label(re.sub(place, figure, pattern), depth)

@@ -51,7 +51,7 @@ def _key(name: str) -> str:
 
 
 class Conversion:
-    """The reading of one file: its limits, and what the reader is to be told."""
+    """Keeps the reading of one file within its limits, and gathers the notes on it."""
 
     def __init__(self, deadline: float) -> None:
         self._deadline = deadline
@@ -79,7 +79,7 @@ class Conversion:
         return text
 
     def check_cells(self, count: int) -> None:
-        """Before a table is laid out. Its empty cells count, since they are printed too."""
+        """Call this before a table is laid out. Empty cells count, since they are printed too."""
         if count > _MOST_CELLS:
             raise over_limit(f"{_MOST_CELLS:,} cells")
 

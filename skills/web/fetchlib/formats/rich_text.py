@@ -1,4 +1,10 @@
-"""Paragraphs, notes and tables of Office and Hangul files, as Markdown."""
+"""Paragraphs, notes and tables of Office and Hangul files, as Markdown.
+
+Each reader turns a paragraph of its format into `Span`s of styled text. `paragraph` writes those as
+one `Paragraph`, and `joined` gathers paragraphs into blocks, such as the items of one list:
+
+    paragraph([Span("Pay "), Span("now", BOLD)], Label("2.", 0)).text == "2. Pay **now**"
+"""
 
 from __future__ import annotations
 
@@ -6,31 +12,43 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from enum import Enum, auto
 from itertools import groupby, product
 from typing import NamedTuple
 
+from fetchlib.formats.numbering import Label
 from fetchlib.formats.package import Conversion
-from fetchlib.markdown.write import DEEPEST_LEVEL, code_block
-from fetchlib.markdown.write import table as markdown_table
+from fetchlib.markdown import write
 from fetchlib.markup.blocks import raised
-from fetchlib.markup.blocks.block import BOLD, ITALIC, MONOSPACE, STRUCK, VERBATIM
+from fetchlib.markup.blocks.block import BOLD, ITALIC, MONOSPACE, STRUCK, VERBATIM, Run
 from fetchlib.markup.parse.tree import Element
-from fetchlib.markup.render.inline import styled, wrapped
+from fetchlib.markup.render.inline import styled
 from fetchlib.markup.render.targets import Targets
 
 __all__ = ["BOLD", "ITALIC", "MONOSPACE", "STRUCK", "VERBATIM"]
-RAISED, LOWERED = 1 << 16, 1 << 17  # clear of the bits of the other styles
+RAISED = 1 << 16  # clear of the bits of the other styles
+LOWERED = 1 << 17
 SCRIPTS = {"superscript": RAISED, "subscript": LOWERED}
-PROSE, ITEM, CODE_LINE = "prose", "item", "code"
-JOINED_LEFT, JOINED_UP = "←", "↑"
+JOINED_LEFT = "←"
+JOINED_UP = "↑"
 _MERGED = f"{JOINED_LEFT} or {JOINED_UP} stands in a cell that is merged with the one it points to"
 TRACKED = "the file has tracked changes, and is shown as if all were accepted"
-_LONGEST_LABEL = 60
+_LONGEST_LABEL = 60  # characters
 _FIGURE = r"(?<![^\W\d])\d"  # the one digit of a name such as Q1 is none
-_MISREAD_AT_LINE_START = r"(?m)^(?=#{1,6} |```|~~~|[-=]{3,}$|\[page \d+\]$)"
 
-Place = tuple[int, int]  # a row and a column
-Label = tuple[str, int]  # of a list item, with its depth
+
+class Kind(Enum):
+    PROSE = auto()
+    ITEM = auto()
+    CODE_LINE = auto()
+    # These two get their # marks from titles.with_levels.
+    HEADING = auto()
+    BOXED_TITLE = auto()
+
+
+class Place(NamedTuple):
+    row: int
+    column: int
 
 
 class Span(NamedTuple):
@@ -41,11 +59,13 @@ class Span(NamedTuple):
 
 class Paragraph(NamedTuple):
     text: str
-    kind: str = PROSE
+    kind: Kind = Kind.PROSE
+    level: int = 0  # of a heading
+    style: str = ""  # of a boxed title's number
 
 
 def _with_scripts_written(spans: Iterable[Span]) -> list[Span]:
-    """10 with a raised 6 is not 106. A line that is all raised has no base to be raised from."""
+    """Write 10 with a raised 6 as 10^6. A line that is all raised has no base, and stays plain."""
     groups = groupby((span for span in spans if span.text), lambda span: (span.style, span.url))
     done = [Span("".join(span.text for span in same), *look) for look, same in groups]
     if all(span.style & (RAISED | LOWERED) for span in done):
@@ -65,24 +85,23 @@ def linked(text: str, url: str) -> str:
     target = Targets("").resolve(url) if ":" in url else ""
     if not target or target.rstrip("/") == text.strip().rstrip("/"):
         return text
-    return wrapped(text, "[", f"]({target})")
+    return write.link(text, target)
 
 
 def inline(spans: Iterable[Span], without: int = 0) -> str:
-    allowed, parts = ~(without | RAISED | LOWERED), []
+    """`without` has the bits of the styles that are not to show."""
+    allowed = ~(without | RAISED | LOWERED)
+    parts: list[str] = []
     for url, group in groupby(_with_scripts_written(spans), lambda span: span.url):
-        text = styled([(span.text, span.style, None) for span in group], allowed)
-        parts.append(linked(text, url))
+        text = linked(styled([Run(span.text, span.style) for span in group], allowed), url)
+        if url and parts:
+            parts[-1] = write.before_link(parts[-1])
+        parts.append(text)
     return "\n".join(filter(None, map(str.strip, "".join(parts).split("\n"))))
 
 
-def escaped(text: str) -> str:
-    """A line of a document that starts with # is no heading."""
-    return re.sub(_MISREAD_AT_LINE_START, r"\\", text)
-
-
 def heading(level: int, text: str) -> str:
-    return f"{'#' * min(level, DEEPEST_LEVEL)} {' '.join(text.split())}"
+    return write.heading(min(level, write.DEEPEST_LEVEL), " ".join(text.split()))
 
 
 def item(label: str, level: int, text: str) -> Paragraph:
@@ -90,22 +109,22 @@ def item(label: str, level: int, text: str) -> Paragraph:
     if label not in ("", "-") and not re.fullmatch(r"\d+[.)]", label):
         label = f"- {label}"
     indent = "   " * level
-    text = escaped(text).replace("\n", f"\n{indent}  ")
-    return Paragraph(f"{indent}{label or ' '} {text}", ITEM)
+    text = write.paragraph(text).replace("\n", f"\n{indent}  ")
+    return Paragraph(f"{indent}{label or ' '} {text}", Kind.ITEM)
 
 
 def paragraph(spans: Iterable[Span], label: Label | None, heading_level: int = 0) -> Paragraph:
     text = inline(spans, BOLD | ITALIC if heading_level else 0)
-    number = label[0] if label and label[0] != "-" else ""
+    number = label.text if label and label.text != "-" else ""
     if not text:
         return Paragraph(number)
     if heading_level:
-        return Paragraph(heading(heading_level, f"{number} {text}"))
-    return item(*label, text) if label else Paragraph(escaped(text))
+        return Paragraph(f"{number} {text}", Kind.HEADING, heading_level)
+    return item(label.text, label.depth, text) if label else Paragraph(write.paragraph(text))
 
 
 def from_above(text: str) -> str:
-    """For a cell merged with the one above. A label is repeated; a figure would count twice."""
+    """Fill a cell that is merged with the one above: repeat a label, but never a figure."""
     is_label = len(text) <= _LONGEST_LABEL and not re.search(_FIGURE, text)
     return text if is_label else JOINED_UP
 
@@ -116,8 +135,8 @@ def between(numbers: list[int], first: int, last: int) -> list[int]:
 
 def merged(
     text: str, first: Place, last: Place, rows: list[int], columns: list[int]
-) -> dict[Place, str]:
-    """What stands in the other places of a merged cell, among these rows and columns."""
+) -> dict[tuple[int, int], str]:
+    """Return the text for each other place of a merged cell, among these rows and columns."""
     (top, left), (bottom, right) = first, last
     across = product(between(rows, top, bottom), between(columns, left + 1, right))
     below = product(between(rows, top + 1, bottom), [left])
@@ -130,22 +149,22 @@ def table(conversion: Conversion, rows: list[list[str]], is_nested: bool = False
     conversion.count_cells(len(rows) * max(map(len, rows)))
     if any(JOINED_LEFT in row or JOINED_UP in row for row in rows):
         conversion.note(_MERGED)
-    return "\n".join(map("; ".join, rows)) if is_nested else markdown_table(rows)
+    return "\n".join(map("; ".join, rows)) if is_nested else write.table(rows)
 
 
 def joined(paragraphs: Iterable[Paragraph]) -> Iterator[str]:
     for kind, group in groupby(paragraphs, lambda each: each.kind):
         texts = [each.text for each in group]
-        if kind == PROSE:
-            yield from filter(None, texts)
-        elif kind == ITEM:
+        if kind is Kind.ITEM:
             yield "\n".join(texts)
+        elif kind is not Kind.CODE_LINE:
+            yield from filter(None, texts)
         elif any(texts):
-            yield code_block("\n".join(texts).strip("\n"))
+            yield write.code_block("\n".join(texts).strip("\n"))
 
 
 def margins(kind: str, texts: Iterable[str]) -> list[str]:
-    """Page headers or footers. They may say "Draft"; a bare page number says nothing."""
+    """Write page headers or footers, which may say "Draft". Bare page numbers are left out."""
     lines = dict.fromkeys(" ".join(text.split()) for text in texts)
     return [f"Page {kind}: {line}" for line in lines if any(map(str.isalpha, line))]
 
@@ -157,19 +176,19 @@ class Footnotes:
         self._counts: Counter[str] = Counter()
         self._waiting: list[tuple[str, Callable[[], str]]] = []
 
-    def cite(self, series: str, write: Callable[[], str]) -> str:
+    def cite(self, series: str, text_of: Callable[[], str]) -> str:
         self._counts[series] += 1
-        self._waiting.append((f"[^{series}{self._counts[series]}]", write))
+        self._waiting.append((f"[^{series}{self._counts[series]}]", text_of))
         return self._waiting[-1][0]
 
     def _take(self) -> Iterator[Paragraph]:
-        for mark, write in self._waiting:  # which grows if a note has notes of its own
-            yield Paragraph(f"{mark}: " + write().replace("\n", "\n    "))
+        for mark, text_of in self._waiting:  # which grows if a note has notes of its own
+            yield Paragraph(f"{mark}: " + text_of().replace("\n", "\n    "))
         self._waiting = []
 
     def among(self, paragraphs: Iterable[Paragraph]) -> Iterator[Paragraph]:
         for each in paragraphs:
             yield each
-            if each.kind == PROSE:  # a list is not broken for a note
+            if each.kind is Kind.PROSE:  # a list is not broken for a note
                 yield from self._take()
         yield from self._take()

@@ -19,7 +19,7 @@ _FONT_AREA = {0xF000 + code: code for code in range(32, 256)}
 
 
 def in_font(text: str, font: str) -> str:
-    """A picture that has no sign here leaves a trace."""
+    """Return the signs that the font draws for this text. An unknown one becomes �."""
     signs = _FONTS.get(font.lower())
     if not signs:
         return text

@@ -43,7 +43,7 @@ def _refuse_doctype(*_: object) -> None:
 
 
 class Parser:
-    """Each outermost element named in `pieces` is handed over, and is left out of `root`."""
+    """`read` yields each outermost element whose tag is in `pieces`. The rest stays in `root`."""
 
     def __init__(self, pieces: Container[str] = ()) -> None:
         self.root = Element("")
@@ -106,7 +106,7 @@ def parse(chunks: Iterable[bytes]) -> Element:
 
 
 def attribute(element: Element, path: str, name: str = "val") -> str:
-    """Of the first element on `path`; empty if either is missing."""
+    """Return an attribute of the first element on `path`, or "" if either is missing."""
     found = element.find(path)
     return "" if found is None else found.get(name, "")
 
@@ -120,12 +120,12 @@ def is_on(value: str | None) -> bool:
 
 
 def is_set(holder: Element, switch: str) -> bool:
-    """A switch without a value is on."""
+    """Whether a child such as `<b/>` or `<b val="1"/>` switches something on."""
     return any(is_on(found.get("val", "1")) for found in holder.findall(switch))
 
 
 def children(element: Iterable[Element]) -> Iterator[Element]:
-    """Of the forms that Office offers for one thing, only the first that has text, or the last."""
+    """Yield the children. Of alternative forms, take the first that has text, or else the last."""
     for child in element:
         if child.tag != "AlternateContent":
             yield child

@@ -1,4 +1,9 @@
-"""The streams of a compound file, which is a small file system of chained sectors."""
+"""The streams of a compound file, which is a small file system of chained sectors.
+
+The allocation table gives each sector's successor: with the table (2, END, 1), a stream that starts
+at sector 0 is made of sectors 0, 2 and 1. A directory gives each stream's name, start and size.
+Small streams are chained in the same way from 64-byte pieces of one "mini stream".
+"""
 
 from __future__ import annotations
 
@@ -8,12 +13,14 @@ from fetchlib.formats.package import Conversion
 from fetchlib.formats.xml_tree import damaged
 
 _END_OF_CHAIN = 0xFFFFFFFA  # and above
-_ENTRY, _MINI_SECTOR, _MINI_CUTOFF = 128, 64, 4096
+_ENTRY = 128  # bytes, in the directory
+_MINI_SECTOR = 64  # bytes
+_MINI_CUTOFF = 4096  # bytes; a smaller stream lies in the mini stream
 _CUT = "it is cut short, or its sectors form a loop"
 
 
 def integer(data: bytes, offset: int, size: int = 2) -> int:
-    """What lies past the end is 0, since records grow with the version."""
+    """Read a little-endian number. Past the end it is 0, since older files have shorter records."""
     return int.from_bytes(data[offset : offset + size], "little")
 
 

@@ -1,4 +1,12 @@
-"""An HWP 5 file: its records, and its paragraphs as the elements that HWPX would have for them."""
+"""An HWP 5 file: its records, and its paragraphs as the elements that HWPX would have for them.
+
+Each stream is a list of records. A record has a tag, a level and data, and belongs to the nearest
+earlier record of a lower level. A paragraph with a table in it looks like this:
+
+    PARAGRAPH > TEXT, CONTROL "tbl " > TABLE, LIST (a cell), PARAGRAPH, LIST, PARAGRAPH
+
+The numbers passed to `integer` are offsets in a record's data, from Hancom's description.
+"""
 
 from __future__ import annotations
 
@@ -13,18 +21,29 @@ from xml.etree.ElementTree import Element, SubElement
 from fetchlib.base.records import Download, Request, Source
 from fetchlib.errors import UNREADABLE, Failure
 from fetchlib.formats import rich_text, unread
-from fetchlib.formats.hangul.body import FORMS, KINDS, OPEN_COPY, Body, Definitions
+from fetchlib.formats.hangul.body import FORMS, KINDS, OPEN_COPY, Body, Definitions, Head
 from fetchlib.formats.hangul.compound import CompoundFile, integer, integers
 from fetchlib.formats.numbering import LEVELS, Level
 from fetchlib.formats.package import MAX_UNPACKED, Conversion
 from fetchlib.formats.xml_tree import check_nesting, damaged
 
-_PARAGRAPH, _TEXT, _STYLE_CHANGES, _CONTROL, _LIST = 66, 67, 68, 71, 72
-_SHAPE, _TABLE, _EQUATION = 76, 77, 88
+# The tags of records in the body.
+_PARAGRAPH = 66
+_TEXT = 67
+_STYLE_CHANGES = 68
+_CONTROL = 71
+_LIST = 72
+_SHAPE = 76
+_TABLE = 77
+_EQUATION = 88
 _UNREAD = {84: "ole", 85: "pic", 90: "ole", 91: "edit", 93: "memo"}
 _LONG = 4095  # a size that says that the true one follows
-# Text, a code that is eight units wide, or one that is one unit wide.
-_PIECE = rb"(?s)((?:.[\xd8-\xdb]..|[^\0-\x1f].|.[^\0]){1,4000})|[\1-\t\x0b\x0c\x0e-\x17]\0.{14}|.."
+# A paragraph's text is UTF-16LE, in which a unit below 32 is a code.
+_PIECE = rb"""(?sx)
+    ( (?: .[\xd8-\xdb].. | [^\0-\x1f]. | .[^\0] ){1,4000} )  # text: surrogate pairs and other units
+  | [\1-\t\x0b\x0c\x0e-\x17] \0 .{14}                        # a code that is eight units wide
+  | ..                                                       # or one unit wide
+"""
 _SIGNS = {4: "fieldEnd", 9: "tab", 10: "lineBreak", 30: "nbSpace", 31: "fwSpace"}
 _WITH_CONTROL = frozenset([1, 2, 3, 11, 12, *range(14, 19), 21, 22, 23])
 _HOLDERS = {
@@ -37,65 +56,75 @@ _HOLDERS = {
 }
 _CELL = {"cellAddr": {"colAddr": 8, "rowAddr": 10}, "cellSpan": {"colSpan": 12, "rowSpan": 14}}
 
-_COMPRESSED, _TRACKED = 1, 1 << 14
+# The flags of the file's header.
+_COMPRESSED = 1
+_TRACKED = 1 << 14
 _LOCKS = {
     1 << 1: "locked by a password",
     1 << 2: "a distribution document (배포용), whose text is encrypted",
     1 << 4 | 1 << 8 | 1 << 10: "locked by DRM or a certificate",
 }
-_CHARACTER_SHAPE, _NUMBERING, _BULLET, _PARAGRAPH_SHAPE = 21, 23, 24, 25
+# The tags of records in DocInfo.
+_CHARACTER_SHAPE = 21
+_NUMBERING = 23
+_BULLET = 24
+_PARAGRAPH_SHAPE = 25
 _STYLES = {0: rich_text.ITALIC, 1: rich_text.BOLD, 15: rich_text.RAISED, 16: rich_text.LOWERED}
 _LAST_LINE_TYPE = 12  # text that is not struck may name a later one
 
 
 class Record(NamedTuple):
     tag: int
+    level: int
     data: bytes
     children: list[Record]
 
 
 def records(data: bytes, conversion: Conversion) -> Iterator[Record]:
-    """Each outermost one, when it is complete."""
+    """Yield each outermost record, with its descendants, as soon as it is complete."""
     offset = count = 0
-    around: list[tuple[int, Record]] = []
+    around: list[Record] = []
     while offset < len(data):
         head, offset = integer(data, offset, 4), offset + 4
         level, size = head >> 10 & 1023, head >> 20
         if size == _LONG:
             size, offset = integer(data, offset, 4), offset + 4
-        record = Record(head & 1023, data[offset : offset + size], [])
+        record = Record(head & 1023, level, data[offset : offset + size], [])
         offset += size
         if offset > len(data):
             raise damaged("a record is cut short")
-        if around and level <= around[0][0]:
-            yield around[0][1]
+        if around and level <= around[0].level:
+            yield around[0]
             count = 0
-        while around and level <= around[-1][0]:
+        while around and level <= around[-1].level:
             around.pop()
         if around:
-            around[-1][1].children.append(record)
-        around.append((level, record))
+            around[-1].children.append(record)
+        around.append(record)
         count += 1
         check_nesting(len(around), count)
         conversion.check_time()
-    yield from (record for _, record in around[:1])
+    yield from around[:1]
 
 
 def _string(data: bytes, offset: int) -> str:
     return data[offset + 2 : offset + 2 + 2 * integer(data, offset)].decode("utf-16-le", "replace")
 
 
+def _add_cell(table: Element, record: Record) -> Element:
+    cell = SubElement(SubElement(table, "tr"), "tc")
+    for tag, fields in _CELL.items():
+        SubElement(cell, tag, {key: str(integer(record.data, at)) for key, at in fields.items()})
+    return cell
+
+
 def _fill(holder: Element, record: Record) -> None:
-    """A list's paragraphs follow it as siblings. The lists of a table's grid are its cells."""
+    """Add what a control holds. A list is a caption before the TABLE record, a cell after."""
     is_grid, paragraphs = False, Element("")
     for child in record.children:
         is_grid = is_grid or child.tag == _TABLE
         if child.tag == _LIST:
-            owner = SubElement(SubElement(holder, "tr"), "tc") if is_grid else holder
-            for tag, fields in _CELL.items() if is_grid else ():
-                values = {key: str(integer(child.data, at)) for key, at in fields.items()}
-                SubElement(owner, tag, values)
-            paragraphs = SubElement(owner, "subList")
+            paragraphs = SubElement(_add_cell(holder, child) if is_grid else holder, "subList")
         elif child.tag == _PARAGRAPH:
             paragraphs.append(paragraph(child))
         elif child.tag == _SHAPE:
@@ -168,7 +197,7 @@ def _style(shape: bytes) -> int:
 
 
 def _levels(data: bytes) -> Iterator[Level]:
-    """Seven levels and their starts, and in later versions three more."""
+    """Read a numbering: seven levels and their starts, and in later versions three more."""
     offset = 0
     for count, gap in ((7, 2), (LEVELS - 7, 0)):
         levels = []
@@ -194,7 +223,7 @@ def _shapes(information: list[Record]) -> Definitions:
     for key, data in enumerate(found[_PARAGRAPH_SHAPE]):
         bits = integer(data, 0, 4)
         level = integer(data, 54, 4) or bits >> 25 & 7
-        shapes.heads[str(key)] = KINDS[bits >> 23 & 3], str(integer(data, 30)), str(level)
+        shapes.heads[str(key)] = Head(KINDS[bits >> 23 & 3], str(integer(data, 30)), str(level))
     return shapes
 
 

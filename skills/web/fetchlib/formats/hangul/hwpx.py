@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from fetchlib.base.records import Download, Request, Source
 from fetchlib.errors import UNREADABLE, Failure
 from fetchlib.formats import rich_text
-from fetchlib.formats.hangul.body import FORM_NAMES, OPEN_COPY, Body, Definitions
+from fetchlib.formats.hangul.body import FORM_NAMES, OPEN_COPY, Body, Definitions, Head
 from fetchlib.formats.numbering import LEVELS
 from fetchlib.formats.package import Package
 from fetchlib.formats.xml_tree import Parser, attribute
@@ -43,7 +43,7 @@ def _shapes(header: Element) -> Definitions:
         shapes.add_bullet(bullet.get("id", ""), bullet.get("char", ""))
     for shape in header.iter("paraPr"):
         kind, key, level = (attribute(shape, ".//heading", n) for n in ("type", "idRef", "level"))
-        shapes.heads[shape.get("id", "")] = kind, key, level
+        shapes.heads[shape.get("id", "")] = Head(kind, key, level)
     return shapes
 
 

@@ -1,4 +1,8 @@
-"""A Word file. A footnote or comment follows the block that it belongs to."""
+"""A Word file: its paragraphs and tables, each followed by its footnotes and comments.
+
+The body is a stream of blocks, such as `<p><r><t>Hello</t></r></p>`: a paragraph, a run of one
+style, and text. docx_runs.py reads the runs, and docx_styles.py says what a style means.
+"""
 
 from __future__ import annotations
 
@@ -9,13 +13,14 @@ from xml.etree.ElementTree import Element
 
 from fetchlib.base.records import Download, Request, Source
 from fetchlib.base.sanitize import clean, one_line
-from fetchlib.formats import rich_text
+from fetchlib.formats import rich_text, titles
 from fetchlib.formats.office.docx_runs import REMOVED, Runs
 from fetchlib.formats.office.docx_styles import Properties, Styles, numbering_of, properties
 from fetchlib.formats.office.drawings import Shapes, picture
 from fetchlib.formats.package import Package
-from fetchlib.formats.rich_text import Paragraph, Span
+from fetchlib.formats.rich_text import Kind, Paragraph, Span
 from fetchlib.formats.xml_tree import Parser, attribute, children, is_on, is_set, number
+from fetchlib.markdown import write
 from fetchlib.markup.fragment import markdown_of
 
 _BLOCKS = frozenset(["p", "tbl", "altChunk", "AlternateContent", "oMathPara", "sectPr", *REMOVED])
@@ -27,7 +32,7 @@ _MOST_COLUMNS = 63  # as in Word
 
 
 def _within(holder: Iterable[Element], tags: Iterable[str]) -> Iterator[Element]:
-    """Content controls and other wrappers may stand around any block, row or cell."""
+    """Yield the outermost elements with these tags, through wrappers such as content controls."""
     for element in children(holder):
         if element.tag in tags:
             yield element
@@ -36,7 +41,7 @@ def _within(holder: Iterable[Element], tags: Iterable[str]) -> Iterator[Element]
 
 
 def _runs_on(paragraph: Element, look: Properties, runs: list[Span]) -> bool:
-    """One whose end is deleted or hidden is part of the next, and takes no number."""
+    """Whether a paragraph's end is deleted or hidden, which makes it part of the next one."""
     if any(paragraph.find(f"pPr/rPr/{tag}") is not None for tag in REMOVED):
         return True
     return not runs and is_on((look | properties(paragraph, "pPr/rPr")).get("vanish"))
@@ -60,34 +65,37 @@ class _WordFile:
         }
 
     def _note(self, part: str, note: Element) -> str:
-        text, author = _Part(self, part).text(note), one_line(note.get("author", "unknown"))
+        text, author = _PartReader(self, part).text(note), one_line(note.get("author", "unknown"))
         return f"Comment by {author}: {text}" if note.tag == "comment" else text
 
     def cite(self, kind: str, key: str) -> str:
         if found := self._notes.pop((kind, key), None):
-            write = partial(self._note, *found)
-            self._marks[kind, key] = self.footnotes.cite(_NOTE_MARKS[kind], write)
+            self._marks[kind, key] = self.footnotes.cite(
+                _NOTE_MARKS[kind], partial(self._note, *found)
+            )
         return self._marks.get((kind, key), "")
 
 
-class _Part:
-    def __init__(self, file: _WordFile, name: str) -> None:
+class _PartReader:
+    """Reads the blocks of one part of the archive: the body, the notes or a page header."""
+
+    def __init__(self, file: _WordFile, name: str, is_nested: bool = False) -> None:
         self._file = file
         self._package = file.package
         self._name = name
         self._runs = Runs(file.package, name, file.styles, self._other)
         self._beside: list[Paragraph] = []  # the text boxes and charts of the current paragraph
-        self._is_nested = False
+        self._is_nested = is_nested
 
     def _drawing(self, drawing: Element) -> str:
         alt, description = "", attribute(drawing, "*/docPr", "descr")
         kinds = ("txbxContent", "chart", "relIds", "pic", "imagedata", "textpath", "OLEObject")
         for element in _within(drawing, kinds):
             if element.tag == "txbxContent":
-                self._beside += list(_Part(self._file, self._name).blocks(element))
+                self._beside += _PartReader(self._file, self._name, self._is_nested).framed(element)
             elif element.tag == "textpath":  # such as a watermark
                 words = one_line(element.get("string", ""))
-                self._beside.append(Paragraph(rich_text.escaped(words)))
+                self._beside.append(Paragraph(write.paragraph(words)))
             elif element.tag == "OLEObject":
                 self._package.left_out["embedded objects"] += 1
             elif element.tag in ("pic", "imagedata"):
@@ -110,7 +118,7 @@ class _Part:
             look.get("numId", ""), look.get("ilvl", ""), look.get("pStyle", "")
         )
         if name in _CODE_STYLES and not self._is_nested:
-            return Paragraph("".join(run.text for run in runs), rich_text.CODE_LINE)
+            return Paragraph("".join(run.text for run in runs), Kind.CODE_LINE)
         is_heading = 0 <= level < _BODY_LEVEL and not self._is_nested
         block = rich_text.paragraph(runs, label, level + 1 if is_heading else 0)
         if name in _QUOTE_STYLES and block.text and not (label or is_heading):
@@ -118,11 +126,16 @@ class _Part:
         return block
 
     def text(self, holder: Element) -> str:
-        """Of a cell, a note or a page header, in which nothing is a heading."""
+        """Return the text of a cell, a note or a page header, in which nothing is a heading."""
         was_nested, self._is_nested = self._is_nested, True
         text = "\n".join(rich_text.joined(self.blocks(holder)))
         self._is_nested = was_nested
         return text
+
+    def framed(self, holder: Element) -> Iterable[Paragraph]:
+        return (
+            list(self.blocks(holder)) if self._is_nested else titles.in_frame(self.blocks(holder))
+        )
 
     def _row(self, row: Element, above: list[str]) -> list[str]:
         cells = [""] * min(number(attribute(row, "trPr/gridBefore")), _MOST_COLUMNS)
@@ -144,13 +157,14 @@ class _Part:
         if len(kept) < len(rows):
             self._package.note(rich_text.TRACKED)
         if len(kept) == 1 and len(list(_within(kept[0], ("tc",)))) == 1:  # only a frame
-            yield from self.blocks(kept[0])
+            yield from self.framed(kept[0])
             return
         grid: list[list[str]] = []
         for row in kept:
             grid.append(self._row(row, grid[-1] if grid else []))
             self._package.check_cells(len(grid) * len(grid[-1]))
-        yield Paragraph(rich_text.table(self._package, grid, self._is_nested))
+        title = None if self._is_nested else titles.in_table(grid)
+        yield title or Paragraph(rich_text.table(self._package, grid, self._is_nested))
 
     def _embedded(self, element: Element) -> str:
         """Programs that export to Word often wrap a web page, which Word converts as it opens."""
@@ -166,7 +180,7 @@ class _Part:
         elif ending in ("htm", "html", "xhtml"):
             return markdown_of(self._package.text(name), "")
         elif ending == "txt":
-            return rich_text.escaped(clean(self._package.text(name)))
+            return write.paragraph(clean(self._package.text(name)))
         self._package.left_out["embedded documents"] += 1
         return ""
 
@@ -181,6 +195,9 @@ class _Part:
                 if _runs_on(element, look, runs):
                     continue
                 block, runs = self._paragraph(runs, look), []
+                # A title that floats beside a paragraph stands over it.
+                yield from (each for each in self._beside if each.kind is Kind.BOXED_TITLE)
+                self._beside = [each for each in self._beside if each.kind is not Kind.BOXED_TITLE]
                 yield block._replace(text=self._package.counted(block.text))
             elif element.tag == "sectPr":
                 self._file.sections.append(element)
@@ -195,7 +212,7 @@ class _Part:
 
 
 def _margins(file: _WordFile, main: str, kind: str) -> Iterator[str]:
-    """Only those in use. A section keeps each of the one before that it does not replace."""
+    """Yield the page headers or footers in use. A section inherits those of the one before."""
     has_even = is_set(file.package.related(main, "settings"), "evenAndOddHeaders")
     keys: dict[str, str] = {}
     used: list[str] = []
@@ -205,15 +222,15 @@ def _margins(file: _WordFile, main: str, kind: str) -> Iterator[str]:
         is_shown = {"default": True, "even": has_even, "first": is_set(section, "titlePg")}
         used += [keys[pages] for pages in is_shown if is_shown[pages] and pages in keys]
     for name in filter(None, (file.package.target(main, key) for key in dict.fromkeys(used))):
-        yield _Part(file, name).text(file.package.xml(name))
+        yield _PartReader(file, name).text(file.package.xml(name))
 
 
 def read(download: Download, request: Request) -> Source:
     package = Package(download.data, request.deadline)
     main = package.main("word/document.xml")
     file = _WordFile(package, main)
-    blocks = _Part(file, main).blocks(Parser(_BLOCKS).read(package.chunks(main)))
-    body = list(rich_text.joined(file.footnotes.among(blocks)))
+    blocks = _PartReader(file, main).blocks(Parser(_BLOCKS).read(package.chunks(main)))
+    body = list(rich_text.joined(file.footnotes.among(titles.with_levels(blocks))))
     for kind in ("header", "footer"):
         body += rich_text.margins(kind, _margins(file, main, kind))
     return package.source(body)

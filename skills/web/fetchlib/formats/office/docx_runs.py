@@ -23,7 +23,7 @@ _SWITCHES = {
     "dstrike": rich_text.STRUCK,
 }
 _CODE_STYLES = ("verbatimchar", "htmlcode", "sourcetext")
-_LONGEST_INSTRUCTION = 3000
+_LONGEST_INSTRUCTION = 3000  # characters
 _LEAST_SHIFT = 3  # half points; less only evens out a line
 
 
@@ -50,7 +50,7 @@ def _symbol(element: Element) -> str:
 
 
 def _form_value(start: Element) -> str:
-    """A box or a list of an old form keeps its state in the field's start."""
+    """Return the tick or the choice that an old form keeps at the start of its field."""
     box = start.find("ffData/checkBox")
     if box is not None:
         return "☒" if is_set(box, "default" if box.find("checked") is None else "checked") else "☐"
@@ -60,7 +60,7 @@ def _form_value(start: Element) -> str:
 
 
 class Runs:
-    """`other` gives the text for what is not text itself, such as a drawing or a footnote."""
+    """Reads runs as spans. It calls `other` for what is not text, such as a drawing or a note."""
 
     def __init__(
         self, package: Package, part: str, styles: Styles, other: Callable[[Element], str]

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from xml.etree.ElementTree import Element
 
-from fetchlib.formats.numbering import LEVELS, Level, Numbering
+from fetchlib.formats.numbering import LEVELS, Level, ListDefinition, Numbering
 from fetchlib.formats.xml_tree import attribute, number
 
 Properties = dict[str, str]  # each one's value, by name
 
-_LONGEST_CHAIN = 20
+_LONGEST_CHAIN = 20  # styles that are based on each other
 _KEPT = frozenset(
     "pStyle rStyle outlineLvl numId ilvl b i strike dstrike".split()
     + "vertAlign position vanish rFonts".split()
@@ -18,7 +18,7 @@ _KEPT = frozenset(
 
 
 def properties(holder: Element, name: str) -> Properties:
-    """Those under `name`. One without a value is a switch that is on."""
+    """Return the properties under the child `name`. One without a value is a switch that is on."""
     group = holder.find(name)
     if group is None:
         return {}
@@ -32,7 +32,7 @@ class Styles:
         self._resolved: dict[str, Properties] = {}
 
     def resolved(self, key: str, depth: int = 0) -> Properties:
-        """With what it inherits. A style's `name` is English in every language's Word."""
+        """Return a style's own and inherited properties. Its `name` is English in any Word."""
         if key not in self._resolved:
             style = self._styles.get(key, Element(""))
             parent = attribute(style, "basedOn")
@@ -64,7 +64,9 @@ def numbering_of(root: Element) -> Numbering:
         if styles.get(scheme):
             scheme = owners.get(styles[scheme], scheme)
         own, shared = _levels(entry, "lvlOverride/lvl"), levels.get(scheme, {})
-        numbering.lists[key] = scheme, [own.get(n) or shared.get(n, {}) for n in range(LEVELS)]
+        numbering.lists[key] = ListDefinition(
+            scheme, [own.get(n) or shared.get(n, {}) for n in range(LEVELS)]
+        )
         for override in entry.findall("lvlOverride[startOverride]"):
             start = number(attribute(override, "startOverride"))
             numbering.restarts[key, number(override.get("ilvl"))] = start

@@ -15,6 +15,7 @@ from fetchlib.formats.package import Package
 from fetchlib.formats.rich_text import Paragraph, Span
 from fetchlib.formats.symbol_fonts import in_font
 from fetchlib.formats.xml_tree import attribute, children, is_on, number
+from fetchlib.markdown import write
 
 _NUMERALS = {
     "alphaLc": "lowerLetter",
@@ -25,11 +26,11 @@ _NUMERALS = {
 _DEEPEST_LEVEL = 8
 _FURNITURE = ("sldNum", "sldImg")
 _PROSE_PLACES = ("title", "ctrTitle", "subTitle", "ftr", "hdr", "dt")
-_LONGEST_ALT = 1000
+_LONGEST_ALT = 1000  # characters
 
 
 def place_of(shape: Element) -> str:
-    """What the layout holds this shape for; empty for a free one."""
+    """Return the shape's role in the slide's layout, such as "title", or "" if it has none."""
     place = shape.find("*/nvPr/ph")
     return "" if place is None else place.get("type", "body")
 
@@ -48,7 +49,7 @@ def _label(scheme: str, count: int) -> str:
 
 
 def _points(series: Element, is_1904: bool, *names: str) -> dict[str, str]:
-    """The copy that a chart keeps of its cells, by index. Labels may have several levels."""
+    """Return a chart's own copy of its cells, by index. Labels of several levels are joined."""
     points: dict[str, str] = {}
     for data in (data for data in series if data.tag in names):
         code = data.findtext(".//formatCode", "")
@@ -107,7 +108,7 @@ class Shapes:
             elif has_bullet and paragraph.find("pPr/buNone") is None:
                 yield rich_text.item("-", level, text)
             else:
-                yield Paragraph(rich_text.escaped(text))
+                yield Paragraph(write.paragraph(text))
 
     def _cell(self, cell: Element, above: list[str]) -> str:
         if is_on(cell.get("hMerge")):
@@ -163,7 +164,7 @@ class Shapes:
             yield from self.read(shape)
 
     def read(self, holder: Element) -> Iterator[str]:
-        """In the file's order, which is the one that a screen reader follows."""
+        """Yield the shapes' texts in the file's order, which a screen reader follows too."""
         place = place_of(holder)
         for shape in children(holder):
             if is_on(attribute(shape, "*/cNvPr", "hidden")):

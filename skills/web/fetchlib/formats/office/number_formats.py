@@ -1,4 +1,10 @@
-"""A spreadsheet's number as its format shows it. Dates are always in ISO form."""
+"""A spreadsheet's number as its format shows it. Dates are always in ISO form.
+
+A format has up to three *clauses* for numbers, parted by `;`: for positive ones, negative ones and
+zero, unless a condition such as `[>99]` says otherwise. A clause is a run of tokens: places for
+digits, letters of a date, and literal text. So `0.0" kg";(0)` shows 12.54 as `12.5 kg`,
+and -5 as `(5)`.
+"""
 
 from __future__ import annotations
 
@@ -10,7 +16,8 @@ from math import isfinite
 from operator import eq, ge, gt, le, lt, ne
 from typing import NamedTuple
 
-_DATE, _TIME = "yyyy-mm-dd", "h:mm:ss"
+_DATE = "yyyy-mm-dd"
+_TIME = "h:mm:ss"
 # Those that a file names by number only. The ranges are dates in East Asian and Thai forms.
 BUILT_IN = {
     **dict.fromkeys([14, 15, 16, *range(27, 37), *range(50, 59), 71, 72, 73, 74, 81], _DATE),
@@ -19,26 +26,30 @@ BUILT_IN = {
     **dict.fromkeys([1, 3, 5, 6, 37, 38, 41, 42], "0"),
     **dict.fromkeys([2, 4, 7, 8, 39, 40, 43, 44], "0.00"),
 } | {9: "0%", 10: "0.00%", 17: "mmm-yy", 22: f"{_DATE} h:mm", 46: "[h]:mm:ss", 47: "mm:ss.0"}
-_TOKEN = r'"[^"]*"|\[[^\[\]]*\]|[\\_*].|(?i:general|am/pm|a/p)|[eE][+-]|.'
-_CONDITION = r"\[(<>|[<>]=?|=) *(-?\d*\.?\d+(?:[eE][+-]?\d+)?) *\]"
+_TOKEN = r"""(?x)
+    "[^"]*" | \[ [^\[\]]* \]            # "kg", or a colour, condition or currency: [Red]
+  | [\\_*] .                            # an escaped sign, or one that only pads
+  | (?i:general|am/pm|a/p) | [eE][+-] | .
+"""
+_CONDITION = r"\[(<>|[<>]=?|=) *(-?\d*\.?\d+(?:[eE][+-]?\d+)?) *\]"  # [>=100]
 _TESTS = {"<": lt, "<=": le, ">": gt, ">=": ge, "=": eq, "<>": ne}
 _LONGEST_CODE = 255  # as in Excel
 _GENERAL_IN_ASIA = "G/"
 _DIGITS = ("0", "#", "?")
-_DAY = 24 * 60 * 60
+_DAY = 24 * 60 * 60  # seconds
 _FALSE_LEAP_DAY = 60  # the 1900 system counts a 29 February 1900
 _LONGEST_DURATION = 3660  # days; no sheet means a date so early
 _EXACT = Context(prec=999, rounding=ROUND_HALF_UP)
 
 
-class _Section(NamedTuple):
+class _Clause(NamedTuple):
     tokens: list[str]
     letters: str  # its signs, without literal text
     condition: re.Match[str] | None
 
 
 @lru_cache(maxsize=1024)
-def _sections(code: str) -> list[_Section]:
+def _clauses(code: str) -> list[_Clause]:
     parts: list[list[str]] = [[]]
     for token in re.findall(_TOKEN, code[:_LONGEST_CODE]):
         if token == ";":
@@ -48,7 +59,7 @@ def _sections(code: str) -> list[_Section]:
     sign = r"(?i).|\[(?:h+|m+|s+)\]|e[+-]"
     letters = ["".join(t for t in part if re.fullmatch(sign, t)).lower() for part in parts]
     conditions = [re.search(_CONDITION, "".join(part)) for part in parts]
-    return list(map(_Section, parts, letters, conditions))
+    return list(map(_Clause, parts, letters, conditions))
 
 
 def _clock(seconds: float, letters: str) -> str:
@@ -115,8 +126,8 @@ def _rounded(general: str, pattern: list[str], power: int) -> str:
     return _filled(pattern[:point], whole) + (f".{fraction}" if fraction else "")
 
 
-def _figure(general: str, section: _Section) -> str:
-    tokens, letters, _ = section
+def _figure(general: str, clause: _Clause) -> str:
+    tokens, letters = clause.tokens, clause.letters
     places = [i for i, token in enumerate(tokens) if token in _DIGITS or token.lower() == "general"]
     words = "".join(map(_literal, tokens)).replace("?", "").strip()
     if not places or (general == "0" and words.endswith("-")):  # an accountant's zero is a dash
@@ -137,21 +148,21 @@ def _figure(general: str, section: _Section) -> str:
     return before + _rounded(general, tokens[first : last + 1], power) + after
 
 
-def _section_for(value: float, sections: list[_Section]) -> _Section | None:
-    for place, section in enumerate(sections[:3]):
-        if section.condition:
-            holds = _TESTS[section.condition[1]](value, float(section.condition[2]))
-        elif place == len(sections[:3]) - 1:
+def _clause_for(value: float, clauses: list[_Clause]) -> _Clause | None:
+    for place, clause in enumerate(clauses[:3]):
+        if clause.condition:
+            holds = _TESTS[clause.condition[1]](value, float(clause.condition[2]))
+        elif place == len(clauses[:3]) - 1:
             holds = True
         else:
-            holds = value < 0 if place else value > 0 or (value == 0 and len(sections) == 2)
+            holds = value < 0 if place else value > 0 or (value == 0 and len(clauses) == 2)
         if holds:
-            return section
+            return clause
     return None
 
 
 def shown(stored: str, code: str, is_1904: bool = False) -> str:
-    """Without the separators of thousands, which mean a decimal point to half the world."""
+    """Format a stored number, but leave out separators of thousands, which many read as a point."""
     try:
         value = float(stored)
     except ValueError:
@@ -159,17 +170,17 @@ def shown(stored: str, code: str, is_1904: bool = False) -> str:
     general = f"{value:.15g}"
     if code in ("", "General") or code.startswith(_GENERAL_IN_ASIA) or not isfinite(value):
         return general
-    section = _section_for(value, _sections(code))
-    if section is None:
+    clause = _clause_for(value, _clauses(code))
+    if clause is None:
         return general
-    letters = section.letters
+    letters = clause.letters
     if re.search("[ydhsm]", letters) and not re.search("[0#?]", letters.partition("s.0")[0]):
         try:
             return _moment(value, letters, is_1904)
         except (OverflowError, ValueError):
             return general
-    text = _figure(f"{abs(value):.15g}", section).strip()
-    is_for_negatives = value < 0 and section is not _section_for(-value, _sections(code))
+    text = _figure(f"{abs(value):.15g}", clause).strip()
+    is_for_negatives = value < 0 and clause is not _clause_for(-value, _clauses(code))
     has_sign = is_for_negatives and re.search("[-−(▲△]", text)  # else only a colour has it
     needs_sign = value < 0 and not has_sign and any(map(str.isdigit, text))
     return f"-{text}" if needs_sign else text

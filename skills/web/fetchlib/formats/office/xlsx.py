@@ -1,4 +1,9 @@
-"""An Excel file: a table for each sheet, read a row at a time."""
+"""An Excel file: a table for each sheet, read a row at a time.
+
+A cell such as `<c r="B7" s="3" t="s"><v>12</v></c>` gives its place, its look (s) and its type (t).
+Here the value is string 12 of a list that all sheets share. `_Cells` turns a cell into text, and
+`_Sheet` keeps the texts by row and column and cuts them into tables.
+"""
 
 from __future__ import annotations
 
@@ -7,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import takewhile
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from fetchlib.base.records import Download, Request, Source
@@ -15,16 +21,25 @@ from fetchlib.formats import rich_text
 from fetchlib.formats.office import number_formats
 from fetchlib.formats.office.drawings import Shapes
 from fetchlib.formats.package import Package
-from fetchlib.formats.rich_text import Span
+from fetchlib.formats.rich_text import Place, Span
 from fetchlib.formats.symbol_fonts import in_font
 from fetchlib.formats.xml_tree import Parser, attribute, damaged, is_on, is_set, number
+from fetchlib.markdown import write
 
 _LINK_FORMULA = r'(?i)HYPERLINK\("([^"]+)" *[,)]'
 
 _NO_RESULT = "a formula whose result the file does not store is shown as written, after ="
 _THREAD_PREAMBLE = r"^\[Threaded comment\].{0,400}?Comment: "
-_FIGURE, _YEAR = r"\W{0,3}\d", r"(?:19|20)\d\d"
-_LETTERS, _FIGURES = 26, "0123456789"
+_FIGURE = r"\W{0,3}\d"  # the start of one, as in ($5)
+_YEAR = r"(?:19|20)\d\d"
+_LETTERS = 26
+_FIGURES = "0123456789"
+
+
+class _Look(NamedTuple):
+    code: str = ""  # of the number format
+    font: str = ""
+    is_struck: bool = False
 
 
 def _unescaped(text: str) -> str:
@@ -40,7 +55,7 @@ def _style(font: Element) -> int:
 
 
 def _text_of(string: Element, font: str = "") -> str:
-    """Without the phonetic guides of Japanese workbooks. `font` is the cell's."""
+    """Return a string's text, without Japanese phonetic guides. `font` is that of its cell."""
     runs = [Span(in_font(_unescaped(string.findtext("t", "")), font))]
     if string.find("r") is None:
         return runs[0].text.strip()
@@ -65,11 +80,11 @@ class _Cells:
         for code in styles.findall("numFmts/numFmt"):
             codes[number(code.get("numFmtId"))] = code.get("formatCode", "")
         fonts = dict(enumerate(styles.findall("fonts/font")))
-        self._looks: dict[str, tuple[str, str, bool]] = {}
+        self._looks: dict[str, _Look] = {}
         for index, look in enumerate(styles.findall("cellXfs/xf")):
             font = fonts.get(number(look.get("fontId")), Element(""))
             form = codes.get(number(look.get("numFmtId")), "")
-            self._looks[str(index)] = form, attribute(font, "name"), is_set(font, "strike")
+            self._looks[str(index)] = _Look(form, attribute(font, "name"), is_set(font, "strike"))
 
     def lacks_result(self, cell: Element) -> bool:
         stored = cell.findtext("v")
@@ -97,7 +112,7 @@ class _Cells:
         return in_font(text, font) if kind == "str" else text
 
     def text(self, cell: Element) -> str:
-        code, font, is_struck = self._looks.get(cell.get("s", "0"), ("", "", False))
+        code, font, is_struck = self._looks.get(cell.get("s", "0"), _Look())
         text = self._value(cell, code, font)
         if is_struck and text and "~~" not in text:
             text = f"~~{text}~~"
@@ -108,18 +123,20 @@ class _Cells:
 
 @lru_cache(maxsize=1024)
 def _column(letters: str) -> int:
-    """From 1; 0 for what names no column."""
+    """Return 1 for A and 27 for AA, or 0 for letters that name no column."""
+    if not re.fullmatch("[A-Z]{1,3}", letters):
+        return 0
     column = 0
-    for letter in letters if re.fullmatch("[A-Z]{1,3}", letters) else "":
+    for letter in letters:
         column = column * _LETTERS + ord(letter) - ord("A") + 1
     return column
 
 
-def _place(reference: str) -> tuple[int, int]:
-    """The row and column of B7, or of the first cell of B7:C9."""
+def _place(reference: str) -> Place:
+    """Return the place of B7, or of the first cell of B7:C9."""
     cell = reference.partition(":")[0]
     letters = cell.rstrip(_FIGURES)
-    return number(cell[len(letters) :]), _column(letters)
+    return Place(number(cell[len(letters) :]), _column(letters))
 
 
 def _column_name(column: int) -> str:
@@ -128,7 +145,7 @@ def _column_name(column: int) -> str:
 
 
 def _with_gaps(used: list[int]) -> list[int]:
-    """A run of empty rows or columns shrinks to one, since it may part two tables."""
+    """Add one empty row or column for each gap between those in use, as it may part two tables."""
     return sorted({*used, *(place + 1 for place in used[:-1])})
 
 
@@ -150,7 +167,7 @@ class _Sheet:
         self._root = parser.root
         self._merges: dict[int, list[str]] = defaultdict(list)  # by first row
         for area in (cell.get("ref", "") for cell in self._root.findall("mergeCells/mergeCell")):
-            self._merges[_place(area)[0]].append(area)
+            self._merges[_place(area).row].append(area)
         self._add_links_and_comments()
 
     def _put(self, row: int, column: int, text: str) -> None:
@@ -189,28 +206,27 @@ class _Sheet:
             elif len(cell):
                 self._put(row_number, column, self._cells.text(cell))
 
-    def _at(self, reference: str) -> tuple[int, int, str]:
-        row, column = _place(reference)
-        return row, column, self._rows.get(row, {}).get(column, "")
+    def _at(self, place: Place) -> str:
+        return self._rows.get(place.row, {}).get(place.column, "")
 
     def _add_links_and_comments(self) -> None:
         for link in self._root.findall("hyperlinks/hyperlink"):
-            row, column, text = self._at(link.get("ref", ""))
+            place = _place(link.get("ref", ""))
             url = self._package.url(self._part, link.get("r:id"))
             if url and link.get("location"):
                 url += f"#{link.get('location')}"
-            self._put(row, column, rich_text.linked(text, url))
+            self._put(*place, rich_text.linked(self._at(place), url))
         for comment in self._package.related(self._part, "comments").iter("comment"):
-            row, column, text = self._at(comment.get("ref", ""))
+            place = _place(comment.get("ref", ""))
             words = " ".join(" ".join(map(_text_of, comment.findall("text"))).split())
             words = re.sub(_THREAD_PREAMBLE, "", words)
-            self._put(row, column, f"{text} (comment: {words})".lstrip())
+            self._put(*place, f"{self._at(place)} (comment: {words})".lstrip())
 
     def _columns(self, rows: list[int]) -> list[int]:
         return sorted({column for row in rows for column in self._rows[row]})
 
     def _is_header(self, row: int) -> bool:
-        """Words, or a row of years, above figures."""
+        """Whether the row holds words or years, and the next one figures."""
         cells, below = (list(self._rows.get(n, {}).values()) for n in (row, row + 1))
         figures = [text for text in cells if re.match(_FIGURE, text)]
         is_years = len(figures) > 1 and all(re.fullmatch(_YEAR, text) for text in figures)
@@ -219,7 +235,7 @@ class _Sheet:
         return any(re.match(_FIGURE, text) and not re.fullmatch(_YEAR, text) for text in below)
 
     def _tables(self) -> list[list[int]]:
-        """The rows of each. One starts after an empty row, with a header or with its title."""
+        """Return each table's rows. A new one starts after an empty row, with a title or header."""
         tables: list[list[int]] = []
         for row in sorted(self._rows):
             header = row + 1 if len(self._rows[row]) == 1 else row
@@ -229,7 +245,7 @@ class _Sheet:
         return tables
 
     def _titles(self, rows: list[int]) -> list[int]:
-        """Lone cells at the top left are not the table's header."""
+        """Return the first rows that hold only one cell, at the left. They are not the header."""
         left = [] if self._needs_references else self._columns(rows)[:1]
         lone = takewhile(lambda n: list(self._rows[n]) == left and n not in self._hidden_rows, rows)
         titles = list(lone)
@@ -237,7 +253,7 @@ class _Sheet:
 
     def _merge(self, rows: list[int], columns: list[int]) -> None:
         for start, _, end in (area.partition(":") for row in rows for area in self._merges[row]):
-            if text := self._at(start)[2]:
+            if text := self._at(_place(start)):
                 covered = rich_text.merged(text, _place(start), _place(end), rows, columns)
                 for (row, column), sign in covered.items():
                     self._put(row, column, sign)
@@ -274,7 +290,7 @@ class _Sheet:
         for rows in self._tables():
             titles = self._titles(rows)
             for row in titles:
-                yield from map(rich_text.escaped, map(clean, self._rows[row].values()))
+                yield from map(write.paragraph, map(clean, self._rows[row].values()))
             yield self._table(rows[len(titles) :]) if rows != titles else ""
         for name in self._package.targets(self._part, "drawing"):
             # Some libraries name one for every sheet.

@@ -157,8 +157,12 @@ class _Painter:
         form = file.get(resources, "XObject", name[1:].decode("latin-1"))
         if file.get(form, "Subtype") == "Form":
             matrix = self._matrix.after(file.items(form, "Matrix") or [1, 0, 0, 1, 0, 0])
+            lines, start = self._drawing.lines, len(self._drawing.lines)
             painter = _Painter(file, self._drawing, matrix, self._deadline)
             painter.run(file.stream(form), file.get(form, "Resources") or resources)
+            if corners := _points(file.items(form, "BBox")):  # what lies outside is cropped
+                frame = matrix.box(corners)
+                lines[start:] = [line for line in lines[start:] if line.meets(frame)]
 
     def run(self, program: bytes, resources: Any) -> None:
         tokens = _tokens(program)

@@ -26,7 +26,7 @@ _HIGHEST_STRIKE = 0.36  # from the top of its box
 _LOWEST_STRIKE = 0.69
 _OVERSHOOT = 0.8  # by which a strike may pass its words, as when a space is struck too
 _NARROWEST_LETTER = 0.22  # narrower ones are stacked: pdftotext makes one word of a fraction
-_THICKEST_STRIKE = 0.2
+_SHORTEST_STRIKE = 0.3
 
 _MOSTLY_WORDS = 0.75  # the share of a line that makes it a strike, wherever it ends
 _MOST_LINES = 60  # at the height of one word; more are a picture
@@ -51,8 +51,8 @@ def _is_strike(line: Box, words: list[Word]) -> bool:
     height, letters = max(word.height for word in words), letters_of(words)
     width = sum(word.right - word.left for word in words)
     is_fraction = width < _NARROWEST_LETTER * height * sum(letter_widths(letters))
-    is_thick = line.bottom - line.top > _THICKEST_STRIKE * height
-    if is_fraction or is_thick or not any(map(str.isalnum, letters)):
+    is_short = line.right - line.left < _SHORTEST_STRIKE * height
+    if is_fraction or is_short or not any(map(str.isalnum, letters)):
         return False
     before = min(word.left for word in words) - line.left
     after = line.right - max(word.right for word in words)

@@ -43,6 +43,10 @@ class Box(NamedTuple):
     right: float
     bottom: float
 
+    def meets(self, other: Box) -> bool:
+        across = self.left <= other.right and other.left <= self.right
+        return across and self.top <= other.bottom and other.top <= self.bottom
+
 
 class Word(NamedTuple):
     left: float

@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from itertools import groupby
 
 from fetchlib.base.sanitize import clean, is_clean
-from fetchlib.markdown.write import code_span, escaped
-from fetchlib.markdown.write import wrapped as wrapped
+from fetchlib.markdown.write import code_span, escaped, wrapped
 from fetchlib.markup.blocks.block import BOLD, ITALIC, MONOSPACE, STRUCK, VERBATIM, Run
-from fetchlib.markup.parse.tree import Element
 
 
 def _emphasised(text: str, style: int, before: str, after: str) -> str:
@@ -50,9 +47,8 @@ def _unstruck(runs: list[Run], allowed: int) -> str:
     return "".join(parts)
 
 
-def styled(runs: Sequence[tuple[str, int, Element | None]], allowed: int) -> str:
+def styled(runs: list[Run], allowed: int) -> str:
     """`allowed` has the bits of the styles that are to show."""
-    runs = [run if isinstance(run, Run) else Run(*run) for run in runs]
     if len(runs) == 1 and not runs[0].style and is_clean(runs[0].text):
         return escaped(runs[0].text)
     parts = []
