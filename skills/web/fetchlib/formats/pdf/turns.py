@@ -13,7 +13,7 @@ from math import dist
 from typing import NamedTuple
 
 from fetchlib.formats.pdf.drawings import Drawing
-from fetchlib.formats.pdf.words import CELL_GAP, Box, Word, cells_of, word_at
+from fetchlib.formats.pdf.words import CELL_GAP, Box, Word, cells_of, middle, word_at
 
 # Shares of the type's height.
 _NEXT_LINE = 2.5  # the farthest that the next line of a paragraph lies
@@ -24,7 +24,7 @@ _OPEN_CHAINS = 50  # slanted texts that a piece may continue
 _USUAL_LOSS = 6  # level words that -nodiag drops
 _SHORT_WORD = 2  # letters
 _LONG_WORD = 4  # letters
-_ALIKE = 1.5  # one word's height over its neighbour's, at most
+_ALIKE = 1.5  # a level word's height over the usual one, at most
 _SIDEWAYS = 1.8  # times higher than wide, for a long word
 
 
@@ -61,20 +61,14 @@ def _doubtful(words: list[Word], kept: set[Word]) -> list[Word]:
     """
     level = kept.union(*(pair for pair in zip(words, words[1:]) if _is_next_to(*pair)))
     heights = {round(word.height, 3) for word in level}
-    for pair in zip(words, words[1:]):  # such as a word with a raised letter in it
-        sizes = sorted(word.height for word in pair)
-        if (
-            level.intersection(pair)
-            and sizes[1] < _ALIKE * sizes[0]
-            and len(cells_of([*pair])) == 1
-        ):
-            level.update(word for word in pair if len(word.text) > 1)
-    is_sound = len(level) - len(kept) <= _USUAL_LOSS
-    return [
-        piece
-        for piece in sorted(set(words) - level)
-        if round(piece.height, 3) not in heights or (is_sound and len(piece.text) == 1)
-    ]
+    if len(level) - len(kept) <= _USUAL_LOSS:
+        sure = {w for w in words if len(w.text) > 1 and round(w.height, 3) in heights}
+    else:  # a word with a raised letter has an odd height, and goes with its cell
+        sure = {word for word in words if round(word.height, 3) in heights}
+        usual = middle([word.height for word in level])
+        cells = [cell for cell in cells_of(words) if level.intersection(cell)]
+        sure |= {word for cell in cells for word in cell if word.height < _ALIKE * usual}
+    return sorted(set(words) - level - sure)
 
 
 def without_slanted(words: list[Word], kept: list[Word]) -> tuple[list[Word], str]:
