@@ -41,6 +41,17 @@ class Meaning(unittest.TestCase):
             ('12<span style="display:block">500</span>', "12\n500"),
         )
 
+    def test_values_that_only_a_look_tells(self):
+        self.check(
+            ("<div>Cost: <img alt=1 src=a><img alt=W src=b></div>", "Cost: [1][W]"),
+            ("<select><option>Open<option selected>Closed</select>", "Open / Closed (selected)"),
+            ("<select><option selected>Closed</select>", "Closed"),
+            (
+                "Ann wrote:<div class=quotecontent>Why?</div>Tides.",
+                "Ann wrote:\n\n> Why?\n\nTides.",
+            ),
+        )
+
     def test_note_marks_and_cents(self):
         self.check(
             ('1974<sup><a href="#a">1</a><a href="#b">2</a></sup>', "1974[1,2]"),

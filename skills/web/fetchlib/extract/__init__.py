@@ -120,6 +120,7 @@ def _main_content(page: Reading, relations: Relations, scores: Scores) -> _Chose
     reasons = rules.reasons_by_block(choice)
     shown = [block for block, reason in reasons.items() if reason.is_printed]
     notes = [partial.paywall_note(page, shown, scores.likely)]
+    notes.append(partial.unfilled_table_note(page, shown))
     if says_thread or thread:
         posts = [post for post in thread.posts if not post.is_comment] if thread else []
         notes.append(partial.replies_note(page, len(posts)))

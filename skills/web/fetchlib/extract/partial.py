@@ -1,4 +1,4 @@
-"""Signs that a page is only a part: a paywall, a next page, or comments that it does not hold."""
+"""Signs that a page is only a part: a paywall, an unfilled table, or comments that it lacks."""
 
 from __future__ import annotations
 
@@ -8,12 +8,13 @@ from contextlib import suppress
 from typing import Any
 
 from fetchlib.extract.page import Reading
-from fetchlib.markup.blocks.block import Block
+from fetchlib.markup.blocks.block import TABLE, Block
 
 _LONGEST_TEASER = 2500  # text size
 _AFTER_THE_TEXT = 12  # blocks
 _COUNT_KEYS = ("commentCount", "answerCount")
 _COUNT_ATTRIBUTE = r"""comment(?<!\wcomment)s?-count=["']?(\d{1,7})"""  # a leading \b is slow
+_UNFILLED_NOTE = "a table has headings but no rows; if a script adds them, --via browser shows them"
 _LEAST_MISSING = 2  # deleted posts are often still counted
 
 
@@ -34,6 +35,22 @@ def paywall_note(page: Reading, shown: list[Block], size: int) -> str:
         return walls.PAYWALL_NOTE
     if size < _LONGEST_TEASER and _is_marked_unfree(page):
         return "this may be only a teaser: the page is marked as being for subscribers"
+    return ""
+
+
+def unfilled_table_note(page: Reading, shown: list[Block]) -> str:
+    """A report may come as column headings alone, with a script that adds the rows."""
+    printed: set[Block] = set()
+    for table in page.tree.by_tag["table"]:
+        parts = [part for part in table.child_elements() if part.end > part.start]
+        if [part.tag for part in parts] != ["thead"] or not page.tree.by_tag["script"]:
+            continue
+        printed = printed or set(shown)
+        head = page.blocks[table.start : table.start + 1]
+        # A header that stays in view is a table of its own, above the one with the rows.
+        is_above_rows = any(one.kind == TABLE for one in page.blocks[table.end : table.end + 1])
+        if not printed.isdisjoint(head) and head[0].kind != TABLE and not is_above_rows:
+            return _UNFILLED_NOTE
     return ""
 
 

@@ -215,7 +215,7 @@ class _Flattener:
         elif tag == "table":
             self._tables.pop()
             if self._tables:
-                self._tables[-1].holds_table = True
+                self._tables[-1].add_table(element, self.blocks)
             replacement = collector.finish(element, self.blocks)
             if replacement:
                 self.blocks[element.start :] = replacement

@@ -1,7 +1,7 @@
 """Tell data tables from layout tables, and make one block of each data table.
 
-A table is layout if a cell holds too much for one line: another table, a listing, several
-paragraphs. Its cells then stay the ordinary blocks that they were read as.
+A table is layout if a cell holds too much for one line: a table with columns, a listing,
+several paragraphs. Its cells then stay the ordinary blocks that they were read as.
 """
 
 from __future__ import annotations
@@ -40,7 +40,7 @@ class Collector:
 
     def __init__(self, boxes_before: int, hides: Hides) -> None:
         self.boxes_before = boxes_before
-        self.holds_table = False
+        self._holds_table = False
         self._hides = hides
         self._rows: Rows = [[]]
 
@@ -52,12 +52,18 @@ class Collector:
         in_head = group is not None and group.tag == "thead"
         self._rows[-1].append(Cell(element, is_header or in_head, []))
 
+    def add_table(self, inner: Element, blocks: list[Block]) -> None:
+        """A table with no text, such as the bar of a chart, is only a drawing in its cell."""
+        first = blocks[inner.start : inner.start + _FEW_BLOCKS + 1]
+        if len(first) > _FEW_BLOCKS or any(block.kind != IMAGE for block in first):
+            self._holds_table = True
+
     def finish(self, table: Element, blocks: list[Block]) -> list[Block]:
         """The blocks that replace those read inside the table; none if it is only layout."""
         rows = [row for row in self._rows if row]
         has_header = len(rows) > 1 and len(rows[0]) > 1 and all(cell.is_header for cell in rows[0])
         most_blocks = _MOST_BLOCKS_IN_CELL * sum(map(len, rows)) if has_header else -1
-        if not rows or (self.holds_table and len(blocks) - table.start > most_blocks):
+        if not rows or (self._holds_table and len(blocks) - table.start > most_blocks):
             return []
         inside = blocks[table.start :]
         if len(rows) == 1 and _is_numbered_code(inside):
@@ -134,8 +140,16 @@ def _signature(table: Element, rows: Rows, content: dict[Cell, list[Block]]) -> 
     return Block(CODE, table, text, [Run(text, MONOSPACE)])
 
 
+def _needs_lines(block: Block) -> bool:
+    """Whether it cannot be put on one line. A table can, if each row is a label and its value."""
+    if block.kind == TABLE:
+        headers = ([cell.is_header for cell in row] for row in block.rows)
+        return any(not first or any(others) for first, *others in headers)
+    return block.kind == CODE and "\n" in block.text
+
+
 def _fits_in_cell(content: list[Block], is_labelled: bool) -> bool:
-    if any(block.kind == TABLE or (block.kind == CODE and "\n" in block.text) for block in content):
+    if any(map(_needs_lines, content)):
         return False
     size = sum([len(block.text) for block in content])
     if is_labelled:
@@ -159,6 +173,8 @@ def _separator(before: str, after: str, is_item: bool, is_header: bool) -> Run:
 
 
 def _lines(block: Block) -> list[list[Run]]:
+    if block.kind == TABLE:
+        return [[run for cell in row for run in (*cell.runs, SPACE)] for row in block.rows]
     lines: list[list[Run]] = [[]]
     for run in block.runs:
         if run is LINE_BREAK:
@@ -169,7 +185,7 @@ def _lines(block: Block) -> list[list[Run]]:
 
 
 def _on_one_line(content: list[Block], is_header: bool) -> list[Run]:
-    if len(content) == 1 and LINE_BREAK not in content[0].runs:
+    if len(content) == 1 and content[0].kind != TABLE and LINE_BREAK not in content[0].runs:
         return content[0].runs
     runs: list[Run] = []
     before = ""
@@ -182,7 +198,8 @@ def _on_one_line(content: list[Block], is_header: bool) -> list[Run]:
                 while not runs[-1].text.strip():
                     runs.pop()
                 runs[-1] = runs[-1]._replace(text=runs[-1].text.rstrip())
-                runs.append(_separator(before, text, block.element.tag == "li", is_header))
+                is_item = block.element.tag in ("li", "table")
+                runs.append(_separator(before, text, is_item, is_header))
             runs += line
             before = text
     return runs

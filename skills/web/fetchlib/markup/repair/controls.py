@@ -10,6 +10,7 @@ from fetchlib.markup.parse.tree import Element, Tree
 
 _TICKED = "[x] "
 _UNTICKED = "[ ] "
+_SELECTED = " (selected)"
 _TASK_WORDS = ("task", "todo", "to-do", "checklist")
 _ITEM_STATES = {"true": _TICKED, "checked": _TICKED, "false": _UNTICKED, "unchecked": _UNTICKED}
 _NEAR = 5  # levels between a box and its list item or cell
@@ -69,14 +70,19 @@ def mark_tasks(tree: Tree) -> None:
         _put_before_text(item, mark)
 
 
+def _state_of_option(attrs: dict[str, str]) -> str:
+    if "selected" in attrs:
+        return "" if "disabled" in attrs else _SELECTED  # with both, it is a prompt
+    return " (unavailable)" if "disabled" in attrs else ""
+
+
 def _options(select: Element) -> list[str]:
     options: list[str] = []
     attrs: dict[str, str] | None = None
     for text, tag, inside in tokenize(select.text()):
         label = " ".join(text.split())
         if attrs is not None and label and attrs.get("value") != "" and "hidden" not in attrs:
-            is_off = "disabled" in attrs and "selected" not in attrs
-            options.append(f"{label} (unavailable)" if is_off else label)
+            options.append(label + _state_of_option(attrs))
         attrs = attributes(inside) if tag == "option" and inside is not None else None
     return options
 
@@ -85,7 +91,8 @@ def choices(select: Element) -> str:
     names = " ".join(map(select.get, ("name", "id", "class", "aria-label", "onchange")))
     if re.search(_STEERING, names.lower().replace("border", "")):
         return ""
-    return " / ".join(_options(select))
+    options = _options(select)
+    return options[0].removesuffix(_SELECTED) if len(options) == 1 else " / ".join(options)
 
 
 def show_fixed_values(tree: Tree) -> None:

@@ -19,6 +19,8 @@ _TERM_CLASSES = ("signature", "definition")
 _NOTICE_CLASSES = frozenset(
     "note tip important caution warning danger info admonition alert callout".split()
 )
+# Forums that quote with a <div>. Unmarked, the reply below would read as the quoted person's words.
+_QUOTATION_CLASSES = frozenset({"quotecontent", "quotemain", "bbcode_quote"})
 _DEEPEST_FRAME = 3
 _NEAR = 200  # levels or siblings that are searched
 # A style sheet with none of these holds no rule that styling.py would apply.
@@ -210,6 +212,33 @@ def _repair_listings(tree: Tree) -> None:
         listings.split_at_headings(tree, pre)
 
 
+def _read_diff_views(tree: Tree, visibility: Visibility) -> None:
+    tables = [table for table in tree.by_tag["table"] if "diff" in table.attrs.get("class", "")]
+    hunks = {box.parent: None for box in tree.by_tag["div"] if "hunk" in box.attrs.get("class", "")}
+    if not (tables or hunks):
+        return
+    from fetchlib.markup.repair import diff_views
+
+    for table in tables:
+        diff_views.read_table(tree, table, visibility.hides)
+    for box in filter(None, hunks):
+        diff_views.read_boxes(tree, box, visibility.hides)
+
+
+def _read_coverage(tree: Tree, visibility: Visibility) -> None:
+    words = "".join(title.text() for title in tree.by_tag["title"][:1]).lower()
+    if "coverage" in words or "lcov" in words:
+        from fetchlib.markup.repair.coverage import read_report
+
+        read_report(tree, visibility.hides)
+
+
+def _mark_quotations(tree: Tree) -> None:
+    for box in tree.by_tag["div"]:
+        if box.attrs.get("class") in _QUOTATION_CLASSES:
+            box.tag = "blockquote"
+
+
 def _part_captions_from_code(tree: Tree) -> None:
     if tree.by_tag["pre"]:
         from fetchlib.markup.repair.captions import part_from_code
@@ -239,6 +268,9 @@ def complete(tree: Tree, visibility: Visibility, depth: int = 0) -> None:
     _fill_shadow_slots(tree)
     _apply_sheets(tree)
     _repair_listings(tree)
+    _read_diff_views(tree, visibility)
+    _read_coverage(tree, visibility)
+    _mark_quotations(tree)
     _label_tab_panels(tree, visibility)
     _part_captions_from_code(tree)
     _read_controls(tree)
