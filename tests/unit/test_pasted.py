@@ -147,6 +147,13 @@ class Arguments(unittest.TestCase):
             ("--timeout nan", "--timeout must be"),
             ("--max-sources 0 --save d", "1 or more"),
             ("--charset rot13", "must name a character set"),
+            ("--offset 1.5", "needs a whole number"),
+            ("--timeout soon", "needs a number"),
+            ("--via pigeon", "one of auto, firecrawl"),
+            ("--json=no", "takes no value"),
+            ("--save --json", "--save needs a value"),
+            ("--find", "--find needs a value"),
+            ("--ful", "unknown option --ful. "),
             ("--heder=Authorization:hunter2", "unknown option --heder. "),
         ):
             with self.subTest(arguments), self.assertRaisesRegex(Failure, cause) as caught:
@@ -156,6 +163,11 @@ class Arguments(unittest.TestCase):
     def test_free_text_may_look_like_a_flag(self):
         given = parse(["--find", "--no-cache", A, "--full", B])
         self.assertEqual((given.find, given.urls), (("--no-cache",), (A, B)))
+
+    def test_what_starts_with_a_dash_and_is_no_flag(self):
+        given = parse(["-", "--offset", "-500", f"- {A}", "--header=A: b=c", "--", "--full"])
+        self.assertEqual(given.urls, ("-", f"- {A}", "--full"))
+        self.assertEqual((given.offset, given.header, given.full), (-500, ("A: b=c",), False))
 
     def test_expected_words_belong_to_the_question_before_them(self):
         given = parse([A, "--find", "a", "--find", "b", "--expect", "--soft", "--expect", "x y"])

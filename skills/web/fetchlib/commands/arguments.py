@@ -1,21 +1,25 @@
-"""Read the command line into `Options`, and refuse values and combinations that make no sense."""
+"""Read the command line into `Options`, and refuse values and combinations that make no sense.
+
+argparse is not used: it takes a tenth of a cached read's time, and refuses `--find --no-cache`.
+"""
 
 from __future__ import annotations
 
-import argparse
-from functools import partial
-from typing import Any, NoReturn
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from fetchlib import VERSION
 from fetchlib.backends import BACKENDS
 from fetchlib.base import urls
 from fetchlib.base.sanitize import clean
-from fetchlib.commands import COMMANDS
-from fetchlib.commands.options import MAX_PAGES, Options
+from fetchlib.commands import COMMANDS, terminal
+from fetchlib.commands.options import MAX_PAGES, Options, field_of
 from fetchlib.errors import misuse
 
-_MAX_TIMEOUT = 3600
+_MAX_TIMEOUT = 3600  # seconds
 _FREE_TEXT_FLAGS = ("--find", "--expect", "--grep", "--section", "--query", "--relevance")
+_USAGE = "usage: web_fetch.py URL... [options]\n\nRead web pages as Markdown."
 _EPILOG = (  # Hancom requires the last line, unchanged
     "exit: 0 done, 1 a quotation fails, 64 bad arguments, 65 URL refused, 69 unavailable,\n"
     "      70 unreadable, 73 cannot write\n"
@@ -49,89 +53,93 @@ _FOR_THE_SITE_ONLY = {  # these flags, and the backends that can honour them
 }
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise misuse(" ".join(map(urls.shown, message.split()[:40])))
+class _Flag(NamedTuple):
+    name: str
+    value: str | None  # what it takes; N is a whole number, and S any number
+    help: str
 
 
-class _Expect(argparse.Action):
-    """Add the words to those of the --find that came last."""
-
-    def __call__(
-        self,
-        parser: argparse.ArgumentParser,
-        namespace: argparse.Namespace,
-        words: object,
-        option_string: str | None = None,
-    ) -> None:
-        place = max(len(namespace.find) - 1, 0)  # before any --find, they are for the first
-        namespace.expect.append((place, words or ""))  # argparse turns the value "--" into []
-
-
-def _parser() -> _Parser:
-    parser = _Parser(
-        "web_fetch.py",
-        usage="%(prog)s URL... [options]",
-        description="Read web pages as Markdown.",
-        epilog=_EPILOG,
-        formatter_class=partial(
-            argparse.RawDescriptionHelpFormatter, width=100
-        ),  # or it loads shutil
-        allow_abbrev=False,
-    )
-    add = parser.add_argument
-    switch = partial(add, action="store_true")
-    many = partial(add, action="append", default=[])
-    number = partial(add, type=int, metavar="N")
-    add("urls", nargs="*", metavar="URL", help="- reads URLs, or web_search.py --json, from a pipe")
-    many("--find", metavar="TEXT", help="the passages that best answer this; repeatable")
-    add(
-        "--expect",
-        action=_Expect,
-        default=[],
-        metavar="WORDS",
-        help="words that the answer to the --find before it would probably use",
-    )
-    many("--grep", metavar="TEXT", help="every line that holds this, and their count; repeatable")
-    switch("--outline", help="list the headings, definitions, keys or API operations")
-    many("--section", metavar="HEADING", help="a heading, name, 'GET /path', /pointer or 1.2..2.0")
-    switch("--list-links", help="list the page's links, menus too; with --find, the matching ones")
-    number("--max-chars", help="bound on each page: 8000, or 3000 with --find; 0 for none")
-    number("--offset", help="start at this character; if negative, from the end")
-    switch("--full", help="all visible text, not only the main content")
-    switch("--raw", help="the source, not converted")
-    switch("--no-links", help="leave out link targets")
-    switch("--json", help="print one array, an object for each URL")
-    choices = ["auto", *(backend.name for backend in BACKENDS)]
-    add("--via", choices=choices, default="auto", help="force one backend")
-    switch("--fresh", help="skip the cache, and Firecrawl's; with --save, renew the page")
-    many("--header", metavar="'NAME: VALUE'", help="send this to the URL's origin; or @FILE")
-    add("--charset", metavar="NAME", help="decode by this charset, whatever the page declares")
-    for command in COMMANDS:
-        if command.value:
-            add(command.flag, metavar=command.value, help=command.help)
-        else:
-            switch(command.flag, help=command.help)
-    number("--max-pages", help=f"with --crawl: pages for each URL (25); {MAX_PAGES} in all")
-    add("--query", metavar="Q", help="for a saved page's header: the search that found it")
-    add("--relevance", metavar="WHY", help="for a saved page's header: why it was kept")
-    number("--max-sources", help="with --save: go down the list until DIR holds N pages")
-    switch("--allow-private", help="allow loopback and private addresses")
-    add("--timeout", type=float, default=45, metavar="S", help="total deadline in seconds (45)")
-    add("--stdin", metavar="URL", help="convert HTML from standard input, with URL as its base")
-    add("--version", action="version", version=f"web_fetch.py {VERSION}")
-    return parser
+_VIA = ("auto", *(backend.name for backend in BACKENDS))
+_FLAGS = (
+    _Flag("--find", "TEXT", "the passages that best answer this; repeatable"),
+    _Flag("--expect", "WORDS", "words that the answer to the --find before it would probably use"),
+    _Flag("--grep", "TEXT", "every line that holds this, and their count; repeatable"),
+    _Flag("--outline", None, "list the headings, definitions, keys or API operations"),
+    _Flag("--section", "HEADING", "a heading, name, 'GET /path', /pointer or 1.2..2.0"),
+    _Flag("--list-links", None, "list the page's links, menus too; with --find, the matching ones"),
+    _Flag("--max-chars", "N", "bound on each page: 8000, or 3000 with --find; 0 for none"),
+    _Flag("--offset", "N", "start at this character; if negative, from the end"),
+    _Flag("--full", None, "all visible text, not only the main content"),
+    _Flag("--raw", None, "the source, not converted"),
+    _Flag("--no-links", None, "leave out link targets"),
+    _Flag("--json", None, "print one array, an object for each URL"),
+    _Flag("--via", "NAME", f"force one backend: {', '.join(_VIA)}"),
+    _Flag("--fresh", None, "skip the cache, and Firecrawl's; with --save, renew the page"),
+    _Flag("--header", "'NAME: VALUE'", "send this to the URL's origin; or @FILE"),
+    _Flag("--charset", "NAME", "decode by this charset, whatever the page declares"),
+    *(_Flag(command.flag, command.value, command.help) for command in COMMANDS),
+    _Flag("--max-pages", "N", f"with --crawl: pages for each URL (25); {MAX_PAGES} in all"),
+    _Flag("--query", "Q", "for a saved page's header: the search that found it"),
+    _Flag("--relevance", "WHY", "for a saved page's header: why it was kept"),
+    _Flag("--max-sources", "N", "with --save: go down the list until DIR holds N pages"),
+    _Flag("--allow-private", None, "allow loopback and private addresses"),
+    _Flag("--timeout", "S", "total deadline in seconds (45)"),
+    _Flag("--stdin", "URL", "convert HTML from standard input, with URL as its base"),
+    _Flag("--version", None, "print the version"),
+    _Flag("--help", None, "print this help"),
+)
 
 
-def _joined(arguments: list[str]) -> list[str]:
-    """So that `--find --no-cache` looks for that flag."""
-    joined: list[str] = []
+def _help() -> str:
+    rows = {"URL": "- reads URLs, or web_search.py --json, from a pipe"}
+    rows.update({f"{flag.name} {flag.value or ''}": flag.help for flag in _FLAGS})
+    lines = "\n".join(f"  {usage:23} {text}" for usage, text in rows.items())
+    return "\n\n".join([_USAGE, lines, _EPILOG])
+
+
+def _is_flag(argument: str) -> bool:
+    """A lone dash is none, nor a negative number, nor a pasted line such as `- https://a.org`."""
+    name = argument.partition("=")[0]
+    return name.startswith("-") and name != "-" and not name[1].isdecimal() and " " not in name
+
+
+def _value_of(flag: _Flag, text: str) -> str | float:
+    if flag.name == "--via" and text not in _VIA:
+        raise misuse(f"--via must be one of {', '.join(_VIA)}")
+    try:
+        if flag.value in ("N", "S"):
+            return int(text) if flag.value == "N" else float(text)
+    except ValueError:
+        kind = "a whole number" if flag.value == "N" else "a number"
+        raise misuse(f"{flag.name} needs {kind}") from None
+    return text
+
+
+def _given(arguments: Iterator[str]) -> Iterator[tuple[str, Any]]:
+    """Yield each argument as the name of a field of `Options`, and a value for it."""
     for argument in arguments:
-        if joined and joined[-1] in _FREE_TEXT_FLAGS:
-            joined[-1] += f"={argument}"
+        if argument == "--":
+            yield from (("urls", rest) for rest in arguments)
+        elif not _is_flag(argument):
+            yield "urls", argument
         else:
-            joined.append(argument)
-    return joined
+            yield _flag_with_value("--help" if argument == "-h" else argument, arguments)
+
+
+def _flag_with_value(argument: str, following: Iterator[str]) -> tuple[str, Any]:
+    name, has_value, attached = argument.partition("=")
+    flag = next((flag for flag in _FLAGS if flag.name == name), None)
+    if not flag:
+        raise misuse(f"unknown option {urls.shown(name)}")
+    if not flag.value:
+        if has_value:
+            raise misuse(f"{name} takes no value")
+        return field_of(name), True
+    text = attached if has_value else next(following, None)
+    may_look_like_flag = has_value or name in _FREE_TEXT_FLAGS  # as in `--find --no-cache`
+    if text is None or (_is_flag(text) and not may_look_like_flag):
+        raise misuse(f"{name} needs a value")
+    return field_of(name), _value_of(flag, text)
 
 
 def _check_combination(options: Options) -> None:
@@ -165,41 +173,33 @@ def _check_values(options: Options) -> None:
     if options.max_pages is not None and not 1 <= options.max_pages <= MAX_PAGES:
         raise misuse(f"--max-pages must be from 1 to {MAX_PAGES}")
     for name in ("find", "grep", "section"):
-        if not all(
-            isinstance(text, str) and clean(text).strip() for text in getattr(options, name)
-        ):
+        if not all(clean(text).strip() for text in getattr(options, name)):
             raise misuse(f"--{name} needs some text")
     if options.download == "-":
         raise misuse(
             "--download writes to a file; name one, such as --download data.json, then read it"
         )
     for name in ("out", "save", "saved", "download", "charset"):
-        if getattr(options, name) in ("", ()):
+        if getattr(options, name) == "":
             raise misuse(f"--{name} needs a value")
 
 
-def _expected_words(given: argparse.Namespace) -> list[str]:
-    """Return the words of --expect, as one string for each --find."""
-    if given.expect and not given.find:
-        raise misuse("--expect goes after the --find whose answer it describes")
-    expected = [""] * len(given.find)
-    for place, words in given.expect:
-        expected[place] = f"{expected[place]} {clean(words)}".strip()
-    return expected
-
-
 def parse(arguments: list[str]) -> Options:
-    parser = _parser()
-    given, later = parser.parse_known_args(_joined(arguments))
-    for argument in later:
-        if argument.startswith("-") and argument not in ("-", "--") and " " not in argument:
-            parser.error(f"unknown option {argument.partition('=')[0]}")
-    given.urls += [argument for argument in later if argument != "--"]
-    given.expect = _expected_words(given)
-    fields: dict[str, Any] = {
-        name: tuple(value) if isinstance(value, list) else value
-        for name, value in vars(given).items()
-    }
+    fields: dict[str, Any] = Options()._asdict()
+    expected: defaultdict[int, str] = defaultdict(str)  # by the place of its --find
+    for field, value in _given(iter(arguments)):
+        if field in ("help", "version"):
+            terminal.show(_help() if field == "help" else f"web_fetch.py {VERSION}")
+            raise SystemExit(0)
+        if field == "expect":  # before any --find, the words are for the first
+            expected[max(len(fields["find"]) - 1, 0)] += f" {clean(value).strip()}"
+        elif isinstance(fields[field], tuple):
+            fields[field] += (value,)
+        else:
+            fields[field] = value
+    if expected and not fields["find"]:
+        raise misuse("--expect goes after the --find whose answer it describes")
+    fields["expect"] = tuple(expected[place].strip() for place in range(len(fields["find"])))
     options = Options(**fields)
     _check_values(options)
     _check_combination(options)

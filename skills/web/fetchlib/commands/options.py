@@ -20,48 +20,52 @@ MAX_PAGES = 200  # that one crawl may read
 _MAX_WARNINGS = 4  # about the settings file
 
 
+def field_of(flag: str) -> str:
+    return flag[2:].replace("-", "_")
+
+
 class Options(NamedTuple):
     """A field for each flag, named after it. None means that the flag was not given."""
 
-    urls: tuple[str, ...]
+    urls: tuple[str, ...] = ()
     # Which part to print
-    find: tuple[str, ...]
-    expect: tuple[str, ...]  # one for each of `find`; "" where none was given
-    grep: tuple[str, ...]
-    section: tuple[str, ...]
-    outline: bool
-    list_links: bool
-    max_chars: int | None
-    offset: int | None
+    find: tuple[str, ...] = ()
+    expect: tuple[str, ...] = ()  # one for each of `find`; "" where none was given
+    grep: tuple[str, ...] = ()
+    section: tuple[str, ...] = ()
+    outline: bool = False
+    list_links: bool = False
+    max_chars: int | None = None
+    offset: int | None = None
     # In which form
-    full: bool
-    raw: bool
-    no_links: bool
-    json: bool
+    full: bool = False
+    raw: bool = False
+    no_links: bool = False
+    json: bool = False
     # How to get the page
-    via: str
-    fresh: bool
-    header: tuple[str, ...]
-    charset: str | None
-    allow_private: bool
-    timeout: float
-    stdin: str | None
+    via: str = "auto"
+    fresh: bool = False
+    header: tuple[str, ...] = ()
+    charset: str | None = None
+    allow_private: bool = False
+    timeout: float = 45
+    stdin: str | None = None
     # The commands other than reading, and their own flags
-    check: bool
-    check_quotes: str | None
-    saved: str | None
-    crawl: bool
-    max_pages: int | None
-    download: str | None
-    save: str | None
-    out: str | None
-    query: str | None
-    relevance: str | None
-    max_sources: int | None
+    check: bool = False
+    check_quotes: str | None = None
+    saved: str | None = None
+    crawl: bool = False
+    max_pages: int | None = None
+    download: str | None = None
+    save: str | None = None
+    out: str | None = None
+    query: str | None = None
+    relevance: str | None = None
+    max_sources: int | None = None
 
     def has(self, flag: str) -> bool:
         """Tell whether a flag, such as "--max-pages", was given."""
-        value = getattr(self, flag[2:].replace("-", "_"))
+        value = getattr(self, field_of(flag))
         if flag in ("--offset", "--query", "--relevance"):
             return bool(value)  # 0 and "" ask for nothing
         return value is not None and value is not False and value != ()
