@@ -52,7 +52,6 @@ def _joint(before: str, after: str, unseen: str) -> str:
 
 def _pattern(wanted: str, is_prose: bool, unseen: str) -> str:
     """`unseen` has those of WRAP and the stand-ins that the page has."""
-    wanted = as_typed(Mapped(clean(wanted))).text
     runs = rf"\s+|[{re.escape(_MARK_SIGNS)}]+|" if is_prose else ""
     pieces = re.findall(rf"(?s){runs}.", wanted)
     pattern = ""
@@ -78,8 +77,9 @@ def _matches(mapped: Mapped, texts: Sequence[str], is_prose: bool) -> Iterator[S
 
 def mentions(structure: Structure, texts: Sequence[str]) -> Iterator[Span]:
     """Yield the places in order, some twice. Case is ignored unless a text has a capital."""
+    texts = [as_typed(Mapped(clean(text))).text for text in texts]
     versions = [Mapped(structure.text)]
-    plain = structure.plain()
+    plain = structure.plain(texts)
     if plain.text != structure.text:
         versions.append(plain)
     return heapq.merge(*(_matches(as_typed(one), texts, structure.is_prose) for one in versions))

@@ -6,6 +6,10 @@ search can pass over it, while one between two lines of a log stays a line feed.
     "> the **dead**\\n> letter queue"   becomes   "> the ··dead··↵letter queue"
 
 Here ↵ stands for WRAP, and · for the stand-in for a star (see markdown/inline.py).
+
+That is slow for a large text, so only the parts that hold a *clue* are rewritten: a sign that
+a wanted text may be hiding there. For "dead letter", that is `letter`, or a start of it that a mark
+cuts short, as in `let**ter`.
 """
 
 from __future__ import annotations
@@ -24,6 +28,7 @@ WRAP = "\r"  # clean text has none of its own
 _BREAK = r"""(?x) \n [ \t>]{0,80} (?![ \t>])
     (?! \n | [-*+:]\  | \#{1,6}\  | \| | ``` | \Z )
 """
+_BLOCK_EDGES = ("\n\n", "\n|")  # no mark or sentence reaches into the next paragraph or row
 _PAGE_BREAK = r"\n\s{0,80}(?:\[page \d+\]\s{1,80})?"
 _LOG_LINE = r"\[?(?:\d\d[-/:]?\d\d[-/:]\d\d|\w{3} [ \d]\d \d\d:|(?:DEBUG|INFO|WARN|ERROR|FATAL)\b)"
 _SURELY_MARKDOWN = r"\*\*\w|\]\(|\]\[|\n> "
@@ -36,6 +41,9 @@ _ESCAPE = r"""(?x)
   | &\#?\w{1,30};                              # XML's
 """
 _SIMPLE_ESCAPES = {"n": WRAP, "r": WRAP, "t": " "}
+_INTERRUPTION = r"(?:[-\\`!\[\]*_~<&\n\u2010-\u2013\u2212]|\ `)"  # how a mark or a wrap starts
+_ESCAPED_LETTER = r"&(?!amp;|lt;|gt;|quot;)[#\w]|\\u(?:00[3-7]|fb0)"  # one of ASCII, or a ligature
+_CLUE_LETTERS = 8
 _LIGATURES = "\ufb00-\ufb06"
 _JOINERS = "\u200c\u200d\ufe0e\ufe0f"
 
@@ -53,6 +61,36 @@ def _is_wrapped(line_break: re.Match[str]) -> bool:
     return is_hanging or len(f"{line} {word}".encode()) >= _NARROWEST_WRAP
 
 
+def _clue_to(wanted: str) -> str:
+    word = max(re.findall(r"[^\W_]+", wanted), key=len, default="")[:_CLUE_LETTERS]
+    if not word:
+        return "."
+    start = ""
+    for letter in reversed(word[1:-1]):
+        start = f"(?:{letter}{start})?"
+    clues = [word[0] + start + _INTERRUPTION, _ESCAPED_LETTER if word.isascii() else r"&|\\u"]
+    if word != wanted:  # else the text as it is written has it already
+        clues.append(word)
+    return "|".join(clues)
+
+
+def _clue(text: str, wanted: Sequence[str]) -> str:
+    """Return the pattern for a clue. With letters that are not as typed, anything may be one."""
+    return "(?i)" + "|".join(map(_clue_to, wanted)) if _is_as_typed(text) else "."
+
+
+def _parts_with(
+    clue: str, text: str, start: int, end: int, edges: Sequence[str] = _BLOCK_EDGES
+) -> Iterator[tuple[int, int]]:
+    """Yield each part that holds a clue. A part ends with the first character of an edge."""
+    any_clue, any_edge = re.compile(clue), re.compile("|".join(map(re.escape, edges)))
+    while found := any_clue.search(text, start, end):
+        first = max(start, *(text.rfind(edge, start, found.start()) + 1 for edge in edges))
+        next_edge = any_edge.search(text, found.start(), end)
+        start = next_edge.start() + 1 if next_edge else end
+        yield first, start
+
+
 def _wraps(text: str, start: int, end: int, is_markdown: bool) -> Iterator[Edit]:
     for line_break in re.compile(_BREAK).finditer(text, start, end):
         follows_text = text[line_break.start() - 1 : line_break.start()] != "\n"
@@ -60,17 +98,21 @@ def _wraps(text: str, start: int, end: int, is_markdown: bool) -> Iterator[Edit]
             yield Edit(*line_break.span(), WRAP)
 
 
-def of_markdown(text: str, fences: Sequence[Fence], is_markdown: bool, is_ours: bool) -> Mapped:
+def of_markdown(
+    text: str, fences: Sequence[Fence], is_markdown: bool, is_ours: bool, wanted: Sequence[str]
+) -> Mapped:
     """Code keeps its marks. It may be wrapped like plain text, as an RFC or a manual page is."""
     is_markdown = is_markdown or re.search(_SURELY_MARKDOWN, text) is not None
-    labels = inline.definitions(text)
+    labels, clue = inline.definitions(text), _clue(text, wanted)
     edits: list[Edit] = []
     starts = [0, *(fence.end for fence in fences)]
     for start, end in zip(starts, [*(fence.start for fence in fences), len(text)]):
-        edits += inline.marks(text, start, end, labels)
-        edits += _wraps(text, start, end, is_markdown)
+        for part in _parts_with(clue, text, start, end):
+            edits += inline.marks(text, *part, labels)
+            edits += _wraps(text, *part, is_markdown)
     for fence in fences:
-        edits += _wraps(text, fence.code_start, fence.code_end, is_markdown=False)
+        for part in _parts_with(clue, text, fence.code_start, fence.code_end):
+            edits += _wraps(text, *part, is_markdown=False)
     if is_ours:  # we write no entities, so &lt; is what the page shows
         edits = [edit for edit in edits if text[edit.start] != "&"]
     return Mapped(text).edited(sorted(edits))
@@ -94,11 +136,17 @@ def _unescaped(escape: str) -> str:
     return bytes.fromhex(escape.replace("\\u", "")).decode("utf-16-be", "replace")
 
 
-def of_data(text: str) -> Mapped:
+def of_data(text: str, wanted: Sequence[str]) -> Mapped:
     """Logs and source code quote JSON and XML too, so the escapes of both are read everywhere."""
     if "\\" not in text and "&" not in text:
         return Mapped(text)
-    return Mapped(text).replaced(_ESCAPE, _unescaped)
+    edges = ["\n"] if "{" in "".join(wanted) else ["\n", "{"]  # JSON may have just one line
+    escapes = re.compile(_ESCAPE)
+    return Mapped(text).edited(
+        Edit(*escape.span(), _unescaped(escape[0]))
+        for part in _parts_with(_clue(text, wanted), text, 0, len(text), edges)
+        for escape in escapes.finditer(text, *part)
+    )
 
 
 def of_table(text: str, rows: Sequence[tuple[int, int]]) -> Mapped:
@@ -117,12 +165,18 @@ def _composed(word: str) -> str:
     return unicodedata.normalize("NFC", re.sub(f"[{_JOINERS}]", "", word))
 
 
+def _is_as_typed(text: str) -> bool:
+    if text.isascii():
+        return True
+    return unicodedata.is_normalized("NFC", text) and not re.search(
+        f"[{_LIGATURES}{_JOINERS}]", text
+    )
+
+
 def as_typed(mapped: Mapped) -> Mapped:
     """Spell letters as a keyboard does. macOS writes é as e and an accent, and print has ﬁ."""
     text = mapped.text
-    if text.isascii():
-        return mapped
-    if unicodedata.is_normalized("NFC", text) and not re.search(f"[{_LIGATURES}{_JOINERS}]", text):
+    if _is_as_typed(text):
         return mapped
     words = re.finditer(r"[A-Za-z]?[^\0-\x7f]+", text)
     edits = (Edit(*word.span(), _composed(word[0])) for word in words)

@@ -135,10 +135,10 @@ class MarkdownStructure(Structure):
             return None
         return self._tables[index].span(1)
 
-    def plain(self) -> Mapped:
+    def plain(self, wanted: Sequence[str]) -> Mapped:
         from fetchlib.text.plain_text import of_markdown
 
-        return of_markdown(self.text, self.fences, self._is_markdown, self._is_ours)
+        return of_markdown(self.text, self.fences, self._is_markdown, self._is_ours, wanted)
 
     def trail(self, section: Section | None) -> list[Section]:
         """A heading over the whole page tells nothing."""
@@ -210,7 +210,7 @@ class PagedStructure(MarkdownStructure):
         plain = [one for one in _plain_headings(self.text, 2) if _depth(one) not in taken]
         return sorted(marked + plain, key=lambda heading: heading.start)
 
-    def plain(self) -> Mapped:
+    def plain(self, wanted: Sequence[str]) -> Mapped:
         from fetchlib.text.plain_text import of_pages
 
         return of_pages(self.text)

@@ -40,7 +40,8 @@ _SECTION_NUMBER = (
 )
 _LEADS_TO = r"(?i)\W*(?:and|to|->|→)\W*v?"  # Changes between 3.0.1 and 3.0.2
 _MAY_HAVE_VERSION = r"\d(?:\.\d|(?<=\b[vV]\d)|(?<=(?i:sion|ease|with) \d))"
-_SHORT_LINE = rf"\n(?=[^\n]{{0,70}}?{_MAY_HAVE_VERSION})( {{0,8}}[^\s|][^\n]{{0,150}})(?![^\n])"
+_SHORT_LINE = r"\n( {0,8}[^\s|][^\n]{0,150})(?![^\n])"  # and no row of a table
+_LATEST_VERSION = 73  # characters of such a line within which its version shows
 _OVER_A_LIST = r"v?\d[^\s,]*(?<!\.)(?: \W.*)?\n *[-*+=]"  # "42.0", and below it " - a change"
 _GIT_LOG = r"commit [0-9a-f]{40}"
 _LONGEST_SHAPE = 6  # words
@@ -135,17 +136,17 @@ def _is_remark(release: Release) -> bool:
     return line.startswith(".. ") or re.search(_REMARK, release.shape) is not None
 
 
-def _lines_apart(text: str) -> Iterator[Release]:
+def _lines_apart(text: str) -> Iterator[Heading]:
     """Yield the short lines with a version that follow a blank line or a rule, or head a list."""
+    version = re.compile(_MAY_HAVE_VERSION)
     for line in re.finditer(_SHORT_LINE, "\n" + text):
+        if not version.search(line[1], 0, _LATEST_VERSION):
+            continue
         start = line.start()
         above = text[max(start - 200, 0) : max(start - 1, 0)].rpartition("\n")[2]
         is_apart = not re.search(r"\w", above) or above.startswith("```")
-        if not (is_apart or re.match(_OVER_A_LIST, text[start : start + 200])):
-            continue
-        release = _as_release(Heading(ENTRY_LEVEL, line[1], start, start + len(line[1])))
-        if release and not _is_remark(release):
-            yield release
+        if is_apart or re.match(_OVER_A_LIST, text[start : start + 200]):
+            yield Heading(ENTRY_LEVEL, line[1], start, start + len(line[1]))
 
 
 def _margin(release: Release) -> str:
@@ -158,9 +159,12 @@ def _among_lines(text: str, known: Sequence[Release], headings: Sequence[Section
     """Return the lines that form a series, or that go on with the `known` releases."""
     starts = {heading.start for heading in headings}
     versions = {release.version for release in known}
+    lines = [line for line in _lines_apart(text) if line.start not in starts]
+    if not known and len(lines) < _LEAST_LINES:
+        return []
     groups = defaultdict(list)
-    for release in _lines_apart(text):
-        if release.section.start not in starts and release.version not in versions:
+    for release in filter(None, map(_as_release, lines)):
+        if release.version not in versions and not _is_remark(release):
             groups[_margin(release), release.shape].append(release)
     series = [group for group in groups.values() if _is_series(group, _LEAST_LINES)]
     series.sort(key=len, reverse=True)

@@ -247,11 +247,11 @@ class Structure:
         """Return a part of the text with what only a machine needs taken out."""
         return part
 
-    def plain(self) -> Mapped:
-        """Return the text as a reader takes it in: without marks, escapes or wrapped lines."""
+    def plain(self, wanted: Sequence[str]) -> Mapped:
+        """Return the text without marks, escapes or wrapped lines, where those may hide a text."""
         from fetchlib.text.plain_text import of_data
 
-        return of_data(self.text)
+        return of_data(self.text, wanted)
 
     def place(self, offset: int) -> str:
         """Say where an offset is, for a label."""

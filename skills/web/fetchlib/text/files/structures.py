@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from fetchlib.base.mapped import Mapped
@@ -53,7 +54,7 @@ class TableStructure(Structure):
 
         return delimited.rows(self.text) if self.header else []
 
-    def plain(self) -> Mapped:
+    def plain(self, wanted: Sequence[str]) -> Mapped:
         from fetchlib.text.plain_text import of_table
 
         return of_table(self.text, self.rows)
