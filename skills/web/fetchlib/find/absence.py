@@ -22,6 +22,7 @@ from fetchlib.text.words import is_paired, script_of, terms
 _WEAK = 0.52  # of the question's own words
 _WEAK_WITH_GUESSES = 0.65  # of those and the guesses together
 _STRONG = 0.72  # of its own words, so that wrong guesses do not matter
+_CLOSE_CALL = 0.08  # a strength that falls short by less is often that of other wording
 _MOST_SPLIT = 20  # regions that are searched for the best unit
 _FEW_WORDS = 3  # beside a name; with more, as in a pasted error, the name is often the user's own
 _NO_IDENTIFIER = r"""(?x)
@@ -51,7 +52,8 @@ class Absence(NamedTuple):
     words: list[str]  # that no document has, as the user wrote them
     strength: Strength
     is_total: bool  # nothing matches
-    weakness: float  # by how much its strength falls short; 0 if it does not
+    is_weak: bool
+    is_very_weak: bool
     lacks_name: bool  # the question is about a name that is not there
     scripts: Scripts | None  # if the question's differs, and no guess makes up for that
 
@@ -141,13 +143,16 @@ def absence(matches: Matches) -> Absence:
         own_strength = _strength(matches, weights[: len(question.asked)])
         weakness = min(_WEAK_WITH_GUESSES - strength.mean, _STRONG - own_strength.mean)
     has_phrase = len(phrases) < len(own_phrases)
+    if has_phrase or matches.releases:
+        weakness = 0
     identifiers = [name for name in names if not re.fullmatch(_NO_IDENTIFIER, name)]
     return Absence(
         question.text,
         lacking,
         strength,
         is_total=not (found or has_phrase),
-        weakness=0 if has_phrase or matches.releases else max(weakness, 0),
+        is_weak=weakness > 0,
+        is_very_weak=weakness > _CLOSE_CALL,
         lacks_name=bool(identifiers) and len(topics) <= _FEW_WORDS,
         scripts=scripts,
     )

@@ -16,7 +16,6 @@ from fetchlib.text.document import Document
 
 _LITTLE = 1200  # characters to print when the answer is unlikely to be there
 _VERY_LITTLE = 500  # characters, when the name that is asked about is not there
-_CLOSE_CALL = 0.04  # the weakness up to which there is a warning, but the usual size
 _SHORT_PAGE = 3000  # characters
 _MOST_WORDS = 6  # that a note names
 _LONGEST_WORD = 80  # characters
@@ -39,7 +38,7 @@ def joined(*facts: str) -> str:
 
 
 def is_unanswered(absence: Absence) -> bool:
-    return absence.is_total or absence.weakness > 0 or absence.lacks_name
+    return absence.is_total or absence.is_weak or absence.lacks_name
 
 
 def what_is_missing(absences: Sequence[Absence], lacks: str) -> str:
@@ -78,7 +77,7 @@ def size_worth_printing(absences: Sequence[Absence], is_budgeted: bool) -> int:
     """Plain words may be there in other words, so for those a size that the user set holds."""
     if all(one.is_total or one.lacks_name for one in absences):
         return _VERY_LITTLE
-    if is_budgeted and all(one.weakness > _CLOSE_CALL or one.lacks_name for one in absences):
+    if is_budgeted and all(one.is_very_weak or one.lacks_name for one in absences):
         return _LITTLE
     return sys.maxsize
 
