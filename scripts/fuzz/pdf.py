@@ -30,7 +30,7 @@ def seeds() -> list[bytes]:
 def feed(data: bytes) -> None:
     if data.startswith(b"%PDF-"):
         with suppress(*objects.UNUSUAL):
-            list(drawings.of_pages(objects.File(data), time.monotonic() + 1))
+            list(drawings.of_pages(objects.File(data, time.monotonic() + 1)))
         return
     output = []
     drawing = drawings.Drawing(is_unknown=True)
@@ -49,4 +49,6 @@ def feed(data: bytes) -> None:
     text = pages.joined([page.with_slanted() for page in reader.pages()])
     assert len(re.findall(PAGE_MARK, text)) == output.count("</page>")
     text = text.replace("~~", "")
-    assert text.count("workshop") + text.count("pohskrow") == "".join(output).count("workshop")
+    # A word that is drawn again on its own line may be dropped.
+    heights = re.findall(r'yMin="(\S+)"[^>]*>the-harbour', "".join(output))
+    assert len(set(heights)) <= text.count("workshop") + text.count("pohskrow") <= len(heights)

@@ -252,6 +252,14 @@ class Lines(unittest.TestCase):
         found = page_of(slanted + drawn(page), level_words=["<page>"])
         self.assertEqual((found.text, found.slanted), (page, "DRAFT"))
 
+    def test_parts_of_a_word_that_are_drawn_again_do_not_count(self):
+        parts = [word(0, 0, "48"), word(15, 0, "5"), word(0, 0, "48.5"), word(25, 0, "48")]
+        self.assertEqual(page_of(parts).text, "48.5 48")
+
+    def test_text_beside_a_table_does_not_part_a_row(self):
+        words = [word(200, 0, "Legend"), word(100, 5, "1783"), word(0, 6, "Tern")]
+        self.assertEqual(page_of(words).text.split("\n")[1].split(), ["Tern", "1783"])
+
     def test_link_targets(self):
         url = "https://a.example/x"
         for text, words, expected in (

@@ -52,7 +52,7 @@ def packed_document(program):
 
 
 def drawing_of(data, seconds=60):
-    return list(drawings.of_pages(objects.File(data), time.monotonic() + seconds))[0]
+    return list(drawings.of_pages(objects.File(data, time.monotonic() + seconds)))[0]
 
 
 class Lines(unittest.TestCase):
@@ -74,6 +74,10 @@ class Lines(unittest.TestCase):
     def test_a_form_is_drawn_where_it_is_called(self):
         form = stream(b"0 0 m 40 0 l S", b"/Subtype /Form /Matrix [1 0 0 1 10 0]")
         self.assertEqual(drawing_of(document(b"1 0 0 1 0 90 cm/X Do", form=form)).lines, [SEEN])
+
+    def test_what_a_form_crops_is_not_drawn(self):
+        form = stream(LINE + b" 10 20 m 50 20 l S", b"/Subtype /Form /BBox [0 50 200 100]")
+        self.assertEqual(drawing_of(document(b"/X Do", form=form)).lines, [SEEN])
 
     def test_places_follow_the_page_as_it_is_shown(self):
         for page, expected in (
@@ -120,6 +124,7 @@ class Files(unittest.TestCase):
             document(LINE).replace(b"%PDF-1.4\n", b"%PDF-1.4\n% a comment\n"),
             document(b"/X Do", form=stream(b"/X Do", b"/Subtype /Form")),
             document(b" " * 30_000_000),
+            document(LINE, b"/Annots [%s]" % (b"/a " * 1_000_000)),
             document(LINE)[:-40],
         ):
             with self.assertRaises(objects.UNUSUAL):

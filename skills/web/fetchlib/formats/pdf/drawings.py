@@ -12,7 +12,6 @@ as pdftotext gives them: in points from the top left of the page as it is shown.
 from __future__ import annotations
 
 import re
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import compress, count, islice, product
@@ -106,10 +105,9 @@ class Drawing:
 class _Painter:
     """Runs one program, and adds what it draws to a page's drawing."""
 
-    def __init__(self, file: File, drawing: Drawing, matrix: _Matrix, deadline: float) -> None:
+    def __init__(self, file: File, drawing: Drawing, matrix: _Matrix) -> None:
         self._file = file
         self._drawing = drawing
-        self._deadline = deadline
         self._matrix = matrix
         self._pen = 1.0  # the width of a stroke
         self._saved: list[tuple[_Matrix, float]] = []
@@ -158,7 +156,7 @@ class _Painter:
         if file.get(form, "Subtype") == "Form":
             matrix = self._matrix.after(file.items(form, "Matrix") or [1, 0, 0, 1, 0, 0])
             lines, start = self._drawing.lines, len(self._drawing.lines)
-            painter = _Painter(file, self._drawing, matrix, self._deadline)
+            painter = _Painter(file, self._drawing, matrix)
             painter.run(file.stream(form), file.get(form, "Resources") or resources)
             if corners := _points(file.items(form, "BBox")):  # what lies outside is cropped
                 frame = matrix.box(corners)
@@ -168,8 +166,8 @@ class _Painter:
         tokens = _tokens(program)
         places = compress(count(), map(_OPERANDS.__contains__, tokens))
         for done, at in enumerate(places):
-            if not done % _STEPS_UNTIMED and time.monotonic() > self._deadline:
-                raise ValueError("out of time")
+            if not done % _STEPS_UNTIMED:
+                self._file.check_limits()
             operator = tokens[at]
             if operator == b"Do":
                 self._call(tokens[at - 1], resources)
@@ -206,7 +204,7 @@ def _points(numbers: list[float]) -> list[Point]:
 
 
 def _page_matrix(file: File, page: Any) -> _Matrix:
-    """From the page's own places, which count up from its foot, to those of pdftotext."""
+    """Return the matrix from the page's own places, which count up from its foot, to ours."""
     turns = ((1, 0, 0, -1), (0, 1, 1, 0), (-1, 0, 0, 1), (0, -1, -1, 0))
     turned = _Matrix(*turns[int(file.get(page, "Rotate") or 0) // 90 % 4], 0, 0)
     sheet = turned.box(_points(file.items(page, "MediaBox") or [0, 0, 612, 792]))
@@ -214,7 +212,7 @@ def _page_matrix(file: File, page: Any) -> _Matrix:
 
 
 def _pages(file: File, node: Any, inherited: dict[str, Any]) -> Iterator[Any]:
-    """The leaves of the tree of pages, each with the entries that it inherits."""
+    """Yield the leaves of the tree of pages, each with the entries that it inherits."""
     if "Kids" not in node:
         yield inherited | node
     kids = file.items(node, "Kids")
@@ -223,12 +221,12 @@ def _pages(file: File, node: Any, inherited: dict[str, Any]) -> Iterator[Any]:
         yield from _pages(file, kid, inherited | node)
 
 
-def of_pages(file: File, deadline: float) -> Iterator[Drawing]:
-    """Raises one of `objects.UNUSUAL` at a page that cannot be read."""
+def of_pages(file: File) -> Iterator[Drawing]:
+    """Yield each page's drawing. Raise one of `objects.UNUSUAL` at a page that cannot be read."""
     for page in _pages(file, file.get(file.root, "Pages"), {}):
         drawing, matrix = Drawing(), _page_matrix(file, page)
         program = b"\n".join(map(file.stream, file.items(page, "Contents")))
-        _Painter(file, drawing, matrix, deadline).run(program, file.get(page, "Resources"))
+        _Painter(file, drawing, matrix).run(program, file.get(page, "Resources"))
         for annotation in file.items(page, "Annots"):
             _annotate(drawing, file, annotation, matrix)
         yield drawing

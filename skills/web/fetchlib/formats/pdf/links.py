@@ -17,6 +17,7 @@ from fetchlib.markup.render.targets import Targets
 
 _WEB_ADDRESS = r"(?i)(?:https?://|ftp://|mailto:)(.*)"
 _MOST_ON_A_PAGE = 1000
+_MOST_WORDS = 5000  # of a page, among which a link's own are sought
 
 
 def _words_in(box: Box, words: list[Word]) -> str:
@@ -38,7 +39,7 @@ def labelled(links: list[LinkBox], words: list[Word]) -> dict[str, str]:
     """Return the words of each URL on a page."""
     labels: dict[str, str] = {}
     for link in links[:_MOST_ON_A_PAGE]:
-        _add(labels, link.url, _words_in(link.box, words))
+        _add(labels, link.url.strip(), _words_in(link.box, words[:_MOST_WORDS]))
     return labels
 
 

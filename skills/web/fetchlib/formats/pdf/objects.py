@@ -12,9 +12,10 @@ read. Any other raises one of `UNUSUAL`, and the caller then asks poppler, which
 from __future__ import annotations
 
 import re
+import time
 import zlib
 from collections.abc import Callable
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
 from fetchlib.base.limits import MAX_PAGE
@@ -29,7 +30,7 @@ _TOKEN = re.compile(
     | (?P<open>      << | \[ )
     | (?P<close>     >> | \] )
     | (?P<reference> \d{1,10} ) \s+ \d{1,5} \s+ R
-    | (?P<number>    [-+.\d]+ )
+    | (?P<number>    [-+.\d]{1,99} )
     | (?P<string>    \( | <[^<>]*> )
     | (?P<word>      [a-z]+ )  # null, or a truth value, of which we need none
     | %[^\r\n]*
@@ -39,6 +40,8 @@ _TOKEN = re.compile(
 _ESCAPES = {b"n": b"\n", b"r": b"\r", b"t": b"\t", b"\n": b"", b"\r": b"", b"\r\n": b""}
 _STREAM = "stream"  # a key of ours in a stream's dictionary, for the place of its data
 _MOST_UNPACKED = 10 * MAX_PAGE  # bytes, of all the streams that are read
+_LONGEST_OBJECT = 2_000_000  # bytes, without its stream
+_MOST_OBJECTS = 1_000_000
 _PNG_UP = 2  # marks a row that holds its differences from the row above
 
 
@@ -75,7 +78,7 @@ def _string(data: bytes, opening: re.Match[bytes]) -> tuple[bytes, int]:
     if opening[0] != b"(":
         return bytes.fromhex(opening[0][1:-1].decode()), opening.end()
     depth = 0
-    for mark in re.compile(rb"(?s)\\.|[()]").finditer(data, opening.start()):
+    for mark in re.compile(rb"(?s)\\.|[()]").finditer(data, opening.start(), opening.endpos):
         depth += {b"(": 1, b")": -1}.get(mark[0], 0)
         if not depth:
             written = data[opening.end() : mark.start()]
@@ -87,7 +90,8 @@ def _parse(data: bytes, at: int) -> tuple[Any, int]:
     """Return the value that starts at this offset, and its end."""
     outer: list[list[Any]] = []
     items: list[Any] = []
-    while token := _TOKEN.search(data, at):
+    limit = at + _LONGEST_OBJECT
+    while token := _TOKEN.search(data, at, limit):
         kind, at = token.lastgroup, token.end()
         if kind and kind in _VALUES:
             items.append(_VALUES[kind](token[kind]))
@@ -116,7 +120,8 @@ def _summed_rows(data: bytes, width: int) -> bytes:
 
 
 class File:
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, deadline: float) -> None:
+        self._deadline = deadline
         self._data = data[data.find(b"%PDF-") :]
         self._places: dict[int, int | _Packed] = {}
         self._objects: dict[int, Any] = {}
@@ -133,16 +138,22 @@ class File:
             raise ValueError("the file is encrypted")
         self.root = self.get(trailer, "Root")
 
+    def check_limits(self) -> None:
+        if time.monotonic() > self._deadline or len(self._places) > _MOST_OBJECTS:
+            raise ValueError("out of time, or too many objects")
+
     def _read_index(self, start: int) -> Any:
         """Note the places that an index gives, and return its dictionary."""
         if not self._data[start : start + 20].lstrip().startswith(b"xref"):
             return self._read_packed_index(self._object_at(start))
         end = self._data.index(b"trailer", start)
         number = 0
-        for first, _, use in re.findall(rb"\b(\d+) +(\d+) *([nf]?)", self._data[start:end]):
+        lines = re.compile(rb"\b(\d{1,10}) +\d+ *([nf]?)").finditer(self._data, start, end)
+        for first, use in map(re.Match.groups, islice(lines, _MOST_OBJECTS + 1)):
             if use == b"n":
                 self._places.setdefault(number, int(first))
             number = number + 1 if use else int(first)  # a line without a letter starts a run
+        self.check_limits()
         trailer = _parse(self._data, end + len(b"trailer"))[0]
         if "XRefStm" in trailer:
             self._read_packed_index(self._object_at(trailer["XRefStm"]))
@@ -154,7 +165,7 @@ class File:
         numbers = (
             n for first, size in zip(runs[::2], runs[1::2]) for n in range(first, first + size)
         )
-        for number, at in zip(numbers, range(0, len(data), width)):
+        for number, at in zip(islice(numbers, _MOST_OBJECTS + 1), range(0, len(data), width)):
             kind = data[at + kind_end - 1] if kind_end else 1
             place = int.from_bytes(data[at + kind_end : at + place_end], "big")
             if kind == 1:
@@ -162,6 +173,7 @@ class File:
             elif kind == 2:
                 position = int.from_bytes(data[at + place_end : at + width], "big")
                 self._places.setdefault(number, _Packed(place, position))
+        self.check_limits()
         return index
 
     def _object_at(self, start: int) -> Any:
@@ -186,6 +198,7 @@ class File:
         if not isinstance(value, _Reference):
             return value
         if value.number not in self._objects and value.number in self._places:
+            self.check_limits()
             place = self._places[value.number]
             found = self._object_at(place) if isinstance(place, int) else self._packed_object(place)
             self._objects[value.number] = found

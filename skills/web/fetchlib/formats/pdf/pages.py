@@ -30,6 +30,7 @@ from fetchlib.formats.pdf.words import (
     fitted,
     letters_of,
     without_leaders,
+    without_overprints,
     word_at,
 )
 from fetchlib.text.structure import page_mark
@@ -152,7 +153,7 @@ class Reader:
         self._size += len(letters) + len(words)
         if self._size > MAX_PAGE:
             raise over_limit("20 MB of text")
-        words = fitted(without_leaders(_cleaned(words)), self._shrinkage)
+        words = fitted(without_leaders(_cleaned(without_overprints(words))), self._shrinkage)
         lines: list[PrintedLine] = []
         groups = turns.upright_groups(words, drawing)
         for group in groups:

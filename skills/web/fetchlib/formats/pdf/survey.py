@@ -9,13 +9,15 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Generator, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 
+from fetchlib.base.limits import MAX_FILE
 from fetchlib.formats.pdf import drawings, links, pages, poppler
 from fetchlib.formats.pdf.drawings import Drawing
 from fetchlib.formats.pdf.objects import UNUSUAL, File
 
 _SHARE_OF_TIME = 0.3  # of what is left, for each of poppler's other programs
+_LARGEST_COPY = 2 * MAX_FILE  # bytes
 _MOST_SKIPPED = 8  # pages; to pass more, it is cheaper to start pdftotext again
 
 
@@ -30,21 +32,29 @@ class Survey:
     def _soon(self) -> float:
         return time.monotonic() + (self._deadline - time.monotonic()) * _SHARE_OF_TIME
 
+    def _plain_copy(self, first_page: int) -> bytes:
+        command = f"pdftocairo -pdf -nocrop -noshrink -nocenter -f {first_page} - -"
+        copy = bytearray()
+        with closing(poppler.optional(command, self._data, self._soon())) as output:
+            for run in output:
+                copy += run
+                if len(copy) > _LARGEST_COPY:
+                    raise ValueError("the copy is too large")
+        return bytes(copy)
+
     def drawings(self) -> Iterator[Drawing]:
         """Yield each page's drawing, for as long as the caller finds more pages."""
         number = 1
         with suppress(*UNUSUAL):
-            file = File(self._data)
+            file = File(self._data, self._deadline)
             self._has_form = bool(file.get(file.root, "AcroForm", "XFA"))
-            for drawing in drawings.of_pages(file, self._deadline):
+            for drawing in drawings.of_pages(file):
                 self._has_form |= drawing.has_fields
                 yield drawing
                 number += 1
         self._is_direct = False
-        command = f"pdftocairo -pdf -nocrop -noshrink -nocenter -f {number} - -"
         with suppress(*UNUSUAL):
-            plain_copy = b"".join(poppler.optional(command, self._data, self._soon()))
-            for drawing in drawings.of_pages(File(plain_copy), self._deadline):
+            for drawing in drawings.of_pages(File(self._plain_copy(number), self._deadline)):
                 yield drawing
                 number += 1
         self.first_unseen = number

@@ -14,13 +14,14 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from enum import Enum, auto
-from itertools import groupby
+from itertools import groupby, repeat
 
 from fetchlib.formats.pdf.gutters import is_prose, nearly_largest, width
 from fetchlib.formats.pdf.words import APART, Box, Cell, Row, Word, gap_above, middle, typical
 
 # Shares of the type's height.
 _LEVEL = 0.25  # between the feet of the cells of one record
+_EXACTLY = 0.02  # the same, where one looks like prose, which may only stand beside the table
 _LINE_PITCH = 2.2  # at most, from one line of a paragraph to the next
 _SPACE = 0.3
 _FLUSH = 0.25  # by which a justified line may differ from the others
@@ -92,9 +93,9 @@ class _Kind(Enum):
     OTHER = auto()
 
 
-def _is_level(left: Row, right: Row) -> bool:
+def _is_level(left: Row, right: Row, tolerance: float) -> bool:
     word = typical(left[-1])
-    return abs(word.bottom - typical(right[0]).bottom) < _LEVEL * word.height
+    return abs(word.bottom - typical(right[0]).bottom) < tolerance * word.height
 
 
 def _kind(sides: list[Row], running: set[Word]) -> _Kind:
@@ -102,7 +103,7 @@ def _kind(sides: list[Row], running: set[Word]) -> _Kind:
     has_prose = len(fresh) < len(sides)
     if len(sides) == 1:
         return _Kind.WRAPPED if has_prose else _Kind.OTHER
-    is_level = any(map(_is_level, sides, sides[1:]))
+    is_level = any(map(_is_level, sides, sides[1:], repeat(_EXACTLY if has_prose else _LEVEL)))
     if is_level and (not has_prose or any(len(side) >= _WIDE_RECORD for side in fresh)):
         return _Kind.RECORD
     if not has_prose:

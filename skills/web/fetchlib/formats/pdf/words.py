@@ -30,7 +30,7 @@ _MOST_TYPES = 200
 _LEADER_DOTS = 5
 _GUTTER_LINES = 4
 _MORE_THAN_A_SPACE = 1.4  # times the gap before
-_JOINED = 1  # points between two pieces of one drawn line
+_JOINED = 1  # points between places that count as one
 # Rough widths in a proportional font, where other small letters and figures have 1.
 _WIDTHS = dict.fromkeys("ijl.,:;'|", 0.5) | dict.fromkeys("frtI!()[]/-", 0.65)
 _WIDTHS |= dict.fromkeys("ABCDEFGHKLNOPQRSTUVXYZw", 1.35) | dict.fromkeys("mMW%@", 1.65)
@@ -97,6 +97,28 @@ def letters_between(word: Word, left: float, right: float) -> range:
     ends = accumulate(widths)
     middles = [word.left + scale * (end - width / 2) for end, width in zip(ends, widths)]
     return range(bisect(middles, left), bisect(middles, right))
+
+
+def _repeats_part_of(word: Word, whole: Word) -> bool:
+    letters = iter(whole.text)
+    is_inside = whole.left - _JOINED < word.left and word.right < whole.right + _JOINED
+    return is_inside and all(letter in letters for letter in word.text)
+
+
+def without_overprints(words: list[Word]) -> list[Word]:
+    """Some printer drivers draw parts of a word again on top of it: 48.5 with a 48 and a 5."""
+    if len({(word.left, word.top) for word in words}) == len(words):
+        return words
+    repeats: set[int] = set()
+    whole = None
+    for at, word in sorted(
+        enumerate(words), key=lambda p: (p[1].top, round(p[1].left), -p[1].right)
+    ):
+        if whole and whole.top == word.top and _repeats_part_of(word, whole):
+            repeats.add(at)
+        else:
+            whole = word
+    return [word for at, word in enumerate(words) if at not in repeats]
 
 
 def without_leaders(words: list[Word]) -> list[Word]:
@@ -185,17 +207,26 @@ def cells_of(words: list[Word]) -> list[Cell]:
     return [words[start:end] for start, end in zip(starts, [*starts[1:], None])] if words else []
 
 
+def _is_stray(above: Word, word: Word, below: Word) -> bool:
+    """Whether a word that was put in one row is much closer to the next, as beside a chart."""
+    return 2 * abs(below.bottom - word.bottom) < word.bottom - above.bottom
+
+
 def rows_of(cells: list[Cell]) -> list[Row]:
     """Return the rows from the top down. The cells of a row are in no order."""
     placed = sorted(zip(map(typical, cells), cells), key=lambda pair: pair[0].top + pair[0].bottom)
     rows: list[Row] = []
-    first = None
+    line: list[Word] = []  # the typical words of the last row
     for word, cell in placed:
-        if first and _is_beside(word, first):
+        if line and _is_beside(word, line[0]):
             rows[-1].append(cell)
+            line.append(word)
+        elif len(line) > 1 and _is_stray(line[-2], line[-1], word):
+            rows.append([rows[-1].pop(), cell])
+            line = [line[-1], word]
         else:
             rows.append([cell])
-            first = word
+            line = [word]
     return rows
 
 
