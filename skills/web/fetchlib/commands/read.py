@@ -15,12 +15,12 @@ from fetchlib.commands import targets, terminal
 from fetchlib.commands.options import Options, read_settings, request_of, selection_of
 from fetchlib.commands.targets import Target
 from fetchlib.context import Context
-from fetchlib.errors import CANNOT_WRITE, USAGE, Failure, misuse
+from fetchlib.errors import CANNOT_WRITE, UNREADABLE, USAGE, Failure, misuse
 from fetchlib.output import report, rewritings, views
 from fetchlib.output.parts import Selection, listed
 from fetchlib.output.report import Result
 from fetchlib.pipeline import Page
-from fetchlib.text.document import Wanted, of_text
+from fetchlib.text.document import Document, Wanted, of_text
 
 _MAX_SETBACKS = 4
 _MOST_ANSWERS = 12  # pages whose passages one --find prints
@@ -46,36 +46,48 @@ def _is_plain_read(selection: Selection | None) -> bool:
     return not (selection.find or selection.grep or selection.outline or selection.sections)
 
 
+def _next_page(address: str, first: Page, context: Context) -> Document:
+    """Read a page that continues the first one, leaving time to print."""
+    url, request = urls.parse(address), context.request
+    deadline = request.deadline - request.timeout / 10
+    further = jobs.run_one(partial(pipeline.read, url, context), deadline)
+    document = rewritings.as_a_whole(further.document, Wanted(address, request))
+    if (
+        document.form != first.document.form
+    ):  # as when a reader's quota ends; the site pages otherwise
+        raise Failure(UNREADABLE, "; ".join(further.setbacks) or "it is another kind of page")
+    return document._replace(notes=further.notes)
+
+
 def _with_further_releases(page: Page, names: Sequence[str], context: Context) -> Page:
     """Append the next pages of a changelog, for as long as they may have more of a range."""
     from fetchlib.text.release_ranges import may_go_on
 
-    last = page.document
-    if not (last.structure.releases and all(map(last.structure.group, names))):
+    whole = page.document
+    if not (whole.structure.releases and all(map(whole.structure.group, names))):
         return page
-    texts, notes = [last.text], list(last.notes)
     origin = urls.parse(page.source.final_url).origin
-    deadline = context.request.deadline - context.request.timeout / 10  # leaves time to print
     seen = {page.source.final_url}
-    next_page = last.next_page
-    while next_page and any(may_go_on(last.structure, name) for name in names):
+    notes, next_page, last_start = list(whole.notes), whole.next_page, 0
+    while next_page and any(may_go_on(whole.structure.releases, last_start, n) for n in names):
+        if len(seen) == _MOST_PAGES or next_page in seen or not next_page.startswith(f"{origin}/"):
+            notes.append(f"{_MAY_GO_ON}; ask it in the same way")
+            break
         try:
-            url = urls.parse(next_page)
-            if len(texts) == _MOST_PAGES or url.origin != origin or next_page in seen:
-                notes.append(f"{_MAY_GO_ON}; ask it in the same way")
-                break
-            further = jobs.run_one(partial(pipeline.read, url, context), deadline)
+            further = _next_page(next_page, page, context)
         except Failure as failure:
             notes.append(f"{_MAY_GO_ON}, but failed: {failure.cause}")
             break
+        last_start = len(whole.text)
+        joined = of_text(f"{whole.text}\n\n{further.text}", whole.form, whole.title)
+        if not any(release.section.start > last_start for release in joined.structure.releases):
+            notes.append("no release was found on the next page, so the search ended there")
+            break
         seen.add(next_page)
-        last = rewritings.as_a_whole(further.document, Wanted(next_page, context.request))
-        texts.append(last.text)
         notes += [note for note in further.notes if note not in notes]
-        next_page = last.next_page
+        whole, next_page = joined, further.next_page
     else:
         next_page = ""  # it has nothing of the range
-    whole = of_text("\n\n".join(texts), page.document.form, page.document.title)
     return page._replace(document=whole._replace(next_page=next_page, notes=notes))
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from copy import copy
-from typing import NamedTuple
 
 from fetchlib.base.sections import Section
+from fetchlib.base.typed import NamedTuple
 from fetchlib.text.releases import Release, shape_of
 from fetchlib.text.structure import SectionSet, Structure
 from fetchlib.text.versions import Version, last_of, version_of, versions_in
@@ -77,7 +77,12 @@ def _of_package(releases: Sequence[Release], wanted: Range) -> Sequence[Release]
     """A monorepo lists the releases of several packages on one page."""
     package = next((end.package for end in wanted if end and end.package), "")
     shape = shape_of(package)
-    return [release for release in releases if shape and release.shape == shape] or releases
+    if not shape:
+        return releases
+    own = [one for one in releases if one.shape == shape]
+    own = own or [one for one in releases if one.shape.endswith(f" {shape}")]  # @scope/name
+    names_packages = any(f"@{one.written}" in one.section.title for one in releases)
+    return own if own or names_packages else releases
 
 
 def _gaps(releases: Sequence[Release], wanted: Range) -> list[str]:
@@ -106,6 +111,8 @@ def group(every: Sequence[Release], name: str) -> SectionSet | None:
     if not (wanted and every):
         return None
     releases = _of_package(every, wanted)
+    if not releases:
+        return SectionSet([], "no release is of that package")
     chosen = list(filter(wanted.holds, releases))
     ordered = [release.written for release in sorted(chosen, key=lambda one: one.version)]
     if len(chosen) > 1:
@@ -115,16 +122,19 @@ def group(every: Sequence[Release], name: str) -> SectionSet | None:
     return SectionSet(_own_sections(chosen, every), summary, tuple(_gaps(releases, wanted)))
 
 
-def may_go_on(structure: Structure, name: str) -> bool:
-    """Tell whether the page after this one may have more of a range.
+def may_go_on(every: Sequence[Release], last_page: int, name: str) -> bool:
+    """Tell whether a further page may have more of a range. `last_page` is an offset.
 
     A page that has the start of the range may not be the last: a pre-release of 5.0 can be older
     than 4.21. So only a page whose releases are all outside the range, and past it, ends it.
     """
-    wanted, releases = range_of(name), structure.releases
-    if not (wanted and releases):
+    wanted = range_of(name)
+    if not wanted:
         return False
-    if releases[0].version < releases[-1].version and not releases[0].is_post:  # oldest first
+    releases = [one for one in _of_package(every, wanted) if one.section.start >= last_page]
+    if not releases:  # those of other packages fill the page
+        return True
+    if every[0].version < every[-1].version and not every[0].is_post:  # oldest first
         return not wanted.last or any(one.version < wanted.last.version for one in releases)
     return not wanted.after or any(one.version > wanted.after.version for one in releases)
 
