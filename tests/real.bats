@@ -107,3 +107,26 @@ END
   first=$(sh "$ROOT/scripts/searxng/start.sh" SEARXNG_SECRET)
   assert_equal "${#first} $(sh "$ROOT/scripts/searxng/start.sh" SEARXNG_SECRET)" "64 $first"
 }
+
+@test "the flags that --find suggests can be pasted into an interactive zsh or bash" {
+  needs zsh
+  # shellcheck disable=SC2016  # no shell may expand these
+  titles=('It'\''s "lit"!!' '=ls' '~root $(touch x) `touch x`' 'a*b [c] {d,e} ^f #g' '등대 !-1; &' 'Twice' 'Twice')
+  for title in "${titles[@]}"; do
+    printf '## %s\n\n' "$title"
+    yes "The lamp burns whale oil on every night of the year." | head -8
+    echo
+  done | serve /lamp.md 200 "Content-Type: text/markdown; charset=utf-8"
+  yes $'The lamp! It burns (whale) oil; the keeper\'s $HOME.\n' | head -400 | text /bare.txt
+  for page in lamp.md bare.txt; do
+    run -0 web_fetch "http://site.example/$page" --find "which oil does the lamp burn" --max-chars 1500
+    echo "$output"
+    grep -oE -- '--(section|offset [0-9]+ ) .*' <<<"$output" | grep -v HEADING | sed "s|^|\"$PYTHON\" \"$SKILL/web_fetch.py\" http://site.example/$page |" >>pasted
+  done
+  assert_contains "$(cat pasted)" "--section '" "  # '"
+  expected=$(bash pasted | grep -v '^via: ')
+  assert_lacks "$expected" "no section" ambiguous failed
+  assert_equal "$(LC_ALL=C.UTF-8 zsh -fi <pasted 2>/dev/null | grep -v '^via: ')" "$expected"
+  assert_equal "$(LC_ALL=C.UTF-8 bash --norc -i <pasted 2>/dev/null | grep -v '^via: ')" "$expected"
+  [ ! -e x ]
+}

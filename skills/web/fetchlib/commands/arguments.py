@@ -7,12 +7,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any, NamedTuple
 
 from fetchlib import VERSION
 from fetchlib.backends import BACKENDS
 from fetchlib.base import urls
 from fetchlib.base.sanitize import clean
+from fetchlib.base.typed import Any, NamedTuple
 from fetchlib.commands import COMMANDS, terminal
 from fetchlib.commands.options import MAX_PAGES, Options, field_of
 from fetchlib.errors import misuse
@@ -118,6 +118,8 @@ def _value_of(flag: _Flag, text: str) -> str | float:
 def _given(arguments: Iterator[str]) -> Iterator[tuple[str, Any]]:
     """Yield each argument as the name of a field of `Options`, and a value for it."""
     for argument in arguments:
+        if argument == "#":  # an interactive zsh passes on the comment after flags that we suggest
+            return
         if argument == "--":
             yield from (("urls", rest) for rest in arguments)
         elif not _is_flag(argument):
