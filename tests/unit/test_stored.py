@@ -9,7 +9,7 @@ from unittest import mock
 
 from fetchlib.cache import Cache
 from fetchlib.extract import extract
-from fetchlib.text.stored import from_data, to_data
+from fetchlib.text.document import from_data, to_data
 
 HTML = (Path(__file__).parents[1] / "pages" / "manual.html").read_text(encoding="utf-8")
 MENU = "<nav><a href=/map>Site map</a></nav>"

@@ -9,13 +9,13 @@ import time
 import zlib
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, NamedTuple
 
 from fetchlib import VERSION
 from fetchlib.base.atomic import replacing
 from fetchlib.base.limits import MEGABYTE
 from fetchlib.base.records import Form, Freshness, Source
 from fetchlib.base.settings import user_folder
+from fetchlib.base.typed import Any, NamedTuple
 
 try:
     from _blake2 import blake2b  # hashlib would load OpenSSL, for a twentieth of a run's time

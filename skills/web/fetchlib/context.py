@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from contextlib import ExitStack
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from fetchlib.base.records import Request
 from fetchlib.base.settings import Settings
+from fetchlib.base.typed import TYPE_CHECKING
 from fetchlib.cache import Cache, CachedPage
 from fetchlib.net.guard import Guard
 

@@ -13,10 +13,10 @@ A backend may have two more functions:
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from fetchlib.base.records import Request
 from fetchlib.base.settings import FirecrawlServer, Settings
+from fetchlib.base.typed import NamedTuple
 from fetchlib.errors import Failure, NeedsScripts
 
 

@@ -18,6 +18,15 @@ _MAKERS = (
     r"|@scalar/api-reference|Scalar\.createApiReference"
     r"""|id=["']?api-reference["']? [^<>]{0,99}data-"""
 )
+_MAKERS_WORDS = (
+    "swagger",
+    "redoc",
+    "rapi-doc",
+    "elements-api",
+    "drf-yasg",
+    "api-reference",
+    "scalar.",
+)
 _DRAWN_CLASSES = ('class="swagger-ui', 'redoc-wrap"', 'class="scalar-app')  # of a rendered explorer
 _NAMING_TAGS = r"(?is)<script\b.*?(?:</script>|\Z)|<(?:redoc|rapi-doc|elements-api)\b[^<>]*>"
 _STYLES = r"(?is)<style\b.*?(?:</style>|\Z)"
@@ -61,9 +70,9 @@ def _as_shell(page: Source) -> str:
 
 def is_explorer(page: Source) -> bool:
     shell = _as_shell(page)
-    if len(shell) > _LARGEST_SHELL or not re.search(_MAKERS, shell):
+    if len(shell) > _LARGEST_SHELL or not any(map(shell.lower().__contains__, _MAKERS_WORDS)):
         return False
-    return len("".join(rough_words(shell))) < _SHELL_TEXT
+    return bool(re.search(_MAKERS, shell)) and len("".join(rough_words(shell))) < _SHELL_TEXT
 
 
 def _spec_in(source: Source) -> Source | None:

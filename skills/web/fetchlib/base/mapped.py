@@ -10,7 +10,8 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+
+from fetchlib.base.typed import NamedTuple
 
 
 class Edit(NamedTuple):

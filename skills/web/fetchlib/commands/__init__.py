@@ -7,7 +7,7 @@ command line, standard input and the terminal.
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from fetchlib.base.typed import NamedTuple
 
 
 class Command(NamedTuple):

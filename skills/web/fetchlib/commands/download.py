@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import time
-from typing import Any
 
 from fetchlib import hints
 from fetchlib.backends import direct
 from fetchlib.base import atomic, jobs, limits, urls
+from fetchlib.base.typed import Any
 from fetchlib.commands import read, terminal
 from fetchlib.commands.options import Options
 from fetchlib.context import Context

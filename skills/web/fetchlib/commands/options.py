@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import sys
 import time
-from typing import NamedTuple
 
 from fetchlib.base.records import Request
 from fetchlib.base.settings import Settings
+from fetchlib.base.typed import NamedTuple
 from fetchlib.commands import terminal
 from fetchlib.errors import misuse
 from fetchlib.output.parts import Selection

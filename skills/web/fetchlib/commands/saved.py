@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-from typing import NamedTuple
 
 from fetchlib.base.records import Form, Source
 from fetchlib.base.sanitize import clean, one_line
+from fetchlib.base.typed import NamedTuple
 from fetchlib.commands import terminal
 from fetchlib.commands.answers import answers_in, counted, print_answers
 from fetchlib.commands.options import Options, read_settings, selection_of

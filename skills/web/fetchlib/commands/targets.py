@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import json
 import re
-from typing import NamedTuple
 
 from fetchlib.base import urls
 from fetchlib.base.sanitize import clean
+from fetchlib.base.typed import NamedTuple
 from fetchlib.commands import terminal
 from fetchlib.commands.options import Options
 from fetchlib.errors import USAGE, Failure, misuse

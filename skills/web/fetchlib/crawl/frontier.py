@@ -15,9 +15,9 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
 from urllib.parse import unquote
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.base.urls import Url
 from fetchlib.crawl import url_scores
 from fetchlib.crawl.scope import Scope, page_key

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+
+from fetchlib.base.typed import NamedTuple
 
 SPHINX = "Sphinx"
 MKDOCS = "MkDocs"

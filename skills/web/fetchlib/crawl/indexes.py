@@ -12,10 +12,10 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from html import unescape
-from typing import Any, NamedTuple
 
 from fetchlib.base.limits import MEGABYTE
 from fetchlib.base.replies import Reply
+from fetchlib.base.typed import Any, NamedTuple
 from fetchlib.find.relevance import Relevance
 from fetchlib.markdown.inline import Link
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 from urllib.parse import quote
+
+from fetchlib.base.typed import NamedTuple
 
 PRODUCT = "web-skill"
 MAX_SIZE = 512 * 1024  # the RFC asks that at least 500 KiB be read

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from typing import NamedTuple
 from urllib.parse import unquote
 
 from fetchlib.base import urls
+from fetchlib.base.typed import NamedTuple
 from fetchlib.base.urls import Url
 from fetchlib.crawl import actions
 from fetchlib.errors import Failure

@@ -10,9 +10,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
 from urllib.parse import urljoin
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.base.urls import Url
 from fetchlib.crawl import generators, indexes
 from fetchlib.crawl.frontier import Frontier

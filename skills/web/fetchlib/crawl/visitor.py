@@ -11,12 +11,12 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import NamedTuple
 
 from fetchlib import pipeline
 from fetchlib.backends import direct
 from fetchlib.base import jobs
 from fetchlib.base.records import Form, Request, Source
+from fetchlib.base.typed import NamedTuple
 from fetchlib.base.urls import Url
 from fetchlib.cache import CachedPage
 from fetchlib.context import Context

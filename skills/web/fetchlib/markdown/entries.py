@@ -13,7 +13,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from itertools import takewhile
-from typing import Optional
 
 from fetchlib.base.sections import ENTRY_LEVEL
 from fetchlib.markdown.headings import Fence, Heading, unmarked
@@ -56,7 +55,7 @@ _BARE_TERM = (
 _BOLD_LINES = r"\n\n((?:\*\*[^\n]{1,150}(?<=[*;)])(?<![.:]\*\*)\n){1,6})"
 _IDENTIFIER = r"[A-Za-z][_.][A-Za-z]{2}|\w\("  # part of "os.path" or "open("
 
-InCode = Callable[[int], Optional[Fence]]
+InCode = Callable[[int], "Fence | None"]
 
 
 def _terms_above(text: str, end: int, indent: int) -> tuple[int, list[str]]:

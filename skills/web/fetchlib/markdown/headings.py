@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from functools import cached_property
-from typing import NamedTuple
 
 from fetchlib.base.sanitize import one_line
 from fetchlib.base.sections import LONGEST_TITLE, Section
+from fetchlib.base.typed import NamedTuple
 from fetchlib.markdown.inline import without_links
 
 _LONGEST_SOURCE = 6000  # characters

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterator
-from typing import NamedTuple
 
 from fetchlib.base.mapped import Edit
+from fetchlib.base.typed import NamedTuple
 
 # [text](target) or ![text](target). Either part may hold one level of its own brackets.
 _TEXT = r"(?:[^\[\]\n]|\[[^\[\]\n]{0,200}\]){0,600}"

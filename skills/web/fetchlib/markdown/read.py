@@ -12,8 +12,8 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.markdown import write
 from fetchlib.markdown.headings import Fence, Heading
 

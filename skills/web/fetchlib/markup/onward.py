@@ -7,9 +7,9 @@ always runs and names a fixed address counts, and only on a stub, a page with ne
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 from urllib.parse import urljoin
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.markup.parse.tokenizer import (
     OPAQUE,
     attributes,

@@ -15,10 +15,10 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from fetchlib.base.records import Form
 from fetchlib.base.sanitize import one_line
+from fetchlib.base.typed import NamedTuple
 from fetchlib.output.parts import Part, Selection, View
 from fetchlib.output.ranges import start_at
 from fetchlib.text.document import Document

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from fetchlib.base.sanitize import one_line
 from fetchlib.base.sections import Section
 from fetchlib.output.parts import Part, View
-from fetchlib.text import outline, paging, shell
+from fetchlib.text import outline, paging
 from fetchlib.text.document import Document
 from fetchlib.text.structure import SectionSet, Span, Structure
 
@@ -113,6 +113,8 @@ def _hint_among_others(part: Part) -> str:
 
 def together(views: Mapping[str, View]) -> View:
     """Give several sections, each under its name. The short ones are whole; the others share."""
+    from fetchlib.text import shell
+
     flags = {name: shell.flag("--section", name) for name in views}
 
     def part(max_chars: int) -> Part:

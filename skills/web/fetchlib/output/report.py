@@ -6,10 +6,10 @@ import json
 import time
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, NamedTuple
 
 from fetchlib.base.records import Source
 from fetchlib.base.sanitize import clean, defused, framed, one_line
+from fetchlib.base.typed import Any, NamedTuple
 from fetchlib.errors import Failure
 from fetchlib.output.parts import Part, Selection, View
 from fetchlib.text.document import Document

@@ -16,8 +16,7 @@ from fetchlib.cache import PAGE_LIFETIME, CachedPage
 from fetchlib.context import Context
 from fetchlib.pipeline.page import Converter, Page, convert
 from fetchlib.pipeline.ways import Search, Way, ways_for
-from fetchlib.text.document import Document
-from fetchlib.text.stored import from_data, to_data
+from fetchlib.text.document import Document, from_data, to_data
 
 __all__ = ["Page", "convert", "read", "read_with_source"]
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from importlib import import_module
-from typing import NamedTuple
 
 from fetchlib import hints
 from fetchlib.base import jobs
 from fetchlib.base.records import Form, Request, Source
+from fetchlib.base.typed import NamedTuple
 from fetchlib.base.urls import Url
 from fetchlib.markdown.inline import Link
 from fetchlib.text.document import Document, from_source

@@ -10,12 +10,12 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib import import_module
-from typing import NamedTuple, cast
 
 from fetchlib import hints
 from fetchlib.backends import BACKENDS, may_ask_site
 from fetchlib.base import jobs
 from fetchlib.base.records import Form, Request, Source
+from fetchlib.base.typed import NamedTuple
 from fetchlib.base.urls import Url
 from fetchlib.context import Context
 from fetchlib.errors import UNREADABLE, Failure, NeedsScripts, NoBrowser, StandIn
@@ -49,8 +49,10 @@ class Way(NamedTuple):
             return read_site(self.site, url, context)
         backend = import_module(f"fetchlib.backends.{self.name}")
         if self.held and hasattr(backend, "renew"):
-            return cast(Source, backend.renew(url, self.held, context))
-        return cast(Source, backend.fetch(url, context))
+            source: Source = backend.renew(url, self.held, context)
+        else:
+            source = backend.fetch(url, context)
+        return source
 
     def second_try(self, url: Url, first: Source, context: Context) -> Source | None:
         if self.site or first.form != Form.HTML or context.request.raw:

@@ -6,7 +6,7 @@ A site's reader is a module with `fetch(url, api) -> Source`, and a row here. It
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from fetchlib.base.typed import NamedTuple
 
 
 class Site(NamedTuple):

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from fetchlib.base.dates import day_of, iso_date
 from fetchlib.base.records import Source
 from fetchlib.base.replies import Reply
+from fetchlib.base.typed import NamedTuple
 from fetchlib.base.urls import Url
 from fetchlib.errors import UNAVAILABLE, Failure
 from fetchlib.markdown.write import DEEPEST_LEVEL, POST_LEVEL, post_line

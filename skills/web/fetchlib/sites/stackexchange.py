@@ -9,11 +9,11 @@ from __future__ import annotations
 import time
 from collections import defaultdict
 from html import unescape
-from typing import NamedTuple
 
 from fetchlib.base.dates import day_of
 from fetchlib.base.records import Source
 from fetchlib.base.replies import Reply
+from fetchlib.base.typed import NamedTuple
 from fetchlib.base.urls import Url
 from fetchlib.errors import UNAVAILABLE, Failure
 from fetchlib.markdown.write import POST_LEVEL, post_line

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 from urllib.parse import urljoin
 
 from fetchlib.base.records import Form, Request, Source
 from fetchlib.base.sanitize import clean, one_line, with_own_lines
+from fetchlib.base.typed import Any, NamedTuple
 from fetchlib.errors import ELSEWHERE, UNREADABLE, Failure
 from fetchlib.markdown.inline import Link, links_in, without_links
 from fetchlib.text.structure import Structure, structure_of
@@ -102,3 +102,30 @@ def from_source(source: Source, request: Request) -> Document:
         next_page=source.next_page,
         is_file=source.is_file,
     )
+
+
+def to_data(document: Document) -> dict[str, Any]:
+    """Return it as JSON values, for the cache. Its structure follows from the text."""
+    return document._replace(structure=None, form=str(document.form))._asdict()  # type: ignore[arg-type]
+
+
+def _has_document_fields(data: dict[str, Any]) -> bool:
+    blank = to_data(of_text("", Form.TEXT))
+    if data.keys() != blank.keys():
+        return False
+    types = {name: list if type(value) is tuple else type(value) for name, value in blank.items()}
+    return all(value is None or type(data[name]) is types[name] for name, value in blank.items())
+
+
+def from_data(data: object) -> Document | None:
+    """None for anything that is no document of this build."""
+    if not isinstance(data, dict) or not _has_document_fields(data):
+        return None
+    with suppress(TypeError, ValueError):
+        return Document(**data)._replace(
+            form=Form(data["form"]),
+            structure=of_text(data["text"], data["form"]).structure,
+            left_out=[(start, end) for start, end in data["left_out"]],
+            links=[Link(*link) for link in data["links"]],
+        )
+    return None

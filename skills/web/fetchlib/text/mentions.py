@@ -6,7 +6,6 @@ marks can match, and in the page as a reader takes it in (see plain_text.py).
 
 from __future__ import annotations
 
-import heapq
 import re
 from collections.abc import Iterator, Sequence
 
@@ -75,11 +74,12 @@ def _matches(mapped: Mapped, texts: Sequence[str], is_prose: bool) -> Iterator[S
             yield mapped.origin(*match.span())
 
 
-def mentions(structure: Structure, texts: Sequence[str]) -> Iterator[Span]:
-    """Yield the places in order, some twice. Case is ignored unless a text has a capital."""
+def mentions(structure: Structure, texts: Sequence[str]) -> list[Span]:
+    """Return the places in order, some twice. Case is ignored unless a text has a capital."""
     texts = [as_typed(Mapped(clean(text))).text for text in texts]
     versions = [Mapped(structure.text)]
     plain = structure.plain(texts)
     if plain.text != structure.text:
         versions.append(plain)
-    return heapq.merge(*(_matches(as_typed(one), texts, structure.is_prose) for one in versions))
+    found = (_matches(as_typed(version), texts, structure.is_prose) for version in versions)
+    return sorted(span for spans in found for span in spans)

@@ -6,15 +6,19 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
+from os.path import commonprefix
 
 from fetchlib.base.mapped import Mapped
 from fetchlib.base.sections import Section, nest
+from fetchlib.base.typed import TYPE_CHECKING
 from fetchlib.markdown.headings import Fence, Heading
 from fetchlib.markdown.inline import link_share, without_links
 from fetchlib.markdown.read import TabPanel, post_facts, scan, tabs
-from fetchlib.text import names, paging, releases
-from fetchlib.text.releases import Release
+from fetchlib.text import names, paging
 from fetchlib.text.structure import PAGE_MARK, SectionSet, Span, Structure
+
+if TYPE_CHECKING:
+    from fetchlib.text.releases import Release
 
 # In text from a PDF or an RFC: "3.1 Scope" or "REFERENCES".
 _PLAIN_HEADING = r"""(?mx)
@@ -42,6 +46,13 @@ def _depth(heading: Heading) -> int:
     """Return 2 for "3.1 Scope", and 0 for a title without a number."""
     number = re.match(r"\d+(?:\.\d+)*(?=\.? )", heading.title)
     return number[0].count(".") + 1 if number else 0
+
+
+def _dedented(lines: list[str]) -> list[str]:
+    """As textwrap.dedent, which is slow to load."""
+    written = [line for line in lines if line.strip(" \t")]
+    margin = commonprefix([line[: len(line) - len(line.lstrip(" \t"))] for line in written])
+    return [line[len(margin) :] if line.strip(" \t") else "" for line in lines]
 
 
 class MarkdownStructure(Structure):
@@ -73,6 +84,8 @@ class MarkdownStructure(Structure):
 
     @cached_property
     def _outlined(self) -> tuple[list[Section], list[Release]]:
+        from fetchlib.text import releases
+
         headings: list[Section] = list(self._headings())
         return headings, releases.find(self.text, headings, self._is_ours)
 
@@ -151,12 +164,10 @@ class MarkdownStructure(Structure):
 
     def _readable_prose(self, start: int, end: int) -> str:
         """Link targets would take much of the budget. They stay only where links are the point."""
-        from textwrap import dedent
-
         line_start = self.text.rfind("\n", max(start - _WIDEST_MARGIN, 0), start) + 1
         margin = self.text[line_start or max(start - _WIDEST_MARGIN, 0) : start]
         indent = "" if margin.strip(": ") else " " * len(margin)
-        lines = dedent(indent + self.text[start:end]).split("\n")
+        lines = _dedented((indent + self.text[start:end]).split("\n"))
         for number, line in enumerate(lines):
             links = line.count("](")
             if links and (links > 2 or "#" in line or link_share(line) < _MOSTLY_LINKS):

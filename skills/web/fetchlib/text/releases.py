@@ -16,9 +16,9 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from fetchlib.base.sections import ENTRY_LEVEL, Section
+from fetchlib.base.typed import NamedTuple
 from fetchlib.markdown.headings import Heading
 from fetchlib.markdown.read import post_facts
 from fetchlib.text.versions import Version, version_of, versions_in

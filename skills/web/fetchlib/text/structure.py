@@ -15,12 +15,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
 
 from fetchlib.base.mapped import Mapped
 from fetchlib.base.records import Form
 from fetchlib.base.sanitize import one_line
 from fetchlib.base.sections import LONGEST_TITLE, Section
+from fetchlib.base.typed import TYPE_CHECKING, NamedTuple
 from fetchlib.markdown.headings import Fence
 from fetchlib.text import names, outline
 
@@ -42,9 +42,9 @@ _MAKERS = {
     Form.API: ("prose", "ApiStructure"),
     Form.DATA: ("files.json_tree", "structure_of_data"),
     Form.YAML: ("files.yaml_keys", "YamlStructure"),
-    Form.CODE: ("files.structures", "CodeStructure"),
-    Form.DIFF: ("files.structures", "DiffStructure"),
-    Form.TABLE: ("files.structures", "TableStructure"),
+    Form.CODE: ("files.source_code", "CodeStructure"),
+    Form.DIFF: ("files.diffs", "DiffStructure"),
+    Form.TABLE: ("files.delimited", "TableStructure"),
 }
 
 

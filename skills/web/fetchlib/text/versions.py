@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+
+from fetchlib.base.typed import NamedTuple
 
 _EARLY = "dev|snapshot|nightly|canary|next|alpha|a|beta|b|milestone|m|preview|pre|candidate|rc|c"
 _VERSION = rf"""(?xi) (?<![\d.])

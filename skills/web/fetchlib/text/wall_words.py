@@ -29,10 +29,10 @@ BOT_PHRASE = (
     r"|人間であることを確認"
 )
 BOT_MACHINERY = (  # names in the HTML of the usual walls
-    r"_cf_chl_opt|challenge-form|captcha-delivery\.com|px-captcha|_Incapsula_Resource"
-    r"|awswaf\.com|anubis_challenge"
-)
-CAPTCHA_WIDGET = r"challenge-platform|cf-turnstile|[gh]-(?:re)?captcha|validateCaptcha"
+    "_cf_chl_opt challenge-form captcha-delivery.com px-captcha _Incapsula_Resource awswaf.com "
+    "anubis_challenge"
+).split()
+CAPTCHAS = "challenge-platform cf-turnstile g-recaptcha g-captcha h-captcha validateCaptcha".split()
 
 _STATUS = (  # HTTP Error 404
     r"(?:(?:http |status )?(?:error|fehler|erreur|errore?|ошибка|błąd)? ?(?:40[034]|410|50[0234]))"

@@ -7,8 +7,8 @@ Each needs two signs on a short page, since any one of them also occurs on hones
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.errors import NeedsScripts, StandIn
 from fetchlib.markdown.inline import without_links
 from fetchlib.text import wall_words as words
@@ -42,15 +42,14 @@ def _is_titled(pattern: str, *titles: str) -> bool:
 def is_bot_wall(title: str, text: str, html: str = "") -> bool:
     if len(text) > _LONGEST_BOT_WALL:
         return False
-    is_titled = _is_titled(words.BOT_TITLE, title, text.strip().partition("\n")[0])
-    is_phrased = re.search(words.BOT_PHRASE, text) is not None
-    if is_titled and is_phrased:
+    has_machinery = any(name in html for name in words.BOT_MACHINERY)
+    if has_machinery and len(text) < 100:
         return True
-    if is_titled or is_phrased:
-        return len(text) < 250 or bool(
-            re.search(f"{words.BOT_MACHINERY}|{words.CAPTCHA_WIDGET}", html)
-        )
-    return len(text) < 100 and re.search(words.BOT_MACHINERY, html) is not None
+    is_titled = _is_titled(words.BOT_TITLE, title, text.strip().partition("\n")[0])
+    has_one_sign = len(text) < 250 or has_machinery or any(name in html for name in words.CAPTCHAS)
+    if is_titled == has_one_sign:  # two signs, or none
+        return is_titled
+    return re.search(words.BOT_PHRASE, text) is not None
 
 
 def _prose_size(page: Glimpse) -> int:

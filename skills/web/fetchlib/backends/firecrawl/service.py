@@ -6,7 +6,6 @@ import json
 import re
 import time
 import zlib
-from typing import NamedTuple
 
 from fetchlib.backends import is_cloud
 from fetchlib.base import jobs, limits, secrets
@@ -15,6 +14,7 @@ from fetchlib.base.records import Finding
 from fetchlib.base.replies import Reply
 from fetchlib.base.sanitize import one_line
 from fetchlib.base.settings import FirecrawlServer
+from fetchlib.base.typed import NamedTuple
 from fetchlib.context import Context
 from fetchlib.errors import UNAVAILABLE, DeadHost, Failure, TimedOut
 from fetchlib.net.addresses import resolve

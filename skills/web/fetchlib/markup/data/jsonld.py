@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import html
 import re
-from typing import Any
 
+from fetchlib.base.typed import Any
 from fetchlib.markup.data.metadata import Metadata, as_list
 
 _PRODUCT_FACTS = ("price", "priceCurrency", "availability")

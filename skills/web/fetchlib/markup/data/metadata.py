@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import json
-from typing import Any
 
 from fetchlib.base.dates import iso_date
 from fetchlib.base.sanitize import one_line
+from fetchlib.base.typed import Any
 from fetchlib.markup.parse.tokenizer import unescape
 from fetchlib.markup.parse.tree import Element, Tree
 

@@ -11,8 +11,8 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from html import escape
-from typing import Any
 
+from fetchlib.base.typed import Any
 from fetchlib.markup.parse.tree import Tree
 
 _PUSH = "self.__next_f.push("

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from binascii import a2b_base64
 from contextlib import suppress
-from typing import NamedTuple
 from urllib.parse import quote, unquote, urljoin
 
 from fetchlib.base.dates import iso_date
 from fetchlib.base.replies import Reply
+from fetchlib.base.typed import NamedTuple
 from fetchlib.base.urls import Url
 from fetchlib.errors import UNAVAILABLE, Failure, HttpError
 from fetchlib.markdown.inline import LINK

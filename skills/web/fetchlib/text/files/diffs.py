@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 
 from fetchlib.base.sections import Section, named_section
+from fetchlib.text.structure import Structure
 
 _FILE = (
     r"(?m)^(?:diff (?P<command>.*)\n(?:(?!diff )[a-zA-Z].*\n){0,8}|(?=--- .*\n\+\+\+ .*\n@@ ))"
@@ -23,7 +25,7 @@ def _path(written: str) -> str:
     return re.sub("^[ab]/", "", path)
 
 
-def changed_files(text: str) -> list[Section]:
+def _changed_files(text: str) -> list[Section]:
     """Each answers to its path, to any tail of it, and to its path before a rename."""
     found = list(re.finditer(_FILE, text))
     headings = []
@@ -36,3 +38,9 @@ def changed_files(text: str) -> list[Section]:
         heading.end = commit.start() if commit else end
         headings.append(heading)
     return headings
+
+
+class DiffStructure(Structure):
+    @cached_property
+    def sections(self) -> list[Section]:
+        return _changed_files(self.text)

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from functools import cached_property
 
 from fetchlib.base.sanitize import one_line
-from fetchlib.base.sections import ENTRY_LEVEL, Section, named_section
+from fetchlib.base.sections import ENTRY_LEVEL, Section, named_section, nest
+from fetchlib.base.typed import NamedTuple
+from fetchlib.text.structure import Structure
 
 _TAB = 6  # deeper than four spaces and less deep than eight, whichever a tab stands for
 _LONGEST_LINE, _LONGEST_TITLE, _DEEPEST = 400, 100, 8
@@ -125,3 +127,22 @@ def definitions(text: str) -> list[Section]:
 
 def _is_long(heading: Section) -> bool:
     return heading.end > heading.body + 1
+
+
+class CodeStructure(Structure):
+    @cached_property
+    def sections(self) -> list[Section]:
+        sections = definitions(self.text)
+        nest(sections, len(self.text))
+        return sections
+
+    def named(self, name: str) -> list[Section]:
+        """Overloads, or a getter and its setter, stand together and count as one section."""
+        found = super().named(name)
+        if len(found) < 2:
+            return found
+        first, last = found[0], found[-1]
+        between = self.sections_between(first.start, last.end)
+        if found != [section for section in between if section.parent is first.parent]:
+            return found
+        return [Section(first.level, first.source, first.start, first.body, last.end)]
