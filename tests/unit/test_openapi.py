@@ -56,10 +56,10 @@ class Operations(unittest.TestCase):
         for line in (
             "Required: `id`, `mode` (body); Id: putJob",
             "- `id` (integer, required, in path)",
-            '- `mode` (string, required, default "a", one of "a" | "b")',
+            '- `mode` (string, required, one of "a" | "b", default "a")',
             "- `size` (integer or null, minimum 1)",
             "- `tag` (string, any of its options)",
-            "- `parent` (object) [schema Job]",
+            "  - `parent` (object) [schema Job]",
             "- `again` (object) [schema Loop]",
         ):
             self.assertIn(line, text.split("\n"))

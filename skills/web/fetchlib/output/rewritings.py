@@ -35,7 +35,7 @@ class Rewriting(NamedTuple):
 
 REWRITINGS = (
     Rewriting("formats.feed", _is_feed, is_whole=True),
-    Rewriting("text.files.openapi", is_spec, is_whole=False),
+    Rewriting("output.openapi", is_spec, is_whole=False),
 )
 
 
