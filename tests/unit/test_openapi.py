@@ -144,3 +144,16 @@ class Operations(unittest.TestCase):
         self.assertEqual(part(page, outline=True).content, "POST /a: Make one")
         labels = [line.split()[0] for line in section(page, "POST /a").split("\n") if "[" in line]
         self.assertEqual(labels, ["[/paths/~1a/parameters", "[/components/A", "[/components/B"])
+
+    def test_in_yaml_its_server_and_security_follow(self):
+        text = (
+            "openapi: 3.0.0\nservers:\n- url: https://all.example\nsecurity:\n- key: []\n"
+            "paths:\n  /a:\n    get:\n      summary: A\n"
+            "  /b:\n    servers:\n    - url: https://b.example\n"
+            "    get:\n      security:\n      - login: []\n"
+            "components:\n  securitySchemes:\n    key:\n      name: X-Key\n"
+            "    login:\n      scheme: basic\n"
+        )
+        page, facts = file("spec.yaml", text), ["all.example", "X-Key", "b.example", "basic"]
+        for name, wanted in (("GET /a", facts[:2]), ("GET /b", facts[2:])):
+            self.assertEqual([fact for fact in facts if fact in section(page, name)], wanted)

@@ -130,6 +130,10 @@ class Truthful(unittest.TestCase):
         ):  # fmt: skip
             self.assertEqual(row(schema), wanted)
 
+    def test_a_passage_keeps_a_pattern_in_a_description(self):
+        page = document(spec_of({"description": "A label matches [a-z]([-a-z]*)? exactly."}))
+        self.assertIn("[a-z]([-a-z]*)?", part(page, find=("what a label matches",)).content)
+
     def test_an_option_with_a_stated_value_is_not_chosen_by_its_name(self):
         schema = {"oneOf": [ref("Text")], "discriminator": {"propertyName": "type"}}
         text = printed(schema, {"Text": {"properties": {"type": {"enum": ["text"]}}}})

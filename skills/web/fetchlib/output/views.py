@@ -15,8 +15,8 @@ _SPEC_NOTE = (
     "and --find or --section 'METHOD /path' prints one"
 )
 _YAML_SPEC_NOTE = (
-    "YAML is cut by indentation, not parsed: an operation is followed by the values that its "
-    "local $refs name, as written; a JSON copy of the spec gives merged fields"
+    "YAML is cut by indentation, not parsed: an operation is followed by what it inherits and "
+    "what its local $refs name, as written; a JSON copy of the spec gives merged fields"
 )
 
 

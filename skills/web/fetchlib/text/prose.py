@@ -262,6 +262,10 @@ class ApiStructure(MarkdownStructure):
     def name_for(self, section: Section) -> str:
         return section.title
 
+    def _readable_prose(self, start: int, end: int) -> str:
+        """Link targets are gone already, so what looks like one is a pattern: `[a-z](-[a-z])*`."""
+        return self.text[start:end]
+
     def place(self, offset: int) -> str:
         return ""
 

@@ -11,8 +11,9 @@ from fetchlib.base.sections import Section
 from fetchlib.text import names
 from fetchlib.text.structure import SectionSet, Structure
 
-_REFERENCE = r"""\$ref["']? *: *["']?(#/[^\s"',}]+)"""  # $ref: "#/components/schemas/Job"
+_REFERENCE = r""": *(?:[>|]-?\s+)?["']?(#/[^\s"',}]+)"""  # $ref: "#/a/Job", also in a mapping
 _MOST_REFERENCES = 100
+_INHERITED = ("servers", "schemes", "host", "basePath", "consumes", "produces", "security")
 
 
 def step_of(key: str) -> str:
@@ -101,12 +102,30 @@ class KeyedStructure(Structure):
         is_spec = value is self.root and self.at_pointer("/paths")  # the name may be an operation's
         return value if not self.sections or (is_pointer and not is_spec) else None
 
+    def _inherited(self, operation: Section, path: str) -> list[str]:
+        """Return pointers to its path's parameters, its server, and the security that it needs."""
+        own = {member.source for member in self.members(operation)}
+        pointers = [f"{path}/parameters"]
+        for key in _INHERITED:
+            nearest = [
+                f"{above}/{key}" for above in (path, "") if self.at_pointer(f"{above}/{key}")
+            ]
+            pointers += [] if key in own else nearest[:1]
+        needed = self.at_pointer(f"{operation.pointer}/security") or self.at_pointer("/security")
+        names = {
+            word for one in needed for word in re.findall(r"[\w.-]+", self.text[one.body : one.end])
+        }
+        for holder in ("/components/securitySchemes", "/securityDefinitions"):
+            schemes = [one for value in self.at_pointer(holder) for one in self.members(value)]
+            pointers += [one.pointer or "" for one in schemes if one.source in names]
+        return pointers
+
     def used_by(self, section: Section) -> list[Section]:
-        """For an operation: its path's parameters and what its `$ref`s name, the nearest first."""
+        """For an operation: what it inherits and what its `$ref`s name, the nearest first."""
         if not (section.is_operation and section.pointer):
             return []
         values = [section]
-        pointers = [section.pointer.rpartition("/")[0] + "/parameters"]
+        pointers = self._inherited(section, path=section.pointer.rpartition("/")[0])
         for value in values:  # which grows, so that references of references are followed
             pointers += re.findall(_REFERENCE, self.text[value.start : value.end])
             for pointer in dict.fromkeys(pointers):
