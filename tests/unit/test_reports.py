@@ -76,6 +76,25 @@ class Reports(unittest.TestCase):
         html = f"<table><tr><th>Server<th>Rate<th>State<tr><td>web<td>1{details}<td>UP</table>"
         self.assertIn("| web | 1; Now: 1/s; Peak: 4/s | UP |", markdown_of(html, BASE))
 
+    def test_lines_of_source_in_cells_keep_their_indentation(self):
+        row = "<tr><td>\n<a>{}</a>\n<a>{}</a></td><td class=source><a>{}</a> {}\n</td>"
+        rows = row.format("a1", "ann", 7, "if lit:") + row.format("b2", "bo", 8, "  go()")
+        self.check_listing(f"<table>{rows}</table>", "a1 ann | 7 if lit:\nb2 bo | 8   go()")
+
+    def test_only_true_titles_head_the_columns(self):
+        totals = "<thead><tr><th>File<th>Lines</thead><tfoot><tr><th>Total<th>5</tfoot>"
+        self.assertEqual(
+            markdown_of(f"<table>{totals}<tbody><tr><td>lamp.c<td>5</table>", BASE),
+            "| File | Lines |\n| --- | --- |\n| lamp.c | 5 |\n| Total | 5 |",
+        )
+        message = "<tr><th>{}<th>By {}<tr><td colspan=2>{}"
+        messages = message.format(1, "Ann", "Why?") + message.format(2, "Bo", "Tides.")
+        self.assertIn(
+            "--- |\n| 1 | By Ann |\n| Why?", markdown_of(f"<table>{messages}</table>", BASE)
+        )
+        repeated = "<table>" + "<tr><th>Port<th>Depth<tr><td>Leith<td>3" * 2 + "</table>"
+        self.assertIn("| Port | Depth |\n| --- |", markdown_of(repeated, BASE))
+
     def test_a_table_that_a_script_would_fill_gets_a_note(self):
         text = "<h1>Report</h1><p>Two tests took 157 ms, and one of them failed on this run.</p>"
         head = "<table><thead><tr><th>Result<th>Test</thead>{}</table>"

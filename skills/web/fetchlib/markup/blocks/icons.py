@@ -106,9 +106,11 @@ def _is_word(element: Element, label: str, left: str, right: str) -> bool:
     if any(control.short_text().strip() for control in controls):
         return False  # it adorns a link that has words of its own
     goes_on = right[:1].islower() or right[:1] in tuple(".,;)+")
+    if left.endswith("]") and not controls:
+        return True  # one more icon of the same value
     if left and right:
-        return goes_on or left[-1].isalpha() or left[-1] in "+(:]"
-    if left.endswith((":", "]")):  # a value, or one more icon of it
+        return goes_on or left[-1].isalpha() or left[-1] in "+(:"
+    if left.endswith(":"):
         return not controls
     is_in_prose = element.parent is not None and element.parent.tag in ("p", "li", "kbd")
     return is_in_prose and (goes_on or (left[-1:].islower() and " " in left))

@@ -48,9 +48,7 @@ class Collector:
         self._rows.append([])
 
     def add_cell(self, element: Element, is_header: bool) -> None:
-        group = element.parent.parent if element.parent else None
-        in_head = group is not None and group.tag == "thead"
-        self._rows[-1].append(Cell(element, is_header or in_head, []))
+        self._rows[-1].append(Cell(element, is_header or _group_tag(element) == "thead", []))
 
     def add_table(self, inner: Element, blocks: list[Block]) -> None:
         """A table with no text, such as the bar of a chart, is only a drawing in its cell."""
@@ -60,7 +58,7 @@ class Collector:
 
     def finish(self, table: Element, blocks: list[Block]) -> list[Block]:
         """The blocks that replace those read inside the table; none if it is only layout."""
-        rows = [row for row in self._rows if row]
+        rows = sorted(filter(None, self._rows), key=_is_footer)  # a <tfoot> may be written first
         has_header = len(rows) > 1 and len(rows[0]) > 1 and all(cell.is_header for cell in rows[0])
         most_blocks = _MOST_BLOCKS_IN_CELL * sum(map(len, rows)) if has_header else -1
         if not rows or (self._holds_table and len(blocks) - table.start > most_blocks):
@@ -112,6 +110,15 @@ class Collector:
         if link and "href" not in link.attrs:
             link = None
         return [Run(label, 0, link)] if label else []
+
+
+def _group_tag(cell: Element) -> str:
+    """Return thead, tbody or tfoot, if its row is in one."""
+    return cell.parent.parent.tag if cell.parent and cell.parent.parent else ""
+
+
+def _is_footer(row: list[Cell]) -> bool:
+    return _group_tag(row[0].element) == "tfoot"
 
 
 def _is_numbered_code(inside: list[Block]) -> bool:

@@ -47,6 +47,18 @@ def _spread(rows: list[list[Cell]]) -> list[Line]:
     return [[line.get(column) for column in columns] for line in grid]
 
 
+def _has_rival(header: list[Cell], below: list[list[Cell]]) -> bool:
+    """Whether other titles follow, as in a list of messages. Then these hold only for a part."""
+    if len(header) < 2 or any(outer.tag == "thead" for outer in header[0].element.ancestors(2)):
+        return False
+    titles = [[run.text for run in cell.runs] for cell in header]
+    return any(
+        [[run.text for run in cell.runs] for cell in row] != titles
+        for row in below[:-1]
+        if len(row) == len(header) and all(cell.is_header for cell in row) and row[1].runs
+    )
+
+
 def _header_rows(rows: list[list[Cell]]) -> int:
     count = 0
     for row in rows[: min(len(rows) - 1, _MOST_HEADER_ROWS)]:
@@ -55,6 +67,8 @@ def _header_rows(rows: list[list[Cell]]) -> int:
         count += 1
     while count > 1 and len(rows[count - 1]) == 1:  # the title of the first group of rows
         count -= 1
+    if count and _has_rival(rows[count - 1], rows[count:]):
+        return 0
     if count or any(cell.is_header for cell in rows[0]):
         return count
     runs = [run for cell in rows[0] for run in cell.runs]

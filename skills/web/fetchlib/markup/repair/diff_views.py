@@ -9,6 +9,7 @@ from an added one only by colour or by a missing number:
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from itertools import zip_longest
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from typing import NamedTuple
 from fetchlib.markup.parse.tree import Element, Hides, Tree
 
 _DEEPEST = 8  # levels of elements in a diff
+_NUMBERED_AND_INDENTED = r" *\d+  +\S"  # "  42     return x"
 _MOST_COLUMNS = 8
 _LONGEST_NUMBER = 7  # digits
 
@@ -29,16 +31,17 @@ class _Line(NamedTuple):
 
 
 def text_of(box: Element, hides: Hides) -> str:
-    """Return the visible text with its spaces. Only a <br> ends a line. Ask `is_nested` first."""
-    parts = []
-    for node in box.children:
+    """Return the visible text with its spaces. Only a <br> ends a line."""
+    lines: list[list[str]] = [[]]
+    for node in box.walk(lambda inner: hides(inner) or inner.tag == "svg"):
         if isinstance(node, str):
-            parts.append(node.replace("\n", "").replace("\xa0", " "))
+            lines[-1].append(node.replace("\xa0", " "))
         elif node.tag == "br":
-            parts.append("\n")
-        elif not hides(node) and node.tag != "svg":
-            parts.append(text_of(node, hides))
-    return "".join(parts).rstrip("\n")
+            lines.append([])
+        elif node.tag == "div":
+            lines[-1].append("\n")
+    texts = (" ".join(filter(None, "".join(line).split("\n"))) for line in lines)
+    return "\n".join(texts).rstrip("\n")
 
 
 def set_listing(tree: Tree, box: Element, lines: list[str]) -> None:
@@ -76,6 +79,14 @@ def _rows_in(row: Element, hides: Hides) -> list[_Row]:
         return [[text_of(cell, hides) for cell in cells]]
     columns = [cell.text().removeprefix("\n").split("\n") for cell in cells]
     return [list(texts) for texts in zip_longest(*columns, fillvalue="")]
+
+
+def _rows_of(table: Element, hides: Hides) -> list[_Row]:
+    """Return none if it holds more than lines."""
+    if is_nested(table) or table.find("caption"):
+        return []
+    elements = [node for node in table.walk(hides) if not isinstance(node, str)]
+    return [row for one in elements if one.tag == "tr" for row in _rows_in(one, hides)]
 
 
 def _is_number(text: str) -> bool:
@@ -132,12 +143,9 @@ def _written(lines: list[_Line]) -> list[str]:
 
 def read_table(tree: Tree, table: Element, hides: Hides) -> None:
     """A diff's table has two columns of line numbers. Any other is left as it is."""
-    if is_nested(table):
-        return
-    elements = [node for node in table.walk(hides) if not isinstance(node, str)]
-    rows = [row for one in elements if one.tag == "tr" for row in _rows_in(one, hides)]
+    rows = _rows_of(table, hides)
     numbered = [row for row in rows if any(map(_is_number, row[:-1]))]
-    if not numbered or table.find("caption"):
+    if not numbered:
         return
     width = Counter(map(len, numbered)).most_common(1)[0][0]
     columns = _number_columns([row for row in numbered if len(row) == width])
@@ -154,3 +162,11 @@ def read_table(tree: Tree, table: Element, hides: Hides) -> None:
             lines += [_Line("", "", text) for text in words.splitlines()]
     table.tag = "div"
     set_listing(tree, table, _written(lines))
+
+
+def read_source_table(tree: Tree, table: Element, hides: Hides) -> None:
+    """A blame or a comparison has a line of code in a cell. Keep the spaces, if it is indented."""
+    rows = _rows_of(table, hides)
+    if any(re.match(_NUMBERED_AND_INDENTED, row[-1]) for row in rows if row):
+        table.tag = "div"
+        set_listing(tree, table, [" | ".join(row) for row in rows])

@@ -215,12 +215,16 @@ def _repair_listings(tree: Tree) -> None:
 def _read_diff_views(tree: Tree, visibility: Visibility) -> None:
     tables = [table for table in tree.by_tag["table"] if "diff" in table.attrs.get("class", "")]
     hunks = {box.parent: None for box in tree.by_tag["div"] if "hunk" in box.attrs.get("class", "")}
-    if not (tables or hunks):
+    cells = (cell for cell in tree.by_tag["td"] if cell.attrs.get("class", "").startswith("source"))
+    sources = {outer: None for cell in cells for outer in cell.ancestors(3) if outer.tag == "table"}
+    if not (tables or hunks or sources):
         return
     from fetchlib.markup.repair import diff_views
 
     for table in tables:
         diff_views.read_table(tree, table, visibility.hides)
+    for table in sources:
+        diff_views.read_source_table(tree, table, visibility.hides)
     for box in filter(None, hunks):
         diff_views.read_boxes(tree, box, visibility.hides)
 
