@@ -9,7 +9,7 @@ from contextlib import suppress
 from fetchlib.base import urls
 from fetchlib.crawl import indexes, robots
 from fetchlib.crawl.frontier import Frontier
-from fetchlib.crawl.generators import generator_of
+from fetchlib.crawl.indexes import generator_of
 from fetchlib.crawl.scope import Scope
 from fetchlib.errors import Failure
 from fetchlib.extract.links import links_of

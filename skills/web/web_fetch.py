@@ -24,7 +24,7 @@ OUT_OF_MEMORY = b"web_fetch: the work is over this machine's memory limit. Ask f
 
 def run() -> int:
     options = arguments.parse(sys.argv[1:])
-    chosen = [command.module for command in COMMANDS if options.has(command.flag)]
+    chosen = [command.module for command in COMMANDS if options.has(command.name)]
     module = import_module("fetchlib.commands." + (chosen[0] if chosen else "read"))
     return int(module.run(options))
 

@@ -8,7 +8,7 @@ from fetchlib.base import urls
 from fetchlib.base.jobs import Pool
 from fetchlib.crawl import indexes, robots
 from fetchlib.crawl.frontier import Frontier
-from fetchlib.crawl.generators import generator_of
+from fetchlib.crawl.indexes import generator_of
 from fetchlib.crawl.scope import Scope, Spelling, page_key
 from fetchlib.find.relevance import Relevance
 from fetchlib.markdown.inline import Link

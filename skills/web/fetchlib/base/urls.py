@@ -84,8 +84,8 @@ class Url(NamedTuple):
     def follow(self, reference: str) -> Url:
         """Where a redirect leads. The login comes along only within the origin."""
         try:
-            url = parse(urljoin(self.address, reference.strip()))
-        except (ValueError, Failure):
+            url = parse(joined(self.address, reference))
+        except Failure:
             cause = "redirected to a URL that is malformed, or neither http nor https"
             raise Failure(REFUSED, cause, ELSEWHERE, shown(reference)[:300]) from None
         if url.origin == self.origin and not url.login:
@@ -99,6 +99,14 @@ def shown(text: str) -> str:
     if "@" in text:
         text = re.sub(_LOGIN, r"\1", text)
     return one_line(masked_url(text), MAX_LENGTH)
+
+
+def joined(base: str, reference: str) -> str:
+    """Return the address that a reference on a page means, or "" if either is malformed."""
+    try:
+        return urljoin(base, reference.strip())
+    except ValueError:
+        return ""
 
 
 def _quoted(text: str) -> str:

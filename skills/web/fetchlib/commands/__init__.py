@@ -10,21 +10,19 @@ from __future__ import annotations
 from fetchlib.base.typed import NamedTuple
 
 
-class Command(NamedTuple):
-    module: str
-    flag: str
-    value: str | None  # what the flag takes
+class Flag(NamedTuple):
+    name: str
+    value: str | None  # what it takes; N is a whole number, and S any number
     help: str
+    module: str = ""  # of the command that it chooses
 
 
 COMMANDS = (
-    Command("check", "--check", None, "report on Firecrawl, browser, pdftotext, proxy and cache"),
-    Command(
-        "check_quotes", "--check-quotes", "FILE", "check FILE's quotations against saved pages"
-    ),
-    Command("saved", "--saved", "DIR", "search the Markdown files in DIR, offline"),
-    Command("crawl", "--crawl", None, "search or save the site under each URL's folder"),
-    Command("download", "--download", "FILE", "write the bytes as they are to this file"),
-    Command("save", "--save", "DIR", "write each whole page to a file in this folder"),
-    Command("save", "--out", "FILE", "write the whole page to this file"),
+    Flag("--check", None, "report on Firecrawl, browser, pdftotext, proxy and cache", "check"),
+    Flag("--check-quotes", "FILE", "check FILE's quotations against saved pages", "check_quotes"),
+    Flag("--saved", "DIR", "search the Markdown files in DIR, offline", "saved"),
+    Flag("--crawl", None, "search or save the site under each URL's folder", "crawl"),
+    Flag("--download", "FILE", "write the bytes as they are to this file", "download"),
+    Flag("--save", "DIR", "write each whole page to a file in this folder", "save"),
+    Flag("--out", "FILE", "write the whole page to this file", "save"),
 )

@@ -12,8 +12,8 @@ from fetchlib import VERSION
 from fetchlib.backends import BACKENDS
 from fetchlib.base import urls
 from fetchlib.base.sanitize import clean
-from fetchlib.base.typed import Any, NamedTuple
-from fetchlib.commands import COMMANDS, terminal
+from fetchlib.base.typed import Any
+from fetchlib.commands import COMMANDS, Flag, terminal
 from fetchlib.commands.options import MAX_PAGES, Options, field_of
 from fetchlib.errors import misuse
 
@@ -53,40 +53,34 @@ _FOR_THE_SITE_ONLY = {  # these flags, and the backends that can honour them
 }
 
 
-class _Flag(NamedTuple):
-    name: str
-    value: str | None  # what it takes; N is a whole number, and S any number
-    help: str
-
-
 _VIA = ("auto", *(backend.name for backend in BACKENDS))
 _FLAGS = (
-    _Flag("--find", "TEXT", "the passages that best answer this; repeatable"),
-    _Flag("--expect", "WORDS", "words that the answer to the --find before it would probably use"),
-    _Flag("--grep", "TEXT", "every line that holds this, and their count; repeatable"),
-    _Flag("--outline", None, "list the headings, definitions, keys or API operations"),
-    _Flag("--section", "HEADING", "a heading, name, 'GET /path', /pointer or 1.2..2.0"),
-    _Flag("--list-links", None, "list the page's links, menus too; with --find, the matching ones"),
-    _Flag("--max-chars", "N", "bound on each page: 8000, or 3000 with --find; 0 for none"),
-    _Flag("--offset", "N", "start at this character; if negative, from the end"),
-    _Flag("--full", None, "all visible text, not only the main content"),
-    _Flag("--raw", None, "the source, not converted"),
-    _Flag("--no-links", None, "leave out link targets"),
-    _Flag("--json", None, "print one array, an object for each URL"),
-    _Flag("--via", "NAME", f"force one backend: {', '.join(_VIA)}"),
-    _Flag("--fresh", None, "skip the cache, and Firecrawl's; with --save, renew the page"),
-    _Flag("--header", "'NAME: VALUE'", "send this to the URL's origin; or @FILE"),
-    _Flag("--charset", "NAME", "decode by this charset, whatever the page declares"),
-    *(_Flag(command.flag, command.value, command.help) for command in COMMANDS),
-    _Flag("--max-pages", "N", f"with --crawl: pages for each URL (25); {MAX_PAGES} in all"),
-    _Flag("--query", "Q", "for a saved page's header: the search that found it"),
-    _Flag("--relevance", "WHY", "for a saved page's header: why it was kept"),
-    _Flag("--max-sources", "N", "with --save: go down the list until DIR holds N pages"),
-    _Flag("--allow-private", None, "allow loopback and private addresses"),
-    _Flag("--timeout", "S", "total deadline in seconds (45)"),
-    _Flag("--stdin", "URL", "convert HTML from standard input, with URL as its base"),
-    _Flag("--version", None, "print the version"),
-    _Flag("--help", None, "print this help"),
+    Flag("--find", "TEXT", "the passages that best answer this; repeatable"),
+    Flag("--expect", "WORDS", "words that the answer to the --find before it would probably use"),
+    Flag("--grep", "TEXT", "every line that holds this, and their count; repeatable"),
+    Flag("--outline", None, "list the headings, definitions, keys or API operations"),
+    Flag("--section", "HEADING", "a heading, name, 'GET /path', /pointer or 1.2..2.0"),
+    Flag("--list-links", None, "list the page's links, menus too; with --find, the matching ones"),
+    Flag("--max-chars", "N", "bound on each page: 8000, or 3000 with --find; 0 for none"),
+    Flag("--offset", "N", "start at this character; if negative, from the end"),
+    Flag("--full", None, "all visible text, not only the main content"),
+    Flag("--raw", None, "the source, not converted"),
+    Flag("--no-links", None, "leave out link targets"),
+    Flag("--json", None, "print one array, an object for each URL"),
+    Flag("--via", "NAME", f"force one backend: {', '.join(_VIA)}"),
+    Flag("--fresh", None, "skip the cache, and Firecrawl's; with --save, renew the page"),
+    Flag("--header", "'NAME: VALUE'", "send this to the URL's origin; or @FILE"),
+    Flag("--charset", "NAME", "decode by this charset, whatever the page declares"),
+    *COMMANDS,
+    Flag("--max-pages", "N", f"with --crawl: pages for each URL (25); {MAX_PAGES} in all"),
+    Flag("--query", "Q", "for a saved page's header: the search that found it"),
+    Flag("--relevance", "WHY", "for a saved page's header: why it was kept"),
+    Flag("--max-sources", "N", "with --save: go down the list until DIR holds N pages"),
+    Flag("--allow-private", None, "allow loopback and private addresses"),
+    Flag("--timeout", "S", "total deadline in seconds (45)"),
+    Flag("--stdin", "URL", "convert HTML from standard input, with URL as its base"),
+    Flag("--version", None, "print the version"),
+    Flag("--help", None, "print this help"),
 )
 
 
@@ -103,7 +97,7 @@ def _is_flag(argument: str) -> bool:
     return name.startswith("-") and name != "-" and not name[1].isdecimal() and " " not in name
 
 
-def _value_of(flag: _Flag, text: str) -> str | float:
+def _value_of(flag: Flag, text: str) -> str | float:
     if flag.name == "--via" and text not in _VIA:
         raise misuse(f"--via must be one of {', '.join(_VIA)}")
     try:

@@ -16,7 +16,6 @@ from fetchlib.commands.options import MAX_PAGES, Options
 from fetchlib.commands.targets import Target
 from fetchlib.context import Context
 from fetchlib.crawl import walk
-from fetchlib.crawl.account import account_of
 from fetchlib.crawl.walk import Crawl, Limit
 from fetchlib.errors import CANNOT_WRITE, UNAVAILABLE, Failure, NeedsScripts
 from fetchlib.find.passages import Origin
@@ -147,7 +146,7 @@ def run(options: Options) -> int:
             continue
         crawls.append(outcome)
         name = f"{urls.shown(target.url)}: " if len(outcomes) > 1 else ""
-        accounts.append(name + account_of(outcome, outcome.read < crawler.most_pages))
+        accounts.append(name + outcome.account(outcome.read < crawler.most_pages))
     if not crawls:
         return read.print_results(failed, options, selection)
 

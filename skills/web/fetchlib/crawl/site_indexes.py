@@ -8,15 +8,13 @@ costs a round trip, so the likely ones are asked together and the unlikely ones 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from functools import partial
-from urllib.parse import urljoin
 
 from fetchlib.base.typed import NamedTuple
-from fetchlib.base.urls import Url
-from fetchlib.crawl import generators, indexes
+from fetchlib.base.urls import Url, joined
+from fetchlib.crawl import indexes
 from fetchlib.crawl.frontier import Frontier
-from fetchlib.crawl.generators import Generator
+from fetchlib.crawl.indexes import Generator
 from fetchlib.crawl.scope import Scope
 from fetchlib.crawl.visitor import Visitor
 from fetchlib.find.relevance import Relevance
@@ -34,12 +32,6 @@ class _IndexFile(NamedTuple):
     address: str
     read: Callable[[str, str], bool]  # takes the text and the root, and says if it was of use
     root: str
-
-
-def _joined(root: str, reference: str) -> str:
-    with suppress(ValueError):
-        return urljoin(root, reference)
-    return ""
 
 
 class SiteIndexes:
@@ -78,7 +70,7 @@ class SiteIndexes:
             for entry in entries:
                 reference, _, fragment = entry.url.partition("#")
                 if reference not in addresses:
-                    addresses[reference] = _joined(root, reference)
+                    addresses[reference] = joined(root, reference)
                 yield entry._replace(url=f"{addresses[reference]}#{fragment}")
 
         self._frontier.add(whole(), is_index=True)
@@ -90,7 +82,7 @@ class SiteIndexes:
 
     def _read_sitemap(self, text: str, root: str) -> bool:
         pages, further = indexes.sitemap(text)
-        self._note_sitemaps([_joined(root, address) for address in further])
+        self._note_sitemaps([joined(root, address) for address in further])
         return self._add(pages, root)
 
     def _read_inventory(self, text: str, root: str) -> bool:
@@ -116,10 +108,10 @@ class SiteIndexes:
 
     def _search_indexes(self, generator: Generator, root: str) -> list[_IndexFile]:
         names = {
-            generators.SPHINX: ["searchindex.js"],
-            generators.MDBOOK: [generator.index_name or "searchindex.js"],
-            generators.MKDOCS: ["search/search_index.json"],
-            generators.ZENSICAL: ["search.json"],
+            indexes.SPHINX: ["searchindex.js"],
+            indexes.MDBOOK: [generator.index_name or "searchindex.js"],
+            indexes.MKDOCS: ["search/search_index.json"],
+            indexes.ZENSICAL: ["search.json"],
         }.get(generator.name, ["search/search_index.json", "searchindex.js"])
         file = partial(_IndexFile, "search index", read=self._read_search_index, root=root)
         return [file(address=root + name) for name in names]
@@ -160,7 +152,7 @@ class SiteIndexes:
         """Return the best of those that robots.txt or the page names, or else a guess."""
         start = self._scope.start
         named = filter(None, [*self._visitor.robots(start).sitemaps, generator.sitemap])
-        self._note_sitemaps([_joined(start.address, address) for address in named])
+        self._note_sitemaps([joined(start.address, address) for address in named])
         return self._take_sitemaps(1) or [self._sitemap(root + "sitemap.xml")]
 
     def _guess_at_top(self) -> None:
@@ -176,8 +168,8 @@ class SiteIndexes:
         """Read the site's lists, before any page but the first."""
         root = self._folder
         if generator.name:
-            root = _joined(self._scope.start.address, generator.root)
-        if generator.name == generators.DOXYGEN:
+            root = joined(self._scope.start.address, generator.root)
+        if generator.name == indexes.DOXYGEN:
             self._add([Link(name, "contents") for name in _DOXYGEN_CONTENTS], root)
             return
         likely = self._search_indexes(generator, root)
@@ -185,7 +177,7 @@ class SiteIndexes:
             self._ask(likely)
         if self.used:
             return
-        if generator.name == generators.SPHINX:
+        if generator.name == indexes.SPHINX:
             likely.append(
                 _IndexFile("objects.inv", root + "objects.inv", self._read_inventory, root)
             )

@@ -21,7 +21,7 @@ from fetchlib.base.urls import Url
 from fetchlib.cache import CachedPage
 from fetchlib.context import Context
 from fetchlib.crawl import indexes, robots
-from fetchlib.crawl.generators import Generator, generator_of
+from fetchlib.crawl.indexes import Generator, generator_of
 from fetchlib.crawl.robots import Robots
 from fetchlib.crawl.scope import Scope, page_key
 from fetchlib.errors import UNAVAILABLE, UNREADABLE, Failure, HttpError

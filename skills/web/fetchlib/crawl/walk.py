@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
 from functools import partial
 from itertools import count
@@ -24,6 +24,7 @@ SPARE_REQUESTS = 10  # for robots.txt, indexes, redirects and pages that fail
 _AMPLE_CHOICE = 4  # with this many indexed pages for each to be read, links add too little
 _PATIENCE_SHARE = 1 / 6  # of the time; a large index page is slow, and worth waiting for
 _PAGES_TO_SPARE = 20  # from here on, the first few may be chosen before the indexes have come
+_CAUSES_SHOWN = 2
 MAX_TEXT = 10_000_000  # characters of all pages together
 
 
@@ -35,6 +36,14 @@ class Limit(Enum):
     TEXT = "text"
     DEADLINE = "deadline"
     RATE = "rate"
+
+
+_ENDINGS = {
+    Limit.REQUESTS: "redirects and failures used up the requests",
+    Limit.TEXT: f"stopped at the limit of {MAX_TEXT:,} characters",
+    Limit.DEADLINE: "stopped at the deadline, which --timeout sets",
+    Limit.RATE: "stopped because the site answered HTTP 429, so wait before asking it again",
+}
 
 
 class Crawl:
@@ -146,6 +155,40 @@ class Crawl:
         self._unfinished += len(pool)
         if self.unread or allowance.is_rate_limited or max_pages == 1:  # one page asks no index
             self.ended_by = self._limit(0, max_pages)
+
+    def _skipped(self) -> Iterator[str]:
+        if self.failures:
+            causes = "; ".join(cause for cause, _ in self.failures.most_common(_CAUSES_SHOWN))
+            yield f"{sum(self.failures.values())} gave no text ({causes})"
+        if self.forbidden:
+            yield f"robots.txt forbids {self.forbidden:,} more"
+        if self.led_out:
+            advice = "so crawl from higher up for those"
+            yield f"{self.led_out:,} redirected out of the folder, {advice}"
+        if unsafe := len(self.frontier.passed_over) + self.led_to_action:
+            yield f"links skipped for a secret, an action or a loop: {unsafe:,}"
+        if self.indexes.unread and self.ended_by != Limit.RATE:
+            yield f"sitemaps or indexes not read in full: {self.indexes.unread:,}"
+
+    def account(self, could_read_more: bool) -> str:
+        """Say in one line, in our own words, what was read and skipped, and why it stopped.
+
+        `could_read_more` means that --max-pages may be raised.
+        """
+        read = "read 1 page" if self.read == 1 else f"read {self.read:,} pages"
+        if self.indexes.used:
+            read += f", chosen with the site's {' and '.join(self.indexes.used)}"
+        facts = list(self._skipped())
+        if self.ended_by in _ENDINGS:
+            facts.append(_ENDINGS[self.ended_by])
+        rest = [f"at least {self.unread:,} more were not read"] if self.unread else []
+        if self.ended_by == Limit.PAGES and could_read_more:
+            rest.append("--max-pages N reads more")
+        if rest:
+            facts.append(", and ".join(rest))
+        if not (facts or self.ended_by):
+            facts.append("no other page under the URL's folder was found")
+        return "; ".join([read, *facts])
 
 
 def crawl(

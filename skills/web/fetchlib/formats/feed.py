@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterator
-from contextlib import suppress
 from html import escape, unescape
 from itertools import accumulate
 from typing import NamedTuple
-from urllib.parse import urljoin
 from xml.etree.ElementTree import Element
 
 from fetchlib.base.dates import iso_date
 from fetchlib.base.records import Form, Request, Source
 from fetchlib.base.sanitize import clean, one_line
+from fetchlib.base.urls import joined
 from fetchlib.errors import Failure
 from fetchlib.formats import xml_tree
 from fetchlib.markdown.nest import nested
@@ -52,9 +51,7 @@ def _html(element: Element) -> str:
 
 
 def _absolute(base: str, reference: str) -> str:
-    with suppress(ValueError):
-        return one_line(urljoin(base, reference.strip()), _LONGEST_URL) if reference else ""
-    return ""
+    return one_line(joined(base, reference), _LONGEST_URL) if reference else ""
 
 
 def _link(element: Element, relation: str) -> str:

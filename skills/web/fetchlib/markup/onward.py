@@ -7,9 +7,9 @@ always runs and names a fixed address counts, and only on a stub, a page with ne
 from __future__ import annotations
 
 import re
-from urllib.parse import urljoin
 
 from fetchlib.base.typed import NamedTuple
+from fetchlib.base.urls import joined
 from fetchlib.markup.parse.tokenizer import (
     OPAQUE,
     attributes,
@@ -163,10 +163,8 @@ def _by_frame(glance: _Glance) -> Pointer | None:
 
 
 def _resolved(reference: str, base: str) -> str:
-    try:
-        return urljoin(base.strip(), reference) if reference else ""
-    except ValueError:
-        return reference
+    """A malformed reference stays, so that following it names the fault."""
+    return reference and (joined(base.strip(), reference) or reference)
 
 
 def pointer(html: str, refresh_header: str = "", refresh_only: bool = False) -> Pointer | None:

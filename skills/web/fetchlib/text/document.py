@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from urllib.parse import urljoin
 
 from fetchlib.base.records import Form, Request, Source
 from fetchlib.base.sanitize import clean, one_line, with_own_lines
 from fetchlib.base.typed import Any, NamedTuple
+from fetchlib.base.urls import joined
 from fetchlib.errors import ELSEWHERE, UNREADABLE, Failure
 from fetchlib.markdown.inline import Link, links_in, without_links
 from fetchlib.text.structure import Structure, structure_of
@@ -66,10 +66,7 @@ def stated_title(text: str) -> str:
 
 
 def _web_links(text: str, base: str) -> list[Link]:
-    links = []
-    for link in links_in(text):
-        with suppress(ValueError):
-            links.append(link._replace(url=urljoin(base, link.url)))
+    links = [link._replace(url=joined(base, link.url)) for link in links_in(text)]
     return [link for link in links if link.url.startswith(("http://", "https://"))]
 
 

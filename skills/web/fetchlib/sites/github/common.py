@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 from binascii import a2b_base64
-from contextlib import suppress
-from urllib.parse import quote, unquote, urljoin
+from urllib.parse import quote, unquote
 
 from fetchlib.base.dates import iso_date
 from fetchlib.base.replies import Reply
 from fetchlib.base.typed import NamedTuple
-from fetchlib.base.urls import Url
+from fetchlib.base.urls import Url, joined
 from fetchlib.errors import UNAVAILABLE, Failure, HttpError
 from fetchlib.markdown.inline import LINK
 from fetchlib.markdown.nest import nested, without_embedded_data
@@ -103,9 +102,7 @@ def as_shown(markdown: str, folder: str = "", root: str = "") -> str:
         if target.startswith("/") and not target.startswith("//"):
             return root + target
         address, space, title = target.strip().partition(" ")
-        with suppress(ValueError):
-            return urljoin(folder, address) + space + title
-        return target
+        return (joined(folder, address) or address) + space + title
 
     def shown(match: re.Match[str]) -> str:
         if match["comment"] and "-->" in match["comment"]:
