@@ -56,6 +56,16 @@ def linked_data(data):
 
 
 class Forms(unittest.TestCase):
+    def test_a_post_that_names_its_editor_too_says_who_did_what(self):
+        card = (
+            '<div class="post-update-info"><p><a href=/revisions>{} <abbr>2025-03-0{}</abbr></a></p><div class="user-card"><div class="user-info">'
+            '<a href="/users/{}/">{}</a><br><span>111</span> <span class=badges title="has badges">●4 ●6</span> <a href="http://x.example/">http://x.example/</a></div></div></div>'
+        )
+        cards = card.format("asked", 1, 7, "eve") + card.format("updated", 9, 8, "zed")
+        question = f'<div class="post question">{cards}<div class="t"><p>{TEXTS[0]}</p></div></div>'
+        text = page(question + thread(FORMS["name in a toolbar"], TEXTS[1:])).text
+        self.assertRegex(text, r"(?s)asked 2025-03-01.*eve.*updated 2025-03-09.*zed")
+
     def test_each_text_stands_whole_under_its_own_name_and_date(self):
         wanted = [(f"{NAMES[n]} · 2025-03-0{n + 1}", TEXTS[n]) for n in range(4)]
         for name, form in FORMS.items():

@@ -69,6 +69,14 @@ def _is_toolbar(block: Block) -> bool:
     return len(links) > 1 and not re.search(r"[\d.,:。]", block.text)
 
 
+def _who_did_what(post: Post, blocks: list[Block]) -> set[int]:
+    """Where a post names several people, lines such as "edited 2 May" say who did what."""
+    lines = [index for index in post.own if len(blocks[index].text) <= LONGEST_LINE]
+    if post.facts.author or sum(any(names_in([blocks[at]], range(1))) for at in lines) < 2:
+        return set()
+    return {index for index in lines if re.search(DATE_TEXT, blocks[index].text)}
+
+
 def _kept(thread: Thread, chosen: set[Block]) -> list[bool]:
     """Whether each block is printed.
 
@@ -89,9 +97,11 @@ def _kept(thread: Thread, chosen: set[Block]) -> list[bool]:
             kept.append(chance > _SURE and is_prose(block))
     copies = Counter(blocks[index].text for post in thread.posts for index in post.own)
     for post in thread.posts:
+        roles = _who_did_what(post, blocks)
         for index in post.own:
             block = blocks[index]
-            kept[index] = _stays(post, index, block, block in chosen, copies[block.text] > 1)
+            stays = _stays(post, index, block, block in chosen, copies[block.text] > 1)
+            kept[index] = stays or index in roles
         if not (post.has_own_form or any(kept[index] for index in post.own)):
             # A post of a few words, which the model took for part of the frame.
             for index in post.own:

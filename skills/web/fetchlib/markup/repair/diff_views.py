@@ -12,8 +12,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from itertools import zip_longest
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.markup.parse.tree import Element, Hides, Tree
 
 _DEEPEST = 8  # levels of elements in a diff
