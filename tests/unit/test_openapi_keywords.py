@@ -97,6 +97,11 @@ class Whole(unittest.TestCase):
         self.assertNotIn("Deletes", text)
         self.assertIn("- `b` (object) [long descriptions in schema B]", text)
 
+    def test_an_item_keeps_a_description_beside_its_reference(self):
+        items = {"allOf": [ref("A")], "description": "One filter."}
+        text = row({"description": "Filters.", "items": items}, {"A": {"properties": {"a": {}}}})
+        self.assertIn("Filters. One filter.", text)
+
     def test_required_fields_are_opened_beyond_the_budget(self):
         large = {"properties": {f"f{n}": {"description": "word " * 20} for n in range(70)}}
         schema = {"required": ["b"], "properties": {"a": ref("L"), "b": ref("L")}}

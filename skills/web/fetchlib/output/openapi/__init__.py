@@ -9,13 +9,13 @@ from __future__ import annotations
 import json
 from collections.abc import Container, Iterable, Iterator
 from itertools import zip_longest
-from typing import NamedTuple
 
 from fetchlib.base.limits import MAX_PAGE
 from fetchlib.base.records import Form
 from fetchlib.base.replies import Reply
 from fetchlib.base.sanitize import clean
 from fetchlib.base.sections import Section, named_section, nest
+from fetchlib.base.typed import NamedTuple
 from fetchlib.errors import over_limit
 from fetchlib.markdown.write import code_block, code_span
 from fetchlib.output.openapi.keywords import Object, as_list, as_object, line, literal, words

@@ -9,8 +9,8 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Container
-from typing import Any
 
+from fetchlib.base.typed import Any
 from fetchlib.markdown.write import code_span
 
 Object = dict[str, Any]

@@ -8,9 +8,9 @@ That line comes first, then the description, the parameters, the request body an
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from fetchlib.base import sections
+from fetchlib.base.typed import NamedTuple
 from fetchlib.markdown.nest import nested
 from fetchlib.markdown.write import code_span
 from fetchlib.output.openapi.keywords import (

@@ -11,9 +11,9 @@ Where two values cannot be made one, such as two patterns, the second is kept un
 from __future__ import annotations
 
 from functools import cached_property
-from typing import Any
 from urllib.parse import unquote
 
+from fetchlib.base.typed import Any
 from fetchlib.markdown.write import code_span
 from fetchlib.output.openapi.keywords import (
     LEFT_OUT,

@@ -10,8 +10,7 @@ A field that stays closed, such as `owner`, names the section that has its field
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from fetchlib.base.typed import NamedTuple
 from fetchlib.markdown.write import code_span
 from fetchlib.output.openapi import references
 from fetchlib.output.openapi.keywords import (
@@ -112,7 +111,7 @@ class Schemas(references.References):
         telling = [one for one in real if one.members or one.facts or one.description]
         if not (shape.members or "discriminator" in schema) and (len(real) == 1 or not telling):
             for one in telling:
-                shape = _taken_over(shape, one, one.facts)
+                shape = _taken_over(shape, one, options[inner.index(one)], one.facts)
             return shape._replace(kind=kinds)
         members = list(shape.members)
         for number, option in enumerate(options, 1):
@@ -185,9 +184,10 @@ def _take_fields(schema: Object) -> list[Member]:
     return members
 
 
-def _taken_over(outer: Shape, inner: Shape, facts: list[str]) -> Shape:
+def _taken_over(outer: Shape, inner: Shape, written: object, facts: list[str]) -> Shape:
     """Return `outer` with these facts, and with the fields of its item or its only option."""
-    has_section = inner.name and inner.members and outer.description
+    is_reference = as_object(written).keys() == {"$ref"}
+    has_section = is_reference and inner.name and inner.members and outer.description
     description = joined(outer.description, "" if has_section else inner.description)
     outer = outer._replace(facts=outer.facts + facts, description=description)
     if not inner.members:
@@ -200,4 +200,4 @@ def _with_items(array: Shape, items: object, item: Shape) -> Shape:
         return array._replace(members=[*array.members, Member("each item", items)])
     kind = f"({item.kind})" if " or " in item.kind else item.kind or "any"
     array = array._replace(kind=(array.kind or "array").replace("array", f"array of {kind}"))
-    return _taken_over(array, item, [line("each", item.facts)] if item.facts else [])
+    return _taken_over(array, item, items, [line("each", item.facts)] if item.facts else [])
