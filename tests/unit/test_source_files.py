@@ -23,6 +23,33 @@ class Source(unittest.TestCase):
         ):  # fmt: skip
             self.assertEqual(section(of_text(before + wanted + after, "code"), name), wanted)
 
+    def test_a_string_at_the_margin_ends_nothing(self):
+        for before, wanted in (
+            ("", 'fn f<\'a>(a: &\'a str) {\n    g(\'"\', "x\n}\nfn h() {\n");\n    r#"\n}"\nx"#;\n}\n'),
+            ("#include <a>\n#include <b>\n\n", 'void f() {\n  g(R"x(\n}\n)"\ny)x");\n}\n'),
+            ("using System;\n", 'void f() {\n  g(@"a\\""\n}\nb\\");\n}\n'),
+            ("package a\n\n", "func f() {\n\tg(`\\`, `\n}\nx`)\n}\n"),
+            ("#!/bin/sh\n\n", "f() {\n  case $a in /*) ;; esac\n  cat << 'eof'\n}\na <<b\neof\n  awk '\n}\nx\\'\n  if a; then\n  fi\n}\n"),
+            ("", "f() {\ncat <<-_A\n}\n\t_A\nb=1\nexit\n}\n"),
+            ("", "def f\n  g(<<~text)\nx\n  text\n  %q{\nx {}\n}\n=begin\nx\n=end\n  1\nend\n"),
+            ("<?php\n", "function f() {\n  g(<<<Sql\n}\nx\nSql);\n  $a = 'x\n}\ny';\n}\n"),
+            ("local a = 1\n", "function f()\n  -- it's\n  g([=[\nx]]\ny]=])\nend\n"),
+            ("", "function f() {\n  a[`x${b}`] = /[`]/\n  g(`\n}\nx`)\n}\n"),
+            ("", "def f\n  list << item\nend\n"),
+            ("", 'function f() {\n  return /"/.test(a << b)\n}\n'),
+        ):  # fmt: skip
+            after = "function z() {\n  item\n  y(\"a\", 'b')\n}\n"
+            self.assertEqual(section(of_text(before + wanted + after, "code"), "f"), wanted)
+
+    def test_the_lines_of_a_hunk_start_no_file(self):
+        files = {
+            "a.sql": "--- a.sql\n+++ a.sql\n@@ -1,2 +1,2 @@\n\n--- old\n+++ new\n@@ -9 +9 @@\n-a\n+b\n",
+            "cut": "--- cut\n+++ cut\n@@ -1,9 +1,9 @@\n-a\n",
+            "last": "--- last\n+++ last\n@@ -1 +1 @@\n-a\n+b\n",
+        }
+        diff = file("a.diff", "".join(files.values()))
+        self.assertEqual({name: section(diff, name) for name in files}, files)
+
     def test_line_numbers_are_the_files_own(self):
         code = file("a.py", "import a\r\n\f\r\ndef f(url):\r\n    pass\r\n")
         self.assertIn("def f(url) (line 3,", part(code, outline=True).content)
@@ -68,6 +95,12 @@ class Tables(unittest.TestCase):
             ("a.csv", "Report, 2024\n\n,,,\n", "id,name,size,note", '1,"a, b",3,"two\nlines"'),
             ("a.csv", "제목;;\n;;\n", "이름;값;비고", "a;1,5;2,5"),
             ("a.tsv", "# made by x\n", "\tvalue", 'a\t5" disk'),
+            ("a.csv", "Exported by,Ann,2026-03-01\n", "id,name,size", "1,a,3"),
+            ("a.csv", "Account,Main,EUR\nFrom,May,June\n", "id,name,size,note", "1,a,3,b"),
+            ("a.csv", "", "name,2026-03-01", "a,3"),
+            ("a.csv", "", "land,2025,2026", "a,none,few"),
+            ("a.csv", "", "id,name,note,", "a,b,c,d"),
+            ("a.csv", "", "size,weight", "a,1,3"),
             ("export", "", "id|name|size", "1|a|3"),
         ):
             table = file(name, above + header + f"\n{row}" * 4 + "\n")

@@ -19,8 +19,15 @@ _LONGEST_ROW = 100_000  # characters
 _LEAST_SIZE = 3  # rows, and columns, where nothing declares a table
 _LONGEST_NAME = 60  # characters of a column's name there
 _FILLED = 0.6  # of the usual cells of a row; a title fills one or two
-# A quotation mark opens a cell only at its start, so that 5" is no quotation.
-_ROW = re.compile(r'(?:(?<![^\n\t,;|])"(?:[^"]|""){0,20000}"(?![^\n\t,;| ])|[^\n"]+|")+')
+_VALUE = r"[-+$€£₩]?\d[\d\s.,:/TZ%+-]*"  # 1,200.50 or 2026-03-01 09:30
+_DATE = r"\d{1,4}[-/.] ?\d\d?[-/.] ?\d{1,4}"
+_ROW = re.compile(
+    r"""(?x) (?:
+        (?<![^\n\t,;|]) " (?: [^"] | "" ){0,20000} " (?![^\n\t,;| ])    # a quoted cell
+      | [^\n"]+
+      | "                                                              # as in 5" disk
+    )+"""
+)
 
 
 def _rows(text: str, most: int | None = None) -> list[Span]:
@@ -41,6 +48,38 @@ def _sample(text: str) -> tuple[dict[Span, list[str]], int]:
     return dict(zip(spans, table)), width
 
 
+def _filled(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _values(cells: list[str]) -> list[str]:
+    return [cell for cell in cells if re.fullmatch(_VALUE, cell.strip())]
+
+
+def _header(table: dict[Span, list[str]], width: int) -> Span | None:
+    """Return the first row that is about as full as the others, below any title or empty rows.
+
+    An export may start with such as `Exported by,Ann,2026-03-01`. A row that is too short, or whose
+    only value is a date, is passed over if a full row of names follows.
+    """
+    usual = sorted(map(_filled, table.values()))[len(table) // 2] if table else 0
+    doubtful = None
+    for span, cells in table.items():
+        has_corner = len(cells) == width and _filled(cells) == width - 1 and not cells[0]
+        if not (has_corner or _filled(cells) >= max(usual * _FILLED, 2)):
+            continue
+        values = _values(cells)
+        is_short = _filled(cells) < usual and not has_corner
+        if is_short or (len(values) == 1 and re.search(_DATE, values[0])):
+            doubtful = doubtful or span
+        elif doubtful and len(table[doubtful]) < width - 1:  # it cannot name all the columns
+            return span
+        else:
+            has_values = any(map(_values, table.values()))  # else names look like data
+            return doubtful if doubtful and (values or not has_values) else span
+    return doubtful
+
+
 def looks_like_table(text: str) -> bool:
     """For text of no declared kind. The lines of a log may have as many commas each, too."""
     table, width = _sample(clean(text[:_LONGEST_ROW]).rpartition("\n")[0])
@@ -56,15 +95,7 @@ def looks_like_table(text: str) -> bool:
 class TableStructure(Structure):
     @cached_property
     def header(self) -> Span | None:
-        """The first row that is about as full as the others, below any title or empty rows."""
-        table, width = _sample(self.text)
-        filled = {span: sum(bool(cell.strip()) for cell in cells) for span, cells in table.items()}
-        usual = sorted(filled.values())[len(filled) // 2] if filled else 0
-        for span, cells in table.items():
-            has_corner = len(cells) == width and filled[span] == width - 1 and not cells[0]
-            if has_corner or filled[span] >= max(usual * _FILLED, 2):
-                return span
-        return None
+        return _header(*_sample(self.text))
 
     @cached_property
     def rows(self) -> list[Span]:

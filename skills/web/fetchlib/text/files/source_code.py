@@ -1,4 +1,12 @@
-"""The definitions of a source file, by indentation and the words that most languages share."""
+"""The definitions of a source file, by indentation and the words that most languages share.
+
+A definition runs until a line that is indented no further than its first, unless that line closes
+or continues it, as `}` and `end` do. Here `A` has three lines, and `f` one:
+
+    class A {
+      f() { return 1 }
+    }
+"""
 
 from __future__ import annotations
 
@@ -8,49 +16,64 @@ from functools import cached_property
 from fetchlib.base.sanitize import one_line
 from fetchlib.base.sections import ENTRY_LEVEL, Section, named_section, nest
 from fetchlib.base.typed import NamedTuple
+from fetchlib.text.files.source_strings import on_single_lines
 from fetchlib.text.structure import Structure
 
-_TAB = 6  # deeper than four spaces and less deep than eight, whichever a tab stands for
-_LONGEST_LINE, _LONGEST_TITLE, _DEEPEST = 400, 100, 8
-# What may run over several lines, and the comments and strings in which its marks mean nothing.
-_QUOTED = re.compile(
-    r"""(?s)("{3}|'{3})(?:\\.|.)*?(?:\1|\Z)|(?<![\w/"'}.*])/\*.*?(?:\*/|\Z)"""
-    r"""|(?<![/\\\[^|'"$])`(?:\\.|[^`\\])*`?|(?<!\S)(?:#[\s#]|//)(?<!\n)[^\n]*"""
-    r"""|(?<=\s)<<<?[-~]?['"]?([A-Z_]{2,20})\b(?:(?!<<).)*?\n[ \t]*\2\b"""
-    r"""|\\\n|"(?:\\.|[^"\\\n])*"?|'(?:\\[^\n]|[^'\\\n])*'?"""
-)
+_TAB = 6  # columns: more than four spaces and less than eight, whichever a tab stands for
+_LONGEST_LINE = 400  # characters that are looked at
+_LONGEST_TITLE = 100  # characters
+_LONGEST_SIGNATURE = 3000  # characters
+_DEEPEST = 8  # definitions inside one another
+
 _LINE = re.compile(r"(?m)^([ \t]*)(.*)")
-_COMMENT = re.compile(r"#(?!\w+\(.*\{$)|//|/\*|--")  # or a line of C's preprocessor
-_LABEL = re.compile(r"(?!try|else|except|finally)\w+(?: slots)?:(?:\s*/[/*].*)?$")
-_GOES_ON = re.compile(r"[{}()\]>:](?<!\()|(?:end|where|throws|rescue|ensure|else(?!:))\b(?! *=)")
+# Also a line of C's preprocessor, but not JavaScript's private method `#run() {`.
+_COMMENT = re.compile(r"#(?!\w+ ?\(.*\{$)|//|/\*|--|=[a-z]")
+_LABEL = re.compile(r"(?!try|else|except|finally)\w+(?: slots)?:(?:\s*/[/*].*)?$")  # public:
+_GOES_ON = re.compile(r"[{})\]>:]|(?:end|where|throws|rescue|ensure|else(?!:))\b(?! *=(?!>))")
+# @cached, [Test], template <T>, or C's `static int` on a line of its own
 _DECORATOR = re.compile(r"[@\[]|template\b|(?!end$|pass$|import |from )\w[\w *]*$")
-_MODIFIERS = (
-    r"(?:(?:@\w+|export|default|pub(?:\([\w :]+\))?|public|private|protected|internal|static|async"
-    r'|abstract|final|sealed|open|override|data|inline|unsafe|extern(?: "C")?|const|declare|local'
-    r"|partial|suspend|typedef|case|readonly|operator|mutating|enum) +)*"
-)
-_NAME = r"(?P<name>[\w$]+(?:(?:\.|::?)~?[\w$]+)*[?!]?)"
+_MODIFIERS = r"""(?: (?:
+    @\w+ | export | default | pub (?: \([\w :]+\) )? | public | private | protected | internal
+  | static | async | abstract | final | sealed | open | override | data | inline | unsafe
+  | extern (?: \ "C" )? | const | declare | local | partial | suspend | typedef | case | readonly
+  | operator | mutating | enum
+) \ + )*"""
+_NAME = r"(?P<name> [\w$]+ (?: (?: \. | ::? ) ~? [\w$]+ )* [?!]? )"  # run, A.run, A::~A, empty?
 _FUNCTION = re.compile(
-    rf"{_MODIFIERS}(?:def|defp|defmacro|fn|fun|func|function|sub|rpc|macro_rules!)[ *]+"
-    rf"(?:<[^>]*> *)?(?:\((?:\w+ )?\*?(?P<owner>\w+)[^)]*\) *)?{_NAME}"
+    rf"""(?x) {_MODIFIERS}
+    (?: def | defp | defmacro | fn | fun | func | function | sub | rpc | macro_rules! ) [ *&]+
+    (?: <[^>]*> \ * )?                                          # Kotlin's fun <T> run
+    (?: \( (?: \w+\  )? \*? (?P<owner> \w+ ) [^)]* \) \ * )?    # Go's func (c *Client) run
+    {_NAME}"""
 )
 _TYPE = re.compile(
-    rf"{_MODIFIERS}(?:(?:class|interface|trait|protocol|extension|namespace|defmodule|type|record)"
-    r" +|impl(?:<.*?>)? +(?:.* for +)?|(?:struct|enum|union|object|module|mod|message|service) +"
-    rf"(?![\w:]+(?: *\*| +(?!implements|extends|where|do)\w))){_NAME}"
+    rf"""(?x) {_MODIFIERS} (?:
+        (?: class | interface | trait | protocol | extension | namespace | defmodule | type
+          | record ) \ +
+      | impl (?: <.*?> )? \ + (?: .*\ for\ + )?                 # Rust's impl<T> Read for File
+      | (?: struct | enum | union | object | module | mod | message | service ) \ +
+        (?! [\w:]+ (?: \ *\* | \ + (?!implements|extends|where|do) \w ) )  # not struct stat *p
+    ) {_NAME}"""
 )
 _VARIABLE = re.compile(
-    rf"{_MODIFIERS}(?:(?:let|var|val) +)?{_NAME}(?:(?:: [^=]*)? *=(?![=>])|:(?= *(?:async )?func))"
-    r" *(?P<function>(?:async +)?(?:function\b|(?:\([^()]*\)(?:: [^=]*)?|\w+) *=>))?"
+    rf"""(?x) {_MODIFIERS} (?: (?: let | var | val ) \ + )? {_NAME}
+    (?: (?: :\ [^=]* )? \ * = (?![=>])                          # limit: int =
+      | : (?= \ * (?: async\  )? func ) ) \ *                   # run: function
+    (?P<function> (?: async\ + )? (?: function\b
+      | (?: \([^()]*\) (?: :\ [^=]* )? | \w+ ) \ * => ) )?      # (a, b) =>
+    """
 )
-_CALL = re.compile(
-    r"(?!(?:if|else|for|foreach|while|switch|catch|return|throw|new|await|do|with|function|using)\b)"
-    r"(?:[\w$@:<>,.?\[\]*&~ ]*?[ *&])?(?P<name>[\w$~#]+(?:::~?\w+)*)\??(?:<[^()]*>)? *(?=\()"
+_CALL = re.compile(  # a function without a keyword, or else a call of one
+    r"""(?x)
+    (?! (?: if | else | for | foreach | while | switch | catch | return | throw | new | await | do
+          | with | function | using ) \b )
+    (?: [\w$@:<>,.?\[\]*&~ ]*? [ *&] )?                         # static List<T>
+    (?P<name> [\w$~\#]+ (?: ::~?\w+ )* ) \?? (?: <[^()]*> )? \ * (?=\()
+    """
 )
-_PARAMETERS = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
+_PARAMETERS = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"  # with brackets three deep
 _BODY = re.compile(rf"{_PARAMETERS}[^;={{}}\n]*(?:\n\s*(?::|throws|where)[^;{{}}]*|\n\s*)?\{{")
 _DECLARED = re.compile(rf"{_PARAMETERS}[^;{{}}\n]*;")
-_LONGEST_SIGNATURE = 3000
 
 
 class _Open(NamedTuple):
@@ -88,9 +111,33 @@ def _opened(found: re.Match[str], line: re.Match[str], start: int, depth: int) -
     return _Open(heading, len(line[1].expandtabs(_TAB)), found.re, is_minor)
 
 
+def _lacks_its_brace(definition: _Open, text: str) -> bool:
+    """Tell whether it is a function that opened with `{`, and whose last line so far is no `}`."""
+    body, end = definition.heading.body, definition.heading.end
+    has_opened = re.search(r"\{\n", text[body - 1 : body + 3])
+    last_line = text[text.rfind("\n", 0, end - 1) + 1 : end]
+    has_closed = re.search(r"^\s*\}|[; ]\}[;,)]*$", last_line)
+    return definition.pattern in (_FUNCTION, _CALL) and bool(has_opened) and not has_closed
+
+
+def _starts_one(line: re.Match[str]) -> bool:
+    found = _definition(line, [])
+    return bool(found and found.re is not _VARIABLE)
+
+
+def _advance(around: list[_Open], line: re.Match[str], indent: int, goes_on: bool) -> None:
+    """Close the definitions that a line is outside of, and add it to the others."""
+    while around and indent + goes_on <= around[-1].indent:
+        if not goes_on and _lacks_its_brace(around[-1], line.string) and not _starts_one(line):
+            break  # a line of its body that is not indented
+        around.pop()
+    for outer in around:
+        outer.heading.end = min(line.end() + 1, len(line.string))
+
+
 def definitions(text: str) -> list[Section]:
     """Each starts with the comments and decorators above it, and ends with its last line."""
-    joined = _QUOTED.sub(lambda quoted: quoted[0].replace("\n", " "), text)
+    joined = on_single_lines(text)
     found: list[_Open] = []
     around: list[_Open] = []
     lead, decorator = None, None  # where the lines above a definition start; a decorator's indent
@@ -105,10 +152,8 @@ def definitions(text: str) -> list[Section]:
         if _COMMENT.match(code[:_LONGEST_LINE]):
             lead = line.start() if lead is None else lead
             continue
-        while around and indent + goes_on <= around[-1].indent:
-            around.pop()
-        for outer in around:
-            outer.heading.end = min(line.end() + 1, len(text))
+        _advance(around, line, indent, goes_on)
+        is_own_brace = code == "{" or (code == "}" and indent == decorator)
         match = _definition(line, around) if len(around) < _DEEPEST else None
         if match:
             start = lead if lead is not None and decorator in (None, indent) else line.start()
@@ -116,7 +161,7 @@ def definitions(text: str) -> list[Section]:
             around[-1].heading.end = min(line.end() + 1, len(text))
             found.append(around[-1])
             lead = decorator = None
-        elif decorator is not None and indent + goes_on > decorator and code != "{":
+        elif decorator is not None and indent + goes_on > decorator and not is_own_brace:
             continue  # a decorator's arguments
         elif _DECORATOR.match(code[:_LONGEST_LINE]):
             lead, decorator = line.start() if lead is None else lead, indent
