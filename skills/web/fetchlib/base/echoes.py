@@ -12,11 +12,11 @@ from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from functools import cache
 from html import unescape
-from typing import NamedTuple
 from urllib.parse import unquote
 
 from fetchlib.base.mapped import Mapped
 from fetchlib.base.sanitize import TERMINAL_CODE, UNSEEN
+from fetchlib.base.typed import NamedTuple
 
 _ESCAPE = r"""
       \\ud[89ab][0-9a-f]{2} \\ud[c-f][0-9a-f]{2}                 # \ud83d\udd11

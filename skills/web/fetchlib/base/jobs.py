@@ -10,8 +10,8 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Generic, TypeVar
 
+from fetchlib.base.typed import Generic, TypeVar
 from fetchlib.errors import UNAVAILABLE, UNREADABLE, Failure, TimedOut
 
 AT_ONCE = 8  # jobs

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 from urllib.parse import unquote
+
+from fetchlib.base.typed import NamedTuple
 
 MASK = "***"
 MASK_NOTE = f"the page repeats a secret from the request, which is shown as {MASK}"

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-from typing import NamedTuple
 
 from fetchlib.base import urls
+from fetchlib.base.typed import NamedTuple
 from fetchlib.errors import USAGE, Failure
 
 KNOWN = (

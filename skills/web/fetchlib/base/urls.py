@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from fetchlib.base.sanitize import one_line
 from fetchlib.base.secrets import MASK, masked_url
+from fetchlib.base.typed import NamedTuple
 from fetchlib.errors import ELSEWHERE, REFUSED, Failure
 
 MAX_LENGTH = 8000  # characters

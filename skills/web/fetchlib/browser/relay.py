@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import threading
 from collections import Counter
-from typing import NamedTuple
 
 from fetchlib.base import limits, urls
 from fetchlib.base.records import Download, Form, Source
+from fetchlib.base.typed import NamedTuple
 from fetchlib.base.urls import Url
 from fetchlib.browser import judge
 from fetchlib.context import Context

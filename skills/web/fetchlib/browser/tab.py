@@ -12,11 +12,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum
 from functools import partial
-from typing import NamedTuple
 
 from fetchlib.base import limits
 from fetchlib.base.records import Request
 from fetchlib.base.replies import Reply
+from fetchlib.base.typed import NamedTuple
 from fetchlib.browser import judge, page_scripts
 from fetchlib.browser.devtools import DevTools
 from fetchlib.browser.relay import Relay

@@ -16,12 +16,12 @@ from binascii import b2a_base64
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
 
 from fetchlib import VERSION
 from fetchlib.base import jobs
 from fetchlib.base.secrets import is_credential
 from fetchlib.base.settings import Settings
+from fetchlib.base.typed import TYPE_CHECKING, NamedTuple
 from fetchlib.base.urls import Url
 from fetchlib.errors import REFUSED, UNAVAILABLE, Failure
 from fetchlib.net import diagnose, guard, proxies

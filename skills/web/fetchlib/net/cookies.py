@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from http.cookiejar import CookieJar
 from types import SimpleNamespace
-from typing import Any
 from urllib.request import Request
 
+from fetchlib.base.typed import Any
 from fetchlib.base.urls import Url
 
 

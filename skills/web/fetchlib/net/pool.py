@@ -10,9 +10,9 @@ from __future__ import annotations
 import socket
 import threading
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from fetchlib.base import jobs
+from fetchlib.base.typed import NamedTuple
 from fetchlib.base.urls import Url
 
 # Seconds. A server that attends to one connection at a time makes all others wait this long.

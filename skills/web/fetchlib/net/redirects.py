@@ -6,11 +6,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from os.path import commonprefix
-from typing import TYPE_CHECKING, TypeVar
 
 from fetchlib.base import secrets
 from fetchlib.base.dates import retry_after
 from fetchlib.base.records import Hop
+from fetchlib.base.typed import TYPE_CHECKING, TypeVar
 from fetchlib.base.urls import Url
 from fetchlib.errors import ELSEWHERE, UNAVAILABLE, Failure, HttpError, Transient
 from fetchlib.net.addresses import resolve
