@@ -100,6 +100,11 @@ class Model(unittest.TestCase):
             relations = relations_of(f"<title>Light to be restored | Harbour Daily</title>{top}<div>Light to be restored</div>")  # fmt: skip
             self.assertEqual(relations.title, 1)
 
+    def test_a_line_that_opens_the_stated_title_beats_an_unrelated_heading(self):
+        name = "Brass lamp with a glass chimney"
+        relations = relations_of(f"<title>{name} - Lamps and Lanterns - Harbour Supplies</title><div>{name}</div><h1>Shipping</h1>")  # fmt: skip
+        self.assertEqual(relations.title, 0)
+
 
 class Content(unittest.TestCase):
     def test_a_short_story_among_teasers_stays(self):

@@ -143,6 +143,7 @@ ROWS = {
     "the last row of a short page": Row(f"<div><h1>Report</h1>{prose(4)}</div><div chance=0>33.0 %</div>", ("33.0 %",)),
     "links that complete a sentence": Row(page("<p>The server can do two things:</p><ul chance=0><li><a href=#a>Shield a list</a><li><a href=#b>Bar a sender</a></ul>"), ("Shield a list",)),
     "a title known by its class": Row(f"{PRODUCT}<nav chance=0><a href=/>Front page</a></nav><div class=title chance=0>Lamp Class</div><div>{prose(30)}</div>", ("Lamp Class",)),
+    "a product inside its order form": Row(f"{PRODUCT}<div><div><a href=/a>Accordions</a></div><form chance=0.05>{prose(4)}</form><div><a href=/b>Policies</a></div></div>", ("found 4 cracks",)),
     "a panel of facts": Row(f"{ARTICLE}<article><h1>Light</h1><div>{prose(30)}</div><div chance=0><h3>Version</h3><p>7.3.1<h3>Licence</h3><p>Zlib<ul class=share><li>Mail this</ul></div></article>", ("### Version\n\n7.3.1", "Zlib"), ("Mail this",)),
     "a panel outside <main>": Row(f"<div><main><h1>Light</h1>{prose(30)}</main><aside chance=0><p>Severity: high<p>Fixed in: 2.1</aside></div>", ("Severity: high", "Fixed in: 2.1")),
     "a picture's caption in news": Row(page("<figure chance=0><figcaption>The tower at dusk</figure>", head=NEWS), ("[left out: 1 line]",), ("at dusk",)),

@@ -11,6 +11,7 @@ from fetchlib.markup.blocks.block import Block
 
 _SHORTEST = 4  # characters of a title
 _LONGEST = 300
+_SHORTEST_OPENING = 25  # characters; a shorter one may be the site's name
 _SITE_NAMES = frozenset({"logo", "brand", "branding", "sitename", "masthead"})
 _HOME = re.compile(r"(?:(?:https?:)?//[^/]+/?|/|(?:\.\./)+)(?:index\.html?)?")  # a link to it
 _BETWEEN_PARTS = re.compile(r" [-|–—·•»:/]+ |[|｜]")  # as in "Settings — Quill"
@@ -21,6 +22,7 @@ _FIRST_LEVEL = 0.8
 _ANY_LEVEL = 0.3
 _IN_STATED_TITLE = 0.3
 _ALL_OF_STATED_TITLE = 1.2
+_OPENS_STATED_TITLE = 0.4
 _LINKED = -0.3
 _MOST_FOR_SITE_NAME = 0.5
 
@@ -84,6 +86,8 @@ def headline_index(layout: PageLayout, link_shares: list[float]) -> int:
             merit += _FIRST_LEVEL
         if is_stated:
             merit += _IN_STATED_TITLE + _ALL_OF_STATED_TITLE * size / longest
+            if size >= _SHORTEST_OPENING and titles[0].startswith(block.text.lower()):
+                merit += _OPENS_STATED_TITLE
         merits.append((merit, index))
     best, best_merit = 0, 0.0
     for merit, index in sorted(merits, key=lambda pair: -pair[0])[:_HEADINGS_COMPARED]:

@@ -94,6 +94,8 @@ def _is_named(boxes: Boxes, box: Group, limits: Limits) -> bool:
     regions = boxes.regions(box)
     if boxes.extent.genre is Genre.THREAD:
         regions &= ~REGIONS["comments"]
+    if boxes.extent.genre is Genre.OTHER and boxes.says_something(box):
+        regions &= ~REGIONS["form"]  # a shop may put the whole product in its order form
     if boxes.extent.genre is not Genre.DOCUMENT:
         return bool(regions & _SUSPECT)
     # A section's id, such as "cookie-objects", names a region too, so a manual needs more signs.
