@@ -9,8 +9,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.find.matches import Matches, Worths, best_of
 from fetchlib.find.question import searchable
 from fetchlib.find.relevance import term_weights

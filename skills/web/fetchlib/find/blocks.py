@@ -10,8 +10,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from enum import IntEnum
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.find.regions import Region
 from fetchlib.markdown import write
 from fetchlib.markdown.inline import without_links, without_targets

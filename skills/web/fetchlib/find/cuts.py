@@ -25,11 +25,11 @@ _SHORTEST_ITEM = 12  # characters of an item or a row that is a piece of its own
 _LONGEST_LINE = 400  # characters of a sentence or a line that is never cut between words
 
 # Each pattern ends where a piece may end. None ends after a colon.
-_ITEM_END = re.compile(rf"\n(?= *{ITEM_MARK})")
-_SENTENCE_END = re.compile(rf"(?:{SENTENCE_END})(?<!\s\d\.)")  # but not the number of an item
-_BLANK_LINE = re.compile(r"(?<!:)\n\n(?=\S)")  # before a line of code that is not indented
-_LINE_END = re.compile(r"(?<!:)\n")
-_WORD_END = re.compile(r"(?<!:) |,|(?s:.){80}")
+_ITEM_END = rf"\n(?= *{ITEM_MARK})"
+_SENTENCE_END = rf"(?:{SENTENCE_END})(?<!\s\d\.)"  # but not the number of an item
+_BLANK_LINE = r"(?<!:)\n\n(?=\S)"  # before a line of code that is not indented
+_LINE_END = r"(?<!:)\n"
+_WORD_END = r"(?<!:) |,|(?s:.){80}"
 _EDGES = {  # the best first
     UnitKind.PROSE: (_ITEM_END, _SENTENCE_END, _LINE_END, _WORD_END),
     UnitKind.LIST: (_ITEM_END, _SENTENCE_END, _LINE_END, _WORD_END),
@@ -43,15 +43,15 @@ _FIRST_LINE = re.compile(
 )
 
 
-def _cut(block: Unit, size: float, edges: Sequence[re.Pattern[str]]) -> Iterator[Unit]:
+def _cut(block: Unit, size: float, edges: Sequence[str]) -> Iterator[Unit]:
     """Cut at the first kind of edge into pieces of about `size`, and long pieces at the others."""
     edge, *finer_edges = edges
-    stands_alone = edge is _ITEM_END or block.kind == UnitKind.TABLE
+    stands_alone = edge == _ITEM_END or block.kind == UnitKind.TABLE
     shortest = _SHORTEST_ITEM if stands_alone else size / 2
     longest = max(2 * size, _LONGEST_LINE) if finer_edges == [_WORD_END] else 2 * size
     start = block.start
-    ends = [found.end() for found in edge.finditer(block.region.structure.text, start, block.end)]
-    for end in [*ends, block.end]:
+    found = re.compile(edge).finditer(block.region.structure.text, start, block.end)
+    for end in [*(one.end() for one in found), block.end]:
         piece = trimmed(block.region, start, end, block.kind)
         length = visible_size(piece.text)
         leads_on = piece.text.endswith(":") and length < LONGEST_RUN

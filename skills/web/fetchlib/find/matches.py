@@ -12,8 +12,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache, cached_property
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.find.blocks import Unit
 from fetchlib.find.question import Question, searchable
 from fetchlib.find.regions import Region

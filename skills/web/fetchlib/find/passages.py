@@ -11,9 +11,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice, zip_longest
-from typing import TypeVar
 
 from fetchlib.base.sections import Section
+from fetchlib.base.typed import TypeVar
 from fetchlib.find import printing
 from fetchlib.find.absence import absence
 from fetchlib.find.blocks import Unit

@@ -9,8 +9,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.find import printing
 from fetchlib.find.blocks import Unit, visible_size
 from fetchlib.find.printing import Origin

@@ -9,10 +9,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from fetchlib.base.sanitize import one_line
 from fetchlib.base.sections import Section
+from fetchlib.base.typed import NamedTuple
 from fetchlib.find.blocks import Unit
 from fetchlib.find.regions import Region
 from fetchlib.markdown.inline import without_links

@@ -12,12 +12,11 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.find import vocabulary
 from fetchlib.markdown import write
 from fetchlib.markdown.inline import without_targets
-from fetchlib.text.files.json_tree import readable
 from fetchlib.text.words import HANGUL, IRREGULAR, terms, terms_of_word, without_stop_words, words
 
 # What a hit is worth, where the term itself is worth 1.
@@ -55,7 +54,8 @@ _FIRST_LETTERS = 3  # that all forms of a word share
 # Splitting bytes is several times as fast as a pattern for words. Other scripts pass through.
 _SPACED = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 # The end of a line inside a word: after a hyphen, or between two Korean syllables.
-_BROKEN_WORD = re.compile(rf"-\n *(?=[a-z])|\n(?<=[{HANGUL}]\n) *(?=[{HANGUL}])")
+_AFTER_HYPHEN = r"-\n *(?=[a-z])"
+_INSIDE_KOREAN = rf"\n(?<=[{HANGUL}]\n) *(?=[{HANGUL}])"
 
 
 class TermHit(NamedTuple):
@@ -182,10 +182,16 @@ def searchable(text: str) -> str:
     text = without_targets(text)
     if write.may_hold_own_line(text):
         text = re.sub(write.OWN_LINE, lambda mark: mark["label"] or "", text)
+    if "\\u" in text:
+        from fetchlib.text.files.json_tree import readable
+
+        text = readable(text)
     if "\\" in text:
-        text = re.sub(r"\\[nrt]", " ", readable(text) if "\\u" in text else text)
-    if "-\n" in text or not text.isascii():
-        text = _BROKEN_WORD.sub("", text)
+        text = re.sub(r"\\[nrt]", " ", text)
+    if "-\n" in text:
+        text = re.sub(_AFTER_HYPHEN, "", text)
+    if not text.isascii() and max(text) >= HANGUL[0]:
+        text = re.sub(_INSIDE_KOREAN, "", text)
     return text
 
 

@@ -1,8 +1,8 @@
 """Give each likely unit its chance of being the answer, and put the units in the order of picking.
 
 A unit's score is the weighted sum of its signals, and a softmax turns the scores into chances that
-add up to 1. The order then favours chance for size. Once a unit is taken, its neighbours gain a
-share of its chance, so passages grow longer before new ones start.
+add up to 1. The order then favours value for size. Once a unit is taken, its neighbours gain a
+share of its value, so passages grow longer before new ones start.
 """
 
 from __future__ import annotations
@@ -11,8 +11,8 @@ import heapq
 import math
 from collections.abc import Iterator, Mapping
 from itertools import count, islice
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.find import weights
 from fetchlib.find.blocks import Unit, UnitKind, visible_size
 from fetchlib.find.matches import Matches
@@ -31,16 +31,18 @@ SET_WEIGHTS = {
     "is_menu": -2,
 }
 # How often a reader who needs a unit also needs another.
-_NEXT = 0.15
+_NEXT = 0.3
 _PREVIOUS = 0.1
 _FIRST_OF_REGION = 0.1
 _MENTIONED_OPTIONS = 0.1
+# A unit's value is its chance to this power. On new pages the model is too sure of its best.
+_FLATTENING = 0.55
 # The least chance that is worth printing, as a share of the best, for a unit of the usual size.
-_LEAST_SHARE = 0.01
-_BESIDE_NAMED = 0.25  # the same, when the question names a section
+_LEAST_SHARE = 0.007
+_BESIDE_NAMED = 0.2  # the same, when the question names a section
 _USUAL_SIZE = 500  # characters
 _UNIT_COST = 50  # characters that any unit is taken to cost besides its text
-_NEW_PASSAGE_COST = 300  # more, for a label and a change of subject
+_NEW_PASSAGE_COST = 120  # more, for a label and a change of subject
 _SIZE_POWER = 0.6  # under 1, since a long unit is more often a whole answer
 _BEST_OF_NAMED = 3  # units of a long named section that come before its start
 
@@ -149,8 +151,8 @@ class Ranking:
 
     def _by_merit(self, chances: Mapping[Unit, float], least_share: float) -> Iterator[Offer]:
         """Yield the best unit, and then what adds most for its size, until the rest is unlikely."""
-        values = dict(chances)
-        least = least_share * max(values.values(), default=0)
+        values = {unit: chance**_FLATTENING for unit, chance in chances.items()}
+        least = least_share * max(chances.values(), default=0)
         queue: list[tuple[float, int, Offer]] = []
         turns = count()  # of equal offers, the earlier comes first
 
@@ -158,7 +160,7 @@ class Ranking:
             size = visible_size(offer.unit.text) + _UNIT_COST
             if not offer.anchor:
                 size += _NEW_PASSAGE_COST
-            if values[offer.unit] >= least * size / _USUAL_SIZE:
+            if values[offer.unit] >= (least * size / _USUAL_SIZE) ** _FLATTENING:
                 merit = values[offer.unit] / size**_SIZE_POWER
                 heapq.heappush(queue, (-merit, next(turns), offer))
 

@@ -15,8 +15,8 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.find.question import GUESS, RELATED, Question, questions_of
 from fetchlib.find.vocabulary import VAGUE
 from fetchlib.text.words import terms

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache, partial
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.find.passages import SEPARATOR, Finder, Origin
 from fetchlib.output.found import (
     is_unanswered,

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from typing import NamedTuple
 
 from fetchlib.base import urls
 from fetchlib.base.sanitize import one_line
+from fetchlib.base.typed import NamedTuple
 from fetchlib.errors import Failure
 from fetchlib.markdown.inline import without_links
 from fetchlib.research import figures, negation, other_figure, words

@@ -11,8 +11,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import groupby
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.research import marks
 from fetchlib.research.report_links import MASK, ReportLink, ReportLinks, blank
 from fetchlib.text.structure import Span

@@ -9,8 +9,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.research.words import LETTER
 
 _MONTH_NAMES = (

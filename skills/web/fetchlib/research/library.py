@@ -6,12 +6,12 @@ import os
 import re
 from contextlib import suppress
 from functools import cached_property
-from typing import NamedTuple
 from urllib.parse import unquote
 
 from fetchlib.base import secrets, urls
 from fetchlib.base.limits import MAX_PAGE, MEGABYTE
 from fetchlib.base.sanitize import one_line
+from fetchlib.base.typed import NamedTuple
 from fetchlib.errors import USAGE, Failure
 from fetchlib.research import folder, saved_page
 from fetchlib.research.matching import CitedPage

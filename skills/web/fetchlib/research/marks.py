@@ -9,8 +9,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.text.structure import Span
 
 # Each opening mark, and those that close it.

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.text.structure import structure_of
 
 MASK = "\ue000"  # stands for a link or a code span, so that their quotation marks are not read
