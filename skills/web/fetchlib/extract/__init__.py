@@ -15,8 +15,8 @@ from __future__ import annotations
 
 import gc
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
 
+from fetchlib.base.typed import TYPE_CHECKING, NamedTuple
 from fetchlib.extract import byline, omissions, partial, rules
 from fetchlib.extract.assemble import ExtractOptions, document_of
 from fetchlib.extract.groups import SENTENCE, text_size

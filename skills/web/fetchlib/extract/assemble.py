@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from itertools import groupby
-from typing import NamedTuple
 
 from fetchlib.base.records import Form
+from fetchlib.base.typed import NamedTuple
 from fetchlib.extract.page import Reading
 from fetchlib.markup.blocks.block import IMAGE, Block
 from fetchlib.markup.render.to_markdown import render

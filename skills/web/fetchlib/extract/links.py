@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 from urllib.parse import urljoin
 
 from fetchlib.base.sanitize import is_clean, one_line
+from fetchlib.base.typed import NamedTuple
 from fetchlib.errors import over_limit
 from fetchlib.markdown.inline import Link
 from fetchlib.markup.parse.tokenizer import OPAQUE

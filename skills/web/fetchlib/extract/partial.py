@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
+from fetchlib.base.typed import Any
 from fetchlib.extract.page import Reading
 from fetchlib.markup.blocks.block import TABLE, Block
 

@@ -6,12 +6,12 @@ import re
 from collections.abc import Container, Iterator
 from html import escape, unescape
 from itertools import accumulate
-from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from fetchlib.base.dates import iso_date
 from fetchlib.base.records import Form, Request, Source
 from fetchlib.base.sanitize import clean, one_line
+from fetchlib.base.typed import NamedTuple
 from fetchlib.base.urls import joined
 from fetchlib.errors import Failure
 from fetchlib.formats import xml_tree

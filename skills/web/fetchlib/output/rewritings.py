@@ -8,9 +8,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from importlib import import_module
-from typing import NamedTuple
 
 from fetchlib.base.records import Form
+from fetchlib.base.typed import NamedTuple
 from fetchlib.text.document import Document, Wanted
 
 _SPEC_VERSION = r"""(?m)(?:^|")(?:openapi|swagger)"?\s*:\s*["']?[23]"""  # "openapi": "3.1.0"

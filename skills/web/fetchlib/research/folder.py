@@ -10,11 +10,11 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
-from typing import NamedTuple
 from urllib.parse import unquote
 
 from fetchlib.base import atomic
 from fetchlib.base.sanitize import one_line
+from fetchlib.base.typed import NamedTuple
 from fetchlib.errors import CANNOT_WRITE, Failure
 from fetchlib.research import saved_page
 

@@ -10,8 +10,8 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain
-from typing import Any
 
+from fetchlib.base.typed import Any
 from fetchlib.extract.model import features
 from fetchlib.extract.model.network import (
     SUM_SCALE,

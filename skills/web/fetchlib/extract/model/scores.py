@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.extract.model.chances import Model
 from fetchlib.extract.page import Reading
 from fetchlib.extract.relations import ALL_LINKS, CHROME, REGIONS, Relations

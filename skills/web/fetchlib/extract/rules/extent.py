@@ -13,8 +13,8 @@ The extent runs from the start of the head to the end of the body.
 from __future__ import annotations
 
 from enum import Enum
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.extract.groups import SHORT_PAGE, Group, PageLayout
 from fetchlib.extract.relations import CHROME
 from fetchlib.extract.rules.choice import Choice

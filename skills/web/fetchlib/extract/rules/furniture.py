@@ -10,8 +10,7 @@ first test of EVIDENCE that holds drops the whole box. What no test speaks again
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from fetchlib.base.typed import NamedTuple
 from fetchlib.extract.address import host_of
 from fetchlib.extract.groups import Group, first_target, is_sentence
 from fetchlib.extract.prices import has_price

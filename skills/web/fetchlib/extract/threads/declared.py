@@ -7,9 +7,9 @@ from bisect import bisect_left
 from collections import defaultdict
 from html import unescape
 from itertools import accumulate
-from typing import Any, NamedTuple
 
 from fetchlib.base.dates import iso_date
+from fetchlib.base.typed import Any, NamedTuple
 from fetchlib.extract.page import Reading
 from fetchlib.extract.threads.marks import is_quoted
 from fetchlib.markup.data.metadata import as_list

@@ -12,10 +12,10 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from fetchlib.base.dates import MONTHS, iso_date
 from fetchlib.base.sanitize import one_line
+from fetchlib.base.typed import NamedTuple
 from fetchlib.extract.threads import marks
 from fetchlib.extract.threads.declared import Facts, letters
 from fetchlib.extract.threads.marks import LONGEST_DATED_LINE, Mark, labels

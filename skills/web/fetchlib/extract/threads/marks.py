@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.extract.page import Reading
 from fetchlib.extract.rules.choice import Choice
 from fetchlib.markdown.write import QUOTATION

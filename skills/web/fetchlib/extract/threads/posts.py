@@ -20,8 +20,8 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.extract.threads.declared import Facts
 from fetchlib.extract.threads.signs import LIKELY, REACH, Signs, count_in, look, outwards, role
 from fetchlib.markup.parse.tree import HEADINGS, Element

@@ -9,8 +9,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.extract.page import Reading
 from fetchlib.extract.rules.choice import Choice
 from fetchlib.extract.rules.story import ARTICLE_SIZE, is_article

@@ -16,8 +16,8 @@ from bisect import bisect_left
 from collections import defaultdict
 from functools import lru_cache
 from itertools import accumulate
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.extract.relations import REGIONS
 from fetchlib.extract.rules.choice import Choice
 from fetchlib.extract.threads.marks import Mark

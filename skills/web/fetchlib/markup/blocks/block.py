@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from fetchlib.base.typed import NamedTuple
 from fetchlib.markdown import write
 from fetchlib.markdown.write import BULLET as BULLET
 from fetchlib.markdown.write import DEFINITION as DEFINITION

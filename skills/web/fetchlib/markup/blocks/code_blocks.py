@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
 
 from fetchlib.base.sanitize import clean
+from fetchlib.base.typed import NamedTuple
 from fetchlib.markup.parse.tree import BLOCK_TAGS, Element, Hides
 
 _GUTTER_NAME = (

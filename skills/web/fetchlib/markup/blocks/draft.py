@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from enum import Enum, auto
-from typing import NamedTuple
 
 from fetchlib.base.sanitize import clean, is_clean
+from fetchlib.base.typed import NamedTuple
 from fetchlib.markup.blocks.block import LINE_BREAK, MONOSPACE, SPACE, Run
 from fetchlib.markup.parse.tree import Element, Hides
 

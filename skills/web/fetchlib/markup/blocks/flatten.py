@@ -11,9 +11,9 @@ A table's cells are first read as ordinary blocks. At its end, `tables` may repl
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
 
 from fetchlib.base.sanitize import clean
+from fetchlib.base.typed import TYPE_CHECKING, NamedTuple
 from fetchlib.errors import over_limit
 from fetchlib.markup.blocks.block import (
     BOLD,

@@ -15,9 +15,9 @@ from __future__ import annotations
 import re
 from itertools import groupby
 from operator import attrgetter
-from typing import NamedTuple
 
 from fetchlib.base.sanitize import is_clean
+from fetchlib.base.typed import NamedTuple
 from fetchlib.markdown import write
 from fetchlib.markdown.write import DEFINITION, QUOTATION
 from fetchlib.markup.blocks.block import (

@@ -16,8 +16,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.markup.parse.tree import Element, Tree
 from fetchlib.markup.repair.visibility import applies, without_comments
 

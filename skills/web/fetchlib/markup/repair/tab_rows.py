@@ -10,8 +10,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.markup.parse.tree import HEADINGS, NEVER_SHOWN, Element, Tree
 
 MOST_NODES = 100  # of one label, and siblings that are searched
