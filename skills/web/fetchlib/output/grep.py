@@ -27,7 +27,7 @@ from fetchlib.text.structure import Span, Structure, structure_of
 
 _LONGEST_LINE = 1000  # characters; a longer line is shown only around each match
 _REACH = 150  # characters on either side of a match in such a line
-_CONTEXTS = (2, 1, 0)  # lines on either side of a match; the first number that fits is taken
+_CONTEXTS = (2, 1)  # lines on either side of a match; the first number that fits is taken
 _LONGEST_CONTEXT = 300  # characters of one such line
 _OUTSIDE = "outside the main text"
 
@@ -178,6 +178,16 @@ def _that_fit(blocks: Iterator[str], max_chars: int) -> list[str]:
     return fitting
 
 
+def _with_context(hits: Sequence[_Hit], max_chars: int) -> str:
+    """Return all hits with as much context as fits, or "" if none does."""
+    for context in _CONTEXTS:
+        blocks = _that_fit(_blocks(hits, context), max_chars)
+        content = "\n".join(blocks)
+        if len(blocks) == len(hits) and len(content) < max_chars:
+            return content
+    return ""
+
+
 def _count(hits: list[_Hit], document: Document, selection: Selection) -> tuple[int, str]:
     """Return the number of lines with a hit, and the sentence that gives it."""
     found = {(hit.lines, hit.lines.index(hit.start)) for hit in hits}
@@ -213,11 +223,11 @@ def lines_with(document: Document, selection: Selection, sections: Sequence[Span
         count += f"; {len(hits) - len(wanted):,} before the offset"
 
     def part(max_chars: int) -> Part:
-        for context in _CONTEXTS:
-            blocks = _that_fit(_blocks(wanted, context), max_chars)
-            content = "\n".join(blocks)[:max_chars]
-            if len(blocks) == len(wanted) and (len(content) < max_chars or not context):
-                return Part(content, content, start, hint=count)
+        blocks = _that_fit(_blocks(wanted, 0), max_chars)
+        content = "\n".join(blocks)[:max_chars]
+        if len(blocks) == len(wanted):
+            content = _with_context(wanted, max_chars) or content
+            return Part(content, content, start, hint=count)
         unshown = wanted[len(blocks)]
         end = unshown.lines.base + unshown.start
         hint = f"{count}; {len(blocks):,} shown"

@@ -41,10 +41,10 @@ _ESCAPE = r"""(?x)
   | &\#?\w{1,30};                              # XML's
 """
 _SIMPLE_ESCAPES = {"n": WRAP, "r": WRAP, "t": " "}
-_INTERRUPTION = r"(?:[-\\`!\[\]*_~<&\n\u2010-\u2013\u2212]|\ `)"  # how a mark or a wrap starts
+_INTERRUPTION = r"(?:[-\\`!\[\]*_~<&\n]|[\u2010-\u2013\u2212]| `)"  # starts a mark or a wrap
 _ESCAPED_LETTER = r"&(?!amp;|lt;|gt;|quot;)[#\w]|\\u(?:00[3-7]|fb0)"  # one of ASCII, or a ligature
 _CLUE_LETTERS = 8
-_LIGATURES = "\ufb00-\ufb06"
+_LIGATURES = "ﬀﬁﬂﬃﬄﬅﬆ"
 _JOINERS = "\u200c\u200d\ufe0e\ufe0f"
 
 
@@ -168,9 +168,8 @@ def _composed(word: str) -> str:
 def _is_as_typed(text: str) -> bool:
     if text.isascii():
         return True
-    return unicodedata.is_normalized("NFC", text) and not re.search(
-        f"[{_LIGATURES}{_JOINERS}]", text
-    )
+    has_odd_sign = any(sign in text for sign in _LIGATURES + _JOINERS)
+    return not has_odd_sign and unicodedata.is_normalized("NFC", text)
 
 
 def as_typed(mapped: Mapped) -> Mapped:

@@ -122,7 +122,7 @@ class MarkdownStructure(Structure):
 
     @cached_property
     def _tabs(self) -> list[TabPanel]:
-        return tabs(self.text, self.fences)
+        return tabs(self.text, self.fences) if "[tab]" in self.text else []
 
     @cached_property
     def _tab_starts(self) -> list[int]:

@@ -230,7 +230,7 @@ def _is_changelog(text: str, releases: Sequence[Release]) -> bool:
     """Prices and ratings run in one direction too, so something more must speak of releases."""
     titles = [release.section.title for release in releases]
     plain = sum(re.search(_PLAINLY_A_RELEASE, title) is not None for title in titles)
-    if 2 * plain > len(titles) or (releases and releases[0].section.start == 0):
+    if 2 * plain > len(titles) or releases[0].section.start == 0:
         return True
     return re.search(_CHANGELOG, text[:_OPENING]) is not None
 
@@ -241,7 +241,7 @@ def find(text: str, headings: list[Section], is_ours: bool) -> list[Release]:
     With `is_ours`, the text was HTML, whose releases are all headings or none.
     """
     releases = _among_headings(headings)
-    if not _is_changelog(text, releases):
+    if releases and not _is_changelog(text, releases):
         releases = []
     if is_ours:
         sign = re.search(rf"{_CHANGELOG}|\d\.\d", text[:_OPENING])
@@ -250,7 +250,7 @@ def find(text: str, headings: list[Section], is_ours: bool) -> list[Release]:
         may_have_lines = not re.match(_GIT_LOG, text)
     if may_have_lines:
         lines = _among_lines(text, releases, headings)
-        if not (releases or _is_changelog(text, lines)):
+        if not (releases or (lines and _is_changelog(text, lines))):
             return []
         levels = [one.section.level for one in releases]
         first = min((release.section.start for release in lines), default=0)
