@@ -33,6 +33,12 @@ _COMMON_REFERENCES = {
     "&#39;": "'",
     "&#x27;": "'",
 }
+_TYPOGRAPHY = dict(
+    zip(
+        "&lsquo; &rsquo; &ldquo; &rdquo; &ndash; &mdash; &hellip; &copy; &raquo;".split(),
+        "‘’“”–—…©»",
+    )
+)
 _MAX_ATTRIBUTES = 500
 _MAX_VALUE = 20_000  # characters
 _TAG_ENDINGS = ("", "/", " /", " ")
@@ -46,6 +52,12 @@ OPAQUE = frozenset(
 
 @lru_cache(maxsize=500)
 def _character(reference: str) -> str:
+    """The table of all names is slow to load, so the usual references do without it."""
+    if reference in _TYPOGRAPHY:
+        return _TYPOGRAPHY[reference]
+    digits = reference.strip("&#;")
+    if digits.isdecimal() and len(digits) <= 5 and chr(int(digits)).isprintable():
+        return chr(int(digits))
     import html
 
     return html.unescape(reference) if len(reference) < 40 else "\ufffd"
