@@ -247,10 +247,10 @@ class Lines(unittest.TestCase):
         self.assertEqual(page.with_slanted().split()[4:], ["7", "Slanted", "text:", "DRAFT"])
 
     def test_a_page_stays_if_pdftotext_takes_all_of_it_for_slanted(self):
-        page = f"{opening(LEFT)}\n7\n 8"
+        level = [*drawn(opening(LEFT)), word(0, 86, "x"), word(5, 84, "y")]
         slanted = [word(70 + 20 * n, 60 - 20 * n, c, 30, 20) for n, c in enumerate("DRAFT")]
-        found = page_of(slanted + drawn(page), level_words=["<page>"])
-        self.assertEqual((found.text, found.slanted), (page, "DRAFT"))
+        found = page_of(slanted + level, level_words=["<page>"])
+        self.assertEqual((found.text, found.slanted), (f"{opening(LEFT)}\nxy", "DRAFT"))
 
     def test_parts_of_a_word_that_are_drawn_again_do_not_count(self):
         parts = [word(0, 0, "48"), word(15, 0, "5"), word(0, 0, "48.5"), word(25, 0, "48")]
