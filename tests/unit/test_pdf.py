@@ -135,6 +135,11 @@ class TablesAcrossGutters(unittest.TestCase):
             table = self.ledger(rng, case, rng.choice(("nnpnp", "pp", "npp", "ppn", "pnnnp")))
             self.assertEqual(text_of(table), table, seed)
 
+    def test_small_letters_after_short_lines_show_phrases_and_not_prose(self):
+        phrases = ("closed until the end of the winter", "open on all working days")
+        table = "\n".join(f"{phrases[n % 2]:38}{phrases[n % 3 % 2]}" for n in range(30))
+        self.assertEqual(text_of(table), table)
+
     def test_a_ledger_below_columns_of_prose(self):
         table = self.ledger(random.Random(1), str.capitalize, "ppn")
         found = text_of(f"{side_by_side(LEFT, RIGHT)}\n\n\n{table}")

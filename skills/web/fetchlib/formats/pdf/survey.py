@@ -1,7 +1,7 @@
 """All that we learn of a PDF besides its words, each in the cheapest way that works.
 
 Most files are read directly (objects.py), so pdftotext is the only program that runs. One that is
-encrypted or damaged is left to poppler's other programs, which takes about four times as long.
+encrypted or damaged is left to poppler's other programs, which takes about five times as long.
 """
 
 from __future__ import annotations

@@ -29,6 +29,7 @@ _FLUSH = 0.25  # by which a justified line may differ from the others
 _COLUMN_SHARE = 0.6  # of a column's room, which a line of running prose fills at least
 _LEAST_FLUSH = 4  # lines of a justified column
 _MOSTLY_FULL = 0.65  # a share of a column's lines
+_SMALL_AFTER_FULL = 0.7  # of the lines of prose that start with a small letter, at least
 _RULE_REACH = 20  # points on each side of a gutter
 _RULED_ROWS = 12  # at most, between two rules of a table
 _LEAST_RULED_BANDS = 2
@@ -76,9 +77,13 @@ def _running_lines(lines: list[Cell], least_width: float) -> list[Cell]:
     flush = sum(abs(usual_end - line[-1].right) < _FLUSH * line[0].height for line in lines)
     if flush >= max(_LEAST_FLUSH, len(lines) / 2):
         return after_full
+    small = [line for line in after_full if line[0].text[0].islower()]
+    all_small = sum(line[0].text[0].islower() for line in lines[1:])
+    if 2 * all_small > len(lines) and len(small) < _SMALL_AFTER_FULL * all_small:
+        return []  # phrases that all start with a small letter, however short the one above
     if len(after_full) > _MOSTLY_FULL * len(lines):
         return [line for line in after_full if _is_small_or_uncased(line[0].text[0])]
-    return [line for line in after_full if line[0].text[0].islower()]
+    return small
 
 
 def _is_small_or_uncased(letter: str) -> bool:
