@@ -7,8 +7,8 @@ Each paragraph advances its own level's count and restarts the deeper ones.
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.formats.symbol_fonts import TICKS, in_font
 from fetchlib.formats.xml_tree import number
 

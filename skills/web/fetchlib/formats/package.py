@@ -9,13 +9,13 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
 from fetchlib.base.limits import MAX_PAGE, MEGABYTE
 from fetchlib.base.records import Form, Source
 from fetchlib.base.sanitize import one_line
+from fetchlib.base.typed import NamedTuple
 from fetchlib.errors import UNREADABLE, Failure, TimedOut, over_limit
 from fetchlib.formats import charset, xml_tree
 from fetchlib.formats.xml_tree import damaged

@@ -14,8 +14,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
 from itertools import groupby, product
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.formats.numbering import Label
 from fetchlib.formats.package import Conversion
 from fetchlib.markdown import write

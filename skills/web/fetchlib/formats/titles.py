@@ -10,8 +10,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.formats import rich_text
 from fetchlib.formats.rich_text import Kind, Paragraph
 

@@ -9,10 +9,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from fetchlib.base.records import Source
+from fetchlib.base.typed import NamedTuple
 from fetchlib.formats import rich_text, titles
 from fetchlib.formats.numbering import LEVELS, Label, Level, ListDefinition, Numbering
 from fetchlib.formats.package import Conversion

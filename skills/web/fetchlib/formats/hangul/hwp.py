@@ -15,10 +15,10 @@ import zlib
 from bisect import bisect, bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement
 
 from fetchlib.base.records import Download, Request, Source
+from fetchlib.base.typed import NamedTuple
 from fetchlib.errors import UNREADABLE, Failure
 from fetchlib.formats import rich_text, unread
 from fetchlib.formats.hangul.body import FORMS, KINDS, OPEN_COPY, Body, Definitions, Head

@@ -14,7 +14,8 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 from math import isfinite
 from operator import eq, ge, gt, le, lt, ne
-from typing import NamedTuple
+
+from fetchlib.base.typed import NamedTuple
 
 _DATE = "yyyy-mm-dd"
 _TIME = "h:mm:ss"

@@ -12,11 +12,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import takewhile
-from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from fetchlib.base.records import Download, Request, Source
 from fetchlib.base.sanitize import clean
+from fetchlib.base.typed import NamedTuple
 from fetchlib.formats import rich_text
 from fetchlib.formats.office import number_formats
 from fetchlib.formats.office.drawings import Shapes

@@ -15,8 +15,8 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import compress, count, islice, product
-from typing import Any, NamedTuple
 
+from fetchlib.base.typed import Any, NamedTuple
 from fetchlib.formats.pdf.objects import File
 from fetchlib.formats.pdf.words import Box
 

@@ -13,8 +13,8 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import Counter
 from itertools import accumulate, groupby
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.formats.pdf.words import Cell, gap_above, middle, rows_of, typical
 
 # Shares of the type's height.

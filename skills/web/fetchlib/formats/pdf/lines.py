@@ -10,8 +10,8 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from itertools import accumulate, compress
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.formats.pdf.words import Row, Word, middle, typical
 
 # Shares of the type's height.

@@ -16,9 +16,9 @@ import time
 import zlib
 from collections.abc import Callable
 from itertools import accumulate, islice
-from typing import Any, NamedTuple
 
 from fetchlib.base.limits import MAX_PAGE
+from fetchlib.base.typed import Any, NamedTuple
 
 # What comes of taking an object of the wrong type or shape for a right one.
 UNUSUAL = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)

@@ -13,11 +13,11 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import repeat
 from operator import sub
-from typing import NamedTuple
 from unicodedata import is_normalized, normalize
 
 from fetchlib.base.limits import MAX_PAGE
 from fetchlib.base.sanitize import clean, is_clean, one_line
+from fetchlib.base.typed import NamedTuple
 from fetchlib.errors import over_limit
 from fetchlib.formats.pdf import breaks, columns, direction, links, strikes, turns
 from fetchlib.formats.pdf.drawings import Drawing

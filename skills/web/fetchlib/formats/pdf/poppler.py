@@ -6,9 +6,8 @@ import re
 import subprocess
 import threading
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import suppress
-from typing import IO
 
 from fetchlib.errors import UNREADABLE, Failure
 
@@ -37,7 +36,7 @@ def timed_out() -> Failure:
     return Failure(UNREADABLE, "pdftotext timed out at the deadline", remedy)
 
 
-def _listen(errors: IO[bytes], troubles: set[str]) -> None:
+def _listen(errors: Iterable[bytes], troubles: set[str]) -> None:
     for line in errors:
         troubles.update(_COMPLAINTS[sign] for sign in _COMPLAINTS if re.search(sign, line))
 

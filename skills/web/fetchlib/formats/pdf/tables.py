@@ -17,7 +17,17 @@ from enum import Enum, auto
 from itertools import groupby, repeat
 
 from fetchlib.formats.pdf.gutters import is_prose, nearly_largest, width
-from fetchlib.formats.pdf.words import APART, Box, Cell, Row, Word, gap_above, middle, typical
+from fetchlib.formats.pdf.words import (
+    APART,
+    Box,
+    Cell,
+    Row,
+    Word,
+    gap_above,
+    letters_of,
+    middle,
+    typical,
+)
 
 # Shares of the type's height.
 _LEVEL = 0.25  # between the feet of the cells of one record
@@ -74,8 +84,9 @@ def _running_lines(lines: list[Cell], least_width: float) -> list[Cell]:
 
     after_full = [line for above, line in zip(lines, lines[1:]) if is_full(above, line[0])]
     usual_end = middle([line[-1].right for line in lines])
-    flush = sum(abs(usual_end - line[-1].right) < _FLUSH * line[0].height for line in lines)
-    if flush >= max(_LEAST_FLUSH, len(lines) / 2):
+    flush = [line for line in lines if abs(usual_end - line[-1].right) < _FLUSH * line[0].height]
+    is_varied = len(set(map(letters_of, flush))) >= _LEAST_FLUSH  # not one phrase over and over
+    if is_varied and len(flush) >= len(lines) / 2:
         return after_full
     small = [line for line in after_full if line[0].text[0].islower()]
     all_small = sum(line[0].text[0].islower() for line in lines[1:])

@@ -10,8 +10,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from math import dist
-from typing import NamedTuple
 
+from fetchlib.base.typed import NamedTuple
 from fetchlib.formats.pdf.drawings import Drawing
 from fetchlib.formats.pdf.words import CELL_GAP, Box, Word, cells_of, middle, word_at
 

@@ -11,7 +11,8 @@ from bisect import bisect
 from collections import Counter, defaultdict
 from itertools import accumulate, groupby
 from operator import attrgetter
-from typing import NamedTuple
+
+from fetchlib.base.typed import NamedTuple
 
 # Shares of the type's height.
 CELL_GAP = 0.9  # a wider gap is more than a space
