@@ -1,6 +1,6 @@
 """Ask whole manuals questions with --crawl, and count the answers within 4,000 characters.
 
-Each line of QUESTIONS has a `question`, a `package`, the manual's `root` folder in it, and an `answer`
+Each line of QUESTIONS has a `question`, a `package`, the `root` folder in that, and an `answer`
 or `answers` as in find_manuals.jsonl; `start` names another first page than index.html. The manual
 is served on loopback, and each question is one run of the real command with an empty cache.
 """

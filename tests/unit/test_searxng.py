@@ -1,23 +1,13 @@
 """What SearXNG is asked, and what is made of its reply."""
 
-import io
 import json
-import re
-import ssl
-import threading
-import time
-import unittest
-from contextlib import redirect_stderr, redirect_stdout
-from pathlib import Path
-from types import SimpleNamespace
-from unittest import mock
-from urllib.parse import parse_qs, parse_qsl, urlsplit
+from urllib.parse import parse_qs
 
-from fake_services import HITS, KEY, URL, Searches, found, numbered, reply, tool
-from search_samples import NOW, OPTIONS, TESTS, Sound, damaged, sample
+from fake_services import Searches, found, numbered, reply
+from search_samples import OPTIONS, TESTS, Sound, damaged
 
 import web_search
-from web_search import Endpoint, Failure, Json, Options, Response
+from web_search import Failure, Json
 
 
 class Searxng(Sound):
