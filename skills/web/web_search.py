@@ -42,7 +42,7 @@ from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple, NoReturn, TypeVar
 from urllib.parse import quote, unquote, urlencode, urljoin, urlsplit
 
-VERSION = "1.2.0"
+VERSION = "1.3.0"
 USAGE = 64
 UNAVAILABLE = 69
 CANNOT_WRITE = 73

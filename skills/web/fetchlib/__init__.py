@@ -6,4 +6,4 @@ returns, and on `fetchlib.errors.Failure`. Everything else is private and may ch
     URL -> sites or backends -> formats -> Source -> markup -> extract -> Document -> output
 """
 
-VERSION = "1.2.0"
+VERSION = "1.3.0"
