@@ -7,12 +7,13 @@ blocks() { awk -v fence="\`\`\`$1" '$0 == "```" { inside = 0 } inside { print } 
 follow() { bash -e -o pipefail -c "$1"; }
 
 example_org() {
-  certificate example.org,DNS:api.firecrawl.dev,DNS:api.tavily.com
+  certificate example.org,DNS:peps.python.org,DNS:api.firecrawl.dev,DNS:api.tavily.com
   serve api.tavily.com/search <<<'{"results": [{"url": "https://example.org/faq", "title": "Stashing"}]}'
   serve api.firecrawl.dev/v2/search/developer <<<'{"results": [{"url": "https://example.org/faq", "title": "Missed heartbeats"}]}'
   printf '## 5.1.0\n\nWorkers nap.\n\n## 4.2.1\n\nJobs queue.\n' | serve /changelog 200 "Content-Type: text/markdown"
-  export FAKE_DNS="example.org=$PUBLIC api.firecrawl.dev=$PUBLIC api.tavily.com=$PUBLIC"
+  export FAKE_DNS="example.org=$PUBLIC peps.python.org=$PUBLIC api.firecrawl.dev=$PUBLIC api.tavily.com=$PUBLIC"
   export SSL_CERT_FILE=$STUB_DIR/cert.pem SEARXNG_URL=$STUB/s
+  article "Style guide" "A line may be 79 characters long." | serve /pep-0008/
   serve /manual <"$ROOT/tests/pages/manual.html"
   article Questions "A failed job is retried, within the memory limit." | serve /faq
   article Example 'Read <a href="/manual">the manual</a>, or <a href="/faq">the questions</a> that people ask.' | serve /
@@ -25,7 +26,7 @@ example_org() {
   cp -R "$ROOT"/{skills,scripts,setup.sh} . && mkdir -p tests "$HOME/.pi/agent"
   printf '%s\n' '@test "installed" { [ -f ~/.pi/agent/skills/web/SKILL.md ]; }' >tests/one.bats # not the suite within itself
   PATH=${PATH//$BATS_LIBEXEC:/} run -0 follow "$(blocks sh "$ROOT/README.md")"
-  assert_contains "$output" "1. Stashing" "# Example" "1 passed, 0 failed"
+  assert_contains "$output" "1. Stashing" "79 characters long" "1 passed, 0 failed"
   run -0 python3 "$HOME/.pi/agent/skills/web/web_search.py" stash
   assert_contains "$output" "(tavily)"
 }
@@ -69,7 +70,7 @@ example_org() {
   "$PYTHON" -I -X utf8 - "$ROOT" <<'END'
 import pathlib, re, sys
 root = pathlib.Path(sys.argv[1])
-pages = [root / "README.md", root / "scripts/README.md", *root.glob("skills/**/*.md")]
+pages = [root / "README.md", *root.glob("scripts/**/*.md"), *root.glob("skills/**/*.md")]
 checked = 0
 for page in pages:
     prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text())
