@@ -35,7 +35,7 @@ if [ $# = 0 ]; then
   # The slowest start first, so that none is left to run alone at the end.
   for file in tests/*.bats; do
     case $file in
-      */browser.bats | */unit.bats | */setup.bats) set -- "$file" "$@" ;;
+      */browser*.bats | */cases.bats | */unit.bats | */setup.bats) set -- "$file" "$@" ;;
       *) set -- "$@" "$file" ;;
     esac
   done

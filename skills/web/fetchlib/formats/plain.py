@@ -20,6 +20,8 @@ _FEED_OPENING = r"""(?x)
                 | (?!!--) [?!] [^>]* ) > )*            # a declaration
     \s* < (?: rss | feed | rdf:RDF ) [\s>]
 """
+_TIMED_LINE = r"[\w\[][\w/ .-]{0,16}\d\d:\d\d:\d\d"  # Jun  8 23:14:54, or [2026-06-08T23:14:54
+_LEAST_TIMED_LINES = 3
 _UNTYPED = ("", "application/octet-stream")
 _PROSE_ENDINGS = ("", *"md markdown mdx txt text rst adoc html htm php pdf".split())
 _FILE_KINDS = {  # the endings of a name, and of a media type
@@ -59,6 +61,13 @@ def _is_binary(download: Download, forced_charset: str) -> bool:
     return not charset.is_utf16(opening, download.content_type, forced_charset)
 
 
+def _is_log(text: str) -> bool:
+    """Tell whether many of the first lines start with a time, so that `#` starts no heading."""
+    lines = [line for line in text[:_OPENING].split("\n") if line.strip()]
+    timed = sum(":" in line and re.match(_TIMED_LINE, line) is not None for line in lines)
+    return timed >= max(_LEAST_TIMED_LINES, len(lines) / 4)
+
+
 def _form_of_file(text: str, kind: str, url: str) -> Form:
     if "markdown" in kind:
         return Form.TEXT
@@ -77,7 +86,7 @@ def _form_of_file(text: str, kind: str, url: str) -> Form:
         if looks_like_table(text):
             return Form.TABLE
     is_plain_text = kind in ("text/plain", *_UNTYPED) and ending in _PROSE_ENDINGS
-    return Form.TEXT if is_plain_text else Form.DATA
+    return Form.TEXT if is_plain_text and not _is_log(text) else Form.DATA
 
 
 def read(download: Download, request: Request) -> Source:

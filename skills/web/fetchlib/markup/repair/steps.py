@@ -140,6 +140,19 @@ def _mark_entries(tree: Tree) -> None:
         from fetchlib.markup.repair.man_pages import mark_mandoc_entries
 
         mark_mandoc_entries(tree)
+    anchors = (link for link in tree.by_tag["a"] if "name" in link.attrs)
+    anchored = [box for link in anchors if (box := link.parent) and box.tag in ("b", "strong")]
+    if anchored:
+        from fetchlib.markup.repair.permalinks import mark_entries
+
+        mark_entries(tree, anchored)
+
+
+def _close_inline_menus(tree: Tree) -> None:
+    """A menu that drops from a word would otherwise be printed in the middle of its sentence."""
+    for menu in tree.by_tag["ul"]:
+        if menu.attrs.get("class") == "dropdown-menu" and menu.parent and menu.parent.tag == "span":
+            menu.attrs = {"hidden": ""}
 
 
 def _label_notices(tree: Tree) -> None:
@@ -267,6 +280,7 @@ def complete(tree: Tree, visibility: Visibility, depth: int = 0) -> None:
         return
     tree.is_repaired = True
     _mark_entries(tree)
+    _close_inline_menus(tree)
     _label_notices(tree)
     _restore_addresses(tree)
     _fill_shadow_slots(tree)
