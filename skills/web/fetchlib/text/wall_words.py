@@ -58,7 +58,7 @@ _ERROR_WORDS = (  # The page you are looking for could not be found
 )
 ERROR_TITLE = (  # Oops! 404 - Page not found
     rf"(?:(?:oops|sorry|whoops|uh.oh|error|죄송합니다|抱歉)\W+)?"
-    rf"(?:{_STATUS}(?: error)?(?:\W+(?:{_ERROR_WORDS}))?|(?:{_ERROR_WORDS})(?:\W+{_STATUS})?)"
+    rf"(?=\w)(?:{_STATUS}(?: error)?(?:\W+|$))?(?:(?:{_ERROR_WORDS})(?:\W+{_STATUS})?)?"
 )
 ERROR_PHRASE = (  # It may have been moved.
     r"(?i)(?:page|content|article|url) (?:that )?you(?: are|.re| were| have)? "

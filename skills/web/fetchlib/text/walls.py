@@ -63,29 +63,25 @@ def _is_error_page(page: Glimpse) -> bool:
     if size > _A_PAGE:
         return False
     is_phrased = re.search(words.ERROR_PHRASE, "\n".join(page.lines)) is not None
+    if not is_phrased:  # the pattern for a title is slow to compile, so it is tried last
+        return size < _A_SENTENCE and _is_titled(words.ERROR_TITLE, page.title, page.headline)
     if _is_titled(words.ERROR_TITLE, page.title, page.headline):
-        return size < _A_SENTENCE or (
-            is_phrased and size < (_A_PAGE if len(page.lines) > 6 else _A_PARAGRAPH)
-        )
-    return (
-        size < _A_SENTENCE * 1.5 and is_phrased and _is_titled(words.ERROR_TITLE, *page.lines[:3])
-    )
+        return size < (_A_PAGE if len(page.lines) > 6 else _A_PARAGRAPH)
+    return size < _A_SENTENCE * 1.5 and _is_titled(words.ERROR_TITLE, *page.lines[:3])
 
 
 def _is_login_form(page: Glimpse) -> bool:
     size = _prose_size(page)
-    signs = [
-        page.asks_password,
-        _is_titled(words.LOGIN_TITLE, page.title, page.headline),
-        re.search(words.LOGIN_PHRASE, "\n".join(page.lines)) is not None,
-        re.search(words.LOGIN_PATH, page.url.partition("?")[0]) is not None,
-    ]
-    if sum(signs) > 2:
-        return size < _A_PAGE
-    if sum(signs) == 2:
+    if size >= _A_PAGE:
+        return False
+    asks = page.asks_password + bool(re.search(words.LOGIN_PHRASE, "\n".join(page.lines)))
+    signs = asks + bool(re.search(words.LOGIN_PATH, page.url.partition("?")[0]))
+    if signs:  # a title alone is never enough
+        signs += _is_titled(words.LOGIN_TITLE, page.title, page.headline)
+    if signs == 2:
         return size < (_A_PARAGRAPH if page.asks_password else _A_SENTENCE)
     is_bare = not size and not page.headline
-    return is_bare and (signs[0] or signs[2])
+    return signs > 2 or (is_bare and bool(asks))
 
 
 def _is_consent_wall(page: Glimpse) -> bool:
