@@ -17,7 +17,7 @@ loaded_by() {
   loaded_by https://site.example/manual
   assert_contains "$modules" " ssl " " fetchlib.extract " " fetchlib.formats.plain "
   assert_lacks "$modules" browser crawl pdf docx xlsx pptx epub ipynb firecrawl fetchlib.{sites.,research,find} \
-    " "{zipfile,xml,subprocess,http.client,urllib.request,email,dataclasses,pathlib}" "
+    " "{zipfile,xml,subprocess,http.client,urllib.request,email,dataclasses,pathlib,typing,argparse}" "
   loaded_by https://site.example/manual
   assert_contains "$output" cached
   assert_contains "$modules" " fetchlib.cache "

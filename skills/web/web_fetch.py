@@ -11,7 +11,9 @@ if sys.version_info < (3, 9):  # noqa: UP036
     sys.exit(69)
 
 gc.disable()  # loading makes no garbage, and most runs end before a collection would pay
-sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))  # python3 -I leaves it out
+HERE = os.path.dirname(os.path.realpath(__file__))
+if sys.path[0] != HERE:  # python3 -I leaves it out, and a second copy would slow every import
+    sys.path.insert(0, HERE)
 
 from importlib import import_module
 

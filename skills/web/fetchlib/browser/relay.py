@@ -9,9 +9,9 @@ from fetchlib.base import limits, urls
 from fetchlib.base.records import Download, Form, Source
 from fetchlib.base.typed import NamedTuple
 from fetchlib.base.urls import Url
-from fetchlib.browser import judge
 from fetchlib.context import Context
 from fetchlib.errors import ELSEWHERE, REFUSED, UNAVAILABLE, Failure, StandIn
+from fetchlib.extract import extract
 from fetchlib.formats import read_download
 from fetchlib.net import guard
 from fetchlib.net.addresses import resolve
@@ -49,6 +49,14 @@ class Relayed(NamedTuple):
     status: int
     fields: list[tuple[str, str]]
     body: bytes
+
+
+def main_text(html: str, url: str) -> str | Failure:
+    """Ask the extractor for a page's text, or why it has none."""
+    try:
+        return extract(html, url, links=False).text
+    except Failure as failure:
+        return failure
 
 
 class Relay:
@@ -146,7 +154,7 @@ class Relay:
         if source.form != Form.HTML:
             self.instead = source
             return None
-        if isinstance(wall := judge.main_text(source.text, url.shown), StandIn):
+        if isinstance(wall := main_text(source.text, url.shown), StandIn):
             raise wall  # the browser is for shells; the scripts of a wall are never run
         content_type = _page_type(content_type, answer.body, request.charset)
         fields = [field for field in answer.fields if field[0] != "content-type"]

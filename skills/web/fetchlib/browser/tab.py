@@ -17,9 +17,9 @@ from fetchlib.base import limits
 from fetchlib.base.records import Request
 from fetchlib.base.replies import Reply
 from fetchlib.base.typed import NamedTuple
-from fetchlib.browser import judge, page_scripts
+from fetchlib.browser import page_scripts
 from fetchlib.browser.devtools import DevTools
-from fetchlib.browser.relay import Relay
+from fetchlib.browser.relay import Relay, main_text
 from fetchlib.browser.traffic import Traffic
 from fetchlib.errors import ELSEWHERE, UNREADABLE, Failure, TimedOut
 
@@ -148,7 +148,7 @@ class Tab:
         snapshot = Snapshot(html, taken["url"].text, None, taken["folded"].number or 0)
         if (taken["textSize"].number or 0) > _SURELY_CONTENT and not taken["errors"]:
             return snapshot
-        text = judge.main_text(html, self._relay.page.shown)
+        text = main_text(html, self._relay.page.shown)
         is_short = isinstance(text, Failure) or len(text) < _SURELY_CONTENT
         return snapshot._replace(
             objection=text if isinstance(text, Failure) else None,

@@ -110,15 +110,6 @@ class _Gate(Network):
                 yield response
 
 
-def _opening(response: Response, most: int) -> bytes:
-    data = bytearray()
-    for piece in response.pieces():
-        data += piece
-        if len(data) > most:
-            break
-    return bytes(data)
-
-
 def _links_alone(source: Source, request: Request) -> Document:
     """Return a document of links and no text, since a page of menus still leads on."""
     document = of_text("", Form.HTML)
@@ -160,7 +151,7 @@ class Visitor:
         chain = direct.start_chain(url, context)
         try:
             with chain.open("*/*") as response:
-                text = chain.masked(indexes.text_of(_opening(response, most)))
+                text = chain.masked(indexes.text_of(response.opening(most)))
         except HttpError as error:
             if error.status >= 500:
                 raise

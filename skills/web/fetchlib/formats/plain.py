@@ -48,7 +48,9 @@ def media_type(content_type: str) -> str:
 
 
 def is_feed(text: str) -> bool:
-    return re.match(_FEED_OPENING, text[:_OPENING]) is not None
+    opening = text[:_OPENING]
+    has_root = any(root in opening for root in ("<rss", "<feed", "<rdf:RDF"))  # spares the pattern
+    return has_root and re.match(_FEED_OPENING, opening) is not None
 
 
 def _is_binary(download: Download, forced_charset: str) -> bool:

@@ -233,6 +233,15 @@ class Response:
                 raise Failure(UNREADABLE, cause, ELSEWHERE)
         return pieces
 
+    def opening(self, most: int) -> bytes:
+        """Return the body, or as soon as it has more than `most` bytes, what has come."""
+        data = bytearray()
+        for piece in self.pieces(max(most, limits.MAX_FILE)):
+            data += piece
+            if len(data) > most:
+                break
+        return bytes(data)
+
     def read(self) -> bytes:
         data = bytearray()
         declared = self.length or 0

@@ -19,7 +19,6 @@ from fetchlib.context import Context
 from fetchlib.errors import UNAVAILABLE, DeadHost, Failure, TimedOut
 from fetchlib.net.addresses import resolve
 from fetchlib.net.client import Message, basic
-from fetchlib.net.response import Response
 
 # Seconds between a page's `load` event and its reading, for scripts to fetch their data.
 _SELF_HOSTED_WAIT = 1
@@ -74,15 +73,6 @@ def _without(fields: Fields, keys: tuple[str, ...]) -> Fields:
     return {key: value for key, value in fields.items() if key not in keys}
 
 
-def _body(response: Response) -> bytes:
-    data = bytearray()
-    for piece in response.pieces(_LARGEST_REPLY):
-        data += piece
-        if len(data) > _LARGEST_REPLY:
-            raise limits.over(limits.MAX_PAGE)
-    return bytes(data)
-
-
 class _Client:
     def __init__(self, server: FirecrawlServer, context: Context, deadline: float) -> None:
         self._server = server
@@ -97,7 +87,9 @@ class _Client:
         url = base._replace(target=f"{base.target}/{version}/scrape")
         message = Message(url, headers, "POST", json.dumps(fields).encode())
         with self._context.network.exchange(message, resolve(url.host), self._deadline) as response:
-            data = b"" if response.status // 100 == 3 else _body(response)
+            data = b"" if response.status // 100 == 3 else response.opening(_LARGEST_REPLY)
+        if len(data) > _LARGEST_REPLY:
+            raise limits.over(limits.MAX_PAGE)
         return _Answer(version, response.status, response.headers, Reply.parse(data))
 
     def _post_until_taken(self, fields: Fields) -> _Answer:
