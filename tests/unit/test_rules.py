@@ -154,6 +154,15 @@ ROWS = {
     "a carousel's second round": Row(page(each("<div>Slide {n} shows the tower from yet another side</div>", 3) * 2), ("Slide 3",), ("side\n\nSlide 1",)),
     "equal cells": Row(page(f"<div><div>{SENTENCE}</div><div>{SENTENCE}</div></div>"), (f"{SENTENCE}\n\n{SENTENCE}",)),
     "a tab of teasers": Row(page("<div role=tabpanel><div role=tab>Popular</div><nav chance=0><a href=/a>Rents</a></nav></div>"), (), ("Popular",)),
+    "a name far above a README": Row(f"<title>ann/tide · Tide Forge</title><div><ul class=menu chance=0><li><a href=/s>Star 668</a></ul><h1 chance=0>public ann/tide</h1></div><div chance=0>{each('<div>file{n}.c</div>', 50)}</div><article><h1>Tide</h1>{prose(30)}</article>", ("ann/tide", "Star 668", "file50.c")),
+    "a ticket's key in the breadcrumbs": Row(f"<title>[PUMP-48] Crash</title><main><ol class=breadcrumbs chance=0><li><a href=/p>Pumps</a><li><a href=/48>PUMP-48</a></ol><h1>Crash</h1>{prose()}</main>", ("PUMP-48",), ("Pumps",)),
+    "a command in a button": Row(page("<p>Run this:</p><div chance=0><button>cargo add tide</button></div>"), ("cargo add tide",)),
+    "offers above a shop's small print": Row(f"{PRODUCT}<div chance=0>{each('<div><div>Plan {n}</div><div>{n},000원</div></div>', 70)}</div><div><h1>Works</h1>{prose(3)}</div><nav chance=0>{prose(20)}</nav>", ("Plan 1\n\n1,000원", "70,000원")),
+    "a long box of prices": Row(page(f"<div chance=0>{each('<div>Plan {n} has one more seat</div><div>${n}9</div>', 12)}</div>", head=PRODUCT), ("$129",), ("left out",)),
+    "a menu that is most of the page": Row(f"{PRODUCT}<div id=leftNav chance=0.5>{each('<div><a href=/{n}>Aisle {n}</a></div>', 600)}</div><div chance=0.5><h1>Lamps</h1>{prose(3)}</div>", ("found 3 cracks",), ("Aisle",)),
+    "a policy in a dialog": Row(f"{PRODUCT}<main><h1>Lamp</h1>{prose(12)}</main><div role=dialog>{prose(20, 50)}</div>", ("found 3 cracks",), ("found 55",)),
+    "the page itself in a dialog": Row(f"<main chance=0><p>Board</main><nav chance=0>{prose(60, 50)}</nav><div role=dialog><h1>Card</h1>{prose(3)}</div>", ("found 3 cracks",)),
+    "comments under short news": Row(f"{NEWS}<div><h1>Light</h1>{prose(3)}<div class=comments><p>First! {SENTENCE}</div></div>", ("[left out: 1 paragraph]",), ("First!",)),
     "a page's own line that looks like a mark": Row(page("<p>[left out: 6 links]</p>"), ("\\[left out: 6 links]",)),
 }  # fmt: skip
 

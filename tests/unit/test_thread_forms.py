@@ -72,6 +72,27 @@ class Forms(unittest.TestCase):
             with self.subTest(name):
                 self.assertEqual(sections(page(f"<div>{thread(form)}</div>").text), wanted)
 
+    def test_one_short_answer_to_a_long_question_has_its_heading(self):
+        texts = [" ".join([TEXTS[0]] * 12), TEXTS[1]]
+        for name, form in FORMS.items():
+            with self.subTest(name):
+                found = sections(page(thread(form, texts)).text)
+                self.assertEqual(found[1:], [("bob · 2025-03-02", TEXTS[1])])
+
+    def test_an_attachment_stays_with_its_post(self):
+        files = '<ul class="attachments"><li><a href="/get/{n}">fix{n}.patch</a></li></ul></div>'
+        form = FORMS["name below"].removesuffix("</div>") + files
+        self.assertIn("fix1.patch", dict(sections(page(thread(form)).text))["bob · 2025-03-02"])
+
+    def test_the_rules_in_the_reply_form_are_left_out(self):
+        rules = "<form><p>Be kind to those who ask, and read the whole question before you answer it.</p></form>"
+        text = page(thread(FORMS["name below"]) + rules).text
+        self.assertTrue(text.endswith("[left out: 1 line]"), text)
+
+    def test_a_lone_post_says_that_its_comments_are_missing(self):
+        notes = page(f'<x-post comment-count="12"><p>{TEXTS[0]}</p></x-post>').notes
+        self.assertIn("declares 12 replies", notes[0])
+
     def test_the_url_changes_nothing(self):
         for name, form in FORMS.items():
             with self.subTest(name):

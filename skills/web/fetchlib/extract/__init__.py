@@ -121,7 +121,7 @@ def _main_content(page: Reading, relations: Relations, scores: Scores) -> _Chose
     shown = [block for block, reason in reasons.items() if reason.is_printed]
     notes = [partial.paywall_note(page, shown, scores.likely)]
     notes.append(partial.unfilled_table_note(page, shown))
-    if says_thread or thread:
+    if says_thread or thread or " comment-count=" in page.html:
         posts = [post for post in thread.posts if not post.is_comment] if thread else []
         notes.append(partial.replies_note(page, len(posts)))
     chosen = _Chosen(page.blocks, shown, notes, reasons)

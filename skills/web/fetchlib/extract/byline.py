@@ -74,8 +74,7 @@ def _lines(relations: Relations, index: int) -> Iterator[str]:
         yield from (f"{label}: {cell}" for label, cell in zip(cells, cells[1:]))
     if block.rows:
         return
-    is_pair = layout.leaves[index].parent.span() == range(index - 1, index + 1)
-    is_label = above.is_term or above.text[-1] in ":：" or (is_pair and not above.level)
+    is_label = layout.follows_label(index) or (layout.is_second_of_pair(index) and not above.level)
     is_label |= bool(above.level) and index - 1 != relations.title and above.text.count(" ") < 3
     if index and is_label and len(above.text) < _LONGEST_LABEL:
         yield block.text if relations.link_shares[index - 1] else f"{above.text} {block.text}"

@@ -56,6 +56,11 @@ def opening_words(text: str) -> set[str]:
     return set(_TEXT_WORD.findall(opening.encode().translate(_ZERO_DIGITS).decode()))
 
 
+def letters(text: str) -> str:
+    """What two copies of a text share, however each is set."""
+    return "".join(filter(str.isalnum, text))
+
+
 def is_sentence(text: str) -> bool:
     return _SENTENCE_END.search(text[-30:]) is not None
 
@@ -153,6 +158,15 @@ class PageLayout:
 
     def size(self, group: Group) -> int:
         return self.size_before[group.end] - self.size_before[group.start]
+
+    def follows_label(self, index: int) -> bool:
+        """Whether the block above is a term, or ends in a colon."""
+        above = self.blocks[index - 1]
+        return index > 0 and (above.is_term or above.text[-1] in ":：")
+
+    def is_second_of_pair(self, index: int) -> bool:
+        """Whether it shares an element with the block above, and with no other."""
+        return self.leaves[index].parent.span() == range(index - 1, index + 1)
 
     def span_of(self, element: Element) -> range:
         """The blocks inside it. There are none in a table's cell, since a table is one block."""

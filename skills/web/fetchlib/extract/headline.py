@@ -6,7 +6,7 @@ import re
 from itertools import product
 
 from fetchlib.base.sanitize import one_line
-from fetchlib.extract.groups import SENTENCE, PageLayout, first_target
+from fetchlib.extract.groups import SENTENCE, PageLayout, first_target, letters
 from fetchlib.markup.blocks.block import Block
 
 _SHORTEST = 4  # characters of a title
@@ -29,7 +29,12 @@ _MOST_FOR_SITE_NAME = 0.5
 
 def _letters(text: str) -> str:
     """Keep only letters and digits: a heading and a stated title differ in case and quotes."""
-    return "".join(filter(str.isalnum, text[:_LONGEST].lower()))
+    return letters(text[:_LONGEST].lower())
+
+
+def title_parts(layout: PageLayout) -> list[str]:
+    """Return ["settings", "quill"] for the window's title "Settings — Quill"."""
+    return list(map(_letters, _BETWEEN_PARTS.split(layout.metadata.window_title[:_LONGEST])))
 
 
 def _first_headings(layout: PageLayout) -> list[int]:
@@ -44,8 +49,7 @@ def _is_banner(layout: PageLayout, index: int) -> bool:
     Under the stated title "Settings — Quill", a page may have both words as headings. The upper
     one is the banner.
     """
-    blocks = layout.blocks
-    parts = list(map(_letters, _BETWEEN_PARTS.split(layout.metadata.window_title[:_LONGEST])))
+    blocks, parts = layout.blocks, title_parts(layout)
     own = _letters(blocks[index].text)
     if own not in parts or len(parts) == 1:
         return False
@@ -58,7 +62,7 @@ def _is_banner(layout: PageLayout, index: int) -> bool:
     return False
 
 
-def _names_the_site(layout: PageLayout, index: int) -> bool:
+def names_the_site(layout: PageLayout, index: int) -> bool:
     block = layout.blocks[index]
     if block.text == layout.metadata.tags.get("og:site_name"):
         return True
@@ -91,7 +95,7 @@ def headline_index(layout: PageLayout, link_shares: list[float]) -> int:
         merits.append((merit, index))
     best, best_merit = 0, 0.0
     for merit, index in sorted(merits, key=lambda pair: -pair[0])[:_HEADINGS_COMPARED]:
-        if merit > best_merit and _names_the_site(layout, index):
+        if merit > best_merit and names_the_site(layout, index):
             merit = min(merit, _MOST_FOR_SITE_NAME)
         if merit > best_merit:
             best, best_merit = index, merit
@@ -106,7 +110,7 @@ def title_of(layout: PageLayout, host: str) -> str:
     for index in _first_headings(layout):
         if headings and blocks[index].level > headings[0].level:
             break
-        if _names_the_site(layout, index):
+        if names_the_site(layout, index):
             site.add(blocks[index].text)
         else:
             headings.append(blocks[index])

@@ -52,6 +52,7 @@ def regions_named(names: str) -> int:
 
 
 CHROME = regions_named("nav footer aside related promotion overlay filters")
+SUSPECT = regions_named("nav comments related promotion overlay filters form")
 MOSTLY_LINKS = 0.5  # a share of a block's text
 ALL_LINKS = 0.7
 _REGION_OF_WORD = {
@@ -150,6 +151,10 @@ class Relations:
         has_title = self.title in group.span()
         widest = _WRAPPER_AROUND_TITLE if has_title else _WRAPPER
         is_wrapper = self.group_sizes[group.index] > self.layout.total * widest
+        if is_wrapper and group.end <= self.title:  # a shop's menu may be most of the page
+            is_wrapper = (
+                sum(self.link_shares[group.start : group.end]) < len(group.span()) * ALL_LINKS
+            )
         mask = 0
         for name in group.names & (_LANDMARKS if is_wrapper else _ALL_REGION_WORDS):
             mask |= _REGION_OF_WORD[name]

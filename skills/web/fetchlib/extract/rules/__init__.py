@@ -20,6 +20,7 @@ RULES = (
     furniture.keep_all_but_furniture,
     furniture.drop_pagers,
     beside.keep_panels,
+    beside.keep_identifier,
     beside.keep_price,
     beside.keep_attachments,
     footnotes.keep_footnotes,
@@ -35,7 +36,7 @@ def settle(choice: Choice, is_thread: bool) -> None:
     """Amend the model's choice by each rule in turn."""
     genre = Genre.THREAD if is_thread else genre_of(choice)
     if not is_thread:
-        drop_comments(choice, is_document=genre is Genre.DOCUMENT)
+        drop_comments(choice, genre)
     if genre in (Genre.DOCUMENT, Genre.OTHER):  # the model knows their bounds less well
         choice.widen()
     likeliest = choice.kept_indexes()

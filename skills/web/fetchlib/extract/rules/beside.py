@@ -1,4 +1,4 @@
-"""What belongs to the content although it stands apart: a panel of facts, a price, attachments."""
+"""What belongs to the content although it stands apart: facts, an id, a price, attachments."""
 
 from __future__ import annotations
 
@@ -7,19 +7,19 @@ from collections.abc import Iterator
 
 from fetchlib.extract.groups import SENTENCE, Group, first_target
 from fetchlib.extract.prices import has_price
-from fetchlib.extract.relations import ALL_LINKS, CHROME, REGIONS, regions_named
+from fetchlib.extract.relations import ALL_LINKS, CHROME, REGIONS, SUSPECT, regions_named
 from fetchlib.extract.rules.choice import Choice
 from fetchlib.extract.rules.extent import Extent, Genre
 from fetchlib.extract.rules.reasons import Reason
 from fetchlib.markup.blocks.block import CODE, TABLE
 
-_NO_FACTS = regions_named("nav comments related promotion overlay filters form")
 _LARGEST_PANEL = 2500  # text size
 _LARGEST_STRIP = 250  # text size of a box that needs no labels, such as "7.3.1 • Public"
 _LONGEST_LABEL = 30  # text size
 _FEWEST_FACTS = 2
 _SHARE_OF_FACTS = 1 / 6  # of a panel's lines; the others are labels and links
 _LABELLED = re.compile(r"[^:：.]{2,30}[:：] ?[^\s/]")  # as in "Licence: ISC"
+_IDENTIFIER = r"[\w#][\w.-]{0,40}\d"  # such as "PUMP-4821" and "#17"
 
 # How far from the title a price may be, in blocks.
 _ABOVE_TITLE = 3
@@ -55,10 +55,9 @@ def _is_fact(choice: Choice, index: int) -> bool:
         return True
     if layout.sizes[index] > SENTENCE or block.level:
         return False
-    is_label = above.is_term or above.text[-1] in ":："
+    is_label = layout.follows_label(index)
     if not choice.is_link(index):  # a link below a heading is as likely a menu's
-        is_pair = layout.leaves[index].parent.span() == range(index - 1, index + 1)
-        is_label = is_label or is_pair or above.level > 0
+        is_label = is_label or layout.is_second_of_pair(index) or above.level > 0
     is_short = layout.sizes[index - 1] < _LONGEST_LABEL and not choice.is_link(index - 1)
     is_labelled = _LABELLED.match(block.text) and not block.runs[0].link
     return bool((is_label and is_short) or is_labelled)
@@ -89,10 +88,19 @@ def keep_panels(choice: Choice, extent: Extent) -> None:
         lines = [
             index
             for index in box.span()
-            if not (choice.odd_regions[index] & _NO_FACTS or choice.kept[index])
+            if not (choice.odd_regions[index] & SUSPECT or choice.kept[index])
         ]
         if _is_panel(choice, extent, box, lines):
             choice.keep(lines, Reason.PANEL)
+
+
+def keep_identifier(choice: Choice, extent: Extent) -> None:
+    """A ticket's key, such as PUMP-4821, may be only in the window's title and the breadcrumbs."""
+    blocks = choice.layout.blocks
+    stated = re.findall(_IDENTIFIER, choice.layout.metadata.window_title)
+    for index in range(max(extent.title - _ABOVE_TITLE, 0), extent.title):
+        if blocks[index].text in stated:
+            choice.keep([index], Reason.IDENTIFIER)
 
 
 def _is_named_price(choice: Choice, index: int) -> bool:

@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from fetchlib.extract.groups import SENTENCE, Group, first_target, is_sentence
+from fetchlib.extract.prices import has_price
 from fetchlib.extract.relations import ALL_LINKS, MOSTLY_LINKS
 from fetchlib.extract.rules.choice import Choice
 from fetchlib.extract.rules.extent import Extent
@@ -48,6 +49,10 @@ class Boxes:
     @cached_property
     def _statements_before(self) -> list[int]:
         return [0, *accumulate(map(_is_statement, self.layout.blocks, self.layout.sizes))]
+
+    @cached_property
+    def _prices_before(self) -> list[int]:
+        return [0, *accumulate(has_price(block.text) for block in self.layout.blocks)]
 
     @cached_property
     def _signposts_before(self) -> list[int]:
@@ -92,6 +97,9 @@ class Boxes:
     def says_something(self, box: Group) -> bool:
         """Whether it holds a sentence, code or a table."""
         return self._statements_before[box.end] > self._statements_before[box.start]
+
+    def has_price(self, box: Group) -> bool:
+        return self._prices_before[box.end] > self._prices_before[box.start]
 
     def is_simple(self, box: Group) -> bool:
         """Whether it is a few lines or a list of plain items, and no widget or row of cards."""

@@ -31,20 +31,28 @@ def _best_cut(chances: list[float], sizes: list[int], recall_weight: float) -> l
 
 
 def _site_frame(relations: Relations) -> Iterator[int]:
-    """Yield the links of menus outside <main>, or anywhere if the page has little else.
+    """Yield the blocks that are the site's, however likely the model finds them.
 
-    Where the content is a line or two, the model may prefer them to it, and the small print too.
+    It may prefer menus and small print to a line or two of content, a privacy policy in a dialog
+    to a product, and a menu of a thousand links to the list below it.
     """
-    layout, regions = relations.layout, relations.regions
+    layout, regions, title = relations.layout, relations.regions, relations.title
+    above = range(title if layout.blocks[title].level == 1 else 0)
+    in_menu = [index for index in above if regions[index] & REGIONS["nav"]]
+    if sum(layout.sizes[index] for index in in_menu) * 2 > layout.total:
+        yield from in_menu
     plain = [index for index, region in enumerate(regions) if not region & CHROME]
     has_main = any(regions[index] & REGIONS["main"] for index in plain)
     if not (has_main or 0 < sum(layout.sizes[index] for index in plain) < SHORT_PAGE):
         return
     for index, region in enumerate(regions):
-        if region & _MENUS and not region & REGIONS["main"]:
-            is_small_print = layout.total < SHORT_PAGE and not region & REGIONS["aside"]
-            if is_small_print or relations.link_shares[index] > MOSTLY_LINKS:
-                yield index
+        if region & REGIONS["main"]:
+            continue
+        is_dialog = has_main and region & ~regions[title] & REGIONS["overlay"]
+        is_small_print = layout.total < SHORT_PAGE and not region & REGIONS["aside"]
+        is_link = relations.link_shares[index] > MOSTLY_LINKS
+        if is_dialog or (region & _MENUS and (is_small_print or is_link)):
+            yield index
 
 
 class Choice:

@@ -15,7 +15,9 @@ from __future__ import annotations
 from enum import Enum
 
 from fetchlib.base.typed import NamedTuple
-from fetchlib.extract.groups import SHORT_PAGE, Group, PageLayout
+from fetchlib.extract.groups import SHORT_PAGE, Group, PageLayout, letters
+from fetchlib.extract.headline import names_the_site, title_parts
+from fetchlib.extract.prices import has_price
 from fetchlib.extract.relations import CHROME
 from fetchlib.extract.rules.choice import Choice
 
@@ -25,6 +27,7 @@ _MUCH = 0.5  # times the frame's text; on a short page, any is much
 _LONGEST_HEAD = 40  # blocks from the title to the first likely one
 _LINES_ABOVE_TITLE = 3
 _FEWEST_CODE_ELEMENTS = 3
+_FEWEST_OFFERS = 3  # one or two prices may be a basket's total or the postage
 _FEW_IMAGES = 5
 _FEW_SCRIPTS = 12
 _LONGEST_CREDIT = 300  # characters
@@ -84,9 +87,20 @@ def genre_of(choice: Choice) -> Genre:
     return Genre.DOCUMENT if is_plain and not kinds else Genre.OTHER
 
 
+def _upper_headline(choice: Choice) -> int:
+    """A repository's name stands far above its README, whose own <h1> may seem the headline."""
+    layout, title = choice.layout, choice.relations.title
+    name = title_parts(layout)[0]
+    for index, block in enumerate(layout.blocks[:title]):
+        is_named = block.level == 1 and name and name in letters(block.text.lower())
+        if is_named and not names_the_site(layout, index):
+            return index
+    return title
+
+
 def _title(choice: Choice) -> int:
     """Return the headline's index. A line named "title" above the text beats a minor heading."""
-    index = choice.relations.title
+    index = _upper_headline(choice)
     block = choice.layout.blocks[index]
     is_stated = block.text.lower() in choice.layout.metadata.window_title.lower()
     headline = index if index or block.level or is_stated else -1
@@ -138,7 +152,8 @@ def _frame(choice: Choice, body: Group, genre: Genre, title: int) -> Group:
 def _head_start(choice: Choice, first: int, frame: Group, title: int) -> int:
     """Return where the head starts. A line or two may stand above the title, in the same box."""
     is_framed = frame.index and title in frame.span()
-    is_head = 0 <= title <= first and (is_framed or first - title <= _LONGEST_HEAD)
+    is_near = first - title <= _LONGEST_HEAD or choice.layout.blocks[title].level == 1
+    is_head = 0 <= title <= first and (is_framed or is_near)
     top = title if is_head else first
     box = choice.layout.leaves[top].parent
     return box.start if box.index and top - box.start <= _LINES_ABOVE_TITLE else top
@@ -153,6 +168,16 @@ def _over_plain_lines(choice: Choice, start: int) -> int:
     return highest
 
 
+def _offers_apart(choice: Choice, genre: Genre, body: Group) -> list[int]:
+    """Return the prices of a page whose likely text has none, as a shop's small print has none."""
+    if genre is not Genre.OTHER or choice.kept_size() > SHORT_PAGE:
+        return []
+    plain = (index for index, odd in enumerate(choice.odd_regions) if not odd & CHROME)
+    priced = [index for index in plain if has_price(choice.layout.blocks[index].text)]
+    is_apart = len(priced) >= _FEWEST_OFFERS and set(priced).isdisjoint(body.span())
+    return priced if is_apart else []
+
+
 def extent_of(choice: Choice, genre: Genre) -> Extent:
     relations = choice.relations
     body = relations.holder(relations.running_total(choice.kept), _BODY_SHARE)
@@ -160,11 +185,16 @@ def extent_of(choice: Choice, genre: Genre) -> Extent:
     frame = _frame(choice, body, genre, title)
     if genre is Genre.DOCUMENT or choice.layout.total < SHORT_PAGE:
         body = frame
+    offers = _offers_apart(choice, genre, body)
+    if offers:
+        frame = body = choice.layout.groups[0]
     likely = [index for index in body.span() if choice.kept[index]]
     text = range(likely[0], likely[-1] + 1)
     start = _head_start(choice, text.start, frame, title)
     if genre is Genre.DOCUMENT:
         start = _over_plain_lines(choice, min(start, body.start) if body.index else start)
+    if offers:
+        start = min(start, choice.layout.leaves[offers[0]].parent.start)
     end = body.end
     while not body.index and end > text.stop and choice.odd_regions[end - 1] & CHROME:
         end -= 1  # the body is the whole page, and this is the site's footer

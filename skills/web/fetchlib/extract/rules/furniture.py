@@ -10,11 +10,13 @@ first test of EVIDENCE that holds drops the whole box. What no test speaks again
 
 from __future__ import annotations
 
+import re
+
 from fetchlib.base.typed import NamedTuple
 from fetchlib.extract.address import host_of
 from fetchlib.extract.groups import Group, first_target, is_sentence
 from fetchlib.extract.prices import has_price
-from fetchlib.extract.relations import REGIONS, regions_named
+from fetchlib.extract.relations import REGIONS, SUSPECT
 from fetchlib.extract.rules.boxes import Boxes
 from fetchlib.extract.rules.choice import Choice
 from fetchlib.extract.rules.extent import Extent, Genre
@@ -44,13 +46,13 @@ LIMITS = {
 }  # fmt: skip
 _GUESSES = (Reason.NAMED, Reason.TEASERS, Reason.UNLIKELY, Reason.GAP)
 _LONGER_FOR_A_VALUE = 4  # times `short_gap`
-_SUSPECT = regions_named("nav comments related promotion overlay filters form")
 # The names of warnings and subtitles, which are short, boxed and never furniture.
 _NOTICE_NAMES = frozenset(
     "admonition callout warning caution danger important note deprecated deprecation correction "
     "lead lede standfirst dek deck subtitle subhead subheadline subheading".split()
 )
 _STATES = frozenset({"disabled", "aria-expanded", "aria-controls"})  # attributes of a button
+_COUNTER = r"(?!Page)[^\W\d]{2,12} [\d,.]+k?"  # such as "Star 668", which states a figure
 _SHORTEST_TEASER = 12  # text size; a shorter link is a version, a name or the like
 _NEIGHBOURS = ("next", "prev", "previous", "up")  # values of rel
 _NEIGHBOUR_KEYS = ("n", "p", "u")  # values of accesskey
@@ -64,6 +66,8 @@ def _is_menu(boxes: Boxes, box: Group, limits: Limits) -> bool:
     if boxes.extent.genre.is_story and box.end <= boxes.extent.title and boxes.is_links(box):
         return True  # the article's categories
     if not boxes.regions(box) & REGIONS["nav"] or boxes.is_part(box):
+        return False
+    if all(re.fullmatch(_COUNTER, boxes.layout.blocks[index].text) for index in box.span()):
         return False
     if "<nav" in box.names:
         return boxes.is_links(box) or not boxes.says_something(box)
@@ -96,16 +100,16 @@ def _is_named(boxes: Boxes, box: Group, limits: Limits) -> bool:
     if boxes.extent.genre is Genre.OTHER and boxes.says_something(box):
         regions &= ~REGIONS["form"]  # a shop may put the whole product in its order form
     if boxes.extent.genre is not Genre.DOCUMENT:
-        return bool(regions & _SUSPECT)
+        return bool(regions & SUSPECT)
     # A section's id, such as "cookie-objects", names a region too, so a manual needs more signs.
     if boxes.lists_chapters(box) or boxes.is_part(box):
         return False
     if "<form" not in box.names:
         regions &= ~REGIONS["form"]  # a button may be the title of a folded entry
     if box.start in boxes.extent.text:
-        return bool(regions & _SUSPECT) and len(box.span()) > 1 and not boxes.says_something(box)
+        return bool(regions & SUSPECT) and len(box.span()) > 1 and not boxes.says_something(box)
     is_own_footer = boxes.choice.usual_regions & REGIONS["article"] and boxes.says_something(box)
-    return bool(regions & _SUSPECT or (regions & REGIONS["footer"] and not is_own_footer))
+    return bool(regions & SUSPECT or (regions & REGIONS["footer"] and not is_own_footer))
 
 
 def _is_teasers(boxes: Boxes, box: Group, limits: Limits) -> bool:
@@ -133,7 +137,8 @@ def _is_unlikely(boxes: Boxes, box: Group, limits: Limits) -> bool:
         limit = limits.head if box.start < text.start else limits.tail
     if boxes.chance(box) >= limit or not _NOTICE_NAMES.isdisjoint(box.names):
         return False
-    return not (boxes.is_part(box) or boxes.opens_section(box))
+    is_offer = boxes.extent.genre is Genre.OTHER and boxes.has_price(box)
+    return not (is_offer or boxes.is_part(box) or boxes.opens_section(box))
 
 
 EVIDENCE = (
@@ -179,7 +184,9 @@ def keep_short_guesses(choice: Choice, extent: Extent) -> None:
         size, longest = sum(sizes[index] for index in guessed), LIMITS[extent.genre].short_gap
         if size > longest * _LONGER_FOR_A_VALUE:
             continue
-        has_label = above >= 0 and (blocks[above].text[-1] in ":：" or blocks[above].is_term)
+        has_label = choice.layout.follows_label(gap.start)
+        if has_label and "<button" in choice.layout.leaves[gap.start].names:
+            guessed.append(gap.start)  # such as a command that a click copies
         is_offer = not extent.genre.is_story and any(has_price(blocks[i].text) for i in guessed)
         if size <= longest or has_label or is_offer:
             choice.keep(guessed, Reason.SHORT)

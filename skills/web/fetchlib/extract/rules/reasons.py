@@ -15,8 +15,9 @@ class Fate(Enum):
 class Reason(Enum):
     LIKELY = Fate.PRINTED, "the model takes it for content"
     INSIDE = Fate.PRINTED, "it lies in the extent, and nothing speaks against it"
-    SHORT = Fate.PRINTED, "it is doubtful, but hardly longer than a mark would be"
+    SHORT = Fate.PRINTED, "it is doubtful, but short, or a value or a price"
     PANEL = Fate.PRINTED, "it is in a panel of facts beside the text"
+    IDENTIFIER = Fate.PRINTED, "it is the id that the window's title states"
     PRICE = Fate.PRINTED, "it is the price beside the title"
     ATTACHMENT = Fate.PRINTED, "it names an attached file"
     FOOTNOTE = Fate.PRINTED, "the text cites it"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from fetchlib.extract.relations import REGIONS
 from fetchlib.extract.rules.choice import Choice
+from fetchlib.extract.rules.extent import Genre
 from fetchlib.extract.rules.reasons import Reason
 
 ARTICLE_SIZE = 1200  # text size; under a shorter text, the comments may be what the page is for
@@ -26,12 +27,15 @@ def is_article(choice: Choice) -> bool:
     return size > ARTICLE_SIZE
 
 
-def drop_comments(choice: Choice, is_document: bool) -> None:
+def drop_comments(choice: Choice, genre: Genre) -> None:
     """Call it before the extent is found, so that the comments do not widen that.
 
     A manual may have a section named "comments", so there they must lie outside the <article>.
     """
-    if not is_article(choice) or (is_document and not choice.layout.tree.by_tag["article"]):
+    if genre is not Genre.NEWS and not is_article(choice):
+        return
+    is_document = genre is Genre.DOCUMENT
+    if is_document and not choice.layout.tree.by_tag["article"]:
         return
     masks = choice.relations.group_regions
     inner = _COMMENTS | _ARTICLE if is_document else _COMMENTS

@@ -10,6 +10,7 @@ from itertools import accumulate
 
 from fetchlib.base.dates import iso_date
 from fetchlib.base.typed import Any, NamedTuple
+from fetchlib.extract.groups import letters
 from fetchlib.extract.page import Reading
 from fetchlib.extract.threads.marks import is_quoted
 from fetchlib.markup.data.metadata import as_list
@@ -43,11 +44,6 @@ def scopes(page: Reading) -> dict[Element, Element]:
             if scope and kind(scope) in _POST_TYPES and scope.end > scope.start:
                 found.setdefault(scope, text)
     return found
-
-
-def letters(text: str) -> str:
-    """What two copies of a text share, however each is set."""
-    return re.sub(r"[\W_]+", "", text)
 
 
 def _facts(item: dict[str, Any], is_accepted: bool) -> Facts:

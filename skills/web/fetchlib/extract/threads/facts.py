@@ -16,8 +16,9 @@ from itertools import islice
 from fetchlib.base.dates import MONTHS, iso_date
 from fetchlib.base.sanitize import one_line
 from fetchlib.base.typed import NamedTuple
+from fetchlib.extract.groups import letters
 from fetchlib.extract.threads import marks
-from fetchlib.extract.threads.declared import Facts, letters
+from fetchlib.extract.threads.declared import Facts
 from fetchlib.extract.threads.marks import LONGEST_DATED_LINE, Mark, labels
 from fetchlib.extract.threads.posts import Post
 from fetchlib.extract.threads.signs import Role, outwards, role

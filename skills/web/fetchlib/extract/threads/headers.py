@@ -6,7 +6,7 @@ import re
 import textwrap
 from collections import Counter
 
-from fetchlib.extract.threads.declared import letters
+from fetchlib.extract.groups import letters
 from fetchlib.extract.threads.facts import DATE_TEXT
 from fetchlib.extract.threads.marks import LONGEST_LINE, labels, names_in
 from fetchlib.extract.threads.posts import Post
@@ -17,8 +17,10 @@ from fetchlib.markup.blocks.block import IMAGE, PARAGRAPH, Block, Run, mark
 from fetchlib.markup.parse.tree import Element
 
 _SIGNATURE = r"signature|\bsig\b"
+_ATTACHMENTS = r"(?<!has-)attach|uploaded"
 _FILLER = 25  # letters of a button, or beside a name and a date
 _SURE = 0.6  # the chance that text outside the posts needs
+_ABOVE_TITLE = 5  # blocks in which a notice is the thread's, and not the site's
 _QUOTED = 80  # characters that are left of a quotation
 _CUT = " […]"
 
@@ -48,6 +50,8 @@ def _stays(post: Post, index: int, block: Block, was_kept: bool, is_repeated: bo
     if post.body and post.body.start <= index < post.body.end:
         is_button = len(block.text) < _FILLER and "expand" in labels(block.element)
         return not is_button and (was_kept or block.kind != IMAGE)
+    if block.kind != IMAGE and _within(post, block, _ATTACHMENTS):
+        return True
     if not post.facts.author and any(names_in([block], range(1))):
         return True  # the heading does not say it
     if not is_repeated and _is_linked_title(block):
@@ -77,6 +81,11 @@ def _who_did_what(post: Post, blocks: list[Block]) -> set[int]:
     return {index for index in lines if re.search(DATE_TEXT, blocks[index].text)}
 
 
+def _in_form(block: Block, start: int) -> bool:
+    """Whether it lies in a form from that block on, as the rules for writing a reply do."""
+    return any(one.tag == "form" and one.start >= start for one in outwards(block.element))
+
+
 def _kept(thread: Thread, chosen: set[Block]) -> list[bool]:
     """Whether each block is printed.
 
@@ -94,7 +103,8 @@ def _kept(thread: Thread, chosen: set[Block]) -> list[bool]:
         elif first <= index < last:
             kept.append((is_prose(block) or chance > LIKELY) and not _is_toolbar(block))
         else:
-            kept.append(chance > _SURE and is_prose(block))
+            is_apart = index < min(thread.title, first) - _ABOVE_TITLE or _in_form(block, last)
+            kept.append(chance > _SURE and is_prose(block) and not is_apart)
     copies = Counter(blocks[index].text for post in thread.posts for index in post.own)
     for post in thread.posts:
         roles = _who_did_what(post, blocks)

@@ -21,7 +21,8 @@ LONGEST_LINE = 160  # characters of a line that names a person
 LONGEST_DATED_LINE = 90  # characters
 _REACH = 25  # blocks between the text and its author's name
 _FEWEST_MARKS = 2  # on a page that does not call itself a thread
-_ONE_TEXT = 0.9  # the share of the kept text from which it is a single writer's
+_OTHERS_SHARE = 0.1  # of the kept text, beside its longest stretch
+_SHORTEST_REPLY = 40  # text size
 _THREAD_TYPES = ("discussionforumposting", "qapage", "socialmediaposting")
 _ARTICLE_TYPES = ("newsarticle", "blogposting")
 _THREAD_URL = (
@@ -131,7 +132,10 @@ def _parts_the_text(choice: Choice, places: list[int]) -> bool:
     if len(places) < _FEWEST_MARKS:
         return False
     stretches = map(range, [0, *places], [*places, len(choice.kept)])
-    return max(map(choice.kept_size, stretches)) < choice.kept_size() * _ONE_TEXT
+    total = choice.kept_size()
+    others = total - max(map(choice.kept_size, stretches))
+    # A long question may have one short answer. Under an article, that would be a comment.
+    return others > (total * _OTHERS_SHARE if choice.relations.kinds else _SHORTEST_REPLY)
 
 
 def _near_the_text(choice: Choice) -> range:
