@@ -19,10 +19,14 @@ WANTED = ("dead", "letter", "dead letter", "등대", "café", '"dead"', "{dead",
 class Clues(unittest.TestCase):
     def test_no_mention_is_lost(self):
         chance, hidden = random.Random(1), 0
-        for _ in range(1500):
-            text = "".join(chance.choices(PIECES, k=40))
+        for _ in range(4000):
+            wanted = chance.choice(WANTED)
+            cut = chance.randrange(len(wanted))
+            before, inside, after = ("".join(chance.choices(PIECES, k=k)) for k in (5, 1, 5))
+            rest = wanted[cut + chance.randrange(2) :]  # an escape may stand for one letter
+            text = before + wanted[:cut] + inside + rest + after
             for form in ("text", "data"):
-                structure, wanted = structure_of(text, form), chance.choice(WANTED)
+                structure = structure_of(text, form)
                 found = set(mentions(structure, [wanted]))
                 with mock.patch.object(plain_text, "_parts_with", lambda _, __, *at: [at[:2]]):
                     self.assertEqual(found, set(mentions(structure, [wanted])), (wanted, text))
