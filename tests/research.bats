@@ -167,3 +167,11 @@ END
   assert_contains "$stderr" "import 'fetchlib.research.matching'"
   assert_lacks "$stderr" "import 'ssl'" "import 'socket'" "import 'fetchlib.extract" "import 'fetchlib.markup"
 }
+
+@test "--saved names a file whose matches have no room, and says how many it has" {
+  mkdir notes
+  for name in a b c; do yes "The secret_key of lamp $name is kept in a drawer." | head -20 >"notes/$name.md"; done
+  run -0 web_fetch --saved notes --grep secret_key --max-chars 700
+  assert_contains "$output" "[not shown] notes/c.md -> notes/c.md; it has 20 lines"
+  assert_lacks "$output" "[] "
+}

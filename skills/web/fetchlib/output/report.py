@@ -63,16 +63,15 @@ def _outcome(result: Result) -> tuple[str, str]:
         return "failed", f"exit {result.failure.code}, {result.failure}"
     if result.status == SKIPPED:
         return SKIPPED, "the folder has its --max-sources"
+    if result.view and result.view.beside_the_point:
+        facts = [result.path, result.view.beside_the_point, *result.notes, *_of_age(result)]
+        return "not shown", "; ".join(filter(None, facts))
+    if result.view:
+        return "read, no room to show", result.path
     if result.path and result.document:
         size = f"{result.path} ({len(result.document.text):,} chars)"
         return result.status, "; ".join([size, *result.notes])
-    if result.path:
-        return result.status, result.path
-    if result.view and result.view.beside_the_point:
-        return "not shown", "; ".join(
-            [result.view.beside_the_point, *result.notes, *_of_age(result)]
-        )
-    return "read, no room to show", ""
+    return result.status, result.path
 
 
 def _brief(result: Result, limit: int, with_quote: bool) -> str:
