@@ -11,6 +11,13 @@ class Markdown(unittest.TestCase):
                     extract(html, "https://site.example/docs/page", full=True).text, expected
                 )
 
+    def test_a_button_may_show_what_it_copies(self):
+        page = "<p>Run this:</p><button class=copy-button><span>{}</span></button><p>Done.</p>"
+        self.check(
+            (page.format("cargo add sluice"), "Run this:\n\ncargo add sluice\n\nDone."),
+            (page.format("Copy the code"), "Run this:\n\nDone."),
+        )
+
     def test_code(self):
         self.check(
             (

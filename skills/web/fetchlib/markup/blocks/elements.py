@@ -48,6 +48,8 @@ _MORE_THAN_TEXT = BLOCK_TAGS | {"img", "math"}
 _STATUS_OR_METHOD = (  # "404 Not found", "4XX", "default", "POST /pets"
     r"\s*(?:[1-5](?:\d\d|XX)(?![\d.,%a-z])|default|(?i:get|post|put|patch|delete) ?/)"
 )
+_ABOUT_COPYING = r"(?i)[ck]opi|copy|clipboard|edit|복사|コピー|复制"
+_MOST_SIBLINGS = 30
 _FORMULA_CLASSES = ("latex", "math", "equation", "formula")
 
 
@@ -67,6 +69,17 @@ def _set_as_paragraph(button: Element) -> None:
         if inner.tag in ("div", "p", "span") and inner.children:
             inner.tag = "span"
             inner.children.insert(0, " ")
+
+
+def _shows_what_it_copies(control: Element) -> bool:
+    """Such as a button with the words `cargo add sluice`, below "Run this command:"."""
+    text = control.short_text().strip()
+    if " " not in text or re.search(_ABOUT_COPYING, text):
+        return False
+    siblings = control.parent.children[:_MOST_SIBLINGS] if control.parent else []
+    elements = [node for node in siblings if not isinstance(node, str)]
+    pairs = zip(elements, elements[1:])
+    return any(one is control and above.short_text().rstrip().endswith(":") for above, one in pairs)
 
 
 class SpecialReader:
@@ -140,15 +153,16 @@ class SpecialReader:
         text = button.short_text()
         names = [button.get(name) for name in ("class", "aria-label", "title")]
         if "copy" in " ".join([*names, text[:_LONGEST_VERB]]).lower():
-            return Action.ENTER if "aria-expanded" in button.attrs else Action.SKIP
-        if re.match(_STATUS_OR_METHOD, text):
+            if not _shows_what_it_copies(button):
+                return Action.ENTER if "aria-expanded" in button.attrs else Action.SKIP
+            _set_as_paragraph(button)
+        elif re.match(_STATUS_OR_METHOD, text):
             _set_as_paragraph(button)
         return Action.ENTER
 
     def _control(self, element: Element) -> Action:
-        return (
-            Action.ENTER if element.tag in BLOCK_TAGS and element.find("pre", "p") else Action.SKIP
-        )
+        holds_text = element.tag in BLOCK_TAGS and element.find("pre", "p")
+        return Action.ENTER if holds_text or _shows_what_it_copies(element) else Action.SKIP
 
     def _image(self, image: Element) -> Action:
         alt = image.get("alt").strip()
