@@ -21,6 +21,8 @@ class Need(unittest.TestCase):
             ("<p><span>$84</span> for 12 lamps", False),
             ("<p>Lamps cost from $61 to $84 each.", False),
             ("<pre>echo <span>$1</span> <span>$2</span></pre>", False),
+            ("<ul><li><b>$27</b> - <b>$160</b><li><b>$39</b> - <b>$150</b></ul>", False),
+            ("<p>Offers<ol><li><b>$29.99</b></ol>", False),
             ("<table><tr><th>S<th>L<tr><td>$61<td>$84</table>", False),
         ):
             with self.subTest(html=html):

@@ -102,6 +102,8 @@ class Reports(unittest.TestCase):
         for html, has_note in (
             (head.format("<tbody></tbody>") + script, True),
             (head.format(""), False),
+            (head.format("") + script, False),
+            (head.format("").replace("<table", "<table id=results") + script, True),
             (head.format(rows) + script, False),
             (head.format("") + f"<table>{rows}</table>{script}", False),
         ):

@@ -84,6 +84,12 @@ class Forms(unittest.TestCase):
         form = FORMS["name below"].removesuffix("</div>") + files
         self.assertIn("fix1.patch", dict(sections(page(thread(form)).text))["bob · 2025-03-02"])
 
+    def test_each_search_result_keeps_the_title_of_its_thread(self):
+        title = '<div class="c"><div><a href="/t/{n}">What stops the pump of boat {n}?</a></div>'
+        form = FORMS["name below"].replace('<div class="c">', title)
+        for texts in (TEXTS[:2], TEXTS):
+            self.assertIn("pump of boat 1?", page(thread(form, texts)).text)
+
     def test_the_rules_in_the_reply_form_are_left_out(self):
         rules = "<form><p>Be kind to those who ask, and read the whole question before you answer it.</p></form>"
         text = page(thread(FORMS["name below"]) + rules).text

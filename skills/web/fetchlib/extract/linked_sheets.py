@@ -41,6 +41,10 @@ _TELLING_GAP = r"""(?x)
   | \b(?:and|or|to)\b           # $10 to $20
   | \w\w\W+\w\w                 # $61 compared with $84
 """
+_NO_PRICE_OF_ITS_OWN = r"""(?x)
+    \d [ ]?[-–—][ ]? [^\d\s]{0,3} [\d.,]+$     # the end of a range: $10 - $20
+  | (?:^|\n) [ ]* \d{1,3}\.$                   # the number of a list's item
+"""
 _ADDRESSING_TAG = r"(?i)<(link|base)\s([^<>]{1,3000})>"
 
 
@@ -65,6 +69,8 @@ def _rival_figures(markdown: str) -> Iterator[tuple[str, str]]:
     text = "\n".join(_short_lines(markdown)).replace("*", "")
     for pair in re.finditer(_TWO_FIGURES, text):
         if pair["second"] in (None, pair["first"]) or re.search(_TELLING_GAP, pair["gap"]):
+            continue
+        if re.search(_NO_PRICE_OF_ITS_OWN, text[max(pair.start() - 2 * _UNIT, 0) : pair.end()]):
             continue
         if _is_price(text, *pair.span("first")) and _is_price(text, *pair.span("second")):
             yield pair["first"], pair["second"]

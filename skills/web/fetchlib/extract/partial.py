@@ -45,6 +45,8 @@ def unfilled_table_note(page: Reading, shown: list[Block]) -> str:
         parts = [part for part in table.child_elements() if part.end > part.start]
         if [part.tag for part in parts] != ["thead"] or not page.tree.by_tag["script"]:
             continue
+        if not (table.get("id") or table.find("tbody")):
+            continue  # a script would have no place to put them
         printed = printed or set(shown)
         head = page.blocks[table.start : table.start + 1]
         # A header that stays in view is a table of its own, above the one with the rows.

@@ -25,8 +25,7 @@ _IDENTIFIER = r"[\w#][\w.-]{0,40}\d"  # such as "PUMP-4821" and "#17"
 _ABOVE_TITLE = 3
 _BELOW_TITLE = 30
 _BELOW_A_PRODUCT = 60
-_LONGEST_PRICE_LINE = 40  # characters
-_LONGEST_NAMED_PRICE_LINE = 120
+_LONGEST_PRICE_LINE = 60  # characters
 _OLD_PRICE_REACH = 3  # blocks between an old price and the new one
 
 # Such as "첨부파일" and "Attachments (2)".
@@ -103,38 +102,28 @@ def keep_identifier(choice: Choice, extent: Extent) -> None:
             choice.keep([index], Reason.IDENTIFIER)
 
 
-def _is_named_price(choice: Choice, index: int) -> bool:
-    leaf = choice.layout.leaves[index]
-    return "price" in leaf.names | leaf.parent.names | choice.layout.inline_names[index]
-
-
 def _is_price_line(choice: Choice, index: int) -> bool:
     relations, text = choice.relations, choice.layout.blocks[index].text
     if "0" not in choice.layout.words[index] or relations.link_shares[index] > ALL_LINKS:
         return False
     if relations.regions[index] & ~relations.regions[relations.title] & CHROME:
         return False
-    longest = _LONGEST_NAMED_PRICE_LINE if _is_named_price(choice, index) else _LONGEST_PRICE_LINE
-    return len(text) < longest and has_price(text)
+    return len(text) < _LONGEST_PRICE_LINE and has_price(text)
 
 
 def keep_price(choice: Choice, extent: Extent) -> None:
     """A price is a few characters among buttons, but it is what the reader came for."""
     relations, title = choice.relations, choice.relations.title
-    is_product = "product" in relations.kinds
-    if not is_product and relations.stated_kinds & {"article", "thread"}:
+    if "product" in relations.kinds:
+        near = range(max(title - _ABOVE_TITLE, 0), title + _BELOW_A_PRODUCT)
+    elif relations.stated_kinds & {"article", "thread"}:
         return
-    reach = _BELOW_A_PRODUCT if is_product else _BELOW_TITLE
-    below = range(title + 1, min(title + reach, len(choice.kept)))
-    above = range(max(title - _ABOVE_TITLE, 0), title)
-    # Above the title there may also be the total of the basket.
-    near = [index for index in above if is_product or _is_named_price(choice, index)]
-    lines = [index for index in (*near, *below) if _is_price_line(choice, index)]
+    else:
+        near = range(title, title + _BELOW_TITLE)  # above it may be the total of the basket
+    lines = [index for index in near if index < len(choice.kept) and _is_price_line(choice, index)]
     if lines:
-        named = next((index for index in lines if _is_named_price(choice, index)), lines[0])
-        first_below = next((index for index in lines if index in below), named)
-        beside = [index for index in lines if abs(index - named) <= _OLD_PRICE_REACH]
-        choice.keep([title, first_below, *beside], Reason.PRICE)
+        last = next((index for index in lines if index > title), title) + _OLD_PRICE_REACH
+        choice.keep([title, *(index for index in lines if index <= last)], Reason.PRICE)
 
 
 def keep_attachments(choice: Choice, extent: Extent) -> None:

@@ -39,8 +39,10 @@ def _restates(block: Block, author: str) -> bool:
 
 
 def _is_linked_title(block: Block) -> bool:
-    is_long_link = len(block.text) >= _FILLER and all(run.link for run in block.runs[:1])
-    return is_long_link and any("title" in labels(one) for one in outwards(block.element)[:3])
+    if len(block.text) < _FILLER or not (block.runs and block.runs[0].link):
+        return False
+    is_bare = all(run.link for run in block.runs) and not re.search(DATE_TEXT, block.text)
+    return is_bare or any("title" in labels(one) for one in outwards(block.element)[:3])
 
 
 def _stays(post: Post, index: int, block: Block, was_kept: bool, is_repeated: bool) -> bool:
@@ -65,12 +67,6 @@ def _may_be_said(post: Post, block: Block) -> bool:
     """Whether it has words outside links, and is more than the post's name and date."""
     has_words = any(not run.link and re.search(r"[^\W\d]{2}|\+1", run.text) for run in block.runs)
     return has_words and bool(post.facts.author) and not _restates(block, post.facts.author)
-
-
-def _is_toolbar(block: Block) -> bool:
-    """Whether it is a row such as "edit flag delete": links, with no date and no sentence."""
-    links = {run.link for run in block.runs if run.link}
-    return len(links) > 1 and not re.search(r"[\d.,:。]", block.text)
 
 
 def _who_did_what(post: Post, blocks: list[Block]) -> set[int]:
@@ -101,7 +97,7 @@ def _kept(thread: Thread, chosen: set[Block]) -> list[bool]:
         elif thread.title < index < first:
             kept.append(True)
         elif first <= index < last:
-            kept.append((is_prose(block) or chance > LIKELY) and not _is_toolbar(block))
+            kept.append(is_prose(block) or chance > LIKELY)
         else:
             is_apart = index < min(thread.title, first) - _ABOVE_TITLE or _in_form(block, last)
             kept.append(chance > _SURE and is_prose(block) and not is_apart)
