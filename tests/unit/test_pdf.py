@@ -140,6 +140,15 @@ class TablesAcrossGutters(unittest.TestCase):
         table = "\n".join(f"{phrases[n % 2]:38}{phrases[n % 3 % 2]}" for n in range(30))
         self.assertEqual(text_of(table), table)
 
+    def test_phrases_that_nearly_fill_their_cells_keep_their_rows(self):
+        for seed in range(40):
+            rng = random.Random(seed)
+            words, stop = rng.choice((KOREAN, LEFT.split())), rng.choice(("", "."))
+            texts = (" ".join(rng.sample(words, 12)) for _ in range(60))
+            cells = [textwrap.wrap(text, rng.randint(29, 34))[0] + stop for text in texts]
+            table = "\n".join(f"{left:38}{right}" for left, right in zip(cells[::2], cells[1::2]))
+            self.assertEqual(text_of(table), table, seed)
+
     def test_a_ledger_below_columns_of_prose(self):
         table = self.ledger(random.Random(1), str.capitalize, "ppn")
         found = text_of(f"{side_by_side(LEFT, RIGHT)}\n\n\n{table}")
@@ -168,6 +177,7 @@ class Strikes(unittest.TestCase):
             ([(0, 5, 30, 5), (30, 5, 65, 5)], "~~The fee is 30~~ 45 euros a day"),
             ([(55, 4, 65, 4), (55, 6, 65, 6)], "The fee is ~~30~~ 45 euros a day"),
             ([(55, 5, 60, 5)], "The fee is ~~3~~0 45 euros a day"),
+            ([(56.2, 5, 58.8, 5)], "The fee is ~~3~~0 45 euros a day"),  # as short as a hyphen
             ([(55, 9, 65, 9)], plain),  # an underline
             ([(55, 1, 65, 1)], plain),
             ([(-60, 5, 300, 5)], plain),  # a rule that runs on
@@ -284,6 +294,12 @@ class Lines(unittest.TestCase):
     def test_a_font_that_claims_too_much_height_keeps_its_lines(self):
         page = opening(LEFT)
         self.assertEqual(page_of(drawn(page, height=50)).text, page)
+
+    def test_a_large_label_and_its_value_are_no_heading(self):
+        body = [word(0, 60 + 12 * row, "harbour" * 9) for row in range(9)]
+        for label, is_heading in (("Country", False), ("4.2", True), ("IV", True), ("제1장", True)):
+            text = page_of([word(0, 0, label, 14), word(90, 0, "Chile", 14), *body]).text
+            self.assertEqual(text.startswith("#"), is_heading, text)
 
     def test_a_numbered_item_is_no_heading_among_numbered_sections(self):
         text = "[page 1]\n\n# 1 Pumps\n\n1.1 Small Pumps\n\n7. Close the Valve\n\n# 2 Lamps"

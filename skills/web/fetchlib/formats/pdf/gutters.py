@@ -19,7 +19,6 @@ from fetchlib.formats.pdf.words import Cell, gap_above, middle, rows_of, typical
 
 # Shares of the type's height.
 _ROW_GAP = 0.2  # more than usual, between the rows of a table
-_LOOSEST_LEADING = 0.7
 _LEVEL = 1.5  # between the tops of lines that stand side by side
 # Points.
 _EDGE = 2  # by which the lines of one column may differ
@@ -75,7 +74,7 @@ def _breaks(cells: list[Cell]) -> list[_Break]:
     gaps = list(map(gap_above, rows[1:], rows))
     if not gaps:
         return []
-    usual = min(sorted(gaps)[len(gaps) // 4], _LOOSEST_LEADING)
+    usual = sorted(gaps)[len(gaps) // 4]
     margin = nearly_largest([max(row)[-1].right for row in rows])
     margin -= (1 - ALIKE_WIDTH) * full_width(cells)
     return [
@@ -158,10 +157,6 @@ def _clearest(gaps: list[_Gap], cells: list[Cell]) -> float:
     return max(widest).middle
 
 
-def _is_alike(size: float, other: float) -> bool:
-    return min(size, other) > ALIKE_WIDTH * max(size, other)
-
-
 def _parts_columns(gutter: float, gaps: list[_Gap], cells: list[Cell]) -> bool:
     """Whether the lines on both sides of these gaps are prose of about one width."""
     top, bottom = min(gap.top for gap in gaps), max(gap.top for gap in gaps)
@@ -174,7 +169,8 @@ def _parts_columns(gutter: float, gaps: list[_Gap], cells: list[Cell]) -> bool:
         return False
     # Short lines, such as a list of contents, still have the room of a column.
     room = middle([gap.right for gap in gaps]) - min(cell[0].left for cell in left)
-    is_alike = any(_is_alike(size, full_width(right)) for size in (full_width(left), room))
+    ratios = (size / max(full_width(right), 1) for size in (full_width(left), room))
+    is_alike = any(ALIKE_WIDTH < ratio < 1 / ALIKE_WIDTH for ratio in ratios)
     return is_alike and not _is_table(beside, gutter)
 
 

@@ -36,6 +36,7 @@ _NOT_A_TITLE = (".", ",", ";", "-", "。")
 MINUS = "\u2212"
 _ORDINALS = ("st", "nd", "rd", "th")
 _SECTION_NUMBER = r"[\dA-Z]{1,3}(?:\.\d{1,3}){1,5}"  # such as 4.2 or A.1.3
+_ENDS_IN_WORD = r"(?<!\S)(?![IVX]+\b)[^\W\d]{2,}:?$"  # as "Factory name" does, but not "Part II"
 
 
 class PrintedLine(NamedTuple):
@@ -143,11 +144,12 @@ def _heading(lines: list[PrintedLine], body_height: float) -> str:
 
 
 def _is_large(line: PrintedLine, body_height: float) -> bool:
-    """A second cell is allowed after a section's number, but not a page number of the contents."""
+    """Two cells may be a section's number and title, but not a label and its value or page."""
     if line.height < _HEADING * body_height or line.cells > 2:
         return False
     first, last = line.text[: line.last_cell].strip(), line.text[line.last_cell :]
-    return not first or (len(first) <= _LONGEST_NUMBER and not last.isdigit())
+    is_number = len(first) <= _LONGEST_NUMBER and not re.search(_ENDS_IN_WORD, first)
+    return not first or (is_number and not last.isdigit())
 
 
 def _paragraphs(lines: list[PrintedLine], body_height: float) -> list[list[PrintedLine]]:

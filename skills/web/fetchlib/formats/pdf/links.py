@@ -61,18 +61,16 @@ def from_poppler(data: bytes, deadline: float) -> dict[int, dict[str, str]]:
     return pages
 
 
-def _unprinted(text: str, labels: dict[str, str]) -> dict[str, str]:
-    """Return the links to the web whose address the page does not spell out."""
-    printed = "".join(text.split()) if labels else ""
-    addresses = {url: re.match(_WEB_ADDRESS, url) for url in labels}
-    return {
-        url: labels[url] for url, a in addresses.items() if a and a[1].rstrip("/") not in printed
-    }
+def _is_unprinted(url: str, printed: str) -> bool:
+    """Whether it is a link to the web whose address the page does not spell out."""
+    address = re.match(_WEB_ADDRESS, url)
+    return address is not None and address[1].rstrip("/") not in printed
 
 
 def with_links(text: str, labels: dict[str, str]) -> str:
     """Put a link in place if its words occur once and no cell would shift, else below the text."""
-    labels = _unprinted(text, labels)
+    printed = "".join(text.split()) if labels else ""
+    labels = {url: words for url, words in labels.items() if _is_unprinted(url, printed)}
     uses, rest = " ".join(labels.values()), []
     for url, words in labels.items():
         target = Targets("").resolve(url)

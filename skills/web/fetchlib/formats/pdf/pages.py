@@ -100,9 +100,7 @@ def _lines(group: turns.Upright, earlier: list[float]) -> tuple[list[PrintedLine
 def _plain(line: PrintedLine) -> PrintedLine:
     if is_normalized("NFKC", line.text):
         return line
-    return line._replace(
-        text=re.sub(_SHAPES, lambda shapes: normalize("NFKC", shapes[0]), line.text)
-    )
+    return line._replace(text=re.sub(_SHAPES, lambda run: normalize("NFKC", run[0]), line.text))
 
 
 def split(output: Iterable[bytes]) -> Iterator[str]:

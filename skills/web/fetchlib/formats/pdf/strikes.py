@@ -26,7 +26,7 @@ _HIGHEST_STRIKE = 0.36  # from the top of its box
 _LOWEST_STRIKE = 0.69
 _OVERSHOOT = 0.8  # by which a strike may pass its words, as when a space is struck too
 _NARROWEST_LETTER = 0.22  # narrower ones are stacked: pdftotext makes one word of a fraction
-_SHORTEST_STRIKE = 0.3
+_SHORTEST_STRIKE = 0.2  # less than a hyphen
 
 _MOSTLY_WORDS = 0.75  # the share of a line that makes it a strike, wherever it ends
 _MOST_LINES = 60  # at the height of one word; more are a picture

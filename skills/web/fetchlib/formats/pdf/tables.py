@@ -38,14 +38,15 @@ _FLUSH = 0.25  # by which a justified line may differ from the others
 
 _COLUMN_SHARE = 0.6  # of a column's room, which a line of running prose fills at least
 _LEAST_FLUSH = 4  # lines of a justified column
-_MOSTLY_FULL = 0.65  # a share of a column's lines
-_SMALL_AFTER_FULL = 0.7  # of the lines of prose that start with a small letter, at least
+_STOPS = (".", "!", "?", "。")
+_LINES_PER_STOP = 8  # at most, in prose
+_LEAST_STOPS = 2
+_EARLY_BREAKS = 0.4  # for each line that carries on, at most
+_LEAST_RUNNING = 5  # lines, in a column without sentences
 _RULE_REACH = 20  # points on each side of a gutter
 _RULED_ROWS = 12  # at most, between two rules of a table
 _LEAST_RULED_BANDS = 2
 _WRAPPED_ROWS = 6  # at most, between two records
-_MOST_TRUST = 4  # each record adds 1 to a run's trust
-_DOUBT = 2  # taken from it by a row in which one side carries on and the other starts afresh
 _ODD_RECORDS = 0.25  # the share that may differ in shape from the others
 _RECORDS_PER_MIXED = 5  # at least, in a table
 _WIDE_RECORD = 3  # cells
@@ -69,36 +70,42 @@ def _ruled(rows: list[Row], gutters: list[float], rules: list[Box]) -> Iterator[
             yield from numbers
 
 
-def _running_lines(lines: list[Cell], least_width: float) -> list[Cell]:
-    """Return those of a column's lines that carry on from the line above.
-
-    That line is full, and either the column is justified or this line starts with a small letter.
-    In a script without capitals, most lines of the column must be full.
-    """
-    margin = nearly_largest([line[-1].right for line in lines])
-
-    def is_full(above: Cell, word: Word) -> bool:
-        is_next = 0 < word.top - above[0].top < _LINE_PITCH * word.height
-        would_not_fit = margin - above[-1].right < word.right - word.left + _SPACE * word.height
-        return is_next and would_not_fit and width(above) > least_width
-
-    after_full = [line for above, line in zip(lines, lines[1:]) if is_full(above, line[0])]
+def _is_justified(lines: list[Cell]) -> bool:
     usual_end = middle([line[-1].right for line in lines])
     flush = [line for line in lines if abs(usual_end - line[-1].right) < _FLUSH * line[0].height]
     is_varied = len(set(map(letters_of, flush))) >= _LEAST_FLUSH  # not one phrase over and over
-    if is_varied and len(flush) >= len(lines) / 2:
-        return after_full
-    small = [line for line in after_full if line[0].text[0].islower()]
-    all_small = sum(line[0].text[0].islower() for line in lines[1:])
-    if 2 * all_small > len(lines) and len(small) < _SMALL_AFTER_FULL * all_small:
-        return []  # phrases that all start with a small letter, however short the one above
-    if len(after_full) > _MOSTLY_FULL * len(lines):
-        return [line for line in after_full if _is_small_or_uncased(line[0].text[0])]
-    return small
+    return is_varied and len(flush) >= len(lines) / 2
 
 
-def _is_small_or_uncased(letter: str) -> bool:
-    return letter.isalpha() and not letter.isupper()
+def _running_lines(lines: list[Cell], least_width: float) -> list[Cell]:
+    """Return those of a column's lines that carry on from a full line above.
+
+    Phrases of one length fill their lines too. So a ragged column must also have sentences that end
+    inside its lines, as prose does, or else have no line at all that breaks off early.
+    """
+    inner_stops = sum(word.text.endswith(_STOPS) for line in lines for word in line[:-1])
+    has_sentences = inner_stops >= max(len(lines) / _LINES_PER_STOP, _LEAST_STOPS)
+    ends = [line[-1].right for line in lines]
+    is_justified = _is_justified(lines)
+    margin = nearly_largest(ends) if has_sentences or is_justified else max(ends)
+    running, early_breaks = [], 0
+    for above, line in zip(lines, lines[1:]):
+        word = line[0]
+        is_next = 0 < word.top - above[0].top < _LINE_PITCH * word.height
+        is_small = word.text[0].isalpha() and not word.text[0].isupper()  # or has no case
+        is_mid_sentence = is_small and not above[-1].text.endswith(_STOPS)
+        if not (is_next and (is_justified or is_mid_sentence)):
+            continue
+        would_not_fit = margin - above[-1].right < word.right - word.left + _SPACE * word.height
+        if would_not_fit and width(above) > least_width:
+            running.append(line)
+        else:
+            early_breaks += 1
+    if has_sentences:
+        is_running = early_breaks <= _EARLY_BREAKS * len(running)
+    else:
+        is_running = not early_breaks and len(running) >= _LEAST_RUNNING
+    return running if is_justified or is_running else []
 
 
 class _Kind(Enum):
@@ -143,18 +150,11 @@ def _kinds(rows: list[Row], sides: list[list[Row]], gutters: list[float]) -> lis
 
 
 def _runs_of_records(kinds: list[_Kind]) -> list[list[int]]:
-    """A phrase may seem to carry on by chance, so one mixed row does not end a long run."""
     runs: list[list[int]] = []
-    trust = 0
-    for number, kind in enumerate(kinds):
-        if kind is _Kind.MIXED:
-            trust -= _DOUBT
-        elif kind is _Kind.RECORD:
-            if not runs or trust < 0 or number - runs[-1][-1] > _WRAPPED_ROWS:
-                runs.append([])
-                trust = 0
-            runs[-1].append(number)
-            trust = min(trust + 1, _MOST_TRUST)
+    for number in (number for number, kind in enumerate(kinds) if kind is _Kind.RECORD):
+        if not runs or number - runs[-1][-1] > _WRAPPED_ROWS:
+            runs.append([])
+        runs[-1].append(number)
     return runs
 
 

@@ -86,9 +86,8 @@ def without_slanted(words: list[Word], kept: list[Word]) -> tuple[list[Word], st
             chains.append([piece])
     chains = [chain for chain in chains if any(map(_is_step, chain, chain[1:]))]
     slanted = {piece for chain in chains for piece in chain}
-    return [word for word in words if word not in slanted], "; ".join(
-        dict.fromkeys(map(_spelt, chains))
-    )
+    text = "; ".join(dict.fromkeys(map(_spelt, chains)))
+    return [word for word in words if word not in slanted], text
 
 
 def _sideways(words: list[Word]) -> set[Word]:

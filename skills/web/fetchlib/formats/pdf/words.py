@@ -112,9 +112,8 @@ def without_overprints(words: list[Word]) -> list[Word]:
         return words
     repeats: set[int] = set()
     whole = None
-    for at, word in sorted(
-        enumerate(words), key=lambda p: (p[1].top, round(p[1].left), -p[1].right)
-    ):
+    in_order = sorted(enumerate(words), key=lambda p: (p[1].top, round(p[1].left), -p[1].right))
+    for at, word in in_order:
         if whole and whole.top == word.top and _repeats_part_of(word, whole):
             repeats.add(at)
         else:
