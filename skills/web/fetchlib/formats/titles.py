@@ -13,6 +13,7 @@ from collections.abc import Iterable, Iterator
 
 from fetchlib.base.typed import NamedTuple
 from fetchlib.formats import rich_text
+from fetchlib.formats.package import Conversion
 from fetchlib.formats.rich_text import Kind, Paragraph
 
 _NUMBER = r"""(?x)
@@ -49,18 +50,22 @@ def in_cells(cells: Iterable[str]) -> Paragraph | None:
     return Paragraph(" ".join(line.split()), Kind.BOXED_TITLE, style=number.lastgroup or "")
 
 
-def in_table(rows: list[list[str]]) -> Paragraph | None:
-    """Other rows may hold only a decoration, and a merged cell repeats its text in them."""
+def of_table(conversion: Conversion, rows: list[list[str]], is_nested: bool) -> Paragraph:
+    """Return the table, or the title that its only row of text makes. A nested one is no title.
+
+    Other rows may hold only a decoration, and a merged cell repeats its text in them.
+    """
     filled = {tuple(row) for row in rows if any(map(str.isalnum, "".join(row)))}
-    return in_cells(filled.pop()) if len(filled) == 1 else None
+    title = in_cells(filled.pop()) if len(filled) == 1 and not is_nested else None
+    return title or Paragraph(rich_text.table(conversion, rows, is_nested))
 
 
-def in_frame(paragraphs: Iterable[Paragraph]) -> list[Paragraph]:
+def in_frame(paragraphs: Iterable[Paragraph], is_nested: bool) -> list[Paragraph]:
     """Return what a frame or text box holds, as a title if it is one."""
     held = list(paragraphs)
     filled = [each for each in held if each.text]
     is_line = len(filled) == 1 and filled[0].kind in (Kind.PROSE, Kind.ITEM)
-    title = in_cells([filled[0].text.strip()]) if is_line else None
+    title = in_cells([filled[0].text.strip()]) if is_line and not is_nested else None
     return [title] if title else held
 
 

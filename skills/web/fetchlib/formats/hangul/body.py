@@ -177,7 +177,7 @@ class Body:
         if tag in self._margins:
             self._margins[tag].append(self._text(element))
         elif tag == "subList":
-            yield from self._framed(element)
+            yield from titles.in_frame(self._paragraphs(element), self._is_nested)
         elif tag == "tbl":
             yield from self._table(element)
         elif text := self._own_text(element):
@@ -194,10 +194,6 @@ class Body:
     def _label(self, head: Head) -> Label | None:
         keys = {"OUTLINE": self._outline, "NUMBER": head.key, "BULLET": f"bullet {head.key}"}
         return self._shapes.numbering.next_label(keys.get(head.kind, ""), head.level)
-
-    def _framed(self, elements: Iterable[Element]) -> Iterable[Paragraph]:
-        paragraphs = self._paragraphs(elements)
-        return paragraphs if self._is_nested else titles.in_frame(paragraphs)
 
     def _paragraphs(self, elements: Iterable[Element]) -> Iterator[Paragraph]:
         for element in elements:
@@ -231,7 +227,8 @@ class Body:
         yield from self._paragraphs(table.findall("caption/subList/p") + table.findall("subList/p"))
         cells = table.findall("tr/tc")
         if len(cells) == 1:  # only a frame
-            yield from self._framed(cells[0].findall("subList/p"))
+            held = self._paragraphs(cells[0].findall("subList/p"))
+            yield from titles.in_frame(held, self._is_nested)
             return
         places: dict[Place, _Cell] = {}
         for cell in cells:
@@ -243,9 +240,7 @@ class Body:
                     self._conversion.note(_SAME_PLACE)
                     text = self._conversion.counted(f"{places[first].text}\n{text}")
                 places[first] = _Cell(text, Place(top + height - 1, left + width - 1))
-        grid = self._grid(places)
-        title = None if self._is_nested else titles.in_table(grid)
-        yield title or Paragraph(rich_text.table(self._conversion, grid, self._is_nested))
+        yield titles.of_table(self._conversion, self._grid(places), self._is_nested)
 
     def _grid(self, places: dict[Place, _Cell]) -> list[list[str]]:
         """Forms use a fine grid, so drop the rows and columns in which no text starts."""

@@ -92,7 +92,8 @@ class _PartReader:
         kinds = ("txbxContent", "chart", "relIds", "pic", "imagedata", "textpath", "OLEObject")
         for element in _within(drawing, kinds):
             if element.tag == "txbxContent":
-                self._beside += _PartReader(self._file, self._name, self._is_nested).framed(element)
+                held = _PartReader(self._file, self._name, self._is_nested).blocks(element)
+                self._beside += titles.in_frame(held, self._is_nested)
             elif element.tag == "textpath":  # such as a watermark
                 words = one_line(element.get("string", ""))
                 self._beside.append(Paragraph(write.paragraph(words)))
@@ -132,11 +133,6 @@ class _PartReader:
         self._is_nested = was_nested
         return text
 
-    def framed(self, holder: Element) -> Iterable[Paragraph]:
-        return (
-            list(self.blocks(holder)) if self._is_nested else titles.in_frame(self.blocks(holder))
-        )
-
     def _row(self, row: Element, above: list[str]) -> list[str]:
         cells = [""] * min(number(attribute(row, "trPr/gridBefore")), _MOST_COLUMNS)
         for cell in _within(row, ("tc",)):
@@ -157,14 +153,13 @@ class _PartReader:
         if len(kept) < len(rows):
             self._package.note(rich_text.TRACKED)
         if len(kept) == 1 and len(list(_within(kept[0], ("tc",)))) == 1:  # only a frame
-            yield from self.framed(kept[0])
+            yield from titles.in_frame(self.blocks(kept[0]), self._is_nested)
             return
         grid: list[list[str]] = []
         for row in kept:
             grid.append(self._row(row, grid[-1] if grid else []))
             self._package.check_cells(len(grid) * len(grid[-1]))
-        title = None if self._is_nested else titles.in_table(grid)
-        yield title or Paragraph(rich_text.table(self._package, grid, self._is_nested))
+        yield titles.of_table(self._package, grid, self._is_nested)
 
     def _embedded(self, element: Element) -> str:
         """Programs that export to Word often wrap a web page, which Word converts as it opens."""
