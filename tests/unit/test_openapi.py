@@ -104,6 +104,18 @@ class Operations(unittest.TestCase):
         for words in ("`x` (body); Server: /v1", "`n` (integer, in query, default 3)"):
             self.assertIn(words, text)
 
+    def test_what_is_required_is_not_given_as_whole_when_a_part_is_in_another_file(self):
+        parameters = [
+            {"name": "n", "in": "path", "type": "string", "x-go-name": "Number"},
+            {"$ref": "common.json#/parameters/Version"},
+        ]
+        spec = {"swagger": "2.0", "host": "a.example", "basePath": "/", "schemes": ["https"]}
+        spec["paths"] = {"/{n}": {"get": {"parameters": parameters}}}
+        text = section(document(spec), "GET /{n}")
+        required = "Required: `n`, what the parts in other files require"
+        self.assertIn(f"{required}; Server: https://a.example\n", text)
+        self.assertIn("- `n` (string, required, in path)\n- `?` (see common.json", text)
+
     def test_the_outline_lists_every_operation_along_its_offsets(self):
         paths = {f"/p{n}": {"get": {"tags": [f"t{n // 9}"]}} for n in range(99)}
         page, rows, offset = document({"openapi": "3.0.0", "paths": paths}), [], 0

@@ -134,6 +134,6 @@ def rewrite(document: Document, wanted: Wanted) -> Document | None:
     bare = _written_out(spec, chapters, ()).structure
     named = [heading for name in names or questions for heading in bare.named(name)]
     chosen = {under for one in named for under in bare.sections_between(one.start, one.end)}
-    if questions and not (names or bare.operation_named(questions)):
+    if questions and not (names or (named and bare.operation_named(questions))):
         chosen.update(_likely_answers(chapters, wanted))
     return _written_out(spec, chapters, chosen)

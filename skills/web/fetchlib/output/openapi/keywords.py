@@ -14,10 +14,12 @@ from fetchlib.base.typed import Any
 from fetchlib.markdown.write import code_span
 
 Object = dict[str, Any]
+literal = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 LEFT_OUT = re.compile(
     r"""(?ix) (?:x-)? (?:.*-)? (?:examples? | code-?samples)
       | externalDocs | \$schema | \$id | \$anchor | \$comment
+      | x-go-(?:name|package)     # names in the server's source, which go-swagger gives every field
       | definitions | \$defs      # printed where a $ref names them
     """
 )
@@ -40,10 +42,6 @@ def as_list(value: object) -> list[Any]:
 def words(value: object) -> str:
     """Return a string on one line, and "" for any other value."""
     return " ".join(value.split()) if isinstance(value, str) else ""
-
-
-def literal(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
 
 
 def without_addresses(text: str) -> str:

@@ -24,7 +24,7 @@ from fetchlib.output.openapi.keywords import (
     without_addresses,
     words,
 )
-from fetchlib.output.openapi.references import NOTE
+from fetchlib.output.openapi.references import ELSEWHERE, NOTE
 from fetchlib.output.openapi.schemas import Schemas
 
 METHODS = (*sections.METHODS, "query")
@@ -56,7 +56,7 @@ def servers(owner: Object) -> list[str]:
             facts.append(line(f"{{{words(name)}}}", facts_of(as_object(variable))))
         facts += facts_of(server, ("url", "description", "variables"))
         found.append(line(words(server.get("url")), facts))
-    address = words(owner.get("host")) + words(owner.get("basePath"))
+    address = words(owner.get("host")) + words(owner.get("basePath")).rstrip("/")
     schemes = as_list(owner.get("schemes")) if owner.get("host") else []
     urls = sorted((f"{words(scheme)}://{address}" for scheme in schemes), reverse=True)
     return found or urls or list(filter(None, [address]))  # https comes first
@@ -134,7 +134,7 @@ class OperationWriter:
         return "\n".join(filter(None, written))
 
     def _item(self, name: object, value: object, is_request: bool) -> str:
-        label, holder = f"- {code_span(words(name))}", self.schemas.resolved(value)
+        label, holder = f"- {code_span(words(name) or '?')}", self.schemas.resolved(value)
         text = self._message(label, holder, _RESPONSE_BUDGET, is_request)
         return text.replace("\n", "\n  ")
 
@@ -147,6 +147,8 @@ class OperationWriter:
                 names.append(f"{member.label} ({where})")
         if any(member.is_option for member in shape.members):
             names.append("what the body's chosen option requires")
+        if any(NOTE in one for one in [*parameters, body]) or ELSEWHERE in " ".join(shape.facts):
+            names.append("what the parts in other files require")
         return ", ".join(names)
 
     def _responses(self, operation: Object) -> Iterator[str]:

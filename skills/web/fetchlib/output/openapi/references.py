@@ -31,6 +31,7 @@ MOST_HOPS = 20  # from one schema to the next
 NAME = "\0name"  # of the schema, where it has a section of its own
 NOTE = "\0note"  # a fact in our words
 ALSO = "\0also"  # a list of further schemas that hold too, of one keyword each
+ELSEWHERE = "which is not in this file"
 CHOICES = ("oneOf", "anyOf")
 _LAST_WINS = (NAME, NOTE, "title", "summary", "default", "nullable", "discriminator")
 _EXCLUSIVE = {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
@@ -160,7 +161,7 @@ class References:
     def _referred_to(self, reference: object, hops: int) -> Object:
         target = self._target(reference)
         if target is None:
-            return {NOTE: f"see {words(reference)}, which is not in this file"}
+            return {NOTE: f"see {words(reference)}, {ELSEWHERE}"}
         folder, _, name = unquote(str(reference)).rpartition("/")
         named = {NAME: keys_of(f"/{name}")[0]} if f"{folder}/" == self._folder else {}
         return self.resolved(target, hops) | named

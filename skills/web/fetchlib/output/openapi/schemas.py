@@ -10,6 +10,8 @@ A field that stays closed, such as `owner`, names the section that has its field
 
 from __future__ import annotations
 
+from math import inf
+
 from fetchlib.base.typed import NamedTuple
 from fetchlib.markdown.write import code_span
 from fetchlib.output.openapi import references
@@ -31,7 +33,8 @@ _LONGEST_KIND = 200  # characters
 _LONGEST_ASIDE = 160  # characters of a description, in a schema that another one refers to
 _OVERDRAFT = 12_000  # characters beyond the budget, for what a request cannot do without
 _UNDESCRIBED = "[long description]"
-_NOT_FACTS = (NAME, NOTE, ALSO, *CHOICES, "type", "title", "description", "properties")
+_NOT_FACTS = {NAME, NOTE, ALSO, *CHOICES, "type", "title", "description", "properties"}
+_PLAIN = {"type", "format", "nullable", "description", "enum", "maxLength"}  # these recur often
 
 
 class Member(NamedTuple):
@@ -61,19 +64,20 @@ class _Row(NamedTuple):
 class Schemas(references.References):
     def __init__(self, spec: Object) -> None:
         super().__init__(spec)
-        self._shapes: dict[int, Shape] = {}  # by the id() of a resolved schema
+        self._shapes: dict[object, Shape] = {}  # by the id() of a resolved schema, or its text
 
     def shape(self, value: object, hops: int = 0) -> Shape:
         schema = {NOTE: "not allowed"} if value is False else self.resolved(value)
-        if id(schema) not in self._shapes:
+        key = str(schema) if schema.keys() <= _PLAIN else id(schema)
+        if key not in self._shapes:
             name = words(schema.get(NAME))
             unopened = Shape(f"schema {name}" if name else "", ["nested further"], "", [], name)
             if hops > references.MOST_HOPS:
                 return unopened
             self._kept.append(schema)
-            self._shapes[id(schema)] = unopened  # what a cycle finds
-            self._shapes[id(schema)] = self._shape(schema, hops + 1)
-        return self._shapes[id(schema)]
+            self._shapes[key] = unopened  # what a cycle finds
+            self._shapes[key] = self._shape(schema, hops + 1)
+        return self._shapes[key]
 
     def _shape(self, schema: Object, hops: int) -> Shape:
         rest = dict(schema)  # each step takes out what it prints; all that is left is a fact
@@ -84,21 +88,23 @@ class Schemas(references.References):
             further.append({"anyOf": schema["anyOf"]})
         field = references.discriminator_of(schema)
         facts = [words(schema.get(NOTE)), field and f"discriminator {code_span(field)}"]
-        facts += facts_of(rest, (*_NOT_FACTS, "discriminator") if field else _NOT_FACTS)
+        facts += facts_of(rest, {*_NOT_FACTS, "discriminator"} if field else _NOT_FACTS)
         for one in further:
             if one.keys() & CHOICES:
                 members.append(Member("also", one, is_option=True))
             else:
                 facts += [f"also {fact}" for fact in facts_of(one)]
         kind = " or ".join(filter(None, map(words, references.types_of(schema.get("type")))))
-        description = joined(schema.get("description") or schema.get("title"))
-        shape = Shape(kind, facts, description, members, words(schema.get(NAME)))
+        description = words(schema.get("description") or schema.get("title"))
+        shape = Shape(
+            kind, list(filter(None, facts)), description, members, words(schema.get(NAME))
+        )
         if items:
             shape = _with_items(shape, items, self.shape(items, hops))
         shape = self._with_options(shape, schema, hops)
-        kind = shape.kind if len(shape.kind) <= _LONGEST_KIND else ""
-        facts = list(filter(None, shape.facts))
-        return shape._replace(kind=kind or ("object" if shape.members else ""), facts=facts)
+        if shape.kind and len(shape.kind) <= _LONGEST_KIND:
+            return shape
+        return shape._replace(kind="object" if shape.members else "")
 
     def _with_options(self, shape: Shape, schema: Object, hops: int) -> Shape:
         """Options that differ only in type become one kind, such as `string or null`."""
@@ -126,7 +132,8 @@ class Schemas(references.References):
         kind = shape.kind or ("" if shape.members else kinds)
         return shape._replace(kind=kind, facts=shape.facts + facts, members=members)
 
-    def _rows_under(self, row: _Row) -> list[_Row]:
+    def _rows_under(self, row: _Row, room: float) -> list[_Row]:
+        """Return a row for each of its members, or none if they exceed `room` characters."""
         rows, above = [], (*row.above, row.shape)
         names = [one.name for one in above if one.name]
         for index, member in enumerate(row.shape.members):
@@ -138,6 +145,9 @@ class Schemas(references.References):
             label = f"- {member.label} {shape.name if member.is_option else ''}".rstrip()
             facts = [shape.kind, "required" if member.is_required else "", member.condition]
             text = line(label, facts + shape.facts, description)
+            room -= len(text)
+            if room < 0:
+                return []
             rows.append(_Row((*row.place, index), text, shape, above, is_needed))
         return rows
 
@@ -157,11 +167,9 @@ class Schemas(references.References):
                 one.members is row.shape.members for one in row.above
             )
             may_open = not is_cycle and len(row.place) < _DEEPEST and len(rows) < _MOST_ROWS
-            under = self._rows_under(row) if may_open and (is_in_place or allowed > 0) else []
-            size = sum(len(one.text) for one in under)
-            if under and (is_in_place or size <= allowed):
+            if may_open and (under := self._rows_under(row, inf if is_in_place else allowed)):
                 rows += under
-                budget -= size
+                budget -= sum(len(one.text) for one in under)
                 if not (names and any(one.text.endswith(_UNDESCRIBED) for one in under)):
                     continue
                 where = f"long descriptions in schema {names[-1]}"
