@@ -79,6 +79,13 @@ class Forms(unittest.TestCase):
                 found = sections(page(thread(form, texts)).text)
                 self.assertEqual(found[1:], [("bob · 2025-03-02", TEXTS[1])])
 
+    def test_a_guests_post_with_no_name_or_date_has_a_heading_of_its_own(self):
+        form = FORMS["name below"]
+        guest = f'<div class="c"><div class="t"><p>{TEXTS[3]}</p></div></div>'
+        last = form.format(n=3, day=4, name="cy", text=TEXTS[1][::-1])
+        found = sections(page(thread(form, TEXTS[:2]) + guest + last).text)
+        self.assertEqual(found[2], ("(no name)", TEXTS[3]))
+
     def test_an_attachment_stays_with_its_post(self):
         files = '<ul class="attachments"><li><a href="/get/{n}">fix{n}.patch</a></li></ul></div>'
         form = FORMS["name below"].removesuffix("</div>") + files

@@ -6,14 +6,11 @@ these needs to know the page's language, and none names a site.
 
 from __future__ import annotations
 
-import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import repeat
 from operator import mul, truediv
 
-from fetchlib.extract.groups import first_target
 from fetchlib.extract.model.kinds import STATED_TYPES, URL_CHARACTERS, URL_PARTS
 from fetchlib.extract.prices import has_price
 from fetchlib.extract.relations import REGIONS, Relations, sums_by
@@ -26,18 +23,11 @@ _SENTENCE_ENDS = '.!?。！？"”“»」।؟'
 _CUT_SHORT = ("...", "…", "…]", "...]")
 _DATE_OR_TIME = re.compile(r"(?:19|20)\d\d|\d:\d\d|\d \w+ ago")
 _LONGEST_FIGURE_LINE = 150  # characters
-_SHORTEST_SUMMARY = 25  # characters
-_SUMMARY_OPENING = 40  # characters that are compared
-_STEM = 5  # letters
-_MOST_STEMS = 12
-_SUBJECT_CHARACTERS = 300  # that are read of a title, a summary or a block
-_FIRST_WIDE_CHARACTER = "\u2e80"  # from here on come Han, kana and Hangul
 # Beyond these all values are alike, so that the end of a long page is not held against it.
 _FAR_BLOCKS = 60
 _FAR_TEXT = 8000  # text size
 _LARGE_PAGE = 30_000  # text size
 _MOSTLY = 0.5
-_SHORTEST_TOPIC_WORD = 5
 
 
 def by_scope(relations: Relations, name: str, of_groups: Sequence[float], scopes: str) -> Columns:
@@ -85,73 +75,6 @@ def _own_text(relations: Relations, texts: list[str]) -> Columns:
     yield "card_dates", sums_by(relations.cards, dates)
 
 
-def _repeats(relations: Relations, texts: list[str]) -> Columns:
-    first = dict(zip(texts[::-1], range(len(texts) - 1, -1, -1)))
-    repeated = [first[text] < index for index, text in enumerate(texts)]
-    yield "is_repeat", repeated
-    yield from by_scope(relations, "repeat_share", relations.group_means(repeated), "small_area")
-
-
-def _shared_words(relations: Relations) -> Columns:
-    """Content keeps returning to its topic's words; a second layout brings no new ones."""
-    layout = relations.layout
-    topical = {
-        word: math.log(blocks)
-        for word, blocks in layout.word_counts.items()
-        if blocks > 1 and len(word) >= _SHORTEST_TOPIC_WORD
-    }
-    get, zeros = topical.get, repeat(0.0)
-    yield "cohesion", [sum(map(get, words, zeros)) / (len(words) + 1) for words in layout.words]
-    seen: set[str] = set()
-    novelty = []
-    for words in layout.words:
-        known = len(seen)
-        seen |= words
-        novelty.append((len(seen) - known) / (len(words) + 0.01))
-    yield "novelty", novelty
-
-
-def _stems(title: str) -> list[str]:
-    """Pieces of the title that survive inflection, and need no spaces between words."""
-    stems = []
-    for word in re.findall(r"\w+", title[:_SUBJECT_CHARACTERS].lower()):
-        if word[-1] >= _FIRST_WIDE_CHARACTER:
-            stems += [word[start : start + 2] for start in range(0, len(word) - 1, 2)]
-        elif len(word) >= _STEM - 1:
-            stems.append(word[:_STEM])
-    return list(dict.fromkeys(stems))[:_MOST_STEMS]
-
-
-def _subject(relations: Relations, texts: list[str]) -> Columns:
-    """How like the title and the page's stated summary a block is."""
-    metadata = relations.layout.metadata
-    summary = metadata.description[:_SUBJECT_CHARACTERS]
-    is_summary = [False]
-    if len(summary) > _SHORTEST_SUMMARY:
-        opening = summary[:_SUMMARY_OPENING]
-        is_summary = [
-            len(text) > _SHORTEST_SUMMARY
-            and (opening in text or text[:_SUMMARY_OPENING] in summary)
-            for text in texts
-        ]
-    yield "is_page_summary", is_summary
-    title = texts[relations.title][:_SUBJECT_CHARACTERS]
-    yield "page_title_is_stated", [len(title) * (title[:_SUMMARY_OPENING] in metadata.window_title)]
-    stems = _stems(f"{title} {metadata.window_title}")
-    likeness = [
-        sum(map(text[:_SUBJECT_CHARACTERS].lower().__contains__, stems))
-        if size > _SHORTEST_SUMMARY
-        else 0
-        for text, size in zip(texts, relations.layout.sizes)
-    ]
-    yield "likeness", likeness
-    of_peers = relations.peer_means(likeness)
-    of_groups = relations.group_means(likeness)
-    usual = of_groups[0] + 0.1
-    yield "peer_likeness", [mean / usual for mean in of_peers]
-    yield from by_scope(relations, "likeness", [mean / usual for mean in of_groups], "small_area")
-
-
 def _position(relations: Relations) -> Columns:
     layout, title = relations.layout, relations.title
     count, total, before = len(layout.blocks), layout.total, layout.size_before
@@ -171,17 +94,6 @@ def _position(relations: Relations) -> Columns:
         [index - section for index, section in enumerate(relations.sections)],
     )
     yield "section_level", [layout.blocks[section].level for section in relations.sections]
-
-
-def _targets(relations: Relations) -> Columns:
-    """A teaser's link has a long path on the same site, and a menu's a short one."""
-    layout, host = relations.layout, relations.layout.host
-    targets = [
-        first_target(block) if share else ""
-        for block, share in zip(layout.blocks, relations.link_shares)
-    ]
-    yield "link_length", [len(target.rpartition(host)[2]) for target in targets]
-    yield "leaves_site", ["//" in target and host not in target for target in targets]
 
 
 def _links(relations: Relations) -> Columns:
@@ -267,12 +179,8 @@ def columns(relations: Relations) -> Columns:
     texts = [block.text for block in relations.layout.blocks]
     yield from _own_markup(relations)
     yield from _own_text(relations, texts)
-    yield from _repeats(relations, texts)
-    yield from _shared_words(relations)
-    yield from _subject(relations, texts)
     yield from _position(relations)
     yield from _links(relations)
-    yield from _targets(relations)
     yield from _prose(relations)
     yield from _structure(relations)
     yield from _landmarks(relations)

@@ -23,6 +23,7 @@ _SURE = 0.6  # the chance that text outside the posts needs
 _ABOVE_TITLE = 5  # blocks in which a notice is the thread's, and not the site's
 _QUOTED = 80  # characters that are left of a quotation
 _CUT = " […]"
+_NO_ONES = "(comments or other text)"  # heads what lies in no post, or it would seem the last one's
 
 
 def _within(post: Post, block: Block, pattern: str) -> Element | None:
@@ -184,9 +185,7 @@ def _headers(thread: Thread, kept: list[bool]) -> dict[int, Block]:
             headers[index] = _header(post, blocks, index)
             headed.add(post)
         elif post is not last:
-            headers[index] = _heading(
-                post.line if post else "(comments or other text)", blocks[index]
-            )
+            headers[index] = _heading(post.line if post else _NO_ONES, blocks[index])
         last = post
     return headers
 

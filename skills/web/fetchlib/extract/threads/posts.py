@@ -12,8 +12,8 @@ A post is the smallest element that holds both a mark and some prose (signs.py e
     <div class=post> a guest: Thanks! </div>         a post too, since it looks like one
 
 A page has several series of marks: names, dates, the names of those who liked a post. Each series
-gives a set of posts, and `by_structure` takes the best set. `completed` then adds the posts with a
-form of their own, such as a question above its answers.
+gives a set of posts, and `by_structure` takes the best set. `with_posts_in_gaps` then adds those
+with a form of their own, such as a question above its answers.
 """
 
 from __future__ import annotations
@@ -77,7 +77,7 @@ def _smallest_with_prose(
 def _widened(signs: Signs, element: Element, marks: list[int]) -> Element:
     """The largest element around it that adds no text, no mark and not the page's title."""
     is_nested = look(element).name and look(element) in map(look, element.ancestors(REACH))
-    texts = signs.texts if is_nested else signs.prose  # the post around a reply may be short
+    texts = signs.remarks if is_nested else signs.prose  # the post around a reply may be short
     for outer in element.ancestors(REACH):
         adds_text = count_in(outer, texts) > count_in(element, texts)
         adds_mark = count_in(outer, marks) > count_in(element, marks)
@@ -87,25 +87,26 @@ def _widened(signs: Signs, element: Element, marks: list[int]) -> Element:
     return element
 
 
-def _lookalikes(signs: Signs, examples: set[Element], marks: list[int]) -> set[Element]:
+def _lookalikes(signs: Signs, examples: set[Element], series: list[int]) -> set[Element]:
     """The other elements in the role of the examples, such as a guest's post, which has no mark.
 
-    Without them, the guest's words would stand under the name above.
+    They are sought outwards from each text, and from each mark, whose post may have no likely text.
+    Without them, a guest's words would stand under "(comments or other text)".
     """
     roles = set(map(role, examples))
     parents = {example.parent for example in examples}
-    used_marks = {_first_mark(example, marks) for example in examples}
+    used_marks = {_first_mark(example, series) for example in examples}
 
     def is_like_them(element: Element) -> bool:
         if role(element) not in roles:
             return False
-        if count_in(element, marks) and _first_mark(element, marks) in used_marks:
+        if count_in(element, series) and _first_mark(element, series) in used_marks:
             return False  # it is a part of an example, or a box around one
         may_be_nested = look(element).name and count_in(element, signs.marks)
         return element.parent in parents or bool(may_be_nested)
 
     found, seen = set(), set(examples)
-    for index in signs.texts + marks:
+    for index in signs.texts + series:
         for element in outwards(signs.blocks[index].element):
             if element in seen:
                 break
@@ -116,11 +117,11 @@ def _lookalikes(signs: Signs, examples: set[Element], marks: list[int]) -> set[E
     return found
 
 
-def _from_mark_to_mark(signs: Signs, parent: Element, marks: list[int]) -> list[Post]:
+def _from_mark_to_mark(signs: Signs, parent: Element, series: list[int]) -> list[Post]:
     """Posts with no element of their own: each is a child with a mark, and those up to the next."""
     groups: list[list[Element]] = []
     for child in parent.child_elements():
-        if count_in(child, marks):
+        if count_in(child, series):
             groups.append([child])
         elif groups and child.end > child.start:
             groups[-1].append(child)
@@ -131,33 +132,33 @@ def _from_mark_to_mark(signs: Signs, parent: Element, marks: list[int]) -> list[
     return [Post(group) for group in groups]
 
 
-def _with_short_replies(signs: Signs, found: set[Element], marks: list[int]) -> set[Element]:
+def _with_short_replies(signs: Signs, found: set[Element], series: list[int]) -> set[Element]:
     """A reply of a few words has no prose, so its mark has led to the post around it.
 
     Give each mark the nearest element that looks as most posts do, if that holds any text.
     """
-    by_mark = {_first_mark(element, marks): element for element in found}
+    by_mark = {_first_mark(element, series): element for element in found}
     usual, times = Counter(map(look, found)).most_common(1)[0]
     if usual.name and times > 1:
-        for mark in marks:
+        for mark in series:
             alike = (one for one in outwards(signs.blocks[mark].element) if look(one) == usual)
             own = next((one for one in alike if count_in(one, signs.texts)), None)
-            if own and _first_mark(own, marks) == mark:
+            if own and _first_mark(own, series) == mark:
                 by_mark[mark] = own
     return set(by_mark.values())
 
 
-def _marked_by(signs: Signs, marks: list[int]) -> list[Post]:
+def _marked_by(signs: Signs, series: list[int]) -> list[Post]:
     """The posts that one series of marks gives."""
-    smallest = _smallest_with_prose(signs, marks, range(len(signs.blocks)))
+    smallest = _smallest_with_prose(signs, series, range(len(signs.blocks)))
     if not smallest:
         return []
-    if len(smallest) == 1 and (posts := _from_mark_to_mark(signs, next(iter(smallest)), marks)):
+    if len(smallest) == 1 and (posts := _from_mark_to_mark(signs, next(iter(smallest)), series)):
         return posts
-    smallest = _with_short_replies(signs, smallest, marks)
-    elements = {_widened(signs, element, marks) for element in smallest}
+    smallest = _with_short_replies(signs, smallest, series)
+    elements = {_widened(signs, element, series) for element in smallest}
     examples = elements | {element for element in smallest if look(element).name}
-    elements |= {_widened(signs, one, marks) for one in _lookalikes(signs, examples, marks)}
+    elements |= {_widened(signs, one, series) for one in _lookalikes(signs, examples, series)}
     return [Post([element]) for element in elements]
 
 
@@ -191,7 +192,7 @@ def _merit(signs: Signs, posts: list[Post]) -> _Merit:
 
 
 def by_structure(signs: Signs) -> list[Post]:
-    candidates = (_marked_by(signs, marks) for marks in signs.series)
+    candidates = (_marked_by(signs, series) for series in signs.series)
     return max(candidates, key=lambda posts: _merit(signs, posts), default=[])
 
 
@@ -207,7 +208,7 @@ def by_texts(signs: Signs, texts: list[range]) -> list[Post]:
 
 
 def _in_gap(signs: Signs, gap: range) -> list[Post]:
-    """The posts among blocks that no post has yet: a question, or an answer among comments."""
+    """The marked posts among blocks that no post has: a question, or an answer among comments."""
     marks = signs.marks[bisect_left(signs.marks, gap.start) : bisect_left(signs.marks, gap.stop)]
     below_title = range(signs.title, gap.stop) if signs.title in gap else gap
     # The top of the page has one post at most. It holds most of the prose there, and any marks.
@@ -225,7 +226,7 @@ def _in_gap(signs: Signs, gap: range) -> list[Post]:
     return posts
 
 
-def completed(signs: Signs, found: list[Post]) -> list[Post]:
+def with_posts_in_gaps(signs: Signs, found: list[Post]) -> list[Post]:
     """Return these posts and those in the gaps between them, in order and with their blocks."""
     posts = _in_order(found)
     if len(posts) > 1 and posts[0].end >= posts[-1].end:

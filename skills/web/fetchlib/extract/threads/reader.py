@@ -18,7 +18,7 @@ from fetchlib.extract.threads import declared, facts
 from fetchlib.extract.threads.bodies import find_bodies
 from fetchlib.extract.threads.declared import Facts
 from fetchlib.extract.threads.marks import BY_LINK, has_timestamps, labels, names_in, sureness
-from fetchlib.extract.threads.posts import Post, by_structure, by_texts, completed
+from fetchlib.extract.threads.posts import Post, by_structure, by_texts, with_posts_in_gaps
 from fetchlib.extract.threads.signs import Signs, look, outwards
 from fetchlib.markdown.write import post_line
 from fetchlib.markup.blocks.block import Block
@@ -171,7 +171,7 @@ def thread_of(page: Reading, choice: Choice, says_thread: bool) -> Thread | None
     scopes, linked = declared.scopes(page), declared.linked(page)
     signs = Signs(blocks, choice, marks, says_thread)
     found = _posts(signs, scopes, list(linked))
-    posts = completed(signs, found) if found else []
+    posts = with_posts_in_gaps(signs, found) if found else []
     find_bodies(signs, posts)
     roots = {root for post in posts for root in post.roots}
     facts.read({post: _frame(post, roots, signs) for post in posts}, linked, page.visibility)

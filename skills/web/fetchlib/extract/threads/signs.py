@@ -1,9 +1,10 @@
 """What is known about each block of a page before its posts are looked for.
 
-Three kinds of block matter. Each is kept as a sorted list of indexes into `blocks`:
+Four kinds of block matter. Each is kept as a sorted list of indexes into `blocks`:
 
     marks   a line with a name or a date, which each post has once    ann, 1 March
-    texts   what the model takes for content, less the marks          Thanks!
+    remarks what may be content, less the marks                       +1
+    texts   the remarks that the model finds likely                   Thanks!
     prose   the texts that have at least a sentence outside links     The pump stops after ...
 
 An element holds the blocks from its `start` to its `end`, so `count_in` can count any of them.
@@ -105,8 +106,9 @@ class Signs:
         others = {block for block, odd in zip(judged, choice.odd_regions) if odd & _TEASERS}
         others.update(blocks[index] for index in self.marks)
         others.update(block for block in judged if block.text == title.text)
-        likely = [index for index, chance in enumerate(self.chances) if chance > LIKELY]
-        self.texts = [index for index in likely if blocks[index] not in others]
+        plausible = [index for index, chance in enumerate(self.chances) if chance > LIKELY / 2]
+        self.remarks = [index for index in plausible if blocks[index] not in others]
+        self.texts = [index for index in self.remarks if self.chances[index] > LIKELY]
         self.prose = [index for index in self.texts if is_prose(blocks[index])]
 
         self.prose_sizes = [0] * len(blocks)  # characters, or 0 for a block that is no prose
