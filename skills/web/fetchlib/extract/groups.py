@@ -152,10 +152,6 @@ class PageLayout:
             for block in self.blocks
         ]
 
-    @property
-    def host(self) -> str:
-        return "".join(self.url.split("/")[2:3]) or "//"
-
     def size(self, group: Group) -> int:
         return self.size_before[group.end] - self.size_before[group.start]
 

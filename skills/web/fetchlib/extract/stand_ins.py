@@ -17,6 +17,7 @@ _APP_ROOTS = "root app __next __nuxt ___gatsby svelte react-root main applicatio
 _MOST_IN_A_SHELL = 150  # text size
 _A_SENTENCE = 30  # text size
 _FIRST_BLOCKS = 500
+_BELOW_TITLE = 4  # blocks
 _MENUS = REGIONS["nav"] | REGIONS["aside"] | REGIONS["header"]
 _LEAST_SHARE = 0.3  # of the page's text that must lie outside its furniture
 _PASSWORD_FIELD = r"""(?i)<input\s[^<>]{0,400}?type=["']?password"""
@@ -38,6 +39,14 @@ def _has_empty_root(page: Reading) -> bool:
 def _has_sentence(page: Reading) -> bool:
     paragraphs = (block.text for block in page.blocks if block.element.tag == "p")
     return any(text[-1] in FULL_STOPS and not walls.is_waiting_notice(text) for text in paragraphs)
+
+
+def _has_titled_text(relations: Relations) -> bool:
+    """A small ad may be a heading and one sentence, in which the model sees nothing likely."""
+    title, *below = relations.layout.blocks[relations.title :][:_BELOW_TITLE]
+    own = {line.block for line in lines_of(relations) if not line.is_link}
+    texts = [block.text for block in below if block in own] if title in own and title.level else []
+    return any(text[-1] in FULL_STOPS and not walls.is_waiting_notice(text) for text in texts)
 
 
 def _asks_to_wait(relations: Relations) -> bool:
@@ -103,7 +112,7 @@ def refuse_empty(page: Reading, scores: Scores, full: bool) -> None:
         raise Failure(UNREADABLE, "the page has no visible text", "Try --raw, or another source.")
     if scores.substance < _MOST_IN_A_SHELL:
         _refuse_lines(page, list(lines_of(scores.relations, with_overlays=True)))
-    if full or scores.likely:
+    if full or scores.likely or _has_titled_text(scores.relations):
         return
     least = page.layout.total * _LEAST_SHARE
     if scores.substance < least < THIN * 2:

@@ -103,11 +103,9 @@ def _links(relations: Relations) -> Columns:
     yield "link_share", shares
     yield "page_link_share", of_groups[:1]
     yield from by_scope(relations, "link_share", of_groups, "parent branch")
-    yield (
-        "ends_in_link",
-        [bool(block.runs and block.runs[-1].link) for block in relations.layout.blocks],
-    )
-    leads = [bool(block.runs and block.runs[0].link) for block in relations.layout.blocks]
+    blocks = relations.layout.blocks
+    yield "ends_in_link", [bool(block.runs and block.runs[-1].link) for block in blocks]
+    leads = [bool(block.runs and block.runs[0].link) for block in blocks]
     led = [max(pair) for pair in zip(leads, [0, *shares])]
     yield "peers_led_by_link", relations.peer_means(led)
     yield "card_led_by_link", [shares[card.start] if card.index else -1 for card in relations.cards]

@@ -65,17 +65,13 @@ class Boxes:
         """Yield the boxes, parents first. A heading alone is none: it follows its section."""
         span, title = self.extent.span, self.extent.title
         for group in self.layout.groups[1:]:
-            if (
-                self._likely_shares[group.index]
-                or group.start < span.start
-                or group.end > span.stop
-            ):
+            is_inside = span.start <= group.start and group.end <= span.stop
+            if self._likely_shares[group.index] or not is_inside:
                 continue
             is_heading = group.end - group.start == 1 and self.layout.blocks[group.start].level
             # A post or an ad of one line is outweighed by any list, but it has the title over it.
-            is_the_text = group.start == title + 1 >= self.extent.text.stop and self.is_simple(
-                group
-            )
+            is_last = group.start == title + 1 >= self.extent.text.stop
+            is_the_text = is_last and self.is_simple(group)
             if not (is_heading or is_the_text or group.start <= title < group.end):
                 yield group
 

@@ -121,7 +121,7 @@ def _is_teasers(boxes: Boxes, box: Group, limits: Limits) -> bool:
     if len(block.runs) > 1 and is_sentence(block.text):
         return False  # a wiki's sentence may be nearly all links
     target = first_target(block)
-    stays_on_site = bool(target) and host_of(target) in ("", boxes.layout.host)
+    stays_on_site = bool(target) and host_of(target) in ("", host_of(boxes.layout.url))
     return stays_on_site and boxes.layout.size(box) >= _SHORTEST_TEASER
 
 

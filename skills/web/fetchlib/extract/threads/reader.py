@@ -134,11 +134,8 @@ def _is_list_of_teasers(blocks: list[Block], posts: list[Post]) -> bool:
     for post in posts:
         texts = [blocks[index] for index in post.own if blocks[index].runs][:_TEASER_OPENING]
         for text, _, link in [run for block in texts for run in block.runs]:
-            if (
-                link
-                and len(text.encode()) > _SHORTEST_TITLE
-                and not re.search(facts.DATE_TEXT, text)
-            ):
+            is_long = len(text.encode()) > _SHORTEST_TITLE
+            if link and is_long and not re.search(facts.DATE_TEXT, text):
                 titles[text] = link.get("href").partition("#")[0]
                 break
     return len(set(titles.values())) * 2 > len(posts) > 2
