@@ -21,6 +21,8 @@ _LOOK_EVERY = 0.25  # seconds
 _LONGEST_WAIT_FOR_TURN = 2  # seconds
 _BRIEF_WAIT = 0.02  # seconds; a server on this machine often answers within it
 _TURN = threading.Lock()
+# What Python says when it has no memory for a thread, or (in 3.11) for a call.
+_ALSO_OUT_OF_MEMORY = [("can't start new thread",), ("error return without exception set",)]
 _chores: dict[Callable[[], object], bool] = {}  # whether each has been started
 T = TypeVar("T")
 
@@ -48,7 +50,7 @@ def outcome_of(work: Callable[[], T]) -> T | Failure:
     except MemoryError:
         pass  # nothing can be made until the error lets go of its frames
     except Exception as error:  # one odd page must not cost the others, nor show a traceback
-        if error.args != ("can't start new thread",):
+        if error.args not in _ALSO_OUT_OF_MEMORY:
             cause = f"an internal error ({type(error).__name__}) stopped the reading"
             return Failure(UNREADABLE, cause, "Try --raw, and report the URL.")
     gc.collect()
