@@ -154,6 +154,7 @@ class Operations(unittest.TestCase):
         )
         page = file("spec", text, "application/vnd.oai.openapi")
         self.assertEqual(part(page, outline=True).content, "POST /a: Make one")
+        self.assertTrue(section(page, "Make one").startswith("# POST /a"))
         labels = [line.split()[0] for line in section(page, "POST /a").split("\n") if "[" in line]
         self.assertEqual(labels, ["[/paths/~1a/parameters", "[/components/A", "[/components/B"])
 

@@ -132,10 +132,12 @@ def together(views: Mapping[str, View]) -> View:
     return View(part, tuple(notes))
 
 
-def followed_by(view: View, document: Document, others: Sequence[Section]) -> View:
-    """Add to a view each of the other sections that fits whole, and name the rest."""
+def followed_by(view: View, document: Document, own: Section, others: Sequence[Section]) -> View:
+    """Add to an operation each of the other sections that fits whole, and name the rest."""
+    title = f"# {own.title}\n"  # its own text starts below its path
 
     def part(max_chars: int) -> Part:
+        max_chars = max(max_chars - len(title), 1)
         first = view.part(max_chars)
         if others and first.next_offset is not None:
             first = view.part(max_chars // 2)  # it is cut anyway
@@ -147,8 +149,7 @@ def followed_by(view: View, document: Document, others: Sequence[Section]) -> Vi
             added += form
             unshown += form != forms[0]
         hint = f"no room for {unshown} of its $refs; {first.hint}" if unshown else first.hint
-        return first._replace(
-            content=first.content + added, printed=first.printed + added, hint=hint
-        )
+        content, printed = (title + text + added for text in (first.content, first.printed))
+        return first._replace(content=content, printed=printed, hint=hint)
 
     return view._replace(part=part)

@@ -47,7 +47,7 @@ def _read(document: Document, section: Section, offset: int | None) -> View:
     view = ranges.from_offset(document, offset, (section.start, section.end))
     if not (section.is_operation and section.pointer):
         return view
-    view = ranges.followed_by(view, document, document.structure.used_by(section))
+    view = ranges.followed_by(view, document, section, document.structure.used_by(section))
     notes = [_YAML_SPEC_NOTE] if document.form == Form.YAML else []
     return view._replace(notes=(*view.notes, *notes))
 
