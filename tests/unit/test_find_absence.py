@@ -58,6 +58,15 @@ class Absence(unittest.TestCase):
         self.assertLessEqual(len(found.content), 1200)
         self.assertNotIn("unlikely", part(self.PAGE, find=("max size of an upload",)).hint)
 
+    def test_a_doubtful_match_is_called_unlikely_but_costs_no_passages(self):
+        found = part(self.PAGE, find=("encrypt the data upload with a secret password",))
+        self.assertIn("unlikely", found.hint)
+        self.assertGreater(len(found.content), 2000)
+
+    def test_wrong_guesses_do_not_make_an_answer_unlikely(self):
+        found = part(self.PAGE, find=("purge data upload",), expect=("quota ceiling payload",))
+        self.assertNotIn("unlikely", found.hint)
+
     def test_text_that_was_not_searched_is_named(self):
         page = of_text(self.PAGE, "text")._replace(omitted="900 characters of comments")
         note = "900 characters of comments outside the main text were not searched"

@@ -5,6 +5,7 @@ import random
 import re
 import shlex
 import unittest
+from textwrap import indent
 
 from finding import BEASTS, CODE, FILLER, PADDING, first, part, passages, sections
 
@@ -108,6 +109,22 @@ class Whole(unittest.TestCase):
             text = f"The walrus eats only these things, and always in this order:\n\n{introduced}"
             (section,) = regions_of(of_text(text, "text"), 0)
             self.assertEqual([unit.text for unit in units_of(section, 900)], [text])
+
+    def test_an_entry_keeps_its_first_sentence_though_code_follows_that(self):
+        sentence = "Sets how deep the pool of the pen is, in metres."
+        rest = indent(f"{CODE}\n\n{FILLER * 9}\n\nA walrus needs ten at least.", "  ")
+        text = f"`depth`\n: {sentence}\n\n{rest}"
+        (entry,) = regions_of(of_text(text, "text"), 0)
+        last = units_of(entry, 900)[-1]
+        self.assertEqual([text[start:end] for start, end in last.needs], [sentence])
+
+    def test_a_cut_that_skips_a_bold_line_starts_a_new_passage(self):
+        text = (
+            f"**pen otter**\n\nThe otter has a pen of its own, which it may leave.\n\n{FILLER * 12}"
+            f"\n\n**pen other** <size>\n\n{FILLER * 12}\n\nThe walrus must never leave this place."
+        )
+        found = passages(sections(("Use", text)) + PADDING, "otter", "walrus", max_chars=500)
+        self.assertEqual([("otter" in one, "walrus" in one) for one in found], [(1, 0), (0, 1)])
 
     def test_a_sentence_brings_the_entries_that_it_introduces(self):
         text = "The walrus has these modes of travel:\n\nswim\n: By sea.\n\ncrawl\n: By land."

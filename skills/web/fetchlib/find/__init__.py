@@ -2,7 +2,8 @@
 
 regions     each document is cut wherever a section starts or ends
 matches     one quick pass counts the terms of the `question` in every region
-units       the likeliest regions are split into units, from their `blocks` and with `cuts`
+units       the likeliest regions are split into units, from their `blocks` and with `cuts`;
+            each unit notes what must be printed with it, such as its table's header
 signals     each likely unit is measured in some thirty ways
 ranking     `weights` turn the measures into chances; a section that is `named` comes first
 picking     units are taken until the budget is spent, and `printing` writes them

@@ -2,7 +2,8 @@
 
 The *strength* of a match is the mean of two shares of the question's terms: those that the best
 unit has, with its titles, and those that are anywhere. "export as PDF" is weak on a page that
-has "export" in one place and no "PDF". The caller's guesses count here, but are never named.
+has "export" in one place and no "PDF". The caller's guesses are never named as missing. Those
+that the page has can lift the warning; those that it lacks can only decide a close call.
 """
 
 from __future__ import annotations
@@ -20,9 +21,9 @@ from fetchlib.text.words import is_paired, script_of, terms
 
 # Strengths below which an answer is unlikely, as measured by scripts/bench/find.py.
 _WEAK = 0.52  # of the question's own words
-_WEAK_WITH_GUESSES = 0.65  # of those and the guesses together
-_STRONG = 0.72  # of its own words, so that wrong guesses do not matter
-_CLOSE_CALL = 0.08  # a strength that falls short by less is often that of other wording
+_CLOSE_CALL = 0.55  # the same, where the guesses are weak too
+_WEAK_WITH_GUESSES = 0.65  # of its own words and the guesses together
+_VERY_WEAK = 0.35  # above this, the answer is too often there in other words to print little
 _MOST_SPLIT = 20  # regions that are searched for the best unit
 _FEW_WORDS = 3  # beside a name; with more, as in a pasted error, the name is often the user's own
 _NO_IDENTIFIER = r"""(?x)
@@ -138,21 +139,22 @@ def absence(matches: Matches) -> Absence:
                 weights[place] = 0
         scripts = None
     strength = _strength(matches, weights)
-    weakness = _WEAK - strength.mean
+    own = strength.mean
+    is_weak = own < _WEAK
     if question.guessed:
-        own_strength = _strength(matches, weights[: len(question.asked)])
-        weakness = min(_WEAK_WITH_GUESSES - strength.mean, _STRONG - own_strength.mean)
+        own = _strength(matches, weights[: len(question.asked)]).mean
+        is_weak = own < _CLOSE_CALL and strength.mean < _WEAK_WITH_GUESSES
     has_phrase = len(phrases) < len(own_phrases)
     if has_phrase or matches.releases:
-        weakness = 0
+        is_weak = False
     identifiers = [name for name in names if not re.fullmatch(_NO_IDENTIFIER, name)]
     return Absence(
         question.text,
         lacking,
         strength,
         is_total=not (found or has_phrase),
-        is_weak=weakness > 0,
-        is_very_weak=weakness > _CLOSE_CALL,
+        is_weak=is_weak,
+        is_very_weak=is_weak and max(own, strength.mean) < _VERY_WEAK,
         lacks_name=bool(identifiers) and len(topics) <= _FEW_WORDS,
         scripts=scripts,
     )

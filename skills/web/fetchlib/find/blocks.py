@@ -39,6 +39,8 @@ _LONGEST_LINE = 400  # characters that are searched for a line's start, or for a
 
 
 class UnitKind(IntEnum):
+    """A term's definition is PROSE: the term itself is the title of its region."""
+
     PROSE = 0
     LIST = 1
     TABLE = 2

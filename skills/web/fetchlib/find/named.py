@@ -22,7 +22,7 @@ from fetchlib.find.question import Question
 from fetchlib.find.regions import Region
 from fetchlib.find.vocabulary import ABOUT_A_RELEASE, VAGUE
 from fetchlib.text.names import is_member
-from fetchlib.text.words import terms, words
+from fetchlib.text.words import terms, terms_of_word, words
 
 _SYMBOL = r"(?<![^\s`])[$%&|<>=!~^*+@#\\][!-_a-~]{0,20}(?![^\s`])"  # && or $?, as a word of its own
 _SYMBOL_REACH = 200  # characters of a question that are searched for symbols
@@ -70,10 +70,14 @@ def _entries(
     return sorted(dict.fromkeys(found), key=chance.__getitem__, reverse=True)
 
 
+def _stems(title: str) -> list[Sequence[str]]:
+    """One changelog may have "Breaking change" and "Breaking Changes"."""
+    return list(map(terms_of_word, words(title.lower())))
+
+
 def _is_spelt_out(region: Region, question: Question) -> bool:
-    asked = words(question.text.casefold())
-    titles = region.trail[0].terms
-    return len(asked) > 1 and any(words(title.casefold()) == asked for title in titles)
+    asked = _stems(question.text)
+    return len(asked) > 1 and asked in map(_stems, region.trail[0].terms)
 
 
 def _best_and_namesakes(found: list[Region], chance: Mapping[Region, float]) -> list[Region]:
@@ -81,9 +85,8 @@ def _best_and_namesakes(found: list[Region], chance: Mapping[Region, float]) -> 
     best = max(found, key=chance.__getitem__)
     if best.is_entry:
         return [best]
-    return [
-        one for one in found if one.searched is best.searched and one.titles[0] == best.titles[0]
-    ]
+    on_its_page = (one for one in found if one.searched is best.searched)
+    return [one for one in on_its_page if _stems(one.titles[0]) == _stems(best.titles[0])]
 
 
 def named_regions(

@@ -31,6 +31,7 @@ _ADJACENT = 40  # characters between units that share a label where there is no 
 _PAGE_HEADER = 200  # characters of a page's frame and header
 _COMPARED = 2000  # characters of a unit that tell whether it is a copy
 _MOST_SHRINKAGE = 10  # times that a unit's text may be longer than its printed form, as JSON is
+_OPENS_IN_BOLD = r"\n *\[?\*\*"  # a line such as `**timeout** <time>`, which may be a label
 
 
 class Passage(NamedTuple):
@@ -64,8 +65,10 @@ def _share_a_label(unit: Unit, other: Unit) -> bool:
     is_on_one_page = structure.page_at(unit.start) == structure.page_at(other.start)
     if region is not other.region or not is_on_one_page:
         return False
-    gap = max(unit.start - other.end, other.start - unit.end)
-    return bool(region.trail or set(unit.needs) & set(other.needs)) or gap <= _ADJACENT
+    gap = structure.text[min(unit.end, other.end) : max(unit.start, other.start)]
+    if re.search(_OPENS_IN_BOLD, gap):  # what follows it would seem to be under an earlier one
+        return False
+    return bool(region.trail or set(unit.needs) & set(other.needs)) or len(gap) <= _ADJACENT
 
 
 def _with_whole_code(unit: Unit) -> Unit:

@@ -58,6 +58,7 @@ class Region:
 
     @property
     def is_entry(self) -> bool:
+        """Whether its title is a defined term, such as an option or a function, and no heading."""
         return bool(self.section and self.section.is_entry)
 
     @property

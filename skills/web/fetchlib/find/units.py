@@ -77,10 +77,10 @@ def _opening(before: Unit | None, block: Unit, is_joined: bool) -> tuple[Span, .
     return ()
 
 
-def _joined_blocks(region: Region, whole_size: int) -> list[Unit]:
+def _joined(blocks: list[Unit], whole_size: int) -> list[Unit]:
     units: list[Unit] = []
     before: Unit | None = None  # the last block, or its last piece
-    for block in blocks_of(region):
+    for block in blocks:
         pieces = cuts.pieces_of(block, whole_size)
         is_joined = False
         if before:
@@ -115,8 +115,11 @@ def _with_announced_entries(last: Unit, whole_size: int) -> Unit:
     return last._replace(end=inner_units[0].end) if inner_units else last
 
 
-def _definition(first: Unit) -> list[Span]:
-    """Return an entry's first sentence, which says what all its other sentences are about."""
+def _first_sentence_of_entry(first: Unit) -> list[Span]:
+    """Return the sentence that says what an entry is about, if the entry opens with prose.
+
+    `first` is the region's first block, since a unit has only the kind of its last.
+    """
     if not (first.region.is_entry and first.kind == UnitKind.PROSE):
         return []
     sentence = cuts.FIRST_SENTENCE.match(first.text)
@@ -142,13 +145,12 @@ def _value(unit: Unit, following: Unit) -> list[Span]:
     return []
 
 
-def _with_needs(units: list[Unit]) -> list[Unit]:
-    definition = _definition(units[0])
+def _with_needs(units: list[Unit], first_sentence: list[Span]) -> list[Unit]:
     completed = []
     for place, unit in enumerate(units):
         needs = [*unit.needs, *_tab_label(unit)]
         if place > 0:
-            needs += definition
+            needs += first_sentence
         if place + 1 < len(units):
             needs += _value(unit, units[place + 1])
         completed.append(unit._replace(needs=tuple(needs)))
@@ -171,7 +173,8 @@ def units_of(region: Region, whole_size: int) -> list[Unit]:
     records = region.structure.records(region.start, region.end)
     if records:
         return [unit for span in records for unit in _of_record(region, *span, whole_size)]
-    units = _joined_blocks(region, whole_size)
+    blocks = blocks_of(region)
+    units = _joined(blocks, whole_size)
     section = region.section
     if not units and section and section.body >= region.start and section.end == region.end:
         return [trimmed(region, section.start, section.body, UnitKind.PROSE)]  # a title alone
@@ -179,7 +182,7 @@ def units_of(region: Region, whole_size: int) -> list[Unit]:
         return units
     if units[-1].text.endswith(":"):
         units[-1] = _with_announced_entries(units[-1], whole_size)
-    return _with_needs(units)
+    return _with_needs(units, _first_sentence_of_entry(blocks[0]))
 
 
 def whole_section(region: Region) -> Unit:
