@@ -49,6 +49,14 @@ paths() { requests "*sorted(x['target'] for x in r)"; }
   assert_contains "$output" "is in 0 of 3 pages"
 }
 
+@test "--section with a range reads and prints the page of each release in it, the oldest first" {
+  { article Releases && links 1.{9..1}.html; } | serve /docs/
+  for n in {1..9}; do article "Quill 1.$n notes" "Mends fault number $n of the queue." | serve "/docs/1.$n.html"; done
+  run -0 fetch "$STUB/docs/" --crawl --section 1.2..1.4 --max-pages 4
+  assert_equal "$(grep -o "number [0-9]" <<<"$output" | xargs)" "number 3 number 4"
+  assert_contains "$output" "is in 2 of 4 pages"
+}
+
 @test "--saved takes --grep, with the lines' numbers in their files" {
   manual
   run -0 fetch "$STUB/docs/" --crawl --save kept

@@ -4,6 +4,7 @@ import unittest
 
 from finding import PADDING, part, sections
 
+from fetchlib.find.passages import Origin
 from fetchlib.output.found_across import found_across
 from fetchlib.text.document import of_text
 
@@ -66,6 +67,13 @@ class Absence(unittest.TestCase):
     def test_wrong_guesses_do_not_make_an_answer_unlikely(self):
         found = part(self.PAGE, find=("purge data upload",), expect=("quota ceiling payload",))
         self.assertNotIn("unlikely", found.hint)
+
+    def test_what_a_named_page_lacks_is_said_though_another_has_it(self):
+        pages = [of_text(text, "text") for text in ("It sends requests.", "It will retry twice.")]
+        origins = [Origin("web/axios.md"), Origin("web/got.md")]
+        note = found_across(pages, ["does axios retry"], 900, origins).note
+        self.assertIn('no page named "axios" has "retry"', note)
+        self.assertNotIn("named", found_across(pages, ["does got retry"], 900, origins).note)
 
     def test_text_that_was_not_searched_is_named(self):
         page = of_text(self.PAGE, "text")._replace(omitted="900 characters of comments")

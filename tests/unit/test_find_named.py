@@ -180,6 +180,10 @@ class Releases(unittest.TestCase):
         found = part(self.log(15), find=("breaking changes",)).content
         self.assertEqual(re.findall(r"Gone in (\d+)", found), ["310", "300", "200", "130", "120"])
 
+    def test_so_is_one_that_differs_in_an_ending(self):
+        page = self.log(15).replace("Breaking changes", "Breaking Change", 1)
+        self.assertEqual(part(page, find=("breaking changes",)).content.count("Gone in"), 5)
+
     def test_those_that_do_not_fit_are_counted(self):
         self.assertNotIn("fit", part(self.log(15), find=("breaking changes",)).hint)
         found = part(self.log(15), 150, find=("breaking changes",))

@@ -32,16 +32,30 @@ def _without_seen_menus(document: Document, seen: set[str]) -> Document:
     return document._replace(left_out=ranges)
 
 
+def _release_pages(results: Sequence[Result], ranges: Sequence[str]) -> list[Result]:
+    """Return the pages whose titles have a version in one of the ranges, the oldest first."""
+    from fetchlib.text.release_ranges import version_within
+
+    versions = {
+        place: version
+        for place, result in enumerate(results)
+        for name in ranges
+        if result.document and (version := version_within(name, result.document.title))
+    }
+    return [results[place] for place in sorted(versions, key=versions.__getitem__)]
+
+
 def _own_views(results: Sequence[Result], selection: Selection) -> list[Result]:
     """Ask each page by itself, and return those that have the section or a matching line."""
     answering = []
     seen: set[str] = set()
-    for result in results:
+    releases = _release_pages(results, selection.sections) if selection.sections else []
+    for result in [*releases, *(one for one in results if one not in releases)]:
         assert result.document
         names = tuple(
             name for name in selection.sections if views.has_section(result.document, name)
         )
-        if selection.sections and not names:
+        if selection.sections and not names and result not in releases:
             continue
         document = _without_seen_menus(result.document, seen)
         view = views.choose(document, selection._replace(sections=names))

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 
 from fetchlib.base.typed import NamedTuple
 from fetchlib.find.matches import Matches, Worths, best_of
-from fetchlib.find.question import searchable
+from fetchlib.find.question import ALIKE, searchable
 from fetchlib.find.relevance import term_weights
 from fetchlib.find.units import WHOLE_SIZE
 from fetchlib.text.names import is_member
@@ -120,6 +120,26 @@ def _strength(matches: Matches, weights: Sequence[float]) -> Strength:
             units = matches.in_units(region, WHOLE_SIZE).values()
             best = max(best, share(in_trail), *(share(one.best, in_trail) for one in units))
     return Strength(best, share(matches.found))
+
+
+def lacking_where_named(matches: Matches, addresses: Sequence[str]) -> dict[str, list[str]]:
+    """For "does axios retry", give {"axios": ["retry"]} if only other pages have "retry".
+
+    A word names the pages that have it in their title or address, unless most do.
+    """
+    places = {term: place for place, term in enumerate(matches.question.terms)}
+    topics = {word: places[terms(word)[0]] for word in matches.question.topic_words()}
+    names = [matches.count(" ".join(both)).best for both in zip(matches.page_titles, addresses)]
+    lacking = {}
+    for word, term in topics.items():
+        named = {page for page, worths in enumerate(names) if worths.get(term) == 1}
+        regions = (one for one in matches.regions if one.document in named)
+        had = best_of(*(matches.in_region[one].best | matches.in_trail(one) for one in regions))
+        others = [other for other in topics if other != word and topics[other] in matches.found]
+        has_any = any(had.get(topics[other], 0) > ALIKE for other in others)
+        if others and 0 < len(named) <= len(names) / 2 and not has_any:
+            lacking[word] = others
+    return lacking
 
 
 def absence(matches: Matches) -> Absence:

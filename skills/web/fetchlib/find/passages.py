@@ -77,14 +77,14 @@ class Finder:
         ]
         titles = list(map(page_title, documents))
         self._origins = origins or [Origin()] * len(documents)
-        self._matches = [Matches(one, regions, titles) for one in questions_of(questions, expect)]
-        self._ranked = cache(lambda size: [Ranking(one, size) for one in self._matches])
+        self.matches = [Matches(one, regions, titles) for one in questions_of(questions, expect)]
+        self._ranked = cache(lambda size: [Ranking(one, size) for one in self.matches])
         self._picked = cache(self._pick)
-        self.absences = list(map(absence, self._matches))
+        self.absences = list(map(absence, self.matches))
 
     def rankings(self, max_chars: int) -> list[Ranking]:
         """Return one for each question. A small budget calls for smaller units."""
-        size = int(max_chars / len(self._matches) * _WHOLE_SHARE)
+        size = int(max_chars / len(self.matches) * _WHOLE_SHARE)
         return self._ranked(min(max(size, _LEAST_WHOLE_SIZE), WHOLE_SIZE))
 
     def _map(self, rankings: list[Ranking], picker: Picker) -> str:

@@ -12,6 +12,7 @@ says how much of a question such bits make up.
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
@@ -27,6 +28,7 @@ _IN_CONTEXT = 0.45  # what a word in a candidate's context counts, against one i
 _SHORT_CONTEXT = 300  # characters; a word in a longer text says less
 _DILUTION = 0.15  # for each doubling of that length
 _LONGEST_ENDING = 4  # letters that another program's stemmer may have cut off
+_RANGE = r"(?=.*\d)\S*\.\.\S*"  # 3.2.10..3.2.13, which a text has if it names a version in it
 
 
 class Candidate(NamedTuple):
@@ -55,9 +57,12 @@ class Relevance:
     """Each term and each name of each question has a bit. `expect` is parallel to `questions`."""
 
     def __init__(self, questions: Sequence[str], expect: Sequence[str] = ()) -> None:
-        self._asked = questions_of(questions, expect)
+        every = questions_of(questions, expect)
+        self._ranges = [one.text for one in every if re.fullmatch(_RANGE, one.text)]
+        self._asked = [one for one in every if one.text not in self._ranges]
         self._bits: dict[str, int] = {}  # by term or name
         self.questions = list(map(self._weights_by_bit, self._asked))
+        self.questions += [{self._bit(name): 1} for name in self._ranges]
         self._names = {
             name.casefold(): self._bit(name)
             for question in self._asked
@@ -87,6 +92,10 @@ class Relevance:
         if found and self._names:
             folded = text.casefold()
             found |= sum(bit for name, bit in self._names.items() if name in folded)
+        if self._ranges:
+            from fetchlib.text.release_ranges import version_within
+
+            found |= sum(self._bit(name) for name in self._ranges if version_within(name, text))
         return found
 
     def of_stem(self, stem: str) -> int:

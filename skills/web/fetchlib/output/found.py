@@ -26,7 +26,7 @@ _CRAWL = "to search the site under this URL's folder, add --crawl"
 _EXPECT = "add --expect with the words that the answer would use"
 
 
-def _quoted(words: Sequence[str]) -> str:
+def quoted(words: Sequence[str]) -> str:
     distinct = list(dict.fromkeys(words))
     shown = ", ".join(f'"{one_line(word, _LONGEST_WORD)}"' for word in distinct[:_MOST_WORDS])
     more = len(distinct) - _MOST_WORDS
@@ -48,11 +48,11 @@ def what_is_missing(absences: Sequence[Absence], lacks: str) -> str:
     doubted = [one.question for one in absences if is_unanswered(one)]
     facts = []
     if unmatched:
-        facts.append(f"no match for {_quoted(unmatched)}")
+        facts.append(f"no match for {quoted(unmatched)}")
     if lacking:
-        facts.append(f"{lacks} {_quoted(lacking)}")
+        facts.append(f"{lacks} {quoted(lacking)}")
     if doubted:
-        which = f" to {_quoted(doubted)}" if len(absences) > 1 else ""
+        which = f" to {quoted(doubted)}" if len(absences) > 1 else ""
         facts.append(f"the answer{which} is unlikely to be here")
     for asked, written in dict.fromkeys(one.scripts for one in absences if one.scripts):
         facts.append(

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from functools import cache, partial
 
 from fetchlib.base.typed import NamedTuple
+from fetchlib.find.absence import lacking_where_named
 from fetchlib.find.passages import SEPARATOR, Finder, Origin
 from fetchlib.output.found import (
     is_unanswered,
     joined,
     not_searched,
+    quoted,
     size_worth_printing,
     what_is_cut,
     what_is_missing,
@@ -56,4 +58,7 @@ def found_across(
         note = f"{note}; try other words, or {elsewhere}"
     if any(map(is_unanswered, finder.absences)):
         note = joined(note, not_searched(documents))
+    for matches in finder.matches:
+        for name, words in lacking_where_named(matches, [one.address for one in origins]).items():
+            note = joined(note, f"no page named {quoted([name])} has {quoted(words)}")
     return Findings(views, joined(what_is_cut(finder, max_chars), note))

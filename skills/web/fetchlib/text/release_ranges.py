@@ -30,9 +30,9 @@ class Range(NamedTuple):
     after: End | None
     last: End | None
 
-    def holds(self, release: Release) -> bool:
-        is_new = not self.after or release.version > self.after.version
-        return is_new and (not self.last or release.version <= self.last.version)
+    def holds(self, version: Version) -> bool:
+        is_new = not self.after or version > self.after.version
+        return is_new and (not self.last or version <= self.last.version)
 
 
 def _end(text: str) -> End | None:
@@ -58,6 +58,13 @@ def range_of(name: str) -> Range | None:
     if first and second and first.version > second.version:
         return Range(second, first)
     return Range(first, second)
+
+
+def version_within(name: str, title: str) -> Version | None:
+    """Return the first version in a title or a link, if the range `name` holds it."""
+    found = versions_in(title)
+    wanted = range_of(name) if found else None
+    return version_of(found[0]) if wanted and wanted.holds(version_of(found[0])) else None
 
 
 def _own_sections(chosen: Sequence[Release], every: Sequence[Release]) -> list[Section]:
@@ -113,7 +120,7 @@ def group(every: Sequence[Release], name: str) -> SectionSet | None:
     releases = _of_package(every, wanted)
     if not releases:
         return SectionSet([], "no release is of that package")
-    chosen = list(filter(wanted.holds, releases))
+    chosen = [one for one in releases if wanted.holds(one.version)]
     ordered = [release.written for release in sorted(chosen, key=lambda one: one.version)]
     if len(chosen) > 1:
         summary = f"{len(chosen):,} releases, {ordered[0]} to {ordered[-1]}"
