@@ -83,6 +83,12 @@ class Ranges(unittest.TestCase):
             "a range needs a changelog", part(of_text("# A\n\nB", "text"), sections=("1..2",)).hint
         )
 
+    def test_a_guide_to_one_release_of_the_range_is_read_whole(self):
+        guide = of_text("# V5 Migration\n\n## Breaking\n\nNo callbacks.", "text", "V5 Migration")
+        self.assertEqual(section(guide, "4.28.0..5.0.0"), guide.text)
+        self.assertIn("about one release", notes(guide, "4.28.0..5.0.0"))
+        self.assertIn("a range needs a changelog", part(guide, sections=("5.0..6.0",)).hint)
+
     def test_a_search_stays_in_the_range(self):
         found = part(self.page, sections=("2.8.0..2.9.1",), grep=("oil",))
         self.assertEqual(items(found.content), ["2.9.1", "2.9.0"])

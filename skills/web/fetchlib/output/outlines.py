@@ -92,14 +92,17 @@ def unknown(document: Document, name: str) -> View:
         hint = f"no value is at {quoted}; these are the keys where that pointer goes astray"
         return listed(partial(structure.outline, reached), hint)
     every = structure.listed(None)
-    nearest = _nearest_releases(structure, name) or names.resembling(every, name)
+    is_idle_range = ".." in name and not structure.releases  # its digits resemble nothing of use
+    nearest = _nearest_releases(structure, name)
+    if not (nearest or is_idle_range):
+        nearest = names.resembling(every, name)
     if nearest:
         advice = "these are the nearest; --outline lists all"
     elif every:
         advice = "none is near it, so this is the outline in short; --find searches the text"
     else:
         advice = _without_headings(document)
-    if ".." in name and not structure.releases:
+    if is_idle_range:
         advice = f"a range needs a changelog, and no series of versions heads this text; {advice}"
 
     def rows(max_chars: int) -> str:

@@ -14,6 +14,10 @@ _SPEC_NOTE = (
     "this is an OpenAPI spec: --outline lists its operations, "
     "and --find or --section 'METHOD /path' prints one"
 )
+_ONE_RELEASE_NOTE = (
+    "the whole page is about one release of that range; any others have pages of their own, "
+    "which --crawl with the same --section reads"
+)
 _YAML_SPEC_NOTE = (
     "YAML is cut by indentation, not parsed: an operation is followed by what it inherits and "
     "what its local $refs name, as written; a JSON copy of the spec gives merged fields"
@@ -94,6 +98,15 @@ def _rewritten(document: Document, selection: Selection) -> Document:
     return rewritings.as_asked(document, wanted)
 
 
+def _is_about_one_release(document: Document, name: str) -> bool:
+    """Tell a page such as "V5 Migration Guide", when `name` is a range that holds its version."""
+    if ".." not in name or not document.structure.is_prose or document.structure.releases:
+        return False
+    from fetchlib.text.release_ranges import version_within
+
+    return version_within(name, document.title) is not None
+
+
 def _asked_for(document: Document, selection: Selection) -> View:
     document = _rewritten(document, selection)
     is_search = bool(selection.find or selection.grep)
@@ -140,6 +153,9 @@ def choose(document: Document, selection: Selection, anchor: str = "") -> View:
         from fetchlib.output.link_list import links_of
 
         return links_of(document, selection)
+    if len(selection.sections) == 1 and _is_about_one_release(document, selection.sections[0]):
+        view = choose(document, selection._replace(sections=()))
+        return view._replace(notes=(_ONE_RELEASE_NOTE, *view.notes))
     is_search = bool(selection.find or selection.grep)
     if len(selection.sections) > 1 and not is_search:
         each = {name: selection._replace(sections=(name,)) for name in selection.sections}

@@ -78,7 +78,6 @@ class Metadata:
         self.items = _linked_data(tree)
         self.tags = _meta_tags(tree)
         self.types: set[str] = set().union(*map(_types, self.items))
-        self.description = self.tags.get("description") or self.tags.get("og:description", "")
         titles = tree.by_tag["title"]
         self.window_title = one_line(unescape(titles[0].text())) if titles else ""
 
