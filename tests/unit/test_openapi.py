@@ -158,6 +158,14 @@ class Operations(unittest.TestCase):
         labels = [line.split()[0] for line in section(page, "POST /a").split("\n") if "[" in line]
         self.assertEqual(labels, ["[/paths/~1a/parameters", "[/components/A", "[/components/B"])
 
+    def test_in_yaml_all_that_the_request_uses_comes_before_the_responses(self):
+        text = (
+            "openapi: 3.0.0\npaths:\n  /a:\n    post:\n      responses:\n        $ref: '#/c/R'\n"
+            "      requestBody:\n        $ref: '#/c/A'\nc:\n  A:\n    $ref: '#/c/B'\n  B: 1\n  R: 2\n"
+        )
+        lines = section(file("a.yaml", text), "POST /a").split("\n")
+        self.assertEqual([line.split()[0] for line in lines if "[" in line], ["[/c/A", "[/c/B", "[/c/R"])  # fmt: skip
+
     def test_in_yaml_its_server_and_security_follow(self):
         text = (
             "openapi: 3.0.0\nservers:\n- url: https://all.example\nsecurity:\n- key: []\n"

@@ -38,6 +38,12 @@ class SelfLinkedTerms(unittest.TestCase):
         )
 
 
+class StruckText(unittest.TestCase):
+    def test_a_stroke_goes_on_across_a_link_within_the_page(self):
+        text = page('<p>Old: <s>no <a href="#w">logs</a>. None</s> at all.</p>').text
+        self.assertIn("~~logs. None~~ at all", text)
+
+
 class Logs(unittest.TestCase):
     def test_a_comment_is_no_title(self):
         for time in ("Jun  8 23:14:54", "2026-06-08T23:14:54Z", "[08/Jun/2026 23:14:54]"):

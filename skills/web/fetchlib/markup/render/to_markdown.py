@@ -88,6 +88,8 @@ class _Writer:
                 text = write.link(text, target)
                 if text[0] == "[":
                     parts[-1] = write.before_link(parts[-1])
+            if text.startswith("~~") and parts[-1].endswith("~~"):  # one stroke across a link
+                parts[-1], text = parts[-1][:-2], text[2:]
             if text:
                 parts.append(text)
         lines = [" ".join(line.split()) for line in "".join(parts).split("\n")]

@@ -120,16 +120,25 @@ class KeyedStructure(Structure):
             pointers += [one.pointer or "" for one in schemes if one.source in names]
         return pointers
 
+    def _add_targets(self, pointers: list[str], values: list[Section]) -> None:
+        """Add the values that the pointers name, and then those that their own `$ref`s name."""
+        for pointer in pointers:  # the list grows
+            for found in self.at_pointer(pointer):
+                if found not in values and len(values) <= _MOST_REFERENCES:
+                    values.append(found)
+                    inner = re.findall(_REFERENCE, self.text[found.start : found.end])
+                    pointers += dict.fromkeys(inner)
+
     def used_by(self, section: Section) -> list[Section]:
-        """For an operation: what it inherits and what its `$ref`s name, the nearest first."""
+        """For an operation: what it inherits, then what its request uses, then its responses."""
         if not (section.is_operation and section.pointer):
             return []
+        own = self.text[section.start : section.end]
+        request = own
+        for responses in self.at_pointer(f"{section.pointer}/responses"):
+            request = own.replace(self.text[responses.start : responses.end], "")
+        inherited = self._inherited(section, path=section.pointer.rpartition("/")[0])
         values = [section]
-        pointers = self._inherited(section, path=section.pointer.rpartition("/")[0])
-        for value in values:  # which grows, so that references of references are followed
-            pointers += re.findall(_REFERENCE, self.text[value.start : value.end])
-            for pointer in dict.fromkeys(pointers):
-                if len(values) <= _MOST_REFERENCES:
-                    values += [found for found in self.at_pointer(pointer) if found not in values]
-            pointers = []
+        self._add_targets([*inherited, *re.findall(_REFERENCE, request)], values)
+        self._add_targets(re.findall(_REFERENCE, own), values)
         return values[1:]
