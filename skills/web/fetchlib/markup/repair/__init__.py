@@ -1,1 +1,1 @@
-"""Make the tree show what a browser would show."""
+"""Make the tree show what a reader could see, at once or after a click. For tabs, see tabs.py."""

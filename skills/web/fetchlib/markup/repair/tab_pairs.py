@@ -7,6 +7,7 @@
     in turn        <label>macOS</label><div>...</div><label>Linux</label><div>...</div>
     by position    the second label of the row     ...  the second of as many boxes after it
 
+Keys are tried whole, and then word by word. One that several labels share is ignored.
 A wrong label is worse than none. So the boxes must also look like panels (`_are_panels`), and
 pairing by position is given up when the selected label would get a closed panel.
 """
@@ -104,17 +105,17 @@ def _key_words(elements: list[Element]) -> set[str]:
     return {word for key in _keys(elements) for word in re.findall(r"[^\W_]+", key[:60])}
 
 
-def _owners(keys: dict[Element, set[str]]) -> dict[str, Element]:
-    """Each key that just one of the elements has, with that element."""
-    owners: dict[str, Element | None] = {}
-    for element, its_keys in keys.items():
+def _sole_owners(keys_by_label: dict[Element, set[str]]) -> dict[str, Element]:
+    """Return each key that just one of the labels has, with that label."""
+    owners: dict[str, Element | None] = {}  # None: several have it, as with data-group=os
+    for element, its_keys in keys_by_label.items():
         for key in its_keys:
             owners[key] = None if key in owners else element
     return {key: owner for key, owner in owners.items() if owner}
 
 
 def _matched(labels_by_key: dict[str, Element], boxes: list[Element], keys_of: _KeysOf) -> Pairs:
-    """Pair the labels with the boxes that share a key with just one of them."""
+    """Pair each box with a label, if its keys point to exactly one label."""
     pairs: Pairs = {}
     for box in boxes:
         keys = keys_of([box]) | set(box.get("class").casefold().split())
@@ -215,7 +216,7 @@ class PanelFinder:
         """A label's words count as a key too, for `<div data-lang=python>` under "Python"."""
         if not (row.is_called_tabs() or keys_of is _keys):
             return {}  # mere buttons need a whole key
-        labels_by_key = _owners(
+        labels_by_key = _sole_owners(
             {
                 label: keys_of(control_of(label)) | {label.short_text().strip().casefold()}
                 for label in row.labels
