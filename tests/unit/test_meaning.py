@@ -19,6 +19,14 @@ class Meaning(unittest.TestCase):
         table, head = "<table><tr><th>A<th>B<tr><td>a<td>{}</table>", "| A | B |\n| --- | --- |\n"
         self.check(*((table.format(html), f"{head}| a | {text} |") for html, text in rows))
 
+    def test_a_korean_label_is_parted_from_its_value_but_not_from_its_ending(self):
+        self.check(
+            ("<li><strong>공고번호</strong><span>제412호</span>", "- **공고번호** 제412호"),
+            ("<div><b>담당부서</b><span>총무과</span></div>", "**담당부서** 총무과"),
+            ("<li><b>서울</b><span>에서 열린다</span>", "- 서울에서 열린다"),
+            ("<p><b>안녕</b><span>하세요</span>", "안녕하세요"),
+        )
+
     def test_raised_and_lowered_text(self):
         self.check(
             ("2<sup><b>64</b></sup>, 2<sup>32-1</sup>", "2^64, 2^(32-1)"),

@@ -13,6 +13,9 @@ LABELS = frozenset({"title", "aria-label"})
 _AFTER_A_FIELD = tuple(
     "string integer number boolean object array enum float nullable required optional".split()
 )
+_BOLD_TAGS = ("b", "strong")
+# These Korean endings belong to the word before them.
+_PARTICLES = "은 는 이 가 을 를 의 에 에서 에게 와 과 도 만 로 으로 부터 까지 입니다.".split()
 # How much of the text on each side of a deferred element is looked at.
 _CONTEXT_RUNS = 6
 _CONTEXT = 60  # characters of each run
@@ -89,6 +92,9 @@ class Draft:
             is_apart = self.link.attrs["href"] != link_before.attrs["href"]
         elif first.isdigit() and min(len(before), len(text)) > 1:
             is_apart = True  # a year and a duration, not one long number
+        elif "가" <= last <= "힣" and left.tag in _BOLD_TAGS and right.tag not in _BOLD_TAGS:
+            is_label = len(self.runs) == 1 and box.tag in ("li", "div") and len(before) > 1
+            is_apart = is_label and text.split()[0] not in _PARTICLES
         elif first.isalpha():
             # A name and its type, unlike the halves of a word, differ in class.
             differ = box.tag != "p" and left.attrs.get("class") != right.attrs.get("class")
