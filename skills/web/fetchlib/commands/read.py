@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -26,6 +27,7 @@ _MAX_SETBACKS = 4
 _MOST_ANSWERS = 12  # pages whose passages one --find prints
 _OUTRANKED = "other pages match better"
 _COLLECT_AFTER = 50_000  # new objects; at Python's 700, it walks the pages read so far too often
+_SWITCH_AFTER = 0.0005  # seconds; at Python's 0.005, each socket call waits long for a converter
 _MAY_GO_ON = "the next page may have more of this range"
 _MOST_PAGES = 10  # of one changelog, for a range of versions
 
@@ -114,6 +116,7 @@ def session(options: Options) -> Iterator[tuple[list[Target], Selection, Context
     if len(wanted) > 1 or options.crawl:
         gc.set_threshold(_COLLECT_AFTER)
         gc.enable()
+    sys.setswitchinterval(_SWITCH_AFTER)
     with context.at_exit:
         yield wanted, selection, context
 

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 
 _REPEATABLE_METHODS = ("GET", "HEAD", "OPTIONS")
 _REQUEST_TIMEOUT = 408  # some servers send it as they close an idle connection
+_CONNECT_FIRST = 0.002  # seconds; importing ssl at once would hold up the first packet
 _TLS_LOCK = threading.Lock()  # loading the certificates is slow, so only one thread does it
 
 
@@ -146,7 +147,7 @@ class Network:
     ) -> Connection:
         if url.scheme == "https" and not self._is_loading_tls:
             self._is_loading_tls = True
-            jobs.later(0, lambda: self._tls)
+            jobs.later(_CONNECT_FIRST, lambda: self._tls)
         if proxy:
             connected, address = _connect_proxy(proxy, deadline), ""
         else:

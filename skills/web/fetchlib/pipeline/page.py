@@ -15,13 +15,16 @@ from fetchlib.text.document import Document, from_source
 
 # A page with the usual parts. Converting it loads the modules, weights and patterns that they need.
 _SAMPLE = """<title>A page | A site</title><meta name="author" content="A Writer">
-<style>.a{display:none} .b{color:red}</style><nav><a href="/a">Home</a> <a href="/a.pdf">2</a></nav>
+<style>/**/ .a{display:none} .b{display:block}</style><script></script><link rel="stylesheet">
+<nav><a href="/a">Home</a> <a href="/a.pdf">2</a><svg></svg></nav><p class="a">Hidden</p>
+<p style="font-size:9px;left:-1px;height:0"><a href="a.pdf">a.pdf</a><sup>1</sup></p>
 <main><h1>A page</h1><p class="author">By A. Writer, updated May 2, 2026
 <p>It has <b>a sentence</b> &eacute;&#8217; <a href="b">a link</a> and $5 * ~2_a,
 from <time datetime="2026-01-02">2 May</time>. <img src="a.png" alt="A picture">
-<i class="icon-check"></i><h2>A part</h2><button role="tab">One</button>
+<i class="icon-check"></i><h2 id="p1">A part 1.2</h2><button role="tab">One</button>
 <button role="tab">Two</button><select><option>A</select><ul><li><code>An item</code></ul>
-<pre>A line of code</pre><table><tr><th>A<th>B<tr><td>1<td>2</table></main>"""
+<pre class="c"><span class="k">A line</span> of code</pre>
+<table><tr><th>A<th>B<tr><td>1<td>2</table></main>"""
 
 Converter = Callable[[Source, Request], Document]
 
@@ -68,7 +71,10 @@ def _converted(source: Source, request: Request) -> Document:
 
 
 def warm_up() -> None:
-    from fetchlib.extract import extract
+    from fetchlib.extract import extract, linked_sheets
 
     import_module("fetchlib.backends.api_explorer")
-    _ = extract(_SAMPLE, "https://example.org/").structure.sections
+    import_module("fetchlib.formats.charset")
+    document = extract(_SAMPLE, "https://example.org/")
+    _ = document.structure.sections
+    linked_sheets.has_rival_prices(document.text, _SAMPLE)

@@ -49,8 +49,8 @@ def _unstruck(runs: list[Run], allowed: int) -> str:
 
 def styled(runs: list[Run], allowed: int) -> str:
     """`allowed` has the bits of the styles that are to show."""
-    if len(runs) == 1 and not runs[0].style and is_clean(runs[0].text):
-        return escaped(runs[0].text)
+    if len(runs) == 1 and runs[0].style in (0, MONOSPACE) and is_clean(runs[0].text):
+        return code_span(runs[0].text) if runs[0].style & allowed else escaped(runs[0].text)
     parts = []
     for is_struck, group in groupby(runs, lambda run: run.style & STRUCK):
         text = _unstruck(list(group), allowed)
