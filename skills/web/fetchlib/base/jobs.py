@@ -27,14 +27,18 @@ _chores: dict[Callable[[], object], bool] = {}  # whether each has been started
 T = TypeVar("T")
 
 
+def wait_for_turn(deadline: float) -> float:
+    """Return the seconds for which one job may wait for another."""
+    return min(max(deadline - time.monotonic(), 0) / 4, _LONGEST_WAIT_FOR_TURN)
+
+
 @contextmanager
 def turn(deadline: float) -> Iterator[None]:
     """Do heavy work one job at a time, since Python cannot overlap it.
 
     A job that ends early frees its place and its memory. One that is slow is not waited for.
     """
-    left = max(deadline - time.monotonic(), 0)
-    has_turn = _TURN.acquire(timeout=min(left / 4, _LONGEST_WAIT_FOR_TURN))
+    has_turn = _TURN.acquire(timeout=wait_for_turn(deadline))
     try:
         yield
     finally:

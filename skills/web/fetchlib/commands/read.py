@@ -118,6 +118,10 @@ def session(options: Options) -> Iterator[tuple[list[Target], Selection, Context
         gc.enable()
     sys.setswitchinterval(_SWITCH_AFTER)
     with context.at_exit:
+        if options.crawl:
+            from fetchlib.pipeline import workers
+
+            context.at_exit.enter_context(workers.started())
         yield wanted, selection, context
 
 

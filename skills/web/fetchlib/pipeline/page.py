@@ -27,6 +27,19 @@ from <time datetime="2026-01-02">2 May</time>. <img src="a.png" alt="A picture">
 <table><tr><th>A<th>B<tr><td>1<td>2</table></main>"""
 
 Converter = Callable[[Source, Request], Document]
+# Set while workers.py has processes. It takes a task and a deadline.
+convert_elsewhere: Callable[[Task, float], Document | None] | None = None
+
+
+class Task(NamedTuple):
+    """The arguments of `extract`."""
+
+    html: str
+    url: str
+    full: bool = False
+    links: bool = True
+    with_rest: bool = False
+    with_links: bool = False
 
 
 class Page(NamedTuple):
@@ -57,24 +70,26 @@ def convert(source: Source, request: Request) -> Document:
 def _converted(source: Source, request: Request) -> Document:
     if source.form != Form.HTML or request.raw:
         return from_source(source, request)
+    shape = (request.full, request.links, request.with_rest, request.with_links)
+    task = Task(source.text, source.final_url, *shape)
+    if convert_elsewhere and (document := convert_elsewhere(task, request.deadline)):
+        return document
+    with jobs.turn(request.deadline):
+        return extracted(task)
+
+
+def extracted(task: Task) -> Document:
     from fetchlib.extract import extract
 
-    with jobs.turn(request.deadline):
-        return extract(
-            source.text,
-            source.final_url,
-            request.full,
-            request.links,
-            request.with_rest,
-            with_links=request.with_links,
-        )
+    return extract(**task._asdict())
 
 
 def warm_up() -> None:
-    from fetchlib.extract import extract, linked_sheets
+    from fetchlib.extract import linked_sheets
 
     import_module("fetchlib.backends.api_explorer")
     import_module("fetchlib.formats.charset")
-    document = extract(_SAMPLE, "https://example.org/")
-    _ = document.structure.sections
-    linked_sheets.has_rival_prices(document.text, _SAMPLE)
+    if not convert_elsewhere:
+        document = extracted(Task(_SAMPLE, "https://example.org/"))
+        _ = document.structure.sections
+        linked_sheets.has_rival_prices(document.text, _SAMPLE)
