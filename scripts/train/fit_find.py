@@ -55,7 +55,7 @@ class Example(NamedTuple):
 def example(case: Case, cache: Path | None) -> Example:
     document = find_cases.document(case.page, cache)
     regions = list(regions_of(document, 0))
-    matches = Matches(Question(case.question, case.expect), regions, [page_title(document)])
+    matches = Matches(Question(case.question, case.expect), regions, [page_title(document)], [""])
     candidates = Evidence(matches, regions, WHOLE_SIZE).candidates()
     pieces = [plain(piece) for answer in case.answers for piece in answer]
     return Example(

@@ -83,6 +83,20 @@ class Absence(unittest.TestCase):
         self.assertNotIn(note, part(page, find=("upload",)).hint)
 
 
+class Distractions(unittest.TestCase):
+    def test_guesses_do_not_crowd_out_the_question_s_own_words(self):
+        guess = "compact segment_size threshold append_only journal"
+        page = sections(*((f"{guess} {n}", f"Its space has a {guess}. " * 5) for n in range(4)))
+        page += PADDING + sections(("Notes", "Space is not freed until you say so."))
+        found = part(page, 900, find=("space freed",), expect=(guess,))
+        self.assertIn("until you say so", found.content)
+
+    def test_a_listing_of_source_code_comes_after_the_manual(self):
+        pages = [of_text(f"The walrus wakes at {hour}.", "text") for hour in ("six", "ten")]
+        origins = [Origin("https://a.test/_modules/pen.html"), Origin("https://a.test/pen.html")]
+        self.assertEqual(found_across(pages, ["walrus wakes"], 900, origins).views[0][0], 1)
+
+
 class OtherScript(unittest.TestCase):
     KOREAN = "수강료는 개강 전에 전액 환불됩니다. " * 200
 

@@ -6,6 +6,7 @@ import re
 
 from fetchlib.base.urls import Url
 from fetchlib.crawl.scope import Scope
+from fetchlib.find.relevance import COPY
 
 _CONTENTS_NAME = r"""(?x)
     (?: toc | contents? | table[-_]?of[-_]?contents | site[-_]?map | summary | all | a-z | archives?
@@ -25,11 +26,8 @@ _LONGEST_LABEL = 20  # characters
 _CONTENTS_BONUS = 1.5  # added to the score of the first such page
 _CONTENTS_DECAY = 0.5  # each further one gets this share of the last one's bonus
 
-# These mention everything and explain little, or repeat other pages.
+# These mention everything and explain little.
 _HISTORY = r"change-?log|changes|rel(?:ease)?[-_]?(?:notes|log)|releases?[-_/]|whats-?new|/news\."
-_COPY = (
-    r"/_(?:sources|modules)/|/print\.html|/src(?:-html)?/|[-_](?:source|members)\.html|/class-use/"
-)
 _NO_TEXT = r"/(?:search|log-?in|sign-?in|sign-?up|register|cart)(?:\.\w+|/)?$|/tags?/"
 _LANGUAGE = r"(?:ar|cs|de|el|en|es|fa|fr|he|it|ja|ko|nl|pl|pt|ru|sv|tr|uk|vi|zh)(?:[-_][a-z]{2,4})?"
 _EDITION = rf"{_LANGUAGE}|v?\d{{1,2}}(?:\.(?:\d+|x))+|v\d+|dev|nightly"
@@ -71,7 +69,7 @@ def worth(url: Url, scope: Scope, is_asked_for: bool) -> float:
     """Return a factor on the page's score. `is_asked_for`: the URL has a word of the question."""
     path = url.path[len(scope.folder) - 1 :].lower()
     factor = 1.0
-    if re.search(_COPY, path):
+    if re.search(COPY, path):
         factor *= _COPIED_PAGE
     if not is_asked_for and (re.search(_HISTORY, path) or re.search(_NO_TEXT, path)):
         factor *= _SIDE_PAGE

@@ -129,9 +129,10 @@ class Crawl:
         """Start on the best pages, as many as may be under way."""
         pool = self._pool
         # Choosing ahead lets pages arrive while others are converted, but is blind to their links.
-        knows_site = self.indexes.used or self.read > jobs.PER_HOST
-        most_under_way = 2 * jobs.PER_HOST if knows_site else jobs.PER_HOST
-        while len(pool) < most_under_way and not self._limit(len(pool), max_pages):
+        rounds = 2 if self.indexes.used or self.read > jobs.PER_HOST else 1
+        if self.frontier.has_full_index:  # links add little to it
+            rounds = 4
+        while len(pool) < rounds * jobs.PER_HOST and not self._limit(len(pool), max_pages):
             try:
                 url = self.frontier.take(self._is_allowed)
             except TimedOut:

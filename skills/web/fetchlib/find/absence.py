@@ -122,14 +122,15 @@ def _strength(matches: Matches, weights: Sequence[float]) -> Strength:
     return Strength(best, share(matches.found))
 
 
-def lacking_where_named(matches: Matches, addresses: Sequence[str]) -> dict[str, list[str]]:
+def lacking_where_named(matches: Matches) -> dict[str, list[str]]:
     """For "does axios retry", give {"axios": ["retry"]} if only other pages have "retry".
 
     A word names the pages that have it in their title or address, unless most do.
     """
     places = {term: place for place, term in enumerate(matches.question.terms)}
     topics = {word: places[terms(word)[0]] for word in matches.question.topic_words()}
-    names = [matches.count(" ".join(both)).best for both in zip(matches.page_titles, addresses)]
+    pages = zip(matches.page_titles, matches.addresses)
+    names = [matches.count(f"{title} {address}").best for title, address in pages]
     lacking = {}
     for word, term in topics.items():
         named = {page for page, worths in enumerate(names) if worths.get(term) == 1}

@@ -10,7 +10,6 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from functools import cache, cached_property
 
 from fetchlib.base.typed import NamedTuple
@@ -47,10 +46,13 @@ def best_of(*several: Worths) -> Worths:
 class Matches:
     """One quick pass over all text. Only the regions that it favours are split and ranked."""
 
-    def __init__(self, question: Question, regions: list[Region], titles: Sequence[str]) -> None:
+    def __init__(
+        self, question: Question, regions: list[Region], titles: list[str], addresses: list[str]
+    ) -> None:
         self.question = question
         self.regions = regions
         self.page_titles = titles
+        self.addresses = addresses
         self.in_title = cache(self.count)
         self.in_units = cache(self._in_units)
         self.in_page_title = [self.in_title(title).best for title in titles]
@@ -141,6 +143,11 @@ class Matches:
     def cover(self, worths: Worths) -> float:
         """Return the share of the question that these terms make up."""
         return sum([self.weights[term] * worth for term, worth in worths.items()])
+
+    def own_cover(self, worths: Worths) -> float:
+        """Return the share of the question that these terms make up, the guesses aside."""
+        own = self.weights[: len(self.question.asked)]
+        return sum(weight * worths.get(at, 0) for at, weight in enumerate(own)) / (sum(own) or 1)
 
     def density(self, counts: TermCounts, usual_size: int) -> float:
         """Return BM25, on a scale from 0 to 1."""

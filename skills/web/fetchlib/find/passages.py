@@ -77,7 +77,9 @@ class Finder:
         ]
         titles = list(map(page_title, documents))
         self._origins = origins or [Origin()] * len(documents)
-        self.matches = [Matches(one, regions, titles) for one in questions_of(questions, expect)]
+        addresses = [origin.address for origin in self._origins]
+        asked = questions_of(questions, expect)
+        self.matches = [Matches(one, regions, titles, addresses) for one in asked]
         self._ranked = cache(lambda size: [Ranking(one, size) for one in self.matches])
         self._picked = cache(self._pick)
         self.absences = list(map(absence, self.matches))

@@ -27,6 +27,7 @@ SET_WEIGHTS = {
     "name": 1,
     "page_title": 0.7,
     "page_density": 3.5,
+    "is_copy": -2,
     "is_left_out": -2,
     "is_menu": -2,
 }
@@ -140,14 +141,14 @@ class Ranking:
             yield from self._of_named(region)
         offers = self._by_merit(self.chances, _BESIDE_NAMED if self.named else _LEAST_SHARE)
         yield from islice(offers, 1)
-        yield from self._of_fitting_page()
+        yield from self._however_unlikely()
         yield from offers
 
-    def _of_fitting_page(self) -> list[Offer]:
-        """Return the best unit of the pages whose titles fit the question, however unlikely."""
+    def _however_unlikely(self) -> list[Offer]:
+        """Return the best unit of the pages whose titles fit, and the best in the asker's words."""
         fits = self._matches.has_fitting_title
         units = (unit for unit in self.chances if fits(unit.region.document))
-        return list(map(Offer, islice(units, 1)))
+        return list(map(Offer, [*islice(units, 1), *self._evidence.literal]))
 
     def _by_merit(self, chances: Mapping[Unit, float], least_share: float) -> Iterator[Offer]:
         """Yield the best unit, and then what adds most for its size, until the rest is unlikely."""

@@ -22,6 +22,8 @@ from fetchlib.find.question import GUESS, RELATED, Question, questions_of
 from fetchlib.find.vocabulary import VAGUE
 from fetchlib.text.words import terms
 
+# In the address of a page that repeats others, or that lists a manual's source code.
+COPY = r"/(?:_sources|_modules|src|src-html|class-use)/|/print\.html|[-_](?:source|members)\.html"
 _VAGUE_WEIGHT = 0.4  # of a word such as "make", against any other
 _PART_WEIGHT = 0.4  # of a part of a name, which says more when it is whole
 _IN_CONTEXT = 0.45  # what a word in a candidate's context counts, against one in its label

@@ -18,6 +18,7 @@ from fetchlib.find.blocks import Unit, UnitKind
 from fetchlib.find.matches import Matches, TermCounts, Worths, best_of
 from fetchlib.find.question import searchable
 from fetchlib.find.regions import Region
+from fetchlib.find.relevance import COPY
 from fetchlib.markdown.inline import link_share
 from fetchlib.text.words import ends_sentence, words
 
@@ -25,6 +26,8 @@ Signals = dict[str, float]
 _REGIONS = 80  # the best by their rough score are split into units
 _UNITS = 100  # the best by their rough score are measured
 _OF_FITTING_PAGE = 5  # regions
+_MOST = 0.6  # of a question, in a unit's own text
+_NEARLY_ALL = 0.8  # of a question, in a unit and its titles
 _PHRASE = 3  # what a quoted phrase adds to a rough score
 _MOST_TEXT = 200_000  # characters of those regions, unless they are fewer than ten
 _REFERRERS = 20  # the best units, whose mention of an option speaks for it
@@ -54,6 +57,7 @@ class Evidence:
     """`whole_size` is the size up to which a block is not cut."""
 
     def __init__(self, matches: Matches, regions: Sequence[Region], whole_size: int) -> None:
+        self._copies = {at for at, one in enumerate(matches.addresses) if re.search(COPY, one)}
         self._matches = matches
         self._question = matches.question
         self._whole_size = whole_size
@@ -75,6 +79,8 @@ class Evidence:
                 self._split(region)
         self._best = heapq.nlargest(_UNITS, self._rough, key=self._rough.__getitem__)
         self._include_fitting_page(rough)
+        self.literal = self._most_literal() if matches.question.guessed else []
+        self._best += self.literal
         self._referred = self._referrals()
 
     def _include_fitting_page(self, rough: dict[Region, float]) -> None:
@@ -85,6 +91,17 @@ class Evidence:
                 self._split(region)
             matching = (unit for unit in self.units[region] if unit in self._rough)
             self._best += heapq.nlargest(1, matching, key=self._rough.__getitem__)
+
+    def _most_literal(self) -> list[Unit]:
+        """Return the shortest unit that nearly says the question, since guesses may outrank it."""
+        share, in_trail = self._matches.own_cover, self._matches.in_trail
+        sizes = {
+            unit: counts.size
+            for unit, counts in self._counts.items()
+            if share(counts.best) > _MOST
+            and share(best_of(counts.best, in_trail(unit.region))) > _NEARLY_ALL
+        }
+        return heapq.nsmallest(1, sizes, key=sizes.__getitem__)
 
     def _phrases_in(self, text: str) -> int:
         return sum(bool(one.search(searchable(text))) for one in self._question.phrases.values())
@@ -171,6 +188,7 @@ class Evidence:
             "section_size": _scale(counts.size / _USUAL_UNIT),
             "page_title": matches.title_fits[region.document],
             "page_density": self._of_page(region.document),
+            "is_copy": region.document in self._copies,
         }
         if _is_option(region):  # what is used most has a letter of its own
             signals["is_option"] = 1

@@ -59,6 +59,6 @@ def found_across(
     if any(map(is_unanswered, finder.absences)):
         note = joined(note, not_searched(documents))
     for matches in finder.matches:
-        for name, words in lacking_where_named(matches, [one.address for one in origins]).items():
+        for name, words in lacking_where_named(matches).items():
             note = joined(note, f"no page named {quoted([name])} has {quoted(words)}")
     return Findings(views, joined(what_is_cut(finder, max_chars), note))
