@@ -91,6 +91,11 @@ class Distractions(unittest.TestCase):
         found = part(page, 900, find=("space freed",), expect=(guess,))
         self.assertIn("until you say so", found.content)
 
+    def test_a_guess_gets_its_passage_beside_a_heading_that_is_the_question(self):
+        page = sections(("Cursor not valid", "It was idle."), ("Options", "Pass keep_open to it."))
+        found = part(page + PADDING, find=("cursor not valid",), expect=("keep_open",))
+        self.assertRegex(found.content, "(?s)It was idle.*Pass keep_open")
+
     def test_a_listing_of_source_code_comes_after_the_manual(self):
         pages = [of_text(f"The walrus wakes at {hour}.", "text") for hour in ("six", "ten")]
         origins = [Origin("https://a.test/_modules/pen.html"), Origin("https://a.test/pen.html")]

@@ -143,6 +143,15 @@ class Ranking:
         yield from islice(offers, 1)
         yield from self._however_unlikely()
         yield from offers
+        yield from self._of_guesses()
+
+    def _of_guesses(self) -> Iterator[Offer]:
+        """Yield the likeliest unit for each guess, which a sure best passage may well lack."""
+        question, counts = self.question, self._evidence.counts
+        for name in question.guessed_names.values():
+            yield from islice((Offer(one) for one in self.chances if name.search(one.text)), 1)
+        for term in range(len(question.asked), len(question.terms)):
+            yield from islice((Offer(one) for one in self.chances if term in counts[one].best), 1)
 
     def _however_unlikely(self) -> list[Offer]:
         """Return the best unit of the pages whose titles fit, and the best in the asker's words."""

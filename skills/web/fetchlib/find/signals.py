@@ -64,7 +64,7 @@ class Evidence:
         # The terms of a Korean question must not drown its guesses on an English page.
         terms = enumerate(matches.question.terms)
         self._term_count = sum(place in matches.found or t.isascii() for place, t in terms) or 1
-        self._counts: dict[Unit, TermCounts] = {}
+        self.counts: dict[Unit, TermCounts] = {}
         self._rough: dict[Unit, float] = {}
         self._of_page = cache(self._page_density)
         self.units: dict[Region, list[Unit]] = {}
@@ -97,7 +97,7 @@ class Evidence:
         share, in_trail = self._matches.own_cover, self._matches.in_trail
         sizes = {
             unit: counts.size
-            for unit, counts in self._counts.items()
+            for unit, counts in self.counts.items()
             if share(counts.best) > _MOST
             and share(best_of(counts.best, in_trail(unit.region))) > _NEARLY_ALL
         }
@@ -121,7 +121,7 @@ class Evidence:
     def _split(self, region: Region) -> None:
         matches = self._matches
         counted = matches.in_units(region, self._whole_size)
-        self._counts.update(counted)
+        self.counts.update(counted)
         units = self.units[region] = list(counted)
         self.before.update(zip(units[1:], units))
         self.after.update(zip(units, units[1:]))
@@ -216,11 +216,11 @@ class Evidence:
         }
 
     def _beside(self, unit: Unit, neighbours: dict[Unit, Unit]) -> Worths:
-        return self._counts[neighbours[unit]].best if unit in neighbours else {}
+        return self.counts[neighbours[unit]].best if unit in neighbours else {}
 
     def _of_unit(self, unit: Unit) -> Signals:
         matches, region, cover = self._matches, unit.region, self._matches.cover
-        counts, text = self._counts[unit], searchable(unit.text)
+        counts, text = self.counts[unit], searchable(unit.text)
         needed = (matches.in_title(region.structure.text[slice(*one)]).best for one in unit.needs)
         placed = best_of(counts.best, matches.in_trail(region), *needed)
         before, after = self._beside(unit, self.before), self._beside(unit, self.after)
