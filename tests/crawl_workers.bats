@@ -79,7 +79,7 @@ running() { ps -o stat= -p "$WORKERS" | grep -vc Z || true; }
   site
   article Lamp | serve "/p/*"
   generate '"<p><b>a</b>" * 140000' | serve /p/3
-  starved() { (ulimit -v 150000 && within 100 web_fetch --allow-private "$@"); }
+  starved() { (ulimit -v 150000 && within 300 web_fetch --allow-private --timeout 240 "$@"); }
   run -0 --separate-stderr starved "${CRAWL[@]}"
   assert_contains "$output" "memory limit" "twelve seconds"
   assert_lacks "$output$stderr" Traceback

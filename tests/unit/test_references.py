@@ -38,6 +38,14 @@ class SelfLinkedTerms(unittest.TestCase):
         )
 
 
+class UndocumentedNames(unittest.TestCase):
+    def test_one_does_not_take_the_text_of_the_next(self):
+        entry = '<dl class="py method">\n<dt>{}()</dt>\n<dd>{}</dd></dl>\n'
+        document = page(entry.format("beat", "") + entry.format("kind", "<p>Gets the class.</p>"))
+        self.assertNotIn("Gets the class", section(document, "beat"))
+        self.assertIn("Gets the class", section(document, "kind"))
+
+
 class StruckText(unittest.TestCase):
     def test_a_stroke_goes_on_across_a_link_within_the_page(self):
         text = page('<p>Old: <s>no <a href="#w">logs</a>. None</s> at all.</p>').text

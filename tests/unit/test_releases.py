@@ -86,8 +86,11 @@ class Ranges(unittest.TestCase):
     def test_a_guide_to_one_release_of_the_range_is_read_whole(self):
         guide = of_text("# V5 Migration\n\n## Breaking\n\nNo callbacks.", "text", "V5 Migration")
         self.assertEqual(section(guide, "4.28.0..5.0.0"), guide.text)
-        self.assertIn("about one release", notes(guide, "4.28.0..5.0.0"))
-        self.assertIn("a range needs a changelog", part(guide, sections=("5.0..6.0",)).hint)
+        self.assertIn("check which versions", notes(guide, "4.28.0..5.0.0"))
+        self.assertEqual(section(guide._replace(title="Upgrading"), "2..3"), guide.text)
+        other = guide._replace(title="Quill 5.0")
+        self.assertEqual(section(other, "4.0..5.0"), guide.text)
+        self.assertIn("a range needs a changelog", part(other, sections=("5.0..6.0",)).hint)
 
     def test_a_search_stays_in_the_range(self):
         found = part(self.page, sections=("2.8.0..2.9.1",), grep=("oil",))

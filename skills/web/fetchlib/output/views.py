@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from fetchlib.base.records import Form
 from fetchlib.base.sanitize import one_line
 from fetchlib.base.sections import Section
@@ -14,9 +16,10 @@ _SPEC_NOTE = (
     "this is an OpenAPI spec: --outline lists its operations, "
     "and --find or --section 'METHOD /path' prints one"
 )
-_ONE_RELEASE_NOTE = (
-    "the whole page is about one release of that range; any others have pages of their own, "
-    "which --crawl with the same --section reads"
+_GUIDE_TITLE = r"(?i)migrat|upgrad|porting|what.s new|release notes|changes|마이그레이션|업그레이드"
+_GUIDE_NOTE = (
+    "the page lists no series of releases, so all of it counts: check which versions it covers. "
+    "Where releases have a page each, --crawl with the same --section reads them"
 )
 _YAML_SPEC_NOTE = (
     "YAML is cut by indentation, not parsed: an operation is followed by what it inherits and "
@@ -98,12 +101,14 @@ def _rewritten(document: Document, selection: Selection) -> Document:
     return rewritings.as_asked(document, wanted)
 
 
-def _is_about_one_release(document: Document, name: str) -> bool:
-    """Tell a page such as "V5 Migration Guide", when `name` is a range that holds its version."""
+def _is_upgrade_guide(document: Document, name: str) -> bool:
+    """Tell whether `name` is a range, and the page a guide such as "V5 Migration"."""
     if ".." not in name or not document.structure.is_prose or document.structure.releases:
         return False
-    from fetchlib.text.release_ranges import version_within
+    from fetchlib.text.release_ranges import range_of, version_within
 
+    if range_of(name) and re.search(_GUIDE_TITLE, document.title):
+        return True
     return version_within(name, document.title) is not None
 
 
@@ -153,9 +158,9 @@ def choose(document: Document, selection: Selection, anchor: str = "") -> View:
         from fetchlib.output.link_list import links_of
 
         return links_of(document, selection)
-    if len(selection.sections) == 1 and _is_about_one_release(document, selection.sections[0]):
+    if len(selection.sections) == 1 and _is_upgrade_guide(document, selection.sections[0]):
         view = choose(document, selection._replace(sections=()))
-        return view._replace(notes=(_ONE_RELEASE_NOTE, *view.notes))
+        return view._replace(notes=(_GUIDE_NOTE, *view.notes))
     is_search = bool(selection.find or selection.grep)
     if len(selection.sections) > 1 and not is_search:
         each = {name: selection._replace(sections=(name,)) for name in selection.sections}

@@ -132,7 +132,18 @@ def _mark_entry_in_cell(tree: Tree, cell: Element) -> None:
         tree.add("dd", cell).adopt(description)
 
 
+def _fill_empty_definitions(tree: Tree) -> None:
+    """Sphinx gives an undocumented name an empty <dd>, and it would share the next name's text."""
+    for definition in tree.by_tag["dd"]:
+        entry = definition.parent
+        if definition.children or not entry or "class" not in entry.attrs:
+            continue
+        if definition in entry.children[-2:]:  # it ends its list
+            definition.children = ["(no description)"]
+
+
 def _mark_entries(tree: Tree) -> None:
+    _fill_empty_definitions(tree)
     for cell in tree.by_tag["td"]:
         if cell.attrs.get("class", "").endswith("entry"):
             _mark_entry_in_cell(tree, cell)
