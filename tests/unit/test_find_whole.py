@@ -118,13 +118,14 @@ class Whole(unittest.TestCase):
         last = units_of(entry, 900)[-1]
         self.assertEqual([text[start:end] for start, end in last.needs], [sentence])
 
-    def test_a_cut_that_skips_a_bold_line_starts_a_new_passage(self):
+    def test_a_cut_that_skips_a_label_starts_a_new_passage(self):
         text = (
             f"**pen otter**\n\nThe otter has a pen of its own, which it may leave.\n\n{FILLER * 12}"
             f"\n\n**pen other** <size>\n\n{FILLER * 12}\n\nThe walrus must never leave this place."
         )
-        found = passages(sections(("Use", text)) + PADDING, "otter", "walrus", max_chars=500)
-        self.assertEqual([("otter" in one, "walrus" in one) for one in found], [(1, 0), (0, 1)])
+        for page in (text, text.replace("**pen other** <size>", "`other`")):
+            found = passages(sections(("Use", page)) + PADDING, "otter", "walrus", max_chars=500)
+            self.assertEqual([("otter" in one, "walrus" in one) for one in found], [(1, 0), (0, 1)])
 
     def test_a_sentence_brings_the_entries_that_it_introduces(self):
         text = "The walrus has these modes of travel:\n\nswim\n: By sea.\n\ncrawl\n: By land."

@@ -46,6 +46,15 @@ class UndocumentedNames(unittest.TestCase):
         self.assertIn("Gets the class", section(document, "kind"))
 
 
+class IndentedEntries(unittest.TestCase):
+    def test_a_name_in_code_over_a_block_quote_is_an_entry(self):
+        entry = "<p><code>{}</code></p>\n<blockquote><p>{}</p></blockquote>\n"
+        quoted = "<p>Ann wrote of <code>x</code></p><blockquote><p>It is slow.</p></blockquote>"
+        document = page(entry.format("start", "Begins.") + entry.format("stop", "Ends.") + quoted)
+        self.assertEqual(section(document, "stop").strip(), "`stop`\n: Ends.")
+        self.assertIn("> It is slow.", document.text)
+
+
 class StruckText(unittest.TestCase):
     def test_a_stroke_goes_on_across_a_link_within_the_page(self):
         text = page('<p>Old: <s>no <a href="#w">logs</a>. None</s> at all.</p>').text

@@ -31,7 +31,8 @@ _ADJACENT = 40  # characters between units that share a label where there is no 
 _PAGE_HEADER = 200  # characters of a page's frame and header
 _COMPARED = 2000  # characters of a unit that tell whether it is a copy
 _MOST_SHRINKAGE = 10  # times that a unit's text may be longer than its printed form, as JSON is
-_OPENS_IN_BOLD = r"\n *\[?\*\*"  # a line such as `**timeout** <time>`, which may be a label
+# A line that may be a label: it opens in bold, or is one name in code.
+_LABEL_LINE = r"\n *(?:\[?\*\*|`[^`\n]{1,80}`(?![^\n]))"
 
 
 class Passage(NamedTuple):
@@ -66,7 +67,7 @@ def _share_a_label(unit: Unit, other: Unit) -> bool:
     if region is not other.region or not is_on_one_page:
         return False
     gap = structure.text[min(unit.end, other.end) : max(unit.start, other.start)]
-    if re.search(_OPENS_IN_BOLD, gap):  # what follows it would seem to be under an earlier one
+    if re.search(_LABEL_LINE, gap):  # what follows it would seem to be under an earlier one
         return False
     return bool(region.trail or set(unit.needs) & set(other.needs)) or len(gap) <= _ADJACENT
 

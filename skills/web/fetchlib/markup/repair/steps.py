@@ -142,7 +142,19 @@ def _fill_empty_definitions(tree: Tree) -> None:
             definition.children = ["(no description)"]
 
 
+def _mark_indented_entries(tree: Tree) -> None:
+    """A paragraph that is one name in code, over an indented text, is a term and its definition."""
+    for parent in filter(None, {quotation.parent for quotation in tree.by_tag["blockquote"]}):
+        boxes = parent.child_elements()
+        for term, text in zip(boxes, boxes[1:]):
+            if term.tag != "p" or text.tag != "blockquote" or len(term.children) != 1:
+                continue
+            if term.find("code", "tt") is term.children[0]:
+                term.tag, text.tag = "dt", "dd"
+
+
 def _mark_entries(tree: Tree) -> None:
+    _mark_indented_entries(tree)
     _fill_empty_definitions(tree)
     for cell in tree.by_tag["td"]:
         if cell.attrs.get("class", "").endswith("entry"):
