@@ -25,6 +25,7 @@ _AMPLE_CHOICE = 4  # with this many indexed pages for each to be read, links add
 _PATIENCE_SHARE = 1 / 6  # of the time; a large index page is slow, and worth waiting for
 _PAGES_TO_SPARE = 20  # from here on, the first few may be chosen before the indexes have come
 _CAUSES_SHOWN = 2
+_SLOW_START = 4  # seconds for robots.txt and the first page
 MAX_TEXT = 10_000_000  # characters of all pages together
 
 
@@ -63,6 +64,7 @@ class Crawl:
         self.indexes = SiteIndexes(scope, visitor, self.frontier, relevance)
         self.pages: dict[str, Page] = {}  # by their text
         self.read = 0
+        self.is_slow = False  # the site took long over the first page
         self.forbidden = 0  # by robots.txt
         self.failures: Counter[str] = Counter()  # by cause
         self.led_out = 0  # links that redirected out of the folder
@@ -125,14 +127,22 @@ class Crawl:
             return Limit.REQUESTS
         return Limit.TEXT if sum(map(len, self.pages)) >= MAX_TEXT else None
 
+    def _rounds_ahead(self) -> int:
+        """Return how many rounds of requests may be chosen at once.
+
+        Choosing ahead lets pages arrive while others are converted, but is blind to their links.
+        """
+        if self.is_slow:  # a page would spend its own time limit in the queue
+            return 1
+        if self.frontier.has_full_index:  # links add little to it
+            return 4
+        return 2 if self.indexes.used or self.read > jobs.PER_HOST else 1
+
     def start_visits(self, max_pages: int) -> None:
         """Start on the best pages, as many as may be under way."""
         pool = self._pool
-        # Choosing ahead lets pages arrive while others are converted, but is blind to their links.
-        rounds = 2 if self.indexes.used or self.read > jobs.PER_HOST else 1
-        if self.frontier.has_full_index:  # links add little to it
-            rounds = 4
-        while len(pool) < rounds * jobs.PER_HOST and not self._limit(len(pool), max_pages):
+        most_under_way = self._rounds_ahead() * jobs.PER_HOST
+        while len(pool) < most_under_way and not self._limit(len(pool), max_pages):
             try:
                 url = self.frontier.take(self._is_allowed)
             except TimedOut:
@@ -206,10 +216,12 @@ def crawl(
     asked, *others = given
     deadline = context.request.deadline
     visitor = Visitor(context, asked, max_pages + SPARE_REQUESTS)
+    started = time.monotonic()
     first = jobs.run_one(partial(visitor.visit, asked, None), deadline)
     scope = Scope.around(asked, asked.follow(first.page.source.final_url))
     scope = scope._replace(has_credentials=bool(context.request.headers) or asked.has_credentials)
     walk = Crawl(visitor, scope, relevance, deadline)
+    walk.is_slow = time.monotonic() - started > _SLOW_START
     walk.note(first)
     for url in others:
         walk.frontier.add_given(url)
