@@ -35,7 +35,7 @@ BUNDLES = (
     "docsify/lib/themes/pure.css",
     "docsify/lib/docsify.min.js",
 )
-APPS = {"swagger.html": "Report a reading", "docsify.html": "Harbour pumps"}  # and their text
+APPS = {"swagger.html": "Report a reading", "docsify.html": "through the winter"}  # and text
 
 
 class Quiet(SimpleHTTPRequestHandler):
