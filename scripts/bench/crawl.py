@@ -1,6 +1,6 @@
 """Ask whole manuals questions with --crawl, and count the answers within 4,000 characters.
 
-Each line of QUESTIONS has a `question`, a `package`, the `root` folder in that, and an `answer`
+Each line of QUESTIONS has a `question`, the manual's `root` folder below --under, and an `answer`
 or `answers` as in find_manuals.jsonl; `start` names another first page than index.html. The manual
 is served on loopback, and each question is one run of the real command with an empty cache.
 """
@@ -129,7 +129,7 @@ def summary(name: str, runs: list[Run]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("questions", metavar="QUESTIONS", type=Path)
-    parser.add_argument("--under", default="/", help="has a folder for each unpacked package")
+    parser.add_argument("--under", default="/", help="the folder that bench.find --fetch filled")
     parser.add_argument("--delay", type=float, default=0.1, help="seconds a request (0.1)")
     parser.add_argument("--only", default="", help="the manuals whose root has this text")
     parser.add_argument("--no-index", action="store_true", help="answer 404 for every index")
@@ -144,10 +144,10 @@ def main() -> None:
     if not options.expect:
         records = [{**record, "expect": ""} for record in records]
     by_manual: dict[str, list[Run]] = {}
-    for (package, root), of_manual in groupby(records, key=itemgetter("package", "root")):
+    for root, of_manual in groupby(records, key=itemgetter("root")):
         log: list[Path] = []
         hidden = INDEXES if options.no_index else ""
-        server = served(Path(options.under, package, root), options.delay, hidden, log)
+        server = served(Path(options.under, root), options.delay, hidden, log)
         with server as site, tempfile.TemporaryDirectory() as home:
             for record in of_manual:
                 run = ask(record, site, log, home if options.warm else None)
