@@ -46,6 +46,19 @@ def turn(deadline: float) -> Iterator[None]:
             _TURN.release()
 
 
+def freeing_memory(work: Callable[[], T]) -> T:
+    """Do work that may use up the memory, and free what it took before the error goes on.
+
+    Python 3.9 aborts when a MemoryError passes through 16 calls while no memory is free.
+    """
+    try:
+        return work()
+    except MemoryError:
+        pass  # leaving this block lets go of the work's frames
+    gc.collect()
+    raise MemoryError
+
+
 def outcome_of(work: Callable[[], T]) -> T | Failure:
     try:
         return work()

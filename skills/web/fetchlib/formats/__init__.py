@@ -6,8 +6,10 @@ test holds wins, and only its module is loaded.
 
 import re
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 
+from fetchlib.base import jobs
 from fetchlib.base.limits import COMPOUND_FILE, MAX_PAGE, is_pdf, is_zip
 from fetchlib.base.records import Download, Request, Source
 from fetchlib.errors import over_limit
@@ -55,7 +57,8 @@ FORMATS: tuple[tuple[str, Callable[[Download], bool]], ...] = (
 
 def read_download(download: Download, request: Request) -> Source:
     name = next(name for name, fits in FORMATS if fits(download))
-    source: Source = import_module(f"fetchlib.formats.{name}").read(download, request)
+    reader = import_module(f"fetchlib.formats.{name}")
+    source: Source = jobs.freeing_memory(partial(reader.read, download, request))
     if len(source.text) > MAX_PAGE:
         raise over_limit("20 MB of text")
     return source

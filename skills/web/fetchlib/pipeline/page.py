@@ -81,7 +81,7 @@ def _converted(source: Source, request: Request) -> Document:
 def extracted(task: Task) -> Document:
     from fetchlib.extract import extract
 
-    return extract(**task._asdict())
+    return jobs.freeing_memory(lambda: extract(**task._asdict()))
 
 
 def warm_up() -> None:
