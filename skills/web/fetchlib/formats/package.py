@@ -58,6 +58,7 @@ class Conversion:
         self._unpacked = self._written = self._cells = 0
         self.left_out: Counter[str] = Counter()  # how many of each kind of thing
         self.notes: dict[str, None] = {}
+        self._unfinished_parts = 0  # whose reading has begun, and has not reached their end
 
     def check_time(self) -> None:
         if time.monotonic() > self._deadline:
@@ -89,6 +90,8 @@ class Conversion:
 
     def source(self, blocks: Iterable[str], title: str = "", author: str = "") -> Source:
         text = "\n\n".join(filter(None, blocks))
+        if self._unfinished_parts:  # short of memory, Python 3.13 can end a generator with no error
+            raise MemoryError
         counts = ", ".join(f"{kind} ({count:,})" for kind, count in self.left_out.items())
         if not text.strip():
             cause = f"the file has no text, only {counts}" if counts else "the file has no text"
@@ -125,6 +128,7 @@ class Package(Conversion):
         if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise damaged("it is packed in a way that its format does not allow")
         self.count_unpacked(part.file_size)  # zipfile gives no more than a part declares
+        self._unfinished_parts += 1
         try:
             with self._archive.open(part) as file:
                 while chunk := file.read(_CHUNK):
@@ -132,6 +136,7 @@ class Package(Conversion):
                     yield chunk
         except _ZIP_ERRORS:
             raise damaged("its zip archive is corrupt") from None
+        self._unfinished_parts -= 1
 
     def text(self, name: str) -> str:
         return self.decoded(b"".join(self.chunks(name)), "")
