@@ -8,11 +8,6 @@ load browser
 SITE=http://site.example
 OLD="Last-Modified: Sun, 01 Mar 2020 09:00:00 GMT"
 
-scraping() {
-  export FIRECRAWL_API_URL=$STUB2/fc
-  answer /fc/v2/scrape 200 "Stub-Scrape: site"
-}
-
 scrapes() { requests 'sum("scrape" in x["path"] for x in r)'; }
 
 # now PATH [STATUS [HEADER]...] <BODY: what the path gives from now on.

@@ -7,11 +7,6 @@ load helpers
 SITE=http://site.example
 PARAGRAPH="The keeper trims the wick at dusk and logs the weather every hour until the sun is up again."
 
-scraping() {
-  export FIRECRAWL_API_URL=$STUB2/fc
-  answer /fc/v2/scrape 200 "Stub-Scrape: site"
-}
-
 # recorded NAME [FLAG]...: read a recorded reply. The site itself does not answer us.
 recorded() {
   answer "/$1/v2/scrape" 200 "Stub-Recording: firecrawl/$1"

@@ -86,6 +86,12 @@ scraped() {
   serve "$1" 200 "Content-Type: application/json" <<<"{\"success\":true,\"data\":{\"markdown\":\"$2\",\"metadata\":{${3:-\"statusCode\":200}}}}"
 }
 
+# Turn Firecrawl on, with a stub that scrapes the stub's own routes.
+scraping() {
+  export FIRECRAWL_API_URL=$STUB2/fc
+  answer /fc/v2/scrape 200 "Stub-Scrape: site"
+}
+
 article() {
   printf '<title>%s</title><main><h1>%s</h1><p>%s</p></main>' "$1" "$1" "${2:-The lamp turns once in twelve seconds.}"
 }
